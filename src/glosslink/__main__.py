@@ -1,0 +1,3 @@
+from glosslink.cli import main
+
+main()

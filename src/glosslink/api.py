@@ -1,0 +1,123 @@
+"""The main jobs, as Python and the command line both call them."""
+
+import logging
+from difflib import get_close_matches
+
+import polars as pl
+
+from glosslink import datasets, pipeline
+from glosslink.blocking import candidates, check_pairs
+from glosslink.config import Config, ConfigSource, Constraint
+from glosslink.datasets import Data
+from glosslink.errors import GlosslinkError
+from glosslink.explanation import Explanation
+from glosslink.formats import Dictionary, read
+from glosslink.formats.files import PathLike, read_text
+from glosslink.formats.shared_task import PairFile
+from glosslink.lexicon import Lexicon
+from glosslink.links import Links
+from glosslink.model import Model, ModelSource
+from glosslink.normalising import headword_key, tidy
+from glosslink.parallel import each
+from glosslink.scoring.training import fit
+
+log = logging.getLogger(__name__)
+
+
+def link(
+    left: Dictionary,
+    right: Dictionary,
+    *,
+    lang: str | None = None,
+    model: ModelSource = "standard",
+    config: ConfigSource | None = None,
+    constraint: Constraint | None = None,
+    threshold: float | None = None,
+) -> Links:
+    """Link the senses of two dictionaries, given as files or data frames.
+
+    `constraint` and `threshold` override `config`, which overrides the model's own settings.
+    """
+    ready = _model(model, config, constraint, threshold)
+    lexicons = _read_both(left, right, lang)
+    return Links(*lexicons, pipeline.run(candidates(*lexicons), ready))
+
+
+def explain(
+    left: Dictionary,
+    right: Dictionary,
+    headword: str,
+    *,
+    lang: str | None = None,
+    model: ModelSource = "standard",
+    config: ConfigSource | None = None,
+    constraint: Constraint | None = None,
+    threshold: float | None = None,
+) -> Explanation:
+    """The probabilities and the evidence behind what `link` gives for one headword."""
+    ready = _model(model, config, constraint, threshold)
+    lexicons = _read_both(left, right, lang)
+    pairs = candidates(*lexicons)
+    language = pl.lit("".join(lexicons[0].languages))
+    key = pl.select(headword_key(tidy(pl.lit(headword)), language)).item()
+    if key not in pairs["key"]:
+        near = get_close_matches(key, pairs["key"].unique().to_list())
+        hint = f"; did you mean {', '.join(near)}?" if near else ""
+        raise GlosslinkError(f"'{headword}' is not an entry that both dictionaries define{hint}")
+    return Explanation.of(pipeline.run(pairs, ready, all_relations=True), key)
+
+
+def classify(
+    path: PathLike,
+    *,
+    model: ModelSource = "standard",
+    config: ConfigSource | None = None,
+    constraint: Constraint | None = None,
+    threshold: float | None = None,
+) -> pl.DataFrame:
+    """Label a file of pairs in the shared task's format. Labels in it are ignored.
+
+    Each row comes back in its place, with its four fields as they were, and its `relation`,
+    `confidence` and `relation_confidence`.
+    """
+    ready = _model(model, config, constraint, threshold)
+    file = PairFile.read(read_text(path), str(path))
+    pairs = file.pairs()
+    check_pairs(pairs)
+    decided = pipeline.run(pairs, ready, all_relations=True).pairs
+    return file.as_given().with_columns(decided["relation", "confidence", "relation_confidence"])
+
+
+def train(data: Data, *, config: ConfigSource | None = None, lang: str | None = None) -> Model:
+    """Train on files in the shared task's format, or on `[left, right, links]`."""
+    settings = Config().updated(config)
+    sets = datasets.load(data, lang)
+    for dataset in sets:
+        if skipped := len(dataset.never_candidates):
+            log.warning(
+                "%s: %d link(s) left out, as their senses are in no shared entry",
+                dataset.name,
+                skipped,
+            )
+    return Model(settings, fit([dataset.pairs for dataset in sets], settings.scorer))
+
+
+def _model(
+    source: ModelSource,
+    config: ConfigSource | None,
+    constraint: str | None,
+    threshold: float | None,
+) -> Model:
+    options = {"constraint": constraint, "threshold": threshold}
+    given = {name: value for name, value in options.items() if value is not None}
+    return Model.load(source).configured(config).configured({"matcher": given})
+
+
+def _read_both(left: Dictionary, right: Dictionary, lang: str | None) -> tuple[Lexicon, Lexicon]:
+    log.info("Reading the dictionaries")
+    sides = [(left, "the left data frame"), (right, "the right data frame")]
+    first, second = each(lambda side: read(side[0], lang=lang, name=side[1]), sides)
+    stated = {*first.languages, *second.languages}
+    if len(stated) == 1 and not lang:  # a file that states no language is in the other's
+        return first.only(*stated), second.only(*stated)
+    return first, second

@@ -1,0 +1,89 @@
+"""How good are some predictions, a model or a configuration?"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from statistics import fmean
+
+import numpy as np
+import polars as pl
+
+from glosslink import datasets, pipeline
+from glosslink.config import Config, ConfigSource
+from glosslink.datasets import Data, Dataset
+from glosslink.errors import GlosslinkError
+from glosslink.evaluation import outcomes
+from glosslink.evaluation.metrics import Headline, Metrics, measure
+from glosslink.formats import links as link_files
+from glosslink.formats.files import PathLike, read_text
+from glosslink.model import Model, ModelSource
+from glosslink.normalising import headword_folds
+
+
+@dataclass(frozen=True)
+class Report:
+    macro: Headline  # the plain mean over the sets
+    pooled: Metrics  # all pairs together
+    sets: dict[str, Metrics]
+
+    @classmethod
+    def of(cls, tables: dict[str, pl.DataFrame]) -> "Report":
+        sets = {name: measure(table) for name, table in tables.items()}
+        means = (fmean(getattr(found, f.name) for found in sets.values()) for f in fields(Headline))
+        return cls(Headline(*means), measure(pl.concat(tables.values())), sets)
+
+
+def evaluate(
+    gold: Data,
+    *,
+    predictions: PathLike | None = None,
+    model: ModelSource | None = None,
+    folds: int | None = None,
+    leave_out: bool = False,
+    config: ConfigSource | None = None,
+    train_only: Data = (),
+    lang: str | None = None,
+) -> Report:
+    """Score one of: a file of `predictions`; a `model`; or `config`, either in `folds` grouped by
+    headword, or with each language left out in turn. Files in `train_only` are not scored."""
+    if [predictions is not None, model is not None, folds is not None, leave_out].count(True) != 1:
+        raise GlosslinkError(
+            "choose one thing to evaluate: --predictions, --model, --folds or --leave-out"
+        )
+    if predictions is not None:
+        if config is not None:
+            raise GlosslinkError("a configuration has no effect on a file of predictions")
+        return _of_file(gold, predictions, lang)
+    unscored = datasets.paths(train_only)
+    skipped = {path.resolve() for path in unscored}
+    scored = datasets.load(
+        [path for path in datasets.paths(gold) if path.resolve() not in skipped], lang
+    )
+    if model is not None:
+        loaded = Model.load(model).configured(config)
+        tables = [
+            outcomes.of_decisions(d, pipeline.run(d.pairs, loaded, all_relations=True))
+            for d in scored
+        ]
+    else:
+        sets = scored + (datasets.load(unscored, lang) if unscored else [])
+        tables = outcomes.cross_validate(sets, _folds(sets, folds), Config().updated(config))
+    return Report.of({dataset.name: table for dataset, table in zip(scored, tables, strict=False)})
+
+
+def _folds(sets: Sequence[Dataset], folds: int | None) -> list[np.ndarray]:
+    if folds is None:
+        languages = [dataset.language for dataset in sets]
+        return [np.full(len(dataset.pairs), languages.index(dataset.language)) for dataset in sets]
+    if folds < 2:
+        raise GlosslinkError("cross-validation needs at least two folds")
+    return [headword_folds(dataset.pairs["key"], folds) for dataset in sets]
+
+
+def _of_file(gold: Data, predictions: PathLike, lang: str | None) -> Report:
+    files = datasets.paths(gold)
+    if len(files) == 1 and link_files.recognise(text := read_text(files[0])):
+        links = link_files.read(text, str(files[0]))
+        if links.is_empty():
+            raise GlosslinkError(f"{files[0]}: there are no links in it")
+        return Report.of({str(files[0]): outcomes.of_file(links, predictions)})
+    return Report.of({d.name: outcomes.of_file(d, predictions) for d in datasets.load(files, lang)})

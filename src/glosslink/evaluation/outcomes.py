@@ -1,0 +1,109 @@
+"""Gold beside predictions, pair by pair: from a file, from a model, or by cross-validation."""
+
+import logging
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from glosslink.config import Config
+from glosslink.datasets import IDS, Dataset
+from glosslink.errors import GlosslinkError
+from glosslink.formats import links as link_files
+from glosslink.formats.files import PathLike, read_text
+from glosslink.formats.shared_task import PairFile
+from glosslink.pipeline import Decisions, decide
+from glosslink.relations import LABELS, Array, Scores
+from glosslink.scoring.training import fit
+
+log = logging.getLogger(__name__)
+
+
+def of_decisions(dataset: Dataset, decisions: Decisions) -> pl.DataFrame:
+    likeliest = pl.Series(LABELS).gather(decisions.scores.likeliest())
+    return _with_misses(decisions.pairs.with_columns(likeliest=likeliest, candidate=True), dataset)
+
+
+def of_file(gold: Dataset | pl.DataFrame, path: PathLike) -> pl.DataFrame:
+    """Score a file of predictions. Gold that is only a table of links has no known candidates."""
+    text, name = read_text(path), str(path)
+    by_id = isinstance(gold, pl.DataFrame) or gold.by_id
+    if link_files.recognise(text) != by_id:
+        kind = "a table of links" if by_id else "a file of labelled pairs"
+        raise GlosslinkError(f"{name}: expected {kind}, as the gold is")
+    predictions = (
+        link_files.read(text, name) if by_id else _labelled_pairs(PairFile.read(text, name))
+    )
+    predictions = predictions.select(*IDS, "confidence", relation="label", likeliest="label")
+    if isinstance(gold, pl.DataFrame):
+        both = gold.select(*IDS, "label").join(predictions, on=IDS, how="full", coalesce=True)
+        both = both.with_columns(
+            pl.col("label").fill_null("none"), candidate=pl.lit(None, pl.Boolean)
+        )
+        return _columns(both)
+    if not by_id:  # rows that repeat are taken in their order
+        turn = pl.int_range(pl.len()).over(IDS).alias("turn")
+        both = gold.pairs.with_columns(turn).join(
+            predictions.with_columns(turn), on=[*IDS, "turn"], how="left"
+        )
+        if both["relation"].is_null().all():
+            raise GlosslinkError(f"{name}: it has none of the pairs in {gold.name}")
+        return _with_misses(both.with_columns(candidate=pl.col("relation").is_not_null()), gold)
+    inside = gold.pairs.join(predictions, on=IDS, how="left").with_columns(candidate=True)
+    # Another tool's links may lie outside our candidates.
+    outside = predictions.join(gold.pairs, on=IDS, how="anti")
+    outside = outside.join(gold.never_candidates, on=IDS, how="full", coalesce=True)
+    outside = outside.with_columns(
+        pl.col("label").fill_null("none"), candidate=pl.col("relation").is_not_null()
+    )
+    return pl.concat([_columns(inside), _columns(outside)])
+
+
+def cross_validate(
+    datasets: Sequence[Dataset], folds: Sequence[Array], config: Config
+) -> list[pl.DataFrame]:
+    """Score each fold with a model that never saw its labels. `folds` has each pair's fold.
+
+    Only labels are held out: the model reads the dictionaries whole, as it does for a user.
+    """
+    scores = [Scores(np.zeros(len(fold)), np.zeros((len(fold), 4))) for fold in folds]
+    numbers = np.unique(np.concatenate(folds))
+    if len(numbers) < 2:
+        raise GlosslinkError(
+            "cross-validation needs at least two headwords, or two languages to leave out"
+        )
+    for done, number in enumerate(numbers):
+        log.info("Fold %d of %d", done + 1, len(numbers), extra={"heading": True})
+        held = [fold == number for fold in folds]
+        rest = [
+            dataset.pairs.with_columns(label=pl.when(pl.Series(~hidden)).then("label"))
+            for dataset, hidden in zip(datasets, held, strict=True)
+            if not hidden.all()
+        ]
+        scorer = fit(rest, config.scorer)
+        for dataset, hidden, kept in zip(datasets, held, scores, strict=True):
+            if hidden.any():
+                found = scorer.score(dataset.pairs)
+                kept.confidence[hidden], kept.relations[hidden] = (
+                    found.confidence[hidden],
+                    found.relations[hidden],
+                )
+    return [
+        of_decisions(dataset, decide(dataset.pairs, found, config.matcher))
+        for dataset, found in zip(datasets, scores, strict=True)
+    ]
+
+
+def _labelled_pairs(file: PairFile) -> pl.DataFrame:
+    labels = file.labels()
+    return file.pairs().with_columns(labels).with_columns(pl.col("label").fill_null("none"))
+
+
+def _with_misses(pairs: pl.DataFrame, dataset: Dataset) -> pl.DataFrame:
+    misses = dataset.never_candidates.with_columns(candidate=False)
+    return _columns(pl.concat([pairs, misses], how="diagonal"))
+
+
+def _columns(pairs: pl.DataFrame) -> pl.DataFrame:
+    predicted = pl.col("relation", "likeliest").fill_null("none")
+    return pairs.drop_nulls("label").select("label", predicted, "confidence", "candidate")

@@ -1,0 +1,112 @@
+"""Which words of an entry's glosses resemble each other, and what that makes of each pair."""
+
+import numpy as np
+from scipy import sparse
+
+from glosslink.features.grid import Grid, largest
+from glosslink.features.vocabulary import Vocabulary
+from glosslink.features.words import MAX_PARTS, Words
+from glosslink.relations import Array
+
+MIN_LIKENESS = 0.1
+TINY = 1e-9
+
+
+class Alignment:
+    """Two words match by the cosine of their character n-grams, which covers inflection and
+    compounds. Matches are found once; each measure is another weighting of the same words."""
+
+    def __init__(self, grid: Grid, words: Words, vocabulary: Vocabulary) -> None:
+        self.grid, self.words = grid, words
+        self.grams = _entry_grams(grid.entry[words.gloss], words.word, vocabulary)
+        first, second, likeness = _matches(self.grams)
+        one, other = words.gloss[first], words.gloss[second]
+        across = grid.side[one] != grid.side[other]
+
+        def support(chosen: Array) -> Array:
+            return sum(
+                np.bincount(end, likeness * chosen, len(words.word)) for end in (first, second)
+            )
+
+        # How often each word's like occurs in the entry: on its own side, and on the other.
+        self.own, self.other = 1 + support(~across), support(across)
+
+        def matches(chosen: Array) -> tuple[Array, Array, Array]:
+            return first[chosen], second[chosen], likeness[chosen]
+
+        self._within = matches(np.flatnonzero(one == other))
+        self._siblings = matches(np.flatnonzero((one != other) & ~across))
+        across = np.flatnonzero(across)
+        pair = grid.cell(one[across], other[across])
+        self.pair = pair[pair >= 0]
+        self.left, self.right, self.likeness = matches(across[pair >= 0])
+        self._pairs = grid.ends.shape[1]
+
+        # Each match's share in being the best one of its left word, and of its right word.
+        self._best = []
+        for end in (self.left, self.right):
+            _, group = np.unique(self.pair * len(words.word) + end, return_inverse=True)
+            top = self.likeness == largest(group, self.likeness, len(group))[group]
+            self._best.append(top / np.bincount(group, top)[group])
+
+    def overlap(self, weight: Array, likeness: Array | None = None) -> Array:
+        """The weight that the glosses of each pair have in common."""
+        likeness = self.likeness if likeness is None else likeness
+        return np.bincount(
+            self.pair, weight[self.left] * weight[self.right] * likeness, self._pairs
+        )
+
+    def cosine(self, weight: Array, likeness: Array | None = None, damping: float = TINY) -> Array:
+        norms = self._norms(weight, self.words.gloss, len(self.grid.side), damping)
+        return self.overlap(weight, likeness) / norms[self.grid.ends].prod(axis=0)
+
+    def coverage(self, weight: Array) -> Array:
+        """The share of the left gloss that the right one has too, and the reverse."""
+        total = np.bincount(self.words.gloss, weight, len(self.grid.side)) + TINY
+        found = [
+            np.bincount(self.pair, weight[end] * self.likeness * best, self._pairs)
+            for end, best in zip((self.left, self.right), self._best, strict=True)
+        ]
+        return np.stack(found) / total[self.grid.ends]
+
+    def parts(self, weight: Array, part: Array) -> Array:
+        """The cosine of every left part of each pair with every right part: (parts, parts, pairs)."""
+        group = self.words.gloss * MAX_PARTS + part
+        unit = weight / self._norms(weight, group, len(self.grid.side) * MAX_PARTS)[group]
+        cell = (part[self.left] * MAX_PARTS + part[self.right]) * self._pairs + self.pair
+        products = unit[self.left] * unit[self.right] * self.likeness
+        cosines = np.bincount(cell, products, self._pairs * MAX_PARTS**2)
+        return cosines.reshape(MAX_PARTS, MAX_PARTS, -1)
+
+    def siblings(self, weight: Array) -> sparse.csr_array:
+        """The cosines between the glosses that one dictionary has for an entry."""
+        gloss, glosses = self.words.gloss, len(self.grid.side)
+        unit = weight / self._norms(weight, gloss, glosses)[gloss]
+        first, second, likeness = self._siblings
+        upper = sparse.csr_array(
+            (unit[first] * unit[second] * likeness, (gloss[first], gloss[second])), (glosses,) * 2
+        )
+        return upper + upper.T
+
+    def _norms(self, weight: Array, group: Array, groups: int, damping: float = TINY) -> Array:
+        first, second, likeness = self._within
+        echoes = weight[first] * weight[second] * likeness * (group[first] == group[second])
+        squares = np.bincount(group, weight**2, groups) + 2 * np.bincount(
+            group[first], echoes, groups
+        )
+        return np.sqrt(squares + damping)
+
+
+def _entry_grams(entry: Array, word: Array, vocabulary: Vocabulary) -> sparse.csr_array:
+    """Each word's n-grams. An entry has columns of its own, so products stay inside entries."""
+    grams = vocabulary.grams[word]
+    keys = np.repeat(entry, np.diff(grams.indptr)) * grams.shape[1] + grams.indices
+    distinct, columns = np.unique(keys, return_inverse=True)
+    return sparse.csr_array((grams.data, columns, grams.indptr), (len(word), len(distinct)))
+
+
+def _matches(grams: sparse.csr_array) -> tuple[Array, Array, Array]:
+    """The earlier word, the later word and the likeness of each match."""
+    products = (grams @ grams.T).tocoo()
+    kept = np.flatnonzero((products.row < products.col) & (products.data >= MIN_LIKENESS))
+    return products.row[kept], products.col[kept], products.data[kept].round(6)

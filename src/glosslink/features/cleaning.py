@@ -1,0 +1,35 @@
+"""General rules that take numbering and markup off a definition, and set its labels apart."""
+
+import polars as pl
+
+MAX_CHARACTERS = 600  # what comes later is quotation
+
+# Only these tags: some dictionaries put a verb's usual subject between angle brackets.
+_TAG = (
+    r"(?i)</?(?:a|b|br|div|em|font|i|li|p|ref|small|span|strong|sub|sup|u)(?:\s+\w+=[^<>]*)?\s?/?>"
+)
+_WIKI = r"\[\[(?:[^\[\]|]*\|)?|\]\]|'{2,}|\*\*|[{}]|&\#?\w{2,8};"
+_NUMBERING = r"""(?x) ^\s*
+    (?: \S{0,24} \| \\? \s* )?  # any code that a bar closes
+    (?: (?: \d{1,2}\.\d+\s | \d{1,2}\s*[.)\-] | \(?[a-z\d]{1,2}\) | [IVX]+\. | [-–•\#] ) \s* )*"""
+_LEADING_LABELS = r"^(?:(?:\([^()]*\)|\[[^\[\]]*\]|\p{Lu}\p{Ll}{1,6}\.\s)[\s:,]*)+"
+_TRAILING_LABELS = r"(?:\s*\[[^\[\]]*\])+\.?$"
+_QUOTATION = r"""[.;:]\s+["“„«].*"""
+
+
+def clean(definitions: pl.Series) -> pl.DataFrame:
+    """Each definition's `text` and `labels`. A definition that is all label stays as text."""
+    whole = (
+        definitions.str.slice(0, MAX_CHARACTERS)
+        .str.normalize("NFKC")
+        .str.replace_all(f"{_TAG}|{_WIKI}", "")
+        .str.replace(_NUMBERING, "")
+    )
+    pattern = f"{_LEADING_LABELS}|{_TRAILING_LABELS}"
+    text = whole.str.replace_all(pattern, "").str.replace(_QUOTATION, "")
+    labels = whole.str.extract_all(pattern).list.join(" ").str.strip_chars()
+    worded = pl.col("text").str.contains(r"\w")
+    return pl.DataFrame({"whole": whole, "text": text, "labels": labels}).select(
+        text=pl.when(worded).then("text").otherwise("whole"),
+        labels=pl.when(worded).then("labels").otherwise(pl.lit("")),
+    )

@@ -1,0 +1,82 @@
+"""Evidence from a pair's rivals in its entry, and from the habits of the two dictionaries."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from glosslink.features.grid import Grid, largest
+from glosslink.features.table import Features
+from glosslink.relations import Array
+
+CONTESTED = (
+    *("similarity", "cosine", "stems", "shared", "core", "beside_headword", "opening"),
+    *("distinctive", "levelled", "matchable", "clause", "phrase", "letters", "word_set"),
+)
+NO_LINK = 0.15  # the similarity at which a pair and "no counterpart" draw
+TRUSTED_ENTRIES = 20
+
+
+def rivalry(grid: Grid, similarities: Features) -> Features:
+    """How each pair's similarities compare with the rest of its row and of its column."""
+    features = {}
+    for name in CONTESTED:
+        values = similarities[name]
+        rival = grid.rival(values)
+        features[f"{name}_lead"] = 2 * values - rival.sum(axis=0)
+        if name in ("similarity", "distinctive", "shared", "letters"):
+            features[f"{name}_margin"] = values - rival
+        if name in ("similarity", "letters"):
+            features[f"{name}_rival"] = rival
+            features[f"{name}_rank"] = grid.rank(values)
+            features[f"{name}_excess"] = values - grid.sum(values) / grid.size
+    similarity, entry = similarities["similarity"], grid.entry[grid.ends[0]]
+    for name, temperature in (("sharp", 0.05), ("soft", 0.15)):
+        odds = np.exp((similarity - NO_LINK) / temperature)
+        share = odds / (grid.sum(odds) + 1)
+        features |= {f"{name}_share": share, f"{name}_mutual": share.prod(axis=0)}
+    features["row_best"] = grid.max(similarity)
+    features["entry_best"] = largest(entry, similarity, len(entry))[entry]
+    return {name: values.astype(np.float32) for name, values in features.items()}
+
+
+def consistency(grid: Grid, siblings: sparse.csr_array, linked: Array, exact: Array) -> Features:
+    """How a first pass's probabilities, of any link and of an exact one, fit together."""
+    features = {}
+    for name, values in (("linked", linked), ("exact", exact)):
+        total, rival = grid.sum(values), grid.rival(values)
+        claim = values**2 / total[::-1]  # discounted where the other gloss has better offers
+        features |= {
+            name: values,
+            f"{name}_margin": values - rival,
+            f"{name}_others": total - values,
+            f"{name}_share": values / total,
+            f"{name}_mutual": (values / total).prod(axis=0),
+            f"{name}_claims": grid.sum(claim) - claim,
+        }
+    entry, (left, right) = grid.entry[grid.ends[0]], grid.ends
+    links = sparse.csr_array((linked, (left, right)), siblings.shape)
+    return features | {
+        "linked_row": grid.sum(linked),
+        "linked_row_best": grid.max(linked),
+        "linked_rank": grid.rank(linked),
+        "linked_entry": np.bincount(entry, linked)[entry] / grid.size,
+        "linked_siblings": np.stack(
+            [(siblings @ links)[left, right], (links @ siblings)[left, right]]
+        ),
+    }
+
+
+def habits(grids: Sequence[Grid], blocks: Sequence[Features], names: Sequence[str]) -> Features:
+    """The mean logarithm of features over each dictionary's glosses, in shape (2, 1)."""
+    glosses = sum((1 / grid.size).sum(axis=1, keepdims=True) for grid in grids)
+    means = {
+        f"usual_{name}": sum(
+            (np.log1p(block[name], dtype=float) / grid.size).sum(axis=1, keepdims=True)
+            for grid, block in zip(grids, blocks, strict=True)
+        )
+        / glosses
+        for name in names
+    }
+    entries = sum(grid.entry[-1] + 1 for grid in grids)
+    return means | {"entries": np.array([min(entries, TRUSTED_ENTRIES)])}

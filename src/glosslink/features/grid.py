@@ -1,0 +1,98 @@
+"""Candidate pairs as grids: in each entry, left glosses are rows and right glosses columns."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from glosslink.parallel import batches
+from glosslink.relations import Array
+
+BLOCK_PAIRS = 8_000  # small enough for a block's arrays to stay in the processor's cache
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The distinct glosses of some entries, and the pairs of them to score.
+
+    Both are sorted by content, so nothing computed from a grid depends on the order of a file.
+    Methods take a value for each pair and give, in shape (2, pairs), a statistic of the pair's
+    row and of its column.
+    """
+
+    glosses: pl.DataFrame  # entry, side, definition, key
+    ends: Array  # (2, pairs): the left and the right gloss
+
+    @classmethod
+    def of(cls, pairs: pl.DataFrame) -> tuple["Grid", Array]:
+        """The grid, and each pair's cell in it. Senses worded alike share their cells."""
+        ends = pl.concat(
+            pairs.select("entry", side=pl.lit(side, pl.UInt8), definition=column, key="key")
+            for side, column in enumerate(("left_definition", "right_definition"))
+        )
+        glosses = (
+            ends.with_row_index("end")
+            .group_by("entry", "side", "definition")
+            .agg(pl.col("key").first(), "end")
+            .sort("entry", "side", "definition")
+        )
+        gloss = np.empty(len(ends), np.int64)
+        gloss[glosses["end"].explode().to_numpy()] = np.repeat(
+            np.arange(len(glosses)), glosses["end"].list.len().to_numpy()
+        )
+        left, right = gloss.reshape(2, -1)
+        cells, cell = np.unique(left * len(glosses) + right, return_inverse=True)
+        return cls(glosses.drop("end"), np.stack(np.divmod(cells, len(glosses)))), cell
+
+    def blocks(self) -> list["Grid"]:
+        """Runs of whole entries."""
+        parts = [self.ends[:, run] for run in batches(self.entry[self.ends[0]], BLOCK_PAIRS)]
+        return [Grid(self.glosses[e.min() : e.max() + 1], e - e.min()) for e in parts]
+
+    @cached_property
+    def entry(self) -> Array:
+        """Each gloss's entry, counted from 0."""
+        return self.glosses["entry"].rle_id().to_numpy().astype(np.int64)
+
+    @cached_property
+    def side(self) -> Array:
+        return self.glosses["side"].to_numpy()
+
+    @cached_property
+    def size(self) -> Array:
+        return np.bincount(self.ends.ravel())[self.ends]
+
+    def cell(self, left: Array, right: Array) -> Array:
+        """The pair of each left and right gloss, or -1 where they are no candidates."""
+        cells = self.ends[0] * len(self.side) + self.ends[1]
+        wanted = left * len(self.side) + right
+        found = np.minimum(np.searchsorted(cells, wanted), len(cells) - 1)
+        return np.where(cells[found] == wanted, found, -1)
+
+    def sum(self, values: Array) -> Array:
+        both = np.broadcast_to(values, self.ends.shape)
+        return np.bincount(self.ends.ravel(), both.ravel())[self.ends]
+
+    def max(self, values: Array) -> Array:
+        both = np.broadcast_to(values, self.ends.shape)
+        return largest(self.ends.ravel(), both.ravel(), len(self.side))[self.ends]
+
+    def rival(self, values: Array) -> Array:
+        """The best value among the other pairs, or 0 where there are none."""
+        best = self.max(values)
+        top = values == best
+        return np.where(top & (self.sum(top) == 1), self.max(values * ~top), best)
+
+    def rank(self, values: Array) -> Array:
+        """How many other pairs have a higher value. Values lie between 0 and 1."""
+        places = self.ends * 2.0 + 1 - values.astype(np.float32)
+        ordered = np.sort(places.ravel())
+        return np.searchsorted(ordered, places) - np.searchsorted(ordered, self.ends * 2.0 - 0.5)
+
+
+def largest(group: Array, values: Array, groups: int) -> Array:
+    """The maximum of each group of non-negative values."""
+    best = np.zeros(groups, values.dtype)
+    np.maximum.at(best, group, values)
+    return best

@@ -1,0 +1,113 @@
+"""Evidence from the wording of the two glosses of each pair."""
+
+import numpy as np
+import polars as pl
+from rapidfuzz import fuzz
+from rapidfuzz.distance import LCSseq
+from rapidfuzz.process import cpdist
+from scipy import sparse
+
+from glosslink.features.alignment import TINY, Alignment
+from glosslink.features.grid import largest
+from glosslink.features.table import Features
+from glosslink.features.vocabulary import Vocabulary
+from glosslink.relations import Array
+
+CORE_WORDS = 25
+
+
+def importance(alignment: Alignment, vocabulary: Vocabulary) -> Array:
+    """The usual weight of a word: higher for a rare one, early in the definition proper."""
+    return alignment.words.prominence * vocabulary.rarity[alignment.words.word] ** 0.7
+
+
+def similarities(alignment: Alignment, vocabulary: Vocabulary) -> Features:
+    words, weight = alignment.words, importance(alignment, vocabulary)
+    rare = words.prominence * vocabulary.rarity[words.word]
+    stem = vocabulary.stem[words.word]
+    same_stem = stem[alignment.left] == stem[alignment.right]
+    own = alignment.own
+    length = np.sqrt(np.diff(vocabulary.grams.indptr)[words.word])
+    features = {
+        "cosine": alignment.cosine(weight),
+        "stems": alignment.cosine(rare / np.sqrt(own), same_stem),
+        "shared": alignment.overlap(np.sqrt(rare), same_stem),
+        "core": alignment.cosine(words.core * length),
+        "beside_headword": alignment.cosine(weight * ~words.headword),
+        "opening": alignment.cosine(weight * words.opening),
+        "covered": alignment.coverage(rare),
+        "opening_covered": alignment.coverage(rare * words.opening),
+        "distinctive_covered": alignment.coverage(rare / own),
+    }
+    for name, part in (("clause", words.clause), ("phrase", words.phrase)):
+        cosines = alignment.parts(weight, part)
+        parts = largest(words.gloss, part, len(alignment.grid.side))[alignment.grid.ends] + 1
+        best = np.stack([cosines.max(axis=1), cosines.max(axis=0)])
+        features[name] = best[0].max(axis=0)
+        features[f"{name}s_covered"] = best.sum(axis=1) / parts
+    features |= _grams(alignment, weight)
+    features |= _spelling(alignment, vocabulary)
+    features["similarity"] = (
+        sum(features[name] for name in ("cosine", "stems", "clause", "distinctive"))
+        + 0.5 * features["opening"]
+        + 0.7 * features["letters"]
+    ) / 5.2
+    # Single precision drops the rounding errors that would break ties between equal pairs.
+    return {name: values.astype(np.float32) for name, values in features.items()}
+
+
+def _spelling(alignment: Alignment, vocabulary: Vocabulary) -> Features:
+    words, ends = alignment.words, alignment.grid.ends
+    kept = words.core & (words.position < CORE_WORDS)
+    cores = (
+        pl.DataFrame(
+            {"gloss": words.gloss[kept], "word": vocabulary.words.gather(words.word[kept])}
+        )
+        .group_by("gloss")
+        .agg(pl.col("word").str.join(" "))
+    )
+    texts = np.full(len(alignment.grid.side), "", object)
+    texts[cores["gloss"].to_numpy()] = cores["word"].to_numpy()
+    lengths = np.fromiter(map(len, texts), float)[ends] + 1
+    left, right = texts[ends].tolist()
+    common = cpdist(left, right, scorer=LCSseq.similarity)
+    return {
+        "letters": 2 * common / lengths.sum(axis=0),
+        "letters_covered": common / lengths,
+        "word_set": cpdist(left, right, scorer=fuzz.token_set_ratio) / 100,
+    }
+
+
+def _grams(alignment: Alignment, weight: Array) -> Features:
+    """Cosines of whole glosses' n-grams. One that many senses of the entry use counts less."""
+    grid, words = alignment.grid, alignment.words
+    glosses = len(grid.side)
+    _, word, uses = np.unique(
+        words.gloss << 32 | words.word, return_inverse=True, return_counts=True
+    )
+    bags = sparse.csr_array(
+        (weight / uses[word], (words.gloss, np.arange(len(word)))), (glosses, len(word))
+    )
+    grams = (bags @ alignment.grams).tocoo()
+    slot = grams.col * 2 + grid.side[grams.row]
+    users = np.bincount(slot, minlength=2 * grams.shape[1])
+    own, other = users[slot], users[slot ^ 1]
+    sides = [np.flatnonzero((other > 0) & (slot % 2 == side)) for side in (0, 1)]
+
+    def total(values: Array) -> Array:
+        return np.bincount(grams.row, values, glosses)[grid.ends] + TINY
+
+    def cosine(values: Array, damping: float = 0) -> Array:
+        left, right = (
+            sparse.csr_array((values[kept], (grams.row[kept], grams.col[kept])), grams.shape)
+            for kept in sides
+        )
+        return (left @ right.T)[*grid.ends] / np.sqrt(total(values**2) + damping).prod(axis=0)
+
+    matchable = grams.data * (other > 0) / np.maximum(own * other, 1) ** 0.35
+    return {
+        "distinctive": cosine(grams.data / own**0.7),
+        "levelled": cosine(np.sqrt(grams.data / own)),
+        "matchable": cosine(matchable, damping=3),
+        "matchable_share": total(matchable) / total(grams.data),
+    }

@@ -1,0 +1,45 @@
+"""Named features, and the matrix that shows them to a model the same way from either side."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from glosslink.relations import INVERSE, Array
+
+# A feature has shape (pairs,) if it reads the same from both sides, else (2, pairs): left, right.
+Features = dict[str, Array]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Each pair is turned so that its greater side comes first, judged by the first two-sided
+    feature that differs. Swapping the dictionaries therefore leaves every row as it was."""
+
+    names: list[str]
+    matrix: Array
+    lean: Array  # 1: left comes first; -1: right does; 0: the sides cannot be told apart
+
+    @classmethod
+    def of(cls, features: Features) -> "Table":
+        lean = np.zeros(next(iter(features.values())).shape[-1], np.int8)
+        for values in features.values():
+            if values.ndim == 2 and not lean.all():
+                left, right = values.astype(np.float32)
+                lean = np.where(lean, lean, np.sign(left - right)).astype(np.int8)
+        names, columns = [], []
+        for name, values in features.items():
+            if values.ndim == 2:
+                names += [f"{name}.first", f"{name}.second"]
+                columns.extend(np.where(lean < 0, values[::-1], values))
+            else:
+                names.append(name)
+                columns.append(values)
+        return cls(names, np.ascontiguousarray(np.array(columns, np.float32).T), lean)
+
+    def turn_labels(self, labels: Array) -> Array:
+        return np.where(self.lean < 0, INVERSE[labels], labels)
+
+    def turn_back(self, relations: Array) -> Array:
+        """Probabilities of relations from first to second, as those from left to right."""
+        share = (self.lean[:, None] + 1) / 2
+        return share * relations + (1 - share) * relations[:, INVERSE[:-1]]

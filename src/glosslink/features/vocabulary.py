@@ -1,0 +1,107 @@
+"""What the two dictionaries say about their own words: no language needs a resource."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from glosslink.relations import Array
+
+_SPACELESS = r"\p{Han}\p{Hiragana}"  # one token a character
+_TOKEN = rf"[\w--[{_SPACELESS}]]{{1,40}}\.?|[{_SPACELESS}()\[\]<>〈〉;:,.]"
+MAX_RARITY = 5.5  # beyond one gloss in 250, words count alike in small and large dictionaries
+PRIOR_GLOSSES = 20  # the weight of the guess that short words are common
+
+
+def tokenise(texts: pl.Series) -> pl.DataFrame:
+    """A row for each word, with its full stop, and for each mark that structures a gloss."""
+    tokens = texts.str.to_lowercase().str.extract_all(_TOKEN).to_frame("token")
+    return tokens.with_row_index("gloss").explode("token").drop_nulls()
+
+
+def fold(words: pl.Expr) -> pl.Expr:
+    return words.str.normalize("NFD").str.replace_all(r"[\p{Mn}.]", "")
+
+
+def count(tokens: pl.DataFrame) -> pl.DataFrame:
+    """Each token's `uses`, the `glosses` that have it, and its uses `inside` (not last in) one."""
+    return (
+        tokens.with_columns(inside=pl.col("gloss") == pl.col("gloss").shift(-1))
+        .group_by("token")
+        .agg(pl.col("inside").sum(), uses=pl.len(), glosses=pl.col("gloss").n_unique())
+    )
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    tokens: pl.DataFrame  # token, word (null for a mark), and its role in a gloss's structure
+    words: pl.Series
+    rarity: Array  # inverse document frequency
+    stem: Array  # equal for words that start with the same four letters
+    grams: sparse.csr_array  # unit vectors of character n-grams
+
+    @classmethod
+    def of(cls, counts: Sequence[pl.DataFrame], glosses: int) -> "Vocabulary":
+        token, spelling = pl.col("token"), pl.col("spelling")
+        dotted = token.str.ends_with(".")
+        # A word that nearly always has a full stop in mid-gloss is an abbreviation.
+        stops = (pl.col("inside") * dotted).sum().over(spelling)
+        abbreviation = (
+            spelling.str.len_chars().is_between(1, 2)
+            | spelling.str.contains(r"^\d")
+            | ((stops >= 3) & (stops > 0.8 * pl.col("uses").sum().over(spelling)))
+        )
+        tokens = (
+            pl.concat(counts)
+            .group_by(token)
+            .sum()
+            .with_columns(spelling=fold(token))
+            .with_columns(
+                word=pl.when(spelling.str.contains(r"^\w")).then(spelling).rank("dense") - 1,
+                full_stop=dotted & ~abbreviation,
+                semicolon=token.is_in([";", ":"]),
+                comma=token == ",",
+                bracket=token.is_in(list("([<〈")).cast(int) - token.is_in(list(")]>〉")).cast(int),
+            )
+        )
+        words = (
+            tokens.drop_nulls("word")
+            .group_by("word")
+            .agg(spelling.first(), pl.col("glosses").sum())
+            .sort("word")
+        )
+        spellings, frequency = words["spelling"], words["glosses"].to_numpy()
+        grams = _grams(spellings)
+        grams = grams.multiply(_rarity(frequency @ grams, 0.01, glosses) + 0.01).tocsr()
+        grams = grams.multiply(1 / np.sqrt(grams.power(2).sum(axis=1))[:, None]).tocsr()
+        short = spellings.str.len_chars().to_numpy() <= 3
+        return cls(
+            tokens.select("token", "word", "full_stop", "semicolon", "comma", "bracket"),
+            spellings,
+            _rarity(frequency, np.where(short, 0.1, 0.005), glosses),
+            spellings.str.slice(0, 4).rle_id().to_numpy(),
+            grams,
+        )
+
+
+def _rarity(frequency: Array, guess: Array | float, glosses: int) -> Array:
+    share = (frequency + PRIOR_GLOSSES * guess) / (glosses + PRIOR_GLOSSES)
+    return np.clip(-np.log(share), 0.05, MAX_RARITY)
+
+
+def _grams(words: pl.Series) -> sparse.csr_array:
+    padded = pl.col("padded")
+    table = (" " + words + " ").to_frame("padded").with_row_index("word")
+    grams = pl.concat(
+        table.with_columns(start=pl.int_ranges(padded.str.len_chars().cast(int) - size + 1))
+        .explode("start")
+        .drop_nulls()
+        .select("word", gram=padded.str.slice(pl.col("start"), size))
+        for size in (3, 4)
+    )
+    distinct = grams.select("gram").unique().sort("gram").with_row_index("column")
+    places = grams.join(distinct, on="gram").select("word", "column").to_numpy().T
+    shape = (len(words), len(distinct))
+    return sparse.csr_array((np.ones(len(grams)), tuple(places.astype(np.int32))), shape)

@@ -1,0 +1,119 @@
+"""The result of a run: links, the senses left without one, and a summary."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cached_property
+
+import polars as pl
+
+from glosslink.formats import links as link_files
+from glosslink.formats.files import PathLike, check_distinct, replacing
+from glosslink.lexicon import Lexicon
+from glosslink.pipeline import Decisions
+from glosslink.relations import RELATIONS
+
+DOUBTFUL = 0.8  # a link with a lower confidence deserves a look
+
+
+@dataclass(frozen=True)
+class Link:
+    left_id: str
+    right_id: str
+    relation: str  # broader: the left sense is wider
+    confidence: float  # that the senses are linked at all
+    relation_confidence: float  # that the relation is right, if they are
+    headword: str
+    pos: str
+    left_definition: str
+    right_definition: str
+
+
+@dataclass(frozen=True)
+class Summary:
+    shared_entries: int
+    left_only_entries: int
+    right_only_entries: int
+    candidate_pairs: int
+    threshold: float
+    relations: dict[str, int]
+    doubtful: int
+    unmet_bounds: list[str]  # headwords with a sense that has fewer links than its lower bound
+
+
+class Links:
+    """The links between two dictionaries, in order of headword."""
+
+    def __init__(self, left: Lexicon, right: Lexicon, decisions: Decisions) -> None:
+        self.left, self.right, self._decisions = left, right, decisions
+        linked = decisions.pairs.filter(pl.col("relation") != "none")
+        self._table = linked.sort("key", "pos", "left_id", "right_id").select(*Link.__annotations__)
+
+    def __len__(self) -> int:
+        return len(self._table)
+
+    def __iter__(self) -> Iterator[Link]:
+        return (Link(*row) for row in self._table.iter_rows())
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} links from {self.left.name} to {self.right.name}>"
+
+    def to_polars(self) -> pl.DataFrame:
+        return self._table.clone()
+
+    def unmatched(self) -> pl.DataFrame:
+        """Each side's senses that have no link, with the `reason`."""
+        reason = (
+            pl.when(pl.col("definition") == "")
+            .then(pl.lit("no definition"))
+            .when("candidate")
+            .then(pl.lit("no counterpart"))
+            .otherwise(pl.lit("no shared entry"))
+        )
+        return pl.concat(
+            senses.join(self._table, left_on="id", right_on=f"{side}_id", how="anti")
+            .sort("key", "pos", "id")
+            .select(
+                pl.lit(side).alias("side"), "id", "headword", "pos", "definition", reason=reason
+            )
+            for side, senses in self._senses.items()
+        )
+
+    @cached_property
+    def summary(self) -> Summary:
+        entries = [
+            senses.group_by("key", "pos", "language").agg(pl.col("candidate").any())["candidate"]
+            for senses in self._senses.values()
+        ]
+        return Summary(
+            shared_entries=int(min(entry.sum() for entry in entries)),
+            left_only_entries=int((~entries[0]).sum()),
+            right_only_entries=int((~entries[1]).sum()),
+            candidate_pairs=len(self._decisions.pairs),
+            threshold=self._decisions.threshold,
+            relations={name: int((self._table["relation"] == name).sum()) for name in RELATIONS},
+            doubtful=int((self._table["confidence"] < DOUBTFUL).sum()),
+            unmet_bounds=self._decisions.unmet,
+        )
+
+    def write(self, path: PathLike | None = None, *, unmatched: PathLike | None = None) -> None:
+        """Write the links, the unmatched senses or both, as `.csv`, `.tsv` or `.jsonl`.
+
+        If anything fails, existing files stay as they were.
+        """
+        outputs = [(path, self._table)] if path is not None else []
+        outputs += [(unmatched, self.unmatched())] if unmatched is not None else []
+        check_distinct([target for target, _ in outputs], [self.left.name, self.right.name])
+        with ExitStack() as drafts:
+            for target, table in outputs:
+                text = link_files.as_text(table, link_files.output_suffix(target))
+                drafts.enter_context(replacing(target)).write_bytes(text.encode())
+
+    @cached_property
+    def _senses(self) -> dict[str, pl.DataFrame]:
+        return {
+            side: lexicon.senses.with_columns(
+                candidate=pl.col("id").is_in(self._decisions.pairs[f"{side}_id"].unique().implode())
+            )
+            for side, lexicon in (("left", self.left), ("right", self.right))
+        }

@@ -1,0 +1,27 @@
+"""The threshold for a run in which the user sets none."""
+
+import numpy as np
+
+from glosslink.relations import Scores
+
+THRESHOLDS = np.arange(30, 61) / 100
+F_WEIGHT = 0.4
+
+
+def choose(scores: Scores) -> float:
+    """The threshold at which the probabilities promise the best accuracy + 0.4 F.
+
+    No labels are needed. It comes out low where links are rare and hard to find, and high where
+    most pairs are plain.
+    """
+    order = np.argsort(-scores.confidence)
+    confidence = scores.confidence[order]
+    named = confidence * scores.nameable()[order].max(axis=1)
+    links = np.searchsorted(-confidence, -THRESHOLDS, "right")
+    found, gained = (
+        np.append(0, v.cumsum())[links] for v in (confidence, named - (1 - confidence))
+    )
+    f = 2 * found / (links + confidence.sum() + 1e-9)
+    promise = (gained / len(confidence) + F_WEIGHT * f).round(9)
+    best = THRESHOLDS[promise == promise.max()]
+    return float(best[len(best) // 2])

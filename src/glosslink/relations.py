@@ -1,0 +1,32 @@
+"""The five labels, and arrays of their probabilities."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+RELATIONS = ("exact", "broader", "narrower", "related")  # broader: the left sense is wider
+LABELS = (*RELATIONS, "none")
+EXACT, BROADER, NARROWER, RELATED, NONE = range(5)
+INVERSE = np.array([EXACT, NARROWER, BROADER, RELATED, NONE])
+
+
+@dataclass(frozen=True)
+class Scores:
+    """What a scorer says of each candidate pair."""
+
+    confidence: Array  # (pairs,): the probability of any link
+    relations: Array  # (pairs, 4): the probability of each relation, given a link
+
+    def nameable(self) -> Array:
+        """The relations' probabilities, without a direction that is as likely as its inverse."""
+        relations = self.relations.copy()
+        undirected = relations[:, BROADER] == relations[:, NARROWER]
+        relations[undirected, BROADER : NARROWER + 1] = 0
+        return relations
+
+    def likeliest(self) -> Array:
+        return self.nameable().argmax(axis=1)

@@ -1,0 +1,140 @@
+"""Fitting the tree scorer to labelled pairs."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import lightgbm
+import numpy as np
+import polars as pl
+
+from glosslink.config import ScorerSettings
+from glosslink.errors import GlosslinkError
+from glosslink.features import Block, Grid, Table, describe, reconsider
+from glosslink.normalising import headword_folds
+from glosslink.parallel import each
+from glosslink.relations import EXACT, LABELS, NONE, Array
+from glosslink.scoring.trees import FIRST_PASS, TreeScorer
+
+log = logging.getLogger(__name__)
+
+INNER_FOLDS = 4
+UNLABELLED = -1
+
+
+@dataclass(frozen=True)
+class _View:
+    """Some entries of a dictionary pair, described as if they were all there is of it."""
+
+    blocks: list[Block]
+    label: Array
+    weight: Array
+    fold: Array
+
+
+def fit(datasets: Sequence[pl.DataFrame], settings: ScorerSettings) -> TreeScorer:
+    """Each dataset holds the candidate pairs of two dictionaries, with a `label` where known."""
+    labels = pl.concat(pairs["label"].drop_nulls() for pairs in datasets)
+    if not 0 < (labels == "none").sum() < len(labels):
+        raise GlosslinkError("training needs both linked and unlinked pairs")
+    log.info("Describing %s labelled pairs", f"{len(labels):,}")
+    random = np.random.default_rng(settings.seed)
+    views = list(each(_view, (part for pairs in datasets for part in _parts(pairs, random))))
+    label, weight, fold = (
+        np.concatenate([getattr(view, name) for view in views])
+        for name in ("label", "weight", "fold")
+    )
+    known = label != UNLABELLED
+    weight = weight / weight[known].mean() / 2
+
+    def grow(
+        table: Table, target: Array, rows: Array, trees: int, pace: float, **options: object
+    ) -> lightgbm.Booster:
+        parameters = {
+            "objective": "binary",
+            "learning_rate": min(pace / trees, 0.3),
+            "num_leaves": settings.leaves,
+            "min_data_in_leaf": int(np.clip(rows.sum() // 100, 2, 100)),
+            "extra_trees": True,  # random cuts keep the habits of a training pair from naming it
+            "feature_fraction": 0.3,
+            "lambda_l2": 10,
+            "max_bin": 63,
+            "seed": settings.seed,
+            "deterministic": True,
+            "force_col_wise": True,
+            "verbose": -1,
+        }
+        data = lightgbm.Dataset(
+            table.matrix[rows], target[rows], weight=weight[rows], feature_name=table.names
+        )
+        return lightgbm.train(parameters | options, data, trees)
+
+    log.info("Fitting the first pass")
+    table, forests = _table([view.blocks for view in views]), {}
+    opinions = np.empty((2, len(label)))
+    targets = (label != NONE, label == EXACT)
+    sizes = (settings.first_trees, (settings.first_trees + 1) // 2)
+    for name, target, trees, opinion in zip(FIRST_PASS, targets, sizes, opinions, strict=True):
+        forests[name] = grow(table, target, known, trees, 14)
+        # The second pass must learn from opinions of pairs that the first has not seen.
+        for inner in np.unique(fold):
+            held, rest = fold == inner, known & (fold != inner)
+            forest = grow(table, target, rest, trees, 14) if rest.any() else forests[name]
+            opinion[held] = forest.predict(table.matrix[held])
+
+    log.info("Fitting the second pass")
+    ends = np.cumsum([block.grid.ends.shape[1] for view in views for block in view.blocks])
+    pieces = iter(np.split(opinions, ends, axis=1))
+    table = _table([reconsider(view.blocks, [next(pieces) for _ in view.blocks]) for view in views])
+    forests["link"] = grow(table, label != NONE, known, settings.second_trees, 18)
+    forests["relation"] = grow(
+        table,
+        table.turn_labels(label),
+        known & (label != NONE),
+        settings.relation_trees,
+        10,
+        objective="multiclass",
+        num_class=4,
+    )
+    return TreeScorer(settings, forests)
+
+
+def _parts(pairs: pl.DataFrame, random: np.random.Generator) -> Iterator[pl.DataFrame]:
+    """The dataset whole, in large parts and in small ones, since users bring every size."""
+    labelled = pairs.drop_nulls("label")
+    weight = max(len(labelled), 1500) ** -0.7  # a large dataset must not drown the others
+    yield pairs.with_columns(weight=weight)
+    keys = labelled["key"].unique().sort()
+    large = np.ceil(random.uniform(0.05, 0.3, len(keys)) * len(keys))
+    small = np.exp(random.uniform(0, np.log(40), len(keys)))
+    for sizes, share in ((large, 1.0), (small, 0.5)):
+        part = random.permutation(
+            np.searchsorted(sizes.astype(int).cumsum(), range(len(keys)), "right")
+        )
+        parts = labelled.with_columns(
+            part=pl.col("key").replace_strict(keys, part), weight=weight * share
+        )
+        yield from parts.sort("part").partition_by("part")
+
+
+def _view(pairs: pl.DataFrame) -> _View:
+    grid, cell = Grid.of(pairs)
+    label = (
+        pairs["label"]
+        .cast(pl.Enum(LABELS))
+        .to_physical()
+        .cast(int)
+        .fill_null(UNLABELLED)
+        .to_numpy()
+    )
+    # Senses worded alike share a cell; a link among them speaks for it.
+    order = np.lexsort((label % (NONE + 2), cell))
+    chosen = order[np.unique(cell[order], return_index=True)[1]]
+    fold = headword_folds(pairs["key"], INNER_FOLDS, salt="inner")
+    return _View(describe(grid), label[chosen], pairs["weight"].to_numpy()[chosen], fold[chosen])
+
+
+def _table(views: Sequence[Sequence[Block]]) -> Table:
+    tables = [Table.of(block.features) for blocks in views for block in blocks]
+    matrix, lean = np.vstack([t.matrix for t in tables]), np.concatenate([t.lean for t in tables])
+    return Table(tables[0].names, matrix, lean)

@@ -1,0 +1,57 @@
+"""Boosted trees in two passes: the second sees how the first one's opinions fit together."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from lightgbm import Booster
+from scipy.special import expit
+
+from glosslink.config import ScorerSettings
+from glosslink.features import Block, Grid, Table, describe, reconsider
+from glosslink.parallel import each
+from glosslink.relations import Array, Scores
+
+log = logging.getLogger(__name__)
+
+FIRST_PASS = ("first_link", "first_exact")
+FORESTS = (*FIRST_PASS, "link", "relation")
+DECIMALS = 4
+
+
+@dataclass(frozen=True)
+class TreeScorer:
+    settings: ScorerSettings
+    forests: Mapping[str, Booster]
+
+    def score(self, pairs: pl.DataFrame, floor: float = 0.0) -> Scores:
+        """Relations are weighed only for pairs with a confidence of `floor` or more."""
+        log.info("Comparing the definitions of %s pairs", f"{len(pairs):,}")
+        grid, cell = Grid.of(pairs)
+        blocks = describe(grid)
+        log.info("Scoring, first pass")
+        blocks = reconsider(blocks, list(each(self._first_pass, blocks)))
+        log.info("Scoring, second pass")
+        parts = each(lambda block: self._second_pass(block, floor), blocks)
+        confidence, relations = map(np.concatenate, zip(*parts, strict=True))
+        defined = (pairs["left_definition"] != "") & (pairs["right_definition"] != "")
+        confidence = confidence[cell] * defined.to_numpy()
+        return Scores(confidence.round(DECIMALS), relations[cell].round(DECIMALS))
+
+    def _first_pass(self, block: Block) -> Array:
+        matrix = Table.of(block.features).matrix
+        return np.stack([self._predict(name, matrix) for name in FIRST_PASS])
+
+    def _second_pass(self, block: Block, floor: float) -> tuple[Array, Array]:
+        table = Table.of(block.features)
+        odds = self._predict("link", table.matrix, raw=True)
+        confidence = expit(np.minimum(odds, odds / self.settings.caution))
+        relations = np.full((len(confidence), 4), 0.25)
+        if (likely := confidence.round(DECIMALS) >= floor).any():
+            relations[likely] = self._predict("relation", table.matrix[likely])
+        return confidence, table.turn_back(relations)
+
+    def _predict(self, forest: str, matrix: Array, raw: bool = False) -> Array:
+        return np.asarray(self.forests[forest].predict(matrix, raw_score=raw, num_threads=1))
