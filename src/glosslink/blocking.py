@@ -92,7 +92,8 @@ def _why_nothing(left: Lexicon, right: Lexicon) -> str:
         if not lexicon.senses_with_definition:
             return f"have nothing to compare: no sense in {lexicon.name} has a definition"
     if left.languages and right.languages and not {*left.languages} & {*right.languages}:
-        return f"are in different languages: {', '.join(left.languages)} and {', '.join(right.languages)}"
+        stated = " and ".join(", ".join(lexicon.languages) for lexicon in (left, right))
+        return f"are in different languages: {stated}"
     samples = "; ".join(
         ", ".join(lexicon.senses["headword"].unique().sort().head(3)) for lexicon in (left, right)
     )

@@ -29,28 +29,32 @@ class Settings(BaseModel):
 
 
 class ScorerSettings(Settings):
-    first_trees: Trees = Field(120, description="Trees of the first pass")
+    first_trees: Trees = Field(default=120, description="Trees of the first pass")
     second_trees: Trees = Field(
-        300, description="Trees of the second pass, which gives the confidence"
+        default=300, description="Trees of the second pass, which gives the confidence"
     )
-    relation_trees: Trees = Field(80, description="Trees for each of the four relations")
-    leaves: int = Field(24, ge=2, le=512, description="Leaves of a tree")
-    caution: float = Field(1.0, ge=1, le=10, description="Divides the log-odds of likely links")
-    seed: int = Field(0, ge=0, lt=2**31, description="Seed of training")
+    relation_trees: Trees = Field(default=80, description="Trees for each of the four relations")
+    leaves: int = Field(default=24, ge=2, le=512, description="Leaves of a tree")
+    caution: float = Field(
+        default=1.0, ge=1, le=10, description="Divides the log-odds of likely links"
+    )
+    seed: int = Field(default=0, ge=0, lt=2**31, description="Seed of training")
 
 
 class MatcherSettings(Settings):
-    constraint: Constraint = Field("none", description="The rule that an entry's links obey")
+    constraint: Constraint = Field(
+        default="none", description="The rule that an entry's links obey"
+    )
     threshold: float | None = Field(
-        None,
+        default=None,
         ge=0,
         le=1,
         description="The lowest confidence of a link; unset, it is chosen for each run",
     )
     left_bounds: Bounds = Field(
-        (0, 2), description="Fewest and most links of a left sense, in b-matching"
+        default=(0, 2), description="Fewest and most links of a left sense, in b-matching"
     )
-    right_bounds: Bounds = Field((0, 2), description="The same for a right sense")
+    right_bounds: Bounds = Field(default=(0, 2), description="The same for a right sense")
 
 
 class Config(Settings):

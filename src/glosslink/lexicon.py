@@ -38,7 +38,8 @@ class Lexicon:
         entries: int | None = None,
         problems: Sequence[Problem] = (),
     ) -> "Lexicon":
-        """Check a reader's `records`: a `place` and any of `FIELDS` for each sense."""
+        """Check a reader's `records`: each sense's `place`, any of `FIELDS`, and perhaps the id of
+        its `entry`. Give the number of `entries` where some have no senses."""
         senses = _normalise(records)
         found = list(problems)
 
@@ -56,7 +57,7 @@ class Lexicon:
         shared = senses.filter(pl.col("id").is_duplicated()).sort("example", maintain_order=True)
         if len(shared):
             repeat = ~pl.struct(
-                "id", "headword", "pos", "definition", "language"
+                "id", "headword", "pos", "definition", "language", "entry"
             ).is_first_distinct()
             report(
                 shared.filter(repeat),
@@ -82,7 +83,7 @@ class Lexicon:
             pl.format("'{}' ({}) cannot be linked", "headword", "id"),
         )
         entries = entries or senses.select("key", "pos", "language").n_unique()
-        return cls(name, format, senses.drop("place"), entries, tuple(found))
+        return cls(name, format, senses.drop("place", "entry"), entries, tuple(found))
 
     @property
     def senses_with_definition(self) -> int:
@@ -103,7 +104,10 @@ class Lexicon:
 
 
 def _normalise(records: pl.DataFrame) -> pl.DataFrame:
-    texts = {name: tidy(pl.col(name)) if name in records.columns else pl.lit("") for name in FIELDS}
+    texts = {
+        name: tidy(pl.col(name)) if name in records.columns else pl.lit("")
+        for name in (*FIELDS, "entry")
+    }
     senses = records.select("place", **texts)
     return senses.with_columns(
         pl.col("pos").replace({tag: part_of_speech(tag) for tag in senses["pos"].unique()}),
@@ -124,7 +128,7 @@ def _identify(senses: pl.DataFrame) -> pl.DataFrame:
 
 def _digests(senses: pl.DataFrame) -> pl.Series:
     content = senses.select(
-        pl.concat_str("headword", "pos", "definition", "language", separator="\t")
+        pl.concat_str("headword", "pos", "definition", "language", "entry", separator="\t")
     )
     digests = [blake2b(text.encode(), digest_size=5).hexdigest() for text in content.to_series()]
     return pl.Series(digests, dtype=pl.String)

@@ -35,7 +35,8 @@ class Model:
             return _shipped(source)
         if not Path(source, MANIFEST).is_file():
             raise GlosslinkError(
-                f"{source}: no such model: expected {', '.join(shipped)}, or a folder with a {MANIFEST}"
+                f"{source}: no such model: expected {', '.join(shipped)}, "
+                f"or a folder with a {MANIFEST}"
             )
         return _read(Path(source))
 
@@ -61,7 +62,8 @@ class Model:
         config = self.config.updated(changes)
         if config.scorer != self.config.scorer:
             raise GlosslinkError(
-                f"{changes}: the scorer's settings differ from the model's; they take effect in training only"
+                f"{changes}: the scorer's settings differ from the model's; "
+                "they take effect in training only"
             )
         return replace(self, config=config)
 
@@ -90,7 +92,8 @@ def _read(folder: Path) -> Model:
         manifest = json.loads((folder / MANIFEST).read_bytes())
         if manifest["format"] != FORMAT:
             raise GlosslinkError(
-                f"{folder}: the model has format {manifest['format']}, and this glosslink reads format {FORMAT}"
+                f"{folder}: the model has format {manifest['format']}, "
+                f"and this glosslink reads format {FORMAT}"
             )
         config = Config().updated(dict(manifest["config"]), str(folder / MANIFEST))
         forests = {}

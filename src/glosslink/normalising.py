@@ -8,7 +8,7 @@ import polars as pl
 from glosslink.relations import Array
 
 _SPELLINGS = {
-    "noun": "n nn s sb subst substantive commonnoun propernoun propn name",
+    "noun": "n nn sb subst substantive commonnoun propernoun propn name",
     "verb": "v vb vi vt mainverb aux auxiliary",
     "adjective": "a adj",
     "adverb": "r adv",
@@ -17,7 +17,7 @@ _SPELLINGS = {
     "determiner": "det art article",
     "interjection": "intj interj exclamation",
     "numeral": "num number",
-    "particle": "part",
+    "particle": "ptcl",
     "pronoun": "pron",
     "affix": "prefix suffix",
 }
@@ -26,8 +26,10 @@ _TAGS = {tag: pos for pos, tags in _SPELLINGS.items() for tag in (pos, *tags.spl
 
 
 def tidy(text: pl.Expr) -> pl.Expr:
-    """Composed characters and single spaces; a missing text is empty."""
-    spaced = text.cast(pl.String).fill_null("").str.replace_all(r"\s{2,}|[\s&&[^ ]]", " ")
+    """Composed characters and single spaces, with no control characters; a missing text is empty."""
+    spaced = (
+        text.cast(pl.String).fill_null("").str.replace_all(r"[\s\p{Cc}]{2,}|[\s\p{Cc}--[ ]]", " ")
+    )
     return spaced.str.strip_chars().str.normalize("NFC")
 
 
@@ -36,16 +38,15 @@ def headword_key(headword: pl.Expr, language: pl.Expr | None = None) -> pl.Expr:
     if language is not None:  # Turkish and Azerbaijani have two kinds of i
         dotted = headword.str.replace_many({"I": "ı", "İ": "i"})
         headword = pl.when(language.is_in(["tr", "az"])).then(dotted).otherwise(headword)
-    return headword.str.to_lowercase()
+    visible = headword.str.replace_all("[\u00ad\u200b\u200e\u200f\u2060\ufeff]", "")
+    return visible.str.normalize("NFKC").str.to_lowercase()
 
 
 def part_of_speech(tag: str) -> str:
     """The name in `PARTS_OF_SPEECH` for tags such as `N.` or `transitive verb`, else the tag."""
     words = re.findall(r"[^\W\d_]+", tag.casefold())
-    spelled_out = {_TAGS[word] for word in words if word in _TAGS and len(word) > 1}
-    if len(spelled_out) > 1:  # "noun, adjective"
-        return tag.casefold()
-    return spelled_out.pop() if spelled_out else _TAGS.get("".join(words[:1]), tag.casefold())
+    named = {_TAGS[word] for word in words if word in _TAGS}
+    return named.pop() if len(named) == 1 else tag.casefold()
 
 
 def language_code(tag: str) -> str:

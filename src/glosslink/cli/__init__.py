@@ -8,8 +8,8 @@ from glosslink.errors import GlosslinkError
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
-        sys.stdout.reconfigure(encoding="utf-8")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     try:
         app(prog_name="glosslink")
     except (GlosslinkError, OSError) as error:

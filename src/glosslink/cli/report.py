@@ -24,12 +24,11 @@ def show(report: Report) -> None:
     table(["set", "pairs", *HEADLINE], rows)
     say()
     say(
-        f"Matthews correlation {pooled.matthews:.3f}, balanced accuracy {pooled.balanced_accuracy:.3f}"
+        f"Matthews correlation {pooled.matthews:.3f}, "
+        f"balanced accuracy {pooled.balanced_accuracy:.3f}"
     )
     if pooled.never_candidates is None:
-        say(
-            "Gold links that were never candidates count as misses; give LEFT RIGHT LINKS to see how many"
-        )
+        say("Give LEFT RIGHT LINKS to see how many of the misses were never candidates")
     else:
         say(
             f"Gold links that were never candidates, counted as misses: {pooled.never_candidates:,}"

@@ -85,10 +85,8 @@ def explanation(found: Explanation) -> None:
         for pair in entry.filter(pl.col("relation") != "none").iter_rows(named=True):
             say()
             relation = pair["relation"]
-            say(
-                f"{pair['left']} {MARKS[relation]} {pair['right']}: {relation} ({MEANINGS[relation]})",
-                "bold",
-            )
+            link = f"{pair['left']} {MARKS[relation]} {pair['right']}"
+            say(f"{link}: {relation} ({MEANINGS[relation]})", "bold")
             say("  " + ", ".join(f"{label} {pair[label]:.2f}" for label in LABELS))
             for fact in pair["evidence"]:
                 say(f"  {fact}")

@@ -67,7 +67,8 @@ class Metrics(Headline):
 
 def measure(outcomes: pl.DataFrame) -> Metrics:
     """Score a table with each pair's gold `label`, predicted `relation`, `confidence`, the
-    relation that a lower threshold would give it (`likeliest`), and whether it was a `candidate`."""
+    relation that a lower threshold would give it (`likeliest`), and `candidate` (whether it
+    was one)."""
     gold, predicted, likeliest = (
         outcomes[name].cast(pl.Enum(LABELS)).to_physical().to_numpy()
         for name in ("label", "relation", "likeliest")

@@ -24,9 +24,8 @@ class Alignment:
         across = grid.side[one] != grid.side[other]
 
         def support(chosen: Array) -> Array:
-            return sum(
-                np.bincount(end, likeness * chosen, len(words.word)) for end in (first, second)
-            )
+            weight, size = likeness * chosen, len(words.word)
+            return np.bincount(first, weight, size) + np.bincount(second, weight, size)
 
         # How often each word's like occurs in the entry: on its own side, and on the other.
         self.own, self.other = 1 + support(~across), support(across)
@@ -70,7 +69,7 @@ class Alignment:
         return np.stack(found) / total[self.grid.ends]
 
     def parts(self, weight: Array, part: Array) -> Array:
-        """The cosine of every left part of each pair with every right part: (parts, parts, pairs)."""
+        """The cosine of each left part with each right part, in shape (parts, parts, pairs)."""
         group = self.words.gloss * MAX_PARTS + part
         unit = weight / self._norms(weight, group, len(self.grid.side) * MAX_PARTS)[group]
         cell = (part[self.left] * MAX_PARTS + part[self.right]) * self._pairs + self.pair

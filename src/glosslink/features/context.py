@@ -1,6 +1,6 @@
 """Evidence from a pair's rivals in its entry, and from the habits of the two dictionaries."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from scipy import sparse
@@ -42,7 +42,7 @@ def rivalry(grid: Grid, similarities: Features) -> Features:
 
 def consistency(grid: Grid, siblings: sparse.csr_array, linked: Array, exact: Array) -> Features:
     """How a first pass's probabilities, of any link and of an exact one, fit together."""
-    features = {}
+    features: Features = {}
     for name, values in (("linked", linked), ("exact", exact)):
         total, rival = grid.sum(values), grid.rival(values)
         claim = values**2 / total[::-1]  # discounted where the other gloss has better offers
@@ -69,13 +69,14 @@ def consistency(grid: Grid, siblings: sparse.csr_array, linked: Array, exact: Ar
 
 def habits(grids: Sequence[Grid], blocks: Sequence[Features], names: Sequence[str]) -> Features:
     """The mean logarithm of features over each dictionary's glosses, in shape (2, 1)."""
-    glosses = sum((1 / grid.size).sum(axis=1, keepdims=True) for grid in grids)
-    means = {
-        f"usual_{name}": sum(
-            (np.log1p(block[name], dtype=float) / grid.size).sum(axis=1, keepdims=True)
-            for grid, block in zip(grids, blocks, strict=True)
-        )
-        / glosses
+
+    def total(values: Iterable[Array | float]) -> Array:
+        parts = [(part / grid.size).sum(axis=1) for grid, part in zip(grids, values, strict=True)]
+        return np.sum(parts, axis=0)[:, None]
+
+    glosses = total(1 for _ in grids)
+    means: Features = {
+        f"usual_{name}": total(np.log1p(block[name], dtype=float) for block in blocks) / glosses
         for name in names
     }
     entries = sum(grid.entry[-1] + 1 for grid in grids)

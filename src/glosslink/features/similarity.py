@@ -90,24 +90,35 @@ def _grams(alignment: Alignment, weight: Array) -> Features:
     )
     grams = (bags @ alignment.grams).tocoo()
     slot = grams.col * 2 + grid.side[grams.row]
-    users = np.bincount(slot, minlength=2 * grams.shape[1])
-    own, other = users[slot], users[slot ^ 1]
-    sides = [np.flatnonzero((other > 0) & (slot % 2 == side)) for side in (0, 1)]
+    users = np.bincount(slot, minlength=2 * grams.shape[1])  # of each n-gram, on each side
+    others = users.reshape(-1, 2)[:, ::-1].ravel()
+    shared = np.flatnonzero(others[slot])
+    left, right = shared[slot[shared] % 2 == 0], shared[slot[shared] % 2 == 1]
+    meetings = (
+        pl.DataFrame({"left": left, "gram": grams.col[left]})
+        .join(
+            pl.DataFrame({"right": right, "gram": grams.col[right]}),
+            on="gram",
+            maintain_order="left",
+        )
+        .select("left", "right")
+    )
+    left, right = (column.to_numpy() for column in meetings)
+    pair = grid.cell(grams.row[left], grams.row[right]) + 1  # 0 collects what are no candidates
+    row = grams.row.astype(np.intp)
 
     def total(values: Array) -> Array:
-        return np.bincount(grams.row, values, glosses)[grid.ends] + TINY
+        return np.bincount(row, values, glosses)[grid.ends] + TINY
 
     def cosine(values: Array, damping: float = 0) -> Array:
-        left, right = (
-            sparse.csr_array((values[kept], (grams.row[kept], grams.col[kept])), grams.shape)
-            for kept in sides
-        )
-        return (left @ right.T)[*grid.ends] / np.sqrt(total(values**2) + damping).prod(axis=0)
+        products = np.bincount(pair, values[left] * values[right], grid.ends.shape[1] + 1)[1:]
+        return products / np.sqrt(total(values**2) + damping).prod(axis=0)
 
-    matchable = grams.data * (other > 0) / np.maximum(own * other, 1) ** 0.35
+    users = np.maximum(users, 1)
+    matchable = grams.data * ((others > 0) / np.maximum(users * others, 1) ** 0.35)[slot]
     return {
-        "distinctive": cosine(grams.data / own**0.7),
-        "levelled": cosine(np.sqrt(grams.data / own)),
+        "distinctive": cosine(grams.data / (users**0.7)[slot]),
+        "levelled": cosine(np.sqrt(grams.data / users[slot])),
         "matchable": cosine(matchable, damping=3),
         "matchable_share": total(matchable) / total(grams.data),
     }

@@ -26,7 +26,8 @@ class Table:
             if values.ndim == 2 and not lean.all():
                 left, right = values.astype(np.float32)
                 lean = np.where(lean, lean, np.sign(left - right)).astype(np.int8)
-        names, columns = [], []
+        names: list[str] = []
+        columns: list[Array] = []
         for name, values in features.items():
             if values.ndim == 2:
                 names += [f"{name}.first", f"{name}.second"]

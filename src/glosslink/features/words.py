@@ -56,7 +56,7 @@ class Words:
             prominence=np.where(core, 1, np.where(sentence == 0, 0.6, 0.3)) / (1 + position / 25),
             opening=core & (_before(content, gloss) + content <= 2),
             headword=vocabulary.words.gather(word)
-            .str.starts_with(_roots(headwords).gather(gloss))
+            .str.starts_with(pl.lit(_roots(headwords).gather(gloss)))
             .to_numpy(),
             clause=np.minimum(clause, MAX_PARTS - 1),
             phrase=np.minimum(phrase, MAX_PARTS - 1),

@@ -22,7 +22,7 @@ Dictionary = PathLike | Lexicon | pl.DataFrame | Frame
 
 
 def read(source: Dictionary, *, lang: str | None = None, name: str = "data frame") -> Lexicon:
-    """Read a dictionary file, or a data frame that messages call `name`. `lang` keeps one language."""
+    """Read a file, or a data frame that messages call `name`. `lang` keeps one language."""
     if lang is not None and not language_code(lang):
         raise GlosslinkError(f"'{lang}' is not a language code, such as en, deu or pt-BR")
     if isinstance(source, Lexicon):

@@ -1,4 +1,4 @@
-"""Delimited text as people save it: any usual separator, quoted or not, a title above the header."""
+"""Delimited text as people save it: any usual separator, quoted or not, under a title."""
 
 import csv
 import re

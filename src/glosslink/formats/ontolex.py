@@ -61,7 +61,9 @@ def read(text: str, name: str, format: str) -> Lexicon:
     place = pl.coalesce(
         iri(pl.col("node")), iri(pl.col("entry")), "headword", pl.lit("a blank node")
     )
-    records = senses.with_columns(id=iri(pl.col("node")), place=place).sort("place")
+    records = senses.with_columns(iri(pl.col("entry")), id=iri(pl.col("node")), place=place).sort(
+        "place"
+    )
     return Lexicon.of(name, format, records, len(nodes), problems)
 
 

@@ -2,20 +2,23 @@
 
 import re
 from collections.abc import Collection
+from xml.parsers import expat
 
 import polars as pl
 import pyoxigraph as ox
 
 from glosslink.errors import GlosslinkError
 
+MAX_ENTITY = 1000  # characters; RDF/XML uses entities to shorten namespaces
 _BASE = "file:///"  # relative IRIs stay relative, wherever the file lies
 _COMMENTS = r"(?:\s|#[^\r\n]*)*+"
 _NODE = r"(?:<[^<>\s]*>|_:\S+)"
+_ANY = rf"(?:{_NODE}|\[\]?)"
 _SIGNS = {
     "rdf/xml": re.compile(r"\s*<[?!\w](?=.*?rdf-syntax-ns#)(?![^<>\s]*[/#][^<>\s]*>)", re.S),
     "n-triples": re.compile(rf"{_COMMENTS}{_NODE}\s+<[^<>\s]*>\s[^\r\n]*\.\s*(?:[\r\n#]|$)"),
     "turtle": re.compile(
-        rf"{_COMMENTS}(?:@prefix|@base|(?i:prefix\s+\S*:|base)\s*<|{_NODE}\s+(?:a\s|<\w+:/))"
+        rf"{_COMMENTS}(?:@prefix|@base|(?i:prefix\s+\S*:|base)\s*<|{_ANY}\s+(?:a\s|<\w+:/))"
     ),
 }
 
@@ -27,11 +30,14 @@ def recognise(text: str) -> str | None:
 def statements(text: str, name: str, format: str, predicates: Collection[str]) -> pl.DataFrame:
     """Distinct rows of `subject`, `predicate` and `object`, with the `language` of a literal
     (null for a node). Predicates go by their local names, since namespaces vary between files."""
-    if format == "rdf/xml":  # the text is decoded already, whatever its declaration says
-        text = re.sub(r"\A\s*<\?xml[^>]*>", "", text)
+    if format == "rdf/xml":
+        text = _checked_xml(text, name)
     syntax = ox.RdfFormat.RDF_XML if format == "rdf/xml" else ox.RdfFormat.TURTLE
     local: dict[ox.NamedNode, str] = {}
-    subjects, names, objects, languages = [], [], [], []
+    columns: dict[str, list[str | None]] = {
+        name: [] for name in ("subject", "predicate", "object", "language")
+    }
+    subjects, names, objects, languages = columns.values()
     try:
         for quad in ox.parse(text, syntax, base_iri=_BASE, lenient=True):
             predicate = quad.predicate
@@ -48,9 +54,27 @@ def statements(text: str, name: str, format: str, predicates: Collection[str]) -
                     objects.append(str(value))
                     languages.append(None)
     except SyntaxError as error:
-        raise GlosslinkError(f"{name}: not valid {format}, or cut off: {error.msg}") from error
-    columns = {"subject": subjects, "predicate": names, "object": objects, "language": languages}
+        cause = " ".join(error.msg.split())[:300]
+        raise GlosslinkError(f"{name}: not valid {format}, or cut off: {cause}") from error
     return pl.DataFrame(columns, dict.fromkeys(columns, pl.String)).unique()
+
+
+def _checked_xml(text: str, name: str) -> str:
+    """Oxigraph takes XML that ends early for whole, and expands entities without a limit."""
+
+    def entity(_name: str, _parameter: bool, value: str | None, *_source: str | None) -> None:
+        if value is None or len(value) > MAX_ENTITY or re.search(r"&(?!amp;)", value):
+            line = parser.CurrentLineNumber
+            raise GlosslinkError(f"{name}, line {line}: an entity may only stand for a short text")
+
+    text = re.sub(r"\A\s*<\?xml[^>]*>", "", text)  # it is decoded, whatever this says
+    parser = expat.ParserCreate()
+    parser.EntityDeclHandler = entity
+    try:
+        parser.Parse(text, True)
+    except expat.ExpatError as error:
+        raise GlosslinkError(f"{name}: not valid rdf/xml, or cut off: {error}") from error
+    return text
 
 
 def iri(node: pl.Expr) -> pl.Expr:

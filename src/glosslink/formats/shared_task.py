@@ -39,8 +39,8 @@ class PairFile:
             rows = rows.filter(pl.col("line") > header["line"][0])
         if len(odd := rows.filter((pl.col("fields") < 4) | pl.col("surplus"))):
             raise GlosslinkError(
-                f"{name}, line {odd['line'][0]}: expected headword, part of speech, two definitions "
-                f"and perhaps a label, between tabs, but found {odd['fields'][0]} field(s)"
+                f"{name}, line {odd['line'][0]}: found {odd['fields'][0]} field(s); expected "
+                "headword, part of speech, two definitions and perhaps a label, between tabs"
             )
         if rows.is_empty():
             raise GlosslinkError(f"{name}: there are no pairs in it")
@@ -60,7 +60,7 @@ class PairFile:
         )
 
     def labels(self) -> pl.DataFrame:
-        """Each row's `label`, null if it has none, and `confidence`. One slip in spelling passes."""
+        """Each row's `label` and `confidence`, or nulls. One slip in a label's spelling passes."""
         if (self.rows["label"] == "").all():
             raise GlosslinkError(f"{self.name}: no row has a label in its fifth column")
         labels: dict[str, str | None] = {"": None}

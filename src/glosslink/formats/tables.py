@@ -23,7 +23,7 @@ COLUMNS = Columns(
 
 def read(text: str, name: str) -> Lexicon:
     header = find_header(text, COLUMNS)
-    if header is None:
+    if header is None or text.lstrip().startswith(("{", "[{", "[\n", "<")):
         raise GlosslinkError(
             f"{name}: unknown format: expected OntoLex RDF, or a table whose header names "
             "the columns 'headword' and 'definition'"

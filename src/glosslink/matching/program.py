@@ -72,7 +72,8 @@ def solve(options: Options, pairs: pl.DataFrame, state: Callable[[Options], Prog
             entry = np.bincount(options.entry[rows]).argmax()
             headword = pairs.filter(entry=entry)["headword"][0]
             raise GlosslinkError(
-                f"the entry '{headword}' could not be matched exactly in {MAX_SECONDS} s; raise the threshold"
+                f"the entry '{headword}' could not be matched exactly in {MAX_SECONDS} s; "
+                "raise the threshold"
             )
         return result.x[: len(lots[rows])] > 0.5
 

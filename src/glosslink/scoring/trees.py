@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 from lightgbm import Booster
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from glosslink.config import ScorerSettings
 from glosslink.features import Block, Grid, Table, describe, reconsider
@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 
 FIRST_PASS = ("first_link", "first_exact")
 FORESTS = (*FIRST_PASS, "link", "relation")
+SETTLED = 0.02  # the first pass has the last word on pairs that it puts lower
 DECIMALS = 4
 
 
@@ -46,7 +47,9 @@ class TreeScorer:
 
     def _second_pass(self, block: Block, floor: float) -> tuple[Array, Array]:
         table = Table.of(block.features)
-        odds = self._predict("link", table.matrix, raw=True)
+        odds = logit(block.features["linked"])
+        if (unsettled := odds > logit(SETTLED)).any():
+            odds[unsettled] = self._predict("link", table.matrix[unsettled], raw=True)
         confidence = expit(np.minimum(odds, odds / self.settings.caution))
         relations = np.full((len(confidence), 4), 0.25)
         if (likely := confidence.round(DECIMALS) >= floor).any():
