@@ -131,6 +131,15 @@ def test_an_oversized_entry_is_refused_by_name():
         glosslink.link(frame, frame)
 
 
+def test_an_entry_that_would_exhaust_memory_or_the_solver_is_refused_by_name():
+    frame = dictionary(*((str(n), "set", "", "word " * 59 + str(n)) for n in range(150)))
+    with pytest.raises(GlosslinkError, match="'set' is too large: its definitions repeat"):
+        glosslink.link(frame, frame)
+    frame = frame.with_columns(definition=pl.col("definition").str.slice(-8))
+    with pytest.raises(GlosslinkError, match="'set' is too large to match"):
+        glosslink.link(frame, frame, constraint="taxonomic", threshold=0)
+
+
 def test_dictionaries_of_two_languages_are_refused(save):
     save("german.ttl", Path("pocket.ttl").read_text().replace("@en", "@de"))
     with pytest.raises(GlosslinkError, match="different languages: en and de"):

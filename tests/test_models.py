@@ -1,7 +1,9 @@
 import json
 from pathlib import Path
 
+import polars as pl
 import pytest
+from polars.testing import assert_frame_equal
 
 import glosslink
 from glosslink import GlosslinkError, Model
@@ -23,6 +25,12 @@ def test_a_model_carries_its_configuration(folder):
     assert list(links) == list(glosslink.link("harbour.csv", "pocket.ttl", model=model))
     assert links.summary.threshold == 0.05
     assert 0 < len(links) == links.to_polars()["left_id"].n_unique()
+
+
+@pytest.mark.parametrize("stored", sorted(Path(__file__).parent.glob("stored/format-*")))
+def test_a_stored_model_scores_as_it_did_when_saved(folder, stored):
+    links = glosslink.link("harbour.csv", "pocket.ttl", model=stored / "model", threshold=0)
+    assert_frame_equal(links.to_polars()[:, :5], pl.read_csv(stored / "links.csv"), abs_tol=1e-3)
 
 
 def test_a_model_learns_what_carries_over_to_another_language(shared):

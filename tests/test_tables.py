@@ -1,6 +1,7 @@
 import csv
 import io
 
+import pandas as pd
 import polars as pl
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -105,8 +106,9 @@ def test_a_missing_id_comes_from_content_and_not_position():
     assert set(read(frame.reverse().head(2)).senses["id"]) < ids
 
 
-def test_a_frame_may_have_numbers_and_nulls():
-    frame = pl.DataFrame({"ID": [7, 8], "Term": ["a", "b"], "Gloss": ["one", None]})
+@pytest.mark.parametrize("library", [pl, pd])
+def test_a_frame_may_have_numbers_and_nulls(library):
+    frame = library.DataFrame({"ID": [7, 8], "Term": ["a", "b"], "Gloss": ["one", None]})
     assert read(frame).senses["id", "definition"].rows() == [("7", "one"), ("8", "")]
     with pytest.raises(GlosslinkError, match="no column 'definition'"):
-        read(frame.drop("Gloss"))
+        read(frame[["ID", "Term"]])

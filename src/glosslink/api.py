@@ -11,14 +11,12 @@ from glosslink.config import Config, ConfigSource, Constraint
 from glosslink.datasets import Data
 from glosslink.errors import GlosslinkError
 from glosslink.explanation import Explanation
-from glosslink.formats import Dictionary, read
+from glosslink.formats import Dictionary, read_both
 from glosslink.formats.files import PathLike, read_text
 from glosslink.formats.shared_task import PairFile
-from glosslink.lexicon import Lexicon
 from glosslink.links import Links
 from glosslink.model import Model, ModelSource
 from glosslink.normalising import headword_key, tidy
-from glosslink.parallel import each
 from glosslink.scoring.training import fit
 
 log = logging.getLogger(__name__)
@@ -39,7 +37,7 @@ def link(
     `constraint` and `threshold` override `config`, which overrides the model's own settings.
     """
     ready = _model(model, config, constraint, threshold)
-    lexicons = _read_both(left, right, lang)
+    lexicons = read_both(left, right, lang)
     return Links(*lexicons, pipeline.run(candidates(*lexicons), ready))
 
 
@@ -56,7 +54,7 @@ def explain(
 ) -> Explanation:
     """The probabilities and the evidence behind what `link` gives for one headword."""
     ready = _model(model, config, constraint, threshold)
-    lexicons = _read_both(left, right, lang)
+    lexicons = read_both(left, right, lang)
     pairs = candidates(*lexicons)
     language = pl.lit("".join(lexicons[0].languages))
     key = pl.select(headword_key(tidy(pl.lit(headword)), language)).item()
@@ -111,13 +109,3 @@ def _model(
     options = {"constraint": constraint, "threshold": threshold}
     given = {name: value for name, value in options.items() if value is not None}
     return Model.load(source).configured(config).configured({"matcher": given})
-
-
-def _read_both(left: Dictionary, right: Dictionary, lang: str | None) -> tuple[Lexicon, Lexicon]:
-    log.info("Reading the dictionaries")
-    sides = [(left, "the left data frame"), (right, "the right data frame")]
-    first, second = each(lambda side: read(side[0], lang=lang, name=side[1]), sides)
-    stated = {*first.languages, *second.languages}
-    if len(stated) == 1 and not lang:  # a file that states no language is in the other's
-        return first.only(*stated), second.only(*stated)
-    return first, second

@@ -1,4 +1,4 @@
-"""The settings of each stage. Their descriptions are the reference in the docs."""
+"""The settings of each stage. Their descriptions make up docs/settings.md."""
 
 import json
 import tomllib
@@ -36,7 +36,7 @@ class ScorerSettings(Settings):
     relation_trees: Trees = Field(default=80, description="Trees for each of the four relations")
     leaves: int = Field(default=24, ge=2, le=512, description="Leaves of a tree")
     caution: float = Field(
-        default=1.0, ge=1, le=10, description="Divides the log-odds of likely links"
+        default=1.45, ge=1, le=10, description="Divides the log-odds of likely links"
     )
     seed: int = Field(default=0, ge=0, lt=2**31, description="Seed of training")
 

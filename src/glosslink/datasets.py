@@ -58,7 +58,7 @@ def load(data: Data, lang: str | None = None) -> list[Dataset]:
         raise GlosslinkError(
             f"{link_paths[0]}: a file of links follows its two dictionaries: LEFT RIGHT LINKS"
         )
-    pairs = candidates(*(formats.read(path, lang=lang) for path in dictionaries))
+    pairs = candidates(*formats.read_both(dictionaries[0], dictionaries[1], lang))
     return [_from_links(str(last), pairs, link_files.read(texts[last], str(last)))]
 
 

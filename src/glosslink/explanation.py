@@ -108,11 +108,15 @@ def _standing(pairs: pl.DataFrame) -> list[list[str]]:
                 pl.format(
                     f"It is the {side} sense's best of {{}} candidates; the next has {{}}.",
                     count,
-                    second.round(2),
+                    _figure(second),
                 )
             )
             .otherwise(
-                pl.format(f"The {side} sense has a likelier candidate, at {{}}.", best.round(2))
+                pl.format(f"The {side} sense has a likelier candidate, at {{}}.", _figure(best))
             )
         )
     return pairs.select(pl.concat_list(facts)).to_series().to_list()
+
+
+def _figure(probability: pl.Expr) -> pl.Expr:
+    return probability.cast(pl.Decimal(scale=2))

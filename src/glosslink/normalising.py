@@ -26,7 +26,7 @@ _TAGS = {tag: pos for pos, tags in _SPELLINGS.items() for tag in (pos, *tags.spl
 
 
 def tidy(text: pl.Expr) -> pl.Expr:
-    """Composed characters and single spaces, with no control characters; a missing text is empty."""
+    """Composed characters, single spaces and no control characters. A missing text is empty."""
     spaced = (
         text.cast(pl.String).fill_null("").str.replace_all(r"[\s\p{Cc}]{2,}|[\s\p{Cc}--[ ]]", " ")
     )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -12,6 +13,11 @@ RELATIONS = ("exact", "broader", "narrower", "related")  # broader: the left sen
 LABELS = (*RELATIONS, "none")
 EXACT, BROADER, NARROWER, RELATED, NONE = range(5)
 INVERSE = np.array([EXACT, NARROWER, BROADER, RELATED, NONE])
+
+
+def label_codes(labels: pl.Series) -> Array:
+    """Labels as indices into `LABELS`; a missing one is `none`."""
+    return labels.fill_null("none").cast(pl.Enum(LABELS)).to_physical().to_numpy()
 
 
 @dataclass(frozen=True)

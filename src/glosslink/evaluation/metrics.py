@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from glosslink.links import DOUBTFUL
-from glosslink.relations import LABELS, NONE, Array
+from glosslink.relations import LABELS, NONE, Array, label_codes
 
 BINS = 10
 THRESHOLDS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
@@ -70,8 +70,7 @@ def measure(outcomes: pl.DataFrame) -> Metrics:
     relation that a lower threshold would give it (`likeliest`), and `candidate` (whether it
     was one)."""
     gold, predicted, likeliest = (
-        outcomes[name].cast(pl.Enum(LABELS)).to_physical().to_numpy()
-        for name in ("label", "relation", "likeliest")
+        label_codes(outcomes[name]) for name in ("label", "relation", "likeliest")
     )
     confidence = outcomes["confidence"].to_numpy()
     scored = ~np.isnan(confidence)

@@ -105,5 +105,6 @@ def _with_misses(pairs: pl.DataFrame, dataset: Dataset) -> pl.DataFrame:
 
 
 def _columns(pairs: pl.DataFrame) -> pl.DataFrame:
-    predicted = pl.col("relation", "likeliest").fill_null("none")
-    return pairs.drop_nulls("label").select("label", predicted, "confidence", "candidate")
+    return pairs.drop_nulls("label").select(
+        "label", "relation", "likeliest", "confidence", "candidate"
+    )

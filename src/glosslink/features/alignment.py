@@ -3,12 +3,14 @@
 import numpy as np
 from scipy import sparse
 
+from glosslink.errors import GlosslinkError
 from glosslink.features.grid import Grid, largest
 from glosslink.features.vocabulary import Vocabulary
 from glosslink.features.words import MAX_PARTS, Words
 from glosslink.relations import Array
 
 MIN_LIKENESS = 0.1
+MAX_ECHOES = 200_000_000  # pairs of equal n-grams in one entry, which memory follows
 TINY = 1e-9
 
 
@@ -18,7 +20,7 @@ class Alignment:
 
     def __init__(self, grid: Grid, words: Words, vocabulary: Vocabulary) -> None:
         self.grid, self.words = grid, words
-        self.grams = _entry_grams(grid.entry[words.gloss], words.word, vocabulary)
+        self.grams = _entry_grams(grid, words, vocabulary)
         first, second, likeness = _matches(self.grams)
         one, other = words.gloss[first], words.gloss[second]
         across = grid.side[one] != grid.side[other]
@@ -96,12 +98,21 @@ class Alignment:
         return np.sqrt(squares + damping)
 
 
-def _entry_grams(entry: Array, word: Array, vocabulary: Vocabulary) -> sparse.csr_array:
+def _entry_grams(grid: Grid, words: Words, vocabulary: Vocabulary) -> sparse.csr_array:
     """Each word's n-grams. An entry has columns of its own, so products stay inside entries."""
-    grams = vocabulary.grams[word]
-    keys = np.repeat(entry, np.diff(grams.indptr)) * grams.shape[1] + grams.indices
-    distinct, columns = np.unique(keys, return_inverse=True)
-    return sparse.csr_array((grams.data, columns, grams.indptr), (len(word), len(distinct)))
+    grams = vocabulary.grams[words.word]
+    keys = (
+        np.repeat(grid.entry[words.gloss], np.diff(grams.indptr)) * grams.shape[1] + grams.indices
+    )
+    distinct, columns, uses = np.unique(keys, return_inverse=True, return_counts=True)
+    echoes = np.bincount(distinct // max(grams.shape[1], 1), uses**2, 1)
+    if echoes.max() > MAX_ECHOES:
+        headword = grid.glosses.filter(grid.entry == echoes.argmax())["key"][0]
+        raise GlosslinkError(
+            f"the entry '{headword}' is too large: its definitions repeat the same wording "
+            f"in over {MAX_ECHOES:,} pairs of places"
+        )
+    return sparse.csr_array((grams.data, columns, grams.indptr), (grams.shape[0], len(distinct)))
 
 
 def _matches(grams: sparse.csr_array) -> tuple[Array, Array, Array]:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from glosslink.features.grid import Grid, largest
-from glosslink.features.table import Features
+from glosslink.features.table import Features, compact
 from glosslink.relations import Array
 
 CONTESTED = (
@@ -37,7 +37,7 @@ def rivalry(grid: Grid, similarities: Features) -> Features:
         features |= {f"{name}_share": share, f"{name}_mutual": share.prod(axis=0)}
     features["row_best"] = grid.max(similarity)
     features["entry_best"] = largest(entry, similarity, len(entry))[entry]
-    return {name: values.astype(np.float32) for name, values in features.items()}
+    return compact(features)
 
 
 def consistency(grid: Grid, siblings: sparse.csr_array, linked: Array, exact: Array) -> Features:
@@ -56,7 +56,7 @@ def consistency(grid: Grid, siblings: sparse.csr_array, linked: Array, exact: Ar
         }
     entry, (left, right) = grid.entry[grid.ends[0]], grid.ends
     links = sparse.csr_array((linked, (left, right)), siblings.shape)
-    return features | {
+    features |= {
         "linked_row": grid.sum(linked),
         "linked_row_best": grid.max(linked),
         "linked_rank": grid.rank(linked),
@@ -65,6 +65,7 @@ def consistency(grid: Grid, siblings: sparse.csr_array, linked: Array, exact: Ar
             [(siblings @ links)[left, right], (links @ siblings)[left, right]]
         ),
     }
+    return compact(features)
 
 
 def habits(grids: Sequence[Grid], blocks: Sequence[Features], names: Sequence[str]) -> Features:

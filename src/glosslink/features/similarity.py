@@ -9,7 +9,7 @@ from scipy import sparse
 
 from glosslink.features.alignment import TINY, Alignment
 from glosslink.features.grid import largest
-from glosslink.features.table import Features
+from glosslink.features.table import Features, compact
 from glosslink.features.vocabulary import Vocabulary
 from glosslink.relations import Array
 
@@ -52,8 +52,7 @@ def similarities(alignment: Alignment, vocabulary: Vocabulary) -> Features:
         + 0.5 * features["opening"]
         + 0.7 * features["letters"]
     ) / 5.2
-    # Single precision drops the rounding errors that would break ties between equal pairs.
-    return {name: values.astype(np.float32) for name, values in features.items()}
+    return compact(features)
 
 
 def _spelling(alignment: Alignment, vocabulary: Vocabulary) -> Features:
@@ -89,23 +88,17 @@ def _grams(alignment: Alignment, weight: Array) -> Features:
         (weight / uses[word], (words.gloss, np.arange(len(word)))), (glosses, len(word))
     )
     grams = (bags @ alignment.grams).tocoo()
-    slot = grams.col * 2 + grid.side[grams.row]
+    row, column = grams.row.astype(np.intp), grams.col.astype(np.intp)
+    side = grid.side[row].astype(bool)
+    slot = column * 2 + side
     users = np.bincount(slot, minlength=2 * grams.shape[1])  # of each n-gram, on each side
     others = users.reshape(-1, 2)[:, ::-1].ravel()
-    shared = np.flatnonzero(others[slot])
-    left, right = shared[slot[shared] % 2 == 0], shared[slot[shared] % 2 == 1]
-    meetings = (
-        pl.DataFrame({"left": left, "gram": grams.col[left]})
-        .join(
-            pl.DataFrame({"right": right, "gram": grams.col[right]}),
-            on="gram",
-            maintain_order="left",
-        )
-        .select("left", "right")
-    )
-    left, right = (column.to_numpy() for column in meetings)
-    pair = grid.cell(grams.row[left], grams.row[right]) + 1  # 0 collects what are no candidates
-    row = grams.row.astype(np.intp)
+    shared = (others > 0)[slot]
+    ends = [np.flatnonzero(shared & chosen) for chosen in (~side, side)]
+    first, second = (pl.DataFrame({"use": end, "gram": column[end]}) for end in ends)
+    meetings = first.join(second, on="gram", maintain_order="left_right")
+    left, right = meetings["use"].to_numpy(), meetings["use_right"].to_numpy()
+    pair = grid.cell(row[left], row[right]) + 1  # 0 collects what are no candidates
 
     def total(values: Array) -> Array:
         return np.bincount(row, values, glosses)[grid.ends] + TINY

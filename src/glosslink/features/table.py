@@ -10,6 +10,11 @@ from glosslink.relations import INVERSE, Array
 Features = dict[str, Array]
 
 
+def compact(features: Features) -> Features:
+    """Single precision saves memory, and drops the rounding errors that would break ties."""
+    return {name: values.astype(np.float32) for name, values in features.items()}
+
+
 @dataclass(frozen=True)
 class Table:
     """Each pair is turned so that its greater side comes first, judged by the first two-sided

@@ -1,5 +1,6 @@
 """Files in and out. A dictionary's format is recognised from its content."""
 
+import logging
 import os
 from typing import Any, Protocol
 
@@ -10,6 +11,9 @@ from glosslink.formats import ontolex, rdf, tables
 from glosslink.formats.files import PathLike, read_text
 from glosslink.lexicon import Lexicon
 from glosslink.normalising import language_code
+from glosslink.parallel import each
+
+log = logging.getLogger(__name__)
 
 
 class Frame(Protocol):
@@ -34,3 +38,13 @@ def read(source: Dictionary, *, lang: str | None = None, name: str = "data frame
     else:
         lexicon = tables.from_frame(source, name)
     return lexicon.only(language_code(lang)) if lang else lexicon
+
+
+def read_both(left: Dictionary, right: Dictionary, lang: str | None) -> tuple[Lexicon, Lexicon]:
+    log.info("Reading the dictionaries")
+    sides = [(left, "the left data frame"), (right, "the right data frame")]
+    first, second = each(lambda side: read(side[0], lang=lang, name=side[1]), sides)
+    stated = {*first.languages, *second.languages}
+    if len(stated) == 1 and not lang:  # a file that states no language is in the other's
+        return first.only(*stated), second.only(*stated)
+    return first, second

@@ -35,6 +35,8 @@ def read(text: str, name: str) -> Lexicon:
 def from_frame(frame: Any, name: str) -> Lexicon:
     """A dictionary from anything that Polars takes as a data frame."""
     try:
+        if type(frame).__module__.partition(".")[0] == "pandas":  # Polars would want PyArrow
+            frame = frame.convert_dtypes().astype("string").rename(columns=str).to_dict("list")
         frame = pl.DataFrame(frame)
         found = COLUMNS.select(frame.columns, name)
         records = frame.select(

@@ -14,6 +14,7 @@ from glosslink.relations import BROADER, NARROWER, Array
 
 SCALE = 1e6  # gains count to six decimals; the tie-break lies below that
 BATCH = 500  # options in one program: the solver's set-up is dear, and so is a large search
+MAX_OPTIONS = 40_000  # in one entry
 MAX_SECONDS = 60
 
 
@@ -55,6 +56,12 @@ def solve(options: Options, pairs: pl.DataFrame, state: Callable[[Options], Prog
         return np.zeros(0, bool)
     from scipy.optimize import Bounds, LinearConstraint, milp
 
+    def refuse(among: Options, reason: str) -> GlosslinkError:
+        headword = pairs.filter(entry=np.bincount(among.entry).argmax())["headword"][0]
+        return GlosslinkError(f"the entry '{headword}' is too large to match exactly: {reason}")
+
+    if np.bincount(options.entry).max() > MAX_OPTIONS:
+        raise refuse(options, f"over {MAX_OPTIONS:,} possible links; try a higher threshold")
     lots = _lots(options, pairs)
 
     def run(rows: slice) -> Array:
@@ -69,12 +76,7 @@ def solve(options: Options, pairs: pl.DataFrame, state: Callable[[Options], Prog
             options={"mip_rel_gap": 0, "time_limit": MAX_SECONDS},
         )
         if not result.success:
-            entry = np.bincount(options.entry[rows]).argmax()
-            headword = pairs.filter(entry=entry)["headword"][0]
-            raise GlosslinkError(
-                f"the entry '{headword}' could not be matched exactly in {MAX_SECONDS} s; "
-                "raise the threshold"
-            )
+            raise refuse(options[rows], f"no proof in {MAX_SECONDS} s; try a higher threshold")
         return result.x[: len(lots[rows])] > 0.5
 
     return np.concatenate(list(each(run, batches(options.entry, BATCH))))

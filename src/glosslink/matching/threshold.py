@@ -5,11 +5,11 @@ import numpy as np
 from glosslink.relations import Scores
 
 THRESHOLDS = np.arange(30, 61) / 100
-F_WEIGHT = 0.4
+F_WEIGHT = 1 / 3
 
 
 def choose(scores: Scores) -> float:
-    """The threshold at which the probabilities promise the best accuracy + 0.4 F.
+    """The threshold at which the probabilities promise the best accuracy + F / 3.
 
     No labels are needed. It comes out low where links are rare and hard to find, and high where
     most pairs are plain.

@@ -1,8 +1,7 @@
 """Fitting the tree scorer to labelled pairs."""
 
 import logging
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import lightgbm
 import numpy as np
@@ -10,26 +9,13 @@ import polars as pl
 
 from glosslink.config import ScorerSettings
 from glosslink.errors import GlosslinkError
-from glosslink.features import Block, Grid, Table, describe, reconsider
-from glosslink.normalising import headword_folds
+from glosslink.features import Block, Table, reconsider
 from glosslink.parallel import each
-from glosslink.relations import EXACT, LABELS, NONE, Array
+from glosslink.relations import EXACT, NONE, Array
 from glosslink.scoring.trees import FIRST_PASS, TreeScorer
+from glosslink.scoring.views import View, extracts
 
 log = logging.getLogger(__name__)
-
-INNER_FOLDS = 4
-UNLABELLED = -1
-
-
-@dataclass(frozen=True)
-class _View:
-    """Some entries of a dictionary pair, described as if they were all there is of it."""
-
-    blocks: list[Block]
-    label: Array
-    weight: Array
-    fold: Array
 
 
 def fit(datasets: Sequence[pl.DataFrame], settings: ScorerSettings) -> TreeScorer:
@@ -39,17 +25,17 @@ def fit(datasets: Sequence[pl.DataFrame], settings: ScorerSettings) -> TreeScore
         raise GlosslinkError("training needs both linked and unlinked pairs")
     log.info("Describing %s labelled pairs", f"{len(labels):,}")
     random = np.random.default_rng(settings.seed)
-    views = list(each(_view, (part for pairs in datasets for part in _parts(pairs, random))))
-    label, weight, fold = (
+    views = list(each(View.of, (part for pairs in datasets for part in extracts(pairs, random))))
+    label, known, weight, fold = (
         np.concatenate([getattr(view, name) for view in views])
-        for name in ("label", "weight", "fold")
+        for name in ("label", "known", "weight", "fold")
     )
-    known = label != UNLABELLED
-    weight = weight / weight[known].mean() / 2
+    weight = weight / weight[known].mean() / 2  # every pair is seen several times
 
     def grow(
         table: Table, target: Array, rows: Array, trees: int, pace: float, **options: object
     ) -> lightgbm.Booster:
+        """`pace` is the learning rate times the trees, so that fewer trees take larger steps."""
         parameters = {
             "objective": "binary",
             "learning_rate": min(pace / trees, 0.3),
@@ -97,41 +83,6 @@ def fit(datasets: Sequence[pl.DataFrame], settings: ScorerSettings) -> TreeScore
         num_class=4,
     )
     return TreeScorer(settings, forests)
-
-
-def _parts(pairs: pl.DataFrame, random: np.random.Generator) -> Iterator[pl.DataFrame]:
-    """The dataset whole, in large parts and in small ones, since users bring every size."""
-    labelled = pairs.drop_nulls("label")
-    weight = max(len(labelled), 1500) ** -0.7  # a large dataset must not drown the others
-    yield pairs.with_columns(weight=weight)
-    keys = labelled["key"].unique().sort()
-    large = np.ceil(random.uniform(0.05, 0.3, len(keys)) * len(keys))
-    small = np.exp(random.uniform(0, np.log(40), len(keys)))
-    for sizes, share in ((large, 1.0), (small, 0.5)):
-        part = random.permutation(
-            np.searchsorted(sizes.astype(int).cumsum(), range(len(keys)), "right")
-        )
-        parts = labelled.with_columns(
-            part=pl.col("key").replace_strict(keys, part), weight=weight * share
-        )
-        yield from parts.sort("part").partition_by("part")
-
-
-def _view(pairs: pl.DataFrame) -> _View:
-    grid, cell = Grid.of(pairs)
-    label = (
-        pairs["label"]
-        .cast(pl.Enum(LABELS))
-        .to_physical()
-        .cast(int)
-        .fill_null(UNLABELLED)
-        .to_numpy()
-    )
-    # Senses worded alike share a cell; a link among them speaks for it.
-    order = np.lexsort((label % (NONE + 2), cell))
-    chosen = order[np.unique(cell[order], return_index=True)[1]]
-    fold = headword_folds(pairs["key"], INNER_FOLDS, salt="inner")
-    return _View(describe(grid), label[chosen], pairs["weight"].to_numpy()[chosen], fold[chosen])
 
 
 def _table(views: Sequence[Sequence[Block]]) -> Table:

@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 FIRST_PASS = ("first_link", "first_exact")
 FORESTS = (*FIRST_PASS, "link", "relation")
-SETTLED = 0.02  # the first pass has the last word on pairs that it puts lower
+SETTLED = 0.05  # the first pass has the last word on pairs that it puts lower
 DECIMALS = 4
 
 
@@ -47,7 +47,7 @@ class TreeScorer:
 
     def _second_pass(self, block: Block, floor: float) -> tuple[Array, Array]:
         table = Table.of(block.features)
-        odds = logit(block.features["linked"])
+        odds = logit(block.features["linked"].astype(float))
         if (unsettled := odds > logit(SETTLED)).any():
             odds[unsettled] = self._predict("link", table.matrix[unsettled], raw=True)
         confidence = expit(np.minimum(odds, odds / self.settings.caution))
