@@ -82,7 +82,7 @@ def main(pair: Path, scratch: Path) -> None:
         "The README's example": [*link, EXAMPLES / "harbour.csv", EXAMPLES / "pocket.ttl"],
         "`--help`": [GLOSSLINK, "--help"],
     }
-    unit = median(loop() for _ in range(5))
+    unit = min(loop() for _ in range(9))  # the fastest, which favours Naisc
     print(f"The loop takes {unit:.2f} s, which puts Naisc at about {NAISC_LOOPS * unit:.0f} s.\n")
     print("| Run | Seconds | Peak MiB | Times Naisc's speed (estimate) |\n|---|--:|--:|--:|")
     for name, command in (whole | other).items():

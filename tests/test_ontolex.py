@@ -3,8 +3,11 @@ from pathlib import Path
 
 import pyoxigraph as ox
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from glosslink import GlosslinkError, read
+from glosslink.formats.rdf import statements
 
 PREFIXES = """@prefix : <https://example.org/> . @prefix o: <http://www.w3.org/ns/lemon/ontolex#> .
 @prefix skos: <http://www.w3.org/2004/02/skos/core#> .
@@ -86,3 +89,14 @@ def test_entities_neither_explode_nor_read_files(save, folder):
     for entities in (f'<!ENTITY e0 "ha">{growth}', f'<!ENTITY e10 SYSTEM "{folder}/secret">'):
         with pytest.raises(GlosslinkError, match=r"^a\.rdf"):
             read(save("a.rdf", f"<!DOCTYPE rdf:RDF [{entities}]>{body}"))
+
+
+@given(
+    st.text(st.characters(codec="utf-8") | st.sampled_from('"\\<> .\n@^')),
+    st.sampled_from([None, "en"]),
+)
+def test_any_literal_is_read_as_written(text, language):
+    line = f"<a:s> <a:b/value> {ox.Literal(text, language=language)} ."
+    assert statements(line, "a", "turtle", {"value"}).rows() == [
+        ("<a:s>", "value", text, language or "")
+    ]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from itertools import islice
 from xml.parsers import expat
 
 import polars as pl
@@ -9,6 +10,7 @@ import pyoxigraph as ox
 
 from glosslink.errors import GlosslinkError
 
+BATCH = 50_000  # statements
 MAX_ENTITY = 1000  # characters; RDF/XML uses entities to shorten namespaces
 _BASE = "file:///"  # relative IRIs stay relative, wherever the file lies
 _COMMENTS = r"(?:\s|#[^\r\n]*)*+"
@@ -33,30 +35,32 @@ def statements(text: str, name: str, format: str, predicates: Collection[str]) -
     if format == "rdf/xml":
         text = _checked_xml(text, name)
     syntax = ox.RdfFormat.RDF_XML if format == "rdf/xml" else ox.RdfFormat.TURTLE
-    local: dict[ox.NamedNode, str] = {}
-    columns: dict[str, list[str | None]] = {
-        name: [] for name in ("subject", "predicate", "object", "language")
-    }
-    subjects, names, objects, languages = columns.values()
+    quads = ox.parse(text, syntax, base_iri=_BASE, lenient=True)
+    parts = [_table(b"", predicates)]
     try:
-        for quad in ox.parse(text, syntax, base_iri=_BASE, lenient=True):
-            predicate = quad.predicate
-            if predicate not in local:
-                local[predicate] = re.split("[#/]", predicate.value)[-1]
-            if local[predicate] in predicates:
-                value = quad.object
-                subjects.append(str(quad.subject))
-                names.append(local[predicate])
-                if isinstance(value, ox.Literal):
-                    objects.append(value.value)
-                    languages.append(value.language or "")
-                else:
-                    objects.append(str(value))
-                    languages.append(None)
+        # Written out again as N-Triples, statements reach Polars with no loop in Python.
+        while lines := ox.serialize(islice(quads, BATCH), format=ox.RdfFormat.N_TRIPLES):
+            parts.append(_table(lines, predicates))
     except SyntaxError as error:
         cause = " ".join(error.msg.split())[:300]
         raise GlosslinkError(f"{name}: not valid {format}, or cut off: {cause}") from error
-    return pl.DataFrame(columns, dict.fromkeys(columns, pl.String)).unique()
+    return pl.concat(parts).unique()
+
+
+def _table(triples: bytes, predicates: Collection[str]) -> pl.DataFrame:
+    lines = pl.Series([triples.decode()]).str.split(" .\n").explode()
+    table = lines.str.splitn(" <", 2).struct.rename_fields(["subject", "rest"]).struct.unnest()
+    rest = pl.col("rest").str.splitn("> ", 2).struct.rename_fields(["predicate", "object"])
+    table = table.drop_nulls().select("subject", rest.struct.unnest())
+    names = {name: re.split("[#/]", name)[-1] for name in table["predicate"].unique()}
+    table = table.with_columns(pl.col("predicate").replace(names))
+    value = pl.col("object")
+    literal = pl.when(value.str.starts_with('"')).then(value)
+    return table.filter(pl.col("predicate").is_in(list(predicates))).with_columns(
+        # The escapes that Oxigraph writes are all valid in JSON.
+        object=literal.str.replace(r'"[^"]*$', '"').str.json_decode(pl.String).fill_null(value),
+        language=literal.str.extract(r'"(?:@([^"]*)|[^"]*)$').fill_null(literal.str.head(0)),
+    )
 
 
 def _checked_xml(text: str, name: str) -> str:
