@@ -66,8 +66,26 @@ def test_a_language_is_left_out_with_all_of_its_files(save):
         evaluate(files[:2], leave_out=True)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"w"\t"noun"\t"left 0"\t"right"\t"exact"\r\n',
+        "My pairs\n\nWord\tPOS\tDefinition 1\tDefinition 2\tLabel\n" + pairs("exact\ta remark"),
+    ],
+)
+def test_pairs_read_the_same_as_a_spreadsheet_saves_them(text):
+    file = PairFile.read(text, "a")
+    assert file.as_given().rows() == [("w", "noun", "left 0", "right")]
+    assert file.labels().to_list() == ["exact"]
+
+
+def test_a_dictionary_is_not_taken_for_pairs():
+    with pytest.raises(GlosslinkError, match="is a dictionary"):
+        PairFile.read("id\theadword\tpos\tdefinition\n1\tw\tnoun\ttext\n", "a")
+
+
 def test_labels_pass_with_a_slip_but_not_when_unknown():
-    labels = PairFile.read(pairs("Broadeer", "", "NONE"), "a").labels()["label"]
+    labels = PairFile.read(pairs("Broadeer", "", "NONE"), "a").labels()
     assert labels.to_list() == ["broader", None, "none"]
     with pytest.raises(GlosslinkError, match="line 2: label 'same'"):
         PairFile.read(pairs("none", "same"), "a").labels()

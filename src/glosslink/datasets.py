@@ -63,7 +63,7 @@ def load(data: Data, lang: str | None = None) -> list[Dataset]:
 
 
 def _from_pairs(file: PairFile) -> Dataset:
-    pairs = file.pairs().with_columns(file.labels()["label"])
+    pairs = file.pairs().with_columns(file.labels())
     check_pairs(pairs)
     return Dataset(file.name, pairs, pairs.select(*IDS, "label").clear(), by_id=False)
 

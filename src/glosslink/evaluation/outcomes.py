@@ -95,8 +95,7 @@ def cross_validate(
 
 
 def _labelled_pairs(file: PairFile) -> pl.DataFrame:
-    labels = file.labels()
-    return file.pairs().with_columns(labels).with_columns(pl.col("label").fill_null("none"))
+    return file.pairs().with_columns(file.labels().fill_null("none"), file.confidences())
 
 
 def _with_misses(pairs: pl.DataFrame, dataset: Dataset) -> pl.DataFrame:

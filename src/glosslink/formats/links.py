@@ -79,7 +79,7 @@ def probability(table: pl.DataFrame, name: str) -> pl.Expr:
     """The column `confidence` as numbers, with a decimal point or comma."""
     if "confidence" not in table.columns:
         return pl.lit(None, pl.Float64)
-    text = tidy(pl.col("confidence"))
+    text = tidy(pl.col("confidence")).str.replace(r"(?i)^(?:nan|n/?a)$", "")
     number = text.str.replace(",", ".").cast(pl.Float64, strict=False)
     if len(bad := table.filter(text != "", ~number.is_between(0, 1).fill_null(False))):
         place, value = bad["place", "confidence"].row(0)

@@ -1,15 +1,19 @@
 """The MWSA shared task's format: headword, part of speech, two definitions and a label."""
 
+import logging
 from dataclasses import dataclass
 
 import polars as pl
 from rapidfuzz.distance import Levenshtein
 
 from glosslink.errors import GlosslinkError
-from glosslink.formats.delimited import read_lines
+from glosslink.formats import tables
+from glosslink.formats.delimited import HEADER_LINES, read_lines, read_rows
 from glosslink.formats.links import probability
 from glosslink.normalising import headword_key, tidy
 from glosslink.relations import LABELS
+
+log = logging.getLogger(__name__)
 
 FIELDS = ("headword", "pos", "left_definition", "right_definition", "label", "confidence")
 
@@ -23,8 +27,7 @@ class PairFile:
 
     @classmethod
     def read(cls, text: str, name: str) -> "PairFile":
-        lines = read_lines(text, name).filter(pl.col("text").str.contains(r"\S"))
-        cells = pl.col("text").str.split("\t")
+        lines, cells = _split(text, name), pl.col("cells")
         rows = lines.select(
             "line",
             fields=cells.list.len(),
@@ -32,11 +35,6 @@ class PairFile:
             given=cells.list.head(4),
             **{field: tidy(cells.list.get(i, null_on_oob=True)) for i, field in enumerate(FIELDS)},
         )
-        # The published files have no header, but people add one, and a title above it.
-        named = pl.col("headword").str.contains(r"(?i)^(?:(?:head)?word|lemma)$")
-        named &= pl.col("pos").str.contains(r"(?i)^(?:pos|part.of.speech)$")
-        if len(header := rows.head(10).filter(named)):
-            rows = rows.filter(pl.col("line") > header["line"][0])
         if len(odd := rows.filter((pl.col("fields") < 4) | pl.col("surplus"))):
             raise GlosslinkError(
                 f"{name}, line {odd['line'][0]}: found {odd['fields'][0]} field(s); expected "
@@ -59,8 +57,8 @@ class PairFile:
             right_id=pl.concat_str("headword", "pos", "right_definition", separator="\t"),
         )
 
-    def labels(self) -> pl.DataFrame:
-        """Each row's `label` and `confidence`, or nulls. One slip in a label's spelling passes."""
+    def labels(self) -> pl.Series:
+        """Each row's label, or null. One slip in its spelling passes."""
         if (self.rows["label"] == "").all():
             raise GlosslinkError(f"{self.name}: no row has a label in its fifth column")
         labels: dict[str, str | None] = {"": None}
@@ -74,11 +72,31 @@ class PairFile:
                     f"{self.name}, line {line}: label '{given}' is not one of {expected}"
                 )
             labels[given] = near[0] if near else None
+        return self.rows["label"].replace_strict(labels, return_dtype=pl.String)
+
+    def confidences(self) -> pl.Series:
         places = self.rows.with_columns(place=pl.format("line {}", "line"))
-        return places.select(
-            pl.col("label").replace_strict(labels, return_dtype=pl.String),
-            confidence=probability(places, self.name),
-        )
+        return places.select(probability(places, self.name)).to_series()
+
+
+def _split(text: str, name: str) -> pl.DataFrame:
+    """The `line` and `cells` of each pair. The format has no quoting, header or title, but a
+    spreadsheet may quote every field, and people add the other two."""
+    lines = read_lines(text, name).filter(pl.col("text").str.contains(r"\S"))
+    if lines["text"].str.contains(r'^".*"\t"').all():
+        rows = read_rows(text, name, "\t")
+    else:
+        rows = lines.select("line", cells=pl.col("text").str.split("\t"))
+    for skipped, (line, cells) in enumerate(rows.head(HEADER_LINES).rows()):
+        if len(cells) < 3:
+            continue
+        if skipped:
+            log.warning("%s: the text before line %d is taken for a title", name, line)
+        columns = tables.COLUMNS.find(cells)
+        if {"headword", "definition"} <= columns.keys():
+            raise GlosslinkError(f"{name}: this is a dictionary, not a file of pairs")
+        return rows.slice(skipped + ({"headword", "pos"} <= columns.keys()))
+    return rows
 
 
 def as_text(rows: pl.DataFrame, confidence: bool) -> str:
