@@ -106,6 +106,11 @@ def test_a_wider_sense_takes_several_narrower_ones_but_not_the_reverse():
     assert run(cells, narrower, constraint="taxonomic").labels.tolist() == [NARROWER, NONE]
 
 
+def test_a_pair_right_at_the_threshold_keeps_its_likeliest_relation():
+    scores = Scores(np.array([THRESHOLD]), np.array([[0.2, 0.1, 0.6, 0.1]]))
+    assert run([("a", "x")], scores, constraint="taxonomic").labels.tolist() == [NARROWER]
+
+
 def test_the_threshold_is_lower_where_links_are_rare():
     likely = np.linspace(0.2, 1, 100)
     plain, rare = (

@@ -10,6 +10,7 @@ from glosslink.errors import GlosslinkError
 from glosslink.normalising import headword_key, language_code, part_of_speech, tidy
 
 FIELDS = ("id", "headword", "pos", "definition", "example", "language")
+_CONTENT = ("headword", "pos", "definition", "language", "entry")
 
 
 @dataclass(frozen=True)
@@ -41,49 +42,20 @@ class Lexicon:
         """Check a reader's `records`: each sense's `place`, any of `FIELDS`, and perhaps the id of
         its `entry`. Give the number of `entries` where some have no senses."""
         senses = _normalise(records)
-        found = list(problems)
-
-        def report(rows: pl.DataFrame, kind: str, message: pl.Expr) -> None:
-            found.extend(
-                Problem(place, kind, text) for place, text in rows.select("place", message).rows()
-            )
-
-        report(senses.filter(key=""), "missing headword", pl.repeat("skipped", pl.len()))
+        nameless = _problems(senses.filter(key=""), "missing headword", "skipped")
         senses = senses.filter(pl.col("key") != "")
         if senses.is_empty() and not entries:
             raise GlosslinkError(f"{name}: there are no entries in it")
-
-        senses = _identify(senses)
-        shared = senses.filter(pl.col("id").is_duplicated()).sort("example", maintain_order=True)
-        if len(shared):
-            repeat = ~pl.struct(
-                "id", "headword", "pos", "definition", "language", "entry"
-            ).is_first_distinct()
-            report(
-                shared.filter(repeat),
-                "repeated sense",
-                pl.format("id '{}' again, with the same text: read once", "id"),
-            )
-            shared = shared.filter(~repeat)
-            clash = shared["id"].is_duplicated()
-            shared = shared.with_columns(
-                given="id",
-                id=pl.when(clash).then(pl.col("id") + "~" + _digests(shared)).otherwise("id"),
-            )
-            report(
-                shared.filter(clash),
-                "duplicate id",
-                pl.format("'{}' names several senses: this one is '{}'", "given", "id"),
-            )
-            senses = pl.concat([senses.filter(pl.col("id").is_unique()), shared.drop("given")])
-
-        report(
-            senses.filter(definition=""),
-            "empty definition",
-            pl.format("'{}' ({}) cannot be linked", "headword", "id"),
+        senses, repeats = _make_unique(_identify(senses))
+        undefined = senses.filter(definition="")
+        empty = _problems(undefined, "empty definition", "'{headword}' ({id}) cannot be linked")
+        return cls(
+            name,
+            format,
+            senses.drop("place", "entry"),
+            entries or senses.select("key", "pos", "language").n_unique(),
+            (*problems, *nameless, *repeats, *empty),
         )
-        entries = entries or senses.select("key", "pos", "language").n_unique()
-        return cls(name, format, senses.drop("place", "entry"), entries, tuple(found))
 
     @property
     def senses_with_definition(self) -> int:
@@ -126,9 +98,29 @@ def _identify(senses: pl.DataFrame) -> pl.DataFrame:
     return pl.concat([senses.filter(pl.col("id") != ""), unnamed.with_columns(id=made)])
 
 
+def _make_unique(senses: pl.DataFrame) -> tuple[pl.DataFrame, list[Problem]]:
+    """Drop repeated senses, and tell apart different ones that share an id."""
+    shared = senses.filter(pl.col("id").is_duplicated()).sort("example", maintain_order=True)
+    if shared.is_empty():
+        return senses, []
+    first = pl.struct("id", *_CONTENT).is_first_distinct()
+    repeated, shared = shared.filter(~first), shared.filter(first)
+    clash = shared["id"].is_duplicated()
+    longer = pl.col("id") + "~" + _digests(shared)
+    shared = shared.with_columns(given="id", id=pl.when(clash).then(longer).otherwise("id"))
+    return pl.concat([senses.filter(pl.col("id").is_unique()), shared.drop("given")]), [
+        *_problems(repeated, "repeated sense", "id '{id}' again, with the same text: read once"),
+        *_problems(shared.filter(clash), "duplicate id", "'{given}' is not unique: now '{id}'"),
+    ]
+
+
 def _digests(senses: pl.DataFrame) -> pl.Series:
-    content = senses.select(
-        pl.concat_str("headword", "pos", "definition", "language", "entry", separator="\t")
-    )
-    digests = [blake2b(text.encode(), digest_size=5).hexdigest() for text in content.to_series()]
+    content = senses.select(pl.concat_str(_CONTENT, separator="\t")).to_series()
+    digests = [blake2b(text.encode(), digest_size=5).hexdigest() for text in content]
     return pl.Series(digests, dtype=pl.String)
+
+
+def _problems(rows: pl.DataFrame, kind: str, message: str) -> list[Problem]:
+    return [
+        Problem(row["place"], kind, message.format(**row)) for row in rows.iter_rows(named=True)
+    ]

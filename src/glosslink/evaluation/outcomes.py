@@ -84,10 +84,8 @@ def cross_validate(
         for dataset, hidden, kept in zip(datasets, held, scores, strict=True):
             if hidden.any():
                 found = scorer.score(dataset.pairs)
-                kept.confidence[hidden], kept.relations[hidden] = (
-                    found.confidence[hidden],
-                    found.relations[hidden],
-                )
+                kept.confidence[hidden] = found.confidence[hidden]
+                kept.relations[hidden] = found.relations[hidden]
     return [
         of_decisions(dataset, decide(dataset.pairs, found, config.matcher))
         for dataset, found in zip(datasets, scores, strict=True)
@@ -104,6 +102,8 @@ def _with_misses(pairs: pl.DataFrame, dataset: Dataset) -> pl.DataFrame:
 
 
 def _columns(pairs: pl.DataFrame) -> pl.DataFrame:
+    if unjudged := len(pairs.filter(pl.col("label").is_null(), pl.col("relation") != "none")):
+        log.warning("%d predicted link(s) are not scored: the gold is silent on them", unjudged)
     return pairs.drop_nulls("label").select(
         "label", "relation", "likeliest", "confidence", "candidate"
     )

@@ -62,9 +62,9 @@ def match(pairs: pl.DataFrame, scores: Scores, settings: MatcherSettings) -> Mat
         relations = scores.nameable()[options.pair]
         option, relation = np.nonzero(relations)
         options = options[option]
-        options = replace(
-            options, relation=relation, gain=options.gain * relations[option, relation]
-        )
+        # A pair right at the threshold must still prefer its likeliest relation.
+        gain = np.maximum(options.gain, 5e-5) * relations[option, relation]
+        options = replace(options, relation=relation, gain=gain)
         links = options[taxonomic.match(options, pairs)]
     else:
         links = options[bounded.match(options, pairs, *bounds)]
