@@ -66,7 +66,7 @@ class Grid:
     def cell(self, left: Array, right: Array) -> Array:
         """The pair of each left and right gloss, or -1 where they are no candidates."""
         cells = self.ends[0] * len(self.side) + self.ends[1]
-        wanted = left.astype(np.int64) * len(self.side) + right
+        wanted = left * len(self.side) + right
         found = np.minimum(np.searchsorted(cells, wanted), len(cells) - 1)
         return np.where(cells[found] == wanted, found, -1)
 

@@ -6,7 +6,7 @@ from scipy import sparse
 
 from glosslink.features.alignment import Alignment
 from glosslink.features.grid import largest
-from glosslink.features.table import Features
+from glosslink.features.table import Features, compact
 from glosslink.features.vocabulary import Vocabulary
 from glosslink.relations import Array
 
@@ -42,7 +42,7 @@ def profiles(
     for name in ("core_words", "full_length", "centrality", "rarity"):
         mean = np.bincount(half, glosses[name])[half] / senses
         glosses[f"relative_{name}"] = (glosses[name] + 0.01) / (mean + 0.01)
-    features = {name: values.astype(np.float32)[grid.ends] for name, values in glosses.items()}
+    features = {name: values[grid.ends] for name, values in compact(glosses).items()}
     for name in ("senses", "mass"):
         features[f"{name}_ratio"] = (features[name] + 1) / (features[name][::-1] + 1)
     return features | {"same_label": _same_label(cleaned["labels"], grid.ends)}

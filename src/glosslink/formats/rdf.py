@@ -52,11 +52,12 @@ def _table(triples: bytes, predicates: Collection[str]) -> pl.DataFrame:
     table = lines.str.splitn(" <", 2).struct.rename_fields(["subject", "rest"]).struct.unnest()
     rest = pl.col("rest").str.splitn("> ", 2).struct.rename_fields(["predicate", "object"])
     table = table.drop_nulls().select("subject", rest.struct.unnest())
-    names = {name: re.split("[#/]", name)[-1] for name in table["predicate"].unique()}
-    table = table.with_columns(pl.col("predicate").replace(names))
+    predicate = pl.col("predicate")
+    names = table.select(predicate.unique()).with_columns(local=local_name(predicate))
+    table = table.with_columns(predicate.replace(names["predicate"], names["local"]))
     value = pl.col("object")
     literal = pl.when(value.str.starts_with('"')).then(value)
-    return table.filter(pl.col("predicate").is_in(list(predicates))).with_columns(
+    return table.filter(predicate.is_in(list(predicates))).with_columns(
         # The escapes that Oxigraph writes are all valid in JSON.
         object=literal.str.replace(r'"[^"]*$', '"').str.json_decode(pl.String).fill_null(value),
         language=literal.str.extract(r'"(?:@([^"]*)|[^"]*)$').fill_null(literal.str.head(0)),
