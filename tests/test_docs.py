@@ -35,5 +35,6 @@ def test_the_settings_reference_is_current():
         f"| `{section}.{name}` | `{json.dumps(field.default)}` | {field.description} |"
         for section, settings in Config()
         for name, field in type(settings).model_fields.items()
+        if section in ("scorer", "matcher") and name != "name"
     ]
     assert re.findall(r"^\| `\w+\.\w+` .*", page, re.M) == rows

@@ -9,8 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from glosslink.config import MatcherSettings
-from glosslink.matching import match
+from glosslink.matching.exact import Exact
 from glosslink.matching.threshold import choose
 from glosslink.relations import BROADER, EXACT, INVERSE, NARROWER, NONE, RELATED, Scores
 
@@ -33,7 +32,7 @@ def run(cells, scores, **settings):
     pairs = pl.DataFrame({"left_id": left, "right_id": right}).with_columns(
         entry=1, headword=pl.lit("word"), left_definition="left_id", right_definition="right_id"
     )
-    return match(pairs, scores, MatcherSettings(threshold=THRESHOLD, **settings))
+    return Exact(threshold=THRESHOLD, **settings).match(pairs, scores)
 
 
 def bounded_value(cells, scores, taken, left, right):

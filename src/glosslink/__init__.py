@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any
 from glosslink.errors import GlosslinkError
 
 if TYPE_CHECKING:
-    from glosslink.api import classify, explain, link, train
+    from glosslink.api import classify, explain, link
     from glosslink.evaluation import evaluate
     from glosslink.formats import read
     from glosslink.lexicon import Lexicon
     from glosslink.links import Link, Links
     from glosslink.model import Model
+    from glosslink.training import train
 
 __all__ = [
     "GlosslinkError",
@@ -29,7 +30,8 @@ __all__ = [
 
 # Each name loads on first use, so that `--help` does not wait for the numerical libraries.
 _HOMES = {
-    **dict.fromkeys(["classify", "explain", "link", "train"], "api"),
+    **dict.fromkeys(["classify", "explain", "link"], "api"),
+    "train": "training",
     **dict.fromkeys(["Link", "Links"], "links"),
     "evaluate": "evaluation",
     "read": "formats",

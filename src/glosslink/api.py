@@ -1,25 +1,22 @@
 """The main jobs, as Python and the command line both call them."""
 
-import logging
 from difflib import get_close_matches
 
 import polars as pl
 
-from glosslink import datasets, pipeline
-from glosslink.blocking import candidates, check_pairs
-from glosslink.config import Config, ConfigSource, Constraint
-from glosslink.datasets import Data
+from glosslink import pipeline
+from glosslink.blocking.headwords import check_pairs
+from glosslink.candidates import Candidates
+from glosslink.config import ConfigSource
 from glosslink.errors import GlosslinkError
 from glosslink.explanation import Explanation
 from glosslink.formats import Dictionary, read_both
 from glosslink.formats.files import PathLike, read_text
 from glosslink.formats.shared_task import PairFile
 from glosslink.links import Links
+from glosslink.matching import Constraint
 from glosslink.model import Model, ModelSource
 from glosslink.normalising import headword_key, tidy
-from glosslink.scoring.training import fit
-
-log = logging.getLogger(__name__)
 
 
 def link(
@@ -37,8 +34,16 @@ def link(
     `constraint` and `threshold` override `config`, which overrides the model's own settings.
     """
     ready = _model(model, config, constraint, threshold)
+    found = prepare(left, right, ready, lang=lang)
+    return Links(found.left, found.right, pipeline.run(found, ready))
+
+
+def prepare(
+    left: Dictionary, right: Dictionary, model: Model, *, lang: str | None = None
+) -> Candidates:
+    """Read two dictionaries, and pair their senses as the model's settings say."""
     lexicons = read_both(left, right, lang)
-    return Links(*lexicons, pipeline.run(candidates(*lexicons), ready))
+    return Candidates(model.config.blocking.pairs(*lexicons), *lexicons)
 
 
 def explain(
@@ -54,15 +59,14 @@ def explain(
 ) -> Explanation:
     """The probabilities and the evidence behind what `link` gives for one headword."""
     ready = _model(model, config, constraint, threshold)
-    lexicons = read_both(left, right, lang)
-    pairs = candidates(*lexicons)
-    language = pl.lit("".join(lexicons[0].languages))
+    found = prepare(left, right, ready, lang=lang)
+    pairs, language = found.pairs, pl.lit("".join(found.left.languages))
     key = pl.select(headword_key(tidy(pl.lit(headword)), language)).item()
     if key not in pairs["key"]:
         near = get_close_matches(key, pairs["key"].unique().to_list())
         hint = f"; did you mean {', '.join(near)}?" if near else ""
         raise GlosslinkError(f"'{headword}' is not an entry that both dictionaries define{hint}")
-    return Explanation.of(pipeline.run(pairs, ready, all_relations=True), key)
+    return Explanation.of(pipeline.run(found, ready, all_relations=True), key)
 
 
 def classify(
@@ -80,24 +84,10 @@ def classify(
     """
     ready = _model(model, config, constraint, threshold)
     file = PairFile.read(read_text(path), str(path))
-    pairs = file.pairs()
-    check_pairs(pairs)
-    decided = pipeline.run(pairs, ready, all_relations=True).pairs
+    found = file.candidates()
+    check_pairs(found.pairs)
+    decided = pipeline.run(found, ready, all_relations=True).pairs
     return file.as_given().with_columns(decided["relation", "confidence", "relation_confidence"])
-
-
-def train(data: Data, *, config: ConfigSource | None = None, lang: str | None = None) -> Model:
-    """Train on files in the shared task's format, or on `[left, right, links]`."""
-    settings = Config().updated(config)
-    sets = datasets.load(data, lang)
-    for dataset in sets:
-        if skipped := len(dataset.never_candidates):
-            log.warning(
-                "%s: %d link(s) left out, as their senses are in no shared entry",
-                dataset.name,
-                skipped,
-            )
-    return Model(settings, fit([dataset.pairs for dataset in sets], settings.scorer))
 
 
 def _model(

@@ -4,62 +4,29 @@ import json
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import Field, SerializeAsAny, ValidationError
 
+from glosslink.blocking import BlockingStage
 from glosslink.errors import GlosslinkError
 from glosslink.formats.files import PathLike, read_text
-
-Constraint = Literal["none", "one-to-one", "b-matching", "taxonomic"]
-
-
-def _ordered(bounds: tuple[int, int]) -> tuple[int, int]:
-    if not 0 <= bounds[0] <= bounds[1] <= 1_000_000:
-        raise ValueError("expected [lower, upper], with 0 <= lower <= upper <= 1000000")
-    return bounds
+from glosslink.matching import MatcherStage
+from glosslink.scoring import ScorerStage
+from glosslink.stages import Settings
 
 
-Bounds = Annotated[tuple[int, int], AfterValidator(_ordered)]
-Trees = Annotated[int, Field(ge=1, le=5000)]
-
-
-class Settings(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
-
-
-class ScorerSettings(Settings):
-    first_trees: Trees = Field(default=120, description="Trees of the first pass")
-    second_trees: Trees = Field(
-        default=300, description="Trees of the second pass, which gives the confidence"
+class InputSettings(Settings):
+    columns: dict[str, str] = Field(
+        default={}, description="For a field of a sense, the table column that holds it"
     )
-    relation_trees: Trees = Field(default=80, description="Trees for each of the four relations")
-    leaves: int = Field(default=24, ge=2, le=512, description="Leaves of a tree")
-    caution: float = Field(
-        default=1.45, ge=1, le=10, description="Divides the log-odds of likely links"
-    )
-    seed: int = Field(default=0, ge=0, lt=2**31, description="Seed of training")
-
-
-class MatcherSettings(Settings):
-    constraint: Constraint = Field(
-        default="none", description="The rule that an entry's links obey"
-    )
-    threshold: float | None = Field(
-        default=None,
-        ge=0,
-        le=1,
-        description="The lowest confidence of a link; unset, it is chosen for each run",
-    )
-    left_bounds: Bounds = Field(
-        default=(0, 2), description="Fewest and most links of a left sense, in b-matching"
-    )
-    right_bounds: Bounds = Field(default=(0, 2), description="The same for a right sense")
 
 
 class Config(Settings):
-    scorer: ScorerSettings = ScorerSettings()
-    matcher: MatcherSettings = MatcherSettings()
+    input: InputSettings = InputSettings()
+    blocking: SerializeAsAny[BlockingStage] = BlockingStage.model_validate({})
+    scorer: SerializeAsAny[ScorerStage] = ScorerStage.model_validate({})
+    matcher: SerializeAsAny[MatcherStage] = MatcherStage.model_validate({})
 
     def updated(self, changes: "ConfigSource | None", name: str = "settings") -> Self:
         """These settings, with those that a TOML or JSON file or a mapping gives."""
@@ -67,10 +34,9 @@ class Config(Settings):
             return self
         if not isinstance(changes, Mapping):
             changes, name = _load(changes), str(changes)
-        merged = self.model_dump()
+        merged = dict(self)
         for section, values in changes.items():
-            known = section in merged and isinstance(values, Mapping)
-            merged[section] = merged[section] | dict(values) if known else values
+            merged[section] = _merge(merged.get(section), values)
         try:
             return self.model_validate(merged)
         except ValidationError as error:
@@ -78,6 +44,16 @@ class Config(Settings):
 
 
 ConfigSource = PathLike | Mapping[str, Any]
+
+
+def _merge(current: Any, values: Any) -> Any:
+    """A section keeps its other settings, unless it names another stage."""
+    if not isinstance(current, Settings) or not isinstance(values, Mapping):
+        return values
+    settings = dict(current)
+    if values.get("name", settings.get("name")) != settings.get("name"):
+        return values
+    return settings | dict(values)
 
 
 def _load(path: PathLike) -> Mapping[str, Any]:

@@ -8,22 +8,22 @@ from pathlib import Path
 import polars as pl
 
 from glosslink import formats
-from glosslink.blocking import candidates, check_pairs
+from glosslink.blocking.headwords import check_pairs
+from glosslink.candidates import IDS, Candidates
+from glosslink.config import Config
 from glosslink.errors import GlosslinkError
 from glosslink.formats import links as link_files
 from glosslink.formats.files import PathLike, read_text
 from glosslink.formats.shared_task import PairFile
 
-IDS = ["left_id", "right_id"]
 Data = PathLike | Sequence[PathLike]
 
 
 @dataclass(frozen=True)
-class Dataset:
+class Dataset(Candidates):
     """The candidate pairs of two dictionaries. A pair's `label` is null where none was given."""
 
     name: str
-    pairs: pl.DataFrame
     never_candidates: pl.DataFrame  # gold links outside `pairs`: their ids and `label`
     by_id: bool  # whether senses have ids of their own, or are known by their definitions
 
@@ -44,7 +44,7 @@ def paths(data: Data) -> list[Path]:
     return list(dict.fromkeys(found))
 
 
-def load(data: Data, lang: str | None = None) -> list[Dataset]:
+def load(data: Data, lang: str | None = None, config: Config | None = None) -> list[Dataset]:
     """Files of labelled pairs, or two dictionaries followed by a file of their links."""
     files = paths(data)
     if not files:
@@ -58,20 +58,24 @@ def load(data: Data, lang: str | None = None) -> list[Dataset]:
         raise GlosslinkError(
             f"{link_paths[0]}: a file of links follows its two dictionaries: LEFT RIGHT LINKS"
         )
-    pairs = candidates(*formats.read_both(dictionaries[0], dictionaries[1], lang))
-    return [_from_links(str(last), pairs, link_files.read(texts[last], str(last)))]
+    lexicons = formats.read_both(dictionaries[0], dictionaries[1], lang)
+    found = Candidates((config or Config()).blocking.pairs(*lexicons), *lexicons)
+    return [_from_links(str(last), found, link_files.read(texts[last], str(last)))]
 
 
 def _from_pairs(file: PairFile) -> Dataset:
-    pairs = file.pairs().with_columns(file.labels())
+    found = file.candidates()
+    pairs = found.pairs.with_columns(file.labels())
     check_pairs(pairs)
-    return Dataset(file.name, pairs, pairs.select(*IDS, "label").clear(), by_id=False)
+    return Dataset(
+        pairs, found.left, found.right, file.name, pairs.select(*IDS, "label").clear(), by_id=False
+    )
 
 
-def _from_links(name: str, pairs: pl.DataFrame, gold: pl.DataFrame) -> Dataset:
+def _from_links(name: str, found: Candidates, gold: pl.DataFrame) -> Dataset:
     """An entry that the links mention counts as reviewed: its other pairs are `none`."""
     gold = gold.select(*IDS, "label")
-    pairs = pairs.join(gold, on=IDS, how="left")
+    pairs = found.pairs.join(gold, on=IDS, how="left")
     if pairs["label"].is_null().all():
         raise GlosslinkError(
             f"{name}: none of its links joins two senses of a shared entry; "
@@ -80,4 +84,4 @@ def _from_links(name: str, pairs: pl.DataFrame, gold: pl.DataFrame) -> Dataset:
     reviewed = pl.col("label").is_not_null().any().over("entry")
     pairs = pairs.with_columns(label=pl.when(reviewed).then(pl.col("label").fill_null("none")))
     outside = gold.filter(pl.col("label") != "none").join(pairs, on=IDS, how="anti")
-    return Dataset(name, pairs.sort("entry", *IDS), outside, by_id=True)
+    return Dataset(pairs.sort("entry", *IDS), found.left, found.right, name, outside, by_id=True)

@@ -1,7 +1,7 @@
 """A dictionary as a table of senses, whatever format it came in."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 
 import polars as pl
@@ -9,7 +9,12 @@ import polars as pl
 from glosslink.errors import GlosslinkError
 from glosslink.normalising import headword_key, language_code, part_of_speech, tidy
 
-FIELDS = ("id", "headword", "pos", "definition", "example", "language")
+FIELDS = (
+    *("id", "headword", "pos", "definition", "example", "labels", "language"),
+    "parent",  # the id of the sense that this one is a sub-sense of
+    "concept",  # the id of its synset or item, which synonyms share
+)
+RELATION_FIELDS = dict.fromkeys(("source", "relation", "target"), pl.String)
 _CONTENT = ("headword", "pos", "definition", "language", "entry")
 
 
@@ -22,13 +27,16 @@ class Problem:
 
 @dataclass(frozen=True)
 class Lexicon:
-    """`senses` has the text columns in `FIELDS` and the headword's `key`. Ids are unique."""
+    """`senses` has the text columns in `FIELDS`, the headword's `variants` and its `key`. Ids are
+    unique. `relations` join senses or concepts by their ids; a target may also be a headword, or
+    something outside the dictionary."""
 
     name: str
     format: str
     senses: pl.DataFrame
     entries: int
     problems: Sequence[Problem] = ()
+    relations: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=RELATION_FIELDS))
 
     @classmethod
     def of(
@@ -80,7 +88,7 @@ def _normalise(records: pl.DataFrame) -> pl.DataFrame:
         name: tidy(pl.col(name)) if name in records.columns else pl.lit("")
         for name in (*FIELDS, "entry")
     }
-    senses = records.select("place", **texts)
+    senses = records.select("place", **texts, variants=pl.lit([], pl.List(pl.String)))
     return senses.with_columns(
         pl.col("pos").replace({tag: part_of_speech(tag) for tag in senses["pos"].unique()}),
         pl.col("language").replace(

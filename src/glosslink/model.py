@@ -1,4 +1,4 @@
-"""A model is a folder of data: `model.json` and LightGBM's text files. Loading runs none of it."""
+"""A model is a folder of data: `model.json` and its scorer's files. Loading runs none of it."""
 
 import json
 from dataclasses import dataclass, replace
@@ -6,24 +6,20 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
-from lightgbm import Booster
-from lightgbm.basic import LightGBMError
-
 from glosslink.config import Config, ConfigSource
 from glosslink.errors import GlosslinkError
 from glosslink.formats.files import PathLike, replacing
-from glosslink.scoring.trees import FORESTS, TreeScorer
+from glosslink.scoring import Scorer
 
 FORMAT = 1
 MANIFEST = "model.json"
 SHIPPED = Path(__file__).parent / "models"
-_FILES = {MANIFEST, *(f"{name}.txt" for name in FORESTS)}
 
 
 @dataclass(frozen=True)
 class Model:
     config: Config
-    scorer: TreeScorer
+    scorer: Scorer
 
     @classmethod
     def load(cls, source: "ModelSource" = "standard") -> "Model":
@@ -43,22 +39,20 @@ class Model:
     def save(self, folder: PathLike) -> None:
         """Write the model, in place of any earlier model there."""
         check_folder(folder)
-        texts = {
-            name: forest.model_to_string().encode() for name, forest in self.scorer.forests.items()
-        }
+        files = self.scorer.files()
         manifest = {
             "format": FORMAT,
-            "config": self.config.model_dump(),
-            "sha256": {name: sha256(text).hexdigest() for name, text in texts.items()},
+            "config": self.config.model_dump(mode="json", exclude={"input"}),
+            "sha256": {name: sha256(data).hexdigest() for name, data in files.items()},
         }
         with replacing(folder) as draft:
             draft.mkdir()
             (draft / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", "utf-8")
-            for name, text in texts.items():
-                (draft / f"{name}.txt").write_bytes(text)
+            for name, data in files.items():
+                (draft / name).write_bytes(data)
 
     def configured(self, changes: ConfigSource | None) -> "Model":
-        """This model with other settings for its matcher."""
+        """This model with other settings for every stage but its scorer."""
         config = self.config.updated(changes)
         if config.scorer != self.config.scorer:
             raise GlosslinkError(
@@ -76,10 +70,17 @@ def check_folder(folder: PathLike) -> None:
     path = Path(folder).resolve()
     if not path.parent.is_dir():
         raise GlosslinkError(f"{folder}: cannot write it: its folder does not exist")
-    if path.exists() and not (path.is_dir() and {f.name for f in path.iterdir()} <= _FILES):
+    if path.exists() and not (path.is_dir() and {f.name for f in path.iterdir()} <= _files(path)):
         raise GlosslinkError(
             f"{folder}: it exists and holds more than a model; choose a new folder"
         )
+
+
+def _files(folder: Path) -> set[str]:
+    try:
+        return {MANIFEST, *json.loads((folder / MANIFEST).read_bytes())["sha256"]}
+    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+        return set()
 
 
 @cache
@@ -96,13 +97,12 @@ def _read(folder: Path) -> Model:
                 f"and this glosslink reads format {FORMAT}"
             )
         config = Config().updated(dict(manifest["config"]), str(folder / MANIFEST))
-        forests = {}
-        for name in FORESTS:
-            text = (folder / f"{name}.txt").read_bytes()
-            if sha256(text).hexdigest() != manifest["sha256"][name]:  # LightGBM can crash on damage
-                raise ValueError(f"{name}.txt does not match its checksum")
-            forests[name] = Booster(model_str=text.decode())
-    except (OSError, ValueError, KeyError, TypeError, RecursionError, LightGBMError) as error:
+        files = {}
+        for name, digest in dict(manifest["sha256"]).items():
+            files[name] = (folder / Path(name).name).read_bytes()
+            if sha256(files[name]).hexdigest() != digest:  # LightGBM can crash on damage
+                raise ValueError(f"{name} does not match its checksum")
+        return Model(config, config.scorer.load(files))
+    except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
         detail = f"{MANIFEST} lacks {error}" if isinstance(error, KeyError) else error
         raise GlosslinkError(f"{folder}: the model is damaged: {detail}") from error
-    return Model(config, TreeScorer(config.scorer, forests))

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from glosslink import matching
-from glosslink.config import MatcherSettings
+from glosslink.candidates import Candidates
+from glosslink.matching import MatcherStage
 from glosslink.model import Model
 from glosslink.relations import LABELS, NONE, Scores
 
@@ -22,15 +22,15 @@ class Decisions:
     unmet: list[str]
 
 
-def run(pairs: pl.DataFrame, model: Model, *, all_relations: bool = False) -> Decisions:
+def run(candidates: Candidates, model: Model, *, all_relations: bool = False) -> Decisions:
     """Unless `all_relations`, no time goes on the relations of pairs that cannot be linked."""
-    floor = 0.0 if all_relations else matching.floor(model.config.matcher)
-    return decide(pairs, model.scorer.score(pairs, floor), model.config.matcher)
+    floor = 0.0 if all_relations else model.config.matcher.floor()
+    return decide(candidates.pairs, model.scorer.score(candidates, floor), model.config.matcher)
 
 
-def decide(pairs: pl.DataFrame, scores: Scores, settings: MatcherSettings) -> Decisions:
+def decide(pairs: pl.DataFrame, scores: Scores, matcher: MatcherStage) -> Decisions:
     log.info("Matching")
-    found = matching.match(pairs, scores, settings)
+    found = matcher.match(pairs, scores)
     named = np.where(found.labels == NONE, scores.likeliest(), found.labels)
     decided = pairs.with_columns(
         relation=pl.Series(LABELS).gather(found.labels),

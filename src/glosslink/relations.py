@@ -20,6 +20,12 @@ def label_codes(labels: pl.Series) -> Array:
     return labels.fill_null("none").cast(pl.Enum(LABELS)).to_physical().to_numpy()
 
 
+def known_labels(pairs: pl.DataFrame) -> tuple[Array, Array]:
+    """Whether each pair was decided earlier, and with which label."""
+    known = pairs.get_column("known", default=pl.repeat(None, len(pairs), eager=True))
+    return known.is_not_null().to_numpy(), label_codes(known.cast(pl.String))
+
+
 @dataclass(frozen=True)
 class Scores:
     """What a scorer says of each candidate pair."""

@@ -1,5 +1,6 @@
 """Writing to a terminal. Users' text never acts as markup or as a control sequence."""
 
+import json
 import logging
 import re
 import sys
@@ -27,6 +28,10 @@ def console(stderr: bool = False) -> Console:
 
 def say(text: str = "", style: str = "") -> None:
     console().print(Text(printable(text), style), soft_wrap=not sys.stdout.isatty())
+
+
+def say_json(value: object) -> None:
+    print(json.dumps(value, indent=2, ensure_ascii=False))
 
 
 def note(text: str) -> None:

@@ -61,8 +61,7 @@ def evaluate(
     if model is not None:
         loaded = Model.load(model).configured(config)
         tables = [
-            outcomes.of_decisions(d, pipeline.run(d.pairs, loaded, all_relations=True))
-            for d in scored
+            outcomes.of_decisions(d, pipeline.run(d, loaded, all_relations=True)) for d in scored
         ]
     else:
         sets = scored + (datasets.load(unscored, lang) if unscored else [])

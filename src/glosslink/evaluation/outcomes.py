@@ -2,19 +2,20 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
+from glosslink.candidates import IDS
 from glosslink.config import Config
-from glosslink.datasets import IDS, Dataset
+from glosslink.datasets import Dataset
 from glosslink.errors import GlosslinkError
 from glosslink.formats import links as link_files
 from glosslink.formats.files import PathLike, read_text
 from glosslink.formats.shared_task import PairFile
 from glosslink.pipeline import Decisions, decide
 from glosslink.relations import LABELS, Array, Scores
-from glosslink.scoring.training import fit
 
 log = logging.getLogger(__name__)
 
@@ -76,14 +77,17 @@ def cross_validate(
         log.info("Fold %d of %d", done + 1, len(numbers), extra={"heading": True})
         held = [fold == number for fold in folds]
         rest = [
-            dataset.pairs.with_columns(label=pl.when(pl.Series(~hidden)).then("label"))
+            replace(
+                dataset,
+                pairs=dataset.pairs.with_columns(label=pl.when(pl.Series(~hidden)).then("label")),
+            )
             for dataset, hidden in zip(datasets, held, strict=True)
             if not hidden.all()
         ]
-        scorer = fit(rest, config.scorer)
+        scorer = config.scorer.fit(rest)
         for dataset, hidden, kept in zip(datasets, held, scores, strict=True):
             if hidden.any():
-                found = scorer.score(dataset.pairs)
+                found = scorer.score(dataset)
                 kept.confidence[hidden] = found.confidence[hidden]
                 kept.relations[hidden] = found.relations[hidden]
     return [

@@ -6,10 +6,13 @@ from dataclasses import dataclass
 import polars as pl
 from rapidfuzz.distance import Levenshtein
 
+from glosslink.candidates import SIDES, Candidates
 from glosslink.errors import GlosslinkError
 from glosslink.formats import tables
 from glosslink.formats.delimited import HEADER_LINES, read_lines, read_rows
 from glosslink.formats.links import probability
+from glosslink.lexicon import FIELDS as SENSE_FIELDS
+from glosslink.lexicon import Lexicon
 from glosslink.normalising import headword_key, tidy
 from glosslink.relations import LABELS
 
@@ -56,6 +59,25 @@ class PairFile:
             left_id=pl.concat_str("headword", "pos", "left_definition", separator="\t"),
             right_id=pl.concat_str("headword", "pos", "right_definition", separator="\t"),
         )
+
+    def candidates(self) -> Candidates:
+        """The pairs, and the two dictionaries rebuilt from them."""
+        pairs = self.pairs()
+
+        def lexicon(side: str) -> Lexicon:
+            senses = (
+                pairs.select(
+                    "key", "headword", "pos", id=f"{side}_id", definition=f"{side}_definition"
+                )
+                .unique("id", maintain_order=True)
+                .with_columns(variants=pl.lit([], pl.List(pl.String)))
+            )
+            blank = {name: pl.lit("") for name in SENSE_FIELDS if name not in senses.columns}
+            return Lexicon(
+                self.name, "pairs", senses.with_columns(**blank), pairs["entry"].n_unique()
+            )
+
+        return Candidates(pairs, *map(lexicon, SIDES))
 
     def labels(self) -> pl.Series:
         """Each row's label, or null. One slip in its spelling passes."""

@@ -4,18 +4,18 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from glosslink.config import Bounds
 from glosslink.matching.program import Options, Program, solve
 from glosslink.relations import Array
 
 
-def match(options: Options, pairs: pl.DataFrame, left: Bounds, right: Bounds) -> Array:
-    """The links that miss the lower bounds by least, and among those, gain most."""
+def match(options: Options, pairs: pl.DataFrame, bounds: Array) -> Array:
+    """The links that miss the lower bounds by least, and among those, gain most. `bounds` has a
+    row for each sense."""
 
     def state(part: Options) -> Program:
-        ends, is_right = part.ends()
+        ends, _ = part.ends()
         count = len(part.gain)
-        lower, upper = np.where(is_right[:, None], right, left).T
+        lower, upper = bounds[np.unique([part.left, part.right])].T
         degree = sparse.csr_array(
             (np.ones(2 * count), (ends.ravel(), np.tile(np.arange(count), 2)))
         )
@@ -29,11 +29,10 @@ def match(options: Options, pairs: pl.DataFrame, left: Bounds, right: Bounds) ->
             upper=upper,
         )
 
-    if left[0] or right[0]:
+    if bounds[:, 0].any():
         return solve(options, pairs, state)
-    crowded = (np.bincount(options.left)[options.left] > left[1]) | (
-        np.bincount(options.right)[options.right] > right[1]
-    )
+    over = options.degree(len(bounds)) > bounds[:, 1]
+    crowded = over[options.left] | over[options.right]
     taken = ~np.isin(options.entry, options.entry[crowded])  # elsewhere no bound is in the way
     taken[~taken] = solve(options[~taken], pairs, state)
     return taken

@@ -32,6 +32,9 @@ class Options:
     def __getitem__(self, rows: Array | slice) -> "Options":
         return Options(*(getattr(self, field.name)[rows] for field in fields(self)))
 
+    def degree(self, senses: int) -> Array:
+        return np.bincount(np.concatenate([self.left, self.right]), minlength=senses)
+
     def ends(self) -> tuple[Array, Array]:
         """The senses, numbered from 0 in shape (2, options), and whether each is a right one."""
         senses, ends = np.unique([self.left, self.right], return_inverse=True)
@@ -57,7 +60,8 @@ def solve(options: Options, pairs: pl.DataFrame, state: Callable[[Options], Prog
     from scipy.optimize import Bounds, LinearConstraint, milp
 
     def refuse(among: Options, reason: str) -> GlosslinkError:
-        headword = pairs.filter(entry=np.bincount(among.entry).argmax())["headword"][0]
+        largest = among.pair[among.entry == np.bincount(among.entry).argmax()]
+        headword = pairs["headword"][int(largest[0])]
         return GlosslinkError(f"the entry '{headword}' is too large to match exactly: {reason}")
 
     if np.bincount(options.entry).max() > MAX_OPTIONS:

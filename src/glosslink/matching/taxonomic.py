@@ -26,6 +26,17 @@ def match(options: Options, pairs: pl.DataFrame) -> Array:
     return taken
 
 
+def allowed(options: Options, fixed: Options) -> Array:
+    """Whether each option can stand beside the links that are fixed."""
+    free = np.ones(len(options.pair), bool)
+    for side, shared in zip(("left", "right"), _shared(options), strict=True):
+        sense, taken = getattr(options, side), getattr(fixed, side)
+        for relation in np.unique(fixed.relation):
+            beside = np.isin(sense, taken[fixed.relation == relation])
+            free &= ~beside | (shared & (options.relation == relation))
+    return free
+
+
 def _shared(options: Options) -> Array:
     """Whether a link's left sense, and its right one, may have more links of the kind."""
     wider = np.stack([options.relation == BROADER, options.relation == NARROWER])

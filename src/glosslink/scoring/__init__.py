@@ -1,1 +1,40 @@
-"""Features to probabilities."""
+"""Candidate pairs to probabilities."""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import ClassVar, Protocol
+
+from glosslink.candidates import Candidates
+from glosslink.relations import Scores
+from glosslink.stages import Stage
+
+
+class Scorer(Protocol):
+    """A scorer that is ready for use."""
+
+    def score(self, candidates: Candidates, floor: float = 0.0) -> Scores:
+        """Relations matter only for pairs with a confidence of `floor` or more."""
+
+    def files(self) -> Mapping[str, bytes]:
+        """What it has learned, as data, by file name."""
+
+
+class ScorerStage(Stage):
+    """Says how likely each pair is to be linked, and by which relation."""
+
+    group = "glosslink.scorers"
+    built_in: ClassVar = {
+        "trees": "glosslink.scoring.trees:Trees",
+    }
+
+    @abstractmethod
+    def fit(self, datasets: Sequence[Candidates]) -> Scorer:
+        """Learn from the pairs that have a `label`."""
+
+    @abstractmethod
+    def load(self, files: Mapping[str, bytes]) -> Scorer:
+        """The scorer that gave these `files`."""
+
+    def columns(self) -> set[str]:
+        """Further RDF properties or table columns that the readers must keep."""
+        return set()

@@ -2,23 +2,28 @@
 
 import logging
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import lightgbm
 import numpy as np
 import polars as pl
 
-from glosslink.config import ScorerSettings
 from glosslink.errors import GlosslinkError
 from glosslink.features import Block, Table, reconsider
 from glosslink.parallel import each
 from glosslink.relations import EXACT, NONE, Array
-from glosslink.scoring.trees import FIRST_PASS, TreeScorer
-from glosslink.scoring.views import View, extracts
+from glosslink.scoring.trees.scorer import FIRST_PASS
+from glosslink.scoring.trees.views import View, extracts
+
+if TYPE_CHECKING:
+    from glosslink.scoring.trees import Trees
 
 log = logging.getLogger(__name__)
 
 
-def fit(datasets: Sequence[pl.DataFrame], settings: ScorerSettings) -> TreeScorer:
+def grow_forests(
+    datasets: Sequence[pl.DataFrame], settings: "Trees"
+) -> dict[str, lightgbm.Booster]:
     """Each dataset holds the candidate pairs of two dictionaries, with a `label` where known."""
     labels = pl.concat(pairs["label"].drop_nulls() for pairs in datasets)
     if not 0 < (labels == "none").sum() < len(labels):
@@ -82,7 +87,7 @@ def fit(datasets: Sequence[pl.DataFrame], settings: ScorerSettings) -> TreeScore
         objective="multiclass",
         num_class=4,
     )
-    return TreeScorer(settings, forests)
+    return forests
 
 
 def _table(views: Sequence[Sequence[Block]]) -> Table:

@@ -5,11 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-import polars as pl
 from lightgbm import Booster
 from scipy.special import expit, logit
 
-from glosslink.config import ScorerSettings
+from glosslink.candidates import Candidates
 from glosslink.features import Block, Grid, Table, describe, reconsider
 from glosslink.parallel import each
 from glosslink.relations import Array, Scores
@@ -24,11 +23,14 @@ DECIMALS = 4
 
 @dataclass(frozen=True)
 class TreeScorer:
-    settings: ScorerSettings
     forests: Mapping[str, Booster]
+    caution: float
 
-    def score(self, pairs: pl.DataFrame, floor: float = 0.0) -> Scores:
-        """Relations are weighed only for pairs with a confidence of `floor` or more."""
+    def files(self) -> dict[str, bytes]:
+        return {f"{name}.txt": f.model_to_string().encode() for name, f in self.forests.items()}
+
+    def score(self, candidates: Candidates, floor: float = 0.0) -> Scores:
+        pairs = candidates.pairs
         log.info("Comparing the definitions of %s pairs", f"{len(pairs):,}")
         grid, cell = Grid.of(pairs)
         blocks = describe(grid)
@@ -50,7 +52,7 @@ class TreeScorer:
         odds = logit(block.features["linked"].astype(float))
         if (unsettled := odds > logit(SETTLED)).any():
             odds[unsettled] = self._predict("link", table.matrix[unsettled], raw=True)
-        confidence = expit(np.minimum(odds, odds / self.settings.caution))
+        confidence = expit(np.minimum(odds, odds / self.caution))
         relations = np.full((len(confidence), 4), 0.25)
         if (likely := confidence.round(DECIMALS) >= floor).any():
             relations[likely] = self._predict("relation", table.matrix[likely])

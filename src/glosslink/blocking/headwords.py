@@ -5,7 +5,9 @@ A table of pairs has a numbered `entry`, the headword's `key`, `headword`, `pos`
 """
 
 import polars as pl
+from pydantic import Field
 
+from glosslink.blocking import BlockingStage
 from glosslink.errors import GlosslinkError
 from glosslink.lexicon import Lexicon
 from glosslink.normalising import PARTS_OF_SPEECH
@@ -15,8 +17,18 @@ MAX_SENSES = 2_000  # on one side of an entry
 TRAITS = ("pos", "language")  # senses must agree in these, where both state them
 
 
-def candidates(left: Lexicon, right: Lexicon) -> pl.DataFrame:
-    sides = [_linkable(left), _linkable(right)]
+class Exact(BlockingStage):
+    """Senses that share a headword and a part of speech."""
+
+    name: str = "exact"
+    undefined: bool = Field(default=False, description="Pair senses without a definition too")
+
+    def pairs(self, left: Lexicon, right: Lexicon) -> pl.DataFrame:
+        return _pairs(left, right, self.undefined)
+
+
+def _pairs(left: Lexicon, right: Lexicon, undefined: bool) -> pl.DataFrame:
+    sides = [_linkable(left, undefined), _linkable(right, undefined)]
     groups = _groups(*sides)
     if groups.is_empty():
         raise GlosslinkError(f"{left.name} and {right.name} {_why_nothing(left, right)}")
@@ -63,9 +75,9 @@ def _check_sizes(entries: pl.DataFrame) -> None:
         )
 
 
-def _linkable(lexicon: Lexicon) -> pl.DataFrame:
+def _linkable(lexicon: Lexicon, undefined: bool) -> pl.DataFrame:
     pos = pl.col("pos")
-    return lexicon.senses.filter(pl.col("definition") != "").select(
+    return lexicon.senses.filter((pl.col("definition") != "") | undefined).select(
         *("id", "key", "headword", "pos", "definition"),
         known_pos=pl.when(pos.is_in(PARTS_OF_SPEECH)).then(pos).otherwise(pl.lit("")),
         known_language="language",

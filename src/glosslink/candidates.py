@@ -1,0 +1,31 @@
+"""What scorers work on: pairs of senses, and the two dictionaries that they come from."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from glosslink.lexicon import Lexicon
+
+IDS = ["left_id", "right_id"]
+SIDES = ("left", "right")
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """`pairs` has a numbered `entry`, the headword's `key`, `headword`, `pos`, and each side's `id`
+    and `definition`. A sense with variant spellings may be in several entries.
+
+    Training data adds the gold `label`, and earlier decisions add `known`. Both may be null.
+    """
+
+    pairs: pl.DataFrame
+    left: Lexicon
+    right: Lexicon
+
+    def column(self, name: str) -> tuple[pl.Series, pl.Series]:
+        """A column of the dictionaries' senses, such as `example`, for both ends of each pair."""
+        left, right = (
+            self.pairs.select(id=ids).join(lexicon.senses, "id", "left", maintain_order="left")
+            for ids, lexicon in zip(IDS, (self.left, self.right), strict=True)
+        )
+        return left[name], right[name]

@@ -1,0 +1,155 @@
+"""The commands that read and link dictionaries."""
+
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+import glosslink
+from glosslink.cli.options import (
+    Config,
+    Constraint,
+    Json,
+    Lang,
+    Left,
+    Model,
+    Right,
+    Threshold,
+)
+
+app = Typer()
+
+
+@app.command()
+def link(
+    left: Left,
+    right: Right,
+    output: Annotated[
+        Path | None,
+        Option("-o", "--output", metavar="FILE", help="Write a .csv, .tsv or .jsonl file."),
+    ] = None,
+    unmatched: Annotated[
+        Path | None, Option(metavar="FILE", help="List the senses that found no counterpart.")
+    ] = None,
+    lang: Lang = None,
+    model: Model = "standard",
+    config: Config = None,
+    constraint: Constraint = None,
+    threshold: Threshold = None,
+) -> None:
+    """Link two dictionaries. "broader" means that the left sense is wider."""
+    from glosslink.cli import terminal, views
+    from glosslink.formats import files, links
+
+    files.check_distinct([output, unmatched], [left, right])
+    for path in filter(None, [output, unmatched]):
+        links.output_suffix(path)
+    with terminal.progress():
+        found = glosslink.link(
+            left,
+            right,
+            lang=lang,
+            model=model,
+            config=config,
+            constraint=constraint,
+            threshold=threshold,
+        )
+        found.write(output, unmatched=unmatched)
+    if output is None and sys.stdout.isatty():
+        views.links(found)
+    elif output is None:
+        sys.stdout.write(links.as_text(found.to_polars(), ".tsv"))
+    views.summary(found)
+
+
+@app.command()
+def inspect(
+    file: Annotated[Path, Argument(metavar="FILE", help="A dictionary.")], as_json: Json = False
+) -> None:
+    """Count a dictionary's entries and senses, and list its problems."""
+    from glosslink.cli import terminal
+
+    lexicon = glosslink.read(file)
+    facts = {
+        "format": lexicon.format,
+        "languages": lexicon.languages,
+        "entries": lexicon.entries,
+        "senses": len(lexicon.senses),
+        "senses_with_definition": lexicon.senses_with_definition,
+    }
+    if as_json:
+        terminal.say_json(facts | {"problems": [asdict(problem) for problem in lexicon.problems]})
+        return
+    facts |= {
+        "languages": ", ".join(lexicon.languages) or "not stated",
+        "problems": len(lexicon.problems),
+    }
+    for name, value in facts.items():
+        terminal.say(f"{name:24}{value}")
+    for problem in lexicon.problems:
+        print(terminal.printable(f"  {problem.place}: {problem.kind}: {problem.message}"))
+
+
+@app.command()
+def explain(
+    left: Left,
+    right: Right,
+    headword: Annotated[str, Argument(metavar="HEADWORD")],
+    lang: Lang = None,
+    model: Model = "standard",
+    config: Config = None,
+    constraint: Constraint = None,
+    threshold: Threshold = None,
+) -> None:
+    """Show one entry's probabilities, and the evidence for its links."""
+    from glosslink.cli import terminal, views
+
+    with terminal.progress():
+        found = glosslink.explain(
+            left,
+            right,
+            headword,
+            lang=lang,
+            model=model,
+            config=config,
+            constraint=constraint,
+            threshold=threshold,
+        )
+    views.explanation(found)
+
+
+@app.command()
+def classify(
+    pairs: Annotated[
+        Path, Argument(metavar="PAIRS", help="Headword, part of speech and two definitions a line.")
+    ],
+    output: Annotated[
+        Path | None, Option("-o", "--output", metavar="FILE", help="Write this file.")
+    ] = None,
+    confidence: Annotated[
+        bool, Option("--confidence", help="Add the confidence as a sixth column.")
+    ] = False,
+    model: Model = "standard",
+    config: Config = None,
+    constraint: Constraint = None,
+    threshold: Threshold = None,
+) -> None:
+    """Label a file in the shared task's format, row for row."""
+    from glosslink.cli import terminal
+    from glosslink.formats import files, shared_task
+
+    if output:
+        files.check_distinct([output], [pairs])
+        files.check_writable(output)
+    with terminal.progress():
+        rows = glosslink.classify(
+            pairs, model=model, config=config, constraint=constraint, threshold=threshold
+        )
+    text = shared_task.as_text(rows, confidence)
+    if output:
+        with files.replacing(output) as draft:
+            draft.write_bytes(text.encode())
+    else:
+        sys.stdout.write(text)

@@ -1,0 +1,74 @@
+"""The commands that train and score models."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option, Typer
+
+import glosslink
+from glosslink.cli.options import Config, Data, Json, Lang
+
+app = Typer()
+
+
+@app.command()
+def train(
+    data: Data,
+    output: Annotated[Path, Option("-o", "--output", metavar="MODEL", help="The model's folder.")],
+    config: Config = None,
+    lang: Lang = None,
+) -> None:
+    """Train a model on labelled pairs, or on two dictionaries and links."""
+    from glosslink.cli import terminal
+    from glosslink.model import check_folder
+
+    check_folder(output)
+    with terminal.progress():
+        glosslink.train(data, config=config, lang=lang).save(output)
+    terminal.note(f"Saved the model in {output}")
+
+
+@app.command()
+def evaluate(
+    data: Data,
+    predictions: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE",
+            help="Score this output of link or classify. DATA may then be LINKS alone.",
+        ),
+    ] = None,
+    model: Annotated[str | None, Option(metavar="NAME|PATH", help="Score this model.")] = None,
+    folds: Annotated[
+        int | None,
+        Option(metavar="N", help="Score the configuration in N folds, grouped by headword."),
+    ] = None,
+    leave_out: Annotated[
+        bool, Option("--leave-out", help="Score the configuration with each language left out.")
+    ] = False,
+    train_only: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="Train on this file, but do not score it.")
+    ] = None,
+    config: Config = None,
+    lang: Lang = None,
+    as_json: Json = False,
+) -> None:
+    """Score predictions, a model or a configuration against gold DATA."""
+    from glosslink.cli import report, terminal
+
+    with terminal.progress():
+        found = glosslink.evaluate(
+            data,
+            predictions=predictions,
+            model=model,
+            folds=folds,
+            leave_out=leave_out,
+            config=config,
+            train_only=train_only or (),
+            lang=lang,
+        )
+    if as_json:
+        terminal.say_json(asdict(found))
+    else:
+        report.show(found)
