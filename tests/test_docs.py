@@ -34,7 +34,8 @@ def test_the_settings_reference_is_current():
     rows = [
         f"| `{section}.{name}` | `{json.dumps(field.default)}` | {field.description} |"
         for section, settings in Config()
+        if section in ("scorer", "matcher")
         for name, field in type(settings).model_fields.items()
-        if section in ("scorer", "matcher") and name != "name"
+        if name != "name"
     ]
     assert re.findall(r"^\| `\w+\.\w+` .*", page, re.M) == rows

@@ -14,6 +14,7 @@ from glosslink.formats.files import PathLike, read_text
 from glosslink.matching import MatcherStage
 from glosslink.scoring import ScorerStage
 from glosslink.stages import Settings
+from glosslink.systems import SYSTEMS
 
 
 class InputSettings(Settings):
@@ -23,18 +24,23 @@ class InputSettings(Settings):
 
 
 class Config(Settings):
+    description: str = Field(default="", description="What the system is, in a line")
     input: InputSettings = InputSettings()
     blocking: SerializeAsAny[BlockingStage] = BlockingStage.model_validate({})
     scorer: SerializeAsAny[ScorerStage] = ScorerStage.model_validate({})
     matcher: SerializeAsAny[MatcherStage] = MatcherStage.model_validate({})
 
     def updated(self, changes: "ConfigSource | None", name: str = "settings") -> Self:
-        """These settings, with those that a TOML or JSON file or a mapping gives."""
+        """These settings, with those that a shipped system, a file or a mapping gives."""
         if changes is None:
             return self
         if not isinstance(changes, Mapping):
             changes, name = _load(changes), str(changes)
-        merged = dict(self)
+        changes = dict(changes)
+        base = changes.pop("base", None)
+        if base is not None and str(base) not in SYSTEMS:
+            raise GlosslinkError(f"{name}: base: '{base}' is not one of {', '.join(SYSTEMS)}")
+        merged = dict(self.updated(base))
         for section, values in changes.items():
             merged[section] = _merge(merged.get(section), values)
         try:
@@ -57,6 +63,10 @@ def _merge(current: Any, values: Any) -> Any:
 
 
 def _load(path: PathLike) -> Mapping[str, Any]:
+    if str(path) in SYSTEMS:
+        path = SYSTEMS[str(path)]
+    elif not Path(path).exists():
+        raise GlosslinkError(f"{path}: no such file or system (systems: {', '.join(SYSTEMS)})")
     text = read_text(path)
     try:
         settings = json.loads(text) if Path(path).suffix.lower() == ".json" else tomllib.loads(text)

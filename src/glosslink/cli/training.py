@@ -4,12 +4,14 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option, Typer
+from typer import Argument, Option, Typer
 
 import glosslink
+from glosslink.cli import resources
 from glosslink.cli.options import Config, Data, Json, Lang
 
 app = Typer()
+app.add_typer(resources.app)
 
 
 @app.command()
@@ -72,3 +74,33 @@ def evaluate(
         terminal.say_json(asdict(found))
     else:
         report.show(found)
+
+
+@app.command()
+def compare(
+    data: Annotated[
+        list[Path] | None,
+        Argument(metavar="[DATA]...", help="Labelled pairs. Without them, nothing new is run."),
+    ] = None,
+    results: Annotated[
+        Path, Option(metavar="FOLDER", help="Where each result is kept, and looked for.")
+    ] = Path("results"),
+    config: Annotated[
+        list[Path] | None,
+        Option(metavar="NAME|FILE", help="Run this system; may be repeated. Default: all."),
+    ] = None,
+    language: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="Run on this language, as files are named; may be repeated."),
+    ] = None,
+) -> None:
+    """Train and test systems on one split, and print all results as a Markdown table."""
+    from glosslink.cli import terminal
+    from glosslink.evaluation import comparison, table
+
+    if data:
+        with terminal.progress():
+            comparison.run(data, results, config or (), language or ())
+    if not (found := comparison.results(results)):
+        raise glosslink.GlosslinkError(f"{results}: there are no results in it; give DATA to run")
+    print(table.markdown(found), end="")

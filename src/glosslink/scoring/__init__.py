@@ -25,7 +25,11 @@ class ScorerStage(Stage):
     group = "glosslink.scorers"
     built_in: ClassVar = {
         "trees": "glosslink.scoring.trees:Trees",
+        "pair-encoder": "glosslink.scoring.neural.pair_encoder:PairEncoder",
+        "siamese": "glosslink.scoring.neural.siamese:Siamese",
+        "frozen-encoder": "glosslink.scoring.neural.frozen:FrozenEncoder",
     }
+    learns: ClassVar[bool] = True  # if not, `load({})` gives the scorer, and `link` needs no model
 
     @abstractmethod
     def fit(self, datasets: Sequence[Candidates]) -> Scorer:

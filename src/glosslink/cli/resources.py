@@ -1,0 +1,39 @@
+"""The commands that prepare the resources of the papers' systems."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+app = Typer(
+    name="resource", help="Prepare word vectors or relations between words.", no_args_is_help=True
+)
+Output = Annotated[Path, Option("-o", "--output", metavar="FILE", help="Write this file.")]
+
+
+@app.command()
+def vectors(
+    files: Annotated[
+        list[Path], Argument(metavar="FILE...", help="Dictionaries or pairs, as text files.")
+    ],
+    output: Output = Path("vectors.vec"),
+    encoder: Annotated[
+        str, Option(metavar="NAME|PATH", help="A Hugging Face encoder.")
+    ] = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    dimensions: Annotated[int, Option(min=2, metavar="N", help="The most to keep.")] = 300,
+) -> None:
+    """Export a vector for each word in some files from an encoder, in fastText's format."""
+    import polars as pl
+
+    from glosslink.cli import terminal
+    from glosslink.formats.files import check_distinct, check_writable, read_text
+    from glosslink.resources import export
+    from glosslink.resources.vectors import write
+
+    check_distinct([output], files)
+    check_writable(output)
+    texts = pl.Series(map(read_text, files)).str.normalize("NFKC").str.to_lowercase()
+    words = texts.str.extract_all(r"\w+").explode().drop_nulls().unique().sort().to_list()
+    with terminal.progress():
+        write(output, words, export.encode(words, encoder, dimensions))
+    terminal.note(f"Saved {len(words):,} word vectors in {output}")

@@ -1,0 +1,77 @@
+"""Word vectors in the text formats of GloVe and fastText."""
+
+from collections.abc import Iterator, Sequence
+from fileinput import hook_compressed
+from pathlib import Path
+
+import numpy as np
+
+from glosslink.errors import GlosslinkError
+from glosslink.formats.files import PathLike, replacing
+from glosslink.relations import Array
+from glosslink.resources import locate
+
+DEFAULT = "vectors.vec"
+REMEDY = (
+    "Put word vectors there: a GloVe .txt file (nlp.stanford.edu/projects/glove), a fastText .vec "
+    "file (fasttext.cc), or what `glosslink resource vectors DATA` exports from an encoder"
+)
+
+
+def read(name: str, words: Sequence[str]) -> Array:
+    """A row for each of the distinct, lower-case `words`: zeros where the file lacks it.
+
+    A word that the file has only with capitals gets the first such spelling's vector.
+    """
+    path = locate(name, REMEDY)
+    rows, exact = {word: row for row, word in enumerate(words)}, set()
+    vectors = None
+    for number, word, values in _lines(path):
+        if vectors is None:
+            vectors = np.zeros((len(words), max(len(values.split()), 1)), np.float32)
+            _parse(values, vectors.shape[1], path, number)
+        row = rows.get(word.lower())
+        if row is None or row in exact or (word not in rows and vectors[row].any()):
+            continue
+        if values.count(" ") >= vectors.shape[1] and not values.lstrip("-")[0].isdigit():
+            continue  # GloVe has a few keys of several words
+        vectors[row] = _parse(values, vectors.shape[1], path, number)
+        if word in rows:
+            exact.add(row)
+    if vectors is None:
+        raise GlosslinkError(f"{path}: there are no word vectors in it")
+    if len(words) and not vectors.any():
+        raise GlosslinkError(f"{path}: it has no word of these dictionaries; check its language")
+    return vectors
+
+
+def write(path: PathLike, words: Sequence[str], vectors: Array) -> None:
+    """In fastText's format."""
+    numbers = " %.4f" * vectors.shape[1] + "\n"
+    with replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
+        file.write(f"{len(words)} {vectors.shape[1]}\n")
+        file.writelines(w + numbers % tuple(v) for w, v in zip(words, vectors, strict=True))
+
+
+def _lines(path: Path) -> Iterator[tuple[int, str, str]]:
+    """One line at a time, since the published files run to gigabytes."""
+    try:
+        with hook_compressed(path, "r", encoding="utf-8-sig") as file:
+            for number, line in enumerate(file, 1):
+                word, _, values = line.rstrip().partition(" ")
+                header = number == 1 and word.isdigit() and values.isdigit()
+                if (word or values) and not header:
+                    yield number, word, values
+    except (OSError, EOFError, UnicodeDecodeError) as error:
+        raise GlosslinkError(
+            f"{path}: expected word vectors as UTF-8 text (of fastText, .vec and not .bin): {error}"
+        ) from error
+
+
+def _parse(values: str, size: int, path: Path, number: int) -> Array:
+    try:
+        return np.asarray_chkfinite(values.split(), np.float32).reshape(size)
+    except ValueError as error:
+        raise GlosslinkError(
+            f"{path}, line {number}: expected a word and {size} number(s), between spaces"
+        ) from error
