@@ -9,7 +9,7 @@ import polars as pl
 from glosslink.relations import Array, Scores
 from glosslink.stages import Stage
 
-Constraint = Literal["none", "one-to-one", "b-matching", "taxonomic"]
+Constraint = Literal["none", "one-to-one", "bijection", "b-matching", "taxonomic"]
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,12 @@ class MatcherStage(Stage):
     """Chooses the links."""
 
     group = "glosslink.matchers"
-    built_in: ClassVar = {"exact": "glosslink.matching.exact:Exact"}
+    built_in: ClassVar = {
+        "exact": "glosslink.matching.exact:Exact",
+        "greedy": "glosslink.matching.greedy:Greedy",
+        "beam": "glosslink.matching.beam:Beam",
+        "mcts": "glosslink.matching.mcts:TreeSearch",
+    }
 
     @abstractmethod
     def match(self, pairs: pl.DataFrame, scores: Scores) -> Matching:

@@ -1,102 +1,84 @@
-"""Possible links, and the integer program that picks the best set of them."""
+"""The best set of options, as an integer program."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, fields
-from hashlib import blake2b
+from dataclasses import dataclass
 
 import numpy as np
-import polars as pl
 from scipy import sparse
+from scipy.optimize import Bounds, LinearConstraint, milp
 
-from glosslink.errors import GlosslinkError
+from glosslink.matching.options import STEP, Options, TooLarge, check_size
 from glosslink.parallel import batches, each
-from glosslink.relations import BROADER, NARROWER, Array
+from glosslink.relations import RELATIONS, Array
 
-SCALE = 1e6  # gains count to six decimals; the tie-break lies below that
 BATCH = 500  # options in one program: the solver's set-up is dear, and so is a large search
 MAX_OPTIONS = 40_000  # in one entry
 MAX_SECONDS = 60
 
 
 @dataclass(frozen=True)
-class Options:
-    """Links that a matcher may choose, sorted by entry."""
-
-    pair: Array
-    entry: Array
-    left: Array  # senses are numbered across both sides
-    right: Array
-    relation: Array
-    gain: Array
-
-    def __getitem__(self, rows: Array | slice) -> "Options":
-        return Options(*(getattr(self, field.name)[rows] for field in fields(self)))
-
-    def degree(self, senses: int) -> Array:
-        return np.bincount(np.concatenate([self.left, self.right]), minlength=senses)
-
-    def ends(self) -> tuple[Array, Array]:
-        """The senses, numbered from 0 in shape (2, options), and whether each is a right one."""
-        senses, ends = np.unique([self.left, self.right], return_inverse=True)
-        return ends.reshape(2, -1), np.isin(senses, self.right)
-
-
-@dataclass(frozen=True)
 class Program:
-    """Maximise `gain @ x`, for whole numbers `0 <= x <= most` with `lower <= matrix @ x <= upper`.
-    The first variables stand for the options."""
+    """Maximise `gain @ x`, for whole numbers `0 <= x <= most` that obey the `rules`. The first
+    variables stand for the options."""
 
     gain: Array
     most: Array | float
-    matrix: sparse.sparray
-    lower: Array | float
-    upper: Array | float
+    rules: list[LinearConstraint]
 
 
-def solve(options: Options, pairs: pl.DataFrame, state: Callable[[Options], Program]) -> Array:
-    """Which options to take. Entries are independent, so many share a program."""
-    if not len(options.pair):
-        return np.zeros(0, bool)
-    from scipy.optimize import Bounds, LinearConstraint, milp
-
-    def refuse(among: Options, reason: str) -> GlosslinkError:
-        largest = among.pair[among.entry == np.bincount(among.entry).argmax()]
-        headword = pairs["headword"][int(largest[0])]
-        return GlosslinkError(f"the entry '{headword}' is too large to match exactly: {reason}")
-
-    if np.bincount(options.entry).max() > MAX_OPTIONS:
-        raise refuse(options, f"over {MAX_OPTIONS:,} possible links; try a higher threshold")
-    lots = _lots(options, pairs)
+def solve(options: Options) -> Array:
+    """Entries are independent, so many share a program."""
+    check_size(options, MAX_OPTIONS)
+    state = _roles if options.role.any() else _bounds
 
     def run(rows: slice) -> Array:
-        program = state(options[rows])
-        gain = (program.gain * SCALE).round()
-        gain[: len(lots[rows])] += lots[rows]
+        part = options[rows].renumbered()
+        program = state(part)
         result = milp(
-            -gain,
+            -program.gain / STEP,
             integrality=1,
             bounds=Bounds(0, program.most),
-            constraints=LinearConstraint(program.matrix, program.lower, program.upper),
+            constraints=program.rules,
             options={"mip_rel_gap": 0, "time_limit": MAX_SECONDS},
         )
         if not result.success:
-            raise refuse(options[rows], f"no proof in {MAX_SECONDS} s; try a higher threshold")
-        return result.x[: len(lots[rows])] > 0.5
+            raise TooLarge(part, f"no proof in {MAX_SECONDS} s")
+        return result.x[: len(part)] > 0.5
 
     return np.concatenate(list(each(run, batches(options.entry, BATCH))))
 
 
-def _lots(options: Options, pairs: pl.DataFrame) -> Array:
-    """A tiny bonus that settles ties, drawn from the two senses whichever side they are on."""
-    rows = pairs[options.pair].select(
-        pl.concat_str(f"{side}_id", f"{side}_definition").alias(side) for side in ("left", "right")
+def _bounds(options: Options) -> Program:
+    """A further variable for each sense makes up its shortfall, at a penalty."""
+    count, senses = len(options), options.senses
+    _, end = np.unique(options.sense, return_index=True)
+    lower, upper = options.lower.ravel()[end], options.upper.ravel()[end]
+    degree = _ones(options.sense.ravel(), np.arange(2 * count) // 2, (senses, count))
+    return Program(
+        gain=np.concatenate([options.gain, -options.penalty()[end // 2]]),
+        most=np.concatenate([np.ones(count), lower]),
+        rules=[LinearConstraint(sparse.hstack([degree, sparse.eye_array(senses)]), lower, upper)],
     )
 
-    def draw(left: str, right: str, relation: int) -> int:
-        if relation == NARROWER or (relation != BROADER and left > right):
-            left, right = right, left
-        text = f"{left}\t{right}\t{BROADER if relation == NARROWER else relation}"
-        return int.from_bytes(blake2b(text.encode(), digest_size=4).digest())
 
-    draws = map(draw, rows["left"], rows["right"], options.relation.tolist())
-    return (np.fromiter(draws, float) / 2**32 + 1) / 4
+def _roles(options: Options) -> Program:
+    """A sense is taken by a single link, or else is open to any number of links in one role, which
+    has a further variable."""
+    count, senses, shared = len(options), options.senses, options.upper > 1
+    link = np.arange(2 * count).reshape(-1, 2) // 2
+    roles, role = np.unique(
+        (options.sense * len(RELATIONS) + options.role)[shared], return_inverse=True
+    )
+    variables, end = count + len(roles), np.arange(len(role))
+    one_role = _ones(options.sense[~shared], link[~shared], (senses, variables))
+    one_role += _ones(roles // len(RELATIONS), np.arange(count, variables), (senses, variables))
+    within_role = _ones(end, link[shared], (len(end), variables))
+    within_role -= _ones(end, count + role, (len(end), variables))
+    return Program(
+        gain=np.concatenate([options.gain, np.zeros(len(roles))]),
+        most=1,
+        rules=[LinearConstraint(one_role, ub=1), LinearConstraint(within_role, ub=0)],
+    )
+
+
+def _ones(rows: Array, columns: Array, shape: tuple[int, int]) -> sparse.csr_array:
+    return sparse.csr_array((np.ones(len(rows)), (rows, columns)), shape)
