@@ -1,0 +1,115 @@
+"""Princeton WordNet's own database files, as Debian's wordnet-base installs them."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import polars as pl
+
+from glosslink.errors import GlosslinkError
+from glosslink.formats.files import PathLike, read_text
+from glosslink.lexicon import Lexicon
+
+FILES = ("data.noun", "data.verb", "data.adj", "data.adv")
+POINTERS = {  # with their names in WN-LMF
+    "@": "hypernym",
+    "~": "hyponym",
+    "@i": "instance_hypernym",
+    "~i": "instance_hyponym",
+    "#m": "holo_member",
+    "#p": "holo_part",
+    "#s": "holo_substance",
+    "%m": "mero_member",
+    "%p": "mero_part",
+    "%s": "mero_substance",
+    ";c": "domain_topic",
+    "-c": "has_domain_topic",
+    ";r": "domain_region",
+    "-r": "has_domain_region",
+    ";u": "exemplifies",
+    "-u": "is_exemplified_by",
+    "=": "attribute",
+    "*": "entails",
+    ">": "causes",
+    "^": "also",
+    "&": "similar",
+    "$": "similar",
+    "!": "antonym",
+    "+": "derivation",
+    "<": "participle",
+    "\\": "pertainym",
+}
+LABELLING = ("domain_topic", "domain_region", "exemplifies")
+_SYNSET = r"""(?x) ^(?<offset>\d{8}) \s\d\d\s (?<pos>[nvasr]) \s[0-9a-f]{2}\s
+    (?<words>(?:\S+\s[0-9a-f]\s)+?) \d{3}\s (?<pointers>(?:\S+\s\d{8}\s\w\s[0-9a-f]{4}\s)*)
+    [\d\s+a-f]* \| (?<gloss>.*)"""
+_EXAMPLES = r'[;:,]\s*".*'
+
+
+def read(folder: PathLike) -> Lexicon:
+    """A synset's id is its offset and part of speech, such as `09213565-n`. A sense's id adds its
+    place in the synset. Its labels are the synset's topics, regions and usages."""
+    synsets = pl.concat(_synsets(Path(folder, name)) for name in FILES)
+    senses, relations = _senses(synsets), _relations(synsets)
+    labels = (
+        relations.filter(pl.col("relation").is_in(LABELLING))
+        .join(senses.unique("concept", keep="first"), left_on="target", right_on="concept")
+        .group_by(concept="source")
+        .agg(labels=pl.col("headword").unique().sort().str.join("; "))
+    )
+    senses = senses.join(labels, "concept", "left", maintain_order="left")
+    return replace(Lexicon.of(str(folder), "WordNet database", senses), relations=relations)
+
+
+def _synsets(path: Path) -> pl.DataFrame:
+    if not path.is_file():
+        raise GlosslinkError(
+            f"{path.parent}: it lacks WordNet's {path.name}; "
+            "Debian's wordnet-base puts the files in /usr/share/wordnet"
+        )
+    lines = pl.DataFrame({"text": read_text(path).splitlines()}, {"text": pl.String})
+    synsets = (
+        lines.with_row_index("line", 1)
+        .filter(pl.col("text").str.contains(r"^\S"))  # the licence is indented
+        .select("line", pl.col("text").str.extract_groups(_SYNSET).struct.unnest())
+    )
+    if len(faulty := synsets.filter(pl.col("offset").is_null())):
+        raise GlosslinkError(f"{path}: line {faulty['line'][0]}: expected a synset")
+    pos = pl.col("pos").replace("s", "a")
+    return synsets.with_columns(
+        place=pl.format(f"{path.name}, line {{}}", "line"),
+        pos=pos,
+        concept=pl.format("{}-{}", "offset", pos),
+    )
+
+
+def _senses(synsets: pl.DataFrame) -> pl.DataFrame:
+    gloss, word = pl.col("gloss"), pl.col("words")
+    examples = gloss.str.extract(_EXAMPLES, 0).str.extract_all(r'"[^"]+"')
+    return (
+        synsets.with_columns(
+            word.str.extract_all(r"\S+ \w "),
+            definition=gloss.str.replace(_EXAMPLES, "").str.strip_chars("; "),
+            example=examples.list.join(" | ").str.replace_all('"', ""),
+        )
+        .explode("words")
+        .with_columns(
+            id=pl.format("{}-{}", "concept", pl.int_range(1, pl.len() + 1).over("concept")),
+            headword=word.str.replace(r"(\((a|p|ip)\))? \w $", "").str.replace_all("_", " "),
+        )
+    )
+
+
+def _relations(synsets: pl.DataFrame) -> pl.DataFrame:
+    pointers = synsets.select("concept", pl.col("pointers").str.extract_all(r"(\S+ ){4}"))
+    parts = pointers.explode("pointers").drop_nulls()
+    symbol, offset, pos, words = (pl.col("pointers").str.split(" ").list.get(n) for n in range(4))
+
+    def end(synset: pl.Expr, start: int) -> pl.Expr:
+        word = words.str.slice(start, 2).str.to_integer(base=16)
+        return pl.when(word == 0).then(synset).otherwise(pl.format("{}-{}", synset, word))
+
+    return parts.select(
+        source=end(pl.col("concept"), 0),
+        relation=symbol.replace(POINTERS),
+        target=end(pl.format("{}-{}", offset, pos.replace("s", "a")), 2),
+    )
