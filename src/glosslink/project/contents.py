@@ -1,0 +1,92 @@
+"""A project's dictionaries, decisions and links, as tables."""
+
+import polars as pl
+
+from glosslink.candidates import SIDES
+from glosslink.lexicon import Lexicon
+from glosslink.project import editions
+from glosslink.project.store import Database, File, Side, transaction
+from glosslink.project.tables import select
+
+_ENDS = "LEFT JOIN senses AS a ON a.n = left_sense LEFT JOIN senses AS b ON b.n = right_sense"
+_SCORES = dict.fromkeys(("confidence", "relation_confidence"), pl.Float64)
+
+
+def lexicons(path: File) -> tuple[Lexicon, Lexicon]:
+    with transaction(path) as db:
+        return _lexicon(db, "left"), _lexicon(db, "right")
+
+
+def _lexicon(db: Database, side: Side) -> Lexicon:
+    row = db.execute("SELECT * FROM dictionaries WHERE side = ?", (side,)).fetchone()
+    senses, relations = (pl.read_parquet(row[name]) for name in ("senses", "relations"))
+    return Lexicon(row["name"], row["format"], senses, row["entries"], relations=relations)
+
+
+def decisions(
+    path: File, *, left: Lexicon | None = None, right: Lexicon | None = None
+) -> pl.DataFrame:
+    """The standing decisions: `left_id`, `right_id`, `relation`, and whether made in `bulk`.
+
+    `none` rejects a pair, or with one id null says that the other sense has no counterpart. Given
+    dictionaries, which may be other editions, the ids are theirs, and changed senses drop out.
+    """
+    given: dict[Side, Lexicon | None] = {"left": left, "right": right}
+    with transaction(path) as db:
+        numbers = dict.fromkeys(("left_sense", "right_sense", "bulk"), pl.Int64)
+        table = select(
+            db, "SELECT left_sense, right_sense, relation, bulk FROM in_force", **numbers
+        )
+        stored = {side: editions.stored(db, side) for side in given}
+    for side, lexicon in given.items():
+        senses = stored[side].drop_nulls("position")
+        if lexicon is not None:
+            senses = editions.carry(senses, editions.describe(lexicon))
+        ids = senses.select(pl.col("n").alias(f"{side}_sense"), pl.col("id").alias(f"{side}_id"))
+        table = table.join(ids, f"{side}_sense", "left", maintain_order="left").filter(
+            pl.col(f"{side}_id").is_not_null() | (pl.col(f"{side}_sense") == 0)
+        )
+    return table.select(*(f"{side}_id" for side in SIDES), "relation", pl.col("bulk").cast(bool))
+
+
+def links(db: Database, *, reviewed: bool = False) -> pl.DataFrame:
+    """Decided links, rejections and marks of "no counterpart"; and, unless only what was
+    `reviewed`, the proposals that still stand. The other pairs of accepted entries are left out."""
+    decided = """SELECT left_sense, right_sense, relation, confidence, 'reviewed' AS status,
+            reviewer, time, bulk, disputed
+        FROM in_force JOIN actions ON n = action LEFT JOIN pairs USING (left_sense, right_sense)
+        WHERE NOT implied OR disputed OR 0 IN (left_sense, right_sense)"""
+    proposed = """UNION ALL SELECT left_sense, right_sense, proposed, confidence, 'proposed',
+        NULL, NULL, 0, 0 FROM open_proposals"""
+    table = select(
+        db,
+        f"""SELECT a.id AS left_id, b.id AS right_id, relation, confidence, status, reviewer, time,
+            bulk, disputed, coalesce(a.headword, b.headword) AS headword,
+            coalesce(nullif(a.pos, ''), b.pos) AS pos,
+            a.definition AS left_definition, b.definition AS right_definition
+        FROM ({decided} {"" if reviewed else proposed}) {_ENDS}
+        ORDER BY coalesce(a.key, b.key), pos, left_id NULLS LAST, right_id""",
+        **_SCORES,
+        bulk=pl.Int8,
+        disputed=pl.Int8,
+    )
+    return table.with_columns(pl.col("bulk", "disputed").cast(bool))
+
+
+def judged(db: Database) -> pl.DataFrame:
+    """Each candidate, and each other link: its proposal (`relation`, `confidence`, `likeliest`) as
+    it was when decided, and the `label` that a reviewer gave it, other than in bulk."""
+    return select(
+        db,
+        f"""SELECT a.id AS left_id, b.id AS right_id, proposed AS relation, confidence, CASE
+                WHEN proposed != 'none' THEN proposed
+                WHEN exact >= max(broader, narrower, related) THEN 'exact'
+                WHEN broader >= max(narrower, related) THEN 'broader'
+                ELSE iif(narrower >= related, 'narrower', 'related')
+            END AS likeliest, iif(bulk, NULL, standing.relation) AS label
+        FROM pairs LEFT JOIN standing USING (left_sense, right_sense) {_ENDS}
+        UNION ALL SELECT a.id, b.id, NULL, NULL, NULL, relation FROM standing
+        LEFT JOIN pairs USING (left_sense, right_sense) {_ENDS}
+        WHERE relation != 'none' AND entry IS NULL""",
+        **_SCORES,
+    )

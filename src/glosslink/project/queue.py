@@ -1,0 +1,150 @@
+"""Finding what to review next, and how much is left."""
+
+import math
+import unicodedata
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from glosslink.errors import GlosslinkError
+from glosslink.project.entries import Sense
+from glosslink.project.store import Database, Side
+
+Relation = Literal["exact", "broader", "narrower", "related"]
+LISTED = "state != 'unshared'"
+STATES = {
+    "to-review": f"{LISTED} AND state IN ('open', 'changed')",
+    **{
+        state: f"{LISTED} AND state = '{state}'" for state in ("changed", "skipped", "bulk", "done")
+    },
+    "disputed": f"{LISTED} AND disputed",
+    "commented": "n IN (SELECT entry FROM actions WHERE kind = 'comment' AND undone IS NULL)",
+    "by-others": f"""{LISTED} AND state = 'done' AND n NOT IN (
+        SELECT entry FROM actions
+        WHERE reviewer = :reviewer AND kind IN ('accept', 'decide') AND undone IS NULL
+    )""",
+    "unshared": "state = 'unshared' AND senses",
+    "all": f"({LISTED} OR senses)",
+}
+_LAST = "\U0010ffff"
+
+
+@dataclass(frozen=True)
+class Filter:
+    """`search` is the start of a headword. `relation`, and the bounds of confidence (in tenths),
+    ask for an entry with such a link."""
+
+    state: str = "to-review"
+    search: str = ""
+    pos: str | None = None
+    relation: Relation | None = None
+    low: float = 0
+    high: float = 1
+
+
+@dataclass(frozen=True)
+class Item:
+    number: int
+    headword: str
+    pos: str
+    state: str
+    senses: int
+    errors: float
+    disputed: int
+
+
+@dataclass(frozen=True)
+class Queue:
+    total: int
+    entries: list[Item]
+
+
+@dataclass(frozen=True)
+class Progress:
+    entries: dict[str, int]  # by state
+    disputed: int
+    errors: float  # expected to remain
+
+
+def spelling(text: str) -> str:
+    """A headword as search sees it: without case or accents."""
+    if text.isascii():
+        return text.lower()
+    letters = unicodedata.normalize("NFKD", text.casefold().replace("ı", "i"))
+    return "".join(c for c in letters if not unicodedata.combining(c))
+
+
+def find(db: Database, wanted: Filter, reviewer: str, limit: int) -> Queue:
+    """Entries in order of the errors that review removes per sense read. A search, and a list
+    that is not of work to do, is alphabetical."""
+    if wanted.state not in STATES:
+        raise GlosslinkError(f"the state '{wanted.state}' is not one of {', '.join(STATES)}")
+    start, marks = spelling(wanted.search.strip()), _marks(wanted)
+    conditions = {
+        STATES[wanted.state]: True,
+        "spelling >= :start AND spelling < :end": start,
+        "pos = :pos": wanted.pos is not None,
+        f"{LISTED} AND marks & :marks": marks is not None,
+    }
+    where = " AND ".join(condition for condition, used in conditions.items() if used)
+    ranked = not start and wanted.state in ("to-review", "changed", "skipped", "bulk")
+    given = {"start": start, "end": start + _LAST, "pos": wanted.pos, "marks": marks}
+    given |= {"reviewer": reviewer, "limit": limit}
+    rows = db.execute(
+        f"""SELECT n, headword, pos, state, senses, errors, disputed FROM entries WHERE {where}
+        ORDER BY {"priority DESC, " * ranked}spelling, pos LIMIT :limit""",
+        given,
+    )
+    (total,) = db.execute(f"SELECT count(*) FROM entries WHERE {where}", given).fetchone()
+    return Queue(total, [Item(*row) for row in rows])
+
+
+def _marks(wanted: Filter) -> int | None:
+    """The bits of an entry's `marks` (see refresh.sql) that the filter asks for."""
+    relations = get_args(Relation)
+    if wanted.relation not in (*relations, None):
+        raise GlosslinkError(f"'{wanted.relation}' is not one of {', '.join(relations)}")
+    if not 0 <= wanted.low < wanted.high <= 1:
+        raise GlosslinkError("expected confidences with 0 <= low < high <= 1")
+    unbounded = (wanted.low, wanted.high) == (0, 1)
+    if unbounded and wanted.relation is None:
+        return None
+    tenths = range(math.floor(wanted.low * 10), math.ceil(wanted.high * 10) + unbounded)
+    chosen = [i for i, relation in enumerate(relations) if wanted.relation in (relation, None)]
+    return sum(1 << (11 * i + tenth) for i in chosen for tenth in tenths)
+
+
+def progress(db: Database) -> Progress:
+    rows = db.execute(
+        f"""SELECT state, count(*), sum(disputed), total(errors) FROM entries WHERE {LISTED}
+        GROUP BY state"""
+    ).fetchall()
+    states = dict.fromkeys(("open", "changed", "skipped", "bulk", "done"), 0)
+    counts = {row[0]: row[1] for row in rows}
+    return Progress(states | counts, sum(row[2] for row in rows), sum(row[3] for row in rows))
+
+
+def search(db: Database, side: Side, text: str, limit: int) -> list[Sense]:
+    """One dictionary's senses whose headword, or a variant of it, starts with `text`."""
+    start = spelling(text.strip())
+    rows = db.execute(
+        """SELECT * FROM spellings JOIN senses ON n = sense
+        WHERE spellings.side = ? AND spelling >= ? AND spelling < ?
+        ORDER BY spelling, pos, position LIMIT ?""",
+        (side, start, start + _LAST, limit),
+    )
+    return list(dict.fromkeys(map(Sense.of, rows)))
+
+
+def number(db: Database, headword: str, pos: str | None) -> int:
+    rows = db.execute(
+        f"SELECT n, headword, pos FROM entries WHERE spelling = ? AND {STATES['all']}",
+        (spelling(headword),),
+    ).fetchall()
+    rows = [row for row in rows if pos in (row["pos"], None)]
+    rows = [row for row in rows if row["headword"] == headword] or rows
+    if not rows:
+        raise GlosslinkError(f"there is no entry '{headword}'" + (f" ({pos})" if pos else ""))
+    if len(rows) > 1:
+        found = ", ".join(f"{row['headword']} ({row['pos']})" for row in rows)
+        raise GlosslinkError(f"'{headword}' has several entries: {found}")
+    return rows[0]["n"]

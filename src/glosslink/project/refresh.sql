@@ -1,0 +1,52 @@
+-- Derive the state of the entries in the JSON list :entries, and their place in the queue.
+WITH due AS MATERIALIZED (SELECT DISTINCT value AS entry FROM json_each(:entries)),
+
+-- An entry's candidates, and the links of its senses to those of other entries.
+shown AS (
+    SELECT entry, 1 AS candidate, relation IS NULL AS open, bulk, disputed,
+        iif(relation IS NULL OR bulk, error, 0) AS error,
+        coalesce(relation, proposed) AS relation, confidence
+    FROM due CROSS JOIN pairs USING (entry) LEFT JOIN standing USING (left_sense, right_sense)
+    UNION ALL
+    SELECT entry, 0, 0, 0, disputed, 0, relation, NULL
+    FROM due CROSS JOIN members USING (entry)
+    CROSS JOIN standing AS s ON sense IN (left_sense, right_sense)
+    WHERE left_sense != 0 AND right_sense != 0 AND NOT EXISTS (
+        SELECT 1 FROM pairs WHERE left_sense = s.left_sense AND right_sense = s.right_sense
+    )
+    UNION ALL
+    SELECT entry, 0, 0, 0, 0, 0, 'none', NULL FROM due
+),
+
+totals AS (
+    SELECT entry, max(candidate) AS shared, max(open) AS open, max(bulk) AS bulk,
+        max(disputed) AS disputed, total(error) AS errors,
+        -- Eleven bits for each relation: its links' tenths of confidence, then "not scored".
+        sum(DISTINCT 1 << coalesce(min(CAST(confidence * 10 AS INTEGER), 9), 10) + 11 * CASE relation
+            WHEN 'exact' THEN 0 WHEN 'broader' THEN 1 WHEN 'narrower' THEN 2 WHEN 'related' THEN 3
+        END) AS marks,
+        (SELECT max(action) FROM open_changes WHERE entry = shown.entry) AS changed,
+        (
+            SELECT max(n) FROM actions WHERE entry = shown.entry AND kind = 'accept' AND undone IS NULL
+        ) AS accepted,
+        (
+            SELECT max(n) FROM actions WHERE entry = shown.entry AND kind = 'skip' AND undone IS NULL
+        ) AS skipped
+    FROM shown GROUP BY entry
+)
+
+UPDATE entries SET
+    state = CASE
+        WHEN (open OR changed) AND skipped > max(coalesce(accepted, 0), coalesce(changed, 0))
+            THEN 'skipped'
+        WHEN changed THEN 'changed'
+        WHEN open THEN 'open'
+        WHEN bulk THEN 'bulk'
+        WHEN senses AND (shared OR accepted OR totals.marks) THEN 'done'
+        ELSE 'unshared'
+    END,
+    disputed = totals.disputed,
+    errors = totals.errors,
+    priority = totals.errors / max(senses, 1) + iif(changed, 1e6, 0),
+    marks = coalesce(totals.marks, 0)
+FROM totals WHERE n = totals.entry
