@@ -74,6 +74,8 @@ def test_inspect(cli, save):
     assert found == {
         "format": "csv",
         "languages": [],
+        "lexicons": [],
+        "relations": 0,
         "entries": 1,
         "senses": 2,
         "senses_with_definition": 1,

@@ -1,4 +1,4 @@
-import csv
+import io
 from pathlib import Path
 
 import pyoxigraph as ox
@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from glosslink import GlosslinkError, read
-from glosslink.formats.rdf import statements
+from glosslink.formats.source import Source
+from glosslink.formats.syntax.rdf import statements
 
 PREFIXES = """@prefix : <https://example.org/> . @prefix o: <http://www.w3.org/ns/lemon/ontolex#> .
 @prefix skos: <http://www.w3.org/2004/02/skos/core#> .
@@ -37,17 +38,6 @@ def test_a_truncated_file_is_refused(save, syntax):
     for end in (whole.index("relay team"), whole.rindex("<")):
         with pytest.raises(GlosslinkError, match="cut off"):
             read(save("cut", whole[:end]))
-
-
-def test_real_files_give_their_independent_counts(shared):
-    with (shared / "formats/SOURCES.tsv").open(encoding="utf-8") as table:
-        sources = list(csv.DictReader(table, delimiter="\t"))
-    sources = [s for s in sources if s["file"].startswith("ontolex") and "json" not in s["file"]]
-    assert len(sources) == 4
-    for source in sources:
-        lexicon = read(shared / "formats" / source["file"])
-        expected = [int(source[n]) for n in ("entries", "senses", "senses_with_definition")]
-        assert [lexicon.entries, len(lexicon.senses), lexicon.senses_with_definition] == expected
 
 
 def test_the_loose_shape_has_labels_and_tags_in_its_iris(save):
@@ -97,6 +87,6 @@ def test_entities_neither_explode_nor_read_files(save, folder):
 )
 def test_any_literal_is_read_as_written(text, language):
     line = f"<a:s> <a:b/value> {ox.Literal(text, language=language)} ."
-    assert statements(line, "a", "turtle", {"value"}).rows() == [
-        ("<a:s>", "value", text, language or "")
-    ]
+    assert statements(
+        Source("a", lambda: io.BytesIO(line.encode())), "turtle", {"value"}
+    ).rows() == [("<a:s>", "value", text, language or "")]

@@ -70,7 +70,7 @@ def test_any_definition_survives_quoting(save, definitions, separator):
         (" \n", "is empty"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" * 9, "unknown format"),
         ("Dear editor,\nhello.\n", "unknown format"),
-        ('{"entry": [],\n"word": 1}', "unknown format"),
+        ('{"colours": [],\n"size": 1}', "unknown format"),
         ("headword,definition\n", "no entries"),
         ("id,headword\n1,cat\n", "line 1: no column 'definition'"),
         ("headword,definition,definition\na,b,c\n", "two columns"),
@@ -96,7 +96,7 @@ def test_problems_have_their_lines(save):
         ("line 6", "missing headword"),
         ("line 8", "repeated sense"),
     ]
-    assert (lexicon.senses["id"].n_unique(), lexicon.senses_with_definition) == (4, 3)
+    assert (lexicon.senses["id"].n_unique(), lexicon.senses_with_definition) == (5, 4)
 
 
 def test_a_missing_id_comes_from_content_and_not_position():

@@ -8,6 +8,7 @@ from glosslink.errors import GlosslinkError
 if TYPE_CHECKING:
     from glosslink.api import classify, explain, link
     from glosslink.evaluation import evaluate
+    from glosslink.exchange import convert, diff
     from glosslink.formats import read
     from glosslink.lexicon import Lexicon
     from glosslink.links import Link, Links
@@ -21,6 +22,8 @@ __all__ = [
     "Links",
     "Model",
     "classify",
+    "convert",
+    "diff",
     "evaluate",
     "explain",
     "link",
@@ -31,6 +34,7 @@ __all__ = [
 # Each name loads on first use, so that `--help` does not wait for the numerical libraries.
 _HOMES = {
     **dict.fromkeys(["classify", "explain", "link"], "api"),
+    **dict.fromkeys(["convert", "diff"], "exchange"),
     "train": "training",
     **dict.fromkeys(["Link", "Links"], "links"),
     "evaluate": "evaluation",

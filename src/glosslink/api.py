@@ -1,22 +1,36 @@
 """The main jobs, as Python and the command line both call them."""
 
 from difflib import get_close_matches
+from typing import Any, TypedDict, Unpack
 
 import polars as pl
 
-from glosslink import pipeline
-from glosslink.blocking.headwords import check_pairs
+from glosslink import headwords, pipeline
+from glosslink import known as earlier
+from glosslink.blocking.forms import check_pairs
 from glosslink.candidates import Candidates
 from glosslink.config import ConfigSource
 from glosslink.errors import GlosslinkError
 from glosslink.explanation import Explanation
-from glosslink.formats import Dictionary, read_both
-from glosslink.formats.files import PathLike, read_text
+from glosslink.formats import ColumnNames, Dictionary, read_both
+from glosslink.formats.files import PathLike
 from glosslink.formats.shared_task import PairFile
 from glosslink.links import Links
 from glosslink.matching import Constraint
 from glosslink.model import Model, ModelSource
-from glosslink.normalising import headword_key, tidy
+from glosslink.normalising import tidy
+
+
+class Options(TypedDict, total=False):
+    """The last five override `config`, which overrides the model's own settings."""
+
+    model: ModelSource
+    config: ConfigSource | None
+    columns: ColumnNames | None  # for a field of a sense, the table column that holds it
+    blocking: str | None
+    candidates: PathLike | None  # a file that lists the pairs to compare
+    constraint: Constraint | None
+    threshold: float | None
 
 
 def link(
@@ -24,26 +38,20 @@ def link(
     right: Dictionary,
     *,
     lang: str | None = None,
-    model: ModelSource = "standard",
-    config: ConfigSource | None = None,
-    constraint: Constraint | None = None,
-    threshold: float | None = None,
+    known: PathLike | None = None,
+    **options: Unpack[Options],
 ) -> Links:
-    """Link the senses of two dictionaries, given as files or data frames.
-
-    `constraint` and `threshold` override `config`, which overrides the model's own settings.
-    """
-    ready = _model(model, config, constraint, threshold)
-    found = prepare(left, right, ready, lang=lang)
-    return Links(found.left, found.right, pipeline.run(found, ready))
-
-
-def prepare(
-    left: Dictionary, right: Dictionary, model: Model, *, lang: str | None = None
-) -> Candidates:
-    """Read two dictionaries, and pair their senses as the model's settings say."""
-    lexicons = read_both(left, right, lang)
-    return Candidates(model.config.blocking.pairs(*lexicons), *lexicons)
+    """Link the senses of two dictionaries, given as files or data frames. `known` is a file of
+    earlier decisions."""
+    model = configure(**options)
+    found = prepare(left, right, model, lang=lang, known=known)
+    name = options.get("model", "standard")
+    return Links(
+        found.left,
+        found.right,
+        pipeline.run(found, model),
+        "own" if isinstance(name, Model) else str(name),
+    )
 
 
 def explain(
@@ -52,21 +60,22 @@ def explain(
     headword: str,
     *,
     lang: str | None = None,
-    model: ModelSource = "standard",
-    config: ConfigSource | None = None,
-    constraint: Constraint | None = None,
-    threshold: float | None = None,
+    known: PathLike | None = None,
+    **options: Unpack[Options],
 ) -> Explanation:
     """The probabilities and the evidence behind what `link` gives for one headword."""
-    ready = _model(model, config, constraint, threshold)
-    found = prepare(left, right, ready, lang=lang)
-    pairs, language = found.pairs, pl.lit("".join(found.left.languages))
-    key = pl.select(headword_key(tidy(pl.lit(headword)), language)).item()
-    if key not in pairs["key"]:
-        near = get_close_matches(key, pairs["key"].unique().to_list())
+    model = configure(**options)
+    found = prepare(left, right, model, lang=lang, known=known)
+    written, language = headwords.written(tidy(pl.lit(headword))), "".join(found.left.languages)
+    wanted = pl.select(headwords.key(written, pl.lit(language))).item()
+    own = [side == wanted for side in found.column("key")]
+    keys = found.pairs["key"].filter(own[0] | own[1])
+    if keys.is_empty():
+        near = get_close_matches(wanted, found.pairs["key"].unique().to_list())
         hint = f"; did you mean {', '.join(near)}?" if near else ""
         raise GlosslinkError(f"'{headword}' is not an entry that both dictionaries define{hint}")
-    return Explanation.of(pipeline.run(found, ready, all_relations=True), key)
+    key = wanted if wanted in keys else keys.sort()[0]
+    return Explanation.of(pipeline.run(found, model, all_relations=True), key)
 
 
 def classify(
@@ -82,20 +91,48 @@ def classify(
     Each row comes back in its place, with its four fields as they were, and its `relation`,
     `confidence` and `relation_confidence`.
     """
-    ready = _model(model, config, constraint, threshold)
-    file = PairFile.read(read_text(path), str(path))
+    ready = configure(model, config, constraint=constraint, threshold=threshold)
+    file = PairFile.read(path)
     found = file.candidates()
     check_pairs(found.pairs)
     decided = pipeline.run(found, ready, all_relations=True).pairs
     return file.as_given().with_columns(decided["relation", "confidence", "relation_confidence"])
 
 
-def _model(
-    source: ModelSource,
-    config: ConfigSource | None,
-    constraint: str | None,
-    threshold: float | None,
+def configure(
+    model: ModelSource = "standard",
+    config: ConfigSource | None = None,
+    columns: ColumnNames | None = None,
+    blocking: str | None = None,
+    candidates: PathLike | None = None,
+    constraint: Constraint | None = None,
+    threshold: float | None = None,
 ) -> Model:
-    options = {"constraint": constraint, "threshold": threshold}
-    given = {name: value for name, value in options.items() if value is not None}
-    return Model.load(source).configured(config).configured({"matcher": given})
+    """The model that the `Options` ask for."""
+    if blocking and candidates:
+        raise GlosslinkError("a list of candidates takes the place of blocking: give only one")
+    sections: dict[str, dict[str, Any]] = {
+        "input": {"columns": columns},
+        "blocking": {"name": "listed" if candidates else blocking, "file": candidates},
+        "matcher": {"constraint": constraint, "threshold": threshold},
+    }
+    changes = {
+        section: {name: value for name, value in values.items() if value is not None}
+        for section, values in sections.items()
+    }
+    return Model.load(model).configured(config).configured(changes)
+
+
+def prepare(
+    left: Dictionary,
+    right: Dictionary,
+    model: Model,
+    *,
+    lang: str | None = None,
+    known: PathLike | None = None,
+) -> Candidates:
+    """Read two dictionaries, and pair their senses as the model's settings say."""
+    config = model.config
+    lexicons = read_both(left, right, lang, config.input.columns, config.scorer.columns())
+    found = Candidates(config.blocking.pairs(*lexicons), *lexicons)
+    return found if known is None else earlier.attach(found, known)

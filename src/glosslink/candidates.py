@@ -16,6 +16,8 @@ class Candidates:
     and `definition`. A sense with variant spellings may be in several entries.
 
     Training data adds the gold `label`, and earlier decisions add `known`. Both may be null.
+    Blocking may mark a pair as `guessed`, if its headwords may be different words, or as
+    `context`, if it is to be scored but never linked.
     """
 
     pairs: pl.DataFrame

@@ -8,12 +8,13 @@ from pathlib import Path
 import polars as pl
 
 from glosslink import formats
-from glosslink.blocking.headwords import check_pairs
+from glosslink.blocking.forms import check_pairs
 from glosslink.candidates import IDS, Candidates
 from glosslink.config import Config
 from glosslink.errors import GlosslinkError
 from glosslink.formats import links as link_files
-from glosslink.formats.files import PathLike, read_text
+from glosslink.formats.files import PathLike
+from glosslink.formats.links.ids import resolve
 from glosslink.formats.shared_task import PairFile
 
 Data = PathLike | Sequence[PathLike]
@@ -34,12 +35,17 @@ class Dataset(Candidates):
 
 
 def paths(data: Data) -> list[Path]:
-    """The files named; a folder stands for its `.tsv` files."""
+    """The files named; a folder stands for its `.tsv` and `.json` files."""
     found = []
     for path in map(Path, [data] if isinstance(data, str | os.PathLike) else data):
-        files = sorted(path.glob("*.[tT][sS][vV]")) if path.is_dir() else [path]
+        listed = sorted(path.iterdir()) if path.is_dir() else []
+        files = (
+            [f for f in listed if f.suffix.lower() in (".tsv", ".json")]
+            if path.is_dir()
+            else [path]
+        )
         if not files:
-            raise GlosslinkError(f"{path}: there are no .tsv files in this folder")
+            raise GlosslinkError(f"{path}: there are no .tsv or .json files in this folder")
         found += files
     return list(dict.fromkeys(found))
 
@@ -49,21 +55,22 @@ def load(data: Data, lang: str | None = None, config: Config | None = None) -> l
     files = paths(data)
     if not files:
         raise GlosslinkError("no data was given")
-    texts = {path: read_text(path) for path in files}
-    link_paths = [path for path, text in texts.items() if link_files.recognise(text)]
-    if not link_paths:
-        return [_from_pairs(PairFile.read(text, str(path))) for path, text in texts.items()]
-    *dictionaries, last = files
-    if link_paths != [last] or len(dictionaries) != 2:
+    if len(files) != 3 or not link_files.is_links(files[2]):
+        return [_from_pairs(path) for path in files]
+    config = config or Config()
+    lexicons = formats.read_both(
+        files[0], files[1], lang, config.input.columns, config.scorer.columns()
+    )
+    found = Candidates(config.blocking.pairs(*lexicons), *lexicons)
+    return [_from_links(str(files[2]), found, link_files.read(files[2]))]
+
+
+def _from_pairs(path: Path) -> Dataset:
+    if link_files.is_links(path):
         raise GlosslinkError(
-            f"{link_paths[0]}: a file of links follows its two dictionaries: LEFT RIGHT LINKS"
+            f"{path}: a file of links follows its two dictionaries: LEFT RIGHT LINKS"
         )
-    lexicons = formats.read_both(dictionaries[0], dictionaries[1], lang)
-    found = Candidates((config or Config()).blocking.pairs(*lexicons), *lexicons)
-    return [_from_links(str(last), found, link_files.read(texts[last], str(last)))]
-
-
-def _from_pairs(file: PairFile) -> Dataset:
+    file = PairFile.read(path)
     found = file.candidates()
     pairs = found.pairs.with_columns(file.labels())
     check_pairs(pairs)
@@ -74,14 +81,19 @@ def _from_pairs(file: PairFile) -> Dataset:
 
 def _from_links(name: str, found: Candidates, gold: pl.DataFrame) -> Dataset:
     """An entry that the links mention counts as reviewed: its other pairs are `none`."""
-    gold = gold.select(*IDS, "label")
+    ids = [resolve(gold["left_id"], found.left), resolve(gold["right_id"], found.right)]
+    gold = gold.select(*ids, label="relation").unique(IDS, keep="first")
     pairs = found.pairs.join(gold, on=IDS, how="left")
-    if pairs["label"].is_null().all():
+    alone = [gold.filter(pl.col(other).is_null())[side] for side, other in (IDS, IDS[::-1])]
+    mentioned = pl.any_horizontal(
+        pl.col("label").is_not_null(), *(pl.col(ids.name).is_in(ids.implode()) for ids in alone)
+    )
+    if pairs.filter(mentioned).is_empty():
         raise GlosslinkError(
             f"{name}: none of its links joins two senses of a shared entry; "
             "check the ids, and that the left dictionary is given first"
         )
-    reviewed = pl.col("label").is_not_null().any().over("entry")
+    reviewed = mentioned.any().over("entry")
     pairs = pairs.with_columns(label=pl.when(reviewed).then(pl.col("label").fill_null("none")))
     outside = gold.filter(pl.col("label") != "none").join(pairs, on=IDS, how="anti")
     return Dataset(pairs.sort("entry", *IDS), found.left, found.right, name, outside, by_id=True)

@@ -1,5 +1,22 @@
-"""The one error that users are meant to see."""
+"""The error that bad input raises, and messages about rows of a file."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import polars as pl
+
+SHOWN_ROWS = 20
 
 
 class GlosslinkError(Exception):
     """A file, setting or model cannot be used. The message says where, and why."""
+
+
+def by_row(name: str, rows: "pl.DataFrame", message: str = "") -> str:
+    """A line for each row's `place`, with this message or else the row's own."""
+    lines = [
+        f"{name}, {row['place']}: {message or row['message']}"
+        for row in rows.head(SHOWN_ROWS).iter_rows(named=True)
+    ]
+    rest = len(rows) - SHOWN_ROWS
+    return "\n".join(lines + [f"{name}: and {rest:,} more such rows"] * (rest > 0))

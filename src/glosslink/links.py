@@ -7,8 +7,10 @@ from functools import cached_property
 
 import polars as pl
 
-from glosslink.formats import links as link_files
 from glosslink.formats.files import PathLike, check_distinct, replacing
+from glosslink.formats.links import Provenance, check_output
+from glosslink.formats.links.tables import FORMATS as TABLES
+from glosslink.formats.links.writing import FORMATS, write_as
 from glosslink.lexicon import Lexicon
 from glosslink.pipeline import Decisions
 from glosslink.relations import RELATIONS
@@ -44,30 +46,40 @@ class Summary:
 class Links:
     """The links between two dictionaries, in order of headword."""
 
-    def __init__(self, left: Lexicon, right: Lexicon, decisions: Decisions) -> None:
-        self.left, self.right, self._decisions = left, right, decisions
-        linked = decisions.pairs.filter(pl.col("relation") != "none")
-        self._table = linked.sort("key", "pos", "left_id", "right_id").select(*Link.__annotations__)
+    def __init__(self, left: Lexicon, right: Lexicon, decisions: Decisions, model: str) -> None:
+        self.left, self.right, self._decisions, self._model = left, right, decisions, model
+        self._table = self.to_polars()
 
     def __len__(self) -> int:
         return len(self._table)
 
     def __iter__(self) -> Iterator[Link]:
-        return (Link(*row) for row in self._table.iter_rows())
+        return (Link(*row) for row in self._table.select(*Link.__annotations__).iter_rows())
 
     def __repr__(self) -> str:
         return f"<{len(self):,} links from {self.left.name} to {self.right.name}>"
 
-    def to_polars(self) -> pl.DataFrame:
-        return self._table.clone()
+    def to_polars(self, with_none: bool = False) -> pl.DataFrame:
+        """The links, or `with_none` all the pairs that were compared. After earlier decisions, a
+        last column has each row's `status`: reviewed or proposed."""
+        pairs, columns = self._decisions.pairs, [pl.col(name) for name in Link.__annotations__]
+        if "known" in pairs.columns:
+            reviewed = pl.when(pl.col("known").is_not_null()).then(pl.lit("reviewed"))
+            columns.append(reviewed.otherwise(pl.lit("proposed")).alias("status"))
+        pairs = pairs.filter((pl.col("relation") != "none") | with_none)
+        return pairs.sort("key", "pos", "left_id", "right_id").select(columns)
 
     def unmatched(self) -> pl.DataFrame:
         """Each side's senses that have no link, with the `reason`."""
         reason = (
-            pl.when(pl.col("definition") == "")
-            .then(pl.lit("no definition"))
-            .when("candidate")
+            pl.when("candidate")
             .then(pl.lit("no counterpart"))
+            .when(key="")
+            .then(pl.lit("no headword"))
+            .when(definition="")
+            .then(pl.lit("no definition"))
+            .when(pl.col("see") != "")
+            .then(pl.lit("cross-reference"))
             .otherwise(pl.lit("no shared entry"))
         )
         return pl.concat(
@@ -96,18 +108,24 @@ class Links:
             unmet_bounds=self._decisions.unmet,
         )
 
-    def write(self, path: PathLike | None = None, *, unmatched: PathLike | None = None) -> None:
-        """Write the links, the unmatched senses or both, as `.csv`, `.tsv` or `.jsonl`.
-
-        If anything fails, existing files stay as they were.
-        """
-        outputs = [(path, self._table)] if path is not None else []
-        outputs += [(unmatched, self.unmatched())] if unmatched is not None else []
-        check_distinct([target for target, _ in outputs], [self.left.name, self.right.name])
+    def write(
+        self,
+        path: PathLike | None = None,
+        *,
+        unmatched: PathLike | None = None,
+        with_none: bool = False,
+    ) -> None:
+        """Write the links in the format that the name asks for, the unmatched senses as a table,
+        or both. If anything fails, existing files stay as they were."""
+        outputs = [(path, self.to_polars(with_none), FORMATS)] if path is not None else []
+        outputs += [(unmatched, self.unmatched(), TABLES)] if unmatched is not None else []
+        check_distinct([target for target, *_ in outputs], [self.left.name, self.right.name])
+        language = "".join(self.left.languages) if len(self.left.languages) == 1 else ""
+        provenance = Provenance(self._model, self.left.name, self.right.name, language)
         with ExitStack() as drafts:
-            for target, table in outputs:
-                text = link_files.as_text(table, link_files.output_suffix(target))
-                drafts.enter_context(replacing(target)).write_bytes(text.encode())
+            for target, table, formats in outputs:
+                format = check_output(target, formats)
+                write_as(table, drafts.enter_context(replacing(target)), format, provenance)
 
     @cached_property
     def _senses(self) -> dict[str, pl.DataFrame]:

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from glosslink import known
 from glosslink.candidates import Candidates
 from glosslink.matching import MatcherStage
 from glosslink.model import Model
-from glosslink.relations import LABELS, NONE, Scores
+from glosslink.relations import LABELS, NONE, Scores, known_labels
 
 log = logging.getLogger(__name__)
+
+GUESS = 1 / 6  # multiplies the odds of a link between headwords that are only spelled alike
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,17 @@ def run(candidates: Candidates, model: Model, *, all_relations: bool = False) ->
 
 def decide(pairs: pl.DataFrame, scores: Scores, matcher: MatcherStage) -> Decisions:
     log.info("Matching")
+    if "guessed" in pairs.columns:
+        odds = np.where(pairs["guessed"].fill_null(False), GUESS, 1) * scores.confidence
+        scores = Scores((odds / (odds + 1 - scores.confidence)).round(4), scores.relations)
+    if "known" in pairs.columns:
+        scores = known.obey(pairs, scores)
+    if "context" in pairs.columns:
+        wanted = ~pairs["context"].fill_null(False).to_numpy() | known_labels(pairs)[0]
+        pairs, scores = (
+            pairs.filter(wanted),
+            Scores(scores.confidence[wanted], scores.relations[wanted]),
+        )
     found = matcher.match(pairs, scores)
     named = np.where(found.labels == NONE, scores.likeliest(), found.labels)
     decided = pairs.with_columns(

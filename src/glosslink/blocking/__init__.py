@@ -13,7 +13,11 @@ class BlockingStage(Stage):
     """Chooses the pairs of senses to compare."""
 
     group = "glosslink.blocking"
-    built_in: ClassVar = {"exact": "glosslink.blocking.headwords:Exact"}
+    built_in: ClassVar = {
+        "exact": "glosslink.blocking.exact:Exact",
+        "approximate": "glosslink.blocking.approximate:Approximate",
+        "listed": "glosslink.blocking.listed:Listed",
+    }
 
     @abstractmethod
     def pairs(self, left: Lexicon, right: Lexicon) -> pl.DataFrame:

@@ -15,4 +15,4 @@ def main() -> None:
     except (GlosslinkError, OSError) as error:
         from glosslink.cli.terminal import printable
 
-        sys.exit(f"glosslink: {printable(str(error))}")
+        sys.exit("\n".join(f"glosslink: {printable(line)}" for line in str(error).split("\n")))

@@ -9,14 +9,21 @@ from typer import Argument, Option, Typer
 
 import glosslink
 from glosslink.cli.options import (
+    LINK_FORMATS,
+    Blocking,
+    Candidates,
+    Columns,
     Config,
     Constraint,
     Json,
+    Known,
     Lang,
     Left,
     Model,
     Right,
     Threshold,
+    WithNone,
+    column_names,
 )
 
 app = Typer()
@@ -28,12 +35,17 @@ def link(
     right: Right,
     output: Annotated[
         Path | None,
-        Option("-o", "--output", metavar="FILE", help="Write a .csv, .tsv or .jsonl file."),
+        Option("-o", "--output", metavar="FILE", help=LINK_FORMATS),
     ] = None,
     unmatched: Annotated[
         Path | None, Option(metavar="FILE", help="List the senses that found no counterpart.")
     ] = None,
+    with_none: WithNone = False,
+    known: Known = None,
     lang: Lang = None,
+    columns: Columns = None,
+    blocking: Blocking = None,
+    candidates: Candidates = None,
     model: Model = "standard",
     config: Config = None,
     constraint: Constraint = None,
@@ -42,48 +54,61 @@ def link(
     """Link two dictionaries. "broader" means that the left sense is wider."""
     from glosslink.cli import terminal, views
     from glosslink.formats import files, links
+    from glosslink.formats.links import tables
 
-    files.check_distinct([output, unmatched], [left, right])
-    for path in filter(None, [output, unmatched]):
-        links.output_suffix(path)
+    files.check_distinct([output, unmatched], filter(None, [left, right, known, candidates]))
+    if output:
+        links.check_output(output)
+    if unmatched:
+        links.check_output(unmatched, tables.FORMATS)
     with terminal.progress():
         found = glosslink.link(
             left,
             right,
+            known=known,
             lang=lang,
+            columns=column_names(columns),
+            blocking=blocking,
+            candidates=candidates,
             model=model,
             config=config,
             constraint=constraint,
             threshold=threshold,
         )
-        found.write(output, unmatched=unmatched)
+        found.write(output, unmatched=unmatched, with_none=with_none)
     if output is None and sys.stdout.isatty():
         views.links(found)
     elif output is None:
-        sys.stdout.write(links.as_text(found.to_polars(), ".tsv"))
+        sys.stdout.write(tables.delimited(found.to_polars(with_none)))
     views.summary(found)
 
 
 @app.command()
 def inspect(
-    file: Annotated[Path, Argument(metavar="FILE", help="A dictionary.")], as_json: Json = False
+    file: Annotated[Path, Argument(metavar="FILE", help="A dictionary.")],
+    lang: Lang = None,
+    columns: Columns = None,
+    as_json: Json = False,
 ) -> None:
     """Count a dictionary's entries and senses, and list its problems."""
     from glosslink.cli import terminal
 
-    lexicon = glosslink.read(file)
+    lexicon = glosslink.read(file, lang=lang, columns=column_names(columns))
     facts = {
         "format": lexicon.format,
         "languages": lexicon.languages,
+        "lexicons": lexicon.lexicons,
         "entries": lexicon.entries,
         "senses": len(lexicon.senses),
         "senses_with_definition": lexicon.senses_with_definition,
+        "relations": len(lexicon.relations),
     }
     if as_json:
         terminal.say_json(facts | {"problems": [asdict(problem) for problem in lexicon.problems]})
         return
     facts |= {
         "languages": ", ".join(lexicon.languages) or "not stated",
+        "lexicons": ", ".join(lexicon.lexicons) or "not named",
         "problems": len(lexicon.problems),
     }
     for name, value in facts.items():
@@ -97,7 +122,11 @@ def explain(
     left: Left,
     right: Right,
     headword: Annotated[str, Argument(metavar="HEADWORD")],
+    known: Known = None,
     lang: Lang = None,
+    columns: Columns = None,
+    blocking: Blocking = None,
+    candidates: Candidates = None,
     model: Model = "standard",
     config: Config = None,
     constraint: Constraint = None,
@@ -111,7 +140,11 @@ def explain(
             left,
             right,
             headword,
+            known=known,
             lang=lang,
+            columns=column_names(columns),
+            blocking=blocking,
+            candidates=candidates,
             model=model,
             config=config,
             constraint=constraint,

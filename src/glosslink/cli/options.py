@@ -5,7 +5,14 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-Left = Annotated[Path, Argument(metavar="LEFT", help="A dictionary: CSV, TSV or OntoLex RDF.")]
+from glosslink.errors import GlosslinkError
+
+LINK_FORMATS = (
+    "Write .csv, .tsv, .jsonl, .xlsx, .parquet, .ttl or .nt (SKOS), .sssom.tsv, .rdf (Alignment), "
+    ".naisc, .dmlex.json or .dmlex.xml."
+)
+
+Left = Annotated[Path, Argument(metavar="LEFT", help="A dictionary in any format, or FILE#PART.")]
 Right = Annotated[Path, Argument(metavar="RIGHT", help="Another dictionary of the same language.")]
 Data = Annotated[
     list[Path],
@@ -17,9 +24,35 @@ Lang = Annotated[str | None, Option(metavar="CODE", help="Keep the senses in thi
 Model = Annotated[
     str, Option(metavar="NAME|PATH", help="A shipped model, or a trained one's folder.")
 ]
-Config = Annotated[Path | None, Option(metavar="FILE", help="Settings, in TOML or JSON.")]
+Config = Annotated[
+    str | None,
+    Option(
+        metavar="NAME|FILE",
+        help="A shipped system, or settings in TOML, JSON or YAML (Naisc's too).",
+    ),
+]
+Columns = Annotated[
+    list[str] | None,
+    Option(
+        "--column", metavar="FIELD=NAME", help="A table's column for a field, by name or number."
+    ),
+]
+Blocking = Annotated[
+    str | None,
+    Option(
+        metavar="exact|approximate",
+        help="approximate also pairs spellings such as colour and color.",
+    ),
+]
+Candidates = Annotated[
+    Path | None, Option(metavar="FILE", help="Compare only these pairs of ids or headwords.")
+]
+Known = Annotated[
+    Path | None, Option(metavar="FILE", help="Earlier decisions, which stay as they are.")
+]
+WithNone = Annotated[bool, Option("--with-none", help="Write the pairs that are not linked too.")]
 Constraint = Annotated[
-    Literal["none", "one-to-one", "b-matching", "taxonomic"] | None,
+    Literal["none", "one-to-one", "bijection", "b-matching", "taxonomic"] | None,
     Option(help="The rule that each entry's links obey."),
 ]
 Threshold = Annotated[
@@ -27,3 +60,12 @@ Threshold = Annotated[
     Option(metavar="P", help="The lowest confidence of a link. Default: chosen for the run."),
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
+
+
+def column_names(given: list[str] | None) -> dict[str, list[str]] | None:
+    names: dict[str, list[str]] = {}
+    for field, _, name in (pair.partition("=") for pair in given or ()):
+        if not name:
+            raise GlosslinkError(f"--column {field}: expected FIELD=NAME, such as headword=Term")
+        names.setdefault(field.strip().lower(), []).append(name)
+    return names or None

@@ -73,7 +73,8 @@ def progress() -> Iterator[None]:
         def emit(self, record: logging.LogRecord) -> None:
             message = record.getMessage()
             if record.levelno >= logging.WARNING:
-                note(message)
+                for line in message.split("\n"):
+                    note(line)
             elif hasattr(record, "heading"):
                 self.heading = f"{message}: "
             elif status:

@@ -1,5 +1,6 @@
 """Links and explanations, for people."""
 
+import sys
 from collections import Counter
 from itertools import islice
 
@@ -9,6 +10,7 @@ from rich.text import Text
 
 from glosslink.cli.terminal import console, note, say, table
 from glosslink.explanation import MEANINGS, Explanation
+from glosslink.formats.links import tables
 from glosslink.links import DOUBTFUL, Links
 from glosslink.relations import LABELS
 
@@ -40,6 +42,16 @@ def links(found: Links) -> None:
     if len(found) > SHOWN_LINKS:
         say(f"... and {len(found) - SHOWN_LINKS:,} more: use -o FILE to get them all")
     say()
+
+
+def changes(found: pl.DataFrame) -> None:
+    if not sys.stdout.isatty():
+        sys.stdout.write(tables.delimited(found))
+    elif len(found):
+        shown = found.head(SHOWN_LINKS).select(pl.exclude(pl.Float64)).fill_null("")
+        table(["change", "left", "right", "was", "is"], shown.rows())
+        if len(found) > SHOWN_LINKS:
+            say(f"... and {len(found) - SHOWN_LINKS:,} more: use -o FILE to get them all")
 
 
 def summary(found: Links) -> None:

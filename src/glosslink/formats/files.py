@@ -1,36 +1,18 @@
 """Reading a file's text, and writing files whole or not at all."""
 
-import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import chardet
-
 from glosslink.errors import GlosslinkError
-
-PathLike = str | os.PathLike[str]
-MAX_BYTES = 2 * 2**30
+from glosslink.formats import archives
+from glosslink.formats.source import PathLike as PathLike
 
 
 def read_text(path: PathLike) -> str:
-    try:
-        if Path(path).stat().st_size > MAX_BYTES:
-            raise GlosslinkError(f"{path}: the file is over the limit of {MAX_BYTES >> 30} GiB")
-        data = Path(path).read_bytes()
-        encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
-        if encoding is None:
-            raise GlosslinkError(f"{path}: unknown format: it is not a text file")
-        text = data.decode(encoding)
-    except OSError as error:
-        raise GlosslinkError(f"{path}: cannot read it: {error.strerror}") from error
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise GlosslinkError(f"{path}, line {line}: damaged or cut off ({error.reason})") from error
-    if not text or text.isspace():
-        raise GlosslinkError(f"{path}: the file is empty")
-    return text
+    with archives.find(path).text() as stream:
+        return stream.read()
 
 
 @contextmanager
@@ -61,7 +43,7 @@ def check_writable(path: PathLike) -> None:
 
 def check_distinct(outputs: Iterable[PathLike | None], inputs: Iterable[PathLike]) -> None:
     """No output may take the place of an input, or of another output."""
-    used = {Path(path).resolve() for path in inputs}
+    used = {Path(archives.split_part(path)[0]).resolve() for path in inputs}
     for path in filter(None, outputs):
         if Path(path).resolve() in used:
             raise GlosslinkError(f"{path}: this run uses that file already; choose another name")

@@ -2,15 +2,20 @@
 
 import logging
 from dataclasses import dataclass
+from functools import partial
+from io import BytesIO
 
 import polars as pl
 from rapidfuzz.distance import Levenshtein
 
 from glosslink.candidates import SIDES, Candidates
 from glosslink.errors import GlosslinkError
-from glosslink.formats import tables
-from glosslink.formats.delimited import HEADER_LINES, read_lines, read_rows
-from glosslink.formats.links import probability
+from glosslink.formats import archives, mwsa
+from glosslink.formats.dictionaries import tables
+from glosslink.formats.links.reading import probability
+from glosslink.formats.source import PathLike, Source
+from glosslink.formats.syntax.columns import HEADER_LINES
+from glosslink.formats.syntax.delimited import read_rows
 from glosslink.lexicon import FIELDS as SENSE_FIELDS
 from glosslink.lexicon import Lexicon
 from glosslink.normalising import headword_key, tidy
@@ -23,16 +28,18 @@ FIELDS = ("headword", "pos", "left_definition", "right_definition", "label", "co
 
 @dataclass(frozen=True)
 class PairFile:
-    """`rows` has every pair's `line`, its four fields as `given`, and `FIELDS`."""
+    """`rows` has every pair's `place`, its four fields as `given`, and `FIELDS`."""
 
     name: str
     rows: pl.DataFrame
 
     @classmethod
-    def read(cls, text: str, name: str) -> "PairFile":
-        lines, cells = _split(text, name), pl.col("cells")
+    def read(cls, path: PathLike, name: str = "") -> "PairFile":
+        source = Source(name, partial(BytesIO, str(path).encode())) if name else archives.find(path)
+        name, cells = source.name, pl.col("cells")
+        lines = mwsa.rows(source) if mwsa.recognise(source) else _split(source)
         rows = lines.select(
-            "line",
+            "place",
             fields=cells.list.len(),
             surplus=cells.list.slice(len(FIELDS)).list.join("").str.contains(r"\S"),
             given=cells.list.head(4),
@@ -40,7 +47,7 @@ class PairFile:
         )
         if len(odd := rows.filter((pl.col("fields") < 4) | pl.col("surplus"))):
             raise GlosslinkError(
-                f"{name}, line {odd['line'][0]}: found {odd['fields'][0]} field(s); expected "
+                f"{name}, {odd['place'][0]}: found {odd['fields'][0]} field(s); expected "
                 "headword, part of speech, two definitions and perhaps a label, between tabs"
             )
         if rows.is_empty():
@@ -84,39 +91,37 @@ class PairFile:
         if (self.rows["label"] == "").all():
             raise GlosslinkError(f"{self.name}: no row has a label in its fifth column")
         labels: dict[str, str | None] = {"": None}
-        for line, given in (
-            self.rows.unique("label", keep="first").sort("line")["line", "label"].rows()
-        ):
+        for place, given in self.rows.unique("label", keep="first", maintain_order=True)[
+            "place", "label"
+        ].rows():
             near = [label for label in LABELS if Levenshtein.distance(label, given.lower()) <= 1]
             if given and not near:
                 expected = ", ".join(LABELS)
                 raise GlosslinkError(
-                    f"{self.name}, line {line}: label '{given}' is not one of {expected}"
+                    f"{self.name}, {place}: label '{given}' is not one of {expected}"
                 )
             labels[given] = near[0] if near else None
         return self.rows["label"].replace_strict(labels, return_dtype=pl.String)
 
     def confidences(self) -> pl.Series:
-        places = self.rows.with_columns(place=pl.format("line {}", "line"))
-        return places.select(probability(places, self.name)).to_series()
+        return self.rows.select(confidence=probability(self.rows, self.name)).to_series()
 
 
-def _split(text: str, name: str) -> pl.DataFrame:
-    """The `line` and `cells` of each pair. The format has no quoting, header or title, but a
+def _split(source: Source) -> pl.DataFrame:
+    """The `place` and `cells` of each pair. The format has no quoting, header or title, but a
     spreadsheet may quote every field, and people add the other two."""
-    lines = read_lines(text, name).filter(pl.col("text").str.contains(r"\S"))
-    if lines["text"].str.contains(r'^".*"\t"').all():
-        rows = read_rows(text, name, "\t")
-    else:
-        rows = lines.select("line", cells=pl.col("text").str.split("\t"))
-    for skipped, (line, cells) in enumerate(rows.head(HEADER_LINES).rows()):
+    rows = read_rows(source, "\t", quoted=False)
+    if rows["cells"].list.join("\t").str.contains(r'^".*"\t"').all():
+        rows = read_rows(source, "\t")
+    rows = rows.select(place=pl.format("line {}", "line"), cells="cells")
+    for skipped, (place, cells) in enumerate(rows.head(HEADER_LINES).rows()):
         if len(cells) < 3:
             continue
         if skipped:
-            log.warning("%s: the text before line %d is taken for a title", name, line)
+            log.warning("%s: the text before %s is taken for a title", source.name, place)
         columns = tables.COLUMNS.find(cells)
         if {"headword", "definition"} <= columns.keys():
-            raise GlosslinkError(f"{name}: this is a dictionary, not a file of pairs")
+            raise GlosslinkError(f"{source.name}: this is a dictionary, not a file of pairs")
         return rows.slice(skipped + ({"headword", "pos"} <= columns.keys()))
     return rows
 

@@ -3,13 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated
 
-from lightgbm import Booster
 from pydantic import Field
 
 from glosslink.candidates import Candidates
-from glosslink.scoring import ScorerStage
-from glosslink.scoring.trees.scorer import FORESTS, TreeScorer
-from glosslink.scoring.trees.training import grow_forests
+from glosslink.scoring import Scorer, ScorerStage
 
 Count = Annotated[int, Field(ge=1, le=5000)]
 
@@ -29,9 +26,13 @@ class Trees(ScorerStage):
     )
     seed: int = Field(default=0, ge=0, lt=2**31, description="Seed of training")
 
-    def fit(self, datasets: Sequence[Candidates]) -> TreeScorer:
+    def fit(self, datasets: Sequence[Candidates]) -> Scorer:
+        from glosslink.scoring.trees.scorer import TreeScorer
+        from glosslink.scoring.trees.training import grow_forests
+
         return TreeScorer(grow_forests([data.pairs for data in datasets], self), self.caution)
 
-    def load(self, files: Mapping[str, bytes]) -> TreeScorer:
-        forests = {name: Booster(model_str=files[f"{name}.txt"].decode()) for name in FORESTS}
-        return TreeScorer(forests, self.caution)
+    def load(self, files: Mapping[str, bytes]) -> Scorer:
+        from glosslink.scoring.trees.scorer import TreeScorer
+
+        return TreeScorer.load(files, self.caution)

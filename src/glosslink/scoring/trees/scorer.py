@@ -11,13 +11,14 @@ from scipy.special import expit, logit
 from glosslink.candidates import Candidates
 from glosslink.features import Block, Grid, Table, describe, reconsider
 from glosslink.parallel import each
-from glosslink.relations import Array, Scores
+from glosslink.relations import EXACT, NONE, Array, Scores, known_labels
 
 log = logging.getLogger(__name__)
 
 FIRST_PASS = ("first_link", "first_exact")
 FORESTS = (*FIRST_PASS, "link", "relation")
 SETTLED = 0.05  # the first pass has the last word on pairs that it puts lower
+DOUBT = 0.005
 DECIMALS = 4
 
 
@@ -25,6 +26,12 @@ DECIMALS = 4
 class TreeScorer:
     forests: Mapping[str, Booster]
     caution: float
+
+    @classmethod
+    def load(cls, files: Mapping[str, bytes], caution: float) -> "TreeScorer":
+        return cls(
+            {name: Booster(model_str=files[f"{name}.txt"].decode()) for name in FORESTS}, caution
+        )
 
     def files(self) -> dict[str, bytes]:
         return {f"{name}.txt": f.model_to_string().encode() for name, f in self.forests.items()}
@@ -35,7 +42,12 @@ class TreeScorer:
         grid, cell = Grid.of(pairs)
         blocks = describe(grid)
         log.info("Scoring, first pass")
-        blocks = reconsider(blocks, list(each(self._first_pass, blocks)))
+        opinions = np.hstack(list(each(self._first_pass, blocks)))
+        known, label = known_labels(pairs)  # the second pass sees these as near certain
+        sure = np.stack([label != NONE, label == EXACT])[:, known]
+        opinions[:, cell[known]] = np.where(sure, 1 - DOUBT, DOUBT)
+        ends = np.cumsum([block.grid.ends.shape[1] for block in blocks])
+        blocks = reconsider(blocks, np.split(opinions, ends[:-1], axis=1))
         log.info("Scoring, second pass")
         parts = each(lambda block: self._second_pass(block, floor), blocks)
         confidence, relations = map(np.concatenate, zip(*parts, strict=True))

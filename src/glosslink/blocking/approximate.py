@@ -1,0 +1,51 @@
+"""Pairing headwords that are one edit apart, by the spellings left when a letter is deleted."""
+
+import polars as pl
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import cpdist
+
+from glosslink.blocking.exact import Exact
+from glosslink.blocking.forms import ENDS, Forms, compatible
+
+SHORTEST, LONGEST = 4, 40  # letters; the longer of two words has more than the shortest
+MAX_SHARED = 20  # a stump that more headwords of one dictionary leave tells nothing
+
+
+class Approximate(Exact):
+    """As `exact`, and among the headwords left over, those that differ in accents, or in one
+    letter or swap after the first (colour and color, centre and center)."""
+
+    name: str = "approximate"
+
+    def matches(self, left: Forms, right: Forms, traits: list[str]) -> pl.DataFrame:
+        sure = super().matches(left, right, traits)
+        stumps = [
+            _stumps(side.table.filter(~pl.col("form").is_in(sure[end].implode())))
+            for side, end in zip((left, right), ENDS, strict=True)
+        ]
+        near = compatible(stumps[0].join(stumps[1], on="stump"), *traits).unique(ENDS)
+        bare, other = pl.col("bare"), pl.col("bare_right")
+        edits = cpdist(near["bare"].to_list(), near["bare_right"].to_list(), scorer=OSA.distance)
+        long = pl.max_horizontal(bare.str.len_chars(), other.str.len_chars()) > SHORTEST
+        numbers_agree = bare.str.replace_all(r"\D", "") == other.str.replace_all(r"\D", "")
+        near = near.with_columns(edits=edits.astype(int)).filter(
+            (pl.col("edits") == 0) | ((pl.col("edits") == 1) & long & numbers_agree)
+        )
+        nearest = pl.min_horizontal(pl.col("edits").min().over(end) for end in ENDS)
+        near = near.filter(pl.col("edits") == nearest)
+        guesses = near.select(
+            *ENDS, spelling=pl.min_horizontal("loose", "loose_right"), guessed=True
+        )
+        return pl.concat([sure.with_columns(guessed=False), guesses])
+
+
+def _stumps(forms: pl.DataFrame) -> pl.DataFrame:
+    """Each form's spelling without accents, whole and with each letter but the first deleted."""
+    bare, length = pl.col("bare"), pl.col("bare").str.len_chars()
+    plain = pl.col("loose").str.normalize("NFD").str.replace_all("[\u0300-\u036f]", "")
+    forms = forms.select("form", "pos", "language", "loose", bare=plain.str.normalize("NFC"))
+    last = pl.when(length.is_between(SHORTEST, LONGEST)).then(length).otherwise(0)
+    cuts = forms.with_columns(cut=pl.int_ranges(1, last).list.concat(length)).explode("cut")
+    stump = bare.str.head(pl.col("cut")) + bare.str.slice(pl.col("cut") + 1)
+    stumps = cuts.with_columns(stump=stump.hash()).drop("cut").unique(["form", "stump"])
+    return stumps.filter(pl.len().over("stump") <= MAX_SHARED)

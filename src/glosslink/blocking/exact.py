@@ -1,0 +1,126 @@
+"""Pairing senses by headword. Where several spellings fit, the nearest is preferred."""
+
+import logging
+
+import polars as pl
+from pydantic import Field
+
+from glosslink import headwords
+from glosslink.blocking import BlockingStage
+from glosslink.blocking.forms import ENDS, Forms, compatible, sense_pairs
+from glosslink.errors import GlosslinkError
+from glosslink.lexicon import Lexicon
+
+log = logging.getLogger(__name__)
+
+# How two forms are alike, from best to worst.
+WRITTEN, CASE, KEY, LOOSE, VARIANT = range(5)
+FEW = 0.1  # the share of the smaller dictionary's forms under which a run gets a warning
+
+
+class Exact(BlockingStage):
+    """Senses that share a headword or a listed variant, and a part of speech."""
+
+    name: str = "exact"
+    undefined: bool = Field(default=False, description="Pair senses without a definition too")
+
+    def pairs(self, left: Lexicon, right: Lexicon) -> pl.DataFrame:
+        sides = [Forms.of(lexicon, self.undefined) for lexicon in (left, right)]
+        stated = [set(lexicon.languages) for lexicon in (left, right)]
+        apart = all(stated) and not stated[0] & stated[1]
+        matches = self.matches(sides[0], sides[1], ["pos"] if apart else ["pos", "language"])
+        if matches.is_empty():
+            raise GlosslinkError(f"{left.name} and {right.name} {_why_nothing(left, right, apart)}")
+        if apart:
+            log.warning("%s and %s %s", left.name, right.name, _languages(left, right))
+        share = max(
+            matches[end].n_unique() / len(side.table) for end, side in zip(ENDS, sides, strict=True)
+        )
+        if share < FEW:
+            log.warning(
+                "Few headwords are shared: %.1f%% of the smaller dictionary's. Are both in one "
+                "language and spelling? See also --blocking approximate",
+                100 * share,
+            )
+        return sense_pairs(matches, *sides)
+
+    def matches(self, left: Forms, right: Forms, traits: list[str]) -> pl.DataFrame:
+        """The two `ENDS` of each match, and the `spelling` under which they meet."""
+        written, other = pl.col("written"), pl.col("written_right")
+        likeness = (
+            pl.when(written == other)
+            .then(WRITTEN)
+            .when(written.str.to_lowercase() == other.str.to_lowercase())
+            .then(CASE)
+            .when(pl.col("key") == pl.col("key_right"))
+            .then(KEY)
+            .otherwise(LOOSE)
+        )
+        own = compatible(left.table.join(right.table, on="loose"), *traits)
+        own = own.select(*ENDS, spelling="loose", likeness=likeness)
+        likeness, best = pl.col("likeness"), [pl.col("likeness").min().over(end) for end in ENDS]
+        kept = likeness == pl.min_horizontal(best)
+        if _caseless(left.table) or _caseless(right.table):
+            kept |= (likeness == CASE) & (pl.max_horizontal(best) == CASE)
+        own = own.filter(kept).drop("likeness")
+
+        names = [_names(side) for side in (left, right)]
+        if not any(side["variant"].any() for side in names):
+            return own
+        listed = compatible(names[0].join(names[1], on="loose"), *traits)
+        listed = listed.filter(pl.col("variant") | pl.col("variant_right")).join(
+            own, on=ENDS, how="anti"
+        )
+        # A variant is a fallback, but all the names of a concept are equal.
+        free = [~pl.col(end).is_in(own[end].implode()) for end in ENDS]
+        listed = listed.filter(pl.any_horizontal(*free, "alias", "alias_right"))
+        return pl.concat([own, listed.group_by(ENDS).agg(spelling=pl.col("loose").min())])
+
+
+def _names(forms: Forms) -> pl.DataFrame:
+    """Every `loose` spelling of each form, whether it is a `variant`, and whether an `alias`."""
+    columns = ["form", "pos", "language", "loose"]
+    # Without a language, a capital I may be Turkish.
+    dotless = forms.table.filter(pl.col("written").str.contains("I"), language="")
+    variants = pl.concat(
+        [
+            forms.senses.filter(pl.col("variants").list.len() > 0)
+            .select("form", name="variants", alias=pl.col("concept") == pl.col("id"))
+            .explode("name"),
+            dotless.select("form", name=pl.col("written").str.replace_all("I", "ı"), alias=False),
+        ]
+    ).join(forms.table, on="form")
+    loose = headwords.loose(headwords.key(headwords.written(pl.col("name")), pl.col("language")))
+    return pl.concat(
+        [
+            forms.table.select(*columns, variant=False, alias=False),
+            variants.with_columns(loose=loose)
+            .select(*columns, variant=True, alias="alias")
+            .unique(),
+        ]
+    )
+
+
+def _caseless(forms: pl.DataFrame) -> bool:
+    """Whether a dictionary prints all headwords in one style, so that their case says nothing."""
+    capitals = forms["written"].str.contains(r"^\P{L}*\p{Lu}").sum()
+    return (len(forms) >= 5 and capitals >= 0.9 * len(forms)) or (
+        len(forms) >= 100 and capitals <= 0.01 * len(forms)
+    )
+
+
+def _languages(left: Lexicon, right: Lexicon) -> str:
+    stated = " and ".join(", ".join(lexicon.languages) for lexicon in (left, right))
+    return f"are in different languages: {stated}"
+
+
+def _why_nothing(left: Lexicon, right: Lexicon, apart: bool) -> str:
+    for lexicon in (left, right):
+        if (lexicon.senses["definition"] == "").all():
+            return f"have nothing to compare: no sense in {lexicon.name} has a definition"
+    if apart:
+        return _languages(left, right)
+    samples = "; ".join(
+        ", ".join(lexicon.senses["headword"].unique().sort().head(3)) for lexicon in (left, right)
+    )
+    return f"have no shared headwords with the same part of speech (they start: {samples})"

@@ -1,0 +1,57 @@
+"""The commands that work on files of links."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+import glosslink
+from glosslink.cli.options import LINK_FORMATS, WithNone
+
+app = Typer()
+
+
+@app.command()
+def convert(
+    source: Annotated[Path, Argument(metavar="LINKS", help="Links, in any format.")],
+    output: Annotated[Path, Option("-o", "--output", metavar="FILE", help=LINK_FORMATS)],
+    with_none: WithNone = False,
+    reversed_skos: Annotated[
+        bool,
+        Option(
+            "--reversed-skos", help="LINKS swaps broadMatch and narrowMatch, as MWSA's RDF does."
+        ),
+    ] = False,
+) -> None:
+    """Write links in another format."""
+    from glosslink.cli import terminal
+
+    with terminal.progress():
+        rows = glosslink.convert(source, output, with_none=with_none, reversed_skos=reversed_skos)
+    terminal.note(f"Wrote {rows:,} row(s) to {output}")
+
+
+@app.command()
+def diff(
+    old: Annotated[Path, Argument(metavar="OLD", help="Links, in any format.")],
+    new: Annotated[Path, Argument(metavar="NEW", help="Other links of the same senses.")],
+    output: Annotated[
+        Path | None, Option("-o", "--output", metavar="FILE", help="Write the changes as a table.")
+    ] = None,
+) -> None:
+    """List the links that were added, removed or given another relation."""
+    from glosslink.cli import terminal, views
+    from glosslink.exchange import CHANGES
+    from glosslink.formats import files, links
+    from glosslink.formats.links.tables import FORMATS
+
+    if output:
+        files.check_distinct([output], [old, new])
+        links.check_output(output, FORMATS)
+    with terminal.progress():
+        changes = glosslink.diff(old, new)
+    if output:
+        links.write(changes, output)
+    else:
+        views.changes(changes)
+    terminal.note(", ".join(f"{(changes['change'] == kind).sum():,} {kind}" for kind in CHANGES))

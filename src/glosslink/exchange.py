@@ -1,0 +1,63 @@
+"""Working on files of links: `convert` and `diff`."""
+
+import logging
+
+import polars as pl
+
+from glosslink.candidates import IDS
+from glosslink.errors import by_row
+from glosslink.formats.files import PathLike, check_distinct
+from glosslink.formats.links import Provenance, reading, writing
+
+log = logging.getLogger(__name__)
+
+CHANGES = ("added", "removed", "changed")
+
+
+def convert(
+    source: PathLike, target: PathLike, *, with_none: bool = False, reversed_skos: bool = False
+) -> int:
+    """Write a file of links in the format that `target`'s name asks for, and count the rows.
+
+    `reversed_skos` reads broadMatch as "the left sense is broader", as MWSA's RDF means it.
+    """
+    check_distinct([target], [source])
+    iris = writing.check_output(target) in writing.IRI_FORMATS
+    table = reading.rows(source, reversed_skos=reversed_skos, iris=iris)
+    if len(clashes := reading.contradictions(table)):
+        log.warning(by_row(str(source), clashes))
+    table = reading.without_denials(table, str(source))
+    if not with_none and (rejections := (table["relation"] == "none").sum()):
+        log.warning(
+            "%d row(s) with the relation none are left out; --with-none keeps them", rejections
+        )
+        table = table.filter(pl.col("relation") != "none")
+    first = [*IDS, "relation", "confidence"]
+    writing.write(table.select(*first, pl.exclude(*first, "place")), target, Provenance())
+    return len(table)
+
+
+def diff(old: PathLike, new: PathLike) -> pl.DataFrame:
+    """The links that were `added` or `removed`, or whose relation has `changed`."""
+    tables = [reading.read(path).filter(pl.col("relation") != "none") for path in (old, new)]
+    before, after = (
+        table.select(*IDS, pl.col("relation", "confidence").name.prefix(f"{age}_"))
+        for age, table in zip(("old", "new"), tables, strict=True)
+    )
+    was, now = pl.col("old_relation"), pl.col("new_relation")
+    change = (
+        pl.when(was.is_null()).then(pl.lit("added")).when(now.is_null()).then(pl.lit("removed"))
+    )
+    return (
+        before.join(after, on=IDS, how="full", coalesce=True)
+        .filter(was.ne_missing(now))
+        .select(
+            change.otherwise(pl.lit("changed")).alias("change"),
+            *IDS,
+            was,
+            now,
+            "old_confidence",
+            "new_confidence",
+        )
+        .sort(IDS)
+    )

@@ -1,0 +1,73 @@
+"""Finding the file that a path means: itself, or one in its archive or folder."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path, PurePosixPath
+
+from glosslink.errors import GlosslinkError
+from glosslink.formats.source import PathLike, Source
+
+MAX_CHOICES = 200
+# Files that lie beside data, and are not worth opening.
+_ASIDE = {
+    *(".md", ".html", ".pdf", ".bib", ".xsl", ".dtd", ".rng", ".css", ".ldml", ".lift-ranges"),
+    *(".wav", ".mp3", ".ogg", ".png", ".jpg", ".jpeg", ".gif", ".tif"),
+}
+
+
+def split_part(path: PathLike) -> tuple[str, str | None]:
+    """`FILE#NAME` means one lexicon, sheet or file in FILE."""
+    name = os.fspath(path)
+    file, mark, part = name.rpartition("#")
+    return (
+        (file, part) if mark and Path(file).exists() and not Path(name).exists() else (name, None)
+    )
+
+
+def contents(path: PathLike) -> dict[str, Source]:
+    """The data files of a folder or a zip archive by name; any other file alone, with no name."""
+    if Path(path).is_dir():
+        files = {f.name: Source.of(f) for f in sorted(Path(path).iterdir()) if f.is_file()}
+    else:
+        source = Source.of(path)
+        with source.binary() as stream:
+            zipped = stream.read(4) == b"PK\x03\x04"
+        if not zipped or "xl/workbook.xml" in (files := source.members()):
+            return {"": source}
+    return {name: file for name, file in files.items() if _is_data(PurePosixPath(name))}
+
+
+def choose(name: str, files: dict[str, Source], fits: Callable[[Source], object]) -> Source:
+    """The only file that `fits`."""
+    if len(files) == 1:
+        return next(iter(files.values()))
+    if len(files) > MAX_CHOICES:
+        raise GlosslinkError(f"{name}: it holds {len(files):,} files; choose one as {name}#FILE")
+
+    def readable(source: Source) -> object:
+        try:
+            return fits(source)
+        except GlosslinkError:  # an empty file, say
+            return False
+
+    found = [member for member, source in files.items() if readable(source)]
+    if not found:
+        raise GlosslinkError(f"{name}: no file in it has a known format: {', '.join(files)[:300]}")
+    if len(found) > 1:
+        raise GlosslinkError(f"{name}: choose one of its files, as {name}#FILE: {', '.join(found)}")
+    return files[found[0]]
+
+
+def find(path: PathLike, fits: Callable[[Source], object] = bool) -> Source:
+    """The one file that a path means."""
+    name, part = split_part(path)
+    files = contents(name)
+    if part is not None and part not in files:
+        raise GlosslinkError(f"{name}: it holds no file '{part}'")
+    return choose(name, files, fits) if part is None else files[part]
+
+
+def _is_data(name: PurePosixPath) -> bool:
+    hidden = any(part.startswith((".", "__MACOSX")) for part in name.parts)
+    notice = name.stem.upper() in ("README", "LICENSE", "LICENCE", "COPYING")
+    return not (hidden or notice or name.suffix.lower() in _ASIDE)

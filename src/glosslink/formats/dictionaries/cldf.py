@@ -1,0 +1,62 @@
+"""CLDF dictionaries: a table of entries, and one of senses."""
+
+import polars as pl
+
+from glosslink.formats.dictionaries import tables
+from glosslink.formats.source import Source
+from glosslink.formats.syntax import delimited
+from glosslink.formats.syntax.columns import Columns
+from glosslink.lexicon import Lexicon, Problem
+
+ENTRIES = Columns(
+    {
+        "entry": ["ID"],
+        "headword": ["Headword"],
+        "pos": ["Part_Of_Speech"],
+        "language": ["Language_ID"],
+    },
+    required=("entry", "headword", "language"),
+)
+SENSES = Columns(
+    {
+        "id": ["ID"],
+        "entry": ["Entry_ID"],
+        "definition": ["Description"],
+        "labels": ["Semantic_Domain"],
+    },
+    required=("id", "entry", "definition"),
+)
+_ADVICE = "give the folder or zip archive that holds both tables"
+
+
+def half(source: Source) -> str | None:
+    """Which of the two tables a file is, unless it is a dictionary by itself."""
+    for name, columns in (("entries", ENTRIES), ("senses", SENSES)):
+        header = delimited.find_header(source, columns)
+        if header and columns.fit(header.cells)[0] and not tables.COLUMNS.fit(header.cells)[0]:
+            return name
+    return None
+
+
+def read(name: str, entries: Source | None = None, senses: Source | None = None) -> Lexicon:
+    words, meanings = _table(entries, ENTRIES), _table(senses, SENSES)
+    if entries is None:
+        problem = Problem(
+            "all senses", "no table of entries", f"entry ids serve as headwords; {_ADVICE}"
+        )
+        records = meanings.with_columns(headword="entry")
+        return Lexicon.of(name, "cldf", records, meanings["entry"].n_unique(), [problem])
+    problems = [] if senses else [Problem("all entries", "no table of senses", _ADVICE)]
+    records = meanings.join(
+        words.drop("place").unique("entry", keep="first"),
+        on="entry",
+        how="left",
+        maintain_order="left",
+    )
+    return Lexicon.of(name, "cldf", records, len(words), problems)
+
+
+def _table(source: Source | None, columns: Columns) -> pl.DataFrame:
+    if source is None or not (header := delimited.find_header(source, columns)):
+        return pl.DataFrame(schema=dict.fromkeys(["place", *columns.required], pl.String))
+    return delimited.read_table(source, columns, header).drop("rejoined")

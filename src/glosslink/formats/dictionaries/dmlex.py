@@ -1,0 +1,85 @@
+"""DMLex, as XML or JSON."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from glosslink.formats.dictionaries.entries import Collector, Entry, Sense, joined
+from glosslink.formats.source import Source
+from glosslink.formats.syntax import json, xml
+from glosslink.formats.syntax.xml import Element
+
+
+def read_xml(source: Source, out: Collector) -> None:
+    def texts(elements: Sequence[Element]) -> str:
+        return joined(xml.text(next(e.iterchildren("{*}text"), e)) for e in elements)
+
+    def tags(elements: Sequence[Element]) -> str:
+        return joined(element.get("tag") for element in elements)
+
+    def sense(element: Element) -> Sense:
+        parts = xml.children(element)
+        return Sense(
+            element.get("id", ""),
+            texts(parts.get("definition", ())),
+            texts(parts.get("example", ())),
+            tags(parts.get("label", ())),
+            indicator=texts(parts.get("indicator", ())),
+            place=xml.place(element),
+        )
+
+    for element in xml.elements(source, "entry", "relation"):
+        parts, resource = xml.children(element), element.getparent()
+        if xml.name(element) == "relation":
+            members = [(m.get("role", ""), m.get("ref", "")) for m in parts.get("member", ())]
+            _relate(element.get("type", ""), members, out)
+            continue
+        entry = Entry(
+            xml.place(element),
+            texts(parts.get("headword", ())),
+            [sense(child) for child in parts.get("sense", ())],
+            element.get("id", ""),
+            tags(parts.get("partOfSpeech", ())),
+            resource.get("langCode", "") if resource is not None else "",
+            tags(parts.get("label", ())),
+        )
+        out.add(entry)
+
+
+def read_json(source: Source, out: Collector) -> None:
+    def sense(node: Any) -> Sense:
+        return Sense(
+            json.text(node.get("id")),
+            json.text(node.get("definitions", node.get("definition")), "text"),
+            json.text(node.get("examples"), "text"),
+            json.text(node.get("labels"), "tag"),
+            indicator=json.text(node.get("indicator")),
+        )
+
+    for out.place, path, node in json.records(source, "entries.*", "relations.*"):
+        if path and path[0] == "relations":
+            members = json.many(node.get("members"))
+            roles = [(json.text(m.get("role")), json.text(m.get("ref"))) for m in members]
+            _relate(json.text(node.get("type")), roles, out)
+        elif path or "headword" in node:
+            entry = Entry(
+                out.place,
+                json.text(node.get("headword")),
+                [sense(child) for child in json.many(node.get("senses"))],
+                json.text(node.get("id")),
+                json.text(node.get("partsOfSpeech", node.get("pos")), "tag"),
+                labels=json.text(node.get("labels"), "tag"),
+            )
+            out.add(entry)
+        else:
+            out.lexicons[""] = "", json.text(node.get("langCode"))
+
+
+def _relate(kind: str, members: Sequence[tuple[str, str]], out: Collector) -> None:
+    """The first member is related to each of the others. Members are (role, id)."""
+    roles = dict(members)
+    parent = roles.get("super") or roles.get("supersense")
+    for role, ref in members:
+        if parent and role in ("sub", "subsense"):
+            out.parents.add(ref, parent)
+    for role, ref in members[1:]:
+        out.relations.add(members[0][1], role if role and role != members[0][0] else kind, ref)

@@ -1,0 +1,169 @@
+"""What the readers of nested formats have in common: entries go in, and a Lexicon comes out."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any
+
+import polars as pl
+
+from glosslink.lexicon import RELATION_FIELDS, Lexicon, Problem, no_senses_in
+from glosslink.normalising import language_code
+
+BATCH = 50_000  # rows
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """What the user asks of a reader."""
+
+    language: str = ""
+    columns: Mapping[str, Sequence[str]] = field(default_factory=dict)  # names for a table's
+    keep: Sequence[str] = ()  # further properties or columns
+
+
+@dataclass(slots=True)
+class Sense:
+    id: str = ""
+    definition: str = ""
+    example: str = ""
+    labels: str = ""
+    pos: str = ""  # where it is not the entry's
+    indicator: str = ""
+    see: str = ""
+    concept: str = ""
+    place: str = ""
+    relations: Sequence[tuple[str, str]] = ()
+    subsenses: Sequence["Sense"] = ()
+
+
+@dataclass(slots=True)
+class Entry:
+    place: str
+    headword: str
+    senses: Sequence[Sense]
+    id: str = ""
+    pos: str = ""
+    language: str = ""
+    labels: str = ""
+    variants: Sequence[str] = ()
+    lexicon: str = ""
+
+
+class Rows:
+    """Text rows, packed into columns as they come."""
+
+    def __init__(self, *columns: str) -> None:
+        self.schema = dict.fromkeys(columns, pl.String)
+        self.parts = [pl.DataFrame(schema=self.schema)]
+        self.rows: list[tuple[str, ...]] = []
+
+    def add(self, *row: str) -> None:
+        self.rows.append(row)
+        if len(self.rows) >= BATCH:
+            self._pack()
+
+    def table(self) -> pl.DataFrame:
+        self._pack()
+        return pl.concat(self.parts)
+
+    def _pack(self) -> None:
+        if self.rows:
+            self.parts.append(
+                pl.DataFrame(list(zip(*self.rows, strict=True)), self.schema, orient="col")
+            )
+            self.rows = []
+
+
+class Collector:
+    """Keeps the senses in the language that is wished for."""
+
+    def __init__(self, wishes: Wishes) -> None:
+        self.wishes, self.entries, self._numbers = wishes, 0, count()
+        self.place = "the start"  # how far the reader is
+        self.problems: list[Problem] = []
+        self.relations = Rows(*RELATION_FIELDS)
+        self.concepts = Rows("concept", "definition", "example", "labels")
+        self.parents = Rows("ref", "parent")  # where a file states them apart from the senses
+        self.lexicons: dict[str, tuple[str, str]] = {}  # each one's name and language
+        self._other_languages: set[str] = set()
+        self._senses = Rows(
+            *("place", "ref", "id", "definition", "example", "labels", "pos", "indicator", "see"),
+            *("concept", "parent", "entry", "headword", "language", "variants", "lexicon"),
+        )
+
+    def add(self, entry: Entry, counts: bool = True) -> None:
+        """An entry that is a part of another does not count as one."""
+        wanted = self.wishes.language
+        if wanted and (language := language_code(entry.language)) not in (wanted, ""):
+            self._other_languages.add(language)
+            return
+        self.entries += counts
+        shared = (
+            entry.id,
+            entry.headword,
+            entry.language,
+            "\n".join(entry.variants),
+            entry.lexicon,
+        )
+        self._add_senses(entry, shared, entry.senses, "", entry.pos)
+
+    def skip(self, place: str, kind: str, message: str = "skipped") -> None:
+        self.problems.append(Problem(place, kind, message))
+
+    def lexicon(self, name: str, format: str) -> Lexicon:
+        senses = self._senses.table()
+        if senses.is_empty() and self._other_languages:
+            raise no_senses_in(self.wishes.language, name, self._other_languages)
+        handle, language = pl.col("lexicon"), pl.col("language").replace("", None)
+        names, languages = ({k: v[i] for k, v in self.lexicons.items()} for i in (0, 1))
+        senses = senses.with_columns(
+            pl.col("variants").str.split("\n"),
+            handle.replace(names),
+            language.fill_null(
+                handle.replace_strict(languages, default="", return_dtype=pl.String)
+            ),
+        )
+        senses = _fill(senses, self.concepts.table(), "concept")
+        senses = _fill(senses, self.parents.table(), "ref")
+        return Lexicon.of(name, format, senses, self.entries, self.problems, self.relations.table())
+
+    def _add_senses(
+        self, entry: Entry, shared: tuple[str, ...], senses: Iterable[Sense], parent: str, pos: str
+    ) -> None:
+        for s in senses:
+            ref = s.id or f"_:{next(self._numbers)}"
+            labels = joined([entry.labels, s.labels]) if entry.labels else s.labels
+            self._senses.add(
+                *(s.place or entry.place, ref, s.id, s.definition, s.example, labels, s.pos or pos),
+                *(s.indicator, s.see, s.concept, parent, *shared),
+            )
+            for relation, target in s.relations:
+                self.relations.add(ref, relation, target)
+            if s.subsenses:
+                self._add_senses(entry, shared, s.subsenses, ref, s.pos or pos)
+
+
+def joined(texts: Iterable[str | None]) -> str:
+    return "; ".join(dict.fromkeys(text.strip() for text in texts if text and not text.isspace()))
+
+
+def in_language(texts: Mapping[str, Any], language: str) -> Any:
+    """Of values by language tag: the one in this language, else in English, else any."""
+    order = (language_code(language), "en")
+
+    def rank(tag: str) -> tuple[bool, bool, bool, str]:
+        return tag != language, language_code(tag) != order[0], language_code(tag) != order[1], tag
+
+    return texts[min(texts, key=rank)] if texts else None
+
+
+def _fill(senses: pl.DataFrame, later: pl.DataFrame, on: str) -> pl.DataFrame:
+    """Fill empty fields with what the file says elsewhere."""
+    if later.is_empty():
+        return senses
+    later = later.filter(pl.col(on) != "").unique(on, keep="first")
+    columns = [column for column in later.columns if column != on]
+    both = senses.join(later, on=on, how="left", maintain_order="left")
+    filled = (pl.col(c).replace("", None).fill_null(pl.col(f"{c}_right")) for c in columns)
+    return both.with_columns(filled).select(senses.columns)

@@ -1,0 +1,60 @@
+"""Wiktionary as wiktextract gives it, and kaikki.org serves it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from glosslink.formats.dictionaries.entries import Collector, Entry, Sense
+from glosslink.formats.source import Source
+from glosslink.formats.syntax import json
+
+RELATIONS = ("synonym", "antonym", "hypernym", "hyponym", "holonym", "meronym", "coordinate_term")
+
+
+def read(source: Source, out: Collector) -> None:
+    for out.place, _, word in json.records(source):
+        if "word" not in word:
+            out.skip(out.place, "redirect" if "redirect" in word else "no entry")
+            continue
+        headword = json.text(word["word"])
+        variants = [
+            json.text(form.get("form"))
+            for form in json.many(word.get("forms"))
+            if {"alternative", "variant"} & set(json.many(form.get("tags")))
+        ]
+        pos, language = json.text(word.get("pos")), json.text(word.get("lang_code"))
+        out.add(Entry(out.place, headword, _senses(word), "", pos, language, variants=variants))
+
+
+def _senses(word: Any) -> list[Sense]:
+    """`glosses` is the path down to a sub-sense, whose parent may have no record of its own."""
+    records, shared = json.many(word.get("senses")), list(_relations(word))
+    top: list[Sense] = []
+    children: dict[tuple[str, ...], list[Sense]] = {}
+    for record in records:
+        path, index = (
+            tuple(map(json.text, json.many(record.get("glosses")))),
+            record.get("sense_index"),
+        )
+        own = [link for link in shared if len(records) == 1 or (index and link[2] == index)]
+        below: list[Sense] = []
+        sense = Sense(
+            json.text(record.get("id")),
+            # A sub-sense whose parent is only a heading for it makes little sense alone.
+            " ".join(path[-1:] if path[:-1] in children else path),
+            json.text(record.get("examples"), "text"),
+            json.text([record.get(key) for key in ("tags", "raw_tags", "topics")]),
+            see=json.text(record.get("form_of") or record.get("alt_of"), "word"),
+            relations=[link[:2] for link in (*_relations(record), *own)],
+            subsenses=below,
+        )
+        children.get(path[:-1], top).append(sense)
+        if path:
+            children[path] = below
+    return top
+
+
+def _relations(node: Any) -> Iterator[tuple[str, str, Any]]:
+    """Each relation, its word, and the index of the sense that it belongs to."""
+    for relation in RELATIONS:
+        for link in json.many(node.get(f"{relation}s")):
+            yield relation, json.text(link.get("word")), link.get("sense_index")

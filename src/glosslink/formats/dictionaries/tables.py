@@ -1,0 +1,120 @@
+"""Dictionaries as tables: one sense a row."""
+
+from collections import Counter
+from typing import Any
+
+import polars as pl
+
+from glosslink.errors import GlosslinkError
+from glosslink.formats.dictionaries.entries import Wishes
+from glosslink.formats.source import Source
+from glosslink.formats.syntax import delimited, json, tables
+from glosslink.formats.syntax.columns import Columns, plain
+from glosslink.formats.syntax.delimited import Header
+from glosslink.lexicon import Lexicon, Problem
+
+_NAMES = {
+    "id": "id, sense id",
+    "headword": "headword, lemma, term, word, lexeme, entry, stichwort, begriff, wort, mot, terme, "
+    "término, palabra, termo, termine, слово, термин, terms, words, acronym, abbreviation, "
+    "variable, concept, name, title",
+    "pos": "pos, part of speech, word class, wortart",
+    "definition": "definition, meaning, explanation, description, gloss, def, definitions, "
+    "meanings, glosses, bedeutung, erklärung, beschreibung, définition, definición, definição, "
+    "definizione, significado, значение, определение",
+    "example": "example, examples, beispiel",
+    "labels": "labels, label, usage, domain, semantic domain, register",
+    "variants": "variants, variant, aliases, alternative spellings",
+    "parent": "parent, parent id",
+    "concept": "concept id, synset, synset id",
+    "language": "language, lang, lang code, language code",
+}
+NAMES = {field: names.split(", ") for field, names in _NAMES.items()}
+COLUMNS = Columns(
+    NAMES,
+    required=("headword", "definition"),
+    hint="; name the columns, as in --column headword=NAME --column definition=NAME",
+)
+
+
+def recognise(source: Source, wishes: Wishes) -> str | None:
+    notation = tables.notation(source, _columns(wishes))
+    bare = None if notation in ("xlsx", "parquet", "jsonl") else _numbered(source, wishes)
+    return notation if bare is None else "tsv" if bare.separator == "\t" else "csv"
+
+
+def read(source: Source, format: str, wishes: Wishes) -> Lexicon:
+    problems = []
+    if format in ("csv", "tsv") and (header := _numbered(source, wishes)):
+        named = {"headword": ["1"], "definition": ["2"]} | dict(wishes.columns)
+        records = delimited.read_table(
+            source, Columns(named, COLUMNS.required), header, "definition"
+        )
+        if not wishes.columns:
+            problems.append(Problem("line 1", "no header", "read as headword, then definition"))
+    else:
+        records = tables.read(source, _columns(wishes), open_ended="definition")
+    if "rejoined" in records.columns:
+        message = "the surplus fields are read as part of the definition"
+        problems += [
+            Problem(p, "unquoted separator", message) for p in records.filter("rejoined")["place"]
+        ]
+    return _lexicon(
+        source.name, format, records.rename({"sheet": "lexicon"}, strict=False), wishes, problems
+    )
+
+
+def from_frame(frame: Any, name: str, wishes: Wishes) -> Lexicon:
+    """A dictionary from anything that Polars takes as a data frame."""
+    try:
+        if type(frame).__module__.partition(".")[0] == "pandas":  # Polars would want PyArrow
+            frame = frame.convert_dtypes().astype("string").rename(columns=str).to_dict("list")
+        records = _columns(wishes).of_frame(pl.DataFrame(frame), name)
+    except (TypeError, ValueError, ImportError, pl.exceptions.PolarsError) as error:
+        raise GlosslinkError(f"{name}: cannot be read as a table of text: {error}") from error
+    return _lexicon(name, "data frame", records, wishes, [])
+
+
+def _lexicon(
+    name: str, format: str, records: pl.DataFrame, wishes: Wishes, problems: list[Problem]
+) -> Lexicon:
+    if "variants" in records.columns:
+        records = records.with_columns(pl.col("variants").str.extract_all(r"[^;,|]+"))
+    if absent := [field for field in wishes.columns if field not in records.columns]:
+        problems.append(Problem("the header", "missing column", f"none for {', '.join(absent)}"))
+    return Lexicon.of(name, format, records, problems=problems, keep=wishes.keep)
+
+
+def _columns(wishes: Wishes) -> Columns:
+    """A column that the user names is not taken for another field as well."""
+    taken = {plain(name) for names in wishes.columns.values() for name in names}
+    names = {
+        field: [*wishes.columns.get(field, ()), *(n for n in usual if plain(n) not in taken)]
+        for field, usual in NAMES.items()
+    }
+    return Columns({name: [name] for name in wishes.keep} | names, COLUMNS.required, COLUMNS.hint)
+
+
+def _numbered(source: Source, wishes: Wishes) -> Header | None:
+    """Numbers as the header of a table that has none: if the user gives columns by number, or it
+    has just a short column and a long one."""
+    header = delimited.find_header(source, _columns(wishes))
+    by_number = any(name.isdigit() for names in wishes.columns.values() for name in names)
+    if json.recognise(source) or source.head.lstrip().startswith("<"):
+        return None
+    if (
+        header
+        and (COLUMNS.fit(header.cells)[0] or not by_number)
+        and (header.line == 1 or _columns(wishes).fit(header.cells)[0])
+    ):
+        return None
+    for separator in delimited.SEPARATORS:
+        rows = [row for row in delimited.first_rows(source, separator) if any(row)]
+        widths = Counter(map(len, rows))
+        if len(rows) < 2 or min(widths) < 2:
+            continue
+        width = widths.most_common(1)[0][0]
+        short, long = (sum(len(row[i]) for row in rows) for i in (0, 1))
+        if by_number or (width == 2 and long > 2 * short and not wishes.columns):
+            return Header(0, separator, [str(number + 1) for number in range(width)])
+    return None

@@ -1,0 +1,111 @@
+"""The Global WordNet Association's formats: WN-LMF, and its twin in JSON."""
+
+from typing import Any
+
+from glosslink.formats.dictionaries.entries import Collector, Entry, Sense, in_language, joined
+from glosslink.formats.source import Source
+from glosslink.formats.syntax import json, xml
+from glosslink.formats.syntax.xml import Element
+
+# The letters that mean something else, or nothing, in other dictionaries.
+LETTERS = {"s": "adjective", "c": "conjunction", "p": "adposition", "t": "", "x": "", "u": ""}
+
+
+def read_xml(source: Source, out: Collector) -> None:
+    kinds = ("LexicalEntry", "ExternalLexicalEntry", "Synset", "ExternalSynset")
+    for element in xml.elements(source, *kinds):
+        holder = element.getparent()
+        lexicon = holder.attrib if holder is not None else element.attrib
+        if xml.name(element).endswith("Synset"):
+            _synset(element, lexicon.get("language", ""), out)
+            continue
+        parts = xml.children(element)
+        lemma = parts.get("Lemma", [element])[0]
+        pos = lemma.get("partOfSpeech", "")
+        entry = Entry(
+            xml.place(element),
+            lemma.get("writtenForm", ""),
+            [_sense(sense) for sense in parts.get("Sense", ())],
+            element.get("id", ""),
+            LETTERS.get(pos, pos),
+            lexicon.get("language", ""),
+            # A form in the lemma's own script is an inflection.
+            variants=[
+                form.get("writtenForm", "")
+                for form in parts.get("Form", ())
+                if form.get("script") not in (None, lemma.get("script"))
+            ],
+            lexicon=lexicon.get("id", ""),
+        )
+        out.add(entry, counts=xml.name(element) == "LexicalEntry")
+        for sense in parts.get("ExternalSense", ()):
+            for relation in _relations(xml.children(sense)):
+                out.relations.add(sense.get("id", ""), *relation)
+
+
+def _sense(element: Element) -> Sense:
+    sense = Sense(element.get("id", ""), concept=element.get("synset", ""))
+    if len(element):
+        parts = xml.children(element)
+        sense.example, sense.relations = _examples(parts), _relations(parts)
+    return sense
+
+
+def _synset(element: Element, language: str, out: Collector) -> None:
+    parts, synset = xml.children(element), element.get("id", "")
+    definitions: dict[str, list[str | None]] = {}
+    for definition in parts.get("Definition", ()):
+        definitions.setdefault(definition.get("language", language), []).append(definition.text)
+    if definitions or xml.name(element) == "Synset":
+        text = joined(in_language(definitions, language) or ())
+        out.concepts.add(synset, text, _examples(parts), element.get("lexfile", ""))
+    for relation in _relations(parts):
+        out.relations.add(synset, *relation)
+
+
+def _examples(parts: dict[str, list[Element]]) -> str:
+    return joined(example.text for example in parts.get("Example", ()))
+
+
+def _relations(parts: dict[str, list[Element]]) -> list[tuple[str, str]]:
+    links = (*parts.get("SenseRelation", ()), *parts.get("SynsetRelation", ()))
+    return [(link.get("relType", ""), link.get("target", "")) for link in links]
+
+
+def read_json(source: Source, out: Collector) -> None:
+    def relations(node: Any) -> list[tuple[str, str]]:
+        links = json.many(node.get("relations"))
+        return [(json.text(link.get("relType")), json.text(link.get("target"))) for link in links]
+
+    for out.place, path, node in json.records(
+        source, "@graph.*", "@graph.*.entry.*", "@graph.*.synset.*"
+    ):
+        own = json.text(node.get("@id"))
+        if len(path) == 2:
+            out.lexicons[str(path[1])] = own, json.text(node.get("language"))
+        elif path and path[2] == "synset":
+            definition = json.text(node.get("definition"), "gloss")
+            example, lexfile = (
+                json.text(node.get("example"), "value"),
+                json.text(node.get("lexfile")),
+            )
+            out.concepts.add(own, definition, example, lexfile)
+            for relation in relations(node):
+                out.relations.add(own, *relation)
+        elif path:
+            senses = [
+                Sense(
+                    json.text(sense.get("@id")),
+                    example=json.text(sense.get("example"), "value"),
+                    concept=json.text(sense.get("synsetRef")),
+                    relations=relations(sense),
+                )
+                for sense in json.many(node.get("sense"))
+            ]
+            headword, pos = (
+                json.text(node.get("lemma"), "writtenForm"),
+                json.text(node.get("partOfSpeech")),
+            )
+            out.add(
+                Entry(out.place, headword, senses, own, LETTERS.get(pos, pos), lexicon=str(path[1]))
+            )

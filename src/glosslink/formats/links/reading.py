@@ -1,0 +1,181 @@
+"""Links in, in whatever format their content shows."""
+
+import logging
+
+import polars as pl
+
+from glosslink.candidates import IDS
+from glosslink.errors import GlosslinkError, by_row
+from glosslink.formats import archives
+from glosslink.formats.links import alignment, skos, sssom, tables, terms
+from glosslink.formats.source import PathLike, Source
+from glosslink.formats.syntax import rdf
+from glosslink.normalising import tidy
+from glosslink.relations import LABELS, RELATIONS
+
+log = logging.getLogger(__name__)
+
+_REVERSED = {"broader": "narrower", "narrower": "broader"}
+
+
+def format_of(source: Source) -> str | None:
+    if alignment.recognise(source):
+        return "alignment"
+    if syntax := rdf.recognise(source):
+        return "naisc" if syntax == "n-triples" and skos.is_scored(source) else syntax
+    return "sssom" if sssom.recognise(source) else tables.recognise(source)
+
+
+def is_links(path: PathLike) -> bool:
+    return format_of(archives.find(path)) is not None
+
+
+def read(path: PathLike) -> pl.DataFrame:
+    """`place`, `left_id`, `right_id`, `relation` and `confidence`, once for each pair. A sense
+    that has no counterpart has the relation `none`, and a null for the other id."""
+    return without_denials(decisions(path), str(path))
+
+
+def decisions(path: PathLike) -> pl.DataFrame:
+    """As `read`, and with the rows in which one relation alone is `denied`."""
+    table = rows(path).unique([*IDS, "relation", "denied"], keep="first", maintain_order=True)
+    if len(clashes := contradictions(table)):
+        raise GlosslinkError(by_row(str(path), clashes))
+    return table
+
+
+def rows(path: PathLike, *, reversed_skos: bool = False, iris: bool = False) -> pl.DataFrame:
+    """All that a file states. With `iris`, those that were made for plain ids are kept."""
+    source = archives.find(path, format_of)
+    table = _parse(source)
+    if "predicate" in table.columns:
+        table = _name_relations(table, source, reversed_skos)
+    table = table.with_columns(
+        *(tidy(pl.col(side)).replace("", None) for side in IDS),
+        confidence=probability(table, source.name),
+        denied=table.get_column("denied", default=False),
+    )
+    if "relation_confidence" in table.columns:
+        table = table.with_columns(
+            relation_confidence=probability(table, source.name, "relation_confidence")
+        )
+    if not iris:
+        table = table.with_columns(terms.plain_ids(table[side]) for side in IDS)
+    return _rejections(_checked(table, source.name))
+
+
+def contradictions(table: pl.DataFrame) -> pl.DataFrame:
+    """The `place` and a `message` for each row that an earlier one rules out."""
+    relation, denied = pl.col("relation"), pl.col("denied")
+    stated = table.with_row_index("row").select("row", "place", *IDS, "relation", "denied")
+    both = stated.filter(pl.struct(IDS).is_duplicated())
+    both = both.join(both, on=IDS, suffix="_earlier", nulls_equal=True)
+    same = relation == pl.col("relation_earlier")
+    clashes = [
+        both.filter(
+            pl.when(denied | pl.col("denied_earlier"))
+            .then(same & (denied != pl.col("denied_earlier")))
+            .otherwise(~same),
+            pl.col("row") > pl.col("row_earlier"),
+        )
+    ]
+    links = stated.filter(relation != "none", ~denied)
+    for side, other in (IDS, IDS[::-1]):
+        alone = stated.filter(pl.col(other).is_null(), ~denied)
+        clashes.append(links.join(alone, on=side, suffix="_earlier"))
+    message = pl.format("it contradicts {}", "place_earlier")
+    return pl.concat(rows.select("row", "place", message=message) for rows in clashes).sort(
+        "row", "message"
+    )
+
+
+def without_denials(table: pl.DataFrame, name: str) -> pl.DataFrame:
+    if len(denials := table.filter("denied")):
+        log.warning(by_row(name, denials, "left out, as it only rules out one relation"))
+    return table.filter(~pl.col("denied")).drop("denied")
+
+
+def probability(table: pl.DataFrame, name: str, column: str = "confidence") -> pl.Expr:
+    """A column of text as numbers, with a decimal point or comma, or as percentages."""
+    if column not in table.columns:
+        return pl.lit(None, pl.Float64)
+    text = tidy(pl.col(column)).str.replace(r"(?i)^(?:nan|n/?a|null|none|-)$", "")
+    number = text.str.replace(",", ".").str.strip_chars_end(" %").cast(pl.Float64, strict=False)
+    number = pl.when(text.str.ends_with("%")).then((number / 100).round(8)).otherwise(number)
+    if len(bad := table.filter(text != "", ~number.is_between(0, 1).fill_null(False))):
+        place, value = bad["place", column].row(0)
+        raise GlosslinkError(f"{name}, {place}: {column} '{value}' is not between 0 and 1")
+    return number
+
+
+def _parse(source: Source) -> pl.DataFrame:
+    match format := format_of(source):
+        case None:
+            raise GlosslinkError(
+                f"{source.name}: expected links: SKOS, SSSOM, an Alignment, Naisc's lines, or a "
+                f"table with the columns {', '.join(tables.COLUMNS.required)}"
+            )
+        case "alignment":
+            return alignment.read(source)
+        case "naisc":
+            return skos.read_lines(source)
+        case "sssom":
+            return sssom.read(source)
+    return skos.read(source, format) if format in rdf.FORMATS else tables.read(source, format)
+
+
+def _name_relations(table: pl.DataFrame, source: Source, reversed_skos: bool) -> pl.DataFrame:
+    named = terms.relation(pl.col("predicate"))
+    if reversed_skos:
+        named = named.replace(_REVERSED)
+    elif "elexis-eu/mwsa" in source.head and "glosslink" not in source.head:
+        log.warning(
+            "%s: MWSA's published RDF has broadMatch and narrowMatch reversed; "
+            "if this is that, read it with `glosslink convert --reversed-skos`",
+            source.name,
+        )
+    table = table.with_columns(
+        relation=pl.coalesce(table.get_column("relation", default=None), named)
+    )
+    if len(foreign := table.filter(pl.col("relation").is_null())):
+        message = pl.format(
+            "left out, as '{}' is no known relation", pl.col("predicate").fill_null("")
+        )
+        log.warning(by_row(source.name, foreign.with_columns(message=message)))
+    return table.drop_nulls("relation").drop("predicate")
+
+
+def _checked(table: pl.DataFrame, name: str) -> pl.DataFrame:
+    relation, absent = pl.col("relation"), [pl.col(side).is_null() for side in IDS]
+    if len(blank := table.filter(relation.fill_null("") == "")):
+        log.warning(by_row(name, blank, "left out, as it has no relation"))
+    table = table.filter(relation != "")
+    alone = (relation == "none") | pl.col("denied")
+    faults = {
+        f"the relation is not one of {', '.join(LABELS)}": ~relation.is_in(LABELS),
+        "an id is missing": pl.when(alone)
+        .then(absent[0] & absent[1])
+        .otherwise(absent[0] | absent[1]),
+    }
+    for message, fault in faults.items():
+        if len(bad := table.filter(fault)):
+            raise GlosslinkError(by_row(name, bad, message))
+    return table
+
+
+def _rejections(table: pl.DataFrame) -> pl.DataFrame:
+    """Denying all four relations is saying `none`."""
+    denied = pl.col("denied")
+    if not table["denied"].any():
+        return table
+    whole = denied & (pl.col("relation").n_unique().over(*IDS, "denied") == len(RELATIONS))
+    table = table.with_columns(whole=whole).filter(
+        ~pl.col("whole") | pl.struct(*IDS, "whole").is_first_distinct()
+    )
+    return table.with_columns(
+        relation=pl.when("whole").then(pl.lit("none")).otherwise("relation"),
+        confidence=pl.when("whole")
+        .then((1 - pl.col("confidence")).round(8))
+        .otherwise("confidence"),
+        denied=denied & ~pl.col("whole"),
+    ).drop("whole")

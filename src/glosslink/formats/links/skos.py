@@ -1,0 +1,95 @@
+"""Links as SKOS statements: plain RDF, or Naisc's lines, which end in a score."""
+
+import re
+from pathlib import Path
+
+import polars as pl
+import pyoxigraph as ox
+
+from glosslink.errors import GlosslinkError
+from glosslink.formats.links import terms
+from glosslink.formats.links.terms import OWN, PREDICATES, SKOS, Provenance
+from glosslink.formats.source import Source
+from glosslink.formats.syntax import delimited, rdf
+
+_RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+_DCT = "http://purl.org/dc/terms/"
+_LINE = r"^\s*<([^<>]*)>\s*<([^<>]*)>\s*<([^<>]*)>\s*\.\s*(?:#\s*(.*))?$"
+
+
+def is_scored(source: Source) -> bool:
+    return bool(re.search(r">\s*\.\s*#\s*\d", source.head))
+
+
+def read_lines(source: Source) -> pl.DataFrame:
+    def parse(rows: pl.DataFrame) -> pl.DataFrame:
+        text = pl.col("cells").list.join("\t")
+        parts = text.str.extract_groups(_LINE).struct.rename_fields(
+            ["left_id", "predicate", "right_id", "confidence"]
+        )
+        rows = rows.filter(~text.str.contains(r"^\s*#"))
+        return rows.select(parts.struct.unnest(), place=pl.format("line {}", "line"))
+
+    table = delimited.read_rows(source, "\t", pick=parse, quoted=False)
+    if len(odd := table.filter(pl.col("predicate").is_null())):
+        raise GlosslinkError(
+            f"{source.name}, {odd['place'][0]}: expected three IRIs and a dot; is the file cut off?"
+        )
+    return table.with_columns(pl.col("confidence").str.extract(r"^([-+\d]\S*)"))
+
+
+def read(source: Source, format: str) -> pl.DataFrame:
+    # A dictionary's own hierarchy may be in the same file.
+    predicates = {name for name in terms.RELATIONS if not name.startswith("sub")}
+    found = rdf.statements(source, format, predicates).sort("subject", "object", "predicate")
+    table = found.select(
+        "predicate", left_id=rdf.iri(pl.col("subject")), right_id=rdf.iri(pl.col("object"))
+    )
+    return table.with_columns(
+        place=pl.format("<{}> {}", pl.col("left_id").fill_null(""), "predicate")
+    )
+
+
+def write(links: pl.DataFrame, path: Path, format: str, provenance: Provenance) -> None:
+    links = terms.with_iris(links, provenance)
+    name = pl.col("relation").replace(PREDICATES)
+    predicate = pl.format("skos:{}" if format == "ttl" else f"<{SKOS}{{}}>", name)
+    lines = [pl.format("<{}> {} <{}> .", "left", predicate, "right")]
+    if format == "naisc":
+        score = pl.format(" # {}", pl.col("confidence").cast(pl.Decimal(scale=4)))
+        lines = [lines[0] + score.fill_null("")]
+    elif "status" in links.columns:
+        lines += _reified(links, predicate)
+    with path.open("wb") as file:
+        file.write(
+            {"ttl": _heading(provenance), "nt": f"# {provenance}\n", "naisc": ""}[format].encode()
+        )
+        text = links.select(pl.concat_str(lines, separator="\n", ignore_nulls=True))
+        text.write_csv(file, include_header=False, quote_style="never")
+
+
+def _reified(links: pl.DataFrame, predicate: pl.Expr) -> list[pl.Expr]:
+    """Statements about each link: whether it was reviewed, and by whom."""
+    node = pl.format("_:link{}", pl.int_range(pl.len()))
+    facts = {
+        f"{_RDF}subject": pl.format("<{}>", "left"),
+        f"{_RDF}predicate": predicate,
+        f"{_RDF}object": pl.format("<{}>", "right"),
+    }
+    for column, term in (("status", f"{OWN}status"), ("reviewer", f"{_DCT}creator")):
+        if column in links.columns:
+            literals = {text: str(ox.Literal(text)) for text in links[column].unique() if text}
+            facts[term] = pl.col(column).replace_strict(
+                literals, default=None, return_dtype=pl.String
+            )
+    return [pl.format(f"{{}} <{term}> {{}} .", node, value) for term, value in facts.items()]
+
+
+def _heading(provenance: Provenance) -> str:
+    sources = [ox.Literal(provenance.file(side)) for side in ("left", "right") if provenance.left]
+    return (
+        f"@prefix skos: <{SKOS}> .\n@prefix dct: <{_DCT}> .\n\n"
+        f"[] a <http://rdfs.org/ns/void#Linkset> ;\n"
+        + "".join(f"    dct:source {source} ;\n" for source in sources)
+        + f"    dct:description {ox.Literal(str(provenance))} .\n\n"
+    )

@@ -1,0 +1,172 @@
+"""SSSOM/TSV: a table of mappings under a commented block of YAML."""
+
+import logging
+import re
+from hashlib import blake2b
+from itertools import takewhile
+from pathlib import Path
+
+import polars as pl
+import yaml
+from rapidfuzz.distance import Prefix
+
+from glosslink.errors import GlosslinkError
+from glosslink.formats.links import tables, terms
+from glosslink.formats.links.terms import OWN, PREDICATES, Provenance
+from glosslink.formats.source import Source
+from glosslink.formats.syntax import delimited
+from glosslink.formats.syntax.columns import Columns
+
+log = logging.getLogger(__name__)
+
+COLUMNS = Columns(
+    {
+        "left_id": ["subject_id"],
+        "predicate": ["predicate_id"],
+        "right_id": ["object_id"],
+        "modifier": ["predicate_modifier"],
+        "confidence": ["confidence"],
+    },
+    required=("left_id", "predicate", "right_id"),
+)
+NO_TERM = "sssom:NoTermFound"
+_HIERARCHY = {"skos:broader": "skos:broadMatch", "skos:narrower": "skos:narrowMatch"}
+
+
+def recognise(source: Source) -> bool:
+    header = delimited.find_header(source, COLUMNS, len(_preamble(source)))
+    return header is not None and "predicate" in COLUMNS.find(header.cells)
+
+
+def read(source: Source) -> pl.DataFrame:
+    """A negated row, like one with no term, is `denied`: it rules out its own predicate only."""
+    preamble = _preamble(source)
+    header = delimited.find_header(source, COLUMNS, len(preamble))
+    assert header is not None
+    table = delimited.read_table(source, COLUMNS, header).drop("rejoined")
+    prefixes = _curie_map(preamble, source.name)
+
+    def expanded(column: str) -> pl.Expr:
+        curie = pl.col(column).str.strip_chars()
+        prefix, local = (curie.str.splitn(":", 2).struct[i] for i in (0, 1))
+        iri = prefix.replace_strict(prefixes, default=None, return_dtype=pl.String) + local
+        absent = curie.is_in([NO_TERM, "sssom:NoMapping"])
+        return pl.when(~absent).then(iri.fill_null(curie)).alias(column)
+
+    negated = (
+        pl.col("modifier").str.contains(r"\S").fill_null(False)
+        if "modifier" in table.columns
+        else pl.lit(False)
+    )
+    absent = pl.col("left_id").is_null() | pl.col("right_id").is_null()
+    table = table.with_columns(
+        expanded("left_id"),
+        expanded("right_id"),
+        pl.col("predicate").str.strip_chars().replace(_HIERARCHY),
+    )
+    # "No term" twice says nothing of any sense, and negated it has no meaning.
+    void = (pl.col("left_id").is_null() & pl.col("right_id").is_null()) | (absent & negated)
+    if len(skipped := table.filter(void)):
+        log.warning(
+            "%s, %s: left out, as it is about no sense",
+            source.name,
+            ", ".join(skipped["place"][:10]),
+        )
+    return table.filter(~void).with_columns(denied=negated | absent).drop("modifier", strict=False)
+
+
+def write(links: pl.DataFrame, path: Path, provenance: Provenance) -> None:
+    """`none` is written as the denial of all four predicates."""
+    links = terms.with_iris(links, provenance)
+    rejected, absent = (
+        pl.col("relation") == "none",
+        pl.col("left").is_null() | pl.col("right").is_null(),
+    )
+    prefixes: dict[str, str] = {}
+    curies = {side: _curies(links[side], side, prefixes) for side in ("left", "right")}
+
+    def optional(column: str) -> pl.Expr:
+        return pl.col(column) if column in links.columns else pl.lit(None, pl.String)
+
+    reviewed = optional("status") == "reviewed"
+    named = pl.concat_list(pl.col("relation").replace(PREDICATES))
+    table = links.select(
+        subject_id=curies["left"].fill_null(NO_TERM),
+        subject_label=tables.as_text(
+            pl.when(pl.col("left").is_not_null()).then(optional("headword"))
+        ),
+        predicate_id=pl.when(rejected).then(pl.lit([*PREDICATES.values()])).otherwise(named),
+        predicate_modifier=pl.when(rejected & ~absent).then(pl.lit("Not")),
+        object_id=curies["right"].fill_null(NO_TERM),
+        mapping_justification=pl.when(reviewed)
+        .then(pl.lit("semapv:ManualMappingCuration"))
+        .otherwise(
+            pl.lit("semapv:CompositeMatching" if provenance.model else "semapv:UnspecifiedMatching")
+        ),
+        reviewer_label=tables.as_text(optional("reviewer")),
+        # A negated row's confidence is in the negation.
+        confidence=pl.when(rejected)
+        .then(1 - pl.col("confidence"))
+        .otherwise("confidence")
+        .round(4),
+        comment=tables.as_text(optional("comment")),
+    )
+    table = table.explode("predicate_id").with_columns(
+        predicate_id="skos:" + pl.col("predicate_id")
+    )
+    required = ("subject_id", "predicate_id", "object_id", "mapping_justification")
+    table = table.select(c for c in table.columns if c in required or not table[c].is_null().all())
+    body = table.write_csv(separator="\t").encode()
+    sources = {side: f"dictionary:{provenance.namespace(side)[len(OWN) : -1]}" for side in curies}
+    metadata = {
+        "curie_map": prefixes | {"dictionary": OWN},
+        "mapping_set_id": f"{OWN}links:{blake2b(body, digest_size=8).hexdigest()}",
+        "mapping_set_description": str(provenance),
+        "license": "https://w3id.org/sssom/license/unspecified",
+        "subject_source": sources["left"],
+        "object_source": sources["right"],
+        **dict(zip(("mapping_tool", "mapping_tool_version"), provenance.tool.split(), strict=True)),
+    }
+    lines = yaml.safe_dump(metadata, sort_keys=False, allow_unicode=True, width=1000).splitlines()
+    path.write_bytes("".join(f"#{line}\n" for line in lines).encode() + body)
+
+
+def _curies(iris: pl.Series, side: str, prefixes: dict[str, str]) -> pl.Series:
+    """One prefix for each host, as long as its IRIs allow. It is added to `prefixes`."""
+    table = iris.to_frame("iri").with_columns(
+        host=pl.col("iri").str.extract(r"^([^:]*:(?://[^/]*/)?)")
+    )
+    ranges = (
+        table.drop_nulls().group_by("host").agg(low=pl.col("iri").min(), high=pl.col("iri").max())
+    )
+    names, lengths = {}, {}
+    for number, (host, low, high) in enumerate(ranges.sort("host").rows()):
+        shared = low[: Prefix.similarity(low[:-1], high[:-1])]
+        namespace = re.sub(r"[^#/:]*$", "", shared) or host
+        known = {iri: name for name, iri in prefixes.items()}
+        names[host] = known.get(namespace, f"{side}{number + 1 if number else ''}")
+        prefixes[names[host]], lengths[host] = namespace, len(namespace)
+    host = pl.col("host")
+    local = pl.col("iri").str.slice(
+        host.replace_strict(lengths, default=None, return_dtype=pl.Int64)
+    )
+    return table.select(host.replace(names) + ":" + local).to_series()
+
+
+def _preamble(source: Source) -> list[str]:
+    return list(takewhile(lambda line: line.lstrip('"').startswith("#"), source.head.split("\n")))
+
+
+def _curie_map(preamble: list[str], name: str) -> dict[str, str]:
+    """Only this part of the metadata is read. Spreadsheets pad its lines, and quote some."""
+    lines = [line.rstrip("\t;, ") for line in preamble]
+    lines = [line[1:-1].replace('""', '"') if line.startswith('"') else line for line in lines]
+    text = "\n".join(line[1:] for line in lines)
+    block = re.search(r"^( *)curie_map:.*(?:\n\1 .*|\n *$)*", text, re.M)
+    try:
+        prefixes = yaml.load(block[0], yaml.BaseLoader)["curie_map"] or {} if block else {}
+        return {prefix: iri + "" for prefix, iri in prefixes.items()}
+    except (yaml.YAMLError, RecursionError, TypeError, AttributeError) as error:
+        raise GlosslinkError(
+            f"{name}: its curie_map is not YAML that maps prefixes to IRIs"
+        ) from error

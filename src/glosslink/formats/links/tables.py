@@ -1,0 +1,68 @@
+"""Links as tables: CSV, TSV, JSON Lines, XLSX and Parquet."""
+
+from pathlib import Path
+
+import polars as pl
+
+from glosslink.formats.links import terms
+from glosslink.formats.links.terms import Provenance
+from glosslink.formats.source import Source
+from glosslink.formats.syntax import tables, workbook
+from glosslink.formats.syntax.columns import Columns
+
+FORMATS = tables.NOTATIONS
+COLUMNS = Columns(
+    {
+        "left_id": ["left id", "source id", "id 1"],
+        "right_id": ["right id", "target id", "id 2"],
+        "relation": ["relation", "label", "relationship"],
+        "confidence": ["confidence", "score"],
+        **{
+            name: [name]
+            for name in (
+                *("relation_confidence", "headword", "pos", "left_definition", "right_definition"),
+                *("status", "reviewer", "comment"),
+            )
+        },
+    },
+    required=("left_id", "right_id", "relation"),
+)
+_SIGN = Columns({name: COLUMNS.names[name] for name in ("left_id", "right_id")}, required=())
+# A spreadsheet takes such a cell for a formula, unless an apostrophe comes first.
+_FORMULA = r"'*[=+\-@]"
+
+
+def recognise(source: Source) -> str | None:
+    """Any workbook or Parquet file passes, since only reading it would tell."""
+    return tables.notation(source, _SIGN)
+
+
+def read(source: Source, format: str) -> pl.DataFrame:
+    table = tables.read(source, COLUMNS).drop("sheet", "rejoined", strict=False)
+    if format in ("csv", "tsv"):
+        table = table.with_columns(unescaped(pl.all()))
+    given = pl.col("relation").str.strip_chars()
+    return table.with_columns(relation=terms.relation(given).fill_null(given.str.to_lowercase()))
+
+
+def write(table: pl.DataFrame, path: Path, format: str, provenance: Provenance) -> None:
+    if format == "xlsx":
+        workbook.write(table, path, str(provenance))
+    elif format == "parquet":
+        table.write_parquet(path, metadata={"provenance": str(provenance)})
+    elif format == "jsonl":
+        table.write_ndjson(path)
+    else:
+        path.write_bytes(delimited(table, "," if format == "csv" else "\t").encode())
+
+
+def delimited(table: pl.DataFrame, separator: str = "\t") -> str:
+    return table.with_columns(as_text(pl.col(pl.String))).write_csv(separator=separator)
+
+
+def unescaped(cell: pl.Expr) -> pl.Expr:
+    return cell.str.replace(f"^'({_FORMULA})", "$1")
+
+
+def as_text(cell: pl.Expr) -> pl.Expr:
+    return cell.replace("", None).str.replace(f"^({_FORMULA})", "'$1")

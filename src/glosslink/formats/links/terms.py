@@ -1,0 +1,85 @@
+"""Links in the terms of RDF: IRIs for senses, and SKOS for relations."""
+
+import re
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import PurePath
+from urllib.parse import quote, unquote
+
+import polars as pl
+
+SKOS = "http://www.w3.org/2004/02/skos/core#"
+# `A skos:narrowMatch B` says that B is narrower, so A is broader.
+PREDICATES = {
+    "exact": "exactMatch",
+    "broader": "narrowMatch",
+    "narrower": "broadMatch",
+    "related": "relatedMatch",
+}
+RELATIONS = {
+    **{predicate: relation for relation, predicate in PREDICATES.items()},
+    **{"closeMatch": "related", "sameAs": "exact", "equivalentClass": "exact"},
+    **{"equivalentProperty": "exact", "subClassOf": "narrower", "subPropertyOf": "narrower"},
+}
+OWN = "urn:glosslink:"
+_PART = r"(?:[\w\-.~!$&'()*+,;=:@/?]|%[0-9A-Fa-f]{2})"
+_IRI = rf"^[A-Za-z][A-Za-z0-9+.-]*:{_PART}+(?:#{_PART}*)?$"
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """Where links come from: a model, and the names of two dictionaries."""
+
+    model: str = ""
+    left: str = ""
+    right: str = ""
+    language: str = ""
+
+    @property
+    def tool(self) -> str:
+        return f"glosslink {version('glosslink')}"
+
+    def file(self, side: str) -> str:
+        """A dictionary's name, without the folders of the machine it was on."""
+        return _printable(PurePath(getattr(self, side)).name)
+
+    def namespace(self, side: str) -> str:
+        """For ids that are no IRIs. It names the side, since both may have an id `1`."""
+        stem = re.split(r"\.[^#]*", self.file(side))
+        return OWN + ":".join(filter(None, [side, quote("".join(stem), safe="")])) + "#"
+
+    def __str__(self) -> str:
+        inputs = f" between {self.file('left')} and {self.file('right')}" if self.left else ""
+        model = f", model {_printable(PurePath(self.model).name)}" if self.model else ""
+        return f"Links{inputs}, by {self.tool}{model}"
+
+
+def with_iris(links: pl.DataFrame, provenance: Provenance) -> pl.DataFrame:
+    """Add the columns `left` and `right`. An id that is an IRI stays as it is."""
+
+    def iris(side: str) -> pl.Series:
+        ids = links[f"{side}_id"].cast(pl.String)
+        odd = ids.filter(ids.str.contains(r"[^\w.-]")).unique()
+        escaped = ids.replace(odd, pl.Series([quote(id, safe="") for id in odd], dtype=pl.String))
+        return ids.zip_with(
+            ids.str.contains(_IRI).fill_null(True), provenance.namespace(side) + escaped
+        )
+
+    return links.with_columns(left=iris("left"), right=iris("right"))
+
+
+def plain_ids(iris: pl.Series) -> pl.Series:
+    """Undo `with_iris`."""
+    local = iris.str.extract(f"^{OWN}[^#]*#(.*)")
+    odd = local.filter(local.str.contains("%")).unique()
+    return local.replace(odd, pl.Series([*map(unquote, odd)], dtype=pl.String)).fill_null(iris)
+
+
+def relation(predicate: pl.Expr) -> pl.Expr:
+    """The relation that an IRI or CURIE stands for; null if it is none of ours."""
+    name = predicate.str.extract(r"([^#/:]*)$")
+    return name.replace_strict(RELATIONS, default=None, return_dtype=pl.String)
+
+
+def _printable(text: str) -> str:
+    return "".join(character if character.isprintable() else " " for character in text)

@@ -1,0 +1,152 @@
+"""A file to read, perhaps packed, as a stream of bytes or of text."""
+
+import bz2
+import gzip
+import io
+import lzma
+import os
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import islice
+from pathlib import Path
+from typing import IO, Any
+from zipfile import BadZipFile, ZipFile
+
+import chardet
+
+from glosslink.errors import GlosslinkError
+
+PathLike = str | os.PathLike[str]
+Opener = Callable[[], IO[bytes]]
+
+CHUNK = 2**20
+MAX_WHOLE = 2 * 2**30  # bytes of a file that cannot be read in pieces
+MAX_RATIO = 200  # unpacked to packed bytes, beyond the first FREE_BYTES
+FREE_BYTES = 16 * 2**20
+MAX_MEMBERS = 100_000
+_UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh9": bz2.open, b"\xfd7zXZ": lzma.open}
+# zipfile raises the last two for a password, or a method that it lacks.
+_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, BadZipFile, ValueError, RuntimeError)
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    packed: Opener
+    member: str | None = None  # of a zip archive
+
+    @classmethod
+    def of(cls, path: PathLike) -> "Source":
+        name = os.fspath(path)
+        if Path(path).is_fifo():  # readers may go through a file twice
+            return cls(name, partial(io.BytesIO, Path(path).read_bytes()))
+        return cls(name, lambda: Path(path).open("rb"))
+
+    def members(self) -> dict[str, "Source"]:
+        """The files in a zip archive."""
+        with self._faults(), self.packed() as file, ZipFile(file) as archive:
+            names = [item.filename for item in archive.infolist() if not item.is_dir()]
+        if len(names) > MAX_MEMBERS:
+            raise GlosslinkError(f"{self.name}: an archive of over {MAX_MEMBERS:,} files")
+        return {name: Source(f"{self.name}#{name}", self.packed, name) for name in names}
+
+    @contextmanager
+    def binary(self) -> Iterator[IO[bytes]]:
+        with ExitStack() as stack:
+            with self._faults():
+                stream = file = stack.enter_context(self.packed())
+                start = file.read(8)
+                file.seek(0)
+                if self.member is not None:
+                    stream = stack.enter_context(ZipFile(file).open(self.member))
+                elif magic := next(filter(start.startswith, _UNPACKERS), None):
+                    stream = stack.enter_context(_UNPACKERS[magic](file))
+            yield io.BufferedReader(_Guarded(self.name, stream, file, self._faults), CHUNK)
+
+    def chunks(self) -> Iterator[bytes]:
+        with self.binary() as stream:
+            yield from iter(partial(stream.read, CHUNK), b"")
+
+    def whole(self) -> bytes:
+        data = b"".join(islice(self.chunks(), MAX_WHOLE // CHUNK + 1))
+        if len(data) > MAX_WHOLE:
+            raise GlosslinkError(f"{self.name}: over the limit of {MAX_WHOLE >> 30} GiB")
+        return data
+
+    @contextmanager
+    def text(self) -> Iterator[IO[str]]:
+        """Every kind of line end reads as `\\n`."""
+        if self.encoding is None:
+            raise GlosslinkError(f"{self.name}: unknown format: it is not a text file")
+        try:
+            with self.binary() as stream:
+                yield io.TextIOWrapper(stream, self.encoding)
+        except UnicodeError as error:
+            with self.binary() as stream:
+                lines = enumerate(io.TextIOWrapper(stream, self.encoding, "replace"), 1)
+                line = next((number for number, text in lines if "\ufffd" in text), 1)
+            raise GlosslinkError(
+                f"{self.name}, line {line}: damaged or cut off: it is not all {self.encoding}"
+            ) from error
+
+    @cached_property
+    def start(self) -> bytes:
+        if not (start := next(self.chunks(), b"")).strip():
+            raise GlosslinkError(f"{self.name}: the file is empty")
+        return start
+
+    @cached_property
+    def sample(self) -> bytes:
+        """The first piece that can tell encodings apart."""
+        pieces = (chunk for chunk in islice(self.chunks(), 256) if not chunk.isascii())
+        return next(pieces, self.start)
+
+    @cached_property
+    def encoding(self) -> str | None:
+        """None if the file is no text."""
+        found = chardet.detect(self.sample, max_bytes=CHUNK, prefer_superset=True)["encoding"]
+        return "utf-8" if found and self.sample.isascii() and b"\0" not in self.sample else found
+
+    @cached_property
+    def head(self) -> str:
+        """The start of the text, by which formats are recognised."""
+        text = self.start.decode(self.encoding, "replace") if self.encoding else ""
+        return text.replace("\r\n", "\n").replace("\r", "\n")
+
+    @contextmanager
+    def _faults(self) -> Iterator[None]:
+        try:
+            yield
+        except _DAMAGE as error:
+            if cause := getattr(error, "strerror", None):
+                raise GlosslinkError(f"{self.name}: cannot read it: {cause}") from error
+            raise GlosslinkError(f"{self.name}: damaged or cut off: {error}") from error
+
+
+class _Guarded(io.RawIOBase):
+    """Stops an archive that unpacks without end."""
+
+    def __init__(
+        self,
+        name: str,
+        stream: IO[bytes],
+        file: IO[bytes],
+        faults: Callable[[], AbstractContextManager[None]],
+    ) -> None:
+        self.name, self.stream, self.file, self.faults = name, stream, file, faults
+        self.origin, self.given = file.tell(), 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        with self.faults():
+            data = self.stream.read(len(buffer))
+        self.given += len(data)
+        if self.given > FREE_BYTES + MAX_RATIO * (self.file.tell() - self.origin):
+            raise GlosslinkError(f"{self.name}: it unpacks to over {MAX_RATIO} times its size")
+        buffer[: len(data)] = data
+        return len(data)

@@ -1,0 +1,85 @@
+"""Finding a table's columns by the names that people give them."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from glosslink.errors import GlosslinkError
+
+HEADER_LINES = 30  # how far down the header may be
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The columns of a kind of table, each with the names it goes by, best first."""
+
+    names: Mapping[str, Sequence[str]]
+    required: Sequence[str]
+    hint: str = ""  # for a table that lacks a required one
+
+    def find(self, header: Sequence[str]) -> dict[str, int]:
+        places = {plain(cell): index for index, cell in reversed(list(enumerate(header)))}
+        found = {
+            column: [places[name] for name in map(plain, names) if name in places]
+            for column, names in self.names.items()
+        }
+        return {column: indices[0] for column, indices in found.items() if indices}
+
+    def fit(self, header: Sequence[str]) -> tuple[bool, int]:
+        """Whether a row names all the required columns, and how many columns in all."""
+        found = self.find(header)
+        return all(column in found for column in self.required), len(found)
+
+    def select(self, header: Sequence[str], place: str) -> dict[str, int]:
+        found, names = self.find(header), [plain(cell) for cell in header]
+        if missing := [column for column in self.required if column not in found]:
+            has = ", ".join(header)[:200]
+            raise GlosslinkError(
+                f"{place}: no column {' or '.join(map(repr, missing))} among: {has}{self.hint}"
+            )
+        for index in found.values():
+            if names.count(names[index]) > 1:
+                raise GlosslinkError(f"{place}: two columns are named '{header[index].strip()}'")
+        return found
+
+    def header(self, rows: Sequence[Sequence[str]]) -> int | None:
+        """The first row that names the required columns, or else the one that comes nearest."""
+        fits = [self.fit(row) for row in rows]
+        if not any(named for _, named in fits):
+            return None
+        return next((i for i, (whole, _) in enumerate(fits) if whole), fits.index(max(fits)))
+
+    def of_frame(self, frame: pl.DataFrame | pl.LazyFrame, name: str) -> pl.DataFrame:
+        """The known columns as text, and each row's `place`."""
+        schema = frame.collect_schema()
+        found = self.select(schema.names(), name)
+        texts = {c: _text(pl.nth(i), schema.dtypes()[i]) for c, i in found.items()}
+        return frame.lazy().select(**texts).with_columns(place=row_places("row")).collect()
+
+
+def row_places(word: str) -> pl.Expr:
+    return pl.lit(f"{word} ") + (pl.int_range(pl.len()) + 1).cast(pl.String)
+
+
+def without_headers(
+    table: pl.DataFrame, header: Sequence[str], found: Mapping[str, int]
+) -> pl.DataFrame:
+    """Printed and joined tables repeat their header."""
+    return table.filter(
+        ~pl.all_horizontal(pl.col(c).eq_missing(header[i]) for c, i in found.items())
+    )
+
+
+def plain(name: str) -> str:
+    """`Word(s):` and `WORD` are one name."""
+    return re.sub(r"\(s\)|[\W_]", "", name.casefold())
+
+
+def _text(column: pl.Expr, dtype: pl.DataType) -> pl.Expr:
+    if dtype == pl.List:
+        return column.cast(pl.List(pl.String)).list.join("; ")
+    if dtype.is_float():  # whole numbers turn into these beside a missing value
+        return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    return column.cast(pl.String)

@@ -1,0 +1,156 @@
+"""Delimited text as people save it: any usual separator, quoted or not, under a title."""
+
+import csv
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+from typing import IO
+
+import polars as pl
+
+from glosslink.errors import GlosslinkError
+from glosslink.formats.source import Source
+from glosslink.formats.syntax.columns import HEADER_LINES, Columns, without_headers
+
+SEPARATORS = "\t,;|"
+MAX_LINE = 1_000_000  # bytes
+BLOCK = 4_000_000  # characters
+_CELL_END = "\uffff"  # a noncharacter; Polars splits text far faster than it takes in lists
+
+
+class _QuoteError(GlosslinkError):
+    pass
+
+
+@dataclass(frozen=True)
+class Header:
+    line: int  # 0 if the table has none
+    separator: str
+    cells: list[str]
+
+
+def first_rows(source: Source, separator: str, skip: int = 0) -> list[list[str]]:
+    lines = source.head.split("\n", skip + HEADER_LINES)[skip : skip + HEADER_LINES]
+    return [
+        next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True), [])
+        for line in lines
+    ]
+
+
+def find_header(source: Source, columns: Columns, skip: int = 0) -> Header | None:
+    """The first line that names the required columns, or else the one that comes nearest."""
+    headers = []
+    for separator in SEPARATORS:
+        rows = first_rows(source, separator, skip)
+        if (index := columns.header(rows)) is not None:
+            headers.append(Header(skip + index + 1, separator, rows[index]))
+    return max(headers, key=lambda header: columns.fit(header.cells), default=None)
+
+
+def read_table(
+    source: Source, columns: Columns, header: Header, open_ended: str = ""
+) -> pl.DataFrame:
+    """The known columns as text, and each row's `place`. If the column `open_ended` is the last,
+    it takes in surplus fields, and those rows are marked `rejoined`."""
+    found = columns.select(header.cells, f"{source.name}, line {header.line}")
+    cells, width = pl.col("cells"), len(header.cells)
+    surplus = (cells.list.len() > width) & _filled(cells.list.slice(width))
+    values = {column: cells.list.get(index, null_on_oob=True) for column, index in found.items()}
+    if rejoins := found.get(open_ended) == width - 1:
+        rest = cells.list.slice(width - 1).list.join(f"{header.separator.strip()} ")
+        values[open_ended] = pl.when(surplus).then(rest).otherwise(values[open_ended])
+
+    def pick(rows: pl.DataFrame) -> pl.DataFrame:
+        return rows.select("line", fields=cells.list.len(), rejoined=surplus, **values)
+
+    table = read_rows(source, header.separator, header.line, pick)
+    if not rejoins and len(long := table.filter("rejoined")):
+        raise GlosslinkError(
+            f"{source.name}, line {long['line'][0]}: {long['fields'][0]} fields, but the header "
+            f"has {width}; put quotes around text that contains {header.separator!r}"
+        )
+    short = table["fields"] < width
+    if len(table) and short[-1] and not short[:-1].any() and not _ends_its_line(source):
+        raise GlosslinkError(
+            f"{source.name}, line {table['line'][-1]}: the file seems cut off, in a row with too "
+            "few fields; if it is whole, end that line"
+        )
+    table = table.with_columns(place=pl.format("line {}", "line")).drop("line", "fields")
+    return without_headers(table, header.cells, found)
+
+
+def read_rows(
+    source: Source,
+    separator: str,
+    skip: int = 0,
+    pick: Callable[[pl.DataFrame], pl.DataFrame] = pl.DataFrame.clone,
+    quoted: bool = True,
+) -> pl.DataFrame:
+    """What `pick` takes from the `line` and `cells` of the rows that are not blank, after the
+    first `skip` lines."""
+    try:
+        with source.text() as stream:
+            blocks = _blocks(stream, source.name, separator, skip, quoted)
+            return pl.concat(pick(rows.filter(_filled(pl.col("cells")))) for rows in blocks)
+    except _QuoteError:
+        # Many programs write TSV with no quoting at all: there, a quote is only text.
+        first = source.head.split("\n", skip + 1)[max(skip - 1, 0)]
+        if separator not in "\t|" or first.startswith('"'):
+            raise
+    return read_rows(source, separator, skip, pick, quoted=False)
+
+
+def _blocks(
+    stream: IO[str], name: str, separator: str, skip: int, quoted: bool
+) -> Iterator[pl.DataFrame]:
+    for _ in range(skip):
+        stream.readline()
+    start, block = skip + 1, "\n"
+    while block:
+        block = stream.read(BLOCK) + stream.readline(MAX_LINE + 1)
+        lines = pl.Series([block.removesuffix("\n")]).str.split("\n").explode()
+        if len(huge := (lines.str.len_bytes() > MAX_LINE).arg_true()):
+            raise GlosslinkError(
+                f"{name}, line {start + huge[0]}: a line of over {MAX_LINE:,} bytes"
+            )
+        if quoted and lines.str.contains(rf'(?:^|[{separator}]) *"').any():
+            rows, taken = _unquote(chain(lines + "\n", stream), len(lines), name, separator, start)
+        else:
+            rows = lines.str.split(separator).to_frame("cells").with_row_index("line", start)
+            taken = len(lines)
+        yield rows
+        start += taken
+
+
+def _unquote(
+    lines: Iterable[str], count: int, name: str, separator: str, first: int
+) -> tuple[pl.DataFrame, int]:
+    """The rows that start in the first `count` lines, and how many lines they take."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    starts, rows, taken = [], [], 0
+    try:
+        while taken < count:
+            cells = next(reader)
+            spans_lines = reader.line_num > taken + 1
+            if spans_lines and separator == "\t" and any("\n" in c and "\t" in c for c in cells):
+                raise csv.Error("it takes in other rows")
+            starts.append(first + taken)
+            rows.append(_CELL_END.join(cells))
+            taken = reader.line_num
+    except csv.Error as error:
+        raise _QuoteError(
+            f"{name}, line {first + taken}: a quoted field is not closed properly, "
+            f"or the file is cut off ({error})"
+        ) from error
+    split = pl.Series(rows).str.split(_CELL_END)
+    return pl.DataFrame({"line": pl.Series(starts, dtype=pl.UInt32), "cells": split}), taken
+
+
+def _ends_its_line(source: Source) -> bool:
+    with source.text() as stream:
+        return all(line.endswith("\n") for line in stream)
+
+
+def _filled(cells: pl.Expr) -> pl.Expr:
+    return cells.list.join("").str.contains(r"\S")

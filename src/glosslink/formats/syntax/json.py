@@ -1,0 +1,153 @@
+"""JSON and JSON Lines, one record at a time."""
+
+import json
+import re
+from collections.abc import Generator, Iterator, Sequence
+from functools import partial
+from itertools import count
+from types import SimpleNamespace
+from typing import Any, NamedTuple
+
+import ijson
+
+from glosslink.errors import GlosslinkError
+from glosslink.formats.source import Source
+
+MAX_DEPTH = 100
+MAX_LINE = 100_000_000  # characters
+Path = tuple[str | int, ...]
+Events = Iterator[tuple[str, Any]]
+
+_START = re.compile(r'\s*(?:\[\s*)?\{\s*["}]|\s*\[\s*[\[\]]')
+# One object a line, perhaps as an array, which is how Wikidata's dumps come.
+_LINES = re.compile(r"\s*(\[\s*\n)?\{[^\n]*\},?[ \t]*\n\s*\{")
+
+
+class Record(NamedTuple):
+    place: str
+    path: Path  # within its document; empty for the document itself
+    value: Any
+
+
+def recognise(source: Source) -> bool:
+    return bool(_START.match(source.head))
+
+
+def keys(source: Source) -> set[str]:
+    """The keys near the start of the file, at any depth; none if it is not JSON."""
+    return set(re.findall(r'"([^"\\\n]{1,40})"\s*:', source.head)) if recognise(source) else set()
+
+
+def records(source: Source, *within: str) -> Iterator[Record]:
+    """Each document: a line, an item of an outer array, or the whole file. The values at paths
+    such as `entries.*` come before their document, and are left out of it."""
+    patterns = [pattern.split(".") for pattern in within]
+    if (lines := _LINES.match(source.head)) and not {p[0] for p in patterns} & _outer(source):
+        return _lines(source, in_array=bool(lines[1]))
+    return _documents(source, patterns)
+
+
+def text(value: Any, *keys: str) -> str:
+    """A string or number; several, joined; or that under the first of `keys` in an object."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list):
+        return "; ".join(filter(None, (text(item, *keys) for item in value)))
+    if isinstance(value, dict):
+        return next((text(value[key], *keys) for key in keys if key in value), "")
+    return "" if value is None else str(value)
+
+
+def many(value: Any) -> list[Any]:
+    """A list, where files may have one value, or none."""
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def _outer(source: Source) -> set[str]:
+    """The keys of the first line's object."""
+    try:
+        return set(json.loads(source.head.lstrip("[ \t\n").partition("\n")[0].rstrip(", \t")))
+    except (ValueError, RecursionError):
+        return set()
+
+
+def _lines(source: Source, in_array: bool) -> Iterator[Record]:
+    last = ""
+    with source.text() as stream:
+        for number, line in enumerate(iter(partial(stream.readline, MAX_LINE), ""), 1):
+            last = line.strip() or last
+            if body := line.strip("[], \t\n"):
+                try:
+                    value = json.loads(body)
+                except (ValueError, RecursionError) as error:
+                    raise GlosslinkError(
+                        f"{source.name}, line {number}: not a whole JSON object: damaged or cut off"
+                    ) from error
+                yield Record(f"line {number}", (), value)
+    if in_array and not last.endswith("]"):
+        raise GlosslinkError(f"{source.name}, line {number}: the file is cut off")
+
+
+def _documents(source: Source, patterns: list[list[str]]) -> Iterator[Record]:
+    number, place, openings = 0, "the start", count()
+    with source.text() as stream:
+        utf8 = SimpleNamespace(read=lambda size: stream.read(size).encode())
+        events = ijson.basic_parse(utf8, multiple_values=True, use_float=True)
+        try:
+            for event, value in events:
+                if event == "end_array" or (event == "start_array" and next(openings) == 0):
+                    continue
+                number += 1
+                for path, found in _parts(events, event, value, patterns):
+                    place = ".".join(map(str, path)) or f"record {number}"
+                    yield Record(place, path, found)
+        except (ijson.JSONError, RecursionError) as error:
+            cause = str(error).strip().partition("\n")[0]
+            raise GlosslinkError(
+                f"{source.name}, after {place}: not valid JSON, or cut off: {cause}"
+            ) from error
+
+
+def _parts(
+    events: Events, event: str, value: Any, patterns: Sequence[list[str]]
+) -> Iterator[tuple[Path, Any]]:
+    def walk(
+        path: Path, event: str, value: Any, patterns: Sequence[list[str]]
+    ) -> Generator[tuple[Path, Any], None, Any]:
+        if not patterns or not event.startswith("start"):
+            return _build(events, event, value, len(path))
+        kept: dict[Any, Any] = {}
+        for index, (inner, item) in enumerate(events):
+            if inner.startswith("end"):
+                break
+            key, (inner, item) = (
+                (item, next(events)) if inner == "map_key" else (index, (inner, item))
+            )
+            rest = [pattern[1:] for pattern in patterns if pattern[0] in ("*", key)]
+            found = yield from walk((*path, key), inner, item, [p for p in rest if p])
+            if all(rest):
+                kept[key] = found
+            else:
+                yield (*path, key), found
+        return kept if event == "start_map" else list(kept.values())
+
+    yield (), (yield from walk((), event, value, patterns))
+
+
+def _build(events: Events, event: str, value: Any, depth: int) -> Any:
+    if depth > MAX_DEPTH:
+        raise RecursionError(f"it is nested over {MAX_DEPTH} deep")
+    if event == "start_map":
+        found: dict[str, Any] = {}
+        for event, key in events:
+            if event == "end_map":
+                return found
+            event, value = next(events)
+            found[key] = value if event == "string" else _build(events, event, value, depth + 1)
+    if event == "start_array":
+        items: list[Any] = []
+        for event, value in events:
+            if event == "end_array":
+                return items
+            items.append(_build(events, event, value, depth + 1))
+    return value

@@ -1,0 +1,96 @@
+"""Excel workbooks."""
+
+import re
+from functools import partial
+from io import BytesIO
+from pathlib import Path
+
+import polars as pl
+
+from glosslink.errors import GlosslinkError
+from glosslink.formats.source import Source
+from glosslink.formats.syntax.columns import HEADER_LINES, Columns, row_places, without_headers
+
+MAX_CELLS = 50_000_000  # in the rectangle that a sheet's values span
+SHEET_ROWS = 1_048_575  # under the header
+_WIDE = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{2,})\d+"[^>]*(?<!/)>')
+_LONG = re.compile(rb'<(?:\w+:)?c [^>]*?\br="[A-Z]+(\d{5,})"[^>]*(?<!/)>')
+
+
+def recognise(source: Source) -> bool:
+    return source.start.startswith(b"PK\x03\x04")
+
+
+def read(source: Source, columns: Columns) -> pl.DataFrame:
+    """The known columns of each `sheet` that has them, as text, and each row's `place`."""
+    import fastexcel
+
+    data = source.whole()
+    _check_size(Source(source.name, partial(BytesIO, data)))
+    try:
+        book = fastexcel.read_excel(data)
+        sheets = {
+            name: book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
+            for name in book.sheet_names
+        }
+    except fastexcel.FastExcelError as error:
+        cause = str(error).partition("\n")[0]
+        raise GlosslinkError(f"{source.name}: not a whole Excel workbook: {cause}") from error
+    tops = {name: sheet.head(HEADER_LINES).fill_null("").rows() for name, sheet in sheets.items()}
+    starts = {name: columns.header(rows) or 0 for name, rows in tops.items() if rows}
+    if not starts:
+        raise GlosslinkError(f"{source.name}: the workbook is empty")
+    fits = {name: columns.fit(tops[name][start]) for name, start in starts.items()}
+    tables = []
+    for name in [name for name in fits if fits[name][0]] or [max(fits, key=fits.__getitem__)]:
+        header = tops[name][starts[name]]
+        found = columns.select(header, f"{source.name}, sheet {name}")
+        table = sheets[name].select(
+            **{column: pl.nth(index) for column, index in found.items()},
+            place=row_places(f"sheet {name}, row"),
+            sheet=pl.lit(name),
+        )
+        filled = pl.any_horizontal(pl.col(column).str.contains(r"\S") for column in found)
+        tables.append(without_headers(table.slice(starts[name]).filter(filled), header, found))
+    return pl.concat(tables, how="diagonal")
+
+
+def write(table: pl.DataFrame, path: Path, comments: str) -> None:
+    """Text is stored as text, so nothing in it is ever a formula or a hyperlink."""
+    import xlsxwriter
+
+    with path.open("wb") as file, xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
+        book.set_properties({"comments": comments})
+        bold = book.add_format({"bold": True})
+        for part in list(table.iter_slices(SHEET_ROWS)) or [table]:
+            sheet = book.add_worksheet()
+            for index, name in enumerate(part.columns):
+                sheet.set_column(index, index, 60 if name.endswith("definition") else 18)
+            sheet.write_row(0, 0, part.columns, bold)
+            sheet.freeze_panes(1, 0)
+            sheet.autofilter(0, 0, len(part), part.width - 1)
+            put = [
+                sheet.write_number if t.is_numeric() else sheet.write_string for t in part.dtypes
+            ]
+            for row, values in enumerate(part.iter_rows(), 1):
+                for index, value in enumerate(values):
+                    if value is not None and value != "":
+                        put[index](row, index, value)
+
+
+def _check_size(source: Source) -> None:
+    """The library unpacks without a limit, and fills the rectangle out to the farthest cell."""
+    members = source.members()
+    if "xl/workbook.xml" not in members:
+        raise GlosslinkError(f"{source.name}: unknown format: an archive inside an archive")
+    for member in members.values():
+        width, height = 26, 10_000
+        for chunk in member.chunks():
+            width = max([width, *map(_column_number, set(_WIDE.findall(chunk)))])
+            height = max([height, *map(int, _LONG.findall(chunk[-100_000:]))])
+        if width * height > MAX_CELLS:
+            raise GlosslinkError(f"{member.name}: its values span over {MAX_CELLS:,} cells")
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))

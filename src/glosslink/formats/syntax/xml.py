@@ -1,0 +1,107 @@
+"""XML, one element at a time. Nothing that the text names is ever fetched."""
+
+import codecs
+import re
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from lxml import etree
+
+from glosslink.errors import GlosslinkError
+from glosslink.formats.source import Source
+
+Element = etree._Element
+XML = "{http://www.w3.org/XML/1998/namespace}"
+DECLARATION = re.compile(r"\s*<\?xml\s[^>]*>")
+_ROOT = re.compile(
+    r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)*+<(?:[\w.-]+:)?([\w.-]+)(?:\s|/?>)",
+    re.S,
+)
+_FEED = 2**16  # bytes
+
+
+class _Nothing(etree.Resolver):
+    def resolve(self, url: Any, public_id: Any, context: Any) -> Any:
+        return self.resolve_string("", context)
+
+
+def root(source: Source) -> str | None:
+    """The local name of the root element, if the file is XML."""
+    return found[1] if (found := _ROOT.match(source.head)) else None
+
+
+def elements(source: Source, *names: str) -> Iterator[Element]:
+    """The outermost elements with these local names. Each is dropped soon after its turn."""
+    check_declaration(source)
+    tags = [f"{{*}}{name}" for name in names]
+    # With ids collected, one `xml:id` with a colon would cost the whole file.
+    parser = etree.XMLPullParser(
+        tag=tags,
+        collect_ids=False,
+        resolve_entities="internal",
+        remove_comments=True,
+        remove_pis=True,
+    )
+    parser.resolvers.add(_Nothing())
+    try:
+        with source.binary() as stream:
+            data = stream.read(_FEED).lstrip()
+            while data:
+                parser.feed(data)
+                last = None
+                for _, element in parser.read_events():
+                    if next(element.iterancestors(tags), None) is None:
+                        yield (last := element)
+                if last is not None:
+                    _drop_before(last)
+                data = stream.read(_FEED)
+        parser.close()
+    except etree.XMLSyntaxError as error:
+        cause = re.split(r", (?:line \d|use XML_|see xmlCtxt|try XML_)", error.msg)[0].strip()
+        raise GlosslinkError(
+            f"{source.name}, line {error.lineno}: not valid XML, or cut off: {cause}"
+        ) from error
+
+
+def check_declaration(source: Source) -> None:
+    """A parser would take UTF-8 that declares a code page at its word, and garble it."""
+    declared = re.match(r"\s*<\?xml[^>]*encoding\s*=\s*.([\w.-]+)", source.head)
+    if not declared or re.fullmatch("(?i)utf-?8", declared[1]) or source.sample.isascii():
+        return
+    try:
+        codecs.utf_8_decode(source.sample)
+    except UnicodeDecodeError:
+        return
+    raise GlosslinkError(
+        f"{source.name}, line 1: it declares the encoding {declared[1]}, but is UTF-8"
+    )
+
+
+def name(element: Element) -> str:
+    return str(element.tag).rpartition("}")[2]
+
+
+def place(element: Element) -> str:
+    return f"line {element.sourceline}"
+
+
+def children(element: Element) -> dict[str, list[Element]]:
+    """By local name."""
+    found: dict[str, list[Element]] = {}
+    for child in element:
+        found.setdefault(name(child), []).append(child)
+    return found
+
+
+def text(element: Element, without: Collection[str] = ()) -> str:
+    """All the text inside, but for that of elements named in `without`."""
+    parts = [element.text or ""]
+    for child in element:
+        parts += [" " if name(child) in without else text(child, without), child.tail or ""]
+    return "".join(parts)
+
+
+def _drop_before(element: Element) -> None:
+    while (parent := element.getparent()) is not None:
+        del parent[: parent.index(element)]
+        element = parent

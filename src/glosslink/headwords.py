@@ -1,0 +1,47 @@
+"""How alike two headwords must be to pair up: as written, by key, or loosely."""
+
+import polars as pl
+
+from glosslink.normalising import DOTLESS, headword_key
+
+# Languages whose dictionaries put accents on Latin letters that ordinary spelling lacks.
+ACCENTED = ("sl", "hr", "bs", "sr", "sh", "lt", "la")
+_MARKS = "[\u0300\u0301\u0302\u0303\u0304\u030f\u0311]+"
+_CYRILLIC_STRESS = "(?i)([аеиоуыэюяіїєъѣр]\u0308?)[\u0300\u0301\u0302\u030f\u0311]+\u0304?"
+# Signs of stress and syllables, and the vowel points of Hebrew and Arabic.
+_AIDS = "[ˈˌ·‧|\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u0652]"
+# A number that is plainly no part of the word: bank², ²bank, bank_2, bank (2), bank#2, bank (II).
+_NUMBER = r"^[¹²³⁴-⁹]+\s*|\s*(?:[¹²³⁴-⁹]+|[_#:]\d{1,2}|[(\[](?:\d{1,2}|I{1,3}|IV)[)\]])$"
+# One that may be: bank2 and bank 2, but not B12, MP3 or catch-22.
+_DIGIT = r"^(.*\p{Ll}[\p{Ll}\p{M}]{2}|\p{Lu}{4,}|.*[\p{Han}\p{Hangul}]) ?([1-9])$"
+
+
+def sense_keys(senses: pl.DataFrame, language: str | None = None) -> pl.DataFrame:
+    """Add the `key`. With a `language`, change the keys only if it has rules of its own."""
+    if language is not None and language not in (*ACCENTED, *DOTLESS):
+        return senses
+    return senses.with_columns(key=key(written(pl.col("headword")), pl.col("language")))
+
+
+def written(headword: pl.Expr) -> pl.Expr:
+    """The headword without its homograph number."""
+    bare = headword.str.replace(_NUMBER, "").str.replace(_DIGIT, "$1")
+    # omega 3 is a homograph only where there is an omega 2.
+    second = headword.str.replace(" [3-9]$", " 2")
+    whole = (bare == "") | ((second != headword) & ~second.is_in(headword.implode()))
+    return pl.when(whole).then(headword).otherwise(bare)
+
+
+def key(written: pl.Expr, language: pl.Expr) -> pl.Expr:
+    """In lower case and without stress marks. Accents that belong to the spelling stay."""
+    apart = written.str.normalize("NFD").str.replace_all(_CYRILLIC_STRESS, "$1")
+    unaccented = apart.str.replace_all(f"(?i)([aeiouyrаеиоур]){_MARKS}", "$1")
+    bare = pl.when(language.is_in(ACCENTED)).then(unaccented).otherwise(apart)
+    bare = bare.str.replace_all(rf"(\S){_AIDS}+|^[ˈˌ]\b", "$1").str.normalize("NFC")
+    return headword_key(bare, language).str.replace_many({"’": "'", "ʼ": "'", "i\u0307": "i"})
+
+
+def loose(key: pl.Expr) -> pl.Expr:
+    """Without the spaces and hyphens inside, and with `ß` as `ss`. An affix keeps its hyphen."""
+    joined = key.str.replace_all(r"\b[\s_\p{Pd}]+\b", "")
+    return joined.str.replace_many({"ß": "ss", "ς": "σ"})
