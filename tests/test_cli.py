@@ -53,7 +53,8 @@ def test_a_terminal_gets_a_table_in_which_text_stays_text(save):
 def test_bad_input_gets_one_message_and_leaves_the_output(cli, save, arguments, message):
     save("other.csv", "headword,definition\nzebra,a striped horse\n")
     save("out.csv", "earlier")
-    (line,) = cli(f"link {arguments} -o out.csv", status=1).stderr.splitlines()
+    lines = cli(f"link {arguments} -o out.csv", status=1).stderr.splitlines()
+    (line,) = [line for line in lines if not line.startswith("[")]  # a slow machine shows progress
     assert message in line
     assert Path("out.csv").read_text() == "earlier"
 
