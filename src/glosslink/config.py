@@ -1,8 +1,9 @@
-"""The settings of each stage. Their descriptions make up docs/settings.md."""
+"""The settings of a whole pipeline, and the files that hold them."""
 
 import json
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,7 +15,31 @@ from glosslink.formats.files import PathLike, read_text
 from glosslink.matching import MatcherStage
 from glosslink.scoring import ScorerStage
 from glosslink.stages import Settings
-from glosslink.systems import SYSTEMS
+from glosslink.systems import SYSTEMS, naisc
+
+MAX_CHARACTERS = 100_000
+
+
+@dataclass(frozen=True)
+class Changes:
+    """Settings as a user gave them, and what to call them in an error."""
+
+    values: Mapping[str, Any]
+    name: str = "settings"
+
+    @classmethod
+    def read(cls, source: "ConfigSource | None") -> "Changes":
+        """From a shipped system's name, a file or a mapping."""
+        if isinstance(source, Changes):
+            return source
+        if source is None or isinstance(source, Mapping):
+            values, name = source or {}, cls.name
+        else:
+            values, name = _load(source), str(source)
+        return cls(naisc.translate(values, name) if naisc.recognise(values) else values, name)
+
+
+ConfigSource = PathLike | Mapping[str, Any] | Changes
 
 
 class InputSettings(Settings):
@@ -25,31 +50,31 @@ class InputSettings(Settings):
 
 class Config(Settings):
     description: str = Field(default="", description="What the system is, in a line")
+    model: str | None = Field(
+        default=None,
+        description="The folder that `train` writes and the others read, unless an option names one",
+    )
     input: InputSettings = InputSettings()
     blocking: SerializeAsAny[BlockingStage] = BlockingStage.model_validate({})
     scorer: SerializeAsAny[ScorerStage] = ScorerStage.model_validate({})
     matcher: SerializeAsAny[MatcherStage] = MatcherStage.model_validate({})
 
-    def updated(self, changes: "ConfigSource | None", name: str = "settings") -> Self:
-        """These settings, with those that a shipped system, a file or a mapping gives."""
-        if changes is None:
-            return self
-        if not isinstance(changes, Mapping):
-            changes, name = _load(changes), str(changes)
-        changes = dict(changes)
-        base = changes.pop("base", None)
-        if base is not None and str(base) not in SYSTEMS:
-            raise GlosslinkError(f"{name}: base: '{base}' is not one of {', '.join(SYSTEMS)}")
-        merged = dict(self.updated(base))
-        for section, values in changes.items():
-            merged[section] = _merge(merged.get(section), values)
+    def updated(self, changes: ConfigSource | None) -> Self:
+        """These settings, then those of the system that `changes` names as `base`, then its own."""
+        changes = Changes.read(changes)
+        values, merged = dict(changes.values), dict(self)
+        if (base := values.pop("base", None)) is not None:
+            if str(base) not in SYSTEMS:
+                known = ", ".join(SYSTEMS)
+                raise GlosslinkError(f"{changes.name}: base: '{base}' is not one of {known}")
+            merged = dict(self.updated(base))
+        for section, settings in values.items():
+            merged[section] = _merge(merged.get(section), settings)
         try:
             return self.model_validate(merged)
         except ValidationError as error:
-            raise GlosslinkError(f"{name}: {'; '.join(map(_explain, error.errors()))}") from error
-
-
-ConfigSource = PathLike | Mapping[str, Any]
+            faults = "; ".join(map(_explain, error.errors()))
+            raise GlosslinkError(f"{changes.name}: {faults}") from error
 
 
 def _merge(current: Any, values: Any) -> Any:
@@ -62,27 +87,39 @@ def _merge(current: Any, values: Any) -> Any:
     return settings | dict(values)
 
 
-def _load(path: PathLike) -> Mapping[str, Any]:
-    if str(path) in SYSTEMS:
-        path = SYSTEMS[str(path)]
-    elif not Path(path).exists():
-        raise GlosslinkError(f"{path}: no such file or system (systems: {', '.join(SYSTEMS)})")
+def _load(source: PathLike) -> Mapping[str, Any]:
+    path = SYSTEMS.get(str(source), Path(source))
+    if not path.exists():
+        raise GlosslinkError(f"{source}: no such file or system (systems: {', '.join(SYSTEMS)})")
     text = read_text(path)
+    if len(text) > MAX_CHARACTERS:
+        raise GlosslinkError(f"{source}: settings have at most {MAX_CHARACTERS:,} characters")
+    parsers: dict[str, Callable[[str], Any]] = {".json": json.loads, ".yaml": _yaml, ".yml": _yaml}
     try:
-        settings = json.loads(text) if Path(path).suffix.lower() == ".json" else tomllib.loads(text)
+        settings = parsers.get(path.suffix.lower(), tomllib.loads)(text)
     except (ValueError, RecursionError) as error:
         raise GlosslinkError(
-            f"{path}: expected settings in TOML, or JSON in a .json file: {error}"
+            f"{source}: expected settings in TOML, or a .json or .yaml file: {error}"
         ) from error
     if not isinstance(settings, dict):
-        raise GlosslinkError(f"{path}: expected the sections {', '.join(Config.model_fields)}")
+        raise GlosslinkError(f"{source}: expected the sections {', '.join(Config.model_fields)}")
     return settings
 
 
+def _yaml(text: str) -> Any:
+    import yaml
+
+    try:
+        if any(isinstance(event, yaml.AliasEvent) for event in yaml.parse(text)):
+            raise ValueError("aliases are not supported")  # they can unfold without bound
+        return yaml.safe_load(text)
+    except yaml.YAMLError as error:
+        raise ValueError(" ".join(str(error).split())) from error
+
+
 def _explain(fault: Mapping[str, Any]) -> str:
-    *section, _ = fault["loc"]
-    setting = ".".join(map(str, fault["loc"]))
-    if fault["type"] != "extra_forbidden":
-        return f"{setting}: {fault['msg']}"
-    owner = getattr(Config(), section[0]) if section else Config()
-    return f"unknown setting '{setting}' (known: {', '.join(type(owner).model_fields)})"
+    place = [str(part) for part in fault["loc"]]
+    if fault["type"] == "unknown_setting":
+        name, known = fault["ctx"]["name"], fault["ctx"]["known"]
+        return f"unknown setting '{'.'.join([*place, name])}' (known: {known})"
+    return f"{'.'.join(place)}: {fault['msg'].removeprefix('Value error, ')}"

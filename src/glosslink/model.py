@@ -1,17 +1,22 @@
 """A model is a folder of data: `model.json` and its scorer's files. Loading runs none of it."""
 
 import json
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
+from zipfile import BadZipFile
 
-from glosslink.config import Config, ConfigSource
+from glosslink.config import Changes, Config, ConfigSource
 from glosslink.errors import GlosslinkError
 from glosslink.formats.files import PathLike, replacing
 from glosslink.scoring import Scorer
+from glosslink.systems import SYSTEMS
 
 FORMAT = 1
+DEFAULT = "standard"
 MANIFEST = "model.json"
 SHIPPED = Path(__file__).parent / "models"
 
@@ -22,19 +27,32 @@ class Model:
     scorer: Scorer
 
     @classmethod
-    def load(cls, source: "ModelSource" = "standard") -> "Model":
-        """A shipped model by its name, or a trained one by its folder."""
+    def load(cls, source: "ModelSource" = DEFAULT, config: ConfigSource | None = None) -> "Model":
+        """A shipped model or untrained system by its name, or a trained model by its folder,
+        with the changes in `config`. A `model` there takes the place of the default."""
+        changes = Changes.read(config)
         if isinstance(source, Model):
-            return source
+            return source.configured(changes)
+        if source == DEFAULT and (named := changes.values.get("model")):
+            source = str(named)
+            if not Path(source, MANIFEST).is_file():
+                raise GlosslinkError(
+                    f"{changes.name}: {source} is no glosslink model; "
+                    f"make one with: glosslink train DATA --config {changes.name}"
+                )
         shipped = sorted(manifest.parent.name for manifest in SHIPPED.glob(f"*/{MANIFEST}"))
-        if isinstance(source, str) and source in shipped:
-            return _shipped(source)
-        if not Path(source, MANIFEST).is_file():
+        if source in shipped:
+            folder, read = SHIPPED / source, _shipped
+        elif Path(source, MANIFEST).is_file():
+            folder, read = Path(source), _scorer
+        elif source in SYSTEMS:
+            return _untrained(Config().updated(source).updated(changes), str(source))
+        else:
             raise GlosslinkError(
-                f"{source}: no such model: expected {', '.join(shipped)}, "
-                f"or a folder with a {MANIFEST}"
+                f"{source}: no such model: expected {', '.join(shipped)}, a system that needs no "
+                f"training, or a folder with a {MANIFEST}"
             )
-        return _read(Path(source))
+        return _changed(_manifest(folder)[0], changes, lambda: read(folder))
 
     def save(self, folder: PathLike) -> None:
         """Write the model, in place of any earlier model there."""
@@ -42,7 +60,7 @@ class Model:
         files = self.scorer.files()
         manifest = {
             "format": FORMAT,
-            "config": self.config.model_dump(mode="json", exclude={"input"}),
+            "config": self.config.model_dump(mode="json", exclude={"input", "model"}),
             "sha256": {name: sha256(data).hexdigest() for name, data in files.items()},
         }
         with replacing(folder) as draft:
@@ -52,14 +70,8 @@ class Model:
                 (draft / name).write_bytes(data)
 
     def configured(self, changes: ConfigSource | None) -> "Model":
-        """This model with other settings for every stage but its scorer."""
-        config = self.config.updated(changes)
-        if config.scorer != self.config.scorer:
-            raise GlosslinkError(
-                f"{changes}: the scorer's settings differ from the model's; "
-                "they take effect in training only"
-            )
-        return replace(self, config=config)
+        """This model with other settings. Another scorer must be one that needs no training."""
+        return _changed(self.config, Changes.read(changes), lambda: self.scorer)
 
 
 ModelSource = PathLike | Model
@@ -83,26 +95,57 @@ def _files(folder: Path) -> set[str]:
         return set()
 
 
-@cache
-def _shipped(name: str) -> Model:
-    return _read(SHIPPED / name)
+def _changed(own: Config, changes: Changes, scorer: Callable[[], Scorer]) -> Model:
+    config = own.updated(changes)
+    if config.scorer == own.scorer:
+        return Model(config, scorer())
+    if config.scorer.learns and config.scorer.name == own.scorer.name:
+        raise GlosslinkError(
+            f"{changes.name}: the scorer's settings differ from the model's; "
+            "they take effect in training only"
+        )
+    return _untrained(config, changes.name)
 
 
-def _read(folder: Path) -> Model:
-    try:
+def _untrained(config: Config, name: str) -> Model:
+    if config.scorer.learns:
+        raise GlosslinkError(
+            f"{name}: the scorer '{config.scorer.name}' needs training: run "
+            f"`glosslink train DATA --config {name} -o MODEL`, then give --model MODEL"
+        )
+    return Model(config, config.scorer.load({}))
+
+
+def _manifest(folder: Path) -> tuple[Config, dict[str, str]]:
+    """The settings, and each file's checksum."""
+    with _intact(folder):
         manifest = json.loads((folder / MANIFEST).read_bytes())
         if manifest["format"] != FORMAT:
             raise GlosslinkError(
                 f"{folder}: the model has format {manifest['format']}, "
                 f"and this glosslink reads format {FORMAT}"
             )
-        config = Config().updated(dict(manifest["config"]), str(folder / MANIFEST))
-        files = {}
-        for name, digest in dict(manifest["sha256"]).items():
-            files[name] = (folder / Path(name).name).read_bytes()
-            if sha256(files[name]).hexdigest() != digest:  # LightGBM can crash on damage
+        settings = Changes(dict(manifest["config"]), str(folder / MANIFEST))
+        return Config().updated(settings), dict(manifest["sha256"])
+
+
+def _scorer(folder: Path) -> Scorer:
+    config, digests = _manifest(folder)
+    with _intact(folder):
+        files = {name: (folder / Path(name).name).read_bytes() for name in digests}
+        for name, data in files.items():
+            if sha256(data).hexdigest() != digests[name]:  # LightGBM can crash on damage
                 raise ValueError(f"{name} does not match its checksum")
-        return Model(config, config.scorer.load(files))
-    except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
-        detail = f"{MANIFEST} lacks {error}" if isinstance(error, KeyError) else error
+        return config.scorer.load(files)
+
+
+_shipped: Callable[[Path], Scorer] = cache(_scorer)
+
+
+@contextmanager
+def _intact(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError, KeyError, TypeError, RecursionError, BadZipFile) as error:
+        detail = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise GlosslinkError(f"{folder}: the model is damaged: {detail}") from error

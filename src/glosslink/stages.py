@@ -5,10 +5,22 @@ from importlib.metadata import EntryPoint, entry_points
 from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic_core import PydanticCustomError
 
 
 class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _only_known(cls, value: Any) -> Any:
+        for name in value if isinstance(value, Mapping) else ():
+            if name not in cls.model_fields:
+                facts = {"name": str(name), "known": ", ".join(cls.model_fields)}
+                raise PydanticCustomError(
+                    "unknown_setting", "unknown setting '{name}' (known: {known})", facts
+                )
+        return value
 
 
 class Stage(Settings):

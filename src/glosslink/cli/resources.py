@@ -37,3 +37,33 @@ def vectors(
     with terminal.progress():
         write(output, words, export.encode(words, encoder, dimensions))
     terminal.note(f"Saved {len(words):,} word vectors in {output}")
+
+
+@app.command()
+def relations(
+    source: Annotated[
+        Path,
+        Argument(
+            metavar="SOURCE", help="ConceptNet's assertions (.csv, .csv.gz), or WordNet's folder."
+        ),
+    ],
+    output: Output = Path("relations.parquet"),
+    lang: Annotated[
+        str, Option(metavar="CODE", help="The language to take from ConceptNet.")
+    ] = "en",
+) -> None:
+    """Index the relations between the words of one language."""
+    from glosslink.cli import terminal
+    from glosslink.formats import wndb
+    from glosslink.formats.files import check_distinct, check_writable
+    from glosslink.resources import word_relations
+
+    check_distinct([output], [source])
+    check_writable(output)
+    with terminal.progress():
+        if source.is_dir():
+            edges = word_relations.from_wordnet(wndb.read(source))
+        else:
+            edges = word_relations.from_conceptnet(source, lang)
+        count = word_relations.write(edges, output, str(source))
+    terminal.note(f"Saved {count:,} relations in {output}")

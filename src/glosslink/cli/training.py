@@ -17,17 +17,29 @@ app.add_typer(resources.app)
 @app.command()
 def train(
     data: Data,
-    output: Annotated[Path, Option("-o", "--output", metavar="MODEL", help="The model's folder.")],
+    output: Annotated[
+        Path | None,
+        Option(
+            "-o", "--output", metavar="MODEL", help="The model's folder, unless --config names it."
+        ),
+    ] = None,
     config: Config = None,
     lang: Lang = None,
 ) -> None:
     """Train a model on labelled pairs, or on two dictionaries and links."""
     from glosslink.cli import terminal
+    from glosslink.config import Changes
     from glosslink.model import check_folder
 
-    check_folder(output)
     with terminal.progress():
-        glosslink.train(data, config=config, lang=lang).save(output)
+        changes = Changes.read(config)
+        if output is None:
+            if not changes.values.get("model"):
+                raise glosslink.GlosslinkError("say where to save the model: -o MODEL")
+            output = Path(str(changes.values["model"]))
+            output.parent.mkdir(parents=True, exist_ok=True)
+        check_folder(output)
+        glosslink.train(data, config=changes, lang=lang).save(output)
     terminal.note(f"Saved the model in {output}")
 
 
@@ -49,6 +61,9 @@ def evaluate(
     leave_out: Annotated[
         bool, Option("--leave-out", help="Score the configuration with each language left out.")
     ] = False,
+    split: Annotated[
+        bool, Option("--split", help="Score the configuration on an 80/10/10 split by headword.")
+    ] = False,
     train_only: Annotated[
         list[Path] | None, Option(metavar="FILE", help="Train on this file, but do not score it.")
     ] = None,
@@ -66,6 +81,7 @@ def evaluate(
             model=model,
             folds=folds,
             leave_out=leave_out,
+            split=split,
             config=config,
             train_only=train_only or (),
             lang=lang,

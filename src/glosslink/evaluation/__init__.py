@@ -7,7 +7,7 @@ from statistics import fmean
 import numpy as np
 import polars as pl
 
-from glosslink import datasets, pipeline
+from glosslink import datasets
 from glosslink.config import Config, ConfigSource
 from glosslink.datasets import Data, Dataset
 from glosslink.errors import GlosslinkError
@@ -15,7 +15,7 @@ from glosslink.evaluation import outcomes
 from glosslink.evaluation.metrics import Headline, Metrics, measure
 from glosslink.formats import links as link_files
 from glosslink.formats.files import PathLike, read_text
-from glosslink.model import Model, ModelSource
+from glosslink.model import DEFAULT, Model, ModelSource
 from glosslink.normalising import headword_folds
 
 
@@ -39,15 +39,19 @@ def evaluate(
     model: ModelSource | None = None,
     folds: int | None = None,
     leave_out: bool = False,
+    split: bool = False,
     config: ConfigSource | None = None,
     train_only: Data = (),
     lang: str | None = None,
 ) -> Report:
-    """Score one of: a file of `predictions`; a `model`; or `config`, either in `folds` grouped by
-    headword, or with each language left out in turn. Files in `train_only` are not scored."""
-    if [predictions is not None, model is not None, folds is not None, leave_out].count(True) != 1:
+    """Score one of: a file of `predictions`; a `model`; or `config`, in `folds` grouped by
+    headword, on the test tenth of such a `split`, with each language left out in turn, or as it
+    is if it needs no training. Files in `train_only` are not scored."""
+    trains = [folds is not None, leave_out, split].count(True)
+    chosen = trains + (predictions is not None) + (model is not None)
+    if chosen > 1 or (not chosen and config is None):
         raise GlosslinkError(
-            "choose one thing to evaluate: --predictions, --model, --folds or --leave-out"
+            "choose one thing to evaluate: --predictions, --model, --folds, --split or --leave-out"
         )
     if predictions is not None:
         if config is not None:
@@ -55,17 +59,21 @@ def evaluate(
         return _of_file(gold, predictions, lang)
     unscored = datasets.paths(train_only)
     skipped = {path.resolve() for path in unscored}
-    scored = datasets.load(
-        [path for path in datasets.paths(gold) if path.resolve() not in skipped], lang
-    )
-    if model is not None:
-        loaded = Model.load(model).configured(config)
-        tables = [
-            outcomes.of_decisions(d, pipeline.run(d, loaded, all_relations=True)) for d in scored
-        ]
+    files = [path for path in datasets.paths(gold) if path.resolve() not in skipped]
+    if trains:
+        settings = Config().updated(config)
+        scored = datasets.load(files, lang, settings)
+        sets = scored + (datasets.load(unscored, lang, settings) if unscored else [])
+        if split:
+            tables = outcomes.of_split(sets, len(scored), settings)
+        else:
+            tables = outcomes.cross_validate(sets, _folds(sets, folds), settings)
     else:
-        sets = scored + (datasets.load(unscored, lang) if unscored else [])
-        tables = outcomes.cross_validate(sets, _folds(sets, folds), Config().updated(config))
+        loaded = Model.load(model or DEFAULT, config)
+        settings = loaded.config
+        scored = datasets.load(files, lang, settings)
+        tables = [outcomes.of_model(dataset, loaded) for dataset in scored]
+    tables = [outcomes.as_posed(table, settings.scorer.posed()) for table in tables]
     return Report.of({dataset.name: table for dataset, table in zip(scored, tables, strict=False)})
 
 

@@ -6,10 +6,11 @@ import time
 import tomllib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, field, replace
 from hashlib import sha256
 from logging.handlers import BufferingHandler
 from pathlib import Path
+from statistics import fmean
 
 import polars as pl
 from pydantic import TypeAdapter, ValidationError
@@ -22,7 +23,6 @@ from glosslink.evaluation import outcomes
 from glosslink.evaluation.metrics import Headline, measure
 from glosslink.formats.files import PathLike, replacing
 from glosslink.model import Model
-from glosslink.normalising import headword_folds
 
 log = logging.getLogger(__name__)
 
@@ -85,21 +85,13 @@ def run(
             if done.get((name, language)) == fingerprint:
                 continue
             log.info("%s on %s", name, language, extra={"heading": True})
-            tested = _part(max(own, key=lambda dataset: len(dataset.pairs)), test=True)
             with resources.of_language(language):
                 if model is None or not plan.together:
-                    parts = [_part(dataset, test=False) for dataset in seen]
+                    parts = [outcomes.part(dataset, FOLDS, test=False) for dataset in seen]
                     with _observed() as training:
                         model = Model(config, config.scorer.fit(parts))
-                unlabelled = replace(tested, pairs=tested.pairs.drop("label"))
-                with _observed() as linking:
-                    found = pipeline.run(unlabelled, model)
-            found = replace(found, pairs=found.pairs.with_columns(tested.pairs["label"]))
-            m = measure(outcomes.of_decisions(tested, found))
-            scores = Headline(m.accuracy, m.precision, m.recall, m.f)
-            result = Result(
-                name, language, fingerprint, len(found.pairs), scores, training, linking
-            )
+                pairs, scores, linking = _test(max(own, key=lambda d: len(d.pairs)), model)
+            result = Result(name, language, fingerprint, pairs, scores, training, linking)
             with replacing(Path(folder, f"{name}.{language}.json")) as draft:
                 draft.write_bytes(_RESULT.dump_json(result, indent=2))
 
@@ -115,15 +107,23 @@ def results(folder: PathLike) -> list[Result]:
     return sorted(found, key=lambda result: [*PLANS, result.system].index(result.system))
 
 
-def _part(dataset: Dataset, test: bool) -> Dataset:
-    pairs = dataset.pairs.filter((headword_folds(dataset.pairs["key"], FOLDS) == 0) == test)
-    if pairs["label"].is_null().all():
-        raise GlosslinkError(f"{dataset.name}: too few labelled headwords to split")
-    return replace(dataset, pairs=pairs, never_candidates=dataset.never_candidates.clear())
+def _test(dataset: Dataset, model: Model) -> tuple[int, Headline, Run]:
+    """In the SKOS task every pair is a link, so its figures are means over the relations."""
+    tested, task = outcomes.part(dataset, FOLDS, test=True), model.config.scorer.posed()
+    with _observed() as linking:
+        found = pipeline.run(replace(tested, pairs=tested.pairs.drop("label")), model)
+        found = replace(found, pairs=found.pairs.with_columns(tested.pairs["label"]))
+        table = outcomes.as_posed(outcomes.of_decisions(tested, found), task)
+    metrics = measure(table)
+    scores = Headline(*astuple(metrics)[:4])
+    if task == "skos":
+        each = [astuple(label)[1:] for label in metrics.labels.values() if label.gold]
+        scores = Headline(metrics.accuracy, *map(fmean, zip(*each, strict=True)))
+    return len(tested.pairs), scores, linking
 
 
 def _fingerprint(config: Config, sets: Sequence[Dataset]) -> str:
-    settings = config.model_dump(mode="json", exclude={"description"})
+    settings = config.model_dump(mode="json", exclude={"description", "model"})
     pairs = pl.concat(dataset.pairs["left_id", "right_id", "label"] for dataset in sets)
     return sha256((json.dumps(settings) + pairs.write_csv()).encode()).hexdigest()
 

@@ -14,8 +14,11 @@ from glosslink.errors import GlosslinkError
 from glosslink.formats import links as link_files
 from glosslink.formats.files import PathLike, read_text
 from glosslink.formats.shared_task import PairFile
-from glosslink.pipeline import Decisions, decide
-from glosslink.relations import LABELS, Array, Scores
+from glosslink.model import Model
+from glosslink.normalising import headword_folds
+from glosslink.pipeline import Decisions, decide, run
+from glosslink.relations import LABELS, RELATIONS, Array, Scores
+from glosslink.scoring import Task
 
 log = logging.getLogger(__name__)
 
@@ -23,6 +26,40 @@ log = logging.getLogger(__name__)
 def of_decisions(dataset: Dataset, decisions: Decisions) -> pl.DataFrame:
     likeliest = pl.Series(LABELS).gather(decisions.scores.likeliest())
     return _with_misses(decisions.pairs.with_columns(likeliest=likeliest, candidate=True), dataset)
+
+
+def of_model(dataset: Dataset, model: Model) -> pl.DataFrame:
+    return of_decisions(dataset, run(dataset, model, all_relations=True))
+
+
+def of_split(datasets: Sequence[Dataset], scored: int, config: Config) -> list[pl.DataFrame]:
+    """Test the first `scored` datasets on a tenth of their headwords."""
+    tests = [part(dataset, 10, test=True) for dataset in datasets[:scored]]
+    rests = [part(dataset, 10, test=False) for dataset in datasets]
+    model = Model(config, config.scorer.fit(rests))
+    return [of_model(dataset, model) for dataset in tests]
+
+
+def part(dataset: Dataset, folds: int, test: bool) -> Dataset:
+    """The entries in the first of the `folds`, or all others."""
+    pairs = dataset.pairs.filter((headword_folds(dataset.pairs["key"], folds) == 0) == test)
+    if pairs["label"].is_null().all():
+        raise GlosslinkError(f"{dataset.name}: too few labelled headwords to split")
+    return replace(dataset, pairs=pairs, never_candidates=dataset.never_candidates.clear())
+
+
+def as_posed(outcomes: pl.DataFrame, task: Task) -> pl.DataFrame:
+    """The binary task knows one kind of link, and the SKOS task no unlinked pairs."""
+    if task == "binary":
+        log.warning("Binary task: every link counts as `exact`, so accuracy is over two labels")
+        labels = pl.col("label", "relation", "likeliest")
+        return outcomes.with_columns(labels.replace(list(RELATIONS), "exact"))
+    if task == "skos":
+        log.warning("SKOS task: only the pairs that are links in gold are scored")
+        outcomes = outcomes.filter(pl.col("label") != "none")
+        if outcomes.is_empty():
+            raise GlosslinkError("the SKOS task needs links to be scored on")
+    return outcomes
 
 
 def of_file(gold: Dataset | pl.DataFrame, path: PathLike) -> pl.DataFrame:

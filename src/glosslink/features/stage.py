@@ -13,6 +13,12 @@ class FeatureStage(Stage):
 
     group = "glosslink.features"
     built_in: ClassVar = {
+        "strings": "glosslink.features.text.strings:Strings",
+        "vector-alignment": "glosslink.features.text.embeddings:VectorAlignment",
+        "vector-mean": "glosslink.features.text.embeddings:VectorMean",
+        "word-relations": "glosslink.features.text.lexical:WordRelations",
+        "lengths": "glosslink.features.text.lexical:Lengths",
+        "part-of-speech": "glosslink.features.text.lexical:PartOfSpeech",
         "pagerank": "glosslink.graph.pagerank:PageRank",
         "property-overlap": "glosslink.graph.overlap:PropertyOverlap",
     }

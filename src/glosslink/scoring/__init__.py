@@ -2,11 +2,13 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import ClassVar, Protocol
+from typing import ClassVar, Literal, Protocol
 
 from glosslink.candidates import Candidates
 from glosslink.relations import Scores
 from glosslink.stages import Stage
+
+Task = Literal["binary", "skos", "skos+none"]
 
 
 class Scorer(Protocol):
@@ -25,6 +27,8 @@ class ScorerStage(Stage):
     group = "glosslink.scorers"
     built_in: ClassVar = {
         "trees": "glosslink.scoring.trees:Trees",
+        "svm": "glosslink.scoring.svm:Svm",
+        "voting": "glosslink.scoring.voting:Voting",
         "pair-encoder": "glosslink.scoring.neural.pair_encoder:PairEncoder",
         "siamese": "glosslink.scoring.neural.siamese:Siamese",
         "frozen-encoder": "glosslink.scoring.neural.frozen:FrozenEncoder",
@@ -42,3 +46,7 @@ class ScorerStage(Stage):
     def columns(self) -> set[str]:
         """Further RDF properties or table columns that the readers must keep."""
         return set()
+
+    def posed(self) -> Task:
+        """The task that it solves, and is scored on."""
+        return "skos+none"

@@ -1,0 +1,90 @@
+"""Trained machines as plain arrays, which score with NumPy alone."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields
+from io import BytesIO
+from typing import TypeVar
+
+import numpy as np
+from scipy.special import expit, softmax
+
+from glosslink.candidates import Candidates
+from glosslink.errors import GlosslinkError
+from glosslink.relations import LABELS, NONE, Array, Scores
+from glosslink.scoring.featured import FeatureScorer
+
+BATCH = 256  # rows of the kernel that stay in the processor's cache
+
+
+def kernel(one: Array, other: Array) -> Array:
+    """The RBF kernel, for points that are already multiplied by the root of gamma."""
+    values = (2 * one) @ other.T
+    values -= np.vecdot(one, one)[:, None]
+    values -= np.vecdot(other, other)
+    return np.exp(values.clip(-50, 0, out=values), out=values)
+
+
+@dataclass(frozen=True)
+class Coding:
+    """Features to the points that the kernel compares."""
+
+    low: Array
+    span: Array
+    rbm: Array  # a column for each hidden unit: its weights, then its bias
+    stretch: Array
+
+    def __call__(self, features: Array) -> Array:
+        points = ((features - self.low) / self.span).clip(0, 1)
+        if self.rbm.size:
+            points = expit(points @ self.rbm[:-1] + self.rbm[-1])
+        return (points * self.stretch).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class Machines:
+    """A machine for each of `labels`, and the softmax that turns their margins into chances."""
+
+    names: Array  # of the features
+    labels: Array
+    support: Array
+    dual: Array  # (support vectors, machines)
+    calibration: Array  # (machines + 1, labels): weights, then the bias
+
+    def chances(self, points: Array) -> Array:
+        margins = (kernel(points, self.support) @ self.dual).astype(float)
+        return softmax(margins @ self.calibration[:-1] + self.calibration[-1], axis=1)
+
+
+Part = TypeVar("Part", Coding, Machines)
+
+
+@dataclass(frozen=True)
+class SvmScorer:
+    settings: FeatureScorer
+    coding: Coding
+    machines: Machines
+
+    @classmethod
+    def load(cls, settings: FeatureScorer, files: Mapping[str, bytes]) -> "SvmScorer":
+        arrays = np.load(BytesIO(files["svm.npz"]), allow_pickle=False)
+
+        def part(kind: type[Part]) -> Part:
+            return kind(*(arrays[field.name] for field in fields(kind)))
+
+        return cls(settings, part(Coding), part(Machines))
+
+    def files(self) -> dict[str, bytes]:
+        data = BytesIO()
+        np.savez(data, allow_pickle=False, **asdict(self.coding), **asdict(self.machines))
+        return {"svm.npz": data.getvalue()}
+
+    def score(self, candidates: Candidates, floor: float = 0.0) -> Scores:
+        names, features = self.settings.describe(candidates)
+        if names != self.machines.names.tolist():
+            raise GlosslinkError("the model was trained on other features than its stages now give")
+        parts = np.split(self.coding(features), range(BATCH, len(features), BATCH))
+        chances = np.zeros((len(features), len(LABELS)))
+        chances[:, self.machines.labels] = np.vstack([self.machines.chances(p) for p in parts])
+        links = chances[:, :NONE]
+        relations = links / (links.sum(axis=1, keepdims=True) + 1e-300)
+        return Scores((1 - chances[:, NONE]).round(4), relations.round(4))
