@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fileinput import hook_compressed
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -43,6 +44,11 @@ def read(name: str, words: Sequence[str]) -> Array:
     if len(words) and not vectors.any():
         raise GlosslinkError(f"{path}: it has no word of these dictionaries; check its language")
     return vectors
+
+
+def first_words(name: str, count: int) -> list[str]:
+    """In lower case. The published files begin with their commonest words."""
+    return [word.lower() for _, word, _ in islice(_lines(locate(name, REMEDY)), count)]
 
 
 def write(path: PathLike, words: Sequence[str], vectors: Array) -> None:

@@ -1,0 +1,42 @@
+"""Logits to honest probabilities. Class weights and overfitting both bend them."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import log_softmax
+
+from glosslink.relations import Array
+
+NEVER = -50.0  # the bias of a label that training never saw
+
+
+@dataclass(frozen=True)
+class Calibration:
+    scale: float
+    bias: list[float]
+
+    def __call__(self, logits: Array) -> Array:
+        return self.scale * logits.astype(float) + self.bias
+
+    @classmethod
+    def undoing(cls, weights: Array) -> Self:
+        """What class weights do to a network that fits its loss exactly, reversed."""
+        bias = -np.log(weights, where=weights > 0, out=np.full(len(weights), -NEVER))
+        return cls(1.0, bias.tolist())
+
+    def refitted(self, logits: Array, labels: Array) -> "Calibration":
+        """The likeliest one for held-out pairs, under a unit normal prior around this one."""
+        seen = np.array(self.bias)[labels] > NEVER
+
+        def moved(change: Array) -> Calibration:
+            return Calibration(
+                self.scale * float(np.exp(change[0])), (change[1:] + self.bias).tolist()
+            )
+
+        def loss(change: Array) -> float:
+            likelihood = log_softmax(moved(change)(logits), axis=1)[seen, labels[seen]]
+            return change @ change / 2 - likelihood.sum()
+
+        return moved(minimize(loss, np.zeros(1 + len(self.bias))).x)

@@ -1,0 +1,58 @@
+"""The PyTorch modules, and what training and scoring ask of one."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+import polars as pl
+import torch
+from torch import Tensor, nn
+
+from glosslink.relations import Array
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Some pairs, as a network has read them."""
+
+    lengths: Array  # pairs of like length share a batch, which saves padding
+    logits: Callable[[Array], Tensor]  # of the five labels, for the pairs in these rows
+
+
+class Network(nn.Module, ABC):
+    scoring_batch: ClassVar[int]
+
+    @abstractmethod
+    def read(self, pairs: pl.DataFrame) -> Reading:
+        """Do the work on `pairs` that training does not change."""
+
+    @abstractmethod
+    def files(self) -> dict[str, bytes]:
+        """All that it takes to build this network again, but for its weights."""
+
+    def predict(self, reading: Reading) -> Array:
+        self.eval()
+        return in_batches(reading.logits, reading.lengths, self.scoring_batch).cpu().numpy()
+
+
+@torch.no_grad()
+def in_batches(compute: Callable[[Array], Tensor], lengths: Array, size: int) -> Tensor:
+    """`compute` for every row, taking the rows in order of their lengths."""
+    order = np.argsort(lengths, kind="stable")
+    parts = [compute(order[start : start + size]) for start in range(0, len(order), size)]
+    return torch.cat(parts)[torch.from_numpy(order.argsort())]
+
+
+def device() -> torch.device:
+    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+
+
+def padded(sequences: pl.Series) -> tuple[Tensor, Tensor]:
+    """Lists of numbers as a matrix filled up with zeros, and the mask of their places in it."""
+    lengths = torch.tensor(sequences.list.len().cast(pl.Int64).to_numpy())
+    mask = torch.arange(int(lengths.max())) < lengths[:, None]
+    values = torch.tensor(sequences.explode().cast(pl.Int64).to_numpy())
+    matrix = torch.zeros(mask.shape, dtype=torch.long).masked_scatter(mask, values)
+    return matrix.to(device()), mask.to(device())

@@ -1,0 +1,97 @@
+"""The Siamese LSTM."""
+
+import json
+from collections.abc import Mapping
+from typing import Self
+
+import numpy as np
+import polars as pl
+import torch
+from torch import Tensor, nn
+from torch.func import functional_call
+from torch.nn.functional import dropout
+
+from glosslink.relations import Array
+from glosslink.scoring.neural import embeddings, glosses, tagging
+from glosslink.scoring.neural.networks import Network, Reading, padded
+from glosslink.scoring.neural.networks.head import Head
+from glosslink.scoring.neural.siamese import Siamese
+
+VOCABULARY = "vocabulary.json"
+NOTHING = "<nothing>"  # the one word of a gloss that has none
+FORGET = 2.5  # the forget gate's first bias, as in Mueller and Thyagarajan (2016)
+
+
+class SiameseNetwork(Network):
+    scoring_batch = 1024
+    table: Tensor
+
+    def __init__(self, stage: Siamese, words: list[str], table: Tensor, tagger: str) -> None:
+        super().__init__()
+        self.stage, self.words = stage, words
+        self.tagger = tagging.Tagger(tagger) if tagger else None
+        self.register_buffer("table", table)
+        self.lstm = nn.LSTM(table.shape[1], stage.units, batch_first=True)
+        with torch.no_grad():
+            self.lstm.get_parameter("bias_hh_l0").chunk(4)[1].fill_(FORGET)
+        self.attention = None
+        if stage.attention:
+            layers = nn.Linear(stage.units, stage.units), nn.Tanh(), nn.Linear(stage.units, 1)
+            self.attention = nn.Sequential(*layers)
+        self.head = Head(stage.units, stage.dropout)
+
+    @classmethod
+    def untrained(cls, stage: Siamese, pairs: pl.DataFrame) -> Self:
+        tagger = tagging.choose(stage.tagger) if stage.pos_filter else ""
+        texts = glosses.words(glosses.tokenise(glosses.distinct(pairs)[0]["text"]))
+        words, table = embeddings.embed(
+            texts, stage.vectors, stage.further_words, stage.gloss_weight
+        )
+        return cls(stage, words, torch.from_numpy(table), tagger)
+
+    @classmethod
+    def stored(cls, stage: Siamese, files: Mapping[str, bytes]) -> Self:
+        kept = json.loads(files[VOCABULARY])
+        table = torch.empty(len(kept["words"]), kept["dimensions"])
+        return cls(stage, kept["words"], table, kept["tagger"])
+
+    def files(self) -> dict[str, bytes]:
+        tagger = self.tagger.name if self.tagger else ""
+        kept = {"tagger": tagger, "dimensions": self.table.shape[1], "words": self.words}
+        return {VOCABULARY: json.dumps(kept, ensure_ascii=False).encode()}
+
+    def read(self, pairs: pl.DataFrame) -> Reading:
+        found, ends = glosses.distinct(pairs)
+        tokens = glosses.tokenise(found["text"])
+        if self.tagger:
+            tokens = self.tagger.keep(tokens, found["pos"])
+        texts = glosses.words(tokens).list.head(self.stage.max_length)
+        texts = pl.select(
+            pl.when(texts.list.len() > 0).then(texts).otherwise([NOTHING])
+        ).to_series()
+        unknown = sorted(set(texts.explode()).difference(self.words))
+        spelled = embeddings.from_spellings(unknown, self.table.shape[1])
+        table = torch.cat([self.table, self.table.new_tensor(spelled)])
+        ids = texts.cast(pl.List(pl.Enum(self.words + unknown))).to_physical()
+
+        def logits(rows: Array) -> Tensor:
+            needed, places = np.unique(ends[rows], return_inverse=True)
+            words, mask = padded(ids[needed])
+            return self.head(*self._encode(table[words], mask)[places].unbind(1))
+
+        lengths = ids.list.len().to_numpy()[ends].max(axis=1)
+        return Reading(lengths, logits)
+
+    def _encode(self, vectors: Tensor, mask: Tensor) -> Tensor:
+        # One mask for every word and both glosses, as Gal and Ghahramani (2016) have it over time.
+        def thinned(name: str, rate: float) -> Tensor:
+            weights = self.lstm.get_parameter(name)
+            return weights * dropout(weights.new_ones(weights.shape[1]), rate, self.training)
+
+        rates = {"weight_ih_l0": self.stage.dropout, "weight_hh_l0": self.stage.recurrent_dropout}
+        weights = {name: thinned(name, rate) for name, rate in rates.items()}
+        states, _ = functional_call(self.lstm, weights, vectors)
+        if self.attention is None:
+            return states[torch.arange(len(mask)), mask.sum(dim=1) - 1]
+        shares = self.attention(states).masked_fill(~mask[..., None], -torch.inf).softmax(dim=1)
+        return (shares * states).sum(dim=1)

@@ -1,0 +1,59 @@
+"""A trained network at work."""
+
+import json
+import logging
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Self
+
+import numpy as np
+import safetensors.torch
+from scipy.special import softmax
+
+from glosslink.candidates import Candidates
+from glosslink.relations import LABELS, NONE, Scores
+from glosslink.scoring.neural.calibration import Calibration
+from glosslink.scoring.neural.networks import Network, device
+
+log = logging.getLogger(__name__)
+
+WEIGHTS, TRAINING = "weights.safetensors", "training.json"
+DECIMALS = 4
+CHUNK = 100_000  # pairs read at a time, which bounds the memory
+
+
+@dataclass(frozen=True)
+class NeuralScorer:
+    network: Network
+    calibration: Calibration
+    history: list[dict[str, float]]  # each epoch's figures on the validation pairs
+
+    @classmethod
+    def restore(cls, network: Network, files: Mapping[str, bytes]) -> Self:
+        try:
+            network.load_state_dict(safetensors.torch.load(files[WEIGHTS]))
+        except (RuntimeError, safetensors.SafetensorError) as error:
+            raise ValueError(f"{WEIGHTS} does not fit the scorer's settings") from error
+        training = json.loads(files[TRAINING])
+        calibration = Calibration(**training["calibration"])
+        return cls(network.to(device()), calibration, training["history"])
+
+    def files(self) -> dict[str, bytes]:
+        training = {"calibration": asdict(self.calibration), "history": self.history}
+        # Copies, as safetensors refuses weights that share their memory.
+        weights = {name: w.to("cpu", copy=True) for name, w in self.network.state_dict().items()}
+        return self.network.files() | {
+            WEIGHTS: safetensors.torch.save(weights),
+            TRAINING: json.dumps(training, indent=2).encode(),
+        }
+
+    def score(self, candidates: Candidates, floor: float = 0.0) -> Scores:
+        pairs = candidates.pairs
+        parts = [np.empty((0, len(LABELS)))]
+        for chunk in pairs.iter_slices(CHUNK):
+            log.info("Scoring pairs: %d of %d done", sum(map(len, parts)), len(pairs))
+            parts.append(self.network.predict(self.network.read(chunk)))
+        logits = self.calibration(np.concatenate(parts))
+        defined = (pairs["left_definition"] != "") & (pairs["right_definition"] != "")
+        confidence = (1 - softmax(logits, axis=1)[:, NONE]) * defined.to_numpy()
+        return Scores(confidence.round(DECIMALS), softmax(logits[:, :NONE], axis=1).round(DECIMALS))

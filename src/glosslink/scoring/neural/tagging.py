@@ -1,0 +1,60 @@
+"""The filter of LSTM-A, which keeps the words of the headword's part of speech."""
+
+import logging
+from pathlib import Path
+
+import polars as pl
+
+from glosslink import resources
+from glosslink.errors import GlosslinkError
+from glosslink.normalising import part_of_speech
+
+log = logging.getLogger(__name__)
+
+DEFAULT = "tagger"
+REMEDY = (
+    "scorer.tagger names an installed spaCy pipeline (python -m spacy download en_core_web_sm), "
+    "or the folder of one"
+)
+
+
+def choose(name: str) -> str:
+    """The pipeline named; failing that the default folder, or none at all."""
+    if name:
+        return name
+    try:
+        _folder(DEFAULT)
+    except GlosslinkError:
+        log.warning("Trained without the part-of-speech filter: scorer.tagger names no pipeline")
+        return ""
+    return DEFAULT
+
+
+class Tagger:
+    def __init__(self, name: str) -> None:
+        import spacy
+
+        # Given any other package's name, spaCy would import it.
+        source = name if name in spacy.util.get_installed_models() else _folder(name)
+        try:
+            self.pipeline = spacy.load(source, exclude=["parser", "ner", "lemmatizer", "senter"])
+        except (OSError, ValueError) as error:
+            raise GlosslinkError(f"{source}: cannot load this spaCy pipeline: {error}") from error
+        self.name = name
+
+    def keep(self, tokens: pl.Series, pos: pl.Series) -> pl.Series:
+        """A gloss without any token of its `pos` stays whole."""
+        from spacy.tokens import Doc
+
+        docs = self.pipeline.pipe(Doc(self.pipeline.vocab, words=w) for w in tokens.to_list())
+        kept = []
+        for doc, wanted in zip(docs, pos, strict=True):
+            if not doc.has_annotation("POS"):
+                raise GlosslinkError(f"{self.name}: this spaCy pipeline gives no parts of speech")
+            alike = [token for token in doc if part_of_speech(token.pos_) == wanted]
+            kept.append([token.text for token in alike or doc])
+        return pl.Series(kept, dtype=tokens.dtype)
+
+
+def _folder(name: str) -> Path:
+    return resources.locate(f"{name}/config.cfg", REMEDY).parent
