@@ -1,7 +1,7 @@
 """Score the MWSA training split with each language left out of training: MWSA CACHE
 
-The other review benchmarks read the scores from the folder CACHE. Languages are left out in four
-groups, so that four trainings serve for all.
+The other review benchmarks read the scores from the folder CACHE. Languages are left out in three
+groups, so that three trainings serve for all. A group that is in the cache is not scored again.
 """
 
 import sys
@@ -17,8 +17,7 @@ from glosslink.relations import RELATIONS, Scores
 GROUPS = (
     ("basque", "dutch", "italian", "russian"),
     ("bulgarian", "danish", "irish", "portuguese"),
-    ("english", "estonian", "serbian", "spanish"),
-    ("german", "hungarian", "slovene"),
+    ("english", "estonian", "german", "hungarian", "serbian", "slovene", "spanish"),
 )
 UNSCORED = "english_kd"
 
@@ -35,6 +34,8 @@ def main(mwsa: Path, cache: Path) -> None:
     cache.mkdir(exist_ok=True)
     sets = datasets.load(mwsa)
     for group in GROUPS:
+        if all((cache / f"{language}.parquet").exists() for language in group):
+            continue
         scorer = Config().scorer.fit([data for data in sets if data.language not in group])
         for data in sets:
             if data.language in group and Path(data.name).stem != UNSCORED:

@@ -9,12 +9,11 @@ from uuid import uuid4
 import polars as pl
 
 from glosslink import api, evidence, pipeline
-from glosslink.config import ConfigSource
 from glosslink.errors import GlosslinkError
-from glosslink.formats import Dictionary
+from glosslink.formats import ColumnNames, Dictionary
 from glosslink.formats.files import check_writable, replacing
 from glosslink.lexicon import Lexicon
-from glosslink.model import Model, ModelSource
+from glosslink.model import MANIFEST, Model, ModelSource
 from glosslink.project import contents, editions, log, store
 from glosslink.project.learning import proposals
 from glosslink.project.queue import spelling
@@ -37,23 +36,16 @@ class Update:
 
 
 def create(
-    path: File,
-    left: Dictionary,
-    right: Dictionary,
-    lang: str | None,
-    model: ModelSource,
-    config: ConfigSource | None,
+    path: File, left: Dictionary, right: Dictionary, lang: str | None, options: api.Options
 ) -> None:
     _check_new(path)
-    ready = Model.load(model).configured(config)
+    ready, model = api.configure(**options), options.get("model", "standard")
     lexicons, pairs = _link(left, right, ready, lang)
     logger.info("Saving the project")
     with replacing(path) as draft:
         store.initialise(draft)
         with store.transaction(draft, write=True) as db:
-            chosen = ready.config.model_dump(mode="json", exclude={"scorer"})
-            store.configure(db, lang=lang, model=_name(model), config=chosen, edition=1, learned=0)
-            store.configure(db, id=uuid4().hex)
+            store.configure(db, id=uuid4().hex, lang=lang, edition=1, **_settings(model, ready))
             _write(db, lexicons, pairs)
         _check_new(path)
 
@@ -64,6 +56,7 @@ def update(
     left: Dictionary | None,
     right: Dictionary | None,
     model: ModelSource | None,
+    columns: ColumnNames | None,
 ) -> Update:
     if left is None and right is None:
         raise GlosslinkError("give the new edition as --left or --right")
@@ -71,7 +64,7 @@ def update(
         before = store.settings(db)
     if (model := model or before["model"]) is None:
         raise GlosslinkError(f"{path}: its model was never saved; name one with --model")
-    ready = Model.load(model).configured(before["config"])
+    ready = api.configure(model, before["config"], columns)
     current = contents.lexicons(path)
     given = [old if new is None else new for old, new in zip(current, (left, right), strict=True)]
     lexicons, pairs = _link(given[0], given[1], ready, before["lang"])
@@ -79,7 +72,7 @@ def update(
     with store.transaction(path, write=True) as db:
         if store.settings(db)["edition"] != before["edition"]:
             raise log.Conflict(f"{path}: another update finished first; run this one again")
-        store.configure(db, model=_name(model), edition=before["edition"] + 1, learned=0)
+        store.configure(db, edition=before["edition"] + 1, **_settings(model, ready))
         names = " and ".join(Path(lexicon.name).name for lexicon in lexicons.values())
         return _write(db, lexicons, pairs, log.record(db, reviewer, "update", text=names))
 
@@ -93,12 +86,13 @@ def _check_new(path: File) -> None:
         )
 
 
-def _name(model: ModelSource) -> str | None:
-    if isinstance(model, Model):
-        return None
-    return (
-        model if isinstance(model, str) and not Path(model).exists() else str(Path(model).resolve())
-    )
+def _settings(source: ModelSource, model: Model) -> dict[str, object]:
+    """What a later edition needs to be linked in the same way."""
+    name = None if isinstance(source, Model) else str(source)
+    if name and Path(name, MANIFEST).is_file():
+        name = str(Path(name).resolve())
+    config = model.config.model_dump(mode="json", exclude={"scorer"})
+    return {"model": name, "config": config, "learned": 0}
 
 
 def _link(
@@ -107,10 +101,10 @@ def _link(
     found = api.prepare(left, right, model, lang=lang)
     decisions = pipeline.run(found, model, all_relations=True)
     logger.info("Collecting the reasons")
-    pairs = found.pairs.select("entry", "key", "headword", "pos", "left_id", "right_id")
+    pairs = decisions.pairs.select("entry", "key", "headword", "pos", "left_id", "right_id")
     pairs = pairs.with_columns(
         *proposals(decisions),
-        *evidence.compare(found.pairs),
+        *evidence.compare(decisions.pairs),
         score=decisions.scores.confidence,
         **dict(zip(RELATIONS, decisions.scores.relations.T, strict=True)),
     )
@@ -188,7 +182,7 @@ def _write_entries(db: Database, senses: pl.DataFrame, pairs: pl.DataFrame) -> N
         pairs.select(*name, "headword", sense=end) for end in ("left_sense", "right_sense")
     )
     others = senses.select(*name, "headword", sense="n").join(members, "sense", "anti")
-    members = pl.concat([members, others]).unique([*name, "sense"])
+    members = pl.concat([members, others.filter(pl.col("key") != "")]).unique([*name, "sense"])
     entries = (
         members.group_by(name)
         .agg(pl.col("headword").sort_by("sense").first(), senses=pl.len())

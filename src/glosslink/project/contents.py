@@ -9,7 +9,6 @@ from glosslink.project.store import Database, File, Side, transaction
 from glosslink.project.tables import select
 
 _ENDS = "LEFT JOIN senses AS a ON a.n = left_sense LEFT JOIN senses AS b ON b.n = right_sense"
-_SCORES = dict.fromkeys(("confidence", "relation_confidence"), pl.Float64)
 
 
 def lexicons(path: File) -> tuple[Lexicon, Lexicon]:
@@ -51,42 +50,50 @@ def decisions(
 
 def links(db: Database, *, reviewed: bool = False) -> pl.DataFrame:
     """Decided links, rejections and marks of "no counterpart"; and, unless only what was
-    `reviewed`, the proposals that still stand. The other pairs of accepted entries are left out."""
-    decided = """SELECT left_sense, right_sense, relation, confidence, 'reviewed' AS status,
-            reviewer, time, bulk, disputed
+    `reviewed`, the proposals that still stand. The other pairs of accepted entries are left out.
+
+    What a reviewer has read is certain, as a known pair is in `link`.
+    """
+    decided = """SELECT left_sense, right_sense, relation, 'reviewed' AS status, reviewer, time,
+            iif(bulk, confidence, relation != 'none') AS confidence, bulk, disputed,
+            confidence AS model_confidence
         FROM in_force JOIN actions ON n = action LEFT JOIN pairs USING (left_sense, right_sense)
         WHERE NOT implied OR disputed OR 0 IN (left_sense, right_sense)"""
-    proposed = """UNION ALL SELECT left_sense, right_sense, proposed, confidence, 'proposed',
-        NULL, NULL, 0, 0 FROM open_proposals"""
+    proposed = """UNION ALL SELECT left_sense, right_sense, proposed, 'proposed', NULL, NULL,
+        confidence, 0, 0, confidence FROM open_proposals"""
+    comments = """SELECT sense, group_concat(reviewer || ': ' || text, ' | ') AS comment
+        FROM actions JOIN members USING (entry) WHERE kind = 'comment' AND undone IS NULL
+        GROUP BY sense"""
     table = select(
         db,
         f"""SELECT a.id AS left_id, b.id AS right_id, relation, confidence, status, reviewer, time,
-            bulk, disputed, coalesce(a.headword, b.headword) AS headword,
+            bulk, disputed, model_confidence, coalesce(a.headword, b.headword) AS headword,
             coalesce(nullif(a.pos, ''), b.pos) AS pos,
-            a.definition AS left_definition, b.definition AS right_definition
+            a.definition AS left_definition, b.definition AS right_definition, comment
         FROM ({decided} {"" if reviewed else proposed}) {_ENDS}
+        LEFT JOIN ({comments}) ON sense = coalesce(a.n, b.n)
         ORDER BY coalesce(a.key, b.key), pos, left_id NULLS LAST, right_id""",
-        **_SCORES,
-        bulk=pl.Int8,
-        disputed=pl.Int8,
+        **dict.fromkeys(("confidence", "model_confidence"), pl.Float64),
+        **dict.fromkeys(("bulk", "disputed"), pl.Int8),
     )
     return table.with_columns(pl.col("bulk", "disputed").cast(bool))
 
 
-def judged(db: Database) -> pl.DataFrame:
+def judged(path: File) -> pl.DataFrame:
     """Each candidate, and each other link: its proposal (`relation`, `confidence`, `likeliest`) as
     it was when decided, and the `label` that a reviewer gave it, other than in bulk."""
-    return select(
-        db,
-        f"""SELECT a.id AS left_id, b.id AS right_id, proposed AS relation, confidence, CASE
-                WHEN proposed != 'none' THEN proposed
-                WHEN exact >= max(broader, narrower, related) THEN 'exact'
-                WHEN broader >= max(narrower, related) THEN 'broader'
-                ELSE iif(narrower >= related, 'narrower', 'related')
-            END AS likeliest, iif(bulk, NULL, standing.relation) AS label
-        FROM pairs LEFT JOIN standing USING (left_sense, right_sense) {_ENDS}
-        UNION ALL SELECT a.id, b.id, NULL, NULL, NULL, relation FROM standing
-        LEFT JOIN pairs USING (left_sense, right_sense) {_ENDS}
-        WHERE relation != 'none' AND entry IS NULL""",
-        **_SCORES,
-    )
+    with transaction(path) as db:
+        return select(
+            db,
+            f"""SELECT a.id AS left_id, b.id AS right_id, proposed AS relation, confidence, CASE
+                    WHEN proposed != 'none' THEN proposed
+                    WHEN exact >= max(broader, narrower, related) THEN 'exact'
+                    WHEN broader >= max(narrower, related) THEN 'broader'
+                    ELSE iif(narrower >= related, 'narrower', 'related')
+                END AS likeliest, iif(bulk, NULL, standing.relation) AS label
+            FROM pairs LEFT JOIN standing USING (left_sense, right_sense) {_ENDS}
+            UNION ALL SELECT a.id, b.id, NULL, NULL, NULL, relation FROM standing
+            LEFT JOIN pairs USING (left_sense, right_sense) {_ENDS}
+            WHERE relation != 'none' AND entry IS NULL""",
+            confidence=pl.Float64,
+        )

@@ -8,6 +8,7 @@ from typing import Any
 from glosslink import reasons
 from glosslink.errors import GlosslinkError
 from glosslink.project import log
+from glosslink.project.deciding import Ruling
 from glosslink.project.store import Database, Side
 
 _MEMBERS = "SELECT sense FROM members WHERE entry = ?1"
@@ -57,6 +58,7 @@ class Change:
     old: Sense
     new: list[Sense]
     earlier: list[tuple[str, Sense | None]]  # the old sense's decisions: relation, other sense
+    again: list[Ruling]  # the same for a reworded sense's new text, should the reviewer agree
 
 
 @dataclass(frozen=True)
@@ -173,18 +175,30 @@ def _changes(db: Database, number: int) -> list[Change]:
     successors: dict[tuple[int, str], list[int]] = defaultdict(list)
     for row in db.execute("SELECT * FROM open_changes WHERE entry = ?", (number,)):
         successors[row["old"], row["kind"]].append(row["new"])
-    changes = []
-    for (n, kind), new in successors.items():
-        old = Sense.of(_row(db, n))
-        last = db.execute(
-            f"""SELECT left_sense + right_sense - ?1, relation, implied, max(action)
-            FROM ({log.VERDICTS.format(f"{old.side}_sense = ?1")}) GROUP BY 1""",
-            (n,),
-        )
-        earlier = [
-            (relation, Sense.of(_row(db, other)) if other else None)
-            for other, relation, implied, _ in last
-            if relation and not (implied and other)
-        ]
-        changes.append(Change(kind, old, [Sense.of(_row(db, m)) for m in new if m], earlier))
-    return changes
+    return [_change(db, kind, old, new) for (old, kind), new in successors.items()]
+
+
+def _change(db: Database, kind: str, n: int, new: list[int]) -> Change:
+    old, heirs = Sense.of(_row(db, n)), [_row(db, heir) for heir in new if heir]
+    last = db.execute(
+        f"""SELECT left_sense + right_sense - ?1, relation, implied, max(action)
+        FROM ({log.VERDICTS.format(f"{old.side}_sense = ?1")}) GROUP BY 1""",
+        (n,),
+    )
+    earlier = [
+        (relation, _row(db, other))
+        for other, relation, implied, _ in last
+        if relation and not (implied and other)
+    ]
+    if any(relation != "none" for relation, _ in earlier):  # a link outweighs "no counterpart"
+        earlier = [(relation, other) for relation, other in earlier if other]
+    again: list[Ruling] = []
+    named = [*heirs, *(other for _, other in earlier if other)]
+    if kind == "reworded" and all(row["position"] is not None for row in named):
+        for relation, other in earlier:
+            own, partner = heirs[0]["id"], other and other["id"]
+            again.append(
+                (own, partner, relation) if old.side == "left" else (partner, own, relation)
+            )
+    decided = [(relation, other and Sense.of(other)) for relation, other in earlier]
+    return Change(kind, old, [Sense.of(heir) for heir in heirs], decided, again)

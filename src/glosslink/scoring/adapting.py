@@ -9,9 +9,12 @@ import polars as pl
 from scipy.optimize import minimize
 from scipy.special import expit, log_softmax, logit, softmax
 
+from glosslink.candidates import IDS
 from glosslink.relations import NONE, Array, Scores, known_labels
 
-SHIFT_PRIOR, SLOPE_PRIOR, RELATION_PRIOR = 4.0, 25.0, 4.0  # precisions of normal priors
+LINK_PRIOR, RELATION_PRIOR = 5.0, 4.0  # precisions of normal priors
+HALF_TRUST = 20  # the number of entries whose lesson is applied at half strength
+KNOTS = np.array([-4, -2, 0, 2])  # log-odds, each with a correction of its own
 STRAY_LINKS = 0.1  # the share of links in half-decided entries that shows a list of links only
 EDGE = 1e-4
 DECIMALS = 4
@@ -20,18 +23,23 @@ DECIMALS = 4
 def adapt(pairs: pl.DataFrame, scores: Scores) -> Scores:
     """The scores, corrected by the pairs' `known` labels, if those teach anything."""
     known, labels = known_labels(pairs)
-    taught = _fair_sample(pairs["entry"].rank("dense").to_numpy(), known, labels != NONE)
-    taught &= scores.confidence > 0
+    entry, confidence = pairs["entry"].rank("dense").to_numpy(), scores.confidence
+    taught = _fair_sample(entry, known, labels != NONE) & (confidence > 0)
     linked = taught & (labels != NONE)
     if (linked == taught).all() or _echoes(scores, labels, taught, linked):
         return scores
-    odds = logit(scores.confidence.clip(EDGE, 1 - EDGE))
-    shift, slope = _fit_links(odds[taught], linked[taught])
+    entries = len(np.unique(entry[taught]))
+    trust = entries / (entries + HALF_TRUST)
+
+    odds = logit(confidence.clip(EDGE, 1 - EDGE))
+    terms = _terms(pairs, confidence, odds)
+    # An entry's doubtful pairs tend to go the same way, so they do not count as independent.
+    weight = 1 / (1 + np.bincount(entry, confidence * (1 - confidence))[entry])
+    odds += trust * terms @ _fit_links(*(part[taught] for part in (odds, terms, weight, linked)))
     relations = np.log(scores.relations.clip(EDGE))
-    relations += _fit_relations(relations[linked], labels[linked])
+    relations += trust * _fit_relations(relations[linked], labels[linked])
     return Scores(
-        (expit(odds * slope + shift) * (scores.confidence > 0)).round(DECIMALS),
-        softmax(relations, axis=1).round(DECIMALS),
+        (expit(odds) * (confidence > 0)).round(DECIMALS), softmax(relations, axis=1).round(DECIMALS)
     )
 
 
@@ -55,18 +63,26 @@ def _echoes(scores: Scores, labels: Array, taught: Array, linked: Array) -> bool
     return bool(same_names and max(highest, 0.3) <= min(lowest, 0.6))
 
 
-def _fit_links(odds: Array, linked: Array) -> Array:
-    terms = np.stack([np.ones(len(odds)), odds], axis=1)
-    prior = np.array([SHIFT_PRIOR, SLOPE_PRIOR])
+def _terms(pairs: pl.DataFrame, confidence: Array, odds: Array) -> Array:
+    """What a correction may depend on. Review starts with crowded, doubtful entries, and what it
+    finds there must not spread to clear pairs, or to those with no rival."""
+    own, table = pl.col("own"), pairs.select(*IDS, own=confidence)
+    sizes = table.select((pl.len().over(side).log() / 2).alias(side) for side in IDS).to_numpy()
+    rivals = table.select((own.sum().over(side) - own).alias(side) for side in IDS).to_numpy()
+    sole, contested = sizes.sum(axis=1) == 0, rivals.sum(axis=1).clip(max=1)
+    kinds = (sole, contested, ~sole * (1 - contested))
+    near = (1 - np.abs(odds.clip(KNOTS[0], KNOTS[-1])[:, None] - KNOTS) / 2).clip(0)
+    return np.hstack([*(near * kind[:, None] for kind in kinds), sizes, rivals.clip(max=1)])
 
+
+def _fit_links(odds: Array, terms: Array, weight: Array, linked: Array) -> Array:
     def loss(change: Array) -> tuple[float, Array]:
         new = odds + terms @ change
-        fit = (np.logaddexp(0, new) - linked * new).sum()
-        return fit + prior @ change**2 / 2, (expit(new) - linked) @ terms + prior * change
+        fit = weight @ (np.logaddexp(0, new) - linked * new)
+        slope = (weight * (expit(new) - linked)) @ terms
+        return fit + LINK_PRIOR * change @ change / 2, slope + LINK_PRIOR * change
 
-    # The slope stays positive: the model's order of pairs is never turned round.
-    bounds = [(None, None), (-0.9, None)]
-    return minimize(loss, np.zeros(2), jac=True, bounds=bounds).x + np.array([0, 1])
+    return minimize(loss, np.zeros(terms.shape[1]), jac=True).x
 
 
 def _fit_relations(relations: Array, labels: Array) -> Array:

@@ -1,0 +1,160 @@
+"""The commands that work on a review project."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from glosslink.cli.options import (
+    LINK_FORMATS,
+    Blocking,
+    Columns,
+    Config,
+    Constraint,
+    Lang,
+    Model,
+    Threshold,
+    column_names,
+)
+from glosslink.errors import GlosslinkError
+
+app = Typer()
+
+ProjectFile = Annotated[Path, Argument(metavar="PROJECT", help="A project made by review.")]
+Reviewer = Annotated[
+    str | None, Option(metavar="NAME", help="Your name in the log. Default: your login name.")
+]
+
+
+@app.command()
+def review(
+    project: Annotated[Path, Option(metavar="FILE", help="The project to make, or to resume.")],
+    left: Annotated[Path | None, Argument(metavar="[LEFT", help="A dictionary.")] = None,
+    right: Annotated[Path | None, Argument(metavar="RIGHT]", help="Another one.")] = None,
+    lang: Lang = None,
+    columns: Columns = None,
+    blocking: Blocking = None,
+    model: Model = "standard",
+    config: Config = None,
+    constraint: Constraint = None,
+    threshold: Threshold = None,
+    reviewer: Reviewer = None,
+    host: Annotated[
+        str, Option(metavar="ADDRESS", help="Listen here. Any but loopback needs the token.")
+    ] = "127.0.0.1",
+    port: Annotated[int, Option(metavar="N", min=0, max=65535, help="0 is any free port.")] = 8470,
+    token: Annotated[
+        str | None,
+        Option(metavar="TEXT", envvar="GLOSSLINK_TOKEN", help="Default: made up where needed."),
+    ] = None,
+    no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
+) -> None:
+    """Link two dictionaries and review the links in a browser. With --project alone, resume."""
+    from glosslink.page import server
+    from glosslink.project.project import Project
+
+    if left and not right:
+        raise GlosslinkError("give two dictionaries to start a project, or none to resume one")
+    linking = (lang, columns, blocking, config, constraint, threshold)
+    if not left and (model != "standard" or any(option is not None for option in linking)):
+        raise GlosslinkError("options for linking, such as --model, are for a new project")
+    token = server.token_for(host, token)
+    with server.listen(host, port) as listener:
+        if left and right:
+            from glosslink.cli import terminal
+
+            with terminal.progress():
+                Project.create(
+                    project,
+                    left,
+                    right,
+                    lang=lang,
+                    reviewer=reviewer,
+                    columns=column_names(columns),
+                    blocking=blocking,
+                    model=model,
+                    config=config,
+                    constraint=constraint,
+                    threshold=threshold,
+                )
+            terminal.note(f"Saved the project in {project}")
+        server.serve(Project(project, reviewer), listener, token, not no_browser)
+
+
+@app.command()
+def export(
+    project: ProjectFile,
+    output: Annotated[Path, Option("-o", "--output", metavar="FILE", help=LINK_FORMATS)],
+    reviewed: Annotated[
+        bool, Option("--reviewed", help="Leave out the proposals that nobody has reviewed.")
+    ] = False,
+) -> None:
+    """Write a project's decisions and standing proposals, in any link format."""
+    from glosslink.cli import terminal
+    from glosslink.project.project import Project
+
+    table = Project(project).export(output, reviewed=reviewed)
+    proposed, unlinked = len(table.filter(status="proposed")), table.filter(relation="none")
+    rejected = len(unlinked.drop_nulls(["left_id", "right_id"]))
+    terminal.note(
+        f"Wrote {output}. Links: {len(table) - proposed - len(unlinked):,} reviewed, "
+        f"{proposed:,} proposed, {rejected:,} rejected. "
+        f"Senses with no counterpart: {len(unlinked) - rejected:,}"
+    )
+
+
+@app.command()
+def update(
+    project: ProjectFile,
+    left: Annotated[Path | None, Option(metavar="NEW", help="The left one's new edition.")] = None,
+    right: Annotated[Path | None, Option(metavar="NEW", help="The right one's.")] = None,
+    model: Annotated[
+        str | None, Option(metavar="NAME|PATH", help="Default: the project's model.")
+    ] = None,
+    columns: Columns = None,
+    reviewer: Reviewer = None,
+) -> None:
+    """Carry a project's decisions over to a new edition of a dictionary."""
+    from glosslink.cli import terminal
+    from glosslink.project.project import Project
+
+    opened = Project(project, reviewer)
+    with terminal.progress():
+        found = opened.update(left=left, right=right, model=model, columns=column_names(columns))
+    kinds = ", ".join(f"{count:,} {kind}" for kind, count in found.changed.items())
+    entries = opened.progress().entries
+    terminal.note(
+        f"Senses:   {found.kept:,} kept ({found.renumbered:,} renumbered), "
+        f"{found.added:,} new, {found.removed:,} gone"
+    )
+    terminal.note(f"Decided senses that changed: {kinds or 'none'}")
+    terminal.note(
+        f"Queue:    {entries['changed']:,} changed entries, then {entries['open']:,} more"
+    )
+
+
+@app.command()
+def report(
+    links: Annotated[
+        Path, Argument(metavar="LINKS|PROJECT", help="A file of links, or a project.")
+    ],
+    output: Annotated[
+        Path, Option("-o", "--output", metavar="FILE", help="Default: report.html.")
+    ] = Path("report.html"),
+    gold: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="The right links. Default for a project: its decisions."),
+    ] = None,
+    left: Annotated[
+        Path | None, Option(metavar="FILE", help="The left dictionary of LINKS, for coverage.")
+    ] = None,
+    right: Annotated[Path | None, Option(metavar="FILE", help="The right one.")] = None,
+    lang: Lang = None,
+) -> None:
+    """Write one HTML page on coverage, relations, confidence and quality."""
+    from glosslink.cli import terminal
+    from glosslink.report import write_report
+
+    with terminal.progress():
+        write_report(links, output, gold=gold, left=left, right=right, lang=lang)
+    terminal.note(f"Wrote {output}")

@@ -1,0 +1,86 @@
+"""Keeps other web sites, and other machines, away from a server."""
+
+from ipaddress import ip_address
+from secrets import compare_digest
+from urllib.parse import urlsplit
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import Request
+from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+MAX_BODY = 16 * 2**20
+HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return host == "localhost" or ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
+class Guard:
+    """ASGI middleware. Without a `token`, it answers only to the names of the loopback address.
+    With one, it answers to any name, but only to those who hold the token: as a bearer token, or
+    as `?token=` once and a cookie after that. No other site may write in either case."""
+
+    def __init__(self, app: ASGIApp, token: str | None = None) -> None:
+        self.app, self.token = app, token
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, text in HEADERS.items():
+                    headers.setdefault(name, text)
+            await send(message)
+
+        answer = self._intercept(Request(scope)) if scope["type"] == "http" else None
+        await (answer or self.app)(scope, receive, with_headers)
+
+    def _intercept(self, request: Request) -> Response | None:
+        headers = request.headers
+        host = headers.get("host", "")
+        if self.token is None and not is_loopback(_name(host)):
+            return _refusal(403, "this server answers only to localhost")
+        if request.method not in ("GET", "HEAD"):
+            origin = headers.get("origin")
+            if origin not in (None, f"http://{host}", f"https://{host}") or headers.get(
+                "sec-fetch-site", "none"
+            ) not in ("same-origin", "none"):
+                return _refusal(403, "another site may not make changes here")
+            if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > MAX_BODY:
+                return _refusal(
+                    413, f"a request must state a length of {MAX_BODY >> 20} MiB at most"
+                )
+        if self.token is None:
+            return None
+        cookie = f"glosslink-{request.url.port}"  # browsers share cookies between ports
+        if self._matches(request.query_params.get("token", "")) and request.method == "GET":
+            welcome = RedirectResponse(request.url.remove_query_params("token"), 303)
+            welcome.set_cookie(cookie, self.token, httponly=True, samesite="lax")
+            return welcome
+        bearer = headers.get("authorization", "").removeprefix("Bearer ")
+        if self._matches(bearer) or self._matches(request.cookies.get(cookie, "")):
+            return None
+        return _refusal(401, "this server needs its token: open the address that it printed")
+
+    def _matches(self, given: str) -> bool:
+        return compare_digest(given.encode(), str(self.token).encode())
+
+
+def _name(host: str) -> str:
+    try:
+        return "" if "@" in host else urlsplit(f"//{host}").hostname or ""
+    except ValueError:
+        return ""
+
+
+def _refusal(status: int, message: str) -> Response:
+    return JSONResponse({"error": message}, status)

@@ -1,0 +1,43 @@
+"""Learning in the background, in a process of its own, so that the page never waits for it."""
+
+import subprocess
+import sys
+from threading import Lock
+
+from glosslink.errors import GlosslinkError
+from glosslink.project.project import Project
+
+FEWEST, GROWTH = 3, 0.1  # a round is due after this many more entries, and this share more
+
+
+class Learner:
+    def __init__(self, project: Project) -> None:
+        self._project, self._lock = project, Lock()
+        self._process: subprocess.Popen[bytes] | None = None
+        self._tried: int | None = None
+
+    def poll(self, done: int, learned: int) -> str:
+        """Start a round if one is due, now that `done` entries are reviewed and the last round saw
+        `learned`. Returns `running`, `failed` or `idle`."""
+        with self._lock:
+            if self._process and self._process.poll() is None:
+                return "running"
+            failed = bool(self._process and self._process.returncode)
+            last = self._tried if failed and self._tried is not None else learned
+            if abs(done - last) < max(FEWEST, GROWTH * last):
+                return "failed" if failed else "idle"
+            command = [sys.executable, "-P", "-m", __name__, str(self._project.path.resolve())]
+            self._process, self._tried = subprocess.Popen(command, start_new_session=True), done
+            return "running"
+
+    def stop(self) -> None:
+        if self._process:
+            self._process.terminate()
+            self._process.wait()
+
+
+if __name__ == "__main__":
+    try:
+        Project(sys.argv[1], "learner").learn()
+    except GlosslinkError as error:
+        sys.exit(f"glosslink: learning stopped: {error}")

@@ -1,0 +1,142 @@
+// Every command, with its keys. Buttons, the keyboard and the help all come from this table.
+
+import * as deciding from "./deciding.js";
+import { askBulk } from "./dialogs/bulk.js";
+import { askComment } from "./dialogs/comment.js";
+import { askExport } from "./dialogs/export.js";
+import { showHelp } from "./dialogs/help.js";
+import { askLink } from "./dialogs/link.js";
+import { showReviewers } from "./dialogs/reviewers.js";
+import { $, h } from "./dom.js";
+import { browse, perform, settleRefusal } from "./session.js";
+import { changed, state } from "./state.js";
+import { RELATIONS, capital } from "./words.js";
+
+const entry = () => state.sheet;
+const sense = () => state.sheet?.sense();
+const pair = () => state.sheet?.pair();
+const cursor = (label, keys, move) => ({
+  label,
+  keys,
+  repeats: true,
+  can: entry,
+  run() {
+    move(state.sheet);
+    changed("cursor");
+  },
+});
+
+// `can` says when a command applies. An `instant` one does not wait for earlier ones, so that
+// typing goes to its field; one that `travels` may follow another onto the next entry.
+export const GROUPS = {
+  "The selected pair": {
+    ...Object.fromEntries(
+      Object.entries(RELATIONS).map(([relation, { name }], i) => [
+        relation,
+        { label: capital(name), keys: [`${i + 1}`], can: pair, run: () => deciding.relate(relation) },
+      ]),
+    ),
+    none: { label: "No link", keys: ["X", "Delete"], can: pair, run: () => deciding.relate("none") },
+    confirm: { label: "Confirm as shown", keys: ["Y"], can: pair, run: deciding.confirm },
+    move: { label: "Move link here", keys: ["M"], can: () => entry()?.movable(), run: deciding.move },
+    only: { label: "Keep only this link", keys: ["O"], can: () => entry()?.rivals().length, run: deciding.keepOnly },
+    clear: {
+      label: "Clear the decision",
+      keys: ["0"],
+      can: () => pair()?.reviewer,
+      run: () => deciding.relate(null),
+    },
+    alone: { label: "No counterpart", keys: ["N"], can: sense, run: deciding.toggleCounterpart },
+    link: { label: "Other headword…", keys: ["L"], can: sense, instant: true, run: askLink },
+  },
+  "Moving about": {
+    down: cursor("Next sense or link", ["↓", "J"], (sheet) => sheet.step(1)),
+    up: cursor("Previous sense or link", ["↑", "K"], (sheet) => sheet.step(-1)),
+    onward: cursor("Next linked sense", ["Shift+↓", "Shift+J"], (sheet) => sheet.leap(1)),
+    back: cursor("Previous linked sense", ["Shift+↑", "Shift+K"], (sheet) => sheet.leap(-1)),
+    right: cursor("Pick a target on the right", ["→"], (sheet) => sheet.turn("right")),
+    left: cursor("Back to the left", ["←"], (sheet) => sheet.turn("left")),
+    less: cursor("Next likeliest partner", ["]"], (sheet) => sheet.cycle(1)),
+    more: cursor("Previous partner", ["["], (sheet) => sheet.cycle(-1)),
+    next: { label: "Next entry", keys: ["."], travels: true, run: () => browse(1) },
+    previous: { label: "Previous entry", keys: [","], travels: true, run: () => browse(-1) },
+    find: { label: "Find a headword", keys: ["/"], instant: true, run: () => $("filters").search.select() },
+  },
+  "The entry and the project": {
+    accept: { label: "Accept entry", keys: ["Enter", "A"], can: entry, run: deciding.accept },
+    skip: { label: "Skip", keys: ["S"], can: entry, run: deciding.skip },
+    comment: { label: "Comment", keys: ["C"], can: entry, instant: true, run: askComment },
+    reapply: {
+      label: "Decide reworded senses as before",
+      keys: ["P"],
+      can: () => entry()?.entry.changes.some((change) => change.again.length),
+      run: deciding.reapply,
+    },
+    undo: {
+      label: "Undo",
+      keys: ["Z", "Ctrl+Z"],
+      travels: true,
+      can: () => state.status.undo,
+      run: () => deciding.reverse("undo"),
+    },
+    redo: {
+      label: "Redo",
+      keys: ["Shift+Z", "Ctrl+Y", "Ctrl+Shift+Z"],
+      travels: true,
+      can: () => state.status.redo,
+      run: () => deciding.reverse("redo"),
+    },
+    bulk: { label: "Bulk accept", keys: ["B"], instant: true, run: askBulk },
+    reviewers: { label: "Reviewers", keys: ["V"], instant: true, run: showReviewers },
+    export: { label: "Export", keys: ["E"], instant: true, run: askExport },
+    help: { label: "Keys", keys: ["?"], instant: true, run: () => showHelp(GROUPS) },
+  },
+};
+const COMMANDS = Object.assign({}, ...Object.values(GROUPS));
+const ARROWS = { ArrowUp: "↑", ArrowDown: "↓", ArrowLeft: "←", ArrowRight: "→" };
+
+const applies = (command) => Boolean(state.status && (!command.can || command.can()));
+
+export function run(name) {
+  const command = COMMANDS[name];
+  const attempt = () => applies(command) && command.run();
+  if (command.instant && !state.refusal) attempt();
+  else perform(attempt, command.travels ? null : state.visit);
+}
+
+export function button(name, { label = COMMANDS[name].label, hint = true, ...attributes } = {}) {
+  const [key] = COMMANDS[name].keys;
+  return h(
+    "button",
+    {
+      type: "button",
+      title: `${COMMANDS[name].label} (${key})`,
+      disabled: !applies(COMMANDS[name]),
+      onclick: () => run(name),
+      ...attributes,
+    },
+    label,
+    hint && h("kbd", { "aria-hidden": true }, key),
+  );
+}
+
+/** A key's name in the table. Digits, and letters on other than Latin layouts, go by position. */
+function keyName({ key, code, shiftKey, ctrlKey, metaKey }) {
+  const digit = !shiftKey && /^Digit(\d)$/.exec(code);
+  const foreign = /^[^ -~]$/u.test(key) && /^Key(\w)$/.exec(code);
+  const name = (digit || foreign || [])[1] ?? ARROWS[key] ?? key.replace(/^[a-z]$/, capital);
+  const shifted = shiftKey && /^[A-Z↑↓]$/.test(name);
+  return `${ctrlKey || metaKey ? "Ctrl+" : ""}${shifted ? "Shift+" : ""}${name}`;
+}
+
+export function onKey(event) {
+  const { target } = event;
+  if (event.altKey || event.isComposing || target.closest("dialog, input, select, textarea")) return;
+  const key = keyName(event);
+  if (key === "Enter" && target.closest("button, a")) return;
+  if (state.refusal && key === (state.refusal.retry ? "R" : "Escape")) return settleRefusal(true);
+  const name = Object.keys(COMMANDS).find((name) => COMMANDS[name].keys.includes(key));
+  if (!name) return;
+  event.preventDefault();
+  if (!event.repeat || COMMANDS[name].repeats) run(name); // a held key decides nothing twice
+}

@@ -1,0 +1,37 @@
+// The frame that every dialog shares.
+
+import { fill, h } from "../dom.js";
+import { capital } from "../words.js";
+
+const dialog = document.querySelector("dialog");
+
+export const close = () => dialog.close();
+export const submitButton = (label) => h("footer", h("button.primary", label));
+
+/** Show a form. It closes on `submit`, unless that returns false. */
+export function show(title, content, submit = () => {}) {
+  const onsubmit = async (event) => {
+    event.preventDefault();
+    if ((await guarded(submit)) !== false) close();
+  };
+  const dismiss = h("button.quiet", { type: "button", onclick: close }, "Close", h("kbd", "Esc"));
+  const header = h("header", h("h2", { id: "dialog-title" }, title), dismiss);
+  const fault = h("p.fault", { role: "alert", hidden: true });
+  fill(dialog, h("form", { onsubmit, autocomplete: "off" }, header, content, fault));
+  dialog.showModal();
+}
+
+/** Run a task, and show its failure in the dialog. */
+export async function guarded(task) {
+  const fault = dialog.querySelector(".fault");
+  try {
+    fault.hidden = true;
+    return await task();
+  } catch (error) {
+    Object.assign(fault, { hidden: false, textContent: capital(error.message) });
+    return false;
+  }
+}
+
+export const figures = (...items) =>
+  h("div.figures", items.map(([value, label]) => h("div", h("b", value), label)));

@@ -1,0 +1,75 @@
+// Linking the active sense to one under any headword of the other dictionary.
+
+import { decide } from "../deciding.js";
+import { fill, h } from "../dom.js";
+import { get, latest } from "../server.js";
+import { perform } from "../session.js";
+import { ruling } from "../sheet.js";
+import { state } from "../state.js";
+import { RELATIONS, capital, other } from "../words.js";
+import { guarded, show } from "./dialog.js";
+
+export function askLink() {
+  const { sheet, visit, status } = state;
+  const sense = sheet.sense();
+  const side = other(sense.side);
+  let [found, chosen, searching] = [[], 0, null];
+
+  const results = h("ul.results", { id: "results", role: "listbox", "aria-label": "Senses" });
+  const result = ({ headword, pos, definition, labels }, i) =>
+    h(
+      "li",
+      { id: `result-${i}`, role: "option", onclick: () => choose(i) },
+      h("p.definition", { dir: "auto" }, h("b", headword), h("i", `${pos} ${labels}`), definition),
+    );
+
+  function choose(i) {
+    if (!found[i]) return;
+    chosen = i;
+    [...results.children].forEach((item, place) => (item.ariaSelected = place === i));
+    results.children[i].scrollIntoView({ block: "nearest" });
+    field.setAttribute("aria-activedescendant", `result-${i}`);
+  }
+
+  function list(senses) {
+    found = senses;
+    const hint = field.value.trim() ? "No headword starts like that." : "Type the start of a headword.";
+    fill(results, found.length ? found.map(result) : h("li.vacant", { role: "option" }, hint));
+    choose(0);
+  }
+
+  const search = latest((text) => (text ? get("senses", { side, search: text }) : []), list);
+  const field = h("input", {
+    type: "text",
+    role: "combobox",
+    dir: "auto",
+    autofocus: true,
+    placeholder: `Headword in ${status.names[side]}`,
+    "aria-label": "Headword",
+    "aria-controls": "results",
+    "aria-expanded": true,
+    oninput: () => (searching = guarded(() => search(field.value.trim()))),
+    onkeydown(event) {
+      const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+      if (!by) return;
+      event.preventDefault();
+      choose(chosen + by);
+    },
+  });
+  const options = Object.entries(RELATIONS).map(([value, { name }]) => h("option", { value }, capital(name)));
+  const relation = h("select", { "aria-label": "Relation" }, options);
+
+  const content = [
+    h("p.definition", { dir: "auto" }, h("b", sense.headword), sense.definition),
+    field,
+    results,
+    h("footer", relation, h("button.primary", "Link", h("kbd", { "aria-hidden": true }, "Enter"))),
+  ];
+  show(`Link ${sense.side} ${sense.number} to another headword`, content, async () => {
+    if ((await searching) === false || !found[chosen]) return false;
+    if (visit !== state.visit) throw new Error("the page has moved on; close this and try again");
+    const pair = { [`${sense.side}_id`]: sense.id, [`${side}_id`]: found[chosen].id };
+    return perform(() => decide([ruling(pair, relation.value)], pair), visit);
+  });
+  list([]);
+}

@@ -1,0 +1,43 @@
+// Requests to the server.
+
+import { state } from "./state.js";
+
+const PATIENCE = 60_000; // milliseconds; an update may hold the project for a while
+
+export class Refusal extends Error {
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export async function request(path, query = {}, body = undefined) {
+  const headers = { "Content-Type": "application/json" };
+  if (state.reviewer) headers["X-Reviewer"] = encodeURIComponent(state.reviewer);
+  if (state.status) headers["X-Project"] = state.status.project;
+  const given = new URLSearchParams(Object.entries(query).filter(([, value]) => value != null));
+  const response = await fetch(`api/${path}?${given}`, {
+    method: body ? "POST" : "GET",
+    headers,
+    body: JSON.stringify(body),
+    signal: AbortSignal.timeout(PATIENCE),
+  }).catch(() => {
+    throw new Refusal("the server does not answer; is glosslink review still running?");
+  });
+  if (response.ok) return response;
+  const { error } = await response.json().catch(() => ({}));
+  throw new Refusal(error ?? `the server failed (${response.status})`, response.status);
+}
+
+export const get = async (path, query) => (await request(path, query)).json();
+export const post = async (path, body = {}) => (await request(path, {}, body)).json();
+
+/** Wraps an asynchronous view so that only its latest call shows its result. */
+export function latest(load, show) {
+  let turn = 0;
+  return async (...given) => {
+    const mine = ++turn;
+    const result = await load(...given);
+    if (mine === turn) show(result);
+  };
+}

@@ -1,0 +1,150 @@
+// An entry, laid out for reading, with a cursor in each column. The two cursors make a pair.
+
+import { other } from "./words.js";
+
+const isLink = (pair) => pair.relation !== "none";
+const key = (left, right) => `${left}\n${right}`;
+export const ruling = (pair, relation = pair.relation) => [pair.left_id, pair.right_id, relation];
+
+export class Sheet {
+  constructor(entry) {
+    this.take(entry);
+    this.side = this.rows.left.length ? "left" : "right";
+    this.cursor = { right: this.rows.right[0]?.id };
+    this.select("left", this.rows.left[0]?.id);
+  }
+
+  /** Show a later version. What is proposed, and where, stays as the reviewer has read it. */
+  take(entry) {
+    const seen = (pair) => {
+      const earlier = this.pairs?.get(key(pair.left_id, pair.right_id));
+      return pair.status === "proposed" && earlier?.status === "proposed" ? earlier : pair;
+    };
+    this.entry = entry;
+    this.pairs = new Map(entry.pairs.map((pair) => [key(pair.left_id, pair.right_id), seen(pair)]));
+    this.links = [...this.pairs.values()].filter(isLink);
+    const left = outline(entry.left);
+    this.places ??= facing(left, outline(entry.right), this.links);
+    const place = (row) => this.places.get(row.root) ?? this.places.size;
+    this.rows = { left, right: outline(entry.right).sort((a, b) => place(a) - place(b)) };
+    for (const side of this.cursor ? ["left", "right"] : []) {
+      if (!this.sense(side)) this.cursor[side] = this.rows[side][0]?.id;
+    }
+  }
+
+  sense(side = this.side, id = this.cursor[side]) {
+    return this.rows[side].find((row) => row.id === id);
+  }
+
+  /** The pair of a sense with the other column's cursor. It may be neither scored nor decided. */
+  pair(side = this.side, id = this.cursor[side]) {
+    const { left, right } = { ...this.cursor, [side]: id };
+    if (left === undefined || right === undefined) return null;
+    const blank = { left_id: left, right_id: right, relation: "none", status: "proposed" };
+    return this.pairs.get(key(left, right)) ?? { ...blank, verdicts: {}, shared: "", reasons: [] };
+  }
+
+  /** The pairs of a sense: its links first, then by confidence. */
+  candidates(side, id) {
+    return [...this.pairs.values()]
+      .filter((pair) => pair[`${side}_id`] === id)
+      .sort((a, b) => isLink(b) - isLink(a) || b.confidence - a.confidence);
+  }
+
+  linksOf(side, id) {
+    return this.links.filter((link) => link[`${side}_id`] === id);
+  }
+
+  /** A left sense brings its best partner along. A right one is a target for the left cursor. */
+  select(side, id) {
+    if (id === undefined) return;
+    this.side = side;
+    const best = side === "left" && this.candidates(side, id)[0];
+    this.place(best ? { left: id, right: best.right_id } : { [side]: id }, Boolean(best));
+  }
+
+  selectPair(pair) {
+    this.place({ left: pair.left_id, right: pair.right_id }, true);
+  }
+
+  place(cursor, align) {
+    Object.assign(this.cursor, cursor);
+    this.align = align;
+    if (this.pair() && isLink(this.pair())) this.held = key(this.cursor.left, this.cursor.right);
+  }
+
+  /** Up or down a column. The left one stops at each link of a sense. */
+  step(by) {
+    const { side, cursor } = this;
+    const links = side === "left" ? this.candidates(side, cursor.left).filter(isLink) : [];
+    const at = links.indexOf(this.pair());
+    if (at >= 0 && links[at + by]) return this.selectPair(links[at + by]);
+    const rows = this.rows[side];
+    return this.select(side, rows[rows.indexOf(this.sense()) + by]?.id);
+  }
+
+  /** Up or down to a sense that has a link, with its partner. */
+  leap(by) {
+    const { side } = this;
+    const rows = by > 0 ? this.rows[side] : this.rows[side].toReversed();
+    const next = rows.slice(rows.indexOf(this.sense()) + 1).find((row) => this.linksOf(side, row.id).length);
+    if (next) this.selectPair(this.candidates(side, next.id)[0]);
+  }
+
+  /** To the active sense's next or previous candidate. */
+  cycle(by) {
+    const pairs = this.candidates(this.side, this.cursor[this.side]);
+    if (pairs.length) this.selectPair(pairs.at((pairs.indexOf(this.pair()) + by) % pairs.length));
+  }
+
+  turn(side) {
+    if (this.sense(side)) this.side = side;
+  }
+
+  /** The other links of the selected link's two senses. */
+  rivals() {
+    const pair = this.pair();
+    if (!pair || !isLink(pair)) return [];
+    return this.links.filter((link) => (link.left_id === pair.left_id) !== (link.right_id === pair.right_id));
+  }
+
+  /** The link that could move to the selected pair: the last one selected, or a sense's only. */
+  movable() {
+    const pair = this.pair();
+    if (!pair || isLink(pair)) return null;
+    for (const side of [other(this.side), this.side]) {
+      const links = this.linksOf(side, this.cursor[side]);
+      const held = links.find((link) => key(link.left_id, link.right_id) === this.held);
+      if (held || links.length === 1) return held ?? links[0];
+    }
+    return null;
+  }
+}
+
+/** Senses in the dictionary's order, numbered, with each sub-sense under its parent. */
+function outline(senses) {
+  const rows = new Map();
+  const add = (sense, number, depth, root) => {
+    rows.set(sense.id, { ...sense, number, depth, root });
+    const below = senses.filter((child) => child.parent === sense.id && !rows.has(child.id));
+    below.forEach((child, i) => add(child, `${number}.${i + 1}`, depth + 1, root));
+  };
+  const ids = new Set(senses.map((sense) => sense.id));
+  let number = 0;
+  // The second round takes senses whose parents run in a circle.
+  for (const sense of [...senses.filter((sense) => !ids.has(sense.parent)), ...senses]) {
+    if (!rows.has(sense.id)) add(sense, `${++number}`, 0, sense.id);
+  }
+  return [...rows.values()];
+}
+
+/** A place for each main right sense, which puts it opposite its link, so that few lines cross. */
+function facing(left, right, links) {
+  const height = new Map(left.map((row, i) => [row.id, i]));
+  const root = new Map(right.map((row) => [row.id, row.root]));
+  const wish = new Map(right.map((row) => [row.root, left.length]));
+  for (const link of links.toSorted((a, b) => a.confidence - b.confidence)) {
+    wish.set(root.get(link.right_id), height.get(link.left_id));
+  }
+  return new Map([...wish].sort((a, b) => a[1] - b[1]).map(([id], i) => [id, i]));
+}

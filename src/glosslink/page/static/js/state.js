@@ -1,0 +1,22 @@
+// All that the page shows. Commands change it and announce which parts; views listen.
+
+export const state = {
+  status: null,
+  reviewer: localStorage.getItem("reviewer"),
+  filter: {},
+  limit: 50,
+  queue: null,
+  sheet: null, // the open entry
+  visit: 0, // counts each opening of an entry
+  saving: false,
+  offline: null, // why the project cannot be read
+  refusal: null, // a change that was not saved: {message, retry}
+};
+
+const listeners = [];
+
+export const on = (parts, view) => listeners.push([parts.split(" "), view]);
+
+export function changed(...parts) {
+  for (const [wanted, view] of listeners) if (wanted.some((part) => parts.includes(part))) view();
+}

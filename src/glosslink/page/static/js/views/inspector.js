@@ -1,0 +1,64 @@
+// The selected pair: what is said of it, why, and the buttons that decide it.
+
+import { button } from "../commands.js";
+import { $, fill, h } from "../dom.js";
+import { on, state } from "../state.js";
+import { RELATIONS, named, percent } from "../words.js";
+
+const MEANINGS = {
+  exact: (left, right) => `Left ${left} is the same as right ${right}`,
+  broader: (left, right) => `Left ${left} is wider than right ${right}`,
+  narrower: (left, right) => `Right ${right} is wider than left ${left}`,
+  related: (left, right) => `Left ${left} is related to right ${right}`,
+  none: (left, right) => `Left ${left} is not linked to right ${right}`,
+};
+
+function source({ status, reviewer, confidence, relation_confidence: sure, proposed }) {
+  const who = { proposed: "Proposed", bulk: `Accepted in bulk by ${reviewer}` }[status];
+  if (confidence == null) return status === "proposed" ? "Not compared" : `Added by ${reviewer}`;
+  const relation = proposed === "none" ? "" : `; if so, ${percent(sure)} “${named(proposed)}”`;
+  return `${who ?? `Decided by ${reviewer}`} · ${percent(confidence)} likely a link${relation}`;
+}
+
+function verdict(sheet, pair) {
+  const [left, right] = [sheet.sense("left"), sheet.sense("right")];
+  const ids = `${left.id} · ${right.id}`;
+  const said = Object.entries(pair.verdicts).map(([name, relation]) =>
+    h("span.badge.disputed", h("bdi", name), `: ${named(relation)}`),
+  );
+  return [
+    h(
+      "div.verdict",
+      { class: pair.relation },
+      h("b", MEANINGS[pair.relation](left.number, right.number)),
+      h("span", source(pair)),
+      said,
+      !said.length && h("span.ids.push", { title: ids }, ids.replace(/\w+:\S+[/#]/g, "")),
+    ),
+    h("p.reasons", pair.reasons.join(" ")),
+  ];
+}
+
+on("cursor", () => {
+  const { sheet } = state;
+  if (!sheet) return;
+  const pair = sheet.pair();
+  const choice = (relation) => {
+    const [current, proposed] = [pair?.relation === relation, pair?.status === "proposed"];
+    const classes = [relation, current && proposed && "suggested"];
+    return button(relation, { class: classes, "aria-pressed": current && !proposed });
+  };
+  fill(
+    $("choices"),
+    [...Object.keys(RELATIONS), "none"].map(choice),
+    button("move", { label: "Move" }),
+    button("only", { label: "Only this" }),
+    button("clear", { label: "Clear" }),
+    button("alone", { class: "push", "aria-pressed": Boolean(sheet.sense()?.no_counterpart) }),
+    button("link"),
+  );
+  const hint = sheet.sense()
+    ? "There is nothing to pair this sense with here. Look for it under another headword."
+    : "This entry has no senses any more. Accept it to take it off the queue.";
+  fill($("verdict"), pair ? verdict(sheet, pair) : h("p.soft", hint));
+});

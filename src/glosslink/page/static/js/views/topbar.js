@@ -1,0 +1,85 @@
+// Progress, the project's tools, and alerts.
+
+import { button } from "../commands.js";
+import { $, fill, h } from "../dom.js";
+import { perform, reopen, settleRefusal } from "../session.js";
+import { on, state } from "../state.js";
+import { capital, deed, figure } from "../words.js";
+
+const root = document.documentElement;
+root.dataset.theme = localStorage.getItem("theme") ?? "";
+
+function switchTheme() {
+  const dark = matchMedia("(prefers-color-scheme: dark)").matches;
+  const now = root.dataset.theme || (dark ? "dark" : "light");
+  root.dataset.theme = now === "dark" ? "light" : "dark";
+  localStorage.setItem("theme", root.dataset.theme);
+}
+
+/** Draw only what has changed, so that a button is not replaced under the pointer. */
+function whenChanged(read, show) {
+  let shown;
+  return () => shown !== (shown = JSON.stringify(read())) && show(read());
+}
+
+function showStatus({ file, progress, reviewer, undo, redo, learning, learned }) {
+  const { done, bulk } = progress.entries;
+  const total = Object.values(progress.entries).reduce((sum, n) => sum + n);
+  Object.assign($("progress").firstChild, { value: done + bulk, max: total });
+  $("progress").title = learned ? `The proposals have learned from ${learned} reviewed entries` : "";
+  fill($("file"), file);
+  fill(
+    $("counts"),
+    h("b", figure(done + bulk)),
+    ` of ${figure(total)} entries · `,
+    h("b", figure(progress.errors)),
+    " errors expected",
+    { running: " · learning…", failed: " · learning failed" }[learning],
+  );
+  const tool = (name, more) => button(name, { class: "quiet", hint: false, ...more });
+  const icon = (label, sign, onclick) =>
+    h("button.quiet", { title: label, "aria-label": label, onclick }, sign);
+  fill(
+    $("tools"),
+    tool("undo", undo && { title: `Undo ${deed(undo)} (Z)` }),
+    tool("redo", redo && { title: `Redo ${deed(redo)} (Shift+Z)` }),
+    tool("bulk"),
+    h("button.quiet", { onclick: () => window.open("report") }, "Report"),
+    tool("export"),
+    tool("reviewers", { label: h("bdi", reviewer), class: "" }),
+    icon("Light or dark", "◐", switchTheme),
+    tool("help"),
+  );
+}
+
+function alert() {
+  const { refusal, offline, status, sheet } = state;
+  const action = (label, key, onclick) => h("button", { onclick }, label, key && h("kbd", key));
+  if (refusal) {
+    const { what, message, retry } = refusal;
+    return h(
+      "div",
+      h("p", h("b", `Not saved: ${what}. `), capital(message).replace(/[^?]$/, "$&."), !retry && " This is how it stands now."),
+      action(retry ? "Try again" : "Carry on", retry ? "R" : "Esc", () => settleRefusal(true)),
+      retry && action("Discard it", null, () => settleRefusal(false)),
+    );
+  }
+  if (offline) return h("div", h("p", h("b", "Cannot read the project. "), capital(offline)));
+  if (sheet && status.entry === sheet.entry.number && status.version > sheet.entry.version && !state.saving) {
+    return h(
+      "div.mild",
+      h("p", h("b", "This entry has changed "), "in another tab, or by another reviewer."),
+      action("Show the latest", null, () => perform(reopen)),
+    );
+  }
+  return null;
+}
+
+const showAlert = whenChanged(() => alert()?.textContent, () => fill($("alert"), alert()));
+on("status", whenChanged(() => state.status, showStatus));
+on("alert entry", showAlert);
+on("saving alert", () => {
+  const trouble = state.refusal ? "Not saved" : state.offline && "Offline";
+  $("saved").classList.toggle("trouble", Boolean(trouble));
+  fill($("saved"), trouble || (state.saving ? "Saving…" : "✓ Saved"));
+});
