@@ -73,29 +73,29 @@ def test_a_language_is_left_out_with_all_of_its_files(save):
         "My pairs\n\nWord\tPOS\tDefinition 1\tDefinition 2\tLabel\n" + pairs("exact\ta remark"),
     ],
 )
-def test_pairs_read_the_same_as_a_spreadsheet_saves_them(text):
-    file = PairFile.read(text, "a")
+def test_pairs_read_the_same_as_a_spreadsheet_saves_them(save, text):
+    file = PairFile.read(save("a", text))
     assert file.as_given().rows() == [("w", "noun", "left 0", "right")]
     assert file.labels().to_list() == ["exact"]
 
 
-def test_a_dictionary_is_not_taken_for_pairs():
+def test_a_dictionary_is_not_taken_for_pairs(save):
     with pytest.raises(GlosslinkError, match="is a dictionary"):
-        PairFile.read("id\theadword\tpos\tdefinition\n1\tw\tnoun\ttext\n", "a")
+        PairFile.read(save("a", "id\theadword\tpos\tdefinition\n1\tw\tnoun\ttext\n"))
 
 
-def test_labels_pass_with_a_slip_but_not_when_unknown():
-    labels = PairFile.read(pairs("Broadeer", "", "NONE"), "a").labels()
+def test_labels_pass_with_a_slip_but_not_when_unknown(save):
+    labels = PairFile.read(save("a", pairs("Broadeer", "", "NONE"))).labels()
     assert labels.to_list() == ["broader", None, "none"]
     with pytest.raises(GlosslinkError, match="line 2: label 'same'"):
-        PairFile.read(pairs("none", "same"), "a").labels()
+        PairFile.read(save("a", pairs("none", "same"))).labels()
 
 
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
         ("a,b,same,", "line 2: the relation"),
-        ("a,b,exact,\na,b,none,", "line 3: an earlier row"),
+        ("a,b,exact,\na,b,none,", "line 3: it contradicts line 2"),
         ("a,b,exact,7", "line 2: confidence '7'"),
     ],
 )

@@ -43,7 +43,7 @@ ConfigSource = PathLike | Mapping[str, Any] | Changes
 
 
 class InputSettings(Settings):
-    columns: dict[str, str] = Field(
+    columns: dict[str, str | list[str]] = Field(
         default={}, description="For a field of a sense, the table column that holds it"
     )
 
@@ -52,7 +52,7 @@ class Config(Settings):
     description: str = Field(default="", description="What the system is, in a line")
     model: str | None = Field(
         default=None,
-        description="The folder that `train` writes and the others read, unless an option names one",
+        description="The folder that `train` writes and other commands read, by default",
     )
     input: InputSettings = InputSettings()
     blocking: SerializeAsAny[BlockingStage] = BlockingStage.model_validate({})
@@ -94,9 +94,10 @@ def _load(source: PathLike) -> Mapping[str, Any]:
     text = read_text(path)
     if len(text) > MAX_CHARACTERS:
         raise GlosslinkError(f"{source}: settings have at most {MAX_CHARACTERS:,} characters")
+    suffix = path.suffix.lower()
     parsers: dict[str, Callable[[str], Any]] = {".json": json.loads, ".yaml": _yaml, ".yml": _yaml}
     try:
-        settings = parsers.get(path.suffix.lower(), tomllib.loads)(text)
+        settings = parsers[suffix](text) if suffix in parsers else tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise GlosslinkError(
             f"{source}: expected settings in TOML, or a .json or .yaml file: {error}"

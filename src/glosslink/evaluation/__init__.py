@@ -14,7 +14,7 @@ from glosslink.errors import GlosslinkError
 from glosslink.evaluation import outcomes
 from glosslink.evaluation.metrics import Headline, Metrics, measure
 from glosslink.formats import links as link_files
-from glosslink.formats.files import PathLike, read_text
+from glosslink.formats.files import PathLike
 from glosslink.model import DEFAULT, Model, ModelSource
 from glosslink.normalising import headword_folds
 
@@ -54,9 +54,10 @@ def evaluate(
             "choose one thing to evaluate: --predictions, --model, --folds, --split or --leave-out"
         )
     if predictions is not None:
-        if config is not None:
-            raise GlosslinkError("a configuration has no effect on a file of predictions")
-        return _of_file(gold, predictions, lang)
+        settings = Config().updated(config)
+        if (settings.scorer, settings.matcher) != (Config().scorer, Config().matcher):
+            raise GlosslinkError("a scorer or matcher has no effect on a file of predictions")
+        return _of_file(gold, predictions, lang, settings)
     unscored = datasets.paths(train_only)
     skipped = {path.resolve() for path in unscored}
     files = [path for path in datasets.paths(gold) if path.resolve() not in skipped]
@@ -86,11 +87,12 @@ def _folds(sets: Sequence[Dataset], folds: int | None) -> list[np.ndarray]:
     return [headword_folds(dataset.pairs["key"], folds) for dataset in sets]
 
 
-def _of_file(gold: Data, predictions: PathLike, lang: str | None) -> Report:
+def _of_file(gold: Data, predictions: PathLike, lang: str | None, config: Config) -> Report:
     files = datasets.paths(gold)
-    if len(files) == 1 and link_files.recognise(text := read_text(files[0])):
-        links = link_files.read(text, str(files[0]))
+    if len(files) == 1 and link_files.is_links(files[0]):
+        links = outcomes.labelled_links(files[0])
         if links.is_empty():
             raise GlosslinkError(f"{files[0]}: there are no links in it")
         return Report.of({str(files[0]): outcomes.of_file(links, predictions)})
-    return Report.of({d.name: outcomes.of_file(d, predictions) for d in datasets.load(files, lang)})
+    sets = datasets.load(files, lang, config)
+    return Report.of({d.name: outcomes.of_file(d, predictions) for d in sets})

@@ -12,7 +12,8 @@ from glosslink.config import Config
 from glosslink.datasets import Dataset
 from glosslink.errors import GlosslinkError
 from glosslink.formats import links as link_files
-from glosslink.formats.files import PathLike, read_text
+from glosslink.formats.files import PathLike
+from glosslink.formats.links.ids import resolve
 from glosslink.formats.shared_task import PairFile
 from glosslink.model import Model
 from glosslink.normalising import headword_folds
@@ -64,14 +65,17 @@ def as_posed(outcomes: pl.DataFrame, task: Task) -> pl.DataFrame:
 
 def of_file(gold: Dataset | pl.DataFrame, path: PathLike) -> pl.DataFrame:
     """Score a file of predictions. Gold that is only a table of links has no known candidates."""
-    text, name = read_text(path), str(path)
-    by_id = isinstance(gold, pl.DataFrame) or gold.by_id
-    if link_files.recognise(text) != by_id:
+    name, by_id = str(path), isinstance(gold, pl.DataFrame) or gold.by_id
+    if link_files.is_links(path) != by_id:
         kind = "a table of links" if by_id else "a file of labelled pairs"
         raise GlosslinkError(f"{name}: expected {kind}, as the gold is")
-    predictions = (
-        link_files.read(text, name) if by_id else _labelled_pairs(PairFile.read(text, name))
-    )
+    predictions = labelled_links(path) if by_id else _labelled_pairs(PairFile.read(path))
+    if by_id and isinstance(gold, Dataset):
+        ids = (
+            resolve(predictions["left_id"], gold.left),
+            resolve(predictions["right_id"], gold.right),
+        )
+        predictions = predictions.with_columns(ids).unique(IDS, keep="first")
     predictions = predictions.select(*IDS, "confidence", relation="label", likeliest="label")
     if isinstance(gold, pl.DataFrame):
         both = gold.select(*IDS, "label").join(predictions, on=IDS, how="full", coalesce=True)
@@ -131,6 +135,11 @@ def cross_validate(
         of_decisions(dataset, decide(dataset.pairs, found, config.matcher))
         for dataset, found in zip(datasets, scores, strict=True)
     ]
+
+
+def labelled_links(path: PathLike) -> pl.DataFrame:
+    """Without the rows that say a sense has no counterpart."""
+    return link_files.read(path).drop_nulls(IDS).rename({"relation": "label"})
 
 
 def _labelled_pairs(file: PairFile) -> pl.DataFrame:

@@ -7,6 +7,7 @@ from contextvars import ContextVar
 from pathlib import Path
 
 from glosslink.errors import GlosslinkError
+from glosslink.formats.archives import split_part
 
 _language: ContextVar[str] = ContextVar("language", default="")
 
@@ -15,7 +16,7 @@ def locate(name: str, remedy: str) -> Path:
     """A relative `name` is in the folder that GLOSSLINK_RESOURCES names, or the working one."""
     folder, path = Path(os.environ.get("GLOSSLINK_RESOURCES", "")), Path(name).expanduser()
     for place in (folder / _language.get() / path, folder / path):
-        if place.is_file():
+        if Path(split_part(place)[0]).is_file():
             return place
     raise GlosslinkError(
         f"{folder / path}: no such file. {remedy}. GLOSSLINK_RESOURCES names the folder to look in"

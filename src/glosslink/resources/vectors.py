@@ -1,13 +1,13 @@
 """Word vectors in the text formats of GloVe and fastText."""
 
 from collections.abc import Iterator, Sequence
-from fileinput import hook_compressed
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
 from glosslink.errors import GlosslinkError
+from glosslink.formats import archives
 from glosslink.formats.files import PathLike, replacing
 from glosslink.relations import Array
 from glosslink.resources import locate
@@ -61,17 +61,15 @@ def write(path: PathLike, words: Sequence[str], vectors: Array) -> None:
 
 def _lines(path: Path) -> Iterator[tuple[int, str, str]]:
     """One line at a time, since the published files run to gigabytes."""
-    try:
-        with hook_compressed(path, "r", encoding="utf-8-sig") as file:
-            for number, line in enumerate(file, 1):
-                word, _, values = line.rstrip().partition(" ")
-                header = number == 1 and word.isdigit() and values.isdigit()
-                if (word or values) and not header:
-                    yield number, word, values
-    except (OSError, EOFError, UnicodeDecodeError) as error:
-        raise GlosslinkError(
-            f"{path}: expected word vectors as UTF-8 text (of fastText, .vec and not .bin): {error}"
-        ) from error
+    source = archives.find(path)
+    if source.encoding is None:
+        raise GlosslinkError(f"{path}: expected word vectors as text: of fastText, .vec, not .bin")
+    with source.text() as file:
+        for number, line in enumerate(file, 1):
+            word, _, values = line.rstrip().partition(" ")
+            header = number == 1 and word.isdigit() and values.isdigit()
+            if (word or values) and not header:
+                yield number, word, values
 
 
 def _parse(values: str, size: int, path: Path, number: int) -> Array:

@@ -1,13 +1,13 @@
 """Weighted relations between the words of one language, from ConceptNet or WordNet."""
 
 import logging
-from pathlib import Path
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 
 from glosslink.errors import GlosslinkError
+from glosslink.formats import archives
 from glosslink.formats.files import PathLike, replacing
 from glosslink.lexicon import Lexicon
 from glosslink.resources import locate
@@ -20,6 +20,8 @@ REMEDY = (
     "Make it with `glosslink resource relations SOURCE`, from ConceptNet's assertions dump "
     "(github.com/commonsense/conceptnet5/wiki/Downloads) or a WordNet folder"
 )
+PIECE = 2**25
+_COLUMNS = ("edge", "relation", "source", "target", "facts")
 # What the target is to the source. Hyponymy is hypernymy backwards; the others hold both ways.
 _CONCEPTNET: dict[str, tuple[str, ...]] = {
     "hypernymy": ("IsA", "InstanceOf", "MannerOf"),
@@ -40,30 +42,33 @@ _WORDNET: dict[str, tuple[str, ...]] = {
 
 
 def from_conceptnet(path: PathLike, language: str) -> pl.DataFrame:
-    """The dump has five columns between tabs: edge, relation, start, end and JSON."""
-    columns = dict.fromkeys(("edge", "relation", "source", "target", "facts"), pl.String)
-    ends = pl.col("source", "target")
-    try:
-        return (
-            pl.scan_csv(
-                Path(path),
-                separator="\t",
-                has_header=False,
-                quote_char=None,
-                schema=columns,
-                glob=False,
+    """The dump unpacks to gigabytes, so it is read in pieces."""
+    parts, done, ends = [], 0, pl.col("source", "target")
+    with archives.find(path).text() as file:
+        while lines := file.readlines(PIECE):
+            log.info("Reading line %s", f"{done + 1:,}")
+            cells = pl.Series(lines).str.splitn("\t", len(_COLUMNS)).struct.rename_fields(_COLUMNS)
+            rows = (
+                cells.struct.unnest()
+                .with_row_index("line", done + 1)
+                .filter(pl.col("edge").str.contains(r"\S"))
+                .filter(pl.all_horizontal(ends.str.starts_with(f"/c/{language}/")).fill_null(True))
+                .with_columns(
+                    ends.str.split("/").list.get(3, null_on_oob=True),
+                    weight=pl.col("facts")
+                    .str.json_path_match("$.weight")
+                    .cast(float, strict=False),
+                )
             )
-            .filter(pl.all_horizontal(ends.str.starts_with(f"/c/{language}/")))
-            .select(
-                _renamed(pl.col("relation").str.strip_prefix("/r/"), _CONCEPTNET),
-                ends.str.split("/").list.get(3),
-                weight=pl.col("facts").str.json_path_match("$.weight").cast(pl.Float32),
-            )
-            .collect(engine="streaming")
-        )
-    except (OSError, pl.exceptions.PolarsError) as error:
-        reason = str(error).partition("\n")[0]
-        raise GlosslinkError(f"{path}: expected ConceptNet's assertions: {reason}") from error
+            if len(odd := rows.filter(~pl.col("weight").is_finite().fill_null(False))):
+                raise GlosslinkError(
+                    f"{path}, line {odd['line'][0]}: expected an assertion of ConceptNet: edge, "
+                    "relation, start, end and JSON with a weight, between tabs"
+                )
+            relation = _renamed(pl.col("relation").str.strip_prefix("/r/"), _CONCEPTNET)
+            parts.append(rows.select(relation, ends, "weight"))
+            done += len(lines)
+    return pl.concat(parts)
 
 
 def from_wordnet(wordnet: Lexicon) -> pl.DataFrame:
@@ -78,7 +83,7 @@ def from_wordnet(wordnet: Lexicon) -> pl.DataFrame:
         .select(_renamed(pl.col("relation"), _WORDNET), source="key", target="key_right")
         .filter(pl.col("source") != pl.col("target"))
         .unique()
-        .with_columns(weight=pl.lit(1, pl.Float32))
+        .with_columns(weight=1.0)
     )
 
 

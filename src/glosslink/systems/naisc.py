@@ -29,6 +29,7 @@ COMPONENTS = {
     "blocking.Automatic": Component({"name": "exact"}),
     "blocking.LabelMatch": Component({"name": "exact"}),
     "blocking.ApproximateStringMatching": Component({"name": "approximate"}),
+    "blocking.Predefined": Component({"name": "listed"}, {"links": "file"}),
     "lens.OntoLex": Component({"property": "definition"}),
     "lens.Label": Component({"property": "headword"}, {"property": "property", "id": "id"}),
     "feature.BasicString": Component(
@@ -57,6 +58,9 @@ COMPONENTS = {
 _LISTS = ("lenses", "textFeatures", "graphFeatures", "scorers")
 _IDLE = ("nThreads", "includeFeatures", "ignorePreexisting", "noPrematching")
 _KEYS = ("blocking", *_LISTS, "matcher", "rescaler", "description", *_IDLE)
+# Without a constraint, and with one. These scorers see each pair alone, so a pair that beats its
+# rivals under a constraint is likelier than they say.
+_THRESHOLDS = {"svm": (None, 0.12), "voting": (0.5, 0)}
 _LENSES = {
     "http://www.w3.org/2004/02/skos/core#definition": "definition",
     "http://www.w3.org/2004/02/skos/core#example": "examples",
@@ -112,8 +116,9 @@ def _translate(given: Json) -> tuple[Json, list[str]]:
     matcher = ours["matcher"] = _component(given.get("matcher"), "matcher")
     if "constraint" in given["matcher"]:
         matcher |= _component(matcher["constraint"], "constraint")
-    if scorer["name"] == "voting":  # no probabilities to choose one from
-        matcher.setdefault("threshold", 0.5 if matcher["constraint"] == "none" else 0)
+    if matcher["constraint"] != "bijection":
+        free, constrained = _THRESHOLDS[scorer["name"]]
+        matcher.setdefault("threshold", free if matcher["constraint"] == "none" else constrained)
     return ours, remarks
 
 

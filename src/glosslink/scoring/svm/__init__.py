@@ -27,7 +27,7 @@ class Svm(FeatureScorer):
     reversal: bool = Field(default=False, description="Also train on each pair reversed")
     cost: list[Positive] = Field(default=[1], min_length=1, description="The penalty C")
     gamma: list[Positive] = Field(
-        default=[0.3],
+        default=[0.03],
         min_length=1,
         description="The kernel's gamma, as a multiple of 1 / the features' summed variance",
     )
