@@ -37,11 +37,11 @@ def key(written: pl.Expr, language: pl.Expr) -> pl.Expr:
     apart = written.str.normalize("NFD").str.replace_all(_CYRILLIC_STRESS, "$1")
     unaccented = apart.str.replace_all(f"(?i)([aeiouyrаеиоур]){_MARKS}", "$1")
     bare = pl.when(language.is_in(ACCENTED)).then(unaccented).otherwise(apart)
-    bare = bare.str.replace_all(rf"(\S){_AIDS}+|^[ˈˌ]\b", "$1").str.normalize("NFC")
+    bare = bare.str.replace_all(rf"(\S){_AIDS}+|^[ˈˌ](\S)", "${1}${2}").str.normalize("NFC")
     return headword_key(bare, language).str.replace_many({"’": "'", "ʼ": "'", "i\u0307": "i"})
 
 
 def loose(key: pl.Expr) -> pl.Expr:
     """Without the spaces and hyphens inside, and with `ß` as `ss`. An affix keeps its hyphen."""
-    joined = key.str.replace_all(r"\b[\s_\p{Pd}]+\b", "")
+    joined = key.str.replace_all("_", " ", literal=True).str.replace_all(r"\b[\s\p{Pd}]+\b", "")
     return joined.str.replace_many({"ß": "ss", "ς": "σ"})

@@ -14,7 +14,7 @@ from glosslink.relations import LABELS, NONE, Scores, known_labels
 
 log = logging.getLogger(__name__)
 
-GUESS = 1 / 6  # multiplies the odds of a link between headwords that are only spelled alike
+GUESS = 1 / 2  # multiplies the odds of a link between headwords that are only spelled alike
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,14 @@ from glosslink.blocking.exact import Exact
 from glosslink.blocking.forms import ENDS, Forms, compatible
 
 SHORTEST, LONGEST = 4, 40  # letters; the longer of two words has more than the shortest
+COMMON = 0.01  # a word in a greater share of definitions tells nothing
 MAX_SHARED = 20  # a stump that more headwords of one dictionary leave tells nothing
 
 
 class Approximate(Exact):
     """As `exact`, and among the headwords left over, those that differ in accents, or in one
-    letter or swap after the first (colour and color, centre and center)."""
+    letter or swap after the first (colour and color, centre and center), if their definitions
+    share a telling word."""
 
     name: str = "approximate"
 
@@ -31,12 +33,30 @@ class Approximate(Exact):
         near = near.with_columns(edits=edits.astype(int)).filter(
             (pl.col("edits") == 0) | ((pl.col("edits") == 1) & long & numbers_agree)
         )
+        # Most words one letter apart are simply different, as horse and house are.
+        words = [_words(side, near[end]) for side, end in zip((left, right), ENDS, strict=True)]
+        agreeing = (
+            near.select(ENDS)
+            .join(words[0], on="form")
+            .join(words[1], left_on=["form_right", "word"], right_on=["form", "word"])
+        )
+        near = near.join(agreeing, on=ENDS, how="semi")
         nearest = pl.min_horizontal(pl.col("edits").min().over(end) for end in ENDS)
         near = near.filter(pl.col("edits") == nearest)
         guesses = near.select(
             *ENDS, spelling=pl.min_horizontal("loose", "loose_right"), guessed=True
         )
         return pl.concat([sure.with_columns(guessed=False), guesses])
+
+
+def _words(forms: Forms, wanted: pl.Series) -> pl.DataFrame:
+    """The stems of the telling words in these forms' definitions, and each definition whole."""
+    senses = forms.senses.filter(pl.col("form").is_in(wanted.implode()))
+    text, word = pl.col("definition").str.to_lowercase(), pl.col("word")
+    stems = text.str.extract_all(r"\w{4,}").list.eval(pl.element().str.head(6)).list.concat(text)
+    words = senses.select("form", "key", word=stems).explode("word").unique()
+    rare = pl.len().over("word") <= max(COMMON * len(senses), 10)
+    return words.filter(rare, word.str.head(4) != pl.col("key").str.head(4)).drop("key")
 
 
 def _stumps(forms: pl.DataFrame) -> pl.DataFrame:

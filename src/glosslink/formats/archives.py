@@ -30,8 +30,7 @@ def contents(path: PathLike) -> dict[str, Source]:
         files = {f.name: Source.of(f) for f in sorted(Path(path).iterdir()) if f.is_file()}
     else:
         source = Source.of(path)
-        with source.binary() as stream:
-            zipped = stream.read(4) == b"PK\x03\x04"
+        zipped = not source.is_packed() and source.start.startswith(b"PK\x03\x04")
         if not zipped or "xl/workbook.xml" in (files := source.members()):
             return {"": source}
     return {name: file for name, file in files.items() if _is_data(PurePosixPath(name))}
@@ -47,7 +46,7 @@ def choose(name: str, files: dict[str, Source], fits: Callable[[Source], object]
     def readable(source: Source) -> object:
         try:
             return fits(source)
-        except GlosslinkError:  # an empty file, say
+        except GlosslinkError:
             return False
 
     found = [member for member, source in files.items() if readable(source)]

@@ -27,7 +27,8 @@ MAX_WHOLE = 2 * 2**30  # bytes of a file that cannot be read in pieces
 MAX_RATIO = 200  # unpacked to packed bytes, beyond the first FREE_BYTES
 FREE_BYTES = 16 * 2**20
 MAX_MEMBERS = 100_000
-_UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh9": bz2.open, b"\xfd7zXZ": lzma.open}
+_UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open}
+_UNPACKERS |= {b"BZh%d" % level: bz2.open for level in range(1, 10)}
 # zipfile raises the last two for a password, or a method that it lacks.
 _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, BadZipFile, ValueError, RuntimeError)
 
@@ -44,6 +45,10 @@ class Source:
         if Path(path).is_fifo():  # readers may go through a file twice
             return cls(name, partial(io.BytesIO, Path(path).read_bytes()))
         return cls(name, lambda: Path(path).open("rb"))
+
+    def is_packed(self) -> bool:
+        with self._faults(), self.packed() as file:
+            return self.member is not None or file.read(8).startswith(tuple(_UNPACKERS))
 
     def members(self) -> dict[str, "Source"]:
         """The files in a zip archive."""
@@ -94,9 +99,11 @@ class Source:
 
     @cached_property
     def start(self) -> bytes:
-        if not (start := next(self.chunks(), b"")).strip():
-            raise GlosslinkError(f"{self.name}: the file is empty")
-        return start
+        return next(self.chunks(), b"")
+
+    @property
+    def is_empty(self) -> bool:
+        return self.encoding is not None and not self.head.strip()
 
     @cached_property
     def sample(self) -> bytes:

@@ -77,6 +77,8 @@ class Reader:
             self.source = self.halves["senses"]
         else:
             self.source = archives.choose(self.name, files, lambda file: recognise(file, wishes))
+        if self.source.is_empty:
+            raise GlosslinkError(f"{self.source.name}: the file is empty")
         if not (format := recognise(self.source, wishes)):
             raise GlosslinkError(
                 f"{self.source.name}: unknown format: expected OntoLex, TEI, WN-LMF, DMLex, "

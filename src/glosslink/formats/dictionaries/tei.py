@@ -1,8 +1,9 @@
 """TEI Lex-0 and the dictionary module of TEI P5."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 from glosslink.formats.dictionaries.entries import Collector, Entry, Sense, joined
 from glosslink.formats.source import Source
@@ -20,7 +21,7 @@ Children = dict[str, list[Element]]
 
 def read(source: Source, out: Collector) -> None:
     for element in xml.elements(source, *ENTRIES, "superEntry"):
-        _entry(element, Entry("", "", (), language=_language(element)), out)
+        _entry(element, Entry("", "", (), language=_language(element.iterancestors())), out)
 
 
 def _entry(element: Element, host: Entry, out: Collector) -> None:
@@ -36,7 +37,11 @@ def _entry(element: Element, host: Entry, out: Collector) -> None:
     spellings = list(_spellings(parts, host.headword))
     if spellings:
         entry.headword, *entry.variants = (text for text, _ in spellings)
-        entry.language = _language(spellings[0][1])
+        # A sense's own language is that of its definition.
+        within = takewhile(
+            lambda e: e is not element, (spellings[0][1], *spellings[0][1].iterancestors())
+        )
+        entry.language = _language(within) or entry.language
     elif (kind == "re" or element.get("type") == "relatedEntry") and not _pos(parts):
         entry.headword, entry.variants = "", ()  # with a word class, it is another use of its host
     # A phrase or a derivative need not be of its host's word class.
@@ -148,6 +153,5 @@ def _labels(parts: Children) -> str:
     return joined(usg.get("expand") or xml.text(usg) for usg in (*parts.get("usg", ()), *inside))
 
 
-def _language(element: Element) -> str:
-    stated = (e.get(f"{XML}lang") for e in (element, *element.iterancestors()))
-    return next(filter(None, stated), "")
+def _language(elements: Iterable[Element]) -> str:
+    return next(filter(None, (element.get(f"{XML}lang") for element in elements)), "")

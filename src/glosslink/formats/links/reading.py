@@ -1,6 +1,7 @@
 """Links in, in whatever format their content shows."""
 
 import logging
+import re
 
 import polars as pl
 
@@ -110,6 +111,8 @@ def probability(table: pl.DataFrame, name: str, column: str = "confidence") -> p
 
 def _parse(source: Source) -> pl.DataFrame:
     match format := format_of(source):
+        case None if source.encoding and not re.search(r"(?m)^\s*[^#\s]", source.head):
+            return skos.read_lines(source)  # no links, in a format without a header
         case None:
             raise GlosslinkError(
                 f"{source.name}: expected links: SKOS, SSSOM, an Alignment, Naisc's lines, or a "

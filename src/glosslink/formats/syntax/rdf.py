@@ -25,7 +25,7 @@ _SIGNS = {
     "n-quads": re.compile(rf"{_TRIPLE}{_NODE}\s*\.\s*(?:[\n#]|$)"),
     "turtle": re.compile(
         rf"{_COMMENTS}(?:@prefix|@base|(?i:prefix\s+\S*:|base)\s*<"
-        rf"|(?i:graph\s+)?{_ANY}\s+(?:a\s|<\w+:/|\{{))"
+        rf"|(?i:graph\s+)?{_ANY}\s+(?:a\s|<\w+:|\{{))"
     ),
 }
 FORMATS = (*_SIGNS, "rdf/xml", "json-ld")

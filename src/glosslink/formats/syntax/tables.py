@@ -47,7 +47,7 @@ def read(source: Source, columns: Columns, open_ended: str = "") -> pl.DataFrame
 def _parquet(source: Source, columns: Columns) -> pl.DataFrame:
     try:
         with source.packed() as file:
-            unpacked = file if file.read(4) == b"PAR1" else source.whole()
+            unpacked = source.whole() if source.is_packed() else file
             return columns.of_frame(pl.scan_parquet(unpacked), source.name)
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
         cause = str(error).partition("\n")[0]
