@@ -89,7 +89,7 @@ def _senses(synsets: pl.DataFrame) -> pl.DataFrame:
         synsets.with_columns(
             word.str.extract_all(r"\S+ \w "),
             definition=gloss.str.replace(_EXAMPLES, "").str.strip_chars("; "),
-            example=examples.list.join(" | ").str.replace_all('"', ""),
+            example=examples.list.join("; ").str.replace_all('"', ""),
         )
         .explode("words")
         .with_columns(

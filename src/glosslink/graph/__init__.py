@@ -1,0 +1,1 @@
+"""Evidence beyond the definitions: relations, synonyms, examples and labels."""
