@@ -25,7 +25,7 @@ class FrozenEncoder(neural.NeuralStage):
     def untrained(self, pairs: pl.DataFrame) -> "Network":
         from glosslink.scoring.neural.networks.frozen import FrozenNetwork
 
-        return FrozenNetwork.pretrained(self)
+        return FrozenNetwork.pretrained(self, pairs)
 
     def stored(self, files: Mapping[str, bytes]) -> "Network":
         from glosslink.scoring.neural.networks.frozen import FrozenNetwork

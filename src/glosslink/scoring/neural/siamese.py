@@ -24,7 +24,7 @@ class Siamese(neural.NeuralStage):
         default=50_000, ge=0, description="Words from the top of that file that the model keeps too"
     )
     gloss_weight: float = Field(
-        default=0.5,
+        default=0.25,
         gt=0,
         le=100,
         description="Of vectors trained on the glosses; the file's have 1",

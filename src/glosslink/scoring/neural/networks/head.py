@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 from glosslink.relations import LABELS, NONE
 
-START = 8.0  # the similarity's first weight against `none`
+START = 16.0  # the similarity's first weight against `none`
 
 
 class Head(nn.Module):
@@ -27,5 +27,5 @@ class Head(nn.Module):
     def forward(self, left: Tensor, right: Tensor) -> Tensor:
         difference = left - right
         similarity = torch.exp(-difference.abs().sum(dim=1, keepdim=True))
-        detail = self.dropout(torch.cat([difference.abs(), difference], dim=1))
-        return self.dense(torch.cat([similarity, detail], dim=1))
+        detail = torch.cat([difference.abs(), difference], dim=1) * difference.shape[1] ** 0.5
+        return self.dense(torch.cat([similarity, self.dropout(detail)], dim=1))
