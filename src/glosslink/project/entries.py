@@ -196,9 +196,9 @@ def _change(db: Database, kind: str, n: int, new: list[int]) -> Change:
     named = [*heirs, *(other for _, other in earlier if other)]
     if kind == "reworded" and all(row["position"] is not None for row in named):
         for relation, other in earlier:
-            own, partner = heirs[0]["id"], other and other["id"]
+            own, partner = heirs[0]["id"], other["id"] if other else None
             again.append(
                 (own, partner, relation) if old.side == "left" else (partner, own, relation)
             )
-    decided = [(relation, other and Sense.of(other)) for relation, other in earlier]
+    decided = [(relation, Sense.of(other) if other else None) for relation, other in earlier]
     return Change(kind, old, [Sense.of(heir) for heir in heirs], decided, again)

@@ -1,0 +1,102 @@
+"""Carry decisions to editions in which a tenth of the senses changed: review_editions.py PROJECT
+
+PROJECT comes from review_speed.py, and is left as it was.
+"""
+
+import shutil
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import polars as pl
+
+from glosslink.candidates import IDS
+from glosslink.project import contents
+from glosslink.project.project import Project
+from glosslink.project.queue import Filter
+
+FATES = ("renumbered", "reworded", "split", "deleted")
+COLUMNS = ("id", "headword", "pos", "definition", "example", "labels")
+
+
+def edition(senses: pl.DataFrame, share: float, seed: int) -> pl.DataFrame:
+    """The senses in a new order, each with its `fate` and the id that it `was`.
+
+    To tempt a decision to slide, renumbered senses take the ids of each other and of deleted ones,
+    and reworded and split ones keep theirs.
+    """
+    turn, text = pl.int_range(pl.len()), pl.col("definition")
+    fate = (turn % len(FATES)).replace_strict(dict(enumerate(FATES)))
+    senses = (
+        senses.select(COLUMNS)
+        .sort("id")
+        .sample(fraction=1, shuffle=True, seed=seed)
+        .with_columns(
+            was="id",
+            fate=pl.when(turn < share * pl.len()).then(fate).otherwise(pl.lit("untouched")),
+        )
+    )
+    moved, split = senses.filter(fate="renumbered"), senses.filter(fate="split")
+    free = senses.filter(pl.col("fate").is_in(["renumbered", "deleted"]))["id"]
+    half = text.str.len_chars() // 2
+    return pl.concat(
+        [
+            senses.filter(fate="untouched"),
+            moved.with_columns(id=free.slice(1, len(moved))),
+            senses.filter(fate="reworded").with_columns(definition="chiefly " + text),
+            split.with_columns(definition=text.str.head(half) + " (one part)"),
+            split.with_columns(
+                id=pl.col("id") + "b", definition=text.str.slice(half) + " (another)"
+            ),
+        ]
+    ).sample(fraction=1, shuffle=True, seed=seed)
+
+
+def check(project: Project, share: float = 0.1, seed: int = 0) -> dict[str, int]:
+    """Update both dictionaries, and compare the decisions with what they should have become."""
+    old, before = contents.lexicons(project.path), contents.decisions(project.path)
+    new = [edition(lexicon.senses, share, seed + i) for i, lexicon in enumerate(old)]
+    project.update(left=new[0].select(COLUMNS), right=new[1].select(COLUMNS))
+    after, due = contents.decisions(project.path), before.with_columns(untouched=True)
+    changed = set()
+    for ids, senses, lexicon in zip(IDS, new, old, strict=True):
+        same = senses.filter(pl.col("fate").is_in(["untouched", "renumbered"]))
+        gone = lexicon.senses.join(same, left_on="id", right_on="was", how="anti")
+        changed |= {*gone.join(before, left_on="id", right_on=ids, how="semi")["key"]}
+        due = (
+            due.join(same.select("was", "id", "fate"), left_on=ids, right_on="was", how="left")
+            .filter(pl.col(ids).is_null() | pl.col("id").is_not_null())
+            .with_columns(
+                pl.col("id").alias(ids),
+                pl.col("untouched") & pl.col("fate").ne_missing("renumbered"),
+            )
+            .drop("id", "fate")
+        )
+    lost = due.join(after, before.columns, "anti", nulls_equal=True)
+    queued = project.queue(Filter("changed"), limit=len(before)).entries
+    return {
+        "Decisions before": len(before),
+        "Those on untouched senses": due["untouched"].sum(),
+        "Those on renumbered senses": (~due["untouched"]).sum(),
+        "Lost by an untouched sense": lost["untouched"].sum(),
+        "Lost by a renumbered sense": (~lost["untouched"]).sum(),
+        "On a wrong sense": len(after.join(due, before.columns, "anti", nulls_equal=True)),
+        "Headwords with a changed, decided sense": len(changed),
+        "Those not back in the queue": len(changed - {item.headword.lower() for item in queued}),
+    }
+
+
+def main(path: Path) -> None:
+    with TemporaryDirectory() as scratch:
+        project = Project(shutil.copy(path, scratch))
+        start, cpu = time.perf_counter(), time.process_time()
+        counts = check(project)
+    print("| | Count |\n|---|--:|")
+    for name, count in counts.items():
+        print(f"| {name} | {count:,} |")
+    print(f"\n{time.perf_counter() - start:.0f} s; {time.process_time() - cpu:.0f} s of CPU")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
