@@ -50,7 +50,7 @@ def main(left, right):
                 best = reached
             print(
                 f"| {rule} | `{name}` | {(found.labels != NONE).sum():,} | {reached.sum():,.1f} "
-                f"| {1 - reached.sum() / best.sum():.3%} | {(abs(best - reached) > 5e-5).sum():,} "
+                f"| {abs(1 - reached.sum() / best.sum()):.3%} | {(abs(best - reached) > 5e-5).sum():,} "
                 f"| {len(found.unmet):,} | {wall:.1f} | {cpu:.1f} |",
                 flush=True,
             )
