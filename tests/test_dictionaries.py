@@ -212,7 +212,8 @@ def test_lift_prefers_the_citation_form_and_reports_deleted_entries(save):
         <citation><form lang="es-fonipa"><text>koˈmeɾ</text></form>
         <form lang="es"><text>comer</text></form></citation>
         <sense id="a"><grammatical-info value="Verb"/><gloss lang="fr"><text>manger</text></gloss>
-        <gloss lang="en"><text>eat</text></gloss><subsense id="b"><gloss lang="en"><text>dine</text></gloss>
+        <gloss lang="en"><text>eat</text></gloss>
+        <subsense id="b"><gloss lang="en"><text>dine</text></gloss>
         </subsense></sense></entry></lift>""",
     )
     assert rows(name, "headword", "pos", "definition", "parent") == [
@@ -291,7 +292,8 @@ def test_unusual_columns_are_named_or_numbered(cli, save):
         ("rame",)
     ]
     save("b.csv", "x,longue perche plate,rame\ny,petit bateau,barque\n")
-    options = "--column headword=Vedette --column definition=Sens --column headword=3 --column definition=2"
+    options = "--column headword=Vedette --column definition=Sens"
+    options += " --column headword=3 --column definition=2"
     assert re.search(r"\texact\t.*\trame\t", cli(f"link a.csv b.csv {options}").stdout)
 
 

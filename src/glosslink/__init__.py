@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from glosslink.lexicon import Lexicon
     from glosslink.links import Link, Links
     from glosslink.model import Model
+    from glosslink.page.server import review
+    from glosslink.project.project import Project
+    from glosslink.report import write_report
     from glosslink.training import train
 
 __all__ = [
@@ -21,6 +24,7 @@ __all__ = [
     "Link",
     "Links",
     "Model",
+    "Project",
     "classify",
     "convert",
     "diff",
@@ -28,7 +32,9 @@ __all__ = [
     "explain",
     "link",
     "read",
+    "review",
     "train",
+    "write_report",
 ]
 
 # Each name loads on first use, so that `--help` does not wait for the numerical libraries.
@@ -41,6 +47,9 @@ _HOMES = {
     "read": "formats",
     "Lexicon": "lexicon",
     "Model": "model",
+    "Project": "project.project",
+    "review": "page.server",
+    "write_report": "report",
 }
 
 if not TYPE_CHECKING:

@@ -1,11 +1,11 @@
 """The main jobs, as Python and the command line both call them."""
 
 from difflib import get_close_matches
-from typing import Any, TypedDict, Unpack
+from typing import Any, Literal, TypedDict, Unpack, get_args
 
 import polars as pl
 
-from glosslink import headwords, pipeline
+from glosslink import concepts, headwords, pipeline
 from glosslink import known as earlier
 from glosslink.blocking.forms import check_pairs
 from glosslink.candidates import Candidates
@@ -19,6 +19,8 @@ from glosslink.links import Links
 from glosslink.matching import Constraint
 from glosslink.model import Model, ModelSource
 from glosslink.normalising import tidy
+
+Level = Literal["sense", "concept"]
 
 
 class Options(TypedDict, total=False):
@@ -39,12 +41,13 @@ def link(
     *,
     lang: str | None = None,
     known: PathLike | None = None,
+    level: Level = "sense",
     **options: Unpack[Options],
 ) -> Links:
     """Link the senses of two dictionaries, given as files or data frames. `known` is a file of
     earlier decisions."""
     model = configure(**options)
-    found = prepare(left, right, model, lang=lang, known=known)
+    found = prepare(left, right, model, lang=lang, known=known, level=level)
     name = options.get("model", "standard")
     return Links(
         found.left,
@@ -120,7 +123,7 @@ def configure(
         section: {name: value for name, value in values.items() if value is not None}
         for section, values in sections.items()
     }
-    return Model.load(model).configured(config).configured(changes)
+    return Model.load(model, config).configured(changes)
 
 
 def prepare(
@@ -130,9 +133,15 @@ def prepare(
     *,
     lang: str | None = None,
     known: PathLike | None = None,
+    level: Level = "sense",
 ) -> Candidates:
     """Read two dictionaries, and pair their senses as the model's settings say."""
+    if level not in get_args(Level):
+        raise GlosslinkError(f"'{level}' is not a level: expected sense or concept")
     config = model.config
     lexicons = read_both(left, right, lang, config.input.columns, config.scorer.columns())
-    found = Candidates(config.blocking.pairs(*lexicons), *lexicons)
+    if level == "concept":
+        found = concepts.candidates(*lexicons, config.blocking)
+    else:
+        found = Candidates(config.blocking.pairs(*lexicons), *lexicons)
     return found if known is None else earlier.attach(found, known)

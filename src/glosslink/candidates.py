@@ -17,7 +17,7 @@ class Candidates:
 
     Training data adds the gold `label`, and earlier decisions add `known`. Both may be null.
     Blocking may mark a pair as `guessed`, if its headwords may be different words, or as
-    `context`, if it is to be scored but never linked.
+    `context`, if it is to be scored, but linked only if it is known.
     """
 
     pairs: pl.DataFrame

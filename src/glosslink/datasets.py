@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import polars as pl
@@ -16,6 +16,7 @@ from glosslink.formats import links as link_files
 from glosslink.formats.files import PathLike
 from glosslink.formats.links.ids import resolve
 from glosslink.formats.shared_task import PairFile
+from glosslink.project import contents, store
 
 Data = PathLike | Sequence[PathLike]
 
@@ -51,18 +52,31 @@ def paths(data: Data) -> list[Path]:
 
 
 def load(data: Data, lang: str | None = None, config: Config | None = None) -> list[Dataset]:
-    """Files of labelled pairs, or two dictionaries followed by a file of their links."""
+    """Labelled pairs and review projects, or two dictionaries and then a file of their links."""
     files = paths(data)
     if not files:
         raise GlosslinkError("no data was given")
-    if len(files) != 3 or not link_files.is_links(files[2]):
-        return [_from_pairs(path) for path in files]
     config = config or Config()
+    if len(files) != 3 or store.recognise(files[2]) or not link_files.is_links(files[2]):
+        return [_from_project(p, config) if store.recognise(p) else _from_pairs(p) for p in files]
     lexicons = formats.read_both(
         files[0], files[1], lang, config.input.columns, config.scorer.columns()
     )
     found = Candidates(config.blocking.pairs(*lexicons), *lexicons)
     return [_from_links(str(files[2]), found, link_files.read(files[2]))]
+
+
+def _from_project(path: Path, config: Config) -> Dataset:
+    """Only the pairs that reviewers decided one by one have labels."""
+    lexicons = contents.lexicons(path)
+    pairs = config.blocking.pairs(*lexicons)
+    gold = contents.decisions(path).filter(~pl.col("bulk")).select(*IDS, label="relation")
+    pairs = pairs.join(gold, on=IDS, how="left")
+    alone = pl.when(_without_counterpart(gold)).then(pl.lit("none"))
+    pairs = pairs.with_columns(pl.col("label").fill_null(alone))
+    if pairs["label"].is_null().all():
+        raise GlosslinkError(f"{path}: nothing in it has been reviewed yet")
+    return _by_id(str(path), Candidates(pairs, *lexicons), gold)
 
 
 def _from_pairs(path: Path) -> Dataset:
@@ -84,10 +98,7 @@ def _from_links(name: str, found: Candidates, gold: pl.DataFrame) -> Dataset:
     ids = [resolve(gold["left_id"], found.left), resolve(gold["right_id"], found.right)]
     gold = gold.select(*ids, label="relation").unique(IDS, keep="first")
     pairs = found.pairs.join(gold, on=IDS, how="left")
-    alone = [gold.filter(pl.col(other).is_null())[side] for side, other in (IDS, IDS[::-1])]
-    mentioned = pl.any_horizontal(
-        pl.col("label").is_not_null(), *(pl.col(ids.name).is_in(ids.implode()) for ids in alone)
-    )
+    mentioned = pl.col("label").is_not_null() | _without_counterpart(gold)
     if pairs.filter(mentioned).is_empty():
         raise GlosslinkError(
             f"{name}: none of its links joins two senses of a shared entry; "
@@ -95,5 +106,16 @@ def _from_links(name: str, found: Candidates, gold: pl.DataFrame) -> Dataset:
         )
     reviewed = mentioned.any().over("entry")
     pairs = pairs.with_columns(label=pl.when(reviewed).then(pl.col("label").fill_null("none")))
-    outside = gold.filter(pl.col("label") != "none").join(pairs, on=IDS, how="anti")
-    return Dataset(pairs.sort("entry", *IDS), found.left, found.right, name, outside, by_id=True)
+    return _by_id(name, replace(found, pairs=pairs), gold)
+
+
+def _without_counterpart(gold: pl.DataFrame) -> pl.Expr:
+    alone = [gold.filter(pl.col(other).is_null())[side] for side, other in (IDS, IDS[::-1])]
+    return pl.any_horizontal(pl.col(ids.name).is_in(ids.implode()) for ids in alone)
+
+
+def _by_id(name: str, found: Candidates, gold: pl.DataFrame) -> Dataset:
+    outside = gold.filter(pl.col("label") != "none").join(found.pairs, on=IDS, how="anti")
+    return Dataset(
+        found.pairs.sort("entry", *IDS), found.left, found.right, name, outside, by_id=True
+    )

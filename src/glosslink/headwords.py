@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from glosslink.normalising import DOTLESS, headword_key
+from glosslink.normalising import DOTLESS, headword_key, unless
 
 # Languages whose dictionaries put accents on Latin letters that ordinary spelling lacks.
 ACCENTED = ("sl", "hr", "bs", "sr", "sh", "lt", "la")
@@ -20,25 +20,29 @@ def sense_keys(senses: pl.DataFrame, language: str | None = None) -> pl.DataFram
     """Add the `key`. With a `language`, change the keys only if it has rules of its own."""
     if language is not None and language not in (*ACCENTED, *DOTLESS):
         return senses
-    return senses.with_columns(key=key(written(pl.col("headword")), pl.col("language")))
+    senses = senses.with_columns(key=written(pl.col("headword")))
+    return senses.with_columns(key=key(pl.col("key"), pl.col("language")))
 
 
 def written(headword: pl.Expr) -> pl.Expr:
     """The headword without its homograph number."""
-    bare = headword.str.replace(_NUMBER, "").str.replace(_DIGIT, "$1")
+    numbered = unless(headword, r"^[^\d¹²³⁴-⁹)\]]*$")
+    bare = numbered.str.replace(_NUMBER, "").str.replace(_DIGIT, "$1").replace("", None)
     # omega 3 is a homograph only where there is an omega 2.
-    second = headword.str.replace(" [3-9]$", " 2")
-    whole = (bare == "") | ((second != headword) & ~second.is_in(headword.implode()))
-    return pl.when(whole).then(headword).otherwise(bare)
+    second = numbered.str.replace(" [3-9]$", " 2")
+    homograph = (second == numbered) | second.is_in(numbered.drop_nulls().implode())
+    return pl.when(homograph).then(bare).fill_null(headword)
 
 
 def key(written: pl.Expr, language: pl.Expr) -> pl.Expr:
     """In lower case and without stress marks. Accents that belong to the spelling stay."""
-    apart = written.str.normalize("NFD").str.replace_all(_CYRILLIC_STRESS, "$1")
-    unaccented = apart.str.replace_all(f"(?i)([aeiouyrаеиоур]){_MARKS}", "$1")
-    bare = pl.when(language.is_in(ACCENTED)).then(unaccented).otherwise(apart)
+    marked = unless(written, "^[ -HJ-{]*$")
+    apart = marked.str.normalize("NFD").str.replace_all(_CYRILLIC_STRESS, "$1")
+    accented = pl.when(language.is_in(ACCENTED)).then(apart)
+    bare = accented.str.replace_all(f"(?i)([aeiouyrаеиоур]){_MARKS}", "$1").fill_null(apart)
     bare = bare.str.replace_all(rf"(\S){_AIDS}+|^[ˈˌ](\S)", "${1}${2}").str.normalize("NFC")
-    return headword_key(bare, language).str.replace_many({"’": "'", "ʼ": "'", "i\u0307": "i"})
+    folded = headword_key(bare, language).str.replace_many({"’": "'", "ʼ": "'", "i\u0307": "i"})
+    return folded.fill_null(written.str.to_lowercase())
 
 
 def loose(key: pl.Expr) -> pl.Expr:

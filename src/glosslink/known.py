@@ -8,29 +8,37 @@ from glosslink.errors import GlosslinkError, by_row
 from glosslink.formats.links import reading
 from glosslink.formats.links.ids import with_own_ids
 from glosslink.formats.source import PathLike
+from glosslink.lexicon import Lexicon
+from glosslink.project import contents, store
 from glosslink.relations import EXACT, NONE, RELATIONS, Scores, known_labels
+from glosslink.scoring.adapting import adapt
 
 _BITS = {relation: 1 << code for code, relation in enumerate(RELATIONS)}
 
 
 def attach(candidates: Candidates, path: PathLike) -> Candidates:
-    """Add the columns `known`, and `denied`, with a bit for each relation that is ruled out."""
+    """Add the columns `known`; `denied`, with a bit for each relation that is ruled out; and
+    `bulk`, for proposals that were accepted unread."""
     left, right = candidates.left, candidates.right
-    table = with_own_ids(reading.decisions(path), left, right, str(path))
-    if len(clashes := reading.contradictions(table)):  # a sense may have gone by two names
-        raise GlosslinkError(by_row(str(path), clashes))
-    decided = table.filter(~pl.col("denied")).select(*IDS, known="relation")
+    table = _decisions(path, left, right)
+    decided = table.filter(~pl.col("denied")).select(*IDS, "bulk", known="relation")
     denials = table.filter("denied").select(
         *IDS, bit=pl.col("relation").replace_strict(_BITS, return_dtype=pl.UInt8)
     )
 
     links = decided.filter(pl.col("known") != "none").unique(IDS)
     pairs = pl.concat([candidates.pairs, _outside(links, candidates)], how="diagonal_relaxed")
-    pairs = pairs.with_columns(known=pl.lit(None, pl.String), denied=pl.lit(0, pl.UInt8))
+    pairs = pairs.with_columns(
+        known=pl.lit(None, pl.String), denied=pl.lit(0, pl.UInt8), bulk=False
+    )
     # A row is about a pair, or about all the pairs of one sense.
     for ids in (IDS, IDS[:1], IDS[1:]):
         about = pl.all_horizontal(pl.col(side).is_not_null() == (side in ids) for side in IDS)
-        labels = decided.filter(about).group_by(ids).agg(label=pl.col("known").first())
+        labels = (
+            decided.filter(about)
+            .group_by(ids)
+            .agg(label=pl.col("known").first(), unread=pl.col("bulk").all())
+        )
         bits = denials.filter(about).group_by(ids).agg(pl.col("bit").bitwise_or())
         pairs = (
             pairs.join(labels, ids, "left", maintain_order="left")
@@ -39,9 +47,16 @@ def attach(candidates: Candidates, path: PathLike) -> Candidates:
                 known=pl.coalesce("known", "label"),
                 denied=pl.col("denied") | pl.col("bit").fill_null(0),
             )
-            .drop("label", "bit")
+            .with_columns(bulk=pl.col("bulk") | pl.col("unread").fill_null(False))
+            .drop("label", "bit", "unread")
         )
     return Candidates(pairs, left, right)
+
+
+def learn(pairs: pl.DataFrame, scores: Scores) -> Scores:
+    """Correct the scores by how the editors judged the pairs that the model put before them."""
+    aside = pl.any_horizontal(pl.col("^(bulk|context)$").fill_null(False))
+    return adapt(pairs.with_columns(known=pl.when(~aside).then("known")), scores)
 
 
 def obey(pairs: pl.DataFrame, scores: Scores) -> Scores:
@@ -64,6 +79,15 @@ def obey(pairs: pl.DataFrame, scores: Scores) -> Scores:
     return Scores(np.where(known, linked, (scores.confidence * share).round(4)), relations)
 
 
+def _decisions(path: PathLike, left: Lexicon, right: Lexicon) -> pl.DataFrame:
+    if store.recognise(path):
+        return contents.decisions(path, left=left, right=right).with_columns(denied=False)
+    table = with_own_ids(reading.decisions(path), left, right, str(path))
+    if len(clashes := reading.contradictions(table)):  # a sense may have gone by two names
+        raise GlosslinkError(by_row(str(path), clashes))
+    return table.with_columns(bulk=False)
+
+
 def _outside(links: pl.DataFrame, candidates: Candidates) -> pl.DataFrame:
     """Known links between senses that are no candidates, each as an entry of its own."""
     pairs = links.join(candidates.pairs, on=IDS, how="anti").select(IDS).sort(IDS)
@@ -76,4 +100,5 @@ def _outside(links: pl.DataFrame, candidates: Candidates) -> pl.DataFrame:
             for side, text in zip(SIDES, extra.column("definition"), strict=True)
         ),
         entry=pl.int_range(pl.len(), dtype=pl.UInt32) + last + 1,
+        context=True,
     )

@@ -32,10 +32,15 @@ _TAGS = {tag: pos for pos, tags in _SPELLINGS.items() for tag in (pos, *tags.spl
 
 def tidy(text: pl.Expr) -> pl.Expr:
     """Composed characters, single spaces and no control characters. A missing text is empty."""
-    spaced = (
-        text.cast(pl.String).fill_null("").str.replace_all(r"[\s\p{Cc}]{2,}|[\s\p{Cc}--[ ]]", " ")
-    )
-    return spaced.str.strip_chars().str.normalize("NFC")
+    text = text.cast(pl.String).fill_null("")
+    untidy = unless(text, r"^(?:[!-~]+(?: [!-~]+)*)?$")
+    spaced = untidy.str.replace_all(r"[\s\p{Cc}]{2,}|[\s\p{Cc}--[ ]]", " ")
+    return spaced.str.strip_chars().str.normalize("NFC").fill_null(text)
+
+
+def unless(text: pl.Expr, pattern: str) -> pl.Expr:
+    """Null where the text is plain by this pattern, so that dearer steps pass over it."""
+    return pl.when(~text.str.contains(pattern)).then(text)
 
 
 def headword_key(headword: pl.Expr, language: pl.Expr | None = None) -> pl.Expr:

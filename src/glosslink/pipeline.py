@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from glosslink import known
+from glosslink import concepts, known
 from glosslink.candidates import Candidates
 from glosslink.matching import MatcherStage
 from glosslink.model import Model
@@ -27,8 +27,10 @@ class Decisions:
 
 def run(candidates: Candidates, model: Model, *, all_relations: bool = False) -> Decisions:
     """Unless `all_relations`, no time goes on the relations of pairs that cannot be linked."""
-    floor = 0.0 if all_relations else model.config.matcher.floor()
-    return decide(candidates.pairs, model.scorer.score(candidates, floor), model.config.matcher)
+    pairs, matcher = candidates.pairs, model.config.matcher
+    learns = "known" in pairs.columns
+    scores = model.scorer.score(candidates, 0.0 if all_relations or learns else matcher.floor())
+    return decide(pairs, known.learn(pairs, scores) if learns else scores, matcher)
 
 
 def decide(pairs: pl.DataFrame, scores: Scores, matcher: MatcherStage) -> Decisions:
@@ -44,6 +46,7 @@ def decide(pairs: pl.DataFrame, scores: Scores, matcher: MatcherStage) -> Decisi
             pairs.filter(wanted),
             Scores(scores.confidence[wanted], scores.relations[wanted]),
         )
+    pairs, scores = concepts.best_rows(pairs, scores)
     found = matcher.match(pairs, scores)
     named = np.where(found.labels == NONE, scores.likeliest(), found.labels)
     decided = pairs.with_columns(

@@ -3,7 +3,7 @@
 import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option, Typer
 
@@ -41,6 +41,10 @@ def link(
         Path | None, Option(metavar="FILE", help="List the senses that found no counterpart.")
     ] = None,
     with_none: WithNone = False,
+    level: Annotated[
+        Literal["sense", "concept"],
+        Option(help="concept links synsets and Wikidata items, through any shared lemma."),
+    ] = "sense",
     known: Known = None,
     lang: Lang = None,
     columns: Columns = None,
@@ -65,6 +69,7 @@ def link(
         found = glosslink.link(
             left,
             right,
+            level=level,
             known=known,
             lang=lang,
             columns=column_names(columns),

@@ -2,8 +2,6 @@
 
 import logging
 from dataclasses import dataclass
-from functools import partial
-from io import BytesIO
 
 import polars as pl
 from rapidfuzz.distance import Levenshtein
@@ -34,8 +32,8 @@ class PairFile:
     rows: pl.DataFrame
 
     @classmethod
-    def read(cls, path: PathLike, name: str = "") -> "PairFile":
-        source = Source(name, partial(BytesIO, str(path).encode())) if name else archives.find(path)
+    def read(cls, path: PathLike) -> "PairFile":
+        source = archives.find(path)
         name, cells = source.name, pl.col("cells")
         lines = mwsa.rows(source) if mwsa.recognise(source) else _split(source)
         rows = lines.select(

@@ -1,9 +1,10 @@
 """Recognising a dictionary's format from its content, and reading it."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from glosslink.errors import GlosslinkError
-from glosslink.formats import archives
+from glosslink.formats import archives, wndb
 from glosslink.formats.dictionaries import (
     cldf,
     dmlex,
@@ -73,6 +74,9 @@ class Reader:
             files, self.part = {"": files[self.part]}, None
         tabular = [file for name, file in files.items() if name.lower().endswith(".csv")]
         self.halves = {half: file for file in tabular if (half := cldf.half(file))}
+        if wndb.FILES[0] in files and Path(self.name).is_dir():
+            self.source, self.format = files[wndb.FILES[0]], "wndb"
+            return
         if len(self.halves) == 2:
             self.source = self.halves["senses"]
         else:
@@ -96,6 +100,8 @@ class Reader:
 
     def _read(self, wishes: Wishes) -> Lexicon:
         source, format = self.source, self.format
+        if format == "wndb":
+            return wndb.read(self.name)
         if format == "cldf":
             return cldf.read(self.name, **self.halves or {str(cldf.half(source)): source})
         if format in rdf.FORMATS:

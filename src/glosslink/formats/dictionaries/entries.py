@@ -10,7 +10,7 @@ import polars as pl
 from glosslink.lexicon import RELATION_FIELDS, Lexicon, Problem, no_senses_in
 from glosslink.normalising import language_code
 
-BATCH = 50_000  # rows
+BATCH = 10_000  # rows
 
 
 @dataclass(frozen=True)
@@ -145,7 +145,8 @@ class Collector:
 
 
 def joined(texts: Iterable[str | None]) -> str:
-    return "; ".join(dict.fromkeys(text.strip() for text in texts if text and not text.isspace()))
+    found = [text.strip() for text in texts if text]
+    return "; ".join(filter(None, dict.fromkeys(found))) if len(found) > 1 else "".join(found)
 
 
 def in_language(texts: Mapping[str, Any], language: str) -> Any:

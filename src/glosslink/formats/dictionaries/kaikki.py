@@ -7,7 +7,8 @@ from glosslink.formats.dictionaries.entries import Collector, Entry, Sense
 from glosslink.formats.source import Source
 from glosslink.formats.syntax import json
 
-RELATIONS = ("synonym", "antonym", "hypernym", "hyponym", "holonym", "meronym", "coordinate_term")
+RELATIONS = {"synonyms", "antonyms", "hypernyms", "hyponyms", "holonyms", "meronyms"}
+LABELS = ("tags", "raw_tags", "topics")
 
 
 def read(source: Source, out: Collector) -> None:
@@ -42,7 +43,7 @@ def _senses(word: Any) -> list[Sense]:
             # A sub-sense whose parent is only a heading for it makes little sense alone.
             " ".join(path[-1:] if path[:-1] in children else path),
             json.text(record.get("examples"), "text"),
-            json.text([record.get(key) for key in ("tags", "raw_tags", "topics")]),
+            json.text([record[key] for key in LABELS if key in record]),
             see=json.text(record.get("form_of") or record.get("alt_of"), "word"),
             relations=[link[:2] for link in (*_relations(record), *own)],
             subsenses=below,
@@ -55,6 +56,6 @@ def _senses(word: Any) -> list[Sense]:
 
 def _relations(node: Any) -> Iterator[tuple[str, str, Any]]:
     """Each relation, its word, and the index of the sense that it belongs to."""
-    for relation in RELATIONS:
-        for link in json.many(node.get(f"{relation}s")):
-            yield relation, json.text(link.get("word")), link.get("sense_index")
+    for key in filter(RELATIONS.__contains__, node):
+        for link in json.many(node[key]):
+            yield key[:-1], json.text(link.get("word")), link.get("sense_index")

@@ -61,7 +61,9 @@ def read_table(
         values[open_ended] = pl.when(surplus).then(rest).otherwise(values[open_ended])
 
     def pick(rows: pl.DataFrame) -> pl.DataFrame:
-        return rows.select("line", fields=cells.list.len(), rejoined=surplus, **values)
+        # A copy lets go of the block that the text lies in, with its unused columns.
+        copies = {column: value + "" for column, value in values.items()}
+        return rows.select("line", fields=cells.list.len(), rejoined=surplus, **copies)
 
     table = read_rows(source, header.separator, header.line, pick)
     if not rejoins and len(long := table.filter("rejoined")):

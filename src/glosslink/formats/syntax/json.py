@@ -52,9 +52,12 @@ def text(value: Any, *keys: str) -> str:
     if isinstance(value, str):
         return value
     if isinstance(value, list):
-        return "; ".join(filter(None, (text(item, *keys) for item in value)))
+        return "; ".join(filter(None, [text(item, *keys) for item in value]))
     if isinstance(value, dict):
-        return next((text(value[key], *keys) for key in keys if key in value), "")
+        for key in keys:
+            if key in value:
+                return text(value[key], *keys)
+        return ""
     return "" if value is None else str(value)
 
 

@@ -14,7 +14,8 @@ Element = etree._Element
 XML = "{http://www.w3.org/XML/1998/namespace}"
 DECLARATION = re.compile(r"\s*<\?xml\s[^>]*>")
 _ROOT = re.compile(
-    r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)*+<(?:[\w.-]+:)?([\w.-]+)(?:\s|/?>)",
+    r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)*+<(?:[\w.-]+:)?([\w.-]+)"
+    r"(?:\s|/?>(?!\s*\{| +<\w+:/))",
     re.S,
 )
 _FEED = 2**16  # bytes

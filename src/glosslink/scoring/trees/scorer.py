@@ -43,7 +43,9 @@ class TreeScorer:
         blocks = describe(grid)
         log.info("Scoring, first pass")
         opinions = np.hstack(list(each(self._first_pass, blocks)))
-        known, label = known_labels(pairs)  # the second pass sees these as near certain
+        # The second pass takes known pairs as near certain, where others can profit from that.
+        known, label = known_labels(pairs)
+        known = known & np.isin(pairs["entry"], pairs["entry"].filter(~known))
         sure = np.stack([label != NONE, label == EXACT])[:, known]
         opinions[:, cell[known]] = np.where(sure, 1 - DOUBT, DOUBT)
         ends = np.cumsum([block.grid.ends.shape[1] for block in blocks])
