@@ -39,17 +39,15 @@ class PropertyOverlap(FeatureStage):
         return features
 
 
-def cosine(left: pl.Series, right: pl.Series, by_rarity: bool = False) -> Array:
+def cosine(left: pl.Series, right: pl.Series) -> Array:
     """The likeness of each two lists of texts, as sets. It is NaN where either is empty."""
     items = pl.concat([left, right]).to_frame("item").with_row_index().explode("item")
     items = items.filter(pl.col("item") != "").unique()
     row, item = items["index"].to_numpy(), items["item"].rank("dense").to_numpy()
-    uses = np.bincount(item, minlength=1)
-    weight = np.log1p(2 * len(left) / uses[item]) if by_rarity else np.ones(len(item))
-    bags = sparse.csr_array((weight, (row, item)), (2 * len(left), len(uses)))
-    lengths = np.sqrt(bags.power(2).sum(axis=1)).reshape(2, -1).prod(axis=0)
+    bags = sparse.csr_array((np.ones(len(row)), (row, item)), (2 * len(left), len(item) + 1))
+    lengths = np.sqrt(bags.sum(axis=1).reshape(2, -1).prod(axis=0))
     shared = bags[: len(left)].multiply(bags[len(left) :]).sum(axis=1)
-    return (shared / np.where(lengths, lengths, np.nan)).round(9)
+    return shared / np.where(lengths, lengths, np.nan)
 
 
 def _has(senses: pl.DataFrame, name: str) -> bool:

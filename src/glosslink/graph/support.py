@@ -1,0 +1,141 @@
+"""Examples, labels, synonyms and relations adjust the confidence that the definitions give.
+
+Each kind of evidence puts a pair on one of three levels. What a level is worth is measured in each
+run, from how it goes with the confidence, so evidence that does not fit the dictionaries counts
+for nothing.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from glosslink.candidates import IDS, Candidates
+from glosslink.graph import nodes
+from glosslink.graph.overlap import cosine
+from glosslink.graph.pagerank import PageRank
+from glosslink.lexicon import Lexicon
+from glosslink.relations import Array
+
+# Imagined pairs on each level, unlinked and linked. They decide where there are few real ones.
+PRIOR = np.array([[47.5, 2, 0.5], [40, 6, 4]])
+COMMON = 0.01  # a word in a larger share of the examples tells nothing
+
+
+@dataclass(frozen=True)
+class Evidence:
+    measure: Callable[[Candidates], Array | None]  # NaN for a pair, or None for all, that lacks it
+    cuts: tuple[float, float]  # where the second level starts, and the third
+    limits: tuple[float, float]  # the lowest and the highest ratio of a level
+
+
+def adjusted(candidates: Candidates, confidence: Array, kinds: Iterable[str] = ()) -> Array:
+    """The confidence of each pair, given the evidence that both dictionaries have: all of it, or
+    only these `kinds`."""
+    ratios = [
+        _ratios(values, confidence, candidates.pairs["entry"].to_numpy(), kind)
+        for kind in (EVIDENCE[name] for name in kinds or EVIDENCE)
+        if (values := kind.measure(candidates)) is not None
+    ]
+    if not ratios:
+        return confidence
+    ratio = np.prod(ratios, axis=0)
+    # Evidence for a rival speaks against a pair. Senses may have several links, so only by half.
+    rivals = [_of_rivals(sense, confidence, ratio) for sense in _senses(candidates.pairs)]
+    linked = confidence * ratio / np.sqrt(rivals[0] * rivals[1])
+    return linked / (linked + 1 - confidence)
+
+
+def _ratios(values: Array, confidence: Array, entry: Array, kind: Evidence) -> Array:
+    """How much likelier each pair's level is among links than among other pairs. A level's share is
+    a straight line in the confidence, and those two shares are the line's ends."""
+    has = ~np.isnan(values)
+    level, belief, entry = np.digitize(values[has], kind.cuts), confidence[has], entry[has]
+    pairs = np.bincount(level, minlength=3) + PRIOR.sum(axis=0)
+    mean = (belief.sum() + PRIOR[1].sum()) / pairs.sum()
+    # The slope is taken within entries: small ones have both more links and more overlap by chance.
+    lead = belief - np.bincount(entry, belief)[entry] / np.bincount(entry)[entry]
+    slope = np.bincount(level, lead, minlength=3) + (PRIOR[1] - PRIOR[0]) / 2
+    slope /= lead @ lead + PRIOR.sum() / 4
+    unlinked, linked = np.maximum(pairs / pairs.sum() + np.outer([-mean, 1 - mean], slope), 1e-9)
+    ratios = np.ones(len(values))
+    ratios[has] = np.maximum.accumulate(np.clip(linked / unlinked, *kind.limits))[level]
+    return ratios
+
+
+def _of_rivals(sense: Array, confidence: Array, ratio: Array) -> Array:
+    """The ratio to expect of a sense's other pairs, if this one is no link."""
+    gain = confidence * (ratio - 1)
+    others = np.bincount(sense, confidence)[sense] - confidence
+    room = np.maximum(np.maximum(others, 1 - confidence), 1e-9)
+    return 1 + (np.bincount(sense, gain)[sense] - gain) / room
+
+
+def _senses(pairs: pl.DataFrame) -> list[Array]:
+    """A number for each end of each pair, shared with its rivals in the entry."""
+    entry = pl.col("entry").cast(pl.Int64) * (pl.len() + 1)
+    numbers = pairs.select((pl.col(IDS).rank("dense") + entry).rank("dense"))
+    return [side.to_numpy() for side in numbers]
+
+
+def _examples(candidates: Candidates) -> Array | None:
+    def telling(lexicon: Lexicon) -> pl.DataFrame:
+        examples = _stems(lexicon, "example", 5)
+        uses = examples.unique("text")["items"].explode().value_counts()
+        common = uses.filter(pl.col("count") > 2 + COMMON * examples["text"].n_unique())["items"]
+        words = pl.element().filter(~pl.element().is_in(common.implode()))
+        return examples.with_columns(pl.col("items").list.eval(words))
+
+    return _overlap(candidates, "example", telling, but=pl.col("key").str.head(5))
+
+
+def _labels(candidates: Candidates) -> Array | None:
+    """By their first three letters, so that `Bot.` is `botany`."""
+    return _overlap(candidates, "labels", lambda lexicon: _stems(lexicon, "labels", 3), pl.lit(""))
+
+
+def _synonyms(candidates: Candidates) -> Array | None:
+    def of_concept(lexicon: Lexicon) -> pl.DataFrame:
+        keys = nodes.lemmas(lexicon).group_by(concept="node").agg(items="key")
+        return lexicon.senses["id", "concept"].join(keys, "concept")
+
+    return _overlap(candidates, "concept", of_concept, but=pl.col("key"))
+
+
+def _relations(candidates: Candidates) -> Array | None:
+    if candidates.left.relations.is_empty() or candidates.right.relations.is_empty():
+        return None
+    # A pair that has no rivals is a hapax link itself, and close for that reason alone.
+    alone = candidates.pairs["entry"].is_unique().to_numpy()
+    return np.where(alone, np.nan, PageRank().extract(candidates)["pagerank"])
+
+
+def _stems(lexicon: Lexicon, column: str, letters: int) -> pl.DataFrame:
+    words = pl.col("text").str.to_lowercase().str.extract_all(r"\p{Han}|[\w--\p{Han}]{3,}")
+    texts = lexicon.senses.select("id", text=column).filter(pl.col("text") != "")
+    return texts.with_columns(items=words.list.eval(pl.element().str.head(letters)))
+
+
+def _overlap(
+    candidates: Candidates, column: str, items: Callable[[Lexicon], pl.DataFrame], but: pl.Expr
+) -> Array | None:
+    """Compare the `items` of each pair's senses, `but` for one that comes with the headword."""
+    lexicons = candidates.left, candidates.right
+    if any((lexicon.senses[column] == "").all() for lexicon in lexicons):
+        return None
+    pairs = candidates.pairs.select(*IDS, "key").with_row_index("row")
+    for ids, lexicon in zip(IDS, lexicons, strict=True):
+        pairs = pairs.join(items(lexicon)["id", "items"], left_on=ids, right_on="id")
+    sides = pairs.select(pl.col("items", "items_right").list.set_difference(pl.concat_list(but)))
+    values = np.full(len(candidates.pairs), np.nan)
+    values[pairs["row"]] = cosine(*sides)
+    return values
+
+
+EVIDENCE = {
+    "examples": Evidence(_examples, cuts=(0.2, 0.4), limits=(1, 3)),
+    "labels": Evidence(_labels, cuts=(1e-6, 0.6), limits=(0.2, 8)),
+    "synonyms": Evidence(_synonyms, cuts=(1e-6, 0.6), limits=(0.2, 12)),
+    "relations": Evidence(_relations, cuts=(3e-4, 0.05), limits=(0.2, 20)),
+}
