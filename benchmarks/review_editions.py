@@ -12,9 +12,8 @@ from tempfile import TemporaryDirectory
 import polars as pl
 
 from glosslink.candidates import IDS
-from glosslink.project import contents
+from glosslink.project import contents, store
 from glosslink.project.project import Project
-from glosslink.project.queue import Filter
 
 FATES = ("renumbered", "reworded", "split", "deleted")
 COLUMNS = ("id", "headword", "pos", "definition", "example", "labels")
@@ -74,7 +73,8 @@ def check(project: Project, share: float = 0.1, seed: int = 0) -> dict[str, int]
             .drop("id", "fate")
         )
     lost = due.join(after, before.columns, "anti", nulls_equal=True)
-    queued = project.queue(Filter("changed"), limit=len(before)).entries
+    with store.transaction(project.path) as db:
+        queued = {key for (key,) in db.execute("SELECT key FROM entries WHERE state = 'changed'")}
     return {
         "Decisions before": len(before),
         "Those on untouched senses": due["untouched"].sum(),
@@ -83,7 +83,7 @@ def check(project: Project, share: float = 0.1, seed: int = 0) -> dict[str, int]
         "Lost by a renumbered sense": (~lost["untouched"]).sum(),
         "On a wrong sense": len(after.join(due, before.columns, "anti", nulls_equal=True)),
         "Headwords with a changed, decided sense": len(changed),
-        "Those not back in the queue": len(changed - {item.headword.lower() for item in queued}),
+        "Those not back in the queue": len(changed - queued),
     }
 
 

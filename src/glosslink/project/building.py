@@ -195,11 +195,16 @@ def _write_entries(db: Database, senses: pl.DataFrame, pairs: pl.DataFrame) -> N
         pl.col("state").fill_null("unshared"),
         spelling=_spelt("headword"),
     )
-    for statement in ("UPDATE entries SET senses = 0", "DELETE FROM members", "DELETE FROM pairs"):
-        db.execute(statement)
+    db.execute("UPDATE entries SET senses = 0")
+    for table in ("members", "aliases", "pairs"):
+        db.execute(f"DELETE FROM {table}")
     insert(db, "entries", entries)
     numbers = entries.select(*name, entry="n")
     insert(db, "members", members.join(numbers, name).select("entry", "sense").sort("entry"))
+    db.execute(
+        """REPLACE INTO aliases SELECT s.spelling, entry FROM spellings AS s
+        JOIN members USING (sense) JOIN entries AS e ON n = entry WHERE s.spelling != e.spelling"""
+    )
     pairs = pairs.drop("entry", "headword", "left_id", "right_id").join(numbers, name).drop(name)
     insert(db, "pairs", pairs.sort("left_sense", "right_sense"))
 

@@ -10,8 +10,8 @@ from glosslink.lexicon import Lexicon
 from glosslink.project.store import Database, Side
 from glosslink.project.tables import select
 
-MEANING = ["key", "pos", "language", "definition", "labels"]
-CONTENT = [*MEANING, "headword", "example", "context"]
+MEANING = ["key", "pos", "definition", "labels"]
+CONTENT = [*MEANING, "headword", "language", "example", "context"]
 SIMILAR = 55  # of 100: the likeness from which a new sense is shown as an old one's successor
 
 
@@ -58,7 +58,7 @@ def _match(old: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
         alone = [side.filter(pl.struct(on).is_unique()) for side in (first, second)]
         return alone[0].select("n", *on).join(alone[1].select({"id", *on}), on).select("n", "id")
 
-    # A new example, or a reworded parent, leaves a sense what it was.
+    # A new example, a reworded parent or a newly stated language leaves a sense what it was.
     defined = old.filter(pl.col("definition") != "")
     found = pl.concat([sole(old, new, CONTENT), sole(defined, new, MEANING)]).unique()
 

@@ -11,14 +11,15 @@ from glosslink.project.store import Database, Side
 
 Relation = Literal["exact", "broader", "narrower", "related"]
 LISTED = "state != 'unshared'"
+# A plus sign keeps SQLite to the indexes that cover a whole query.
 STATES = {
-    "to-review": f"{LISTED} AND state IN ('open', 'changed')",
+    "to-review": f"{LISTED} AND +state IN ('open', 'changed')",
     **{
-        state: f"{LISTED} AND state = '{state}'" for state in ("changed", "skipped", "bulk", "done")
+        state: f"{LISTED} AND +state = '{state}'" for state in ("changed", "skipped", "bulk", "done")
     },
     "disputed": f"{LISTED} AND disputed",
     "commented": "n IN (SELECT entry FROM actions WHERE kind = 'comment' AND undone IS NULL)",
-    "by-others": f"""{LISTED} AND state = 'done' AND n NOT IN (
+    "by-others": f"""{LISTED} AND +state = 'done' AND n NOT IN (
         SELECT entry FROM actions
         WHERE reviewer = :reviewer AND kind IN ('accept', 'decide') AND undone IS NULL
     )""",
@@ -81,7 +82,7 @@ def find(db: Database, wanted: Filter, reviewer: str, limit: int) -> Queue:
     start, marks = spelling(wanted.search.strip()), _marks(wanted)
     conditions = {
         STATES[wanted.state]: True,
-        "spelling >= :start AND spelling < :end": start,
+        _spelt("BETWEEN :start AND :end"): start,
         "pos = :pos": wanted.pos is not None,
         f"{LISTED} AND marks & :marks": marks is not None,
     }
@@ -96,6 +97,10 @@ def find(db: Database, wanted: Filter, reviewer: str, limit: int) -> Queue:
     )
     (total,) = db.execute(f"SELECT count(*) FROM entries WHERE {where}", given).fetchone()
     return Queue(total, [Item(*row) for row in rows])
+
+
+def _spelt(test: str) -> str:
+    return f"(spelling {test} OR n IN (SELECT entry FROM aliases WHERE spelling {test}))"
 
 
 def _marks(wanted: Filter) -> int | None:
@@ -137,7 +142,7 @@ def search(db: Database, side: Side, text: str, limit: int) -> list[Sense]:
 
 def number(db: Database, headword: str, pos: str | None) -> int:
     rows = db.execute(
-        f"SELECT n, headword, pos FROM entries WHERE spelling = ? AND {STATES['all']}",
+        f"SELECT n, headword, pos FROM entries WHERE {_spelt('= ?1')} AND {STATES['all']}",
         (spelling(headword),),
     ).fetchall()
     rows = [row for row in rows if pos in (row["pos"], None)]

@@ -10,7 +10,7 @@ shown AS (
     UNION ALL
     SELECT entry, 0, 0, 0, disputed, 0, relation, NULL
     FROM due CROSS JOIN members USING (entry)
-    CROSS JOIN standing AS s ON sense IN (left_sense, right_sense)
+    CROSS JOIN standing AS s ON left_sense = sense OR right_sense = sense
     WHERE left_sense != 0 AND right_sense != 0 AND NOT EXISTS (
         SELECT 1 FROM pairs WHERE left_sense = s.left_sense AND right_sense = s.right_sense
     )

@@ -28,12 +28,16 @@ CREATE TABLE entries (
     marks INTEGER NOT NULL DEFAULT 0,
     UNIQUE (key, pos)
 );
-CREATE INDEX queue ON entries (priority DESC, spelling, pos, state, marks, disputed, senses)
+CREATE INDEX queue ON entries (priority DESC, spelling, pos, state, marks, disputed)
     WHERE state != 'unshared';
-CREATE INDEX progress ON entries (state, errors, senses, disputed) WHERE state != 'unshared';
+CREATE INDEX progress ON entries (state, errors, disputed, pos, marks, senses)
+    WHERE state != 'unshared';
 CREATE INDEX entry_spellings ON entries (spelling, pos, state, marks, disputed, senses);
 CREATE TABLE members (entry INTEGER, sense INTEGER, PRIMARY KEY (entry, sense)) WITHOUT ROWID;
 CREATE INDEX memberships ON members (sense);
+CREATE TABLE aliases (  -- the other spellings of an entry's senses
+    spelling TEXT, entry INTEGER, PRIMARY KEY (spelling, entry)
+) WITHOUT ROWID;
 
 -- The candidates. Learning changes the proposal, and leaves the model's own scores.
 CREATE TABLE pairs (
@@ -66,6 +70,7 @@ CREATE TABLE decisions (
     PRIMARY KEY (left_sense, right_sense, action)
 ) WITHOUT ROWID;
 CREATE INDEX action_decisions ON decisions (action);
+CREATE INDEX decisions_right ON decisions (right_sense);
 
 -- Derived from the log: the latest decision on each pair of current senses.
 CREATE TABLE standing (

@@ -72,7 +72,11 @@ def _reported(path: File) -> Iterator[None]:
     try:
         yield
     except sqlite3.DatabaseError as error:
+        if getattr(error, "sqlite_errorname", "") == "SQLITE_NOTADB":
+            raise StorageError(f"{path}: it is not a glosslink project") from error
         raise StorageError(f"{path}: cannot use the project: {error}") from error
+    except UnicodeEncodeError as error:
+        raise GlosslinkError(f"{path}: cannot store that text: {error.reason}") from error
 
 
 def value(db: Database, query: str, *parameters: object) -> Any:

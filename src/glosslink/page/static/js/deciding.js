@@ -1,6 +1,7 @@
 // The reviewer's changes.
 
 import { toast } from "./dom.js";
+import { get } from "./server.js";
 import { advance, browse, loadQueue, open, reopen, save } from "./session.js";
 import { ruling } from "./sheet.js";
 import { changed, state } from "./state.js";
@@ -88,11 +89,9 @@ export function reverse(how, action = state.status[how]) {
     toast(`${how === "undo" ? "Undid" : "Redid"} ${deed(action)}`);
     const { sheet } = state;
     await loadQueue();
-    await (action.entry ? open(action.entry) : reopen());
-    if (sheet && sheet.entry.number === state.sheet?.entry.number) {
-      state.sheet.places = sheet.places;
-      Object.assign(state.sheet, { cursor: sheet.cursor, side: sheet.side }).take(state.sheet.entry);
-      changed("entry", "cursor");
-    }
+    if (!action.entry) return reopen();
+    if (action.entry !== sheet?.entry.number) return open(action.entry);
+    sheet.take(await get(`entries/${action.entry}`));
+    return changed("entry", "cursor");
   });
 }
