@@ -297,6 +297,11 @@ def test_unusual_columns_are_named_or_numbered(cli, save):
     assert re.search(r"\texact\t.*\trame\t", cli(f"link a.csv b.csv {options}").stdout)
 
 
+def test_an_array_of_records_with_named_languages(save):
+    words = [{"Word": "Gift", "Meaning": "poison", "Language": name} for name in ("German", "sv")]
+    assert read(save("a", json.dumps(words, indent=2))).languages == ["de", "sv"]
+
+
 def test_a_bare_glossary_with_unquoted_commas(save):
     name = save(
         "a.csv", "oar,a pole for rowing\nkeel,the base of a hull\nmast,a tall, upright pole\n"

@@ -1,5 +1,7 @@
 """Earlier decisions: they are fixed, and the rest of their entries is decided around them."""
 
+import logging
+
 import numpy as np
 import polars as pl
 
@@ -13,6 +15,8 @@ from glosslink.project import contents, store
 from glosslink.relations import EXACT, NONE, RELATIONS, Scores, known_labels
 from glosslink.scoring.adapting import adapt
 
+log = logging.getLogger(__name__)
+
 _BITS = {relation: 1 << code for code, relation in enumerate(RELATIONS)}
 
 
@@ -21,6 +25,8 @@ def attach(candidates: Candidates, path: PathLike) -> Candidates:
     `bulk`, for proposals that were accepted unread."""
     left, right = candidates.left, candidates.right
     table = _decisions(path, left, right)
+    if table.is_empty():
+        log.warning("%s: there are no decisions in it", path)
     decided = table.filter(~pl.col("denied")).select(*IDS, "bulk", known="relation")
     denials = table.filter("denied").select(
         *IDS, bit=pl.col("relation").replace_strict(_BITS, return_dtype=pl.UInt8)

@@ -65,12 +65,15 @@ def part_of_speech(tag: str) -> str:
 
 @lru_cache(maxsize=10_000)
 def language_code(tag: str) -> str:
-    """The shortest code of a language tag (`eng` and `en-GB` give `en`); empty if it is none."""
+    """The shortest code of a language (`eng`, `en-GB` and `English` give `en`), or else empty."""
     if not tag:
         return ""
-    from langcodes import Language, tag_is_valid
+    from langcodes import Language, find, tag_is_valid
 
-    code = Language.get(tag).language if tag_is_valid(tag) else None
+    try:
+        code = (Language.get(tag) if tag_is_valid(tag) else find(tag)).language
+    except LookupError:
+        return ""
     return "" if code in (None, "mul", "mis", "zxx") else str(code)
 
 

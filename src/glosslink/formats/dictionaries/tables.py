@@ -17,7 +17,7 @@ _NAMES = {
     "id": "id, sense id",
     "headword": "headword, lemma, term, word, lexeme, entry, stichwort, begriff, wort, mot, terme, "
     "término, palabra, termo, termine, слово, термин, terms, words, acronym, abbreviation, "
-    "variable, concept, name, title",
+    "variable, concept, name, title, pref label, label",
     "pos": "pos, part of speech, word class, wortart",
     "definition": "definition, meaning, explanation, description, gloss, def, definitions, "
     "meanings, glosses, bedeutung, erklärung, beschreibung, définition, definición, definição, "
@@ -89,24 +89,26 @@ def _columns(wishes: Wishes) -> Columns:
     """A column that the user names is not taken for another field as well."""
     taken = {plain(name) for names in wishes.columns.values() for name in names}
     names = {
-        field: [*wishes.columns.get(field, ()), *(n for n in usual if plain(n) not in taken)]
+        field: [name for name in wishes.columns.get(field, ()) if not name.isdigit()]
+        + [name for name in usual if plain(name) not in taken]
         for field, usual in NAMES.items()
     }
-    return Columns({name: [name] for name in wishes.keep} | names, COLUMNS.required, COLUMNS.hint)
+    return Columns(
+        names | {name: [name] for name in wishes.keep if name not in names},
+        COLUMNS.required,
+        COLUMNS.hint,
+    )
 
 
 def _numbered(source: Source, wishes: Wishes) -> Header | None:
     """Numbers as the header of a table that has none: if the user gives columns by number, or it
     has just a short column and a long one."""
-    header = delimited.find_header(source, _columns(wishes))
-    by_number = any(name.isdigit() for names in wishes.columns.values() for name in names)
     if json.recognise(source) or source.head.lstrip().startswith("<"):
         return None
-    if (
-        header
-        and (COLUMNS.fit(header.cells)[0] or not by_number)
-        and (header.line == 1 or _columns(wishes).fit(header.cells)[0])
-    ):
+    columns = _columns(wishes)
+    by_number = any(name.isdigit() for names in wishes.columns.values() for name in names)
+    header = delimited.find_header(source, columns)
+    if header and (columns.fit(header.cells)[0] or (header.line == 1 and not by_number)):
         return None
     for separator in delimited.SEPARATORS:
         rows = [row for row in delimited.first_rows(source, separator) if any(row)]

@@ -1,8 +1,6 @@
 """TEI Lex-0 and the dictionary module of TEI P5."""
 
-import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import takewhile
 
 from glosslink.formats.dictionaries.entries import Collector, Entry, Sense, joined
@@ -16,24 +14,24 @@ GROUPS = ("superEntry", "hom", "re")  # these pass on a headword, or have one of
 HEAD_FORMS = ("lemma", "headword")
 NO_SPELLINGS = ("inflected", "flexion", "determiner", "paradigm", "root", "scheme", "base")
 EXAMPLES = ("example", "eg", "quote", None)
+_ID, _LANG = f"{XML}id", f"{XML}lang"
 Children = dict[str, list[Element]]
 
 
 def read(source: Source, out: Collector) -> None:
+    holder, host = None, Entry("", "", ())
     for element in xml.elements(source, *ENTRIES, "superEntry"):
-        _entry(element, Entry("", "", (), language=_language(element.iterancestors())), out)
+        if element.getparent() is not holder:
+            holder, host.language = element.getparent(), _language(element.iterancestors())
+        _entry(element, host, out)
 
 
 def _entry(element: Element, host: Entry, out: Collector) -> None:
     """An entry without a form of its own, such as a homograph, has its host's headword."""
     kind, parts = xml.name(element), _parts(element)
-    entry = replace(
-        host,
-        place=xml.place(element),
-        id=element.get(f"{XML}id", ""),
-        language=element.get(f"{XML}lang", host.language),
-        labels=_labels(parts),
-    )
+    entry = Entry(xml.place(element), host.headword, (), element.get(_ID, ""))
+    entry.language = element.get(_LANG, host.language)
+    entry.labels, entry.variants = _labels(parts), host.variants
     spellings = list(_spellings(parts, host.headword))
     if spellings:
         entry.headword, *entry.variants = (text for text, _ in spellings)
@@ -60,7 +58,7 @@ def _sense(element: Element, inner: list[Element]) -> Sense:
     parts = _parts(element)
     inner.extend(_inner_entries(parts))
     sense = _meaning(parts, xml.place(element))
-    sense.id, sense.pos = element.get(f"{XML}id", ""), _pos(parts)
+    sense.id, sense.pos = element.get(_ID, ""), _pos(parts)
     sense.subsenses = [_sense(child, inner) for child in parts.get("sense", ())]
     return sense
 
@@ -132,10 +130,13 @@ def _spelled_out(element: Element, host: str) -> str:
         if name in ("oRef", "ref") and not any(map(str.isalpha, text)):
             text = host
         parts += ["" if name in ("pron", "gramGrp", "usg", "lbl") else text, child.tail or ""]
-    return re.sub(r"[~_]|(?<!\S)\+(?!\S)(?! \w$)", lambda sign: host or sign[0], "".join(parts))
+    text = "".join(parts)
+    return text.replace("_", "~").replace("~", host) if host else text
 
 
 def _pos(parts: Children) -> str:
+    if parts.keys().isdisjoint(("gramGrp", "form", "pos")):
+        return ""
     groups = [*parts.get("gramGrp", ())]
     for form in parts.get("form", ()):
         if form.get("type") not in NO_SPELLINGS:
@@ -149,9 +150,9 @@ def _pos(parts: Children) -> str:
 
 
 def _labels(parts: Children) -> str:
-    inside = (usg for definition in parts.get("def", ()) for usg in definition.iter("{*}usg"))
+    inside = [usg for d in parts.get("def", ()) if len(d) for usg in d.iter("{*}usg")]
     return joined(usg.get("expand") or xml.text(usg) for usg in (*parts.get("usg", ()), *inside))
 
 
 def _language(elements: Iterable[Element]) -> str:
-    return next(filter(None, (element.get(f"{XML}lang") for element in elements)), "")
+    return next(filter(None, (element.get(_LANG) for element in elements)), "")

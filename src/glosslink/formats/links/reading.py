@@ -111,8 +111,8 @@ def probability(table: pl.DataFrame, name: str, column: str = "confidence") -> p
 
 def _parse(source: Source) -> pl.DataFrame:
     match format := format_of(source):
-        case None if source.encoding and not re.search(r"(?m)^\s*[^#\s]", source.head):
-            return skos.read_lines(source)  # no links, in a format without a header
+        case None if _is_blank(source):
+            return skos.read_lines(source)
         case None:
             raise GlosslinkError(
                 f"{source.name}: expected links: SKOS, SSSOM, an Alignment, Naisc's lines, or a "
@@ -125,6 +125,12 @@ def _parse(source: Source) -> pl.DataFrame:
         case "sssom":
             return sssom.read(source)
     return skos.read(source, format) if format in rdf.FORMATS else tables.read(source, format)
+
+
+def _is_blank(source: Source) -> bool:
+    """In a format without a header, no links make a file with nothing but comments."""
+    headless = source.name.lower().endswith((".jsonl", ".naisc", ".nt"))
+    return headless and bool(source.encoding) and not re.search(r"(?m)^\s*[^#\s]", source.head)
 
 
 def _name_relations(table: pl.DataFrame, source: Source, reversed_skos: bool) -> pl.DataFrame:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import polars as pl
 
@@ -21,11 +22,11 @@ class Columns:
 
     def find(self, header: Sequence[str]) -> dict[str, int]:
         places = {plain(cell): index for index, cell in reversed(list(enumerate(header)))}
-        found = {
-            column: [places[name] for name in map(plain, names) if name in places]
-            for column, names in self.names.items()
-        }
-        return {column: indices[0] for column, indices in found.items() if indices}
+        found = {}
+        for column, names in self.names.items():
+            if name := next(filter(places.__contains__, map(plain, names)), None):
+                found[column] = places.pop(name)
+        return found
 
     def fit(self, header: Sequence[str]) -> tuple[bool, int]:
         """Whether a row names all the required columns, and how many columns in all."""
@@ -72,6 +73,7 @@ def without_headers(
     )
 
 
+@lru_cache(maxsize=1000)
 def plain(name: str) -> str:
     """`Word(s):` and `WORD` are one name."""
     return re.sub(r"\(s\)|[\W_]", "", name.casefold())

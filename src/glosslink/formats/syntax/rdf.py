@@ -34,8 +34,8 @@ FORMATS = (*_SIGNS, "rdf/xml", "json-ld")
 def recognise(source: Source) -> str | None:
     if xml.root(source):
         return "rdf/xml" if "rdf-syntax-ns#" in source.head else None
-    if {"@context", "@id", "@graph"} & json.keys(source):
-        return "json-ld"
+    if json.recognise(source):
+        return "json-ld" if {"@context", "@id", "@graph"} & json.keys(source) else None
     return next((format for format, sign in _SIGNS.items() if sign.match(source.head)), None)
 
 

@@ -69,9 +69,7 @@ def write(table: pl.DataFrame, path: Path, comments: str) -> None:
             sheet.write_row(0, 0, part.columns, bold)
             sheet.freeze_panes(1, 0)
             sheet.autofilter(0, 0, len(part), part.width - 1)
-            put = [
-                sheet.write_number if t.is_numeric() else sheet.write_string for t in part.dtypes
-            ]
+            put = [sheet.write_string if t == pl.String else sheet.write for t in part.dtypes]
             for row, values in enumerate(part.iter_rows(), 1):
                 for index, value in enumerate(values):
                     if value is not None and value != "":

@@ -34,10 +34,10 @@ def root(source: Source) -> str | None:
 def elements(source: Source, *names: str) -> Iterator[Element]:
     """The outermost elements with these local names. Each is dropped soon after its turn."""
     check_declaration(source)
-    tags = [f"{{*}}{name}" for name in names]
     # With ids collected, one `xml:id` with a colon would cost the whole file.
     parser = etree.XMLPullParser(
-        tag=tags,
+        ("start", "end"),
+        tag=[f"{{*}}{name}" for name in names],
         collect_ids=False,
         resolve_entities="internal",
         remove_comments=True,
@@ -46,12 +46,13 @@ def elements(source: Source, *names: str) -> Iterator[Element]:
     parser.resolvers.add(_Nothing())
     try:
         with source.binary() as stream:
-            data = stream.read(_FEED).lstrip()
+            data, depth = stream.read(_FEED).lstrip(), 0
             while data:
                 parser.feed(data)
                 last = None
-                for _, element in parser.read_events():
-                    if next(element.iterancestors(tags), None) is None:
+                for event, element in parser.read_events():
+                    depth += 1 if event == "start" else -1
+                    if not depth:
                         yield (last := element)
                 if last is not None:
                     _drop_before(last)
@@ -96,6 +97,8 @@ def children(element: Element) -> dict[str, list[Element]]:
 
 def text(element: Element, without: Collection[str] = ()) -> str:
     """All the text inside, but for that of elements named in `without`."""
+    if not len(element):
+        return element.text or ""
     parts = [element.text or ""]
     for child in element:
         parts += [" " if name(child) in without else text(child, without), child.tail or ""]
