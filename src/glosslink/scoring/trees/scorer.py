@@ -10,6 +10,7 @@ from scipy.special import expit, logit
 
 from glosslink.candidates import Candidates
 from glosslink.features import Block, Grid, Table, describe, reconsider
+from glosslink.graph.support import adjusted
 from glosslink.parallel import each
 from glosslink.relations import EXACT, NONE, Array, Scores, known_labels
 
@@ -51,26 +52,35 @@ class TreeScorer:
         ends = np.cumsum([block.grid.ends.shape[1] for block in blocks])
         blocks = reconsider(blocks, np.split(opinions, ends[:-1], axis=1))
         log.info("Scoring, second pass")
-        parts = each(lambda block: self._second_pass(block, floor), blocks)
-        confidence, relations = map(np.concatenate, zip(*parts, strict=True))
         defined = (pairs["left_definition"] != "") & (pairs["right_definition"] != "")
-        confidence = confidence[cell] * defined.to_numpy()
-        return Scores(confidence.round(DECIMALS), relations[cell].round(DECIMALS))
+        confidence = np.concatenate(list(each(self._second_pass, blocks)))[cell]
+        confidence = adjusted(candidates, confidence * defined.to_numpy()).round(DECIMALS)
+        likely = np.bincount(cell, confidence >= floor) > 0
+        parts = zip(blocks, np.split(likely, ends[:-1]), strict=True)
+        relations = np.concatenate(list(each(lambda part: self._relations(*part), parts)))
+        return Scores(confidence, relations[cell].round(DECIMALS))
 
     def _first_pass(self, block: Block) -> Array:
         matrix = Table.of(block.features).matrix
         return np.stack([self._predict(name, matrix) for name in FIRST_PASS])
 
-    def _second_pass(self, block: Block, floor: float) -> tuple[Array, Array]:
-        table = Table.of(block.features)
+    def _second_pass(self, block: Block) -> Array:
         odds = logit(block.features["linked"].astype(float))
         if (unsettled := odds > logit(SETTLED)).any():
-            odds[unsettled] = self._predict("link", table.matrix[unsettled], raw=True)
-        confidence = expit(np.minimum(odds, odds / self.caution))
-        relations = np.full((len(confidence), 4), 0.25)
-        if (likely := confidence.round(DECIMALS) >= floor).any():
-            relations[likely] = self._predict("relation", table.matrix[likely])
-        return confidence, table.turn_back(relations)
+            odds[unsettled] = self._predict("link", _table(block, unsettled).matrix, raw=True)
+        return expit(np.minimum(odds, odds / self.caution))
+
+    def _relations(self, block: Block, likely: Array) -> Array:
+        relations = np.full((len(likely), 4), 0.25)
+        if likely.any():
+            table = _table(block, likely)
+            relations[likely] = table.turn_back(self._predict("relation", table.matrix))
+        return relations
 
     def _predict(self, forest: str, matrix: Array, raw: bool = False) -> Array:
         return np.asarray(self.forests[forest].predict(matrix, raw_score=raw, num_threads=1))
+
+
+def _table(block: Block, rows: Array) -> Table:
+    wanted = np.flatnonzero(rows)
+    return Table.of({name: values.take(wanted, -1) for name, values in block.features.items()})
