@@ -1,6 +1,5 @@
-"""The docs' examples run, and their table of settings is the code's."""
+"""The docs' examples run, and their reference is the code's."""
 
-import json
 import os
 import re
 import subprocess
@@ -10,18 +9,20 @@ from pathlib import Path
 import pytest
 from conftest import ROOT
 
-from glosslink.config import Config
+from glosslink import reference
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/usage.md", "docs/training.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/usage.md", "docs/formats.md", "docs/links.md", "docs/training.md"]
+)
 def test_examples_run(page, folder):
     (folder / "examples").symlink_to(folder)
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     blocks = re.findall(r"```(\w+)\n(.*?)```", (ROOT / page).read_text("utf-8"), re.S)
     ran = 0
     for language, code in blocks:
-        if language == "toml":
-            Path(code.split()[1]).write_text(code)  # the block's first line names its file
+        if named := re.match(r"# (\S+\.(?:toml|yaml|py))\n", code):
+            Path(named[1]).write_text(code)
         elif language == "python" or code.startswith("glosslink"):
             command = [sys.executable, "-c"] if language == "python" else ["sh", "-ec"]
             subprocess.run([*command, code], check=True, env=os.environ | {"PATH": path})
@@ -29,13 +30,7 @@ def test_examples_run(page, folder):
     assert ran
 
 
-def test_the_settings_reference_is_current():
-    page = (ROOT / "docs/settings.md").read_text("utf-8")
-    rows = [
-        f"| `{section}.{name}` | `{json.dumps(field.default)}` | {field.description} |"
-        for section, settings in Config()
-        if section in ("scorer", "matcher")
-        for name, field in type(settings).model_fields.items()
-        if name != "name"
-    ]
-    assert re.findall(r"^\| `\w+\.\w+` .*", page, re.M) == rows
+def test_the_reference_is_current():
+    stored = (ROOT / "docs/settings.md").read_text("utf-8")
+    assert stored == reference.page(), "run: glosslink reference > docs/settings.md"
+    assert "| None |" not in stored, "a setting lacks its description"

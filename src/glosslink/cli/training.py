@@ -120,3 +120,11 @@ def compare(
     if not (found := comparison.results(results)):
         raise glosslink.GlosslinkError(f"{results}: there are no results in it; give DATA to run")
     print(table.markdown(found), end="")
+
+
+@app.command()
+def reference() -> None:
+    """Print every system, stage and setting, as Markdown."""
+    from glosslink.reference import page
+
+    print(page(), end="")

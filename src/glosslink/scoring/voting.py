@@ -53,7 +53,10 @@ class Voting(FeatureScorer):
         if not weights.any():
             raise GlosslinkError("scorer.weights: some feature must have a weight")
         if self.rule == "best":
-            matrix = np.mean([_votes(matrix, candidates.pairs[ids]) for ids in IDS], axis=0)
+            senses = candidates.pairs.select(
+                pl.struct("entry", i).rank("dense").alias(i) for i in IDS
+            )
+            matrix = np.mean([_votes(matrix, sense) for sense in senses.to_numpy().T], axis=0)
         score = (matrix @ weights / weights.sum()).round(6)
         if self.scale == "sigmoid":
             score = expit(score)
@@ -63,9 +66,8 @@ class Voting(FeatureScorer):
         return Scores(score.clip(0, 1).round(4), relations)
 
 
-def _votes(matrix: Array, ids: pl.Series) -> Array:
-    """Each feature has one vote for each sense, which pairs that tie share."""
-    sense = ids.rank("dense").to_numpy()
+def _votes(matrix: Array, sense: Array) -> Array:
+    """Each feature has one vote for each sense of each entry, which pairs that tie share."""
     votes = np.empty_like(matrix)
     for values, vote in zip(matrix.T, votes.T, strict=True):
         top = (values > 0) & (values == largest(sense, values, len(sense) + 1)[sense])

@@ -16,7 +16,7 @@ BATCH = 10_000
 
 class _FromVectors(TextFeatures):
     vectors: str = Field(
-        default=vectors.DEFAULT, description="A GloVe or fastText text file, perhaps gzipped"
+        default=vectors.DEFAULT, description="A GloVe or fastText text file, perhaps packed"
     )
 
     def _read(self, texts: Texts) -> Array:

@@ -31,13 +31,14 @@ class Coding:
     low: Array
     span: Array
     rbm: Array  # a column for each hidden unit: its weights, then its bias
+    centre: Array  # no distance depends on it, but single precision needs small numbers
     stretch: Array
 
     def __call__(self, features: Array) -> Array:
-        points = ((features - self.low) / self.span).clip(0, 1)
+        points = ((features.astype(float) - self.low) / self.span).clip(0, 1)
         if self.rbm.size:
             points = expit(points @ self.rbm[:-1] + self.rbm[-1])
-        return (points * self.stretch).astype(np.float32)
+        return (points - self.centre) * self.stretch
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class Machines:
     calibration: Array  # (machines + 1, labels): weights, then the bias
 
     def chances(self, points: Array) -> Array:
-        margins = (kernel(points, self.support) @ self.dual).astype(float)
+        margins = kernel(points.astype(np.float32), self.support) @ self.dual
         return softmax(margins @ self.calibration[:-1] + self.calibration[-1], axis=1)
 
 

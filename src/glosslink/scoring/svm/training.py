@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 FOLDS = 9  # the first is for validation: a tenth of all, once a tenth is kept for testing
 CALIBRATION_FOLDS = 3
 SEARCH_SAMPLE = 2000
+MAX_STEPS = 1_000_000  # LIBSVM has no limit of its own
 
 
 @dataclass(frozen=True)
@@ -75,8 +76,9 @@ def train(datasets: Sequence[Candidates], settings: "Svm") -> SvmScorer:
     calibration = np.vstack([softmax.coef_.T, softmax.intercept_ + softmax.coef_ @ bias])
     if len(labels) == 2:  # one column then holds the log-odds of the second label
         calibration = calibration * [0, 1]
-    support = dual.any(axis=1)
-    machines = Machines(np.array(names), labels, points[support], dual[support], calibration)
+    used = dual.any(axis=1)
+    support = points[used].astype(np.float32)
+    machines = Machines(np.array(names), labels, support, dual[used], calibration)
     return SvmScorer(settings, coding, machines)
 
 
@@ -112,7 +114,7 @@ def _search(
 ) -> tuple[Coding, float]:
     """The coding and cost whose margins rank the validation pairs best."""
     low, span = examples.features.min(axis=0), np.ptp(examples.features, axis=0)
-    scaling = Coding(low, np.where(span > 0, span, 1), np.empty((0, 0)), np.ones(()))
+    scaling = Coding(low, np.where(span > 0, span, 1), np.empty(0), np.zeros(()), np.ones(()))
     seen = examples.sample(settings.sample, random).features
     rbms = [
         (h, rate) for h in settings.hidden for rate in settings.learning_rate[: None if h else 1]
@@ -124,9 +126,12 @@ def _search(
             rbm = BernoulliRBM(hidden, learning_rate=rate, batch_size=32, n_iter=settings.epochs)
             rbm.set_params(random_state=settings.seed).fit(scaling(seen))
             coding = replace(scaling, rbm=np.vstack([rbm.components_.T, rbm.intercept_hidden_]))
-        variance = coding(seen).var(axis=0, dtype=float).sum() + 1e-12
+        points = coding(seen)
+        variance = points.var(axis=0).sum() + 1e-12
         for gamma, cost in product(settings.gamma, settings.cost):
-            stretched = replace(coding, stretch=np.sqrt(gamma / variance))
+            stretched = replace(
+                coding, centre=points.mean(axis=0), stretch=np.sqrt(gamma / variance)
+            )
             options.append((stretched, cost, f"cost {cost:g}, gamma {gamma:g}, {hidden} units"))
 
     fitting, validation = (
@@ -157,13 +162,13 @@ def _targets(labels: Array) -> Array:
 
 def _fit(gram: Array, label: Array, labels: Array, cost: float) -> tuple[Array, Array]:
     """The dual coefficients and the bias of each label's machine, against all other labels."""
-    gram, targets = gram.astype(float), _targets(labels)
+    targets = _targets(labels)
     dual, bias = np.zeros((len(label), len(targets)), np.float32), np.full(len(targets), -1.0)
 
     def fit(machine: int) -> None:
         wanted = label == targets[machine]
         if wanted.any() and not wanted.all():
-            svc = SVC(C=cost, kernel="precomputed").fit(gram, wanted)
+            svc = SVC(C=cost, kernel="precomputed", max_iter=MAX_STEPS).fit(gram, wanted)
             dual[svc.support_, machine], bias[machine] = svc.dual_coef_[0], svc.intercept_[0]
 
     list(each(fit, range(len(targets))))
