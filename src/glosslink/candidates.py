@@ -1,10 +1,12 @@
 """What scorers work on: pairs of senses, and the two dictionaries that they come from."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 import polars as pl
 
 from glosslink.lexicon import Lexicon
+from glosslink.parallel import Blocks
 
 IDS = ["left_id", "right_id"]
 SIDES = ("left", "right")
@@ -23,6 +25,10 @@ class Candidates:
     pairs: pl.DataFrame
     left: Lexicon
     right: Lexicon
+    # Puts runs of pairs where they are to be scored.
+    spread: Callable[[list[pl.DataFrame]], Blocks[pl.DataFrame]] = field(
+        default=Blocks, kw_only=True
+    )
 
     def column(self, name: str) -> tuple[pl.Series, pl.Series]:
         """A column of the dictionaries' senses, such as `example`, for both ends of each pair."""

@@ -1,6 +1,7 @@
 """Earlier decisions: they are fixed, and the rest of their entries is decided around them."""
 
 import logging
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -56,7 +57,7 @@ def attach(candidates: Candidates, path: PathLike) -> Candidates:
             .with_columns(bulk=pl.col("bulk") | pl.col("unread").fill_null(False))
             .drop("label", "bit", "unread")
         )
-    return Candidates(pairs, left, right)
+    return replace(candidates, pairs=pairs)
 
 
 def learn(pairs: pl.DataFrame, scores: Scores) -> Scores:

@@ -1,7 +1,7 @@
 """Candidate pairs to features. Blocks of entries are independent, but for two reductions over
 the dictionary pair: its vocabulary, then its habits."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,14 +10,14 @@ from scipy import sparse
 
 from glosslink.features.alignment import Alignment
 from glosslink.features.cleaning import clean
-from glosslink.features.context import consistency, habits, rivalry
+from glosslink.features.context import consistency, habits, rivalry, totals
 from glosslink.features.grid import Grid
 from glosslink.features.senses import profiles
 from glosslink.features.similarity import importance, similarities
 from glosslink.features.table import Features, Table
 from glosslink.features.vocabulary import Vocabulary, count, tokenise
 from glosslink.features.words import Words
-from glosslink.parallel import each
+from glosslink.parallel import Blocks
 from glosslink.relations import Array
 
 __all__ = ["Block", "Grid", "Table", "Text", "describe", "read", "reconsider"]
@@ -42,13 +42,11 @@ class Text:
     grid: Grid
     cleaned: pl.DataFrame
     tokens: pl.DataFrame
-    counts: pl.DataFrame
 
     @classmethod
     def of(cls, grid: Grid) -> "Text":
         cleaned = clean(grid.glosses["definition"])
-        tokens = tokenise(cleaned["text"])
-        return cls(grid, cleaned, tokens, count(tokens))
+        return cls(grid, cleaned, tokenise(cleaned["text"]))
 
     def align(self, vocabulary: Vocabulary) -> Alignment:
         words = Words.of(self.tokens, self.grid.glosses["key"], vocabulary)
@@ -63,40 +61,46 @@ class Block:
 
 
 def read(grid: Grid) -> tuple[list[Text], Vocabulary]:
-    texts = list(each(Text.of, grid.blocks()))
-    return texts, Vocabulary.of([text.counts for text in texts], len(grid.glosses))
+    texts = Blocks(grid.blocks()).map(Text.of)
+    return texts.items, _vocabulary(texts)
 
 
-def describe(grid: Grid) -> list[Block]:
-    """The features of all pairs of two dictionaries, in the grid's order."""
-    texts, vocabulary = read(grid)
-
-    def compare(text: Text) -> Block:
-        alignment = text.align(vocabulary)
-        siblings = alignment.siblings(importance(alignment, vocabulary))
-        wording = similarities(alignment, vocabulary)
-        senses = profiles(text.cleaned, alignment, vocabulary, siblings)
-        return Block(text.grid, siblings, senses | wording | rivalry(text.grid, wording))
-
-    return _with_habits(list(each(compare, texts)), HABITS)
+def describe(grids: Blocks[Grid]) -> Blocks[Block]:
+    """The features of all pairs of two dictionaries."""
+    texts = grids.map(Text.of)
+    return _with_habits(texts.map(_compare, _vocabulary(texts)), HABITS)
 
 
-def reconsider(blocks: Sequence[Block], opinions: Sequence[Array]) -> list[Block]:
-    """Add the features of a first pass's `opinions`: two rows of probabilities for each block."""
+def reconsider(blocks: Blocks[Block], opinion: Callable[[Block], Array]) -> Blocks[Block]:
+    """Add the features of a first pass's `opinion`: two rows of probabilities for a block."""
 
-    def extend(item: tuple[Block, Array]) -> Block:
-        block, (linked, exact) = item
-        features = consistency(block.grid, block.siblings, linked, exact)
+    def extend(block: Block) -> Block:
+        features = consistency(block.grid, block.siblings, *opinion(block))
         return replace(block, features=block.features | features)
 
-    extended = list(each(extend, zip(blocks, opinions, strict=True)))
-    return _with_habits(extended, ("linked_row", "linked_row_best"))
+    return _with_habits(blocks.map(extend), ("linked_row", "linked_row_best"))
 
 
-def _with_habits(blocks: Sequence[Block], names: Sequence[str]) -> list[Block]:
-    usual = habits([block.grid for block in blocks], [block.features for block in blocks], names)
+def _vocabulary(texts: Blocks[Text]) -> Vocabulary:
+    def combine(parts: list[tuple[pl.DataFrame, int]]) -> Vocabulary:
+        counts, glosses = zip(*parts, strict=True)
+        return Vocabulary.of(counts, sum(glosses))
 
-    def spread(pairs: int) -> Features:
-        return {name: np.broadcast_to(v, (*v.shape[:-1], pairs)) for name, v in usual.items()}
+    return texts.reduce(lambda text: (count(text.tokens), len(text.grid.glosses)), combine)
 
-    return [replace(b, features=b.features | spread(b.grid.ends.shape[1])) for b in blocks]
+
+def _compare(text: Text, vocabulary: Vocabulary) -> Block:
+    alignment = text.align(vocabulary)
+    siblings = alignment.siblings(importance(alignment, vocabulary))
+    wording = similarities(alignment, vocabulary)
+    senses = profiles(text.cleaned, alignment, vocabulary, siblings)
+    return Block(text.grid, siblings, senses | wording | rivalry(text.grid, wording))
+
+
+def _with_habits(blocks: Blocks[Block], names: Sequence[str]) -> Blocks[Block]:
+    def extend(block: Block, usual: Features) -> Block:
+        pairs = block.grid.ends.shape[1]
+        spread = {name: np.broadcast_to(v, (*v.shape[:-1], pairs)) for name, v in usual.items()}
+        return replace(block, features=block.features | spread)
+
+    return blocks.map(extend, blocks.reduce(lambda b: totals(b.grid, b.features, names), habits))

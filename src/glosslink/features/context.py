@@ -1,6 +1,6 @@
 """Evidence from a pair's rivals in its entry, and from the habits of the two dictionaries."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from scipy import sparse
@@ -68,17 +68,16 @@ def consistency(grid: Grid, siblings: sparse.csr_array, linked: Array, exact: Ar
     return compact(features)
 
 
-def habits(grids: Sequence[Grid], blocks: Sequence[Features], names: Sequence[str]) -> Features:
+def totals(grid: Grid, features: Features, names: Sequence[str]) -> Features:
+    """A block's part of the `habits`."""
+    values = {f"usual_{name}": np.log1p(features[name], dtype=float) for name in names}
+    sums = {name: (v / grid.size).sum(axis=1) for name, v in (values | {"glosses": 1}).items()}
+    return sums | {"entries": grid.entry[-1:] + 1}
+
+
+def habits(blocks: Sequence[Features]) -> Features:
     """The mean logarithm of features over each dictionary's glosses, in shape (2, 1)."""
-
-    def total(values: Iterable[Array | float]) -> Array:
-        parts = [(part / grid.size).sum(axis=1) for grid, part in zip(grids, values, strict=True)]
-        return np.sum(parts, axis=0)[:, None]
-
-    glosses = total(1 for _ in grids)
-    means: Features = {
-        f"usual_{name}": total(np.log1p(block[name], dtype=float) for block in blocks) / glosses
-        for name in names
-    }
-    entries = sum(grid.entry[-1] + 1 for grid in grids)
-    return means | {"entries": np.array([min(entries, TRUSTED_ENTRIES)])}
+    sums = {name: np.sum([block[name] for block in blocks], axis=0) for name in blocks[0]}
+    glosses, entries = sums.pop("glosses"), sums.pop("entries")
+    means = {name: (total / glosses)[:, None] for name, total in sums.items()}
+    return means | {"entries": np.minimum(entries, TRUSTED_ENTRIES)}

@@ -1,6 +1,6 @@
 """Candidate pairs as grids: in each entry, left glosses are rows and right glosses columns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -23,6 +23,7 @@ class Grid:
 
     glosses: pl.DataFrame  # entry, side, definition, key
     ends: Array  # (2, pairs): the left and the right gloss
+    given: pl.DataFrame = field(default_factory=pl.DataFrame)  # a run's rows, with each `cell`
 
     @classmethod
     def of(cls, pairs: pl.DataFrame) -> tuple["Grid", Array]:
@@ -44,6 +45,12 @@ class Grid:
         left, right = gloss.reshape(2, -1)
         cells, cell = np.unique(left * len(glosses) + right, return_inverse=True)
         return cls(glosses.drop("end"), np.stack(np.divmod(cells, len(glosses)))), cell
+
+    @classmethod
+    def of_run(cls, pairs: pl.DataFrame) -> "Grid":
+        grid, cell = cls.of(pairs)
+        given = pairs.drop("key", "left_definition", "right_definition").with_columns(cell=cell)
+        return replace(grid, given=given)
 
     def blocks(self) -> list["Grid"]:
         """Runs of whole entries."""
@@ -89,6 +96,13 @@ class Grid:
         places = self.ends * 2.0 + 1 - values.astype(np.float32)
         ordered = np.sort(places.ravel())
         return np.searchsorted(ordered, places) - np.searchsorted(ordered, self.ends * 2.0 - 0.5)
+
+
+def runs(pairs: pl.DataFrame, *columns: str) -> list[pl.DataFrame]:
+    """Runs of whole entries, with each pair's `row` and these further columns."""
+    wanted = pairs.select("entry", "key", "left_definition", "right_definition", *columns)
+    ordered = wanted.with_row_index("row").sort("entry")
+    return [ordered[run] for run in batches(ordered["entry"].to_numpy(), BLOCK_PAIRS)]
 
 
 def largest(group: Array, values: Array, groups: int) -> Array:

@@ -21,7 +21,7 @@ class Table:
     feature that differs. Swapping the dictionaries therefore leaves every row as it was."""
 
     names: list[str]
-    matrix: Array
+    columns: Array  # (features, pairs)
     lean: Array  # 1: left comes first; -1: right does; 0: the sides cannot be told apart
 
     @classmethod
@@ -40,7 +40,7 @@ class Table:
             else:
                 names.append(name)
                 columns.append(values)
-        return cls(names, np.ascontiguousarray(np.array(columns, np.float32).T), lean)
+        return cls(names, np.array(columns, np.float32), lean)
 
     def turn_labels(self, labels: Array) -> Array:
         return np.where(self.lean < 0, INVERSE[labels], labels)

@@ -6,7 +6,9 @@ from typing import Annotated
 from pydantic import Field
 
 from glosslink.candidates import Candidates
-from glosslink.scoring import Scorer, ScorerStage
+from glosslink.scoring import ScorerStage
+from glosslink.scoring.trees.forest import Forest
+from glosslink.scoring.trees.scorer import FORESTS, TreeScorer
 
 Count = Annotated[int, Field(ge=1, le=5000)]
 
@@ -26,13 +28,14 @@ class Trees(ScorerStage):
     )
     seed: int = Field(default=0, ge=0, lt=2**31, description="Seed of training")
 
-    def fit(self, datasets: Sequence[Candidates]) -> Scorer:
-        from glosslink.scoring.trees.scorer import TreeScorer
-        from glosslink.scoring.trees.training import grow_forests
+    def fit(self, datasets: Sequence[Candidates]) -> TreeScorer:
+        from glosslink.scoring.trees.training import grow_forests  # only this needs LightGBM
 
-        return TreeScorer(grow_forests([data.pairs for data in datasets], self), self.caution)
+        grown = grow_forests([data.pairs for data in datasets], self)
+        return TreeScorer(
+            {n: Forest.of(f.model_to_string()) for n, f in grown.items()}, self.caution
+        )
 
-    def load(self, files: Mapping[str, bytes]) -> Scorer:
-        from glosslink.scoring.trees.scorer import TreeScorer
-
-        return TreeScorer.load(files, self.caution)
+    def load(self, files: Mapping[str, bytes]) -> TreeScorer:
+        forests = {name: Forest.of(files[f"{name}.txt"].decode()) for name in FORESTS}
+        return TreeScorer(forests, self.caution)

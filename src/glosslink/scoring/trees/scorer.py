@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from lightgbm import Booster
-from scipy.special import expit, logit
+from scipy.special import expit, logit, softmax
 
 from glosslink.candidates import Candidates
 from glosslink.features import Block, Grid, Table, describe, reconsider
+from glosslink.features.grid import runs
 from glosslink.graph.support import adjusted
-from glosslink.parallel import each
 from glosslink.relations import EXACT, NONE, Array, Scores, known_labels
+from glosslink.scoring.trees.forest import Forest
 
 log = logging.getLogger(__name__)
 
@@ -25,60 +25,53 @@ DECIMALS = 4
 
 @dataclass(frozen=True)
 class TreeScorer:
-    forests: Mapping[str, Booster]
+    forests: Mapping[str, Forest]
     caution: float
 
-    @classmethod
-    def load(cls, files: Mapping[str, bytes], caution: float) -> "TreeScorer":
-        return cls(
-            {name: Booster(model_str=files[f"{name}.txt"].decode()) for name in FORESTS}, caution
-        )
-
     def files(self) -> dict[str, bytes]:
-        return {f"{name}.txt": f.model_to_string().encode() for name, f in self.forests.items()}
+        return {f"{name}.txt": forest.text.encode() for name, forest in self.forests.items()}
 
     def score(self, candidates: Candidates, floor: float = 0.0) -> Scores:
         pairs = candidates.pairs
         log.info("Comparing the definitions of %s pairs", f"{len(pairs):,}")
-        grid, cell = Grid.of(pairs)
-        blocks = describe(grid)
+        parts = runs(pairs, *{"known"} & {*pairs.columns})
+        place = np.argsort(np.concatenate([part["row"].to_numpy() for part in parts]))
+        blocks = describe(candidates.spread(parts).map(Grid.of_run))
         log.info("Scoring, first pass")
-        opinions = np.hstack(list(each(self._first_pass, blocks)))
-        # The second pass takes known pairs as near certain, where others can profit from that.
-        known, label = known_labels(pairs)
-        known = known & np.isin(pairs["entry"], pairs["entry"].filter(~known))
-        sure = np.stack([label != NONE, label == EXACT])[:, known]
-        opinions[:, cell[known]] = np.where(sure, 1 - DOUBT, DOUBT)
-        ends = np.cumsum([block.grid.ends.shape[1] for block in blocks])
-        blocks = reconsider(blocks, np.split(opinions, ends[:-1], axis=1))
+        blocks = reconsider(blocks, self._first_pass)
         log.info("Scoring, second pass")
         defined = (pairs["left_definition"] != "") & (pairs["right_definition"] != "")
-        confidence = np.concatenate(list(each(self._second_pass, blocks)))[cell]
+        confidence = np.concatenate(blocks.collect(self._second_pass))[place]
         confidence = adjusted(candidates, confidence * defined.to_numpy()).round(DECIMALS)
-        likely = np.bincount(cell, confidence >= floor) > 0
-        parts = zip(blocks, np.split(likely, ends[:-1]), strict=True)
-        relations = np.concatenate(list(each(lambda part: self._relations(*part), parts)))
-        return Scores(confidence, relations[cell].round(DECIMALS))
+        relations = blocks.map(self._relations, confidence >= floor).collect(np.asarray)
+        return Scores(confidence, np.concatenate(relations)[place])
 
     def _first_pass(self, block: Block) -> Array:
-        matrix = Table.of(block.features).matrix
-        return np.stack([self._predict(name, matrix) for name in FIRST_PASS])
+        columns = Table.of(block.features).columns
+        opinion = expit(np.vstack([self.forests[name].log_odds(columns) for name in FIRST_PASS]))
+        # The second pass takes known pairs as near certain, where others can profit from that.
+        entry, cell = (block.grid.given[name].to_numpy() for name in ("entry", "cell"))
+        known, label = known_labels(block.grid.given)
+        known = known & np.isin(entry, entry[~known])
+        sure = np.stack([label != NONE, label == EXACT])[:, known]
+        opinion[:, cell[known]] = np.where(sure, 1 - DOUBT, DOUBT)
+        return opinion
 
     def _second_pass(self, block: Block) -> Array:
         odds = logit(block.features["linked"].astype(float))
         if (unsettled := odds > logit(SETTLED)).any():
-            odds[unsettled] = self._predict("link", _table(block, unsettled).matrix, raw=True)
-        return expit(np.minimum(odds, odds / self.caution))
+            (odds[unsettled],) = self.forests["link"].log_odds(_table(block, unsettled).columns)
+        return expit(np.minimum(odds, odds / self.caution))[block.grid.given["cell"]]
 
-    def _relations(self, block: Block, likely: Array) -> Array:
+    def _relations(self, block: Block, wanted: Array) -> Array:
+        row, cell = (block.grid.given[name].to_numpy() for name in ("row", "cell"))
+        likely = np.bincount(cell, wanted[row]) > 0
         relations = np.full((len(likely), 4), 0.25)
         if likely.any():
             table = _table(block, likely)
-            relations[likely] = table.turn_back(self._predict("relation", table.matrix))
-        return relations
-
-    def _predict(self, forest: str, matrix: Array, raw: bool = False) -> Array:
-        return np.asarray(self.forests[forest].predict(matrix, raw_score=raw, num_threads=1))
+            odds = self.forests["relation"].log_odds(table.columns)
+            relations[likely] = table.turn_back(softmax(odds, axis=0).T)
+        return relations[cell].round(DECIMALS)
 
 
 def _table(block: Block, rows: Array) -> Table:

@@ -10,7 +10,7 @@ import polars as pl
 
 from glosslink.errors import GlosslinkError
 from glosslink.features import Block, Table, reconsider
-from glosslink.parallel import each
+from glosslink.parallel import Blocks, each
 from glosslink.relations import EXACT, NONE, Array
 from glosslink.scoring.trees.scorer import FIRST_PASS
 from glosslink.scoring.trees.views import View, extracts
@@ -50,18 +50,20 @@ def grow_forests(
             "feature_fraction": 0.3,
             "lambda_l2": 10,
             "max_bin": 63,
+            "use_missing": False,
             "seed": settings.seed,
             "deterministic": True,
             "force_col_wise": True,
             "verbose": -1,
         }
         data = lightgbm.Dataset(
-            table.matrix[rows], target[rows], weight=weight[rows], feature_name=table.names
+            table.columns.T[rows], target[rows], weight=weight[rows], feature_name=table.names
         )
         return lightgbm.train(parameters | options, data, trees)
 
     log.info("Fitting the first pass")
-    table, forests = _table([view.blocks for view in views]), {}
+    blocks = [block for view in views for block in view.blocks]
+    table, forests = _table(blocks), {}
     opinions = np.empty((2, len(label)))
     targets = (label != NONE, label == EXACT)
     sizes = (settings.first_trees, (settings.first_trees + 1) // 2)
@@ -71,12 +73,13 @@ def grow_forests(
         for inner in np.unique(fold):
             held, rest = fold == inner, known & (fold != inner)
             forest = grow(table, target, rest, trees, 14) if rest.any() else forests[name]
-            opinion[held] = forest.predict(table.matrix[held])
+            opinion[held] = forest.predict(table.columns.T[held])
 
     log.info("Fitting the second pass")
-    ends = np.cumsum([block.grid.ends.shape[1] for view in views for block in view.blocks])
-    pieces = iter(np.split(opinions, ends, axis=1))
-    table = _table([reconsider(view.blocks, [next(pieces) for _ in view.blocks]) for view in views])
+    ends = np.cumsum([block.grid.ends.shape[1] for block in blocks])
+    pieces = dict(zip(map(id, blocks), np.split(opinions, ends[:-1], axis=1), strict=True))
+    second = (reconsider(Blocks(view.blocks), lambda block: pieces[id(block)]) for view in views)
+    table = _table([block for view in second for block in view.items])
     forests["link"] = grow(table, label != NONE, known, settings.second_trees, 18)
     forests["relation"] = grow(
         table,
@@ -90,7 +93,7 @@ def grow_forests(
     return forests
 
 
-def _table(views: Sequence[Sequence[Block]]) -> Table:
-    tables = [Table.of(block.features) for blocks in views for block in blocks]
-    matrix, lean = np.vstack([t.matrix for t in tables]), np.concatenate([t.lean for t in tables])
-    return Table(tables[0].names, matrix, lean)
+def _table(blocks: Sequence[Block]) -> Table:
+    tables = [Table.of(block.features) for block in blocks]
+    columns = np.asfortranarray(np.hstack([t.columns for t in tables]))  # LightGBM takes rows
+    return Table(tables[0].names, columns, np.concatenate([t.lean for t in tables]))

@@ -8,6 +8,7 @@ import polars as pl
 
 from glosslink.features import Block, Grid, describe
 from glosslink.normalising import headword_folds
+from glosslink.parallel import Blocks
 from glosslink.relations import Array, label_codes
 
 INNER_FOLDS = 4
@@ -32,7 +33,7 @@ class View:
         chosen = order[np.unique(cell[order], return_index=True)[1]]
         fold = headword_folds(pairs["key"], INNER_FOLDS, salt="inner")
         columns = (label, known, pairs["weight"].to_numpy(), fold)
-        return cls(describe(grid), *(column[chosen] for column in columns))
+        return cls(describe(Blocks(grid.blocks())).items, *(column[chosen] for column in columns))
 
 
 def extracts(pairs: pl.DataFrame, random: np.random.Generator) -> Iterator[pl.DataFrame]:

@@ -1,0 +1,101 @@
+"""LightGBM's trees, run on bit sets of rows. That is several times quicker than its own walk down
+each tree for each row, and linking need not import it."""
+
+import re
+from dataclasses import dataclass
+from itertools import cycle
+
+import numpy as np
+
+from glosslink.relations import Array
+
+TILE = 2048  # rows at a time, to stay in the processor's cache
+MAX_SLOTS = 21_000_000  # nodes and leaves in all
+
+
+@dataclass(frozen=True)
+class Forest:
+    """A tree's slots are its nodes, from the root down, then its leaves, then a spare one that
+    takes the place of what a smaller tree lacks."""
+
+    text: str  # as LightGBM writes it
+    classes: int
+    cuts: list[tuple[int, Array]]  # each feature that is tested, and its thresholds
+    test: Array  # (nodes, trees): which of all those thresholds
+    children: Array  # (2, nodes, trees): the slots for rows at or under it, and for the others
+    values: Array  # (trees, leaves)
+
+    @classmethod
+    def of(cls, text: str) -> "Forest":
+        def field(name: str) -> list[Array]:
+            return [np.array(line.split(), float) for line in re.findall(f"\n{name}=(.*)", text)]
+
+        def padded(rows: list[Array], size: int, spare: int = 0) -> Array:
+            table = np.full((size, len(rows)), spare, float)
+            for tree, row in enumerate(rows):
+                table[: len(row), tree] = row
+            return table
+
+        leaves = field("leaf_value")
+        nodes = max(2, *map(len, leaves)) - 1
+        plain = np.isin(np.concatenate(field("decision_type")), (0, 2)).all()  # no missing values
+        if 2 * nodes * len(leaves) > MAX_SLOTS or not plain:
+            raise ValueError("its trees are too large, or of another kind")
+        # A child below zero is a leaf. A tree with no node has only its first leaf.
+        children = np.stack(
+            [padded(field(f"{side}_child"), nodes, -nodes - 2) for side in ("left", "right")]
+        )
+        children[:, 0, [len(values) == 1 for values in leaves]] = -1
+        backward = (children >= 0) & (children <= np.arange(nodes)[:, None])
+        if backward.any() or children.max() >= nodes or children.min() < -nodes - 2:
+            raise ValueError("its trees have stray branches")
+
+        exact = padded(field("threshold"), nodes)
+        near = exact.clip(-3e38, 3e38).astype(np.float32)  # rounded down, it splits float32 alike
+        threshold = np.where(near > exact, np.nextafter(near, -np.inf), near)
+        tests = np.stack([padded(field("split_feature"), nodes), threshold], axis=-1)
+        distinct, test = np.unique(tests.reshape(-1, 2), axis=0, return_inverse=True)
+        features, starts = np.unique(distinct[:, 0].astype(int), return_index=True)
+        thresholds = np.split(distinct[:, 1:].astype(np.float32), starts[1:])
+        return cls(
+            text,
+            int(field("num_tree_per_iteration")[0][0]),
+            list(zip(features.tolist(), thresholds, strict=True)),
+            test.reshape(nodes, -1),
+            np.where(children < 0, nodes - 1 - children, children).astype(np.intp),
+            padded(leaves, nodes + 1).T.copy(),
+        )
+
+    def log_odds(self, columns: Array) -> Array:
+        """For features in shape (features, rows), the raw scores in shape (classes, rows)."""
+        rows = columns.shape[1]
+        columns = np.pad(columns, ((0, 0), (0, -rows % 64)))
+        passed = np.concatenate([np.packbits(columns[f] <= cuts) for f, cuts in self.cuts])
+        passed = passed.view(np.uint64).reshape(-1, columns.shape[1] // 64)
+        tiles = np.split(passed, range(TILE // 64, passed.shape[1], TILE // 64), axis=1)
+        leaves = np.hstack([_numbered(self._reached(tile)) for tile in tiles])[:, :rows]
+        totals = np.zeros((self.classes, rows))
+        for total, values, leaf in zip(cycle(totals), self.values, leaves):
+            total += values.take(leaf)
+        return totals
+
+    def _reached(self, passed: Array) -> Array:
+        """The set of rows that ends in each leaf of each tree."""
+        nodes, trees = self.test.shape
+        slots = np.zeros((2 * nodes + 2, trees, passed.shape[1]), np.uint64)
+        slots[0], tree = ~np.uint64(0), np.arange(trees)
+        for here, test, under, over in zip(slots, self.test, *self.children, strict=False):
+            going = here & passed[test]
+            slots[under, tree], slots[over, tree] = going, here ^ going
+        return slots[nodes:-1]
+
+
+def _numbered(reached: Array) -> Array:
+    """Each row's leaf in each tree, put together bit by bit."""
+    leaves, trees, words = reached.shape
+    leaf = np.zeros((trees, words * 64), np.min_scalar_type(leaves))
+    for bit in reversed(range((leaves - 1).bit_length())):
+        having = np.bitwise_or.reduce(reached[np.arange(leaves) >> bit & 1 == 1])
+        leaf += leaf
+        leaf += np.unpackbits(having.view(np.uint8), axis=1)
+    return leaf
