@@ -131,6 +131,12 @@ def test_a_reversed_pair_has_the_inverse_label_and_the_same_fold(made_up):
     assert (given.fold == turned.fold).all()
 
 
+def test_an_empty_definition_is_never_linked(save):
+    name = save("a.tsv", "a\tnoun\tx y\tx\texact\na\tnoun\t\tz\tnone\n")
+    found = glosslink.classify(name, model=glosslink.train(name, config="naisc-strings"))
+    assert found["relation"].to_list() == ["exact", "none"]
+
+
 def test_the_search_passes_over_bad_hyperparameters(made_up):
     def accuracy(*hidden):
         config = {"base": "elexis-svm", "scorer": {"hidden": hidden, "learning_rate": [1000]}}

@@ -88,4 +88,5 @@ class SvmScorer:
         chances[:, self.machines.labels] = np.vstack([self.machines.chances(p) for p in parts])
         links = chances[:, :NONE]
         relations = links / (links.sum(axis=1, keepdims=True) + 1e-300)
-        return Scores((1 - chances[:, NONE]).round(4), relations.round(4))
+        confidence = (1 - chances[:, NONE]) * features.any(axis=1)  # none without any evidence
+        return Scores(confidence.round(4), relations.round(4))
