@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 import pytest
+import test_docs
 from conftest import ROOT, require
 from scipy.special import softmax
 
@@ -317,3 +318,7 @@ def test_stored_models_keep_their_scores(name):
     expected = json.loads((stored / "scores.json").read_text())[name]
     found = Model.load(stored / name).scorer.score(data).confidence
     assert found == pytest.approx(expected, abs=2e-4)
+
+
+def test_the_examples_in_the_docs_run(folder):
+    test_docs.test_examples_run("docs/neural.md", folder)

@@ -22,12 +22,12 @@ MaxLength = Annotated[int, Field(ge=8, le=8192, description="Tokens read; the re
 Epochs = Annotated[int, Field(ge=1, le=1000, description="Passes over the training pairs")]
 BatchSize = Annotated[int, Field(ge=1, le=4096, description="Pairs in a step of training")]
 Optimiser = Annotated[
-    Literal["AdamW", "NAdam"], Field(description="`AdamW` (Adam, without decay) or `NAdam`")
+    Literal["AdamW", "NAdam"], Field(description="Without weight decay, `AdamW` is Adam")
 ]
 LearningRate = Annotated[float, Field(gt=0, le=1, description="The highest learning rate")]
 Schedule = Annotated[
     Literal["constant", "linear"],
-    Field(description="`constant`, or `linear`: up for a tenth of the steps, then down to zero"),
+    Field(description="A `linear` rate rises for a tenth of the steps, then falls to zero"),
 ]
 WeightDecay = Annotated[float, Field(ge=0, le=1, description="Decay of the weight matrices")]
 ClassWeights = Annotated[
@@ -36,7 +36,7 @@ ClassWeights = Annotated[
 ]
 Monitor = Annotated[
     Literal["loss", "matthews", "f1", "balanced_accuracy"],
-    Field(description="Chooses the epoch to keep: `loss`, `matthews`, `f1` or `balanced_accuracy`"),
+    Field(description="The validation figure that chooses the epoch to keep"),
 ]
 Patience = Annotated[
     int, Field(ge=0, description="Stop after this many epochs without a gain; 0 never stops early")

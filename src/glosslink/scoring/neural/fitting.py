@@ -1,7 +1,6 @@
 """The one training loop of all the networks."""
 
 import logging
-import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -20,13 +19,13 @@ from glosslink.scoring.neural.checkpoints import State, checkpoint_path
 from glosslink.scoring.neural.monitoring import epochs_since_best, measure
 from glosslink.scoring.neural.networks import Network, Reading, device
 from glosslink.scoring.neural.scorer import NeuralScorer
+from glosslink.scoring.neural.timer import Timer
 
 log = logging.getLogger(__name__)
 
 COLUMNS = ["key", "pos", "left_definition", "right_definition", "label"]
 POOL = 50  # batches whose pairs are sorted by length together
 WARM_UP = 0.1
-REPORT_SECONDS = 10
 
 
 def fit(stage: NeuralStage, datasets: Sequence[Candidates]) -> NeuralScorer:
@@ -101,7 +100,7 @@ class Run:
         if checkpoint and checkpoint.exists():
             self.state.resume(checkpoint)
             log.warning("Training resumed from a checkpoint")
-        self.saved = self.reported = time.monotonic()
+        self.saving, self.reporting = Timer(stage.checkpoint_seconds), Timer()
 
     def finish(self) -> NeuralScorer:
         state, first = self.state, self.state.step
@@ -131,11 +130,10 @@ class Run:
         epoch, done = divmod(self.state.step, self.epoch_steps)
         self.network.train()
         for rows in batches(self.stage, self.labels, self.reading.lengths, epoch)[done:]:
-            if time.monotonic() - self.saved >= self.stage.checkpoint_seconds:
+            if self.saving.due():
                 self._save()
             self._step(rows)
-            if time.monotonic() - self.reported >= REPORT_SECONDS:
-                self.reported = time.monotonic()
+            if self.reporting.due():
                 steps = self.stage.epochs * self.epoch_steps
                 log.info("Training: step %d of at most %d", self.state.step, steps)
         if self.held:
@@ -174,4 +172,3 @@ class Run:
         if self.checkpoint:
             self.state.save(self.checkpoint)
             log.info("Saved a checkpoint after step %d", self.state.step)
-        self.saved = time.monotonic()

@@ -1,5 +1,6 @@
 """The PyTorch modules, and what training and scoring ask of one."""
 
+import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,6 +12,9 @@ import torch
 from torch import Tensor, nn
 
 from glosslink.relations import Array
+from glosslink.scoring.neural.timer import Timer
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,11 @@ class Network(nn.Module, ABC):
 def in_batches(compute: Callable[[Array], Tensor], lengths: Array, size: int) -> Tensor:
     """`compute` for every row, taking the rows in order of their lengths."""
     order = np.argsort(lengths, kind="stable")
-    parts = [compute(order[start : start + size]) for start in range(0, len(order), size)]
+    parts, reporting = [], Timer()
+    for start in range(0, len(order), size):
+        if reporting.due():
+            log.info("Running the network: %d of %d inputs done", start, len(order))
+        parts.append(compute(order[start : start + size]))
     return torch.cat(parts)[torch.from_numpy(order.argsort())]
 
 

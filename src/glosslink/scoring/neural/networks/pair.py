@@ -1,6 +1,7 @@
 """A transformer that classifies two definitions, read as one sequence."""
 
 from collections.abc import Mapping
+from itertools import takewhile
 from typing import Self
 
 import polars as pl
@@ -27,8 +28,9 @@ class PairNetwork(Network):
         if frozen_layers:
             body = transformer.model.base_model
             stack = next(part for part in body.modules() if isinstance(part, nn.ModuleList))
-            for layer in [body.embeddings, *stack][:frozen_layers]:
-                layer.requires_grad_(False)
+            lowest = next(stack[frozen_layers - 1 :].parameters(), None)  # of those that learn
+            for weights in takewhile(lambda weights: weights is not lowest, body.parameters()):
+                weights.requires_grad_(False)
         return cls(transformer)
 
     @classmethod

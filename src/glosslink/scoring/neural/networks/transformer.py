@@ -40,7 +40,8 @@ class Transformer(nn.Module):
                 f"scorer.encoder: cannot load '{name}': expected a model on the Hugging Face hub, "
                 f"or its folder, with safetensors weights ({str(error).splitlines()[0]})"
             ) from error
-        reader.backend_tokenizer.enable_truncation(min(max_length, reader.model_max_length))
+        places = getattr(model.config, "max_position_embeddings", max_length)
+        reader.backend_tokenizer.enable_truncation(min(max_length, reader.model_max_length, places))
         return cls(model, reader.backend_tokenizer)
 
     @classmethod
