@@ -14,7 +14,6 @@ from glosslink.formats.source import PathLike
 from glosslink.lexicon import Lexicon
 from glosslink.project import contents, store
 from glosslink.relations import EXACT, NONE, RELATIONS, Scores, known_labels
-from glosslink.scoring.adapting import adapt
 
 log = logging.getLogger(__name__)
 
@@ -62,6 +61,8 @@ def attach(candidates: Candidates, path: PathLike) -> Candidates:
 
 def learn(pairs: pl.DataFrame, scores: Scores) -> Scores:
     """Correct the scores by how the editors judged the pairs that the model put before them."""
+    from glosslink.scoring.adapting import adapt  # its optimiser is slow to load
+
     aside = pl.any_horizontal(pl.col("^(bulk|context)$").fill_null(False))
     return adapt(pairs.with_columns(known=pl.when(~aside).then("known")), scores)
 

@@ -15,7 +15,7 @@ from glosslink.features.grid import Grid
 from glosslink.features.senses import profiles
 from glosslink.features.similarity import importance, similarities
 from glosslink.features.table import Features, Table
-from glosslink.features.vocabulary import Vocabulary, count, tokenise
+from glosslink.features.vocabulary import Tokens, Vocabulary
 from glosslink.features.words import Words
 from glosslink.parallel import Blocks
 from glosslink.relations import Array
@@ -41,12 +41,12 @@ class Text:
 
     grid: Grid
     cleaned: pl.DataFrame
-    tokens: pl.DataFrame
+    tokens: Tokens
 
     @classmethod
     def of(cls, grid: Grid) -> "Text":
         cleaned = clean(grid.glosses["definition"])
-        return cls(grid, cleaned, tokenise(cleaned["text"]))
+        return cls(grid, cleaned, Tokens.of(cleaned["text"]))
 
     def align(self, vocabulary: Vocabulary) -> Alignment:
         words = Words.of(self.tokens, self.grid.glosses["key"], vocabulary)
@@ -86,7 +86,7 @@ def _vocabulary(texts: Blocks[Text]) -> Vocabulary:
         counts, glosses = zip(*parts, strict=True)
         return Vocabulary.of(counts, sum(glosses))
 
-    return texts.reduce(lambda text: (count(text.tokens), len(text.grid.glosses)), combine)
+    return texts.reduce(lambda text: (text.tokens.counts, len(text.grid.glosses)), combine)
 
 
 def _compare(text: Text, vocabulary: Vocabulary) -> Block:

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from glosslink.errors import GlosslinkError
-from glosslink.features.grid import Grid, largest
+from glosslink.features.grid import Grid, distinct, largest
 from glosslink.features.vocabulary import Vocabulary
 from glosslink.features.words import MAX_PARTS, Words
 from glosslink.relations import Array
@@ -46,7 +46,7 @@ class Alignment:
         # Each match's share in being the best one of its left word, and of its right word.
         self._best = []
         for end in (self.left, self.right):
-            _, group = np.unique(self.pair * len(words.word) + end, return_inverse=True)
+            _, group = distinct(self.pair * len(words.word) + end)
             top = self.likeness == largest(group, self.likeness, len(group))[group]
             self._best.append(top / np.bincount(group, top)[group])
 
@@ -104,15 +104,16 @@ def _entry_grams(grid: Grid, words: Words, vocabulary: Vocabulary) -> sparse.csr
     keys = (
         np.repeat(grid.entry[words.gloss], np.diff(grams.indptr)) * grams.shape[1] + grams.indices
     )
-    distinct, columns, uses = np.unique(keys, return_inverse=True, return_counts=True)
-    echoes = np.bincount(distinct // max(grams.shape[1], 1), uses**2, 1)
+    used, columns = distinct(keys)
+    starts = np.searchsorted(used, np.arange(grid.entry[-1] + 2) * grams.shape[1])
+    echoes = np.diff(np.append(0, (np.bincount(columns) ** 2).cumsum())[starts])
     if echoes.max() > MAX_ECHOES:
         headword = grid.glosses.filter(grid.entry == echoes.argmax())["key"][0]
         raise GlosslinkError(
             f"the entry '{headword}' is too large: its definitions repeat the same wording "
             f"in over {MAX_ECHOES:,} pairs of places"
         )
-    return sparse.csr_array((grams.data, columns, grams.indptr), (grams.shape[0], len(distinct)))
+    return sparse.csr_array((grams.data, columns, grams.indptr), (grams.shape[0], len(used)))
 
 
 def _matches(grams: sparse.csr_array) -> tuple[Array, Array, Array]:

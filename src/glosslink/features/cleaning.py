@@ -2,6 +2,8 @@
 
 import polars as pl
 
+from glosslink.normalising import unless
+
 MAX_CHARACTERS = 600  # what comes later is quotation
 
 # Only these tags: some dictionaries put a verb's usual subject between angle brackets.
@@ -19,9 +21,12 @@ _QUOTATION = r"""[.;:]\s+["“„«].*"""
 
 def clean(definitions: pl.Series) -> pl.DataFrame:
     """Each definition's `text` and `labels`. A definition that is all label stays as text."""
+    start = pl.first().str.slice(0, MAX_CHARACTERS)
+    composed = unless(start, r"^[\x00-\x7f]*$").str.normalize("NFKC").fill_null(start)
     whole = (
-        definitions.str.slice(0, MAX_CHARACTERS)
-        .str.normalize("NFKC")
+        definitions.to_frame()
+        .select(composed)
+        .to_series()
         .str.replace_all(f"{_TAG}|{_WIKI}", "")
         .str.replace(_NUMBERING, "")
     )

@@ -9,7 +9,7 @@ import polars as pl
 from glosslink.parallel import batches
 from glosslink.relations import Array
 
-BLOCK_PAIRS = 8_000  # small enough for a block's arrays to stay in the processor's cache
+BLOCK_PAIRS = 5_000  # small enough for a block's arrays to stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -110,3 +110,18 @@ def largest(group: Array, values: Array, groups: int) -> Array:
     best = np.zeros(groups, values.dtype)
     np.maximum.at(best, group, values)
     return best
+
+
+def distinct(keys: Array) -> tuple[Array, Array]:
+    """The distinct non-negative keys in order, and each key's place among them.
+
+    This is `np.unique`, but to sort keys with their rows packed in is quicker than its argsort.
+    """
+    bits = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + bits > 63:
+        return np.unique(keys, return_inverse=True)
+    packed = np.sort(keys.astype(np.int64) << bits | np.arange(len(keys)))
+    ordered, place = packed >> bits, np.empty(len(keys), np.intp)
+    first = np.diff(ordered, prepend=-1) != 0
+    place[packed & (1 << bits) - 1] = first.cumsum() - 1
+    return ordered[first], place

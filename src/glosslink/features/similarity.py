@@ -8,7 +8,7 @@ from rapidfuzz.process import cpdist
 from scipy import sparse
 
 from glosslink.features.alignment import TINY, Alignment
-from glosslink.features.grid import largest
+from glosslink.features.grid import distinct, largest
 from glosslink.features.table import Features, compact
 from glosslink.features.vocabulary import Vocabulary
 from glosslink.relations import Array
@@ -81,37 +81,40 @@ def _grams(alignment: Alignment, weight: Array) -> Features:
     """Cosines of whole glosses' n-grams. One that many senses of the entry use counts less."""
     grid, words = alignment.grid, alignment.words
     glosses = len(grid.side)
-    _, word, uses = np.unique(
-        words.gloss << 32 | words.word, return_inverse=True, return_counts=True
-    )
+    _, word = distinct(words.gloss * (words.word.max(initial=0) + 1) + words.word)
+    uses = np.bincount(word)
     bags = sparse.csr_array(
         (weight / uses[word], (words.gloss, np.arange(len(word)))), (glosses, len(word))
     )
-    grams = (bags @ alignment.grams).tocoo()
-    row, column = grams.row.astype(np.intp), grams.col.astype(np.intp)
+    grams = bags @ alignment.grams
+    row, column = np.arange(glosses).repeat(np.diff(grams.indptr)), grams.indices.astype(np.intp)
     side = grid.side[row].astype(bool)
     slot = column * 2 + side
-    users = np.bincount(slot, minlength=2 * grams.shape[1])  # of each n-gram, on each side
-    others = users.reshape(-1, 2)[:, ::-1].ravel()
-    shared = (others > 0)[slot]
-    ends = [np.flatnonzero(shared & chosen) for chosen in (~side, side)]
+    # How many glosses use each n-gram, on its own side and on the other.
+    counts = np.bincount(slot, minlength=2 * grams.shape[1])
+    users, others = counts[slot], counts[slot ^ 1]
+    ends = [np.flatnonzero((others > 0) & chosen) for chosen in (~side, side)]
     first, second = (pl.DataFrame({"use": end, "gram": column[end]}) for end in ends)
     meetings = first.join(second, on="gram", maintain_order="left_right")
     left, right = meetings["use"].to_numpy(), meetings["use_right"].to_numpy()
     pair = grid.cell(row[left], row[right]) + 1  # 0 collects what are no candidates
 
     def total(values: Array) -> Array:
-        return np.bincount(row, values, glosses)[grid.ends] + TINY
+        sums = sparse.csr_array((values, grams.indices, grams.indptr), grams.shape).sum(axis=1)
+        return sums[grid.ends] + TINY
 
     def cosine(values: Array, damping: float = 0) -> Array:
         products = np.bincount(pair, values[left] * values[right], grid.ends.shape[1] + 1)[1:]
         return products / np.sqrt(total(values**2) + damping).prod(axis=0)
 
-    users = np.maximum(users, 1)
-    matchable = grams.data * ((others > 0) / np.maximum(users * others, 1) ** 0.35)[slot]
+    def share(count: Array, power: float) -> Array:
+        """`count ** -power`, and 0 for 0."""
+        return np.append(0, np.arange(1, counts.max(initial=0) + 1) ** -power)[count]
+
+    matchable = grams.data * share(users, 0.35) * share(others, 0.35)
     return {
-        "distinctive": cosine(grams.data / (users**0.7)[slot]),
-        "levelled": cosine(np.sqrt(grams.data / users[slot])),
+        "distinctive": cosine(grams.data * share(users, 0.7)),
+        "levelled": cosine(np.sqrt(grams.data / users)),
         "matchable": cosine(matchable, damping=3),
         "matchable_share": total(matchable) / total(grams.data),
     }

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
+from glosslink.features.grid import distinct
 from glosslink.relations import Array
 
 _SPACELESS = r"\p{Han}\p{Hiragana}"  # one token a character
@@ -15,28 +16,41 @@ MAX_RARITY = 5.5  # beyond one gloss in 250, words count alike in small and larg
 PRIOR_GLOSSES = 20  # the weight of the guess that short words are common
 
 
-def tokenise(texts: pl.Series) -> pl.DataFrame:
-    """A row for each word, with its full stop, and for each mark that structures a gloss."""
-    tokens = texts.str.to_lowercase().str.extract_all(_TOKEN).to_frame("token")
-    return tokens.with_row_index("gloss").explode("token").drop_nulls()
+@dataclass(frozen=True)
+class Tokens:
+    """Each word of some glosses, with its full stop, and each mark that structures them."""
+
+    gloss: Array
+    kind: Array  # its row in `counts`
+    # Each `token`'s `uses`, the `glosses` that have it, and its uses `inside` (not last in) one.
+    counts: pl.DataFrame
+
+    @classmethod
+    def of(cls, texts: pl.Series) -> "Tokens":
+        lists = texts.str.to_lowercase().str.extract_all(_TOKEN)
+        gloss = np.arange(len(texts)).repeat(lists.list.len().to_numpy())
+        uses = lists.explode().drop_nulls().to_frame("token").with_row_index("use")
+        groups = uses.group_by("token").agg("use", uses=pl.len())
+        kind, kinds = np.empty(len(gloss), np.int32), len(groups)
+        kind[groups["use"].explode().drop_nulls()] = np.arange(kinds).repeat(
+            groups["uses"].to_numpy()
+        )
+        counts = groups.drop("use").with_columns(
+            inside=np.bincount(kind[:-1], gloss[:-1] == gloss[1:], kinds),
+            glosses=np.bincount(distinct(gloss * kinds + kind)[0] % max(kinds, 1), minlength=kinds),
+        )
+        return cls(gloss.astype(np.int32), kind, counts)
 
 
 def fold(words: pl.Expr) -> pl.Expr:
     return words.str.normalize("NFD").str.replace_all(r"[\p{Mn}.]", "")
 
 
-def count(tokens: pl.DataFrame) -> pl.DataFrame:
-    """Each token's `uses`, the `glosses` that have it, and its uses `inside` (not last in) one."""
-    return (
-        tokens.with_columns(inside=pl.col("gloss") == pl.col("gloss").shift(-1))
-        .group_by("token")
-        .agg(pl.col("inside").sum(), uses=pl.len(), glosses=pl.col("gloss").n_unique())
-    )
-
-
 @dataclass(frozen=True)
 class Vocabulary:
-    tokens: pl.DataFrame  # token, word (null for a mark), and its role in a gloss's structure
+    tokens: (
+        pl.DataFrame
+    )  # in order: token, word (null for a mark), and its role in a gloss's structure
     words: pl.Series
     rarity: Array  # inverse document frequency
     stem: Array  # equal for words that start with the same four letters
@@ -78,7 +92,9 @@ class Vocabulary:
         grams = grams.multiply(1 / np.sqrt(grams.power(2).sum(axis=1))[:, None]).tocsr()
         short = spellings.str.len_chars().to_numpy() <= 3
         return cls(
-            tokens.select("token", "word", "full_stop", "semicolon", "comma", "bracket"),
+            tokens.select("token", "word", "full_stop", "semicolon", "comma", "bracket").sort(
+                "token"
+            ),
             spellings,
             _rarity(frequency, np.where(short, 0.1, 0.005), glosses),
             spellings.str.slice(0, 4).rle_id().to_numpy(),
@@ -101,7 +117,7 @@ def _grams(words: pl.Series) -> sparse.csr_array:
         .select("word", gram=padded.str.slice(pl.col("start"), size))
         for size in (3, 4)
     )
-    distinct = grams.select("gram").unique().sort("gram").with_row_index("column")
-    places = grams.join(distinct, on="gram").select("word", "column").to_numpy().T
-    shape = (len(words), len(distinct))
+    columns = grams.select("gram").unique().sort("gram").with_row_index("column")
+    places = grams.join(columns, on="gram").select("word", "column").to_numpy().T
+    shape = (len(words), len(columns))
     return sparse.csr_array((np.ones(len(grams)), tuple(places.astype(np.int32))), shape)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from glosslink.features.vocabulary import Vocabulary, fold
+from glosslink.features.vocabulary import Tokens, Vocabulary, fold
 from glosslink.relations import Array
 
 MAX_WORDS = 60
@@ -27,9 +27,10 @@ class Words:
     phrase: Array  # parts between commas too
 
     @classmethod
-    def of(cls, tokens: pl.DataFrame, headwords: pl.Series, vocabulary: Vocabulary) -> "Words":
-        table = tokens.join(vocabulary.tokens, on="token", maintain_order="left")
-        gloss = table["gloss"].to_numpy().astype(np.int64)
+    def of(cls, tokens: Tokens, headwords: pl.Series, vocabulary: Vocabulary) -> "Words":
+        places = vocabulary.tokens["token"].search_sorted(tokens.counts["token"]).to_numpy()
+        table = vocabulary.tokens.drop("token")[places[tokens.kind]]
+        gloss = tokens.gloss.astype(np.int64)
         stop, semicolon, comma, bracket = (
             table[name].to_numpy() for name in ("full_stop", "semicolon", "comma", "bracket")
         )
