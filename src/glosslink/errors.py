@@ -12,6 +12,10 @@ class GlosslinkError(Exception):
     """A file, setting or model cannot be used. The message says where, and why."""
 
 
+class NothingShared(GlosslinkError):
+    """Two dictionaries could be compared, but have no entry in common."""
+
+
 def by_row(name: str, rows: "pl.DataFrame", message: str = "") -> str:
     """A line for each row's `place`, with this message or else the row's own."""
     lines = [

@@ -33,7 +33,8 @@ class Problem:
 class Lexicon:
     """`senses` has the text columns in `FIELDS`, the headword's `variants` and its `key`. Ids are
     unique. `relations` join senses or concepts by their ids; a target may also be a headword, or
-    something outside the dictionary."""
+    something outside the dictionary. `origins` says how the file has each `id`: the reader's `row`,
+    and the `given` id and that of the `entry`, as they were spelled, or else empty."""
 
     name: str
     format: str
@@ -41,6 +42,7 @@ class Lexicon:
     entries: int
     problems: Sequence[Problem] = ()
     relations: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=RELATION_FIELDS))
+    origins: pl.DataFrame = field(default_factory=pl.DataFrame)
 
     @classmethod
     def of(
@@ -65,10 +67,11 @@ class Lexicon:
         return cls(
             name,
             format,
-            senses.drop("place", "entry", "ref"),
+            senses.drop("place", "entry", "ref", "row"),
             entries or _count_entries(senses),
             (*problems, *repeats, *_shortcomings(senses)),
             relations,
+            _origins(senses, records),
         )
 
     @property
@@ -125,7 +128,7 @@ def _normalise(records: pl.DataFrame, keep: Collection[str]) -> pl.DataFrame:
     if "variants" in records.columns:
         listed = pl.col("variants").list.eval(tidy(pl.element())).list.filter(pl.element() != "")
         variants = listed.fill_null(variants)
-    senses = records.select("place", **texts, variants=variants)
+    senses = records.select("place", **texts, variants=variants).with_row_index("row")
     undefined = pl.col("definition") == ""
     senses = senses.with_columns(
         pl.col("pos").replace({tag: part_of_speech(tag) for tag in senses["pos"].unique()}),
@@ -184,6 +187,14 @@ def _resolve(senses: pl.DataFrame, relations: pl.DataFrame) -> tuple[pl.DataFram
         senses = senses.with_columns(pl.col("parent").replace(refs, ids))
         relations = relations.with_columns(pl.col("source", "target").replace(refs, ids))
     return senses, relations.unique(maintain_order=True)
+
+
+def _origins(senses: pl.DataFrame, records: pl.DataFrame) -> pl.DataFrame:
+    def spelled(name: str) -> pl.Expr:
+        text = pl.lit(records[name]).gather("row") if name in records.columns else pl.lit("")
+        return text.cast(pl.String).fill_null("")
+
+    return senses.select("id", "row", given=spelled("id"), entry=spelled("entry"))
 
 
 def _shortcomings(senses: pl.DataFrame) -> list[Problem]:

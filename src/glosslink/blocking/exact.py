@@ -8,7 +8,7 @@ from pydantic import Field
 from glosslink import headwords
 from glosslink.blocking import BlockingStage
 from glosslink.blocking.forms import ENDS, Forms, compatible, sense_pairs
-from glosslink.errors import GlosslinkError
+from glosslink.errors import GlosslinkError, NothingShared
 from glosslink.lexicon import Lexicon
 
 log = logging.getLogger(__name__)
@@ -30,7 +30,7 @@ class Exact(BlockingStage):
         apart = all(stated) and not stated[0] & stated[1]
         matches = self.matches(sides[0], sides[1], ["pos"] if apart else ["pos", "language"])
         if matches.is_empty():
-            raise GlosslinkError(f"{left.name} and {right.name} {_why_nothing(left, right, apart)}")
+            raise _why_nothing(left, right, apart)
         if apart:
             log.warning("%s and %s %s", left.name, right.name, _languages(left, right))
         share = max(
@@ -114,13 +114,18 @@ def _languages(left: Lexicon, right: Lexicon) -> str:
     return f"are in different languages: {stated}"
 
 
-def _why_nothing(left: Lexicon, right: Lexicon, apart: bool) -> str:
+def _why_nothing(left: Lexicon, right: Lexicon, apart: bool) -> GlosslinkError:
+    both = f"{left.name} and {right.name}"
     for lexicon in (left, right):
         if (lexicon.senses["definition"] == "").all():
-            return f"have nothing to compare: no sense in {lexicon.name} has a definition"
+            return GlosslinkError(
+                f"{both} have nothing to compare: no sense in {lexicon.name} has a definition"
+            )
     if apart:
-        return _languages(left, right)
+        return GlosslinkError(f"{both} {_languages(left, right)}")
     samples = "; ".join(
         ", ".join(lexicon.senses["headword"].unique().sort().head(3)) for lexicon in (left, right)
     )
-    return f"have no shared headwords with the same part of speech (they start: {samples})"
+    return NothingShared(
+        f"{both} have no shared headwords with the same part of speech (they start: {samples})"
+    )

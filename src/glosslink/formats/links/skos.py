@@ -51,7 +51,11 @@ def read(source: Source, format: str) -> pl.DataFrame:
 
 
 def write(links: pl.DataFrame, path: Path, format: str, provenance: Provenance) -> None:
-    links = terms.with_iris(links, provenance)
+    write_iris(terms.with_iris(links, provenance), path, format, provenance)
+
+
+def write_iris(links: pl.DataFrame, path: Path, format: str, provenance: Provenance) -> None:
+    """Links that have their IRIs already, as `left` and `right`."""
     name = pl.col("relation").replace(PREDICATES)
     predicate = pl.format("skos:{}" if format == "ttl" else f"<{SKOS}{{}}>", name)
     lines = [pl.format("<{}> {} <{}> .", "left", predicate, "right")]
