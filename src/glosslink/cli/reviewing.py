@@ -52,14 +52,15 @@ def review(
     """Link two dictionaries and review the links in a browser. With --project alone, resume."""
     from glosslink.page import server
     from glosslink.project.project import Project
+    from glosslink.web import listening
 
     if left and not right:
         raise GlosslinkError("give two dictionaries to start a project, or none to resume one")
     linking = (lang, columns, blocking, config, constraint, threshold)
     if not left and (model != "standard" or any(option is not None for option in linking)):
         raise GlosslinkError("options for linking, such as --model, are for a new project")
-    token = server.token_for(host, token)
-    with server.listen(host, port) as listener:
+    token = listening.token_for(host, token)
+    with listening.listen(host, port) as listener:
         if left and right:
             from glosslink.cli import terminal
 

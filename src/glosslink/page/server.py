@@ -1,31 +1,28 @@
 """Serving the review page."""
 
 import mimetypes
-import secrets
 import socket
 import sys
 import webbrowser
-from contextlib import suppress
 from pathlib import Path
 from threading import Thread
 from urllib.parse import quote
 
-import uvicorn
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from glosslink.errors import GlosslinkError
-from glosslink.page.guard import Guard, is_loopback
 from glosslink.page.learner import Learner
 from glosslink.page.routes import router
 from glosslink.project.log import Conflict
 from glosslink.project.project import Project
 from glosslink.project.store import File, StorageError
+from glosslink.web.guard import Guard
+from glosslink.web.listening import address, listen, run, token_for
 
 HOST, PORT = "127.0.0.1", 8470
-SHORTEST_TOKEN = 16
 STATUSES = {Conflict: 409, StorageError: 507}
 
 mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say otherwise
@@ -49,40 +46,15 @@ def review(
         serve(opened, listener, token, browser)
 
 
-def token_for(host: str, token: str | None) -> str | None:
-    if token is None:
-        return None if is_loopback(host) else secrets.token_urlsafe(24)
-    if len(token) < SHORTEST_TOKEN or not token.isascii():
-        raise GlosslinkError(f"a token has at least {SHORTEST_TOKEN} characters, all ASCII")
-    return token
-
-
-def listen(host: str, port: int) -> socket.socket:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        listener = socket.create_server((host, port), family=family)
-    except (OSError, OverflowError) as error:
-        raise GlosslinkError(
-            f"cannot listen on {host}, port {port} (see --port): {error}"
-        ) from error
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # saves 40 ms an answer
-    return listener
-
-
 def serve(project: Project, listener: socket.socket, token: str | None, browser: bool) -> None:
-    host, port, *_ = listener.getsockname()
-    host = socket.gethostname() if host in ("0.0.0.0", "::") else host
-    address = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
-    address += f"?token={quote(token, safe='')}" if token else ""
+    url = address(listener) + (f"?token={quote(token, safe='')}" if token else "")
     app = application(project, token)
-    print(f"Reviewing at {address}", flush=True)
+    print(f"Reviewing at {url}", flush=True)
     print("Every decision is saved as it is made. Ctrl+C stops the server.", file=sys.stderr)
     if browser:
-        Thread(target=webbrowser.open, args=[address], daemon=True).start()
-    config = uvicorn.Config(app, log_level="warning", ws="none", lifespan="off")
+        Thread(target=webbrowser.open, args=[url], daemon=True).start()
     try:
-        with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
+        run(app, listener)
     finally:
         app.state.learner.stop()
 

@@ -1,15 +1,18 @@
 """Keeps other web sites, and other machines, away from a server."""
 
+from base64 import b64decode
 from ipaddress import ip_address
 from secrets import compare_digest
 from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_BODY = 16 * 2**20
+STRANGER = 401, "this server needs its token: open the address that it printed"
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -27,11 +30,18 @@ def is_loopback(host: str) -> bool:
 
 class Guard:
     """ASGI middleware. Without a `token`, it answers only to the names of the loopback address.
-    With one, it answers to any name, but only to those who hold the token: as a bearer token, or
-    as `?token=` once and a cookie after that. No other site may write in either case."""
+    With one, it answers to any name, but only to those who hold the token: in a header, or as
+    `?token=` once and a cookie after that. No other site may write in either case."""
 
-    def __init__(self, app: ASGIApp, token: str | None = None) -> None:
-        self.app, self.token = app, token
+    def __init__(
+        self,
+        app: ASGIApp,
+        token: str | None = None,
+        max_body: int = MAX_BODY,
+        stranger: tuple[int, str] = STRANGER,
+    ) -> None:
+        self.app = RequestBodyLimitMiddleware(app, max_body)
+        self.token, self.stranger = token, stranger
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def with_headers(message: Message) -> None:
@@ -55,10 +65,6 @@ class Guard:
                 "sec-fetch-site", "none"
             ) not in ("same-origin", "none"):
                 return _refusal(403, "another site may not make changes here")
-            if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > MAX_BODY:
-                return _refusal(
-                    413, f"a request must state a length of {MAX_BODY >> 20} MiB at most"
-                )
         if self.token is None:
             return None
         cookie = f"glosslink-{request.url.port}"  # browsers share cookies between ports
@@ -66,13 +72,24 @@ class Guard:
             welcome = RedirectResponse(request.url.remove_query_params("token"), 303)
             welcome.set_cookie(cookie, self.token, httponly=True, samesite="lax")
             return welcome
-        bearer = headers.get("authorization", "").removeprefix("Bearer ")
-        if self._matches(bearer) or self._matches(request.cookies.get(cookie, "")):
-            return None
-        return _refusal(401, "this server needs its token: open the address that it printed")
+        offered = (
+            _credential(headers.get("authorization", "")),
+            headers.get("x-api-key", ""),
+            request.cookies.get(cookie, ""),
+        )
+        return None if any(map(self._matches, offered)) else _refusal(*self.stranger)
 
     def _matches(self, given: str) -> bool:
         return compare_digest(given.encode(), str(self.token).encode())
+
+
+def _credential(authorization: str) -> str:
+    """A bearer token, or the password that a client found in its URL."""
+    scheme, _, given = authorization.partition(" ")
+    try:
+        return b64decode(given).decode().partition(":")[2] if scheme == "Basic" else given
+    except ValueError:
+        return ""
 
 
 def _name(host: str) -> str:

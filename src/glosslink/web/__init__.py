@@ -1,0 +1,1 @@
+"""What the review page and the linking service share: listening, and guarding."""
