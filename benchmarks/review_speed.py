@@ -11,7 +11,7 @@ import subprocess
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -20,38 +20,43 @@ import numpy as np
 
 from glosslink.project import deciding, entries, store
 from glosslink.project.project import Project
+from glosslink.relations import Array
 
-DECISIONS, VISITS, RESUMES = 100_000, 300, 3
+DECISIONS, VISITS, RESUMES = 100_000, 200, 3
 CHANGES = ("exact", "broader", "none")
+
+Clocks = Callable[[], Array]
 
 
 @contextmanager
-def resumed(path: Path) -> Iterator[tuple[httpx.Client, float, float]]:
-    """A client; and the wall and CPU seconds from the command's start to the first entry."""
+def resumed(path: Path) -> Iterator[tuple[httpx.Client, Clocks]]:
+    """A client that has its first entry; and the wall and server CPU seconds since the command."""
     start = time.perf_counter()
     command = [sys.executable, "-m", "glosslink", "review", "--project", path, "--port", "0"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with subprocess.Popen([*command, "--no-browser"], text=True, **pipes) as server:
+        cpu = ~server.pid << 3 | 2  # Linux's clock for another process
         try:
             address = server.stdout.readline().split()[-1]
             with httpx.Client(base_url=f"{address}api", trust_env=False) as client:
                 client.get("status").raise_for_status()
                 client.get(f"entries/{client.get('queue').json()['entries'][0]['number']}")
-                ticks = Path(f"/proc/{server.pid}/stat").read_text().split()[13:15]
-                cpu = sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
-                yield client, time.perf_counter() - start, cpu
+                yield (
+                    client,
+                    lambda: np.array([time.perf_counter() - start, time.clock_gettime(cpu)]),
+                )
         finally:
             server.send_signal(signal.SIGINT)
 
 
-def work(client: httpx.Client, numbers: list[int], chance: random.Random) -> dict[str, list[float]]:
+def work(client: httpx.Client, clocks: Clocks, numbers: list[int]) -> dict[str, list[Array]]:
     """Review entries without a pause. Learning runs beside that whenever it is due."""
-    times = defaultdict(list)
+    times, chance = defaultdict(list), random.Random(0)
 
     def timed(name: str, path: str, body: object = None, **query: object) -> dict:
-        start = time.perf_counter()
+        start = clocks()
         response = client.request("POST" if body else "GET", path, json=body, params=query)
-        times[name].append(1000 * (time.perf_counter() - start))
+        times[name].append(1000 * (clocks() - start))
         return response.raise_for_status().json()
 
     for number in numbers:
@@ -97,7 +102,7 @@ def main(pair: Path, path: Path) -> None:
         start, cpu = time.perf_counter(), time.process_time()
         Project.create(path, pair / "wordnet.tsv", pair / "gcide.tsv")
         print(f"Made: {time.perf_counter() - start:.0f} s ({time.process_time() - cpu:.0f} of CPU)")
-    print(f"{path.stat().st_size / 2**20:.0f} MiB; load {os.getloadavg()[0]:.1f}\n")
+    print(f"{path.stat().st_size / 2**20:.0f} MiB")
     project, chance, columns = Project(path, "editor-1"), random.Random(0), []
     queue = [item.number for item in project.queue(limit=10**6).entries]
     numbers, largest = iter(chance.sample(queue, len(queue))), project.entry("break", "verb").number
@@ -106,15 +111,18 @@ def main(pair: Path, path: Path) -> None:
             fill(project, numbers)
         starts = []
         for _ in range(RESUMES):
-            with resumed(path) as (_, *seconds):
-                starts.append(seconds)
-        with resumed(path) as (client, *_):
-            times = work(client, [largest, *(next(numbers) for _ in range(VISITS))], chance)
-        column = {"Resume": "{:.2f} s ({:.2f} s of CPU)".format(*np.median(starts, axis=0))}
+            with resumed(path) as (_, clocks):
+                starts.append(clocks())
+        with resumed(path) as (client, clocks):
+            times = work(client, clocks, [largest, *(next(numbers) for _ in range(VISITS))])
+        column = {"Resume": "{:.2f} s ({:.2f})".format(*np.median(starts, axis=0))}
         for name, taken in times.items():
-            column[name] = "{:.0f} / {:.0f} ms".format(*np.percentile(taken, [50, 95]))
-        columns.append(column)
-    print(f"| Median / 95th percentile | New project | {DECISIONS:,} decisions |\n|---|--:|--:|")
+            (median, _), (slow, cpu) = np.percentile(taken, [50, 95], axis=0)
+            column[name] = f"{median:.0f} / {slow:.0f} ms ({cpu:.0f})"
+        columns.append(column | {"Load average": f"{os.getloadavg()[0]:.1f}"})
+    print(
+        f"| Median / 95th percentile (CPU) | New project | {DECISIONS:,} decisions |\n|---|--:|--:|"
+    )
     for name in columns[0]:
         print(f"| {name} | {columns[0][name]} | {columns[1][name]} |")
 

@@ -15,7 +15,8 @@ LISTED = "state != 'unshared'"
 STATES = {
     "to-review": f"{LISTED} AND +state IN ('open', 'changed')",
     **{
-        state: f"{LISTED} AND +state = '{state}'" for state in ("changed", "skipped", "bulk", "done")
+        state: f"{LISTED} AND +state = '{state}'"
+        for state in ("changed", "skipped", "bulk", "done")
     },
     "disputed": f"{LISTED} AND disputed",
     "commented": "n IN (SELECT entry FROM actions WHERE kind = 'comment' AND undone IS NULL)",

@@ -33,13 +33,33 @@ export const GROUPS = {
     ...Object.fromEntries(
       Object.entries(RELATIONS).map(([relation, { name }], i) => [
         relation,
-        { label: capital(name), keys: [`${i + 1}`], can: pair, run: () => deciding.relate(relation) },
+        {
+          label: capital(name),
+          keys: [`${i + 1}`],
+          can: pair,
+          run: () => deciding.relate(relation),
+        },
       ]),
     ),
-    none: { label: "No link", keys: ["X", "Delete"], can: pair, run: () => deciding.relate("none") },
+    none: {
+      label: "No link",
+      keys: ["X", "Delete"],
+      can: pair,
+      run: () => deciding.relate("none"),
+    },
     confirm: { label: "Confirm as shown", keys: ["Y"], can: pair, run: deciding.confirm },
-    move: { label: "Move link here", keys: ["M"], can: () => entry()?.movable(), run: deciding.move },
-    only: { label: "Keep only this link", keys: ["O"], can: () => entry()?.rivals().length, run: deciding.keepOnly },
+    move: {
+      label: "Move link here",
+      keys: ["M"],
+      can: () => entry()?.movable(),
+      run: deciding.move,
+    },
+    only: {
+      label: "Keep only this link",
+      keys: ["O"],
+      can: () => entry()?.rivals().length,
+      run: deciding.keepOnly,
+    },
     clear: {
       label: "Clear the decision",
       keys: ["0"],
@@ -60,7 +80,12 @@ export const GROUPS = {
     more: cursor("Previous partner", ["["], (sheet) => sheet.cycle(-1)),
     next: { label: "Next entry", keys: ["."], travels: true, run: () => browse(1) },
     previous: { label: "Previous entry", keys: [","], travels: true, run: () => browse(-1) },
-    find: { label: "Find a headword", keys: ["/"], instant: true, run: () => $("filters").search.select() },
+    find: {
+      label: "Find a headword",
+      keys: ["/"],
+      instant: true,
+      run: () => $("filters").search.select(),
+    },
   },
   "The entry and the project": {
     accept: { label: "Accept entry", keys: ["Enter", "A"], can: entry, run: deciding.accept },
@@ -131,7 +156,8 @@ function keyName({ key, code, shiftKey, ctrlKey, metaKey }) {
 
 export function onKey(event) {
   const { target } = event;
-  if (event.altKey || event.isComposing || target.closest("dialog, input, select, textarea")) return;
+  if (event.altKey || event.isComposing || target.closest("dialog, input, select, textarea"))
+    return;
   const key = keyName(event);
   if (key === "Enter" && target.closest("button, a")) return;
   if (state.refusal && key === (state.refusal.retry ? "R" : "Escape")) return settleRefusal(true);

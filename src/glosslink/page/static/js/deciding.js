@@ -34,7 +34,9 @@ export function keepOnly() {
 
 export function toggleCounterpart() {
   const { side, id, no_counterpart: marked } = state.sheet.sense();
-  return decide([ruling({ left_id: null, right_id: null, [`${side}_id`]: id }, marked ? null : "none")]);
+  return decide([
+    ruling({ left_id: null, right_id: null, [`${side}_id`]: id }, marked ? null : "none"),
+  ]);
 }
 
 /** Give each reworded sense its old text's decisions, in place of what is proposed for it. */
@@ -42,7 +44,9 @@ export function reapply() {
   const { sheet } = state;
   const changes = sheet.entry.changes.filter((change) => change.again.length);
   const links = changes.flatMap(({ new: [heir] }) => sheet.linksOf(heir.side, heir.id));
-  const dropped = links.filter((link) => link.status === "proposed").map((link) => ruling(link, "none"));
+  const dropped = links
+    .filter((link) => link.status === "proposed")
+    .map((link) => ruling(link, "none"));
   return decide([...dropped, ...changes.flatMap((change) => change.again)]);
 }
 
@@ -67,10 +71,15 @@ export function skip() {
 }
 
 export function comment(sheet, text) {
-  return save(`the comment “${text}”`, `entries/${sheet.entry.number}/comment`, { text }, (history) => {
-    sheet.entry.history = history;
-    changed("entry", "cursor");
-  });
+  return save(
+    `the comment “${text}”`,
+    `entries/${sheet.entry.number}/comment`,
+    { text },
+    (history) => {
+      sheet.entry.history = history;
+      changed("entry", "cursor");
+    },
+  );
 }
 
 export function acceptBulk(preview) {

@@ -10,7 +10,8 @@ export function h(name, ...children) {
   const element = ["svg", "path"].includes(tag)
     ? document.createElementNS("http://www.w3.org/2000/svg", tag)
     : document.createElement(tag);
-  const { class: more = [], ...given } = children[0]?.constructor === Object ? children.shift() : {};
+  const { class: more = [], ...given } =
+    children[0]?.constructor === Object ? children.shift() : {};
   element.classList.add(...classes, ...present([more]));
   for (const [key, value] of Object.entries(given)) {
     if (key.startsWith("on")) element[key] = value;

@@ -32,12 +32,14 @@ export async function request(path, query = {}, body = undefined) {
 export const get = async (path, query) => (await request(path, query)).json();
 export const post = async (path, body = {}) => (await request(path, {}, body)).json();
 
-/** Wraps an asynchronous view so that only its latest call shows its result. */
+/** Load and show, but never let a slow answer replace a newer one. */
 export function latest(load, show) {
-  let turn = 0;
+  let [asked, shown] = [0, 0];
   return async (...given) => {
-    const mine = ++turn;
+    const turn = ++asked;
     const result = await load(...given);
-    if (mine === turn) show(result);
+    if (turn < shown) return;
+    shown = turn;
+    show(result);
   };
 }

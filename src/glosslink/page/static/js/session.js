@@ -10,10 +10,12 @@ let last = Promise.resolve();
 /** Commands wait their turn. One that was given for a `visit` never acts on a later entry, and
  * none runs until a change that was not saved has been dealt with. */
 export function perform(command, visit = null) {
-  last = last.then(async () => {
-    if (state.refusal) $("alert").animate({ opacity: [0.3, 1] }, 300);
-    else if (visit === null || visit === state.visit) await reading(command);
-  }).catch(reportError);
+  last = last
+    .then(async () => {
+      if (state.refusal) $("alert").animate({ opacity: [0.3, 1] }, 300);
+      else if (visit === null || visit === state.visit) await reading(command);
+    })
+    .catch(reportError);
 }
 
 export async function reading(task) {

@@ -87,7 +87,9 @@ export class Sheet {
   leap(by) {
     const { side } = this;
     const rows = by > 0 ? this.rows[side] : this.rows[side].toReversed();
-    const next = rows.slice(rows.indexOf(this.sense()) + 1).find((row) => this.linksOf(side, row.id).length);
+    const next = rows
+      .slice(rows.indexOf(this.sense()) + 1)
+      .find((row) => this.linksOf(side, row.id).length);
     if (next) this.selectPair(this.candidates(side, next.id)[0]);
   }
 
@@ -105,7 +107,9 @@ export class Sheet {
   rivals() {
     const pair = this.pair();
     if (!pair || !isLink(pair)) return [];
-    return this.links.filter((link) => (link.left_id === pair.left_id) !== (link.right_id === pair.right_id));
+    return this.links.filter(
+      (link) => (link.left_id === pair.left_id) !== (link.right_id === pair.right_id),
+    );
   }
 
   /** The link that could move to the selected pair: the last one selected, or a sense's only. */

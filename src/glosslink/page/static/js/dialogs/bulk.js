@@ -17,7 +17,8 @@ function past(action) {
     "p.row",
     action.text,
     h("span.soft", h("bdi", action.reviewer), `, ${when(action.time)}`),
-    action.reviewer === state.status.reviewer && h("button.push", { type: "button", onclick }, "Undo"),
+    action.reviewer === state.status.reviewer &&
+      h("button.push", { type: "button", onclick }, "Undo"),
   );
 }
 
@@ -49,11 +50,24 @@ export function askBulk() {
     fill(level, `${slider.value}%`);
     guarded(() => load(slider.value / 100));
   }
-  const slider = h("input", { type: "range", min: 50, max: 99, value: 90, autofocus: true, oninput: preview });
+  const slider = h("input", {
+    type: "range",
+    min: 50,
+    max: 99,
+    value: 90,
+    autofocus: true,
+    oninput: preview,
+  });
   const note =
     "The figures are the model's own estimates. Skipped and changed entries are left out, " +
     "and the model never learns from links accepted here.";
-  const content = [h("label.row", "Confidence of at least", slider, level), outlook, h("p.soft", note)];
-  show("Accept in bulk", [content, history, h("footer", accept)], () => perform(() => acceptBulk(seen)));
+  const content = [
+    h("label.row", "Confidence of at least", slider, level),
+    outlook,
+    h("p.soft", note),
+  ];
+  show("Accept in bulk", [content, history, h("footer", accept)], () =>
+    perform(() => acceptBulk(seen)),
+  );
   preview();
 }

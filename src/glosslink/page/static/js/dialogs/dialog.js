@@ -34,4 +34,7 @@ export async function guarded(task) {
 }
 
 export const figures = (...items) =>
-  h("div.figures", items.map(([value, label]) => h("div", h("b", value), label)));
+  h(
+    "div.figures",
+    items.map(([value, label]) => h("div", h("b", value), label)),
+  );

@@ -18,11 +18,16 @@ const FORMATS = {
 };
 
 export function askExport() {
-  const options = Object.entries(FORMATS).map(([value, name]) => h("option", { value }, `${name} (${value})`));
+  const options = Object.entries(FORMATS).map(([value, name]) =>
+    h("option", { value }, `${name} (${value})`),
+  );
   const format = h("select", { autofocus: true }, options);
   const reviewed = h("input", { type: "checkbox" });
   const content = [
-    h("p.soft", "The file has the decisions and the proposals that still stand, each marked as such."),
+    h(
+      "p.soft",
+      "The file has the decisions and the proposals that still stand, each marked as such.",
+    ),
     h("label.row", "Format", format),
     h("label.row", reviewed, "Only what was reviewed"),
     submitButton("Download"),

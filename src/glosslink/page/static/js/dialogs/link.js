@@ -33,7 +33,9 @@ export function askLink() {
 
   function list(senses) {
     found = senses;
-    const hint = field.value.trim() ? "No headword starts like that." : "Type the start of a headword.";
+    const hint = field.value.trim()
+      ? "No headword starts like that."
+      : "Type the start of a headword.";
     fill(results, found.length ? found.map(result) : h("li.vacant", { role: "option" }, hint));
     choose(0);
   }
@@ -56,7 +58,9 @@ export function askLink() {
       choose(chosen + by);
     },
   });
-  const options = Object.entries(RELATIONS).map(([value, { name }]) => h("option", { value }, capital(name)));
+  const options = Object.entries(RELATIONS).map(([value, { name }]) =>
+    h("option", { value }, capital(name)),
+  );
   const relation = h("select", { "aria-label": "Relation" }, options);
 
   const content = [

@@ -9,7 +9,14 @@ import { figure } from "../words.js";
 import { close, figures, guarded, show, submitButton } from "./dialog.js";
 
 const nameField = (value) =>
-  h("input", { type: "text", value, required: true, maxlength: 60, dir: "auto", autofocus: !value });
+  h("input", {
+    type: "text",
+    value,
+    required: true,
+    maxlength: 60,
+    dir: "auto",
+    autofocus: !value,
+  });
 
 async function rename(name) {
   const before = state.reviewer;
@@ -24,13 +31,28 @@ async function rename(name) {
 
 export function askName() {
   const field = nameField("");
-  const content = [h("label.stack", "Your name goes in the log with each decision.", field), submitButton("Start")];
+  const content = [
+    h("label.stack", "Your name goes in the log with each decision.", field),
+    submitButton("Start"),
+  ];
   show("Who is reviewing?", content, () => rename(field.value));
 }
 
 const alpha = (overlap) => overlap.alpha?.toFixed(2) ?? "–";
 const table = (head, rows) =>
-  h("table", h("tr", head.map((name) => h("th", name))), rows.map((row) => h("tr", row.map((cell) => h("td", cell)))));
+  h(
+    "table",
+    h(
+      "tr",
+      head.map((name) => h("th", name)),
+    ),
+    rows.map((row) =>
+      h(
+        "tr",
+        row.map((cell) => h("td", cell)),
+      ),
+    ),
+  );
 
 function agreement({ entries, overall, pairwise }) {
   const list = (name, label) => {
@@ -41,7 +63,12 @@ function agreement({ entries, overall, pairwise }) {
     return h("button", { type: "button", onclick }, label);
   };
   const reviewers = Object.entries(entries).map(([name, n]) => [h("bdi", name), figure(n)]);
-  const overlaps = pairwise.map((two) => [two.reviewers.join(" and "), figure(two.pairs), figure(two.disputed), alpha(two)]);
+  const overlaps = pairwise.map((two) => [
+    two.reviewers.join(" and "),
+    figure(two.pairs),
+    figure(two.disputed),
+    alpha(two),
+  ]);
   return [
     overall.pairs
       ? figures(
@@ -52,13 +79,21 @@ function agreement({ entries, overall, pairwise }) {
       : h("p.soft", "Agreement shows here once two reviewers have decided the same pairs."),
     reviewers.length > 0 && table(["Reviewer", "Entries"], reviewers),
     overlaps.length > 1 && table(["Between", "Pairs", "Disputed", "Alpha"], overlaps),
-    h("footer", list("by-others", "Give a second opinion"), overall.disputed > 0 && list("disputed", "See the disagreements")),
+    h(
+      "footer",
+      list("by-others", "Give a second opinion"),
+      overall.disputed > 0 && list("disputed", "See the disagreements"),
+    ),
   ];
 }
 
 export function showReviewers() {
   const [field, body] = [nameField(state.status.reviewer), h("div.stack")];
-  const naming = h("div.row", h("label.row", "You are reviewing as", field), h("button", "Change name"));
+  const naming = h(
+    "div.row",
+    h("label.row", "You are reviewing as", field),
+    h("button", "Change name"),
+  );
   show("Reviewers", [naming, body], () => rename(field.value));
   guarded(async () => fill(body, agreement(await get("agreement"))));
 }

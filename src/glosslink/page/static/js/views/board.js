@@ -82,7 +82,13 @@ function showSenses() {
   for (const side of sheet ? SIDES : []) {
     const rows = sheet.rows[side];
     const senses = count(rows.filter((row) => !row.guest).length, "sense");
-    fill($(`${side}-name`), h("b", capital(side)), " · ", h("bdi", status.names[side]), ` · ${senses}`);
+    fill(
+      $(`${side}-name`),
+      h("b", capital(side)),
+      " · ",
+      h("bdi", status.names[side]),
+      ` · ${senses}`,
+    );
     cards[side] = new Map(rows.map((row, i) => [row.id, card(sheet, row, i)]));
     const vacant = h("li.vacant", { role: "option" }, "This dictionary has no such entry.");
     fill($(side), rows.length ? [...cards[side].values()] : vacant);
@@ -131,7 +137,8 @@ function reveal(sheet) {
 }
 
 function wires() {
-  if (state.sheet) drawWires(state.sheet, cards, (pair) => point((sheet) => sheet.selectPair(pair)));
+  if (state.sheet)
+    drawWires(state.sheet, cards, (pair) => point((sheet) => sheet.selectPair(pair)));
 }
 
 on("visit", () => SIDES.forEach((side) => $(side).scrollTo(0, 0)));
@@ -140,6 +147,7 @@ on("cursor", showCursor);
 for (const side of SIDES) {
   $(side).onscroll = wires;
   // Tab moves the focus between the columns, and the cursor follows.
-  $(side).onkeyup = ({ key }) => key === "Tab" && state.sheet.sense(side) && point((sheet) => sheet.turn(side));
+  $(side).onkeyup = ({ key }) =>
+    key === "Tab" && state.sheet.sense(side) && point((sheet) => sheet.turn(side));
 }
 new ResizeObserver(wires).observe($("board"));

@@ -10,7 +10,10 @@ import { setFilter } from "./sidebar.js";
 function change({ kind, old, new: heirs, earlier, again }) {
   const now = heirs.map((sense) => sense.definition).join(" ");
   const text = (sense, another, tag) =>
-    h("p", h("bdi", sense.labels && `${sense.labels} · `, contrasted(sense.definition, another, tag)));
+    h(
+      "p",
+      h("bdi", sense.labels && `${sense.labels} · `, contrasted(sense.definition, another, tag)),
+    );
   return h(
     "section.change",
     h("h2", `A ${old.side} sense of `, h("bdi", old.headword), ` was ${kind} in the new edition`),

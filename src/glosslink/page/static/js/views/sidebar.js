@@ -18,7 +18,8 @@ function readFilter() {
   const relation = form.relation.value || null;
   state.filter = { search: form.search.value, state: form.state.value, pos, relation, low, high };
   state.limit = 50;
-  for (const menu of form.querySelectorAll("select")) menu.classList.toggle("set", menu.selectedIndex);
+  for (const menu of form.querySelectorAll("select"))
+    menu.classList.toggle("set", menu.selectedIndex);
 }
 
 function openFirst() {
@@ -75,16 +76,25 @@ function showQueue() {
   const { total, entries } = state.queue;
   const filtered = form.search.value || form.querySelector(".set");
   const clear = h("button.quiet", { onclick: () => setFilter("to-review") }, "Clear filters");
-  fill($("total"), count(total, "entry", "entries"), filtered ? clear : total > 1 && h("span", "most rewarding first"));
+  fill(
+    $("total"),
+    count(total, "entry", "entries"),
+    filtered ? clear : total > 1 && h("span", "most rewarding first"),
+  );
   const onclick = () => reading(() => lengthen(entries.length + 100));
-  const more = h("li", h("button.quiet.soft", { onclick }, `${figure(total - entries.length)} more…`));
+  const more = h(
+    "li",
+    h("button.quiet.soft", { onclick }, `${figure(total - entries.length)} more…`),
+  );
   const nothing = h("li.vacant", filtered ? "No entry matches." : "Nothing is waiting.");
   fill($("queue"), total ? entries.map(row) : nothing, total > entries.length && more);
 }
 
 export async function prepareFilters() {
   const option = (value, label) => h("option", { value }, label);
-  form.relation.append(...Object.entries(RELATIONS).map(([id, { name }]) => option(id, capital(name))));
+  form.relation.append(
+    ...Object.entries(RELATIONS).map(([id, { name }]) => option(id, capital(name))),
+  );
   form.pos.append(...(await get("parts-of-speech")).map((pos) => option(pos, pos || "not stated")));
 }
 
@@ -109,9 +119,11 @@ form.onkeydown = (event) => {
 
 let visitors = "";
 on("queue entry", showQueue);
-on("visit", () => queueMicrotask(() => {
-  $("queue").querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
-}));
+on("visit", () =>
+  queueMicrotask(() => {
+    $("queue").querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
+  }),
+);
 on("status", () => {
   if (visitors !== (visitors = JSON.stringify(state.status.others))) showQueue();
 });

@@ -26,7 +26,9 @@ function showStatus({ file, progress, reviewer, undo, redo, learning, learned })
   const { done, bulk } = progress.entries;
   const total = Object.values(progress.entries).reduce((sum, n) => sum + n);
   Object.assign($("progress").firstChild, { value: done + bulk, max: total });
-  $("progress").title = learned ? `The proposals have learned from ${learned} reviewed entries` : "";
+  $("progress").title = learned
+    ? `The proposals have learned from ${learned} reviewed entries`
+    : "";
   fill($("file"), file);
   fill(
     $("counts"),
@@ -59,13 +61,23 @@ function alert() {
     const { what, message, retry } = refusal;
     return h(
       "div",
-      h("p", h("b", `Not saved: ${what}. `), capital(message).replace(/[^?]$/, "$&."), !retry && " This is how it stands now."),
+      h(
+        "p",
+        h("b", `Not saved: ${what}. `),
+        capital(message).replace(/[^?]$/, "$&."),
+        !retry && " This is how it stands now.",
+      ),
       action(retry ? "Try again" : "Carry on", retry ? "R" : "Esc", () => settleRefusal(true)),
       retry && action("Discard it", null, () => settleRefusal(false)),
     );
   }
   if (offline) return h("div", h("p", h("b", "Cannot read the project. "), capital(offline)));
-  if (sheet && status.entry === sheet.entry.number && status.version > sheet.entry.version && !state.saving) {
+  if (
+    sheet &&
+    status.entry === sheet.entry.number &&
+    status.version > sheet.entry.version &&
+    !state.saving
+  ) {
     return h(
       "div.mild",
       h("p", h("b", "This entry has changed "), "in another tab, or by another reviewer."),
@@ -75,8 +87,14 @@ function alert() {
   return null;
 }
 
-const showAlert = whenChanged(() => alert()?.textContent, () => fill($("alert"), alert()));
-on("status", whenChanged(() => state.status, showStatus));
+const showAlert = whenChanged(
+  () => alert()?.textContent,
+  () => fill($("alert"), alert()),
+);
+on(
+  "status",
+  whenChanged(() => state.status, showStatus),
+);
 on("alert entry", showAlert);
 on("saving alert", () => {
   const trouble = state.refusal ? "Not saved" : state.offline && "Offline";

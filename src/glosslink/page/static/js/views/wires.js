@@ -39,7 +39,8 @@ export function drawWires(sheet, cards, select) {
     return h("path", { d, class: [classes(pair), !labelled.includes(wire) && "distant"] });
   };
   const pill = ({ pair, y }) => {
-    const score = pair.confidence == null || pair.relation === "none" ? "" : ` ${percent(pair.confidence)}`;
+    const score =
+      pair.confidence == null || pair.relation === "none" ? "" : ` ${percent(pair.confidence)}`;
     const name = rejected.includes(pair) ? "rejected" : named(pair.relation);
     const text = pair.status === "proposed" ? name + score : `✓ ${name}`;
     const element = h("span.pill", { class: classes(pair), onclick: () => select(pair) }, text);

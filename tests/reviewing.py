@@ -1,0 +1,72 @@
+"""What the tests of review share."""
+
+import shutil
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import polars as pl
+import pytest
+from conftest import ROOT
+
+from glosslink.project import contents
+from glosslink.project.project import Project
+
+POCKET = "https://example.org/pocket/"
+
+
+@cache
+def _example():
+    with TemporaryDirectory() as scratch:
+        files = ROOT / "examples/harbour.csv", ROOT / "examples/pocket.ttl"
+        return Project.create(Path(scratch, "p"), *files).path.read_bytes()
+
+
+@pytest.fixture(name="project")
+def example_project(folder):
+    (folder / "harbour.glosslink").write_bytes(_example())
+    return Project("harbour.glosslink", "editor-1")
+
+
+@pytest.fixture(name="serve")
+def servers(folder):
+    """Starts `glosslink review`. The process has the page's `address` and `port`."""
+    started = []
+
+    def start(*arguments, port=0):
+        command = [sys.executable, "-m", "glosslink", "review", *arguments, "--no-browser"]
+        command += ["--port", str(port), "--reviewer", "editor-1"]
+        server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+        started.append(server)
+        line = server.stdout.readline()
+        assert line, server.stderr.read()
+        server.address = line.split()[-1]
+        server.port = int(server.address.split(":")[2].split("/")[0])
+        return server
+
+    yield start
+    for server in started:
+        server.terminate()
+        assert "Traceback" not in server.communicate()[1]
+
+
+def standing(project):
+    """The decisions, by pair, with the example's IRIs cut short."""
+    table = contents.decisions(project.path).with_columns(pl.col("right_id").str.strip_prefix(POCKET))
+    return {(left, right): relation for left, right, relation, _ in table.rows()}
+
+
+def links(project):
+    return {pair: relation for pair, relation in standing(project).items() if relation != "none"}
+
+
+def dictionary(*senses):
+    """From texts such as `id headword: definition`."""
+    rows = [(*head.split(), text) for head, text in (sense.split(": ", 1) for sense in senses)]
+    return pl.DataFrame(rows, ["id", "headword", "definition"], orient="row")
+
+
+def copy_of(path, folder):
+    return Project(shutil.copy(path, folder), "editor-1")

@@ -1,0 +1,221 @@
+"""The main flows, in Chromium."""
+
+import resource
+import shutil
+from pathlib import Path
+
+import polars as pl
+import pytest
+from conftest import require
+from playwright.sync_api import expect, sync_playwright
+from reviewing import POCKET, dictionary, example_project, links, servers, standing  # noqa: F401
+
+from glosslink.project.project import Project
+
+OFFLINE = ("quic", "background-networking", "component-update", "sync", "gpu")
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = require(Path(shutil.which("chromium") or "chromium"), "install chromium")
+    with sync_playwright() as playwright:
+        flags = [f"--disable-{feature}" for feature in OFFLINE]
+        yield playwright.chromium.launch(executable_path=program, args=flags)
+
+
+@pytest.fixture
+def visit(browser, serve):
+    """Opens a tab. No tab may throw, or ask anything of another server."""
+    context, faults = browser.new_context(viewport={"width": 1366, "height": 680}), []
+
+    def open(project, headword=None, server=None):
+        page = context.new_page()
+        page.server = server or serve("--project", project.path)
+        own = page.server.address
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("request", lambda request: own in request.url or faults.append(request.url))
+        page.goto(own + (f"#{project.entry(headword).number}" if headword else ""))
+        expect(page.locator("h1")).to_contain_text(headword or project.queue().entries[0].headword)
+        return page
+
+    yield open
+    context.close()
+    assert faults == []
+
+
+def press(page, keys):
+    for key in keys.split():
+        page.keyboard.press(key)
+
+
+def shows(page, selector, text):
+    expect(page.locator(selector)).to_contain_text(text)
+
+
+def click(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def test_a_whole_review_with_one_key_and_its_export(project, visit):
+    proposed, page = project.to_polars(), visit(project)
+    for done in range(12):
+        shows(page, "#counts", f"{done} of 12 entries")
+        press(page, "Enter")
+    shows(page, "#blank", "The review is finished")
+    assert len(links(project)) == len(proposed)
+    press(page, "e")
+    with page.expect_download() as download:
+        click(page, "Download")
+    assert {*pl.read_csv(download.value.path())["status"]} == {"reviewed"}
+    expect(page.locator("#progress[title*=learned]")).to_be_attached()
+    press(page, "z")
+    shows(page, "#counts", "11 of 12 entries")
+
+
+def test_editing_by_keyboard_at_full_speed(project, visit):
+    page = visit(project, "bank")
+    shows(page, "#verdict", "Shared wording")
+    expect(page.locator("#left mark").last).to_have_text("river")
+    press(page, "2 ArrowDown x ArrowDown n")
+    shows(page, "#left", "no counterpart")
+    shows(page, "#gutter", "left is wider")
+    shows(page, "#gutter", "rejected")
+    assert links(project) == {("bank-1", "bank-n2"): "broader"}
+    assert (standing(project)["bank-2", "bank-n1"], standing(project)["bank-3", None]) == (
+        "none",
+    ) * 2
+    press(page, "z z Shift+Z ArrowUp ArrowUp ArrowRight ArrowDown m")
+    shows(page, "#verdict", "Left 1 is wider than right 1")
+    assert links(project) == {("bank-1", "bank-n1"): "broader"}
+    assert {*standing(project)} == {
+        ("bank-1", "bank-n1"),
+        ("bank-1", "bank-n2"),
+        ("bank-2", "bank-n1"),
+    }
+    press(page, "c")
+    page.keyboard.type("Ask about 1 & 2\n")
+    shows(page, "#notes", "Ask about 1 & 2")
+    press(page, "s")
+    shows(page, "#toast", "Skipped bank")
+    assert project.entry("bank").state == "skipped"
+
+
+def test_editing_by_mouse_and_linking_across_headwords(project, visit):
+    page = visit(project, "bank")
+    page.get_by_role("option", name="mass of cloud").click()
+    page.get_by_role("option", name="An institution").click()
+    click(page, "Related")
+    click(page, "Only this")
+    shows(page, "#gutter", "rejected")
+    assert links(project) == {("bank-3", "bank-n1"): "related"}
+    page.get_by_role("searchbox").fill("qua")
+    page.locator("#queue").get_by_text("quay").click()
+    shows(page, "#right", "no such entry")
+    click(page, "Other headword…")
+    page.get_by_role("combobox", name="Headword").fill("wh")
+    page.locator("dialog select").select_option("narrower")
+    click(page, "Link")
+    shows(page, "#right", "wharf")
+    shows(page, "#gutter", "right is wider")
+    assert links(project)["quay-1", "wharf-n1"] == "narrower"
+
+
+def test_filters_and_bulk(project, visit):
+    page, seen = visit(project), project.bulk(0.9)
+    page.get_by_label("Part of speech").select_option("adjective")
+    expect(page.locator("#queue .word")).to_have_text(["current"])
+    page.get_by_label("Relation").select_option("related")
+    shows(page, "#blank", "Nothing left in this list")
+    click(page, "Back to the queue")
+    click(page, "Bulk accept")
+    shows(page, "dialog", f"{seen.precision:.0%}expected precision")
+    assert links(project) == {}
+    click(page, f"Accept {seen.links} links")
+    shows(page, "#toast", "Accepted in bulk")
+    assert len(links(project)) == seen.links
+    press(page, "b")
+    page.locator("dialog").get_by_role("button", name="Undo").click()
+    shows(page, "#toast", "Undid")
+    assert links(project) == {}
+
+
+def test_a_stale_tab_is_told_and_disagreements_show(project, visit):
+    first = visit(project, "bank")
+    second = visit(project, "bank", first.server)
+    press(second, "v")
+    second.get_by_label("You are reviewing as").fill("编辑-2")
+    press(second, "Enter")
+    expect(second.locator("dialog")).to_be_hidden()
+    press(second, "3")
+    shows(second, "#verdict", "Decided by 编辑-2")
+    press(first, "Enter")
+    shows(first, "#alert", "Not saved: accepting bank. The entry was changed by 编辑-2")
+    shows(first, "#gutter", "right is wider")
+    press(first, "Enter Escape 1")
+    shows(first, "#verdict", "编辑-2: right is wider")
+    assert [action.kind for action in project.history()] == ["decide", "decide"]
+    press(first, "v")
+    shows(first, "dialog", "0.00Krippendorff's alpha")
+    shows(second, "#alert", "This entry has changed")
+
+
+def test_a_failed_save_is_shown_and_can_be_tried_again(project, visit, serve):
+    page = visit(project, "bank")
+    unlimited = resource.prlimit(page.server.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(page.server.pid, resource.RLIMIT_FSIZE, (0, unlimited[1]))  # as a full disk
+    press(page, "2")
+    shows(page, "#alert", "Not saved: a decision on bank")
+    expect(page.locator("#gutter")).not_to_contain_text("left is wider")
+    assert standing(project) == {}
+    resource.prlimit(page.server.pid, resource.RLIMIT_FSIZE, unlimited)
+    click(page, "Try again R")
+    shows(page, "#gutter", "left is wider")
+
+    page.server.kill()
+    page.server.wait()
+    press(page, "4")
+    shows(page, "#alert", "The server does not answer")
+    serve("--project", project.path, port=page.server.port)
+    press(page, "r")
+    shows(page, "#gutter", "related")
+    expect(page.locator("#alert")).to_be_empty()
+    assert links(project) == {("bank-1", "bank-n2"): "related"}
+
+
+def test_a_reworded_sense_shows_both_texts(project, visit):
+    project.accept(project.entry("bank"), [("bank-1", POCKET + "bank-n2", "related")])
+    project.update(
+        left=pl.read_csv("harbour.csv").with_columns(
+            pl.col("definition").str.replace("sloping", "raised")
+        )
+    )
+    page = visit(project)
+    shows(page, "#notes del", "sloping")
+    shows(page, "#notes ins", "raised")
+    press(page, "p Enter")
+    shows(page, "#toast", "Accepted bank")
+    assert links(project) == {("bank-1", "bank-n2"): "related"}
+
+
+def test_markup_other_scripts_sub_senses_and_a_long_entry(folder, visit):
+    markup = '<img src=x onerror="alert(1)"><b>bold</b>'
+    many = [f"n{n} run: to move thing{n} with tool{n}" for n in range(59)]
+    left = dictionary(f"1 eye: {markup}", "2 eye: عضو الإبصار", *many)
+    left = left.with_columns(
+        parent=pl.when(id="2").then(pl.lit("1")), example=pl.when(id="1").then(pl.lit(markup))
+    )
+    project = Project.create("p", left, dictionary(f"1 eye: {markup}", *many[::-1][:27]))
+    project.comment(project.entry("eye"), markup)
+    page = visit(project, "eye")
+    expect(page.locator("main").get_by_text(markup, exact=True)).to_have_count(4)
+    expect(page.locator("main img")).to_have_count(0)
+    shows(page, "#left-1 .margin", "1.1")
+    expect(page.locator("#left-1 .definition")).to_have_css("direction", "rtl")
+    press(page, "/")
+    page.keyboard.type("run\n")
+    shows(page, "#left-name", "59 senses")
+    press(page, "ArrowDown " * 70)
+    for side in ("left", "right"):
+        shows(page, f"#{side} [aria-selected=true]", "thing58")
+        expect(page.locator(f"#{side} [aria-selected=true]")).to_be_in_viewport(ratio=1)

@@ -1,0 +1,304 @@
+import sqlite3
+from contextlib import closing
+
+import polars as pl
+import pytest
+from conftest import ROOT
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from reviewing import POCKET, copy_of, dictionary, example_project, links, standing  # noqa: F401
+from test_docs import test_examples_run as run_page
+
+import glosslink
+from glosslink import GlosslinkError
+from glosslink.formats import links as link_files
+from glosslink.project import contents
+from glosslink.project.agreement import alpha
+from glosslink.project.log import Conflict
+from glosslink.project.project import Project
+from glosslink.project.queue import Filter
+from glosslink.relations import LABELS
+
+STORED = ROOT / "tests/stored/project-1"
+
+
+def listed(project, *arguments, **wanted):
+    return [item.headword for item in project.queue(Filter(*arguments, **wanted)).entries]
+
+
+def test_a_new_project_proposes_what_link_gives(project):
+    columns = ["left_id", "right_id", "relation", "confidence"]
+    linked = glosslink.link("harbour.csv", "pocket.ttl")
+    assert {*project.to_polars()[columns].rows()} == {*linked.to_polars()[columns].rows()}
+    assert project.to_polars(reviewed=True).is_empty()
+    assert contents.lexicons(project.path)[0].senses.equals(linked.left.senses)
+
+
+def test_the_queue_goes_by_expected_errors_per_sense(project):
+    def worth(entry):
+        right = (
+            1 - p.confidence if p.relation == "none" else p.confidence * p.relation_confidence
+            for p in entry.pairs
+        )
+        assert entry.errors == pytest.approx(sum(1 - chance for chance in right))
+        return entry.errors / len(entry.left + entry.right)
+
+    entries = [project.entry(item.number) for item in project.queue().entries]
+    assert len(entries) == 12
+    assert [*map(worth, entries)] == sorted(map(worth, entries), reverse=True)
+    before = project.progress().errors
+    project.accept(entries[0])
+    assert project.progress().errors == pytest.approx(before - entries[0].errors)
+    assert project.queue().entries[0].number == entries[1].number
+
+
+def test_accepting_decides_every_pair_and_what_is_left_over(project):
+    project.accept(project.entry("bank"), [("bank-1", POCKET + "bank-n2", "broader")])
+    assert links(project) == {("bank-1", "bank-n2"): "broader"}
+    assert {pair for pair in standing(project) if None in pair} == {
+        ("bank-2", None),
+        ("bank-3", None),
+        (None, "bank-n1"),
+    }
+    assert len(standing(project)) == 6 + 3
+    (action,) = project.history()
+    assert (action.reviewer, action.kind, action.headword) == ("editor-1", "accept", "bank")
+
+
+def test_a_link_across_headwords_shows_on_both_and_outweighs_no_counterpart(project):
+    project.decide(("quay-1", None, "none"))
+    (wharf,) = project.search("right", "WHA")
+    project.decide(("quay-1", wharf.id, "related"))
+    assert standing(project) == {("quay-1", "wharf-n1"): "related"}
+    assert [sense.guest for sense in project.entry("quay").right + project.entry("wharf").left] == [
+        True,
+        True,
+    ]
+    project.undo()
+    assert standing(project) == {("quay-1", None): "none"}
+
+
+def test_filters(project):
+    project.decide(("crane-1", POCKET + "crane-n2", "related"))
+    project.skip(project.entry("tide"))
+    project.comment(project.entry("knot"), "See the note on speed.")
+    project.accept(project.entry("dock"))
+    assert listed(project, relation="related") == ["crane"]
+    assert sorted(listed(project, pos="verb")) == ["anchor", "sail"]
+    assert listed(project, "all", search="CRÂ") == ["crane"]
+    assert listed(project, "all", search="%") == []
+    states = ("skipped", "commented", "done", "unshared")
+    assert [listed(project, state) for state in states] == [
+        ["tide"],
+        ["knot"],
+        ["dock"],
+        ["quay", "wharf"],
+    ]
+    doubtful = project.to_polars().filter(
+        pl.col("model_confidence") < 0.9, pl.col("relation") != "none"
+    )
+    assert {*listed(project, "all", high=0.9)} == {*doubtful["headword"]} != set()
+
+
+def test_an_entry_is_found_by_any_of_its_spellings(folder):
+    left, right = dictionary("1 colour: a shade or tint"), dictionary("1 color: a tint")
+    project = Project.create("p", left, right, blocking="approximate")
+    assert [listed(project, search=word) for word in ("colou", "color")] == [["colour"]] * 2
+    assert project.entry("color") == project.entry("colour")
+
+
+def test_bulk_accepts_what_it_showed_and_is_undone_in_one_step(project):
+    project.decide(("tide-1", POCKET + "tide-n1", "none"), ("crane-1", None, "none"))
+    before, sure = standing(project), project.to_polars().filter(pl.col("confidence") >= 0.8)
+    seen = project.bulk(0.8)
+    assert (seen.links, seen.precision) == (len(sure), pytest.approx(sure["confidence"].mean()))
+    project.accept_bulk(seen)
+    assert len(links(project)) == seen.links > 0
+    assert before.items() <= standing(project).items()
+    with pytest.raises(Conflict):
+        project.accept_bulk(seen)
+    project.undo()
+    assert standing(project) == before
+
+
+def test_a_stale_view_cannot_overwrite_a_newer_decision(project):
+    seen = project.entry("bank")
+    Project(project.path, "editor-2").decide(("bank-1", POCKET + "bank-n2", "narrower"))
+    with pytest.raises(Conflict, match="editor-2"):
+        project.accept(seen)
+    with pytest.raises(Conflict):
+        project.decide(("bank-1", POCKET + "bank-n2", "exact"), seen=seen)
+    assert standing(project) == {("bank-1", "bank-n2"): "narrower"}
+
+
+PAIRS = [(f"bank-{left}", f"bank-n{right}") for left in (1, 2) for right in (1, 2)]
+STEP = st.sampled_from(["undo", "redo"]) | st.tuples(
+    st.sampled_from(PAIRS), st.sampled_from([*LABELS, None])
+)
+
+
+@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(st.tuples(st.sampled_from(["editor-1", "editor-2"]), STEP), max_size=14))
+def test_the_latest_decision_that_is_not_undone_stands(project, steps):
+    path, done, undone = project.path.with_name("copy"), [], {"editor-1": [], "editor-2": []}
+    path.write_bytes(project.path.read_bytes())
+    for turn, (name, step) in enumerate(steps):
+        own, opened = [row for row in done if row[1] == name], Project(path, name)
+        if step == "undo":
+            assert bool(opened.undo()) == bool(own)
+            undone[name] += own[-1:]
+            done = [row for row in done if row not in own[-1:]]
+        elif step == "redo":
+            assert bool(opened.redo()) == bool(undone[name])
+            done = sorted(done + undone[name][-1:])
+            undone[name] = undone[name][:-1]
+        else:
+            opened.decide((step[0][0], POCKET + step[0][1], step[1]))
+            done, undone[name] = [*done, (turn, name, *step)], []
+    latest = {pair: relation for _, _, pair, relation in done}
+    assert standing(Project(path)) == {pair: label for pair, label in latest.items() if label}
+
+
+def test_disagreements_last_until_the_reviewers_agree(project):
+    second, pair = Project(project.path, "editor-2"), ("bank-1", POCKET + "bank-n2")
+    project.accept(project.entry("bank"), [(*pair, "exact")])
+    assert listed(second, "by-others") == ["bank"]
+    second.accept(second.entry("bank"), [(*pair, "broader")])
+    assert listed(project, "disputed") == ["bank"]
+    assert project.entry("bank").links[0].verdicts == {"editor-1": "exact", "editor-2": "broader"}
+    overall = project.agreement().overall
+    assert (overall.pairs, overall.disputed) == (6, 1)
+    assert overall.alpha == pytest.approx(1 - 2 * 11 / (144 - 100 - 1 - 1))
+    project.decide((*pair, "broader"))
+    assert (listed(project, "disputed"), project.agreement().overall.alpha) == ([], 1)
+
+
+def test_alpha_with_several_reviewers_and_gaps():
+    units = [
+        "111",
+        "2232",
+        "3333",
+        "3333",
+        "2222",
+        "1234",
+        "4444",
+        "1121",
+        "2222",
+        "555",
+        "11",
+        "3",
+    ]
+    assert alpha(units) == pytest.approx(0.743, abs=5e-4)
+    assert alpha(["11", "11"]) is None
+
+
+def test_learning_changes_proposals_and_never_decisions(folder):
+    words = [f"w{n}rd" for n in range(60)]
+    left = dictionary(
+        *(
+            f"a{w}{i} {w}: {t} of {w}"
+            for w in words
+            for i, t in enumerate(["small boat", "red cloth"])
+        )
+    )
+    right = dictionary(*(f"b{w} {w}: a small boat of {w}" for w in words))
+    project = Project.create("p", left, right)
+    assert project.entry(words[-1]).links[0].relation != "related"
+    project.accept_bulk(project.bulk(0.5))
+    project.learn()
+    project.undo()
+    assert "related" not in project.to_polars()["relation"]
+    for word in words[:50]:
+        project.accept(project.entry(word), [(f"a{word}0", f"b{word}", "related")])
+    before, log, unread = standing(project), project.history(), project.entry(words[-1])
+    project.learn()
+    assert (
+        project.entry(words[-1]).links[0].relation_confidence < unread.links[0].relation_confidence
+    )
+    assert (standing(project), project.history()) == (before, log)
+    project.accept(unread)
+    assert links(project)[f"a{words[-1]}0", f"b{words[-1]}"] == unread.links[0].relation
+
+
+def test_export_marks_each_row(project, cli):
+    project.decide(
+        ("bank-1", POCKET + "bank-n2", "broader"), ("tide-1", POCKET + "tide-n1", "none")
+    )
+    project.decide(("crane-1", None, "none"))
+    project.comment(project.entry("bank"), "=1+1")
+    said = cli("export harbour.glosslink -o all.csv").stderr
+    table = pl.read_csv("all.csv")
+    assert f"1 reviewed, {len(table) - 4} proposed, 2 rejected" in said
+    assert table.filter(left_id="bank-1")[
+        "relation", "confidence", "status", "reviewer", "comment"
+    ].rows() == [("broader", 1, "reviewed", "editor-1", "editor-1: =1+1")]
+    assert table.filter(left_id="crane-1")["relation"].to_list() == ["none", "none"]
+    for suffix in ("sssom.tsv", "xlsx", "jsonl"):
+        project.export(f"reviewed.{suffix}", reviewed=True)
+        back = link_files.read(f"reviewed.{suffix}")["left_id", "right_id", "relation"]
+        assert {*back.rows()} == {*table.filter(status="reviewed")[back.columns].rows()}
+
+
+def test_a_project_serves_as_known_links_and_as_training_data(project):
+    project.decide(
+        ("bank-1", POCKET + "bank-n2", "related"), ("tide-1", POCKET + "tide-n1", "none")
+    )
+    found = {
+        link.left_id: link.relation
+        for link in glosslink.link("harbour.csv", "pocket.ttl", known=project.path)
+    }
+    assert (found["bank-1"], found.get("tide-1")) == ("related", None)
+    for item in project.queue().entries:
+        project.accept(project.entry(item.number))
+    assert glosslink.evaluate(project.path, model="standard").pooled.labels["related"].gold == 1
+
+
+@pytest.mark.parametrize(
+    ("ruling", "message"),
+    [
+        (("bank-9", None, "none"), "no sense 'bank-9'"),
+        (("bank-1", None, "exact"), "two senses"),
+        (("bank-1", POCKET + "bank-n1", "wider"), "not one of"),
+    ],
+)
+def test_a_bad_decision_saves_nothing(project, ruling, message):
+    with pytest.raises(GlosslinkError, match=message):
+        project.decide(("tide-1", None, "none"), ruling)
+    assert project.history() == []
+
+
+def test_files_that_must_not_be_opened_or_replaced(project, cli, save):
+    whole = project.path.read_bytes()
+    assert (
+        "exists already"
+        in cli("review harbour.csv pocket.ttl --project harbour.glosslink --port 0", 1).stderr
+    )
+    with pytest.raises(GlosslinkError, match="uses that file"):
+        project.export(project.path)
+    assert project.path.read_bytes() == whole
+    with closing(sqlite3.connect(save("later", whole))) as db:
+        db.execute("PRAGMA user_version = 99")
+    faults = {
+        "later": "format 99",
+        "absent": "no such project",
+        "harbour.csv": "not a glosslink project",
+        save("empty", ""): "not a glosslink project",
+        save("cut", whole[:20_000]): "malformed",
+    }
+    for name, message in faults.items():
+        with pytest.raises(GlosslinkError, match=f"{name}: .*{message}"):
+            Project(name)
+
+
+def test_a_stored_project_still_opens_and_updates(folder):
+    project = copy_of(STORED / "harbour.glosslink", folder)
+    expected = pl.read_csv(STORED / "links.csv")
+    assert project.to_polars()[expected.columns].equals(expected)
+    assert (listed(project, "changed"), listed(project, "disputed")) == (["bank"], ["net"])
+    before = standing(project)
+    project.update(right="pocket.ttl")
+    assert standing(project) == before
+
+
+def test_the_tutorial_runs(folder):
+    run_page("docs/review.md", folder)
