@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from contextlib import suppress
 from threading import Lock
 
 from glosslink.errors import GlosslinkError
@@ -34,6 +35,8 @@ class Learner:
         if self._process:
             self._process.terminate()
             self._process.wait()
+            with suppress(GlosslinkError):
+                self._project.progress()  # rolls back any write that was cut short
 
 
 if __name__ == "__main__":

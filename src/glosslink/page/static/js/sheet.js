@@ -12,6 +12,10 @@ export class Sheet {
     this.side = this.rows.left.length ? "left" : "right";
     this.cursor = { right: this.rows.right[0]?.id };
     this.select("left", this.rows.left[0]?.id);
+    // Start where attention is needed.
+    const [heir] = entry.changes.flatMap((change) => change.new);
+    const [pair] = [...(heir ? this.candidates(heir.side, heir.id) : []), ...this.disputes];
+    if (pair) this.selectPair(pair);
   }
 
   /** Show a later version. What is proposed, and where, stays as the reviewer has read it. */
@@ -23,6 +27,7 @@ export class Sheet {
     this.entry = entry;
     this.pairs = new Map(entry.pairs.map((pair) => [key(pair.left_id, pair.right_id), seen(pair)]));
     this.links = [...this.pairs.values()].filter(isLink);
+    this.disputes = entry.pairs.filter((pair) => Object.keys(pair.verdicts).length);
     const left = outline(entry.left);
     this.places ??= facing(left, outline(entry.right), this.links);
     const place = (row) => this.places.get(row.root) ?? this.places.size;

@@ -42,9 +42,7 @@ function chips(sheet, sense) {
       proposed && h("span.unseen", ", proposed"),
     );
   });
-  const disputed = [...sheet.pairs.values()].some(
-    (pair) => pair[`${side}_id`] === sense.id && Object.keys(pair.verdicts).length,
-  );
+  const disputed = sheet.disputes.some((pair) => pair[`${side}_id`] === sense.id);
   return [
     links,
     sense.no_counterpart && h("span.chip.none", "✓ no counterpart"),

@@ -64,9 +64,9 @@ function row(listed) {
       },
       h("bdi.word", item.headword),
       h("small", item.pos),
-      visitor || kind !== "open"
+      visitor || !["open", "unshared"].includes(kind)
         ? h("span.badge.push", { class: !visitor && kind }, visitor ?? STATES[kind] ?? kind)
-        : h("small.push", count(item.senses, "sense")),
+        : h("small.push", kind === "open" ? count(item.senses, "sense") : "1 side"),
     ),
   );
 }
