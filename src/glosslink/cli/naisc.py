@@ -1,0 +1,102 @@
+"""The `glosslink-naisc` command: Naisc's flags, and its output."""
+
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, Literal
+
+from typer import Argument, Option, Typer
+
+from glosslink.cli import run
+from glosslink.errors import GlosslinkError, NothingShared
+
+log = logging.getLogger(__name__)
+
+# Naisc's script finds these in its own folder. Where they are absent, they mean its usual way.
+AUTO = "configs/auto.json"
+USUAL = (AUTO, "configs/ontolex-default.json")
+
+app = Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+@app.command(context_settings={"help_option_names": ["-h", "--help"]})
+def link(
+    left: Annotated[Path, Argument(metavar="LEFT", help="A dictionary, in RDF or any format.")],
+    right: Annotated[Path, Argument(metavar="RIGHT", help="Another one.")],
+    config: Annotated[
+        str | None,
+        Option("-c", metavar="FILE", help=f"Settings, Naisc's or ours. {AUTO} may be absent."),
+    ] = None,
+    output: Annotated[
+        Path | None, Option("-o", metavar="FILE", help="Write this file, not standard output.")
+    ] = None,
+    partial: Annotated[
+        Path | None, Option("-p", metavar="FILE", help="Known links, which stay as they are.")
+    ] = None,
+    xml: Annotated[bool, Option("--xml", help="Write the Alignment format.")] = False,
+    mwsa: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Write every pair here as the shared task's TSV, not as RDF."),
+    ] = None,
+    quiet: Annotated[bool, Option("-q", help="Report nothing but errors.")] = False,
+    model: Annotated[
+        str, Option(metavar="NAME|PATH", envvar="GLOSSLINK_MODEL", help="The model to use.")
+    ] = "standard",
+    wider: Annotated[
+        Literal["narrowMatch", "broadMatch"] | None,
+        Option(
+            envvar="GLOSSLINK_WIDER",
+            help="The predicate for a wider left sense. Default: narrowMatch, as in SKOS, "
+            "but broadMatch for dictionary-matrix, which reads predicates by name.",
+        ),
+    ] = None,
+) -> None:
+    """Link two dictionaries as Naisc does: one scored statement a line."""
+    from glosslink import api
+    from glosslink.cli import naisc_views, terminal, views
+    from glosslink.formats import files
+
+    if mwsa and (output or xml):
+        raise GlosslinkError("--mwsa writes its own file, in place of -o and --xml")
+    bare = config == AUTO and not (output or xml or mwsa or partial)
+    matrix = bare and all(map(naisc_views.is_matrix_export, (left, right)))
+    if config in USUAL and not Path(config).exists():
+        config = None
+    if target := mwsa or output:
+        files.check_distinct([target], filter(None, [left, right, partial, config]))
+        files.check_writable(target)
+    # dictionary-matrix searches stderr for words such as FAILED, which a dictionary may hold.
+    if quiet := quiet or matrix:
+        logging.disable()
+    with nullcontext() if quiet else terminal.progress():
+        try:
+            found = api.link(left, right, known=partial, model=model, config=config)
+        except NothingShared as error:
+            if partial:
+                raise
+            log.warning("%s", error)
+            found = None
+
+    with files.replacing(target) if target else _printed() as draft:
+        if mwsa:
+            naisc_views.write_pairs(found, draft)
+        elif xml:
+            naisc_views.write_xml(found, draft)
+        else:
+            naisc_views.write_lines(found, draft, wider == "broadMatch" if wider else matrix)
+    if found is not None and not quiet:
+        views.summary(found)
+
+
+@contextmanager
+def _printed() -> Iterator[Path]:
+    with TemporaryDirectory() as folder:
+        yield (draft := Path(folder, "links"))
+        sys.stdout.buffer.write(draft.read_bytes())
+
+
+def main() -> None:
+    run(app, "glosslink-naisc")

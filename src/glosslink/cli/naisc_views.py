@@ -1,0 +1,74 @@
+"""Links as Naisc gives them. `found` is None if the dictionaries share no entry."""
+
+from pathlib import Path
+
+import polars as pl
+
+from glosslink.candidates import IDS, SIDES
+from glosslink.formats import shared_task
+from glosslink.formats.links import alignment, skos, terms
+from glosslink.formats.source import Source
+from glosslink.formats.syntax import rdf
+from glosslink.lexicon import Lexicon
+from glosslink.links import Links
+
+_REVERSED = {"broader": "narrower", "narrower": "broader"}
+_NOTHING = pl.DataFrame(
+    schema={
+        **dict.fromkeys([*IDS, *shared_task.FIELDS, "relation"], pl.String),
+        "confidence": float,
+    }
+)
+
+
+def is_matrix_export(file: Path) -> bool:
+    """dictionary-matrix gives its entries and senses IRIs of a scheme of its own."""
+    return file.is_file() and "<elexis:." in Source.of(file).head
+
+
+def write_lines(found: Links | None, path: Path, by_name: bool) -> None:
+    """`by_name` makes `broader` a `broadMatch`, which is the reverse of SKOS."""
+    links = _with_iris(found)
+    if by_name:
+        links = links.with_columns(pl.col("relation").replace(_REVERSED))
+    skos.write_iris(links, path, "naisc", _provenance(found))
+
+
+def write_xml(found: Links | None, path: Path) -> None:
+    links = _with_iris(found).with_columns(left_id="left", right_id="right")
+    alignment.write(links, path, _provenance(found))
+
+
+def write_pairs(found: Links | None, path: Path) -> None:
+    rows = _NOTHING if found is None else found.to_polars(with_none=True)
+    path.write_bytes(shared_task.as_text(rows, confidence=False).encode())
+
+
+def _provenance(found: Links | None) -> terms.Provenance:
+    names = () if found is None else (found.left.name, found.right.name)
+    return terms.Provenance("", *names)
+
+
+def _with_iris(found: Links | None) -> pl.DataFrame:
+    links = terms.with_iris(_NOTHING if found is None else found.to_polars(), _provenance(found))
+    for side, lexicon in zip(
+        SIDES, () if found is None else (found.left, found.right), strict=False
+    ):
+        if lexicon.format in rdf.FORMATS:
+            own = links.join(
+                _iris(lexicon),
+                left_on=f"{side}_id",
+                right_on="id",
+                how="left",
+                maintain_order="left",
+            )
+            links = own.with_columns(pl.coalesce("iri", side).alias(side)).drop("iri")
+    return links
+
+
+def _iris(lexicon: Lexicon) -> pl.DataFrame:
+    """Callers look senses up by the very IRIs that they wrote, valid or not."""
+    given, file = pl.col("given"), Path(lexicon.name).resolve().as_uri()
+    absolute = pl.when(given.str.contains(r"^[A-Za-z][\w+.-]*:")).then(given)
+    relative = pl.when(given.str.starts_with("#")).then(file + given)
+    return lexicon.origins.select("id", iri=pl.coalesce(absolute, relative))
