@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 import glosslink
-from glosslink import GlosslinkError, api
+from glosslink import GlosslinkError, api, headwords
 from glosslink.normalising import part_of_speech
 
 
@@ -42,6 +42,7 @@ def paired(left, right, lang=None, **options):
             (numbered, "bank", None)
             for numbered in ("bank1", "bank²", "¹bank", "bank_2", "bank (2)", "bank 2")
         ),
+        ("bank 3", "bank", None),
         ("бабка2", "бабка", None),
         *(
             (spaced, "ice cream", None)
@@ -52,6 +53,8 @@ def paired(left, right, lang=None, **options):
 )
 def test_spellings_of_one_word_pair_up(left, right, lang):
     assert len(paired([left], [right], lang)) == 1
+    outlines = pl.DataFrame({"word": [left, right]}).select(headwords.outline(pl.col("word")))
+    assert outlines.n_unique() == 1
 
 
 @pytest.mark.parametrize(
@@ -83,8 +86,8 @@ def test_an_exact_spelling_is_preferred(twins):
 
 def test_homograph_numbers_and_house_capitals_say_nothing():
     assert len(paired(["bank1", "bank2"], ["bank1", "bank2"])) == 4
-    capitals = ["Turkey", *(f"Word {letter}" for letter in "abcdefghijkl")]
-    assert paired(capitals, ["turkey", "Turkey"]) == {("Turkey", "turkey"), ("Turkey", "Turkey")}
+    capitals = [f"Word {letter}" for letter in "abcdefghijkl"]
+    assert ("Turkey", "turkey") in paired(["Turkey", *capitals], ["turkey", "Turkey", *capitals])
 
 
 def test_listed_variants_are_a_fallback():

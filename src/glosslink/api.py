@@ -1,6 +1,8 @@
 """The main jobs, as Python and the command line both call them."""
 
+from dataclasses import replace
 from difflib import get_close_matches
+from functools import partial
 from typing import Any, Literal, TypedDict, Unpack, get_args
 
 import polars as pl
@@ -19,6 +21,8 @@ from glosslink.links import Links
 from glosslink.matching import Constraint
 from glosslink.model import Model, ModelSource
 from glosslink.normalising import tidy
+from glosslink.project import store
+from glosslink.relations import known_labels
 
 Level = Literal["sense", "concept"]
 
@@ -42,18 +46,31 @@ def link(
     lang: str | None = None,
     known: PathLike | None = None,
     level: Level = "sense",
+    cluster: Any = None,
     **options: Unpack[Options],
 ) -> Links:
     """Link the senses of two dictionaries, given as files or data frames. `known` is a file of
-    earlier decisions."""
-    model = configure(**options)
-    found = prepare(left, right, model, lang=lang, known=known, level=level)
-    name = options.get("model", "standard")
+    earlier decisions, and `cluster` a Dask scheduler's address, a client, or `local`."""
+    model, name = configure(**options), options.get("model", "standard")
+    config = model.config
+    # These stages need no sense that cannot pair, and no definition outside the scorer's blocks.
+    lean = level == "sense" and (config.blocking.name, config.scorer.name) == ("exact", "trees")
+    ready = partial(prepare, left, right, model, lang=lang, known=known, level=level, sift=lean)
+    if cluster is None:
+        found = ready()
+        decisions = pipeline.run(found, model)
+    else:
+        from glosslink.cluster import connect
+
+        with connect(cluster) as workers:
+            # A project carries its decisions over by the senses' text.
+            tickets = lean and not (known and store.recognise(known))
+            found = ready(load=partial(workers.read, tickets=tickets))
+            scores = pipeline.score(replace(found, spread=workers.spread), model)
+            likely = (scores.confidence >= config.matcher.floor()) | known_labels(found.pairs)[0]
+            decisions = pipeline.decide(workers.redeem(found.pairs, likely), scores, config.matcher)
     return Links(
-        found.left,
-        found.right,
-        pipeline.run(found, model),
-        "own" if isinstance(name, Model) else str(name),
+        found.left, found.right, decisions, "own" if isinstance(name, Model) else str(name)
     )
 
 
@@ -134,12 +151,15 @@ def prepare(
     lang: str | None = None,
     known: PathLike | None = None,
     level: Level = "sense",
+    **reading: Any,
 ) -> Candidates:
     """Read two dictionaries, and pair their senses as the model's settings say."""
     if level not in get_args(Level):
         raise GlosslinkError(f"'{level}' is not a level: expected sense or concept")
     config = model.config
-    lexicons = read_both(left, right, lang, config.input.columns, config.scorer.columns())
+    lexicons = read_both(
+        left, right, lang, config.input.columns, config.scorer.columns(), **reading
+    )
     if level == "concept":
         found = concepts.candidates(*lexicons, config.blocking)
     else:

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from glosslink.normalising import DOTLESS, headword_key, unless
+from glosslink.normalising import DOTLESS, headword_key, tidy, unless
 
 # Languages whose dictionaries put accents on Latin letters that ordinary spelling lacks.
 ACCENTED = ("sl", "hr", "bs", "sr", "sh", "lt", "la")
@@ -12,8 +12,8 @@ _CYRILLIC_STRESS = "(?i)([аеиоуыэюяіїєъѣр]\u0308?)[\u0300\u0301\u
 _AIDS = "[ˈˌ·‧|\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u0652]"
 # A number that is plainly no part of the word: bank², ²bank, bank_2, bank (2), bank#2, bank (II).
 _NUMBER = r"^[¹²³⁴-⁹]+\s*|\s*(?:[¹²³⁴-⁹]+|[_#:]\d{1,2}|[(\[](?:\d{1,2}|I{1,3}|IV)[)\]])$"
-# One that may be: bank2 and bank 2, but not B12, MP3 or catch-22.
-_DIGIT = r"^(.*\p{Ll}[\p{Ll}\p{M}]{2}|\p{Lu}{4,}|.*[\p{Han}\p{Hangul}]) ?([1-9])$"
+# One that may be: bank2 and bank 2, but not B12, MP3, catch-22 or omega 3.
+_DIGIT = r"^(.*\p{Ll}[\p{Ll}\p{M}]{2}|\p{Lu}{4,}|.*[\p{Han}\p{Hangul}])(?:[1-9]| [12])$"
 
 
 def sense_keys(senses: pl.DataFrame, language: str | None = None) -> pl.DataFrame:
@@ -27,11 +27,8 @@ def sense_keys(senses: pl.DataFrame, language: str | None = None) -> pl.DataFram
 def written(headword: pl.Expr) -> pl.Expr:
     """The headword without its homograph number."""
     numbered = unless(headword, r"^[^\d¹²³⁴-⁹)\]]*$")
-    bare = numbered.str.replace(_NUMBER, "").str.replace(_DIGIT, "$1").replace("", None)
-    # omega 3 is a homograph only where there is an omega 2.
-    second = numbered.str.replace(" [3-9]$", " 2")
-    homograph = (second == numbered) | second.is_in(numbered.drop_nulls().implode())
-    return pl.when(homograph).then(bare).fill_null(headword)
+    bare = numbered.str.replace(_NUMBER, "").str.replace(_DIGIT, "$1")
+    return bare.replace("", None).fill_null(headword)
 
 
 def key(written: pl.Expr, language: pl.Expr) -> pl.Expr:
@@ -49,3 +46,10 @@ def loose(key: pl.Expr) -> pl.Expr:
     """Without the spaces and hyphens inside, and with `ß` as `ss`. An affix keeps its hyphen."""
     joined = key.str.replace_all("_", " ", literal=True).str.replace_all(r"\b[\s\p{Pd}]+\b", "")
     return joined.str.replace_many({"ß": "ss", "ς": "σ"})
+
+
+def outline(headword: pl.Expr) -> pl.Expr:
+    """A number that is equal for all headwords that can pair up, in any language."""
+    letters = written(tidy(headword)).str.normalize("NFKD").str.to_lowercase()
+    letters = letters.str.replace_all(r"\P{L}|\p{Lm}", "")
+    return letters.str.replace_many({"ß": "ss", "ς": "σ", "ı": "i"}).hash()

@@ -1,6 +1,6 @@
 """A dictionary as a table of senses, whatever format it came in."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 
@@ -43,6 +43,8 @@ class Lexicon:
     problems: Sequence[Problem] = ()
     relations: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=RELATION_FIELDS))
     origins: pl.DataFrame = field(default_factory=pl.DataFrame)
+    sifted: bool = False  # whether senses that cannot pair were left out
+    reread: Callable[[], "Lexicon"] | None = None  # gives it whole, if senses or text are lacking
 
     @classmethod
     def of(
@@ -67,7 +69,7 @@ class Lexicon:
         return cls(
             name,
             format,
-            senses.drop("place", "entry", "ref", "row"),
+            senses.drop("place", "entry", "ref", "row", "digest", strict=False),
             entries or _count_entries(senses),
             (*problems, *repeats, *_shortcomings(senses)),
             relations,
@@ -117,7 +119,12 @@ def _count_entries(senses: pl.DataFrame) -> int:
 
 
 def _normalise(records: pl.DataFrame, keep: Collection[str]) -> pl.DataFrame:
-    names = [*FIELDS, "entry", "ref", *(name for name in keep if name in records.columns)]
+    names = [
+        *FIELDS,
+        "entry",
+        "ref",
+        *(name for name in (*keep, "digest") if name in records.columns),
+    ]
     texts = {
         name: tidy(pl.nth(records.get_column_index(name)))
         if name in records.columns
@@ -161,7 +168,7 @@ def _make_unique(senses: pl.DataFrame) -> tuple[pl.DataFrame, list[Problem]]:
     shared = senses.filter(pl.col("id").is_duplicated()).sort("example", maintain_order=True)
     if shared.is_empty():
         return senses, []
-    first = pl.struct("id", *_CONTENT).is_first_distinct()
+    first = pl.struct("id", digest=_digests(shared)).is_first_distinct()
     repeated, shared = shared.filter(~first), shared.filter(first)
     clash = shared["id"].is_duplicated()
     longer = pl.col("id") + "~" + _digests(shared)
@@ -220,7 +227,14 @@ def _shortcomings(senses: pl.DataFrame) -> list[Problem]:
     ]
 
 
+def with_digests(records: pl.DataFrame) -> pl.DataFrame:
+    """Records with a `digest` get the same ids without their text."""
+    return records.with_columns(digest=_digests(_normalise(records, ())))
+
+
 def _digests(senses: pl.DataFrame) -> pl.Series:
+    if "digest" in senses.columns:
+        return senses["digest"]
     content = senses.select(pl.concat_str(_CONTENT, separator="\t")).to_series()
     digests = [blake2b(text.encode(), digest_size=5).hexdigest() for text in content]
     return pl.Series(digests, dtype=pl.String)

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import polars as pl
 
+from glosslink.candidates import SIDES, Candidates
 from glosslink.formats.files import PathLike, check_distinct, replacing
 from glosslink.formats.links import Provenance, check_output
 from glosslink.formats.links.tables import FORMATS as TABLES
@@ -34,8 +35,8 @@ class Link:
 @dataclass(frozen=True)
 class Summary:
     shared_entries: int
-    left_only_entries: int
-    right_only_entries: int
+    left_only_entries: int | None  # None for a large file, of which they were not kept
+    right_only_entries: int | None
     candidate_pairs: int
     threshold: float
     relations: dict[str, int]
@@ -66,7 +67,11 @@ class Links:
         if "known" in pairs.columns:
             reviewed = pl.when(pl.col("known").is_not_null()).then(pl.lit("reviewed"))
             columns.append(reviewed.otherwise(pl.lit("proposed")).alias("status"))
-        pairs = pairs.filter((pl.col("relation") != "none") | with_none)
+        if not with_none:
+            pairs = pairs.filter(pl.col("relation") != "none")
+        elif self.left.reread or self.right.reread:
+            texts = Candidates(pairs, *self._whole()).column("definition")
+            pairs = pairs.with_columns(left_definition=texts[0], right_definition=texts[1])
         return pairs.sort("key", "pos", "left_id", "right_id").select(columns)
 
     def unmatched(self) -> pl.DataFrame:
@@ -88,19 +93,19 @@ class Links:
             .select(
                 pl.lit(side).alias("side"), "id", "headword", "pos", "definition", reason=reason
             )
-            for side, senses in self._senses.items()
+            for side, senses in self._senses(*self._whole()).items()
         )
 
     @cached_property
     def summary(self) -> Summary:
         entries = [
             senses.group_by("key", "pos", "language").agg(pl.col("candidate").any())["candidate"]
-            for senses in self._senses.values()
+            for senses in self._senses(self.left, self.right).values()
         ]
         return Summary(
             shared_entries=int(min(entry.sum() for entry in entries)),
-            left_only_entries=int((~entries[0]).sum()),
-            right_only_entries=int((~entries[1]).sum()),
+            left_only_entries=None if self.left.sifted else int((~entries[0]).sum()),
+            right_only_entries=None if self.right.sifted else int((~entries[1]).sum()),
             candidate_pairs=len(self._decisions.pairs),
             threshold=self._decisions.threshold,
             relations={name: int((self._table["relation"] == name).sum()) for name in RELATIONS},
@@ -127,11 +132,13 @@ class Links:
                 format = check_output(target, formats)
                 write_as(table, drafts.enter_context(replacing(target)), format, provenance)
 
-    @cached_property
-    def _senses(self) -> dict[str, pl.DataFrame]:
+    def _whole(self) -> list[Lexicon]:
+        return [side.reread() if side.reread else side for side in (self.left, self.right)]
+
+    def _senses(self, *lexicons: Lexicon) -> dict[str, pl.DataFrame]:
         return {
             side: lexicon.senses.with_columns(
                 candidate=pl.col("id").is_in(self._decisions.pairs[f"{side}_id"].unique().implode())
             )
-            for side, lexicon in (("left", self.left), ("right", self.right))
+            for side, lexicon in zip(SIDES, lexicons, strict=True)
         }

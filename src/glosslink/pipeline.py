@@ -26,11 +26,14 @@ class Decisions:
 
 
 def run(candidates: Candidates, model: Model, *, all_relations: bool = False) -> Decisions:
+    return decide(candidates.pairs, score(candidates, model, all_relations), model.config.matcher)
+
+
+def score(candidates: Candidates, model: Model, all_relations: bool = False) -> Scores:
     """Unless `all_relations`, no time goes on the relations of pairs that cannot be linked."""
-    pairs, matcher = candidates.pairs, model.config.matcher
-    learns = "known" in pairs.columns
-    scores = model.scorer.score(candidates, 0.0 if all_relations or learns else matcher.floor())
-    return decide(pairs, known.learn(pairs, scores) if learns else scores, matcher)
+    if "known" in candidates.pairs.columns:
+        return known.learn(candidates.pairs, model.scorer.score(candidates))
+    return model.scorer.score(candidates, 0.0 if all_relations else model.config.matcher.floor())
 
 
 def decide(pairs: pl.DataFrame, scores: Scores, matcher: MatcherStage) -> Decisions:

@@ -34,7 +34,9 @@ class Exact(BlockingStage):
         if apart:
             log.warning("%s and %s %s", left.name, right.name, _languages(left, right))
         share = max(
-            matches[end].n_unique() / len(side.table) for end, side in zip(ENDS, sides, strict=True)
+            matches[end].n_unique() / len(side.table)
+            for end, side, lexicon in zip(ENDS, sides, (left, right), strict=True)
+            if not lexicon.sifted
         )
         if share < FEW:
             log.warning(
@@ -60,7 +62,10 @@ class Exact(BlockingStage):
         own = own.select(*ENDS, spelling="loose", likeness=likeness)
         likeness, best = pl.col("likeness"), [pl.col("likeness").min().over(end) for end in ENDS]
         kept = likeness == pl.min_horizontal(best)
-        if _caseless(left.table) or _caseless(right.table):
+        shared = (
+            side.table[own[end].unique()] for side, end in zip((left, right), ENDS, strict=True)
+        )
+        if any(map(_caseless, shared)):
             kept |= (likeness == CASE) & (pl.max_horizontal(best) == CASE)
         own = own.filter(kept).drop("likeness")
 
@@ -68,7 +73,7 @@ class Exact(BlockingStage):
         if not any(side["variant"].any() for side in names):
             return own
         listed = compatible(names[0].join(names[1], on="loose"), *traits)
-        listed = listed.filter(pl.col("variant") | pl.col("variant_right")).join(
+        listed = listed.filter(pl.col("variant") != pl.col("variant_right")).join(
             own, on=ENDS, how="anti"
         )
         # A variant is a fallback, but all the names of a concept are equal.
@@ -80,14 +85,16 @@ class Exact(BlockingStage):
 def _names(forms: Forms) -> pl.DataFrame:
     """Every `loose` spelling of each form, whether it is a `variant`, and whether an `alias`."""
     columns = ["form", "pos", "language", "loose"]
-    # Without a language, a capital I may be Turkish.
-    dotless = forms.table.filter(pl.col("written").str.contains("I"), language="")
+    # Without a language, a capital I may be Turkish. And bank 3 may be a homograph.
+    written = pl.col("written")
+    dotless = pl.when(language="").then(written.str.replace_all("I", "ı")).otherwise(written)
+    guesses = forms.table.filter(written.str.contains("I| [3-9]$"))
     variants = pl.concat(
         [
             forms.senses.filter(pl.col("variants").list.len() > 0)
             .select("form", name="variants", alias=pl.col("concept") == pl.col("id"))
             .explode("name"),
-            dotless.select("form", name=pl.col("written").str.replace_all("I", "ı"), alias=False),
+            guesses.select("form", name=dotless.str.replace(" [3-9]$", ""), alias=False),
         ]
     ).join(forms.table, on="form")
     loose = headwords.loose(headwords.key(headwords.written(pl.col("name")), pl.col("language")))

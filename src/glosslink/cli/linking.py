@@ -45,6 +45,9 @@ def link(
         Literal["sense", "concept"],
         Option(help="concept links synsets and Wikidata items, through any shared lemma."),
     ] = "sense",
+    cluster: Annotated[
+        str | None, Option(metavar="ADDRESS|local", help="Read and score on a Dask cluster.")
+    ] = None,
     known: Known = None,
     lang: Lang = None,
     columns: Columns = None,
@@ -70,6 +73,7 @@ def link(
             left,
             right,
             level=level,
+            cluster=cluster,
             known=known,
             lang=lang,
             columns=column_names(columns),

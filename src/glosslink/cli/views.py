@@ -57,10 +57,11 @@ def changes(found: pl.DataFrame) -> None:
 def summary(found: Links) -> None:
     facts = found.summary
     relations = ", ".join(f"{count:,} {name}" for name, count in facts.relations.items())
-    note(
-        f"Entries:  {facts.shared_entries:,} shared, {facts.left_only_entries:,} only on the left, "
-        f"{facts.right_only_entries:,} only on the right"
+    alone = (
+        f"those only on the {side} not kept" if count is None else f"{count:,} only on the {side}"
+        for side, count in (("left", facts.left_only_entries), ("right", facts.right_only_entries))
     )
+    note(f"Entries:  {facts.shared_entries:,} shared, {', '.join(alone)}")
     note(
         f"Pairs:    {facts.candidate_pairs:,} compared, linked from confidence {facts.threshold:g}"
     )

@@ -2,21 +2,25 @@
 
 import logging
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any, Protocol
 
 import polars as pl
 
 from glosslink.errors import GlosslinkError
-from glosslink.formats.dictionaries import Reader, tables
-from glosslink.formats.dictionaries.entries import Wishes
+from glosslink.formats.dictionaries import tables
+from glosslink.formats.dictionaries.reader import Reader
+from glosslink.formats.dictionaries.records import Wishes, sieve
 from glosslink.formats.source import PathLike
 from glosslink.lexicon import Lexicon
 from glosslink.normalising import language_code
 from glosslink.parallel import each
 
 log = logging.getLogger(__name__)
+
+LARGE = 256 * 2**20  # bytes
 
 
 class Frame(Protocol):
@@ -27,6 +31,7 @@ class Frame(Protocol):
 
 Dictionary = PathLike | Lexicon | pl.DataFrame | Frame
 ColumnNames = Mapping[str, str | Sequence[str]]
+Load = Callable[[Reader, Wishes], Lexicon]
 
 
 def read(
@@ -48,22 +53,36 @@ def read_both(
     lang: str | None = None,
     columns: ColumnNames | None = None,
     keep: Collection[str] = (),
+    *,
+    sift: bool = False,
+    load: Load = Reader.read,
 ) -> tuple[Lexicon, Lexicon]:
-    """A file that states no language, or holds all of them, is read in the other's."""
+    """A file that states no language, or holds all of them, is read in the other's.
+
+    With `sift`, a large file gives only the senses that can pair with the other's by headword.
+    """
     log.info("Reading the dictionaries")
     wishes = _wishes(lang, columns, keep)
     sources = {side: _open(source, wishes) for side, source in (("left", left), ("right", right))}
+    readers = {side: source for side, source in sources.items() if isinstance(source, Reader)}
+    sizes = {side: reader.size() for side, reader in readers.items()}
+    large = [
+        side
+        for side in sizes
+        if sift and sizes[side] > LARGE and sizes[side] == max(sizes.values())
+    ][-1:]
+    later = large or [side for side, reader in readers.items() if reader.format == "wikidata"]
 
     def read_side(side: str) -> tuple[str, Lexicon]:
-        return side, _read(sources[side], wishes, f"the {side} data frame")
+        return side, _read(sources[side], wishes, f"the {side} data frame", load)
 
-    later = [
-        side for side, s in sources.items() if isinstance(s, Reader) and s.format == "wikidata"
-    ]
     found = dict(each(read_side, [side for side in sources if side not in later]))
     if len(stated := {language for one in found.values() for language in one.languages}) == 1:
-        wishes = replace(wishes, language=stated.pop())
-        found = {side: lexicon.only(wishes.language) for side, lexicon in found.items()}
+        language = stated.pop()
+        found = {side: lexicon.only(language) for side, lexicon in found.items()}
+        wishes = replace(wishes, language=language)
+    if large:
+        wishes = replace(wishes, sieve=sieve(*found.values()))
     found |= each(read_side, later)
     return found["left"], found["right"]
 
@@ -81,10 +100,16 @@ def _open(source: Dictionary, wishes: Wishes) -> Any:
     return Reader(source, wishes) if isinstance(source, str | os.PathLike) else source
 
 
-def _read(source: Any, wishes: Wishes, name: str) -> Lexicon:
+def _read(source: Any, wishes: Wishes, name: str, load: Load = Reader.read) -> Lexicon:
     if isinstance(source, Reader):
-        source = source.read(wishes)
-    lexicon = source if isinstance(source, Lexicon) else tables.from_frame(source, name, wishes)
-    absent = {name: pl.lit("") for name in wishes.keep if name not in lexicon.senses.columns}
-    lexicon = replace(lexicon, senses=lexicon.senses.with_columns(**absent))
+        lexicon = load(source, wishes)
+        if wishes.sieve is not None or load is not Reader.read:
+            whole = cache(lambda: _read(source, replace(wishes, sieve=None), name))
+            lexicon = replace(lexicon, reread=whole, sifted=wishes.sieve is not None)
+    else:
+        lexicon = source if isinstance(source, Lexicon) else tables.from_frame(source, name, wishes)
+    if absent := [name for name in wishes.keep if name not in lexicon.senses.columns]:
+        lexicon = replace(
+            lexicon, senses=lexicon.senses.with_columns(pl.lit("").alias(n) for n in absent)
+        )
     return lexicon.only(wishes.language) if wishes.language else lexicon

@@ -67,6 +67,6 @@ def find(path: PathLike, fits: Callable[[Source], object] = bool) -> Source:
 
 
 def _is_data(name: PurePosixPath) -> bool:
-    hidden = any(part.startswith((".", "__MACOSX")) for part in name.parts)
+    hidden = any(part.startswith((".", "_")) for part in name.parts)
     notice = name.stem.upper() in ("README", "LICENSE", "LICENCE", "COPYING")
     return not (hidden or notice or name.suffix.lower() in _ASIDE)

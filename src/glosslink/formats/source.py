@@ -25,6 +25,7 @@ Opener = Callable[[], IO[bytes]]
 CHUNK = 2**20
 MAX_WHOLE = 2 * 2**30  # bytes of a file that cannot be read in pieces
 MAX_RATIO = 200  # unpacked to packed bytes, beyond the first FREE_BYTES
+USUAL_RATIO = 8
 FREE_BYTES = 16 * 2**20
 MAX_MEMBERS = 100_000
 _UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open}
@@ -41,14 +42,19 @@ class Source:
 
     @classmethod
     def of(cls, path: PathLike) -> "Source":
-        name = os.fspath(path)
-        if Path(path).is_fifo():  # readers may go through a file twice
-            return cls(name, partial(io.BytesIO, Path(path).read_bytes()))
-        return cls(name, lambda: Path(path).open("rb"))
+        name, file = os.fspath(path), Path(path).absolute()  # a worker has another working folder
+        if file.is_fifo():  # readers may go through a file twice
+            return cls(name, partial(io.BytesIO, file.read_bytes()))
+        return cls(name, lambda: file.open("rb"))
 
     def is_packed(self) -> bool:
         with self._faults(), self.packed() as file:
             return self.member is not None or file.read(8).startswith(tuple(_UNPACKERS))
+
+    def size(self) -> int:
+        """In bytes; a guess, for a packed file."""
+        with self._faults(), self.packed() as file:
+            return file.seek(0, io.SEEK_END) * (USUAL_RATIO if self.is_packed() else 1)
 
     def members(self) -> dict[str, "Source"]:
         """The files in a zip archive."""

@@ -3,10 +3,11 @@
 import polars as pl
 
 from glosslink.formats.dictionaries import tables
+from glosslink.formats.dictionaries.records import Records
 from glosslink.formats.source import Source
 from glosslink.formats.syntax import delimited
 from glosslink.formats.syntax.columns import Columns
-from glosslink.lexicon import Lexicon, Problem
+from glosslink.lexicon import Problem
 
 ENTRIES = Columns(
     {
@@ -38,14 +39,14 @@ def half(source: Source) -> str | None:
     return None
 
 
-def read(name: str, entries: Source | None = None, senses: Source | None = None) -> Lexicon:
+def read(entries: Source | None = None, senses: Source | None = None) -> Records:
     words, meanings = _table(entries, ENTRIES), _table(senses, SENSES)
     if entries is None:
         problem = Problem(
             "all senses", "no table of entries", f"entry ids serve as headwords; {_ADVICE}"
         )
         records = meanings.with_columns(headword="entry")
-        return Lexicon.of(name, "cldf", records, meanings["entry"].n_unique(), [problem])
+        return Records(records, meanings["entry"].n_unique(), [problem])
     problems = [] if senses else [Problem("all entries", "no table of senses", _ADVICE)]
     records = meanings.join(
         words.drop("place").unique("entry", keep="first"),
@@ -53,7 +54,7 @@ def read(name: str, entries: Source | None = None, senses: Source | None = None)
         how="left",
         maintain_order="left",
     )
-    return Lexicon.of(name, "cldf", records, len(words), problems)
+    return Records(records, len(words), problems)
 
 
 def _table(source: Source | None, columns: Columns) -> pl.DataFrame:

@@ -1,25 +1,17 @@
-"""What the readers of nested formats have in common: entries go in, and a Lexicon comes out."""
+"""What the readers of nested formats have in common: entries go in, and records come out."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
 import polars as pl
 
-from glosslink.lexicon import RELATION_FIELDS, Lexicon, Problem, no_senses_in
+from glosslink.formats.dictionaries.records import Records, Wishes
+from glosslink.lexicon import RELATION_FIELDS, Problem
 from glosslink.normalising import language_code
 
 BATCH = 10_000  # rows
-
-
-@dataclass(frozen=True)
-class Wishes:
-    """What the user asks of a reader."""
-
-    language: str = ""
-    columns: Mapping[str, Sequence[str]] = field(default_factory=dict)  # names for a table's
-    keep: Sequence[str] = ()  # further properties or columns
 
 
 @dataclass(slots=True)
@@ -63,9 +55,14 @@ class Rows:
         if len(self.rows) >= BATCH:
             self._pack()
 
+    def __len__(self) -> int:
+        return len(self.rows) + BATCH * (len(self.parts) - 1)
+
     def table(self) -> pl.DataFrame:
+        """Take out the rows so far."""
         self._pack()
-        return pl.concat(self.parts)
+        parts, self.parts = self.parts, self.parts[:1]
+        return pl.concat(parts)
 
     def _pack(self) -> None:
         if self.rows:
@@ -76,7 +73,7 @@ class Rows:
 
 
 class Collector:
-    """Keeps the senses in the language that is wished for."""
+    """Keeps the senses that are wished for."""
 
     def __init__(self, wishes: Wishes) -> None:
         self.wishes, self.entries, self._numbers = wishes, 0, count()
@@ -87,6 +84,8 @@ class Collector:
         self.parents = Rows("ref", "parent")  # where a file states them apart from the senses
         self.lexicons: dict[str, tuple[str, str]] = {}  # each one's name and language
         self._other_languages: set[str] = set()
+        self._kept: list[tuple[pl.DataFrame, pl.DataFrame]] = []  # senses, and their relations
+        self._own_relations = Rows(*RELATION_FIELDS)
         self._senses = Rows(
             *("place", "ref", "id", "definition", "example", "labels", "pos", "indicator", "see"),
             *("concept", "parent", "entry", "headword", "language", "variants", "lexicon"),
@@ -107,18 +106,18 @@ class Collector:
             entry.lexicon,
         )
         self._add_senses(entry, shared, entry.senses, "", entry.pos)
+        if len(self._senses) >= BATCH:
+            self._sift()
 
     def skip(self, place: str, kind: str, message: str = "skipped") -> None:
         self.problems.append(Problem(place, kind, message))
 
-    def lexicon(self, name: str, format: str) -> Lexicon:
-        senses = self._senses.table()
-        if senses.is_empty() and self._other_languages:
-            raise no_senses_in(self.wishes.language, name, self._other_languages)
+    def records(self) -> Records:
+        self._sift()
+        senses, relations = map(pl.concat, zip(*self._kept, strict=True))
         handle, language = pl.col("lexicon"), pl.col("language").replace("", None)
         names, languages = ({k: v[i] for k, v in self.lexicons.items()} for i in (0, 1))
         senses = senses.with_columns(
-            pl.col("variants").str.split("\n"),
             handle.replace(names),
             language.fill_null(
                 handle.replace_strict(languages, default="", return_dtype=pl.String)
@@ -126,7 +125,15 @@ class Collector:
         )
         senses = _fill(senses, self.concepts.table(), "concept")
         senses = _fill(senses, self.parents.table(), "ref")
-        return Lexicon.of(name, format, senses, self.entries, self.problems, self.relations.table())
+        relations = pl.concat([relations, self.relations.table()])
+        return Records(senses, self.entries, self.problems, relations, self._other_languages)
+
+    def _sift(self) -> None:
+        senses = self._senses.table().with_columns(pl.col("variants").str.split("\n"))
+        senses, relations = self.wishes.sifted(senses), self._own_relations.table()
+        self._kept.append(
+            (senses, relations.filter(pl.col("source").is_in(senses["ref"].implode())))
+        )
 
     def _add_senses(
         self, entry: Entry, shared: tuple[str, ...], senses: Iterable[Sense], parent: str, pos: str
@@ -139,7 +146,7 @@ class Collector:
                 *(s.indicator, s.see, s.concept, parent, *shared),
             )
             for relation, target in s.relations:
-                self.relations.add(ref, relation, target)
+                self._own_relations.add(ref, relation, target)
             if s.subsenses:
                 self._add_senses(entry, shared, s.subsenses, ref, s.pos or pos)
 

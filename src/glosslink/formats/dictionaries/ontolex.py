@@ -6,9 +6,10 @@ from collections.abc import Sequence
 import polars as pl
 
 from glosslink.errors import GlosslinkError
+from glosslink.formats.dictionaries.records import Records
 from glosslink.formats.source import Source
 from glosslink.formats.syntax.rdf import iri, local_name, statements
-from glosslink.lexicon import FIELDS, Lexicon, Problem
+from glosslink.lexicon import FIELDS, Problem
 from glosslink.normalising import PARTS_OF_SPEECH, language_code
 
 ENTRY_TYPES = ["LexicalEntry", "Word", "MultiwordExpression", "MultiWordExpression", "Affix"]
@@ -53,7 +54,7 @@ class _Graph:
         )
 
 
-def read(source: Source, format: str, keep: Sequence[str] = ()) -> Lexicon:
+def read(source: Source, format: str, keep: Sequence[str] = ()) -> Records:
     """`keep` names further properties of a sense, its concept or its entry."""
     further = {name: re.split("[#/:]", name)[-1] for name in keep if name not in FIELDS}
     graph = _Graph(statements(source, format, {*PREDICATES, *further.values()}))
@@ -74,7 +75,8 @@ def read(source: Source, format: str, keep: Sequence[str] = ()) -> Lexicon:
         **{name: (graph.names(local), [concepts, entries]) for name, local in further.items()},
     }
     for column, (own, holders) in columns.items():
-        if len(texts := _either(own, *(_then(holder, own) for holder in holders))):
+        if len(own) or column == "definition":
+            texts = _either(own, *(_then(holder, own) for holder in holders))
             senses = senses.join(
                 _in_language(senses, texts, column), on=["entry", "node"], how="left"
             )
@@ -92,15 +94,7 @@ def read(source: Source, format: str, keep: Sequence[str] = ()) -> Lexicon:
     node, entry = pl.col("node"), pl.col("entry")
     place = pl.coalesce(iri(node), iri(entry), "headword", pl.lit("a blank node"))
     records = senses.with_columns(iri(entry), id=iri(node), ref=_name(node), place=place)
-    return Lexicon.of(
-        source.name,
-        format,
-        records.sort("place"),
-        len(nodes),
-        problems,
-        _relations(graph),
-        keep=keep,
-    )
+    return Records(records.sort("place"), len(nodes), problems, _relations(graph))
 
 
 def _parents(graph: _Graph) -> pl.DataFrame:

@@ -1,12 +1,14 @@
 """Dictionaries as tables: one sense a row."""
 
 from collections import Counter
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import polars as pl
 
 from glosslink.errors import GlosslinkError
-from glosslink.formats.dictionaries.entries import Wishes
+from glosslink.formats.dictionaries.records import Records, Wishes
 from glosslink.formats.source import Source
 from glosslink.formats.syntax import delimited, json, tables
 from glosslink.formats.syntax.columns import Columns, plain
@@ -43,13 +45,12 @@ def recognise(source: Source, wishes: Wishes) -> str | None:
     return notation if bare is None else "tsv" if bare.separator == "\t" else "csv"
 
 
-def read(source: Source, format: str, wishes: Wishes) -> Lexicon:
+def read(source: Source, format: str, wishes: Wishes) -> Records:
     problems = []
     if format in ("csv", "tsv") and (header := _numbered(source, wishes)):
         named = {"headword": ["1"], "definition": ["2"]} | dict(wishes.columns)
-        records = delimited.read_table(
-            source, Columns(named, COLUMNS.required), header, "definition"
-        )
+        numbered = replace(_columns(wishes), names=named)
+        records = delimited.read_table(source, numbered, header, "definition")
         if not wishes.columns:
             problems.append(Problem("line 1", "no header", "read as headword, then definition"))
     else:
@@ -59,9 +60,7 @@ def read(source: Source, format: str, wishes: Wishes) -> Lexicon:
         problems += [
             Problem(p, "unquoted separator", message) for p in records.filter("rejoined")["place"]
         ]
-    return _lexicon(
-        source.name, format, records.rename({"sheet": "lexicon"}, strict=False), wishes, problems
-    )
+    return _records(records.rename({"sheet": "lexicon"}, strict=False), wishes, problems)
 
 
 def from_frame(frame: Any, name: str, wishes: Wishes) -> Lexicon:
@@ -72,17 +71,17 @@ def from_frame(frame: Any, name: str, wishes: Wishes) -> Lexicon:
         records = _columns(wishes).of_frame(pl.DataFrame(frame), name)
     except (TypeError, ValueError, ImportError, pl.exceptions.PolarsError) as error:
         raise GlosslinkError(f"{name}: cannot be read as a table of text: {error}") from error
-    return _lexicon(name, "data frame", records, wishes, [])
+    return _records(records, wishes, []).lexicon(name, "data frame", wishes)
 
 
-def _lexicon(
-    name: str, format: str, records: pl.DataFrame, wishes: Wishes, problems: list[Problem]
-) -> Lexicon:
-    if "variants" in records.columns:
-        records = records.with_columns(pl.col("variants").str.extract_all(r"[^;,|]+"))
+def _records(records: pl.DataFrame, wishes: Wishes, problems: list[Problem]) -> Records:
     if absent := [field for field in wishes.columns if field not in records.columns]:
         problems.append(Problem("the header", "missing column", f"none for {', '.join(absent)}"))
-    return Lexicon.of(name, format, records, problems=problems, keep=wishes.keep)
+    return Records(records, problems=problems)
+
+
+def _finished(rows: pl.DataFrame, wishes: Wishes) -> pl.DataFrame:
+    return wishes.sifted(rows.with_columns(pl.col("^variants$").str.extract_all(r"[^;,|]+")))
 
 
 def _columns(wishes: Wishes) -> Columns:
@@ -97,6 +96,7 @@ def _columns(wishes: Wishes) -> Columns:
         names | {name: [name] for name in wishes.keep if name not in names},
         COLUMNS.required,
         COLUMNS.hint,
+        partial(_finished, wishes=wishes),
     )
 
 

@@ -1,9 +1,10 @@
 """Finding a table's columns by the names that people give them."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 
 import polars as pl
 
@@ -19,6 +20,7 @@ class Columns:
     names: Mapping[str, Sequence[str]]
     required: Sequence[str]
     hint: str = ""  # for a table that lacks a required one
+    finish: Callable[[pl.DataFrame], pl.DataFrame] = pl.DataFrame.clone  # for each batch of rows
 
     def find(self, header: Sequence[str]) -> dict[str, int]:
         places = {plain(cell): index for index, cell in reversed(list(enumerate(header)))}
@@ -57,7 +59,14 @@ class Columns:
         schema = frame.collect_schema()
         found = self.select(schema.names(), name)
         texts = {c: _text(pl.nth(i), schema.dtypes()[i]) for c, i in found.items()}
-        return frame.lazy().select(**texts).with_columns(place=row_places("row")).collect()
+        rows = frame.lazy().select(**texts).with_row_index("place", 1)
+        rows = rows.with_columns(place=pl.format("row {}", "place"))
+        batches = (
+            [rows.collect()]
+            if isinstance(frame, pl.DataFrame)
+            else chain([rows.head(0).collect()], rows.collect_batches())
+        )
+        return pl.concat(map(self.finish, batches))
 
 
 def row_places(word: str) -> pl.Expr:

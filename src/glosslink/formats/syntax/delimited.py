@@ -4,7 +4,7 @@ import csv
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
-from typing import IO
+from typing import IO, Any
 
 import polars as pl
 
@@ -63,22 +63,30 @@ def read_table(
     def pick(rows: pl.DataFrame) -> pl.DataFrame:
         # A copy lets go of the block that the text lies in, with its unused columns.
         copies = {column: value + "" for column, value in values.items()}
-        return rows.select("line", fields=cells.list.len(), rejoined=surplus, **copies)
+        table = rows.select("line", fields=cells.list.len(), rejoined=surplus, **copies)
+        odd[table["line"].max()] = table.filter(pl.col("fields") != width)[
+            "line", "fields", "rejoined"
+        ]
+        table = without_headers(table, header.cells, found)
+        return columns.finish(
+            table.with_columns(place=pl.format("line {}", "line")).drop("line", "fields")
+        )
 
+    odd: dict[Any, pl.DataFrame] = {}  # each block's rows of another width, by its last line
     table = read_rows(source, header.separator, header.line, pick)
-    if not rejoins and len(long := table.filter("rejoined")):
+    ragged = pl.concat(odd.values())
+    if not rejoins and len(long := ragged.filter("rejoined")):
         raise GlosslinkError(
             f"{source.name}, line {long['line'][0]}: {long['fields'][0]} fields, but the header "
             f"has {width}; put quotes around text that contains {header.separator!r}"
         )
-    short = table["fields"] < width
-    if len(table) and short[-1] and not short[:-1].any() and not _ends_its_line(source):
+    short = ragged.filter(pl.col("fields") < width)["line"]
+    if len(short) == 1 and short[0] == max(filter(None, odd)) and not _ends_its_line(source):
         raise GlosslinkError(
-            f"{source.name}, line {table['line'][-1]}: the file seems cut off, in a row with too "
-            "few fields; if it is whole, end that line"
+            f"{source.name}, line {short[0]}: the file seems cut off, in a row with too few "
+            "fields; if it is whole, end that line"
         )
-    table = table.with_columns(place=pl.format("line {}", "line")).drop("line", "fields")
-    return without_headers(table, header.cells, found)
+    return table
 
 
 def read_rows(

@@ -1,10 +1,11 @@
 """JSON and JSON Lines, one record at a time."""
 
+import io
 import json
 import re
 from collections.abc import Generator, Iterator, Sequence
 from functools import partial
-from itertools import count
+from itertools import count, pairwise
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -45,6 +46,36 @@ def records(source: Source, *within: str) -> Iterator[Record]:
     if (lines := _LINES.match(source.head)) and not {p[0] for p in patterns} & _outer(source):
         return _lines(source, in_array=bool(lines[1]))
     return _documents(source, patterns)
+
+
+def pieces(source: Source, size: int) -> list[Source]:
+    """A plain file of lines, cut into about this many bytes each; any other file whole."""
+    if (
+        source.is_packed()
+        or source.size() <= size
+        or source.encoding != "utf-8"
+        or not _LINES.match(source.head)
+    ):
+        return [source]
+    packed, cuts = source.packed, [0]
+    with packed() as file:
+        while cuts[-1] + size < source.size():
+            file.seek(cuts[-1] + size)
+            cuts.append(cuts[-1] + size + len(file.readline()))
+        file.seek(-min(100, source.size()), io.SEEK_END)
+        if source.head.lstrip().startswith("[") and not file.read().rstrip().endswith(b"]"):
+            raise GlosslinkError(f"{source.name}: the file is cut off")
+    cuts = [cut for cut in cuts if cut < source.size() - 100] or [0]  # no piece of brackets alone
+
+    def piece(start: int, end: int) -> io.BytesIO:
+        with packed() as file:
+            file.seek(start)
+            return io.BytesIO(file.read(end - start).strip(b"[], \t\r\n"))
+
+    return [
+        Source(f"{source.name} from byte {start:,}", partial(piece, start, end))
+        for start, end in pairwise([*cuts, source.size()])
+    ]
 
 
 def text(value: Any, *keys: str) -> str:

@@ -72,9 +72,9 @@ def _json(source: Source, columns: Columns) -> pl.DataFrame:
     seen: dict[str, None] = {}
     rows = map(row, json.records(source))
     schema = dict.fromkeys(["place", *columns.names], pl.String)
-    parts = [pl.DataFrame(schema=schema)]
+    parts = [columns.finish(pl.DataFrame(schema=schema))]
     while batch := list(islice(rows, BATCH)):
-        parts.append(pl.DataFrame(batch, schema, orient="row"))
+        parts.append(columns.finish(pl.DataFrame(batch, schema, orient="row")))
     if not columns.fit(list(seen))[0]:
         columns.select(list(seen), source.name)
     return pl.concat(parts).select("place", *columns.find(list(seen)))

@@ -51,7 +51,9 @@ def read(source: Source, columns: Columns) -> pl.DataFrame:
             sheet=pl.lit(name),
         )
         filled = pl.any_horizontal(pl.col(column).str.contains(r"\S") for column in found)
-        tables.append(without_headers(table.slice(starts[name]).filter(filled), header, found))
+        tables.append(
+            columns.finish(without_headers(table.slice(starts[name]).filter(filled), header, found))
+        )
     return pl.concat(tables, how="diagonal")
 
 

@@ -1,0 +1,99 @@
+"""The dictionary that a path means: a file, a part of one, or a folder of pieces."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from glosslink.errors import GlosslinkError
+from glosslink.formats import archives, wndb
+from glosslink.formats.dictionaries import NESTED, cldf, ontolex, recognise, tables
+from glosslink.formats.dictionaries.entries import Collector
+from glosslink.formats.dictionaries.records import Records, Wishes
+from glosslink.formats.source import PathLike, Source
+from glosslink.formats.syntax import json, rdf
+from glosslink.lexicon import Lexicon
+from glosslink.parallel import each
+
+_PARTITION = re.compile(r"\.(?:parquet|(?:jsonl?|ndjson)(?:\.gz|\.bz2|\.xz)?)$")
+_DIVISIBLE = ("parquet", "jsonl", "kaikki", "wikidata")  # whose records stand alone
+
+
+class Reader:
+    def __init__(self, path: PathLike, wishes: Wishes) -> None:
+        self.name, self.part = archives.split_part(path)
+        files = archives.contents(self.name)
+        if self.part in files:
+            files, self.part = {"": files[self.part]}, None
+        tabular = [file for name, file in files.items() if name.lower().endswith(".csv")]
+        self.halves = {half: file for file in tabular if (half := cldf.half(file))}
+        self.sources = list(files.values())
+        if wndb.FILES[0] in files and Path(self.name).is_dir():
+            self.format = "wndb"
+        elif len(self.halves) == 2:
+            self.sources, self.format = [self.halves["senses"]], "cldf"
+        elif format := _of_partitions(files, wishes):
+            self.format = format
+        else:
+            source = archives.choose(self.name, files, lambda file: recognise(file, wishes))
+            self.sources, self.name, self.format = [source], source.name, _format(source, wishes)
+
+    def size(self) -> int:
+        return sum(source.size() for source in self.sources)
+
+    def pieces(self, size: int) -> list[Source]:
+        """Sources that can be read apart. Plain JSON Lines is cut at about this size."""
+        if self.format not in _DIVISIBLE:
+            return self.sources
+        return [piece for source in self.sources for piece in json.pieces(source, size)]
+
+    def read(self, wishes: Wishes) -> Lexicon:
+        if self.format == "wndb":
+            return wndb.read(self.name)
+        found = each(lambda source: (source.name, self.records(source, wishes)), self.sources)
+        return self.lexicon(dict(found), wishes)
+
+    def lexicon(self, pieces: Mapping[str, Records], wishes: Wishes) -> Lexicon:
+        lexicon = Records.joined(pieces).lexicon(self.name, self.format, wishes)
+        return lexicon if self.part is None else lexicon.part(self.part)
+
+    def records(self, source: Source, wishes: Wishes) -> Records:
+        try:
+            if self.format == "cldf":
+                return cldf.read(**self.halves or {str(cldf.half(source)): source})
+            if self.format in rdf.FORMATS:
+                return ontolex.read(source, self.format, wishes.keep)
+            if self.format in NESTED:
+                return self._nested(source, Collector(wishes))
+            return tables.read(source, self.format, wishes)
+        except UnicodeEncodeError as error:
+            raise GlosslinkError(f"{source.name}: damaged text: {error.reason}") from error
+
+    def _nested(self, source: Source, out: Collector) -> Records:
+        try:
+            NESTED[self.format](source, out)
+        except (AttributeError, TypeError, LookupError, RecursionError) as error:
+            # JSON can hold any value anywhere.
+            place = f"{source.name}, {out.place}"
+            raise GlosslinkError(f"{place}: not shaped as {self.format} is") from error
+        return out.records()
+
+
+def _format(source: Source, wishes: Wishes) -> str:
+    if source.is_empty:
+        raise GlosslinkError(f"{source.name}: the file is empty")
+    if not (format := recognise(source, wishes)):
+        raise GlosslinkError(
+            f"{source.name}: unknown format: expected OntoLex, TEI, WN-LMF, DMLex, LIFT, NVH, the "
+            "JSON of Kaikki, Wikidata or ELEXIS, or a table whose header names a headword and a "
+            f"definition{tables.COLUMNS.hint}"
+        )
+    return format
+
+
+def _of_partitions(files: Mapping[str, Source], wishes: Wishes) -> str | None:
+    """The format of files that are the numbered pieces of one dictionary."""
+    patterns = {re.sub(r"[0-9a-f-]{36}|\d+", "", name) for name in files}
+    if len(files) < 2 or len(patterns) > 1 or not _PARTITION.search(patterns.pop()):
+        return None
+    format = recognise(next(iter(files.values())), wishes)
+    return format if format in _DIVISIBLE else None

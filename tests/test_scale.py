@@ -1,0 +1,101 @@
+"""Large inputs and clusters give the links of the plain run."""
+
+import os
+import signal
+from pathlib import Path
+
+import polars as pl
+import pytest
+from distributed import Client, LocalCluster
+from renderings import RENDERINGS, Entries
+
+import glosslink
+from glosslink import GlosslinkError, cluster, formats
+from glosslink.features import grid
+
+
+@pytest.fixture(scope="module")
+def client():
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None) as workers,
+        Client(workers) as client,
+    ):
+        yield client
+
+
+@pytest.fixture
+def pair(folder, mwsa, monkeypatch):
+    """A folder of Parquet without ids, and Kaikki's lines with many headwords of their own."""
+    monkeypatch.setattr(grid, "BLOCK_PAIRS", 200)
+    monkeypatch.setattr(cluster, "PIECE", 100_000)
+    left, right = mwsa("italian")
+    Path("left").mkdir()
+    twice = pl.concat([left, left.head(3)]).drop("id")
+    for number, part in enumerate(twice.iter_slices(len(twice) // 3 + 1)):
+        part.write_parquet(f"left/part-{number}.parquet")
+    others = right.with_columns(pl.col("id", "headword") + "zz")
+    table = pl.concat([right, others]).with_columns(example=pl.lit(""))
+    RENDERINGS["padded-kaikki.jsonl"](Entries(table), Path("right.jsonl"))
+    return "left", "right.jsonl"
+
+
+def same(found, plain):
+    assert len(plain) > 10
+    assert found.to_polars().equals(plain.to_polars())
+    assert found.to_polars(with_none=True).equals(plain.to_polars(with_none=True))
+    assert found.unmatched().equals(plain.unmatched())
+
+
+@pytest.mark.parametrize("format", ["tsv", "parquet", "jsonl", "tei.xml", "items.json"])
+def test_of_a_large_file_only_what_can_pair_is_kept(folder, monkeypatch, format):
+    table = pl.read_csv("harbour.csv").with_columns(pl.col("headword").str.to_uppercase() + "²")
+    others = (table.with_columns(pl.col("id", "headword") + letter) for letter in "abcdefgh")
+    RENDERINGS[format](Entries(pl.concat([table, *others])), folder / "large")
+    small = pl.read_csv("harbour.csv").filter(pl.col("headword") != "net")
+    plain = glosslink.link(small, "large")
+    monkeypatch.setattr(formats, "LARGE", 0)
+    found = glosslink.link(small, "large")
+    assert (len(found.right.senses), len(plain.right.senses)) == (len(small), 9 * len(table))
+    same(found, plain)
+
+
+def test_partitioned_input_on_a_cluster(client, pair, monkeypatch):
+    plain = glosslink.link(*pair, constraint="one-to-one")
+    monkeypatch.setattr(formats, "LARGE", 0)
+    found = glosslink.link(*pair, constraint="one-to-one", cluster=client.scheduler.address)
+    same(found, plain)
+    assert found.left.senses["definition"].str.len_chars().max() < 10  # they stayed on the workers
+
+
+@pytest.mark.parametrize(
+    "options", [{"known": "gold.csv"}, {"blocking": "approximate"}, {"config": "word-overlap"}]
+)
+def test_other_formats_and_stages_on_a_cluster(client, folder, options):
+    plain = glosslink.link("harbour.csv", "pocket.ttl", **options)
+    same(glosslink.link("harbour.csv", "pocket.ttl", cluster=client, **options), plain)
+
+
+def test_a_workers_error_is_the_users_message(client, save):
+    with pytest.raises(GlosslinkError, match=r"^a\.csv, line 2: a quoted field"):
+        glosslink.link(save("a.csv", 'headword,definition\na,"b'), "pocket.ttl", cluster=client)
+
+
+def test_a_worker_may_die_in_mid_run(client, pair, monkeypatch):
+    collect, killed = cluster._Remote.collect, []
+
+    def collect_and_kill(blocks, *arguments):
+        found = collect(blocks, *arguments)
+        if not killed:  # one that holds scored blocks
+            address = client.who_has(blocks.shares)[blocks.shares[0].key][0]
+            killed.append(client.run(os.getpid, workers=[address])[address])
+            os.kill(killed[0], signal.SIGKILL)
+        return found
+
+    monkeypatch.setattr(cluster._Remote, "collect", collect_and_kill)
+    same(glosslink.link(*pair, cluster=client), glosslink.link(*pair))
+    assert killed
+
+
+def test_a_local_cluster_from_the_command_line(cli):
+    command = "link harbour.csv pocket.ttl"
+    assert cli(f"{command} --cluster local").stdout == cli(command).stdout
