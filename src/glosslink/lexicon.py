@@ -185,6 +185,8 @@ def _make_unique(senses: pl.DataFrame) -> tuple[pl.DataFrame, list[Problem]]:
 
 def _resolve(senses: pl.DataFrame, relations: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Put ids in the place of refs."""
+    if relations.is_empty() and (senses["parent"] == "").all():
+        return senses, relations
     relations = relations.select(tidy(pl.all())).filter(pl.all_horizontal(pl.all() != ""))
     renamed = senses.filter(pl.col("ref") != pl.col("id"), pl.col("ref") != "").unique(
         "ref", keep="first"
@@ -241,5 +243,7 @@ def _digests(senses: pl.DataFrame) -> pl.Series:
 
 
 def _problems(rows: pl.DataFrame, kind: str, message: str, *columns: str) -> list[Problem]:
+    if rows.is_empty():
+        return []
     texts = rows.select("place", message=pl.format(message, *columns))
     return [Problem(place, kind, text) for place, text in texts.iter_rows()]

@@ -22,8 +22,9 @@ def label_codes(labels: pl.Series) -> Array:
 
 def known_labels(pairs: pl.DataFrame) -> tuple[Array, Array]:
     """Whether each pair was decided earlier, and with which label."""
-    known = pairs.get_column("known", default=pl.repeat(None, len(pairs), eager=True))
-    return known.is_not_null().to_numpy(), label_codes(known.cast(pl.String))
+    if "known" not in pairs.columns:
+        return np.zeros(len(pairs), bool), np.full(len(pairs), NONE, np.uint8)
+    return pairs["known"].is_not_null().to_numpy(), label_codes(pairs["known"].cast(pl.String))
 
 
 @dataclass(frozen=True)

@@ -69,43 +69,43 @@ class Exact(BlockingStage):
             kept |= (likeness == CASE) & (pl.max_horizontal(best) == CASE)
         own = own.filter(kept).drop("likeness")
 
-        names = [_names(side) for side in (left, right)]
-        if not any(side["variant"].any() for side in names):
+        variants = [_variants(side) for side in (left, right)]
+        if not any(map(len, variants)):
             return own
-        listed = compatible(names[0].join(names[1], on="loose"), *traits)
-        listed = listed.filter(pl.col("variant") != pl.col("variant_right")).join(
-            own, on=ENDS, how="anti"
-        )
+        forms = [side.table.with_columns(alias=False) for side in (left, right)]
+        listed = pl.concat(
+            compatible(one.join(other, on="loose"), *traits).select(*ENDS, "loose", "^alias.*$")
+            for one, other in ((variants[0], forms[1]), (forms[0], variants[1]))
+        ).join(own, on=ENDS, how="anti")
         # A variant is a fallback, but all the names of a concept are equal.
         free = [~pl.col(end).is_in(own[end].implode()) for end in ENDS]
         listed = listed.filter(pl.any_horizontal(*free, "alias", "alias_right"))
         return pl.concat([own, listed.group_by(ENDS).agg(spelling=pl.col("loose").min())])
 
 
-def _names(forms: Forms) -> pl.DataFrame:
-    """Every `loose` spelling of each form, whether it is a `variant`, and whether an `alias`."""
-    columns = ["form", "pos", "language", "loose"]
-    # Without a language, a capital I may be Turkish. And bank 3 may be a homograph.
+def _variants(forms: Forms) -> pl.DataFrame:
+    """Each form again for each other `loose` spelling, and whether that is a concept's `alias`."""
     written = pl.col("written")
+    listed = forms.senses.filter(pl.col("variants").list.len() > 0)
+    # Without a language, a capital I may be Turkish. And bank 3 may be a homograph.
+    guessed = forms.table.filter(written.str.contains("I| [3-9]$"))
+    if listed.is_empty() and guessed.is_empty():
+        return guessed.with_columns(alias=False)
     dotless = pl.when(language="").then(written.str.replace_all("I", "ı")).otherwise(written)
-    guesses = forms.table.filter(written.str.contains("I| [3-9]$"))
-    variants = pl.concat(
+    alias = pl.col("concept") == pl.col("id")
+    names = pl.concat(
         [
-            forms.senses.filter(pl.col("variants").list.len() > 0)
-            .select("form", name="variants", alias=pl.col("concept") == pl.col("id"))
-            .explode("name"),
-            guesses.select("form", name=dotless.str.replace(" [3-9]$", ""), alias=False),
-        ]
-    ).join(forms.table, on="form")
-    loose = headwords.loose(headwords.key(headwords.written(pl.col("name")), pl.col("language")))
-    return pl.concat(
-        [
-            forms.table.select(*columns, variant=False, alias=False),
-            variants.with_columns(loose=loose)
-            .select(*columns, variant=True, alias="alias")
-            .unique(),
+            listed.select("form", name="variants", alias=alias).explode("name"),
+            guessed.select("form", name=dotless.str.replace(" [3-9]$", ""), alias=False),
         ]
     )
+    names = (
+        names.unique()
+        .with_columns(headwords.written(pl.col("name")).alias("name"))
+        .join(forms.table, on="form")
+    )
+    names = names.with_columns(loose=headwords.key(pl.col("name"), pl.col("language")))
+    return names.with_columns(loose=headwords.loose(pl.col("loose")))
 
 
 def _caseless(forms: pl.DataFrame) -> bool:

@@ -28,15 +28,18 @@ class Table:
     def of(cls, features: Features) -> "Table":
         lean = np.zeros(next(iter(features.values())).shape[-1], np.int8)
         for values in features.values():
-            if values.ndim == 2 and not lean.all():
+            if values.ndim == 2:
                 left, right = values.astype(np.float32)
                 lean = np.where(lean, lean, np.sign(left - right)).astype(np.int8)
+                if lean.all():
+                    break
+        turned = lean < 0
         names: list[str] = []
         columns: list[Array] = []
         for name, values in features.items():
             if values.ndim == 2:
                 names += [f"{name}.first", f"{name}.second"]
-                columns.extend(np.where(lean < 0, values[::-1], values))
+                columns.extend(np.where(turned, values[::-1], values))
             else:
                 names.append(name)
                 columns.append(values)
