@@ -1,7 +1,7 @@
-"""Score the MWSA training split with each language left out of training: MWSA CACHE
+"""Score eight MWSA languages with models that never saw them: review_scores.py MWSA CACHE
 
-The other review benchmarks read the scores from the folder CACHE. Languages are left out in three
-groups, so that three trainings serve for all. A group that is in the cache is not scored again.
+The other review benchmarks read the scores from the folder CACHE. The languages are left out four
+at a time, so that two trainings serve for all.
 """
 
 import sys
@@ -14,12 +14,7 @@ from glosslink import datasets
 from glosslink.config import Config
 from glosslink.relations import RELATIONS, Scores
 
-GROUPS = (
-    ("basque", "dutch", "italian", "russian"),
-    ("bulgarian", "danish", "irish", "portuguese"),
-    ("english", "estonian", "german", "hungarian", "serbian", "slovene", "spanish"),
-)
-UNSCORED = "english_kd"
+GROUPS = (("basque", "dutch", "italian", "russian"), ("bulgarian", "danish", "irish", "portuguese"))
 
 
 def cached(cache: Path) -> Iterator[tuple[str, pl.DataFrame, Scores]]:
@@ -34,11 +29,9 @@ def main(mwsa: Path, cache: Path) -> None:
     cache.mkdir(exist_ok=True)
     sets = datasets.load(mwsa)
     for group in GROUPS:
-        if all((cache / f"{language}.parquet").exists() for language in group):
-            continue
         scorer = Config().scorer.fit([data for data in sets if data.language not in group])
         for data in sets:
-            if data.language in group and Path(data.name).stem != UNSCORED:
+            if data.language in group:
                 scores = scorer.score(data)
                 relations = dict(zip(RELATIONS, scores.relations.T, strict=True))
                 scored = data.pairs.with_columns(confidence=scores.confidence, **relations)

@@ -29,8 +29,8 @@ Reviewer = Annotated[
 @app.command()
 def review(
     project: Annotated[Path, Option(metavar="FILE", help="The project to make, or to resume.")],
-    left: Annotated[Path | None, Argument(metavar="[LEFT", help="A dictionary.")] = None,
-    right: Annotated[Path | None, Argument(metavar="RIGHT]", help="Another one.")] = None,
+    left: Annotated[Path | None, Argument(metavar="[LEFT]", help="A dictionary.")] = None,
+    right: Annotated[Path | None, Argument(metavar="[RIGHT]", help="Another one.")] = None,
     lang: Lang = None,
     columns: Columns = None,
     blocking: Blocking = None,

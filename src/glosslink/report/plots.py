@@ -64,7 +64,7 @@ def lines(
             tag(f"polyline.{style}", points=f"{x},9 {x + 24},9", stroke_dasharray=dash),
             _text(name, x + 29, 13, "start", "strong"),
         ]
-        x += 40 + round(6.4 * len(name))
+        x += 46 + round(6.4 * len(name))
         for point in points if dots else ():
             hint = tag("title", f"{name} at {point[0]:.0%}: {point[1]:.1%}")
             marks.append(tag(f"circle.{style}", hint, cx=_at(point)[0], cy=_at(point)[1], r=3))
