@@ -9,7 +9,7 @@ demo: .venv/installed
 	$(BIN)/glosslink link examples/harbour.csv examples/pocket.ttl
 
 test: .venv/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 --dist loadfile
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -35,5 +35,5 @@ model: .venv/installed
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	$(BIN)/pip install -q -e '.[dev]'
+	$(BIN)/pip install -q -e '.[dask,train,dev]'
 	touch $@

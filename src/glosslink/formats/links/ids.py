@@ -36,7 +36,7 @@ def with_own_ids(table: pl.DataFrame, left: Lexicon, right: Lexicon, name: str) 
 def resolve(ids: pl.Series, lexicon: Lexicon) -> pl.Series:
     """Other tools put a dictionary's plain ids at the end of IRIs: Q42 is also .../entity/Q42."""
     own = lexicon.senses["id"]
-    strange = ids.filter(~ids.is_in(own.implode()) & ids.str.contains(":")).unique()
+    strange = ids.filter(~ids.is_in(own.implode()) & ids.str.contains("[:#]")).unique()
     if strange.is_empty():
         return ids
     plain = own.filter(~own.str.contains("/")).to_frame("own")

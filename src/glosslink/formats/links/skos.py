@@ -35,7 +35,8 @@ def read_lines(source: Source) -> pl.DataFrame:
         raise GlosslinkError(
             f"{source.name}, {odd['place'][0]}: expected three IRIs and a dot; is the file cut off?"
         )
-    return table.with_columns(pl.col("confidence").str.extract(r"^([-+\d]\S*)"))
+    ends = (rdf.iri("<" + pl.col(side)).alias(side) for side in ("left_id", "right_id"))
+    return table.with_columns(*ends, pl.col("confidence").str.extract(r"^([-+\d]\S*)"))
 
 
 def read(source: Source, format: str) -> pl.DataFrame:
