@@ -1,6 +1,7 @@
-"""Time whole processes, and print a Markdown table: speed.py FOLDER
+"""Time whole processes, and print Markdown tables: speed.py PAIR MWSA [PART...]
 
-FOLDER holds wordnet.tsv and gcide.tsv. Run it on an idle Linux machine.
+PAIR holds wordnet.tsv and gcide.tsv, and MWSA the shared task's files. The parts are the functions
+in PARTS. Run it on an idle Linux machine.
 """
 
 import os
@@ -9,88 +10,144 @@ import sys
 import time
 from pathlib import Path
 from statistics import median
+from string import ascii_lowercase
 from tempfile import TemporaryDirectory
 
-EXAMPLES = Path(__file__).parent.parent / "examples"
-GLOSSLINK = Path(sys.executable).with_name("glosslink")
+import polars as pl
+from renderings import RENDERINGS, Entries, read_pair_table
+
+import glosslink
+from glosslink import datasets
+
+EXAMPLES = [Path(__file__).parent.parent / "examples" / n for n in ("harbour.csv", "pocket.ttl")]
+GLOSSLINK = [sys.executable, "-m", "glosslink"]
+LINK = [*GLOSSLINK, "link", "-o", "links.tsv"]
 NAISC_LOOPS = 66  # Naisc's fastest set-up on this pair, in units of the loop below
-RUNS = 3
+CYRILLIC = "абцдефгхийклмнопщрстувшжыз"
+# A child starts with its parent's peak memory, so a small process stands in between.
+PEAK = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
-def measure(*command: object) -> tuple[float, float]:
-    """The median seconds and the peak MiB of a command."""
+def row(name, command, runs=1, naisc=None):
+    """The median seconds, and the peak MiB of the largest process."""
     seconds, peak = [], 0
-    for _ in range(RUNS):
+    for _ in range(runs):
         start = time.perf_counter()
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        process = subprocess.Popen([str(word) for word in command], **quiet)
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            sys.exit(f"failed: {command}")
+        used = subprocess.check_output([sys.executable, "-S", "-c", PEAK, *map(str, command)])
         seconds.append(time.perf_counter() - start)
-        peak = max(peak, usage.ru_maxrss)
-    return median(seconds), peak / 1024
+        peak = max(peak, int(used) / 1024)
+    ratio = f" {naisc / median(seconds):.1f} |" if naisc else ""
+    print(f"| {name} | {median(seconds):.2f} | {peak:,.0f} |{ratio}", flush=True)
 
 
-def loop() -> float:
+def loop():
     start = time.perf_counter()
     sum(i * i for i in range(20_000_000))
     return time.perf_counter() - start
 
 
-def as_triples(table: Path, folder: Path) -> Path:
-    lemon, own = "http://www.w3.org/ns/lemon/ontolex#", f"https://example.org/{table.stem}/"
-    lexinfo = "http://www.lexinfo.net/ontology/3.0/lexinfo#"
-    entries: dict[tuple[str, str], int] = {}
-    target = folder / f"{table.stem}.nt"
-    with table.open(encoding="utf-8") as rows, target.open("w", encoding="utf-8") as out:
-        next(rows)
-        for row in rows:
-            sense, word, pos, text, _ = row.replace("\\", "\\\\").replace('"', '\\"').split("\t")
-            new = (word, pos) not in entries
-            entry = f"{own}{entries.setdefault((word, pos), len(entries))}"
-            if new:
-                out.write(
-                    f"<{entry}> <{lemon}canonicalForm> <{entry}-form> .\n"
-                    f'<{entry}-form> <{lemon}writtenRep> "{word}"@en .\n'
-                    f"<{entry}> <{lexinfo}partOfSpeech> <{lexinfo}{pos}> .\n"
-                )
-            out.write(
-                f"<{entry}> <{lemon}sense> <{own}{sense}> .\n"
-                f'<{own}{sense}> <http://www.w3.org/2004/02/skos/core#definition> "{text}"@en .\n'
-            )
-    return target
+def saved(tables, format="tsv"):
+    paths = [Path(f"{side}.{format}") for side in ("left", "right")]
+    for table, path in zip(tables, paths, strict=True):
+        RENDERINGS[format](Entries(table), path)
+    return paths
 
 
-def main(pair: Path, scratch: Path) -> None:
-    tables = [pair / "wordnet.tsv", pair / "gcide.tsv"]
-    triples = [as_triples(table, scratch) for table in tables]
-    link = [GLOSSLINK, "link", "-o", scratch / "links.tsv"]
-    python = "import glosslink, sys; glosslink.link(*sys.argv[1:3]).write(sys.argv[3])"
-    whole = {
-        "WordNet against GCIDE, as TSV": [*link, *tables],
-        "The same from Python": [sys.executable, "-c", python, *tables, scratch / "links.tsv"],
-        **{
-            f"The same with `--constraint {name}`": [*link, *tables, "--constraint", name]
-            for name in ("one-to-one", "b-matching", "taxonomic")
-        },
-        "WordNet against GCIDE, as N-Triples": [*link, *triples],
-    }
-    other = {
-        "`explain` on that pair": [GLOSSLINK, "explain", *tables, "break"],
-        "`inspect` on WordNet": [GLOSSLINK, "inspect", tables[0]],
-        "The README's example": [*link, EXAMPLES / "harbour.csv", EXAMPLES / "pocket.ttl"],
-        "`--help`": [GLOSSLINK, "--help"],
-    }
-    unit = min(loop() for _ in range(9))  # the fastest, which favours Naisc
-    print(f"The loop takes {unit:.2f} s, which puts Naisc at about {NAISC_LOOPS * unit:.0f} s.\n")
+def respelled(table, letters):
+    """The same dictionary in other letters, so that it shares no word with the original."""
+    swaps = dict(
+        zip(ascii_lowercase + ascii_lowercase.upper(), letters + letters.upper(), strict=True)
+    )
+    return table.with_columns(pl.col("headword", "definition", "example").str.replace_many(swaps))
+
+
+def copies(table, times):
+    turns = (ascii_lowercase[n:] + ascii_lowercase[:n] for n in range(times))
+    # The prefix keeps a respelled headword from meeting a real one.
+    marked = (pl.lit(ascii_lowercase[n] * 2) + pl.col("id", "headword") for n in range(times))
+    return pl.concat(
+        respelled(table, letters).with_columns(mark.name.keep())
+        for letters, mark in zip(turns, marked, strict=True)
+    )
+
+
+def headline(pair, _mwsa):
+    naisc = NAISC_LOOPS * min(loop() for _ in range(7))  # the fastest, which favours Naisc
+    print(f"The loop puts Naisc at about {naisc:.0f} s.\n")
     print("| Run | Seconds | Peak MiB | Times Naisc's speed (estimate) |\n|---|--:|--:|--:|")
-    for name, command in (whole | other).items():
-        seconds, peak = measure(*command)
-        ratio = f"{NAISC_LOOPS * unit / seconds:.1f}" if name in whole else ""
-        print(f"| {name} | {seconds:.2f} | {peak:.0f} | {ratio} |", flush=True)
+    python = "import glosslink, sys; glosslink.link(*sys.argv[1:]).write('links.tsv')"
+    row("WordNet against GCIDE, as TSV", [*LINK, *pair], 3, naisc)
+    row("The same from Python", [sys.executable, "-c", python, *pair], 3, naisc)
+    row("The same as N-Triples", [*LINK, *saved(map(read_pair_table, pair), "nt")], 3, naisc)
 
+
+def options(pair, mwsa):
+    for name in ("one-to-one", "bijection", "b-matching", "taxonomic"):
+        row(f"`--constraint {name}`", [*LINK, *pair, "--constraint", name])
+    pl.read_csv("links.tsv", separator="\t").gather_every(2).write_csv("known.csv")
+    row("`--known`, with half of the links", [*LINK, *pair, "--known", "known.csv"])
+    row("`--blocking approximate`", [*LINK, *pair, "--blocking", "approximate"])
+    row("`--cluster local`", [*LINK, *pair, "--cluster", "local"])
+    row("`explain`", [*GLOSSLINK, "explain", *pair, "break"])
+    row("`inspect` on WordNet", [*GLOSSLINK, "inspect", pair[0]])
+    row("`convert` to SSSOM", [*GLOSSLINK, "convert", "links.tsv", "-o", "a.sssom.tsv"])
+    row("`diff`", [*GLOSSLINK, "diff", "known.csv", "a.sssom.tsv"])
+    row("`evaluate` a model on MWSA", [*GLOSSLINK, "evaluate", mwsa, "--model", "standard"])
+    row("`train` on Italian", [*GLOSSLINK, "train", mwsa / "italian.tsv", "-o", "model"])
+
+
+def shapes(pair, mwsa):
+    tables = [read_pair_table(path) for path in pair]
+    row("The pair in Cyrillic letters", [*LINK, *saved(respelled(t, CYRILLIC) for t in tables)])
+    numbered = pl.int_range(pl.len())
+    for name, senses, size in (
+        ("150,000 entries of 1 × 1", 150_000, 1),
+        ("4 entries of 250 × 250", 1000, 250),
+    ):
+        word = pl.format("w{}w", numbered // size)
+        parts = (
+            t.gather_every(len(t) // senses)
+            .head(senses)
+            .with_columns(headword=word, pos=pl.lit("noun"))
+            for t in tables
+        )
+        row(name, [*LINK, *saved(parts)])
+    (danish,) = datasets.load(mwsa / "danish.tsv")
+    sides = (
+        side.senses.with_columns(id=numbered.cast(str)) for side in (danish.left, danish.right)
+    )
+    row(
+        f"Long definitions: Danish, {10 * len(danish.pairs):,} pairs",
+        [*LINK, *saved(copies(side, 10) for side in sides)],
+    )
+
+
+def tenfold(pair, _mwsa):
+    row("Ten times the pair", [*LINK, *saved(copies(read_pair_table(path), 10) for path in pair)])
+
+
+def small(_pair, _mwsa):
+    row("The README's example", [*LINK, *EXAMPLES], 3)
+    row("`--help`", [*GLOSSLINK, "--help"], 3)
+    left, right = (glosslink.read(path).senses.filter(headword="bank") for path in EXAMPLES)
+    entry = [side["id", "headword", "pos", "definition"] for side in (left, right)]
+    model, seconds = glosslink.Model.load(), []
+    for _ in range(50):
+        start = time.perf_counter()
+        glosslink.link(*entry, model=model)
+        seconds.append(time.perf_counter() - start)
+    print(f"| One entry through Python, model loaded | {median(seconds):.3f} | |")
+
+
+PARTS = {part.__name__: part for part in (headline, options, shapes, tenfold, small)}
 
 if __name__ == "__main__":
+    folder, mwsa = (Path(path).resolve() for path in sys.argv[1:3])
     with TemporaryDirectory() as scratch:
-        main(Path(sys.argv[1]), Path(scratch))
+        os.chdir(scratch)
+        for name in sys.argv[3:] or PARTS:
+            if name != "headline":
+                print("\n| Run | Seconds | Peak MiB |\n|---|--:|--:|")
+            PARTS[name]([folder / "wordnet.tsv", folder / "gcide.tsv"], mwsa)
