@@ -17,6 +17,7 @@ import glosslink
 from glosslink import datasets
 from glosslink.candidates import Candidates
 from glosslink.features.cleaning import clean
+from glosslink.graph.nodes import NODE
 from glosslink.graph.support import EVIDENCE, adjusted
 from glosslink.matching.threshold import choose
 from glosslink.relations import Scores
@@ -42,7 +43,7 @@ def unrelated(lexicon, rng):
 
 def sparse(lexicon, rng):
     """One sense in twenty keeps its evidence."""
-    lost = copies.draws(lexicon.senses["concept"], rng) >= 0.05
+    lost = copies.draws(lexicon.senses.select(NODE).to_series(), rng) >= 0.05
     columns = {name: _blanked(name, lost) for name in ("example", "labels", "concept")}
     lexicon = copies.changed(lexicon, **columns)
     return copies.with_senses(lexicon, lexicon.senses)

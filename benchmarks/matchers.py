@@ -48,9 +48,10 @@ def main(left, right):
             reached = np.bincount(entry, gains(matcher, found, scores))
             if name == "exact":
                 best = reached
+            gap, missed = abs(1 - reached.sum() / best.sum()), abs(best - reached) > 5e-5
             print(
                 f"| {rule} | `{name}` | {(found.labels != NONE).sum():,} | {reached.sum():,.1f} "
-                f"| {abs(1 - reached.sum() / best.sum()):.3%} | {(abs(best - reached) > 5e-5).sum():,} "
+                f"| {gap:.3%} | {missed.sum():,} "
                 f"| {len(found.unmet):,} | {wall:.1f} | {cpu:.1f} |",
                 flush=True,
             )

@@ -1,4 +1,4 @@
-"""PageRank against its exact value, hapax links, property overlap and WordNet's database."""
+"""PageRank against its exact value, hapax links, overlap, and what such evidence adds."""
 
 from dataclasses import replace
 from importlib import import_module
@@ -19,7 +19,9 @@ from glosslink.graph import hapax
 from glosslink.graph.overlap import PropertyOverlap
 from glosslink.graph.pagerank import PageRank
 from glosslink.graph.push import Walk
+from glosslink.graph.support import EVIDENCE, adjusted
 from glosslink.lexicon import RELATION_FIELDS, Lexicon
+from glosslink.relations import Scores
 
 
 def lexicon(senses, relations="", **columns):
@@ -177,6 +179,69 @@ def test_pagerank_links_wordnet_to_a_copy_without_definitions(wordnet, copies, t
     assert len(senses) > 300
     assert senses["right"].fill_null(0).mean() > 1.5 * (1 / senses["rivals"]).mean()
     assert senses["right"].mean() > 0.95
+
+
+@pytest.fixture(scope="module")
+def damaged(wordnet, copies):
+    """Pairs from two damaged copies of some nouns, their scores by definitions, and the truth."""
+    evidence, rng = import_module("evidence"), np.random.default_rng(0)
+    part = copies.with_senses(wordnet, wordnet.senses.filter(pl.col("concept").str.contains("^0[01].*n")))
+    left, right = (evidence.damaged(part, side, rng) for side in range(2))
+    found = candidates(left, right)
+    scores = evidence.by_definitions(found, glosslink.Model.load())
+    return found, scores, copies.truth(found.pairs, left, right)
+
+
+def loss(found, scores, linked, *kinds):
+    confidence = adjusted(found, scores.confidence, kinds)
+    quality = import_module("evidence").quality
+    return quality(Scores(confidence, scores.relations), linked)[1] / quality(scores, linked)[1]
+
+
+@pytest.mark.parametrize("kind", EVIDENCE)
+def test_each_kind_of_evidence_lowers_the_loss(damaged, kind):
+    assert loss(*damaged, kind) < {"synonyms": 0.9, "relations": 0.98}.get(kind, 1)
+
+
+@pytest.mark.parametrize("change", ["unrelated", "sparse"])
+def test_poor_evidence_does_no_harm(damaged, change):
+    found, scores, linked = damaged
+    right = getattr(import_module("evidence"), change)(found.right, np.random.default_rng(0))
+    assert loss(replace(found, right=right), scores, linked) < 1.01
+
+
+def test_evidence_counts_the_same_in_any_order_and_from_either_side(damaged):
+    found, scores, _ = damaged
+    pairs = found.pairs.reverse().rename({"left_id": "right_id", "right_id": "left_id"})
+    left, right = (
+        replace(side, senses=side.senses.reverse(), relations=side.relations.reverse())
+        for side in (found.right, found.left)
+    )
+    swapped = adjusted(Candidates(pairs, left, right), scores.confidence[::-1])[::-1]
+    assert swapped == pytest.approx(adjusted(found, scores.confidence), abs=1e-9)
+
+
+def test_evidence_that_one_side_lacks_changes_nothing():
+    rich = lexicon(BANKS, "1>3", example=["a b"] * 4, labels=["law"] * 4, concept=[*"abab"])
+    confidence = np.full(6, 0.4)
+    assert adjusted(candidates(rich, lexicon(BANKS)), confidence) is confidence
+
+
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [
+        ({"labels": ["Fin.", "Geog."]}, {"labels": ["geography", "finance"]}),
+        (
+            {"example": ["the bank lent money", "the bank of a river"]},
+            {"example": ["the river banks", "money in the bank"]},
+        ),
+    ],
+)
+def test_the_default_run_tells_like_definitions_apart_by_their_evidence(left, right):
+    sides = (lexicon("1:bank 2:bank", definition=["a place"] * 2, **side) for side in (left, right))
+    pairs = glosslink.link(*sides).to_polars(with_none=True)
+    confidence = {a + b: p for a, b, p in pairs["left_id", "right_id", "confidence"].rows()}
+    assert min(confidence["12"], confidence["21"]) > max(confidence["11"], confidence["22"])
 
 
 @pytest.fixture(scope="module")

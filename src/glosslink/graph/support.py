@@ -19,7 +19,8 @@ from glosslink.lexicon import Lexicon
 from glosslink.relations import Array
 
 # Imagined pairs on each level, unlinked and linked. They decide where there are few real ones.
-PRIOR = np.array([[47.5, 2, 0.5], [40, 6, 4]])
+PRIOR = 15 * np.array([[0.95, 0.04, 0.01], [0.8, 0.12, 0.08]])
+DOUBT = 2  # standard errors that are taken off the worth of an overlap
 COMMON = 0.01  # a word in a larger share of the examples tells nothing
 
 
@@ -56,7 +57,9 @@ def _ratios(values: Array, confidence: Array, entry: Array, kind: Evidence) -> A
     mean = (belief.sum() + PRIOR[1].sum()) / pairs.sum()
     # The slope is taken within entries: small ones have both more links and more overlap by chance.
     lead = belief - np.bincount(entry, belief)[entry] / np.bincount(entry)[entry]
-    slope = np.bincount(level, lead, minlength=3) + (PRIOR[1] - PRIOR[0]) / 2
+    total, noise = (np.bincount(level, lead**power, minlength=3)[1:] for power in (1, 2))
+    beyond_chance = np.maximum(total - DOUBT * np.sqrt(noise), np.minimum(total, 0))
+    slope = np.append(-beyond_chance.sum(), beyond_chance) + (PRIOR[1] - PRIOR[0]) / 2
     slope /= lead @ lead + PRIOR.sum() / 4
     unlinked, linked = np.maximum(pairs / pairs.sum() + np.outer([-mean, 1 - mean], slope), 1e-9)
     ratios = np.ones(len(values))
