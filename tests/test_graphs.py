@@ -185,7 +185,9 @@ def test_pagerank_links_wordnet_to_a_copy_without_definitions(wordnet, copies, t
 def damaged(wordnet, copies):
     """Pairs from two damaged copies of some nouns, their scores by definitions, and the truth."""
     evidence, rng = import_module("evidence"), np.random.default_rng(0)
-    part = copies.with_senses(wordnet, wordnet.senses.filter(pl.col("concept").str.contains("^0[01].*n")))
+    part = copies.with_senses(
+        wordnet, wordnet.senses.filter(pl.col("concept").str.contains("^0[01].*n"))
+    )
     left, right = (evidence.damaged(part, side, rng) for side in range(2))
     found = candidates(left, right)
     scores = evidence.by_definitions(found, glosslink.Model.load())

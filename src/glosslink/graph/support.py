@@ -84,13 +84,13 @@ def _senses(pairs: pl.DataFrame) -> list[Array]:
 
 def _examples(candidates: Candidates) -> Array | None:
     def telling(lexicon: Lexicon) -> pl.DataFrame:
-        examples = _stems(lexicon, "example", 5)
+        examples = _stems(lexicon, "example", 4)
         uses = examples.unique("text")["items"].explode().value_counts()
         common = uses.filter(pl.col("count") > 2 + COMMON * examples["text"].n_unique())["items"]
         words = pl.element().filter(~pl.element().is_in(common.implode()))
         return examples.with_columns(pl.col("items").list.eval(words))
 
-    return _overlap(candidates, "example", telling, but=pl.col("key").str.head(5))
+    return _overlap(candidates, "example", telling, but=pl.col("key").str.head(4))
 
 
 def _labels(candidates: Candidates) -> Array | None:
@@ -115,9 +115,14 @@ def _relations(candidates: Candidates) -> Array | None:
 
 
 def _stems(lexicon: Lexicon, column: str, letters: int) -> pl.DataFrame:
-    words = pl.col("text").str.to_lowercase().str.extract_all(r"\p{Han}|[\w--\p{Han}]{3,}")
+    """The start of each word that has so many letters, and each Chinese character."""
+    stems = (
+        pl.col("text")
+        .str.to_lowercase()
+        .str.extract_all(rf"\p{{Han}}|\b[\w--\p{{Han}}]{{{letters}}}")
+    )
     texts = lexicon.senses.select("id", text=column).filter(pl.col("text") != "")
-    return texts.with_columns(items=words.list.eval(pl.element().str.head(letters)))
+    return texts.with_columns(items=stems)
 
 
 def _overlap(
