@@ -54,7 +54,7 @@ def test_only_concepts_that_share_a_lemma_are_compared_and_each_pair_once():
 def test_the_constraint_holds_across_a_concepts_lemmas():
     left = synsets(("a", "shore coast", "the land along the edge of the sea"))
     right = synsets(
-        ("x", "shore", "the land along the edge of a lake"),
+        ("x", "shore", "a prop that holds up the side of a wall"),
         ("y", "coast", "the land along the edge of the sea"),
     )
     settings = {"constraint": "one-to-one", "threshold": 0.01}
