@@ -28,8 +28,10 @@ def candidates(left: Lexicon, right: Lexicon, blocking: BlockingStage) -> Candid
         )
     left, right = _merged(left), _merged(right)
     pairs = blocking.pairs(_by_lemma(left), _by_lemma(right))
-    concept = pl.col(IDS).str.replace("\t.*", "")
-    return Candidates(pairs.with_columns(concept, pl.lit(True).alias(MARK)), left, right)
+    pairs = pairs.with_columns(pl.col(IDS).str.replace("\t.*", ""), pl.lit(True).alias(MARK))
+    once = ["entry", *IDS]  # two spellings of a lemma may be in one entry
+    pairs = pairs.sort(*once, "headword").unique(once, keep="first", maintain_order=True)
+    return Candidates(pairs, left, right)
 
 
 def best_rows(pairs: pl.DataFrame, scores: Scores) -> tuple[pl.DataFrame, Scores]:
