@@ -68,4 +68,4 @@ def main(shares):
 
 
 if __name__ == "__main__":
-    main([float(share) for share in sys.argv[1:]] or [0.1, 0.3, 0.5, 0.8, 1])
+    main([float(share) for share in sys.argv[1:]] or [0.3, 0.6, 1])

@@ -69,7 +69,8 @@ def _synsets(path: Path) -> pl.DataFrame:
     lines = pl.DataFrame({"text": read_text(path).splitlines()}, {"text": pl.String})
     synsets = (
         lines.with_row_index("line", 1)
-        .filter(pl.col("text").str.contains(r"^\S"))  # the licence is indented
+        .with_columns(pl.col("text").str.replace_all(r"[\s--[ ]]", " "))
+        .filter(~pl.col("text").str.contains(r"^ *(\d{1,2}( |$)|$)"))  # the licence's lines
         .select("line", pl.col("text").str.extract_groups(_SYNSET).struct.unnest())
     )
     if len(faulty := synsets.filter(pl.col("offset").is_null())):
