@@ -34,8 +34,9 @@ class Evidence:
 def adjusted(candidates: Candidates, confidence: Array, kinds: Iterable[str] = ()) -> Array:
     """The confidence of each pair, given the evidence that both dictionaries have: all of it, or
     only these `kinds`."""
+    entry = candidates.pairs["entry"].to_numpy()
     ratios = [
-        _ratios(values, confidence, candidates.pairs["entry"].to_numpy(), kind)
+        _ratios(values, confidence, entry, kind)
         for kind in (EVIDENCE[name] for name in kinds or EVIDENCE)
         if (values := kind.measure(candidates)) is not None
     ]
@@ -43,9 +44,14 @@ def adjusted(candidates: Candidates, confidence: Array, kinds: Iterable[str] = (
         return confidence
     ratio = np.prod(ratios, axis=0)
     # Evidence for a rival speaks against a pair. Senses may have several links, so only by half.
-    rivals = [_of_rivals(sense, confidence, ratio) for sense in _senses(candidates.pairs)]
-    linked = confidence * ratio / np.sqrt(rivals[0] * rivals[1])
-    return linked / (linked + 1 - confidence)
+    rows = np.flatnonzero(np.isin(entry, entry[ratio != 1]))
+    senses = candidates.pairs["entry", *IDS][rows].with_row_index("row")
+    left, right = (
+        _of_rivals(sense.to_numpy(), confidence[rows], ratio[rows])
+        for sense in senses.select(pl.col("row").first().over("entry", i).alias(i) for i in IDS)
+    )
+    ratio[rows] /= np.sqrt(left * right)
+    return confidence * ratio / (1 + confidence * (ratio - 1))
 
 
 def _ratios(values: Array, confidence: Array, entry: Array, kind: Evidence) -> Array:
@@ -75,35 +81,27 @@ def _of_rivals(sense: Array, confidence: Array, ratio: Array) -> Array:
     return 1 + (np.bincount(sense, gain)[sense] - gain) / room
 
 
-def _senses(pairs: pl.DataFrame) -> list[Array]:
-    """A number for each end of each pair, shared with its rivals in the entry."""
-    entry = pl.col("entry").cast(pl.Int64) * (pl.len() + 1)
-    numbers = pairs.select((pl.col(IDS).rank("dense") + entry).rank("dense"))
-    return [side.to_numpy() for side in numbers]
-
-
 def _examples(candidates: Candidates) -> Array | None:
-    def telling(lexicon: Lexicon) -> pl.DataFrame:
-        examples = _stems(lexicon, "example", 4)
-        uses = examples.unique("text")["items"].explode().value_counts()
-        common = uses.filter(pl.col("count") > 2 + COMMON * examples["text"].n_unique())["items"]
-        words = pl.element().filter(~pl.element().is_in(common.implode()))
-        return examples.with_columns(pl.col("items").list.eval(words))
+    def telling(texts: pl.Series, _: Lexicon) -> pl.Series:
+        stems = _stems(texts, 4)
+        uses = stems.explode().value_counts()
+        common = uses.filter(pl.col("count") > 2 + COMMON * len(texts)).to_series()
+        return stems.list.filter(~pl.element().is_in(common.implode()))
 
     return _overlap(candidates, "example", telling, but=pl.col("key").str.head(4))
 
 
 def _labels(candidates: Candidates) -> Array | None:
     """By their first three letters, so that `Bot.` is `botany`."""
-    return _overlap(candidates, "labels", lambda lexicon: _stems(lexicon, "labels", 3), pl.lit(""))
+    return _overlap(candidates, "labels", lambda texts, _: _stems(texts, 3), but=pl.lit(""))
 
 
 def _synonyms(candidates: Candidates) -> Array | None:
-    def of_concept(lexicon: Lexicon) -> pl.DataFrame:
-        keys = nodes.lemmas(lexicon).group_by(concept="node").agg(items="key")
-        return lexicon.senses["id", "concept"].join(keys, "concept")
+    def keys(concepts: pl.Series, lexicon: Lexicon) -> pl.Series:
+        lemmas = nodes.lemmas(lexicon).group_by("node").agg("key")
+        return concepts.to_frame("node").join(lemmas, "node", "left", maintain_order="left")["key"]
 
-    return _overlap(candidates, "concept", of_concept, but=pl.col("key"))
+    return _overlap(candidates, "concept", keys, but=pl.col("key"))
 
 
 def _relations(candidates: Candidates) -> Array | None:
@@ -114,27 +112,29 @@ def _relations(candidates: Candidates) -> Array | None:
     return np.where(alone, np.nan, PageRank().extract(candidates)["pagerank"])
 
 
-def _stems(lexicon: Lexicon, column: str, letters: int) -> pl.DataFrame:
+def _stems(texts: pl.Series, letters: int) -> pl.Series:
     """The start of each word that has so many letters, and each Chinese character."""
-    stems = (
-        pl.col("text")
-        .str.to_lowercase()
-        .str.extract_all(rf"\p{{Han}}|\b[\w--\p{{Han}}]{{{letters}}}")
-    )
-    texts = lexicon.senses.select("id", text=column).filter(pl.col("text") != "")
-    return texts.with_columns(items=stems)
+    return texts.str.to_lowercase().str.extract_all(rf"\p{{Han}}|\b[\w--\p{{Han}}]{{{letters}}}")
 
 
 def _overlap(
-    candidates: Candidates, column: str, items: Callable[[Lexicon], pl.DataFrame], but: pl.Expr
+    candidates: Candidates,
+    column: str,
+    items: Callable[[pl.Series, Lexicon], pl.Series],
+    but: pl.Expr,
 ) -> Array | None:
-    """Compare the `items` of each pair's senses, `but` for one that comes with the headword."""
-    lexicons = candidates.left, candidates.right
-    if any((lexicon.senses[column] == "").all() for lexicon in lexicons):
+    """Compare the `items` that a column gives for each pair's senses, `but` for one that comes with
+    the headword."""
+    lexicons = {"left": candidates.left, "right": candidates.right}
+    if any((lexicon.senses[column] == "").all() for lexicon in lexicons.values()):
         return None
     pairs = candidates.pairs.select(*IDS, "key").with_row_index("row")
-    for ids, lexicon in zip(IDS, lexicons, strict=True):
-        pairs = pairs.join(items(lexicon)["id", "items"], left_on=ids, right_on="id")
+    for side, lexicon in lexicons.items():
+        stated = lexicon.senses.select("id", pl.col(column).alias(side)).filter(pl.col(side) != "")
+        pairs = pairs.join(stated, left_on=f"{side}_id", right_on="id")
+    for side, lexicon in lexicons.items():
+        texts = pairs[side].unique()
+        pairs = pairs.join(pl.DataFrame({side: texts, "items": items(texts, lexicon)}), side)
     sides = pairs.select(pl.col("items", "items_right").list.set_difference(pl.concat_list(but)))
     values = np.full(len(candidates.pairs), np.nan)
     values[pairs["row"]] = cosine(*sides)
