@@ -71,4 +71,5 @@ def _iris(lexicon: Lexicon) -> pl.DataFrame:
     given, file = pl.col("given"), Path(lexicon.name).resolve().as_uri()
     absolute = pl.when(given.str.contains(r"^[A-Za-z][\w+.-]*:")).then(given)
     relative = pl.when(given.str.starts_with("#")).then(file + given)
-    return lexicon.origins.select("id", iri=pl.coalesce(absolute, relative))
+    rooted = pl.when(given != "").then("file:///" + given)  # the reader takes this off
+    return lexicon.origins.select("id", iri=pl.coalesce(absolute, relative, rooted))

@@ -7,6 +7,8 @@ from glosslink.lexicon import Lexicon
 
 ENDS = ("source", "target")
 ENTRIES = [f"{end}_entry" for end in ENDS]
+_LINK = ("source_sense", "target_sense", "type", "score")
+NO_LINKS = pl.DataFrame(schema=dict.fromkeys([*ENTRIES, *_LINK], pl.String))
 
 
 def names(lexicon: Lexicon) -> pl.DataFrame:
@@ -40,5 +42,9 @@ def named(links: pl.DataFrame, source: pl.DataFrame, target: pl.DataFrame) -> pl
 
 
 def as_json(links: pl.DataFrame) -> bytes:
-    linking = pl.struct("source_sense", "target_sense", "type", "score")
-    return links.group_by(ENTRIES, maintain_order=True).agg(linking=linking).write_json().encode()
+    return (
+        links.group_by(ENTRIES, maintain_order=True)
+        .agg(linking=pl.struct(_LINK))
+        .write_json()
+        .encode()
+    )

@@ -1,6 +1,5 @@
 """An endpoint's entries, each a document of its own, read as one dictionary."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -8,10 +7,12 @@ from io import BytesIO
 
 import polars as pl
 import pyoxigraph as ox
+from pydantic_core import from_json
 
 from glosslink.errors import GlosslinkError
 from glosslink.formats.dictionaries import elexis, ontolex, tei
-from glosslink.formats.dictionaries.entries import Collector, Entry, Wishes
+from glosslink.formats.dictionaries.entries import Collector, Entry
+from glosslink.formats.dictionaries.records import Records, Wishes
 from glosslink.formats.source import Source
 from glosslink.lexicon import Lexicon
 from glosslink.service.fetching import Document, Download, Listed
@@ -24,14 +25,9 @@ def read(name: str, download: Download, keep: Sequence[str]) -> Lexicon:
     documents = sorted(download.documents.items())
     nested = {id: document for id, document in documents if document.format != "ontolex"}
     graphs = {id: document for id, document in documents if document.format == "ontolex"}
-    parts = [_nested(name, nested, download.language)] if nested else []
-    parts += [_graphs(name, graphs, keep)] if graphs else []
-    senses, relations, origins = (
-        pl.concat([getattr(part, table) for part in parts], how="diagonal")
-        for table in ("senses", "relations", "origins")
-    )
-    senses = senses.with_columns(pl.col(pl.String).fill_null("")).unique("id", keep="first")
-    return Lexicon(name, "elexis-api", senses, len(documents), (), relations, origins)
+    parts = {"nested": _nested(name, nested, download.language)} if nested else {}
+    parts |= {"ontolex": _graphs(name, graphs, keep)} if graphs else {}
+    return Records.joined(parts).lexicon(name, "elexis-api", Wishes(keep=keep))
 
 
 class _Collector(Collector):
@@ -50,7 +46,7 @@ class _Collector(Collector):
         super().add(entry, counts)
 
 
-def _nested(name: str, documents: Mapping[str, Document], language: str) -> Lexicon:
+def _nested(name: str, documents: Mapping[str, Document], language: str) -> Records:
     out = _Collector(Wishes())
     out.language = language
     for id, document in documents.items():
@@ -60,39 +56,42 @@ def _nested(name: str, documents: Mapping[str, Document], language: str) -> Lexi
             tei.read(Source(place, partial(BytesIO, document.body)), out)
             continue
         try:
-            out.add(elexis.entry(json.loads(document.body), id))
-        except (ValueError, AttributeError, TypeError, LookupError, RecursionError) as error:
+            out.add(elexis.entry(from_json(document.body), id))
+        except (ValueError, AttributeError, TypeError, LookupError) as error:
             raise GlosslinkError(f"{place}: not an entry in ELEXIS's JSON") from error
-    return out.lexicon(name, "elexis-api")
+    return out.records()
 
 
-def _graphs(name: str, documents: Mapping[str, Document], keep: Sequence[str]) -> Lexicon:
-    triples, owners = BytesIO(), dict[str, str]()
+def _graphs(name: str, documents: Mapping[str, Document], keep: Sequence[str]) -> Records:
+    """One graph of them all is much quicker to read than each alone."""
+    triples, names = BytesIO(), dict[str, str]()
     for id, document in documents.items():
         try:
-            statements, entries = _statements(document)
+            quads = _named(id, document, names)
         except SyntaxError as error:
             raise GlosslinkError(f"{name}, entry {id}, line {error.lineno}: not Turtle") from error
-        owners |= dict.fromkeys(entries, id)
-        triples.write(ox.serialize(statements, format=ox.RdfFormat.N_TRIPLES) or b"")
-    lexicon = ontolex.read(Source(name, partial(BytesIO, triples.getvalue())), "n-triples", keep)
-    # A name such as <#cat-1> is the client's `cat-1`, whatever address it was fetched from.
-    urls = pl.Series([document.url for document in documents.values()]).implode()
-    given = pl.col("given").str.splitn("#", 2).struct
-    local = pl.when(given[0].is_in(urls)).then(given[1]).fill_null(pl.col("given"))
-    origins = lexicon.origins.with_columns(pl.col("entry").replace(owners), given=local)
-    # RDF has no order to name a blank node by.
-    unnamed = pl.col("given").replace("", None).fill_null(pl.col("id"))
-    return replace(lexicon, origins=origins.with_columns(given=unnamed))
+        triples.write(ox.serialize(quads, format=ox.RdfFormat.N_TRIPLES) or b"")
+    records = ontolex.read(Source(name, partial(BytesIO, triples.getvalue())), "n-triples", keep)
+    return replace(records, table=records.table.with_columns(pl.col("entry", "id").replace(names)))
 
 
-def _statements(document: Document) -> tuple[list[ox.Quad], list[str]]:
-    """With the IRIs of the document's entries. One that is a blank node is given an IRI."""
+def _named(id: str, document: Document, names: dict[str, str]) -> list[ox.Quad]:
+    """The statements, with an IRI for each entry and sense. `names` gets what clients call those:
+    the sense <#a> is `a`, and one that is a blank node goes by its place in the document."""
     turtle, url = ox.RdfFormat.TURTLE, document.url
     quads = [*ox.parse(document.body, turtle, base_iri=url, rename_blank_nodes=True, lenient=True)]
-    nodes = {quad.subject for quad in quads if quad.predicate.value.endswith("#sense")}
-    nodes |= {quad.object for quad in quads if quad.predicate.value.endswith("#isSenseOf")}
-    named = {n: ox.NamedNode(f"urn:glosslink:{n.value}") for n in nodes if type(n) is ox.BlankNode}
-    if named:
-        quads = [ox.Quad(named.get(s, s), p, named.get(o, o)) for s, p, o, _ in quads]
-    return quads, [named.get(node, node).value for node in nodes]
+    entries = {}  # by sense
+    for subject, predicate, value, _ in quads:
+        if predicate.value.endswith("#sense"):
+            entries[value] = subject
+        elif predicate.value.endswith("#isSenseOf"):
+            entries[subject] = value
+    made = {}
+    for position, (sense, entry) in enumerate(entries.items()):
+        for node, name in ((entry, id), (sense, f"{id}-{position}")):
+            if isinstance(node, ox.BlankNode):
+                made[node] = ox.NamedNode(f"urn:glosslink:{node.value}")
+                names[made[node].value] = name
+            elif isinstance(node, ox.NamedNode):
+                names[node.value] = id if node is entry else node.value.removeprefix(f"{url}#")
+    return [ox.Quad(made.get(s, s), p, made.get(o, o)) for s, p, o, _ in quads] if made else quads

@@ -10,7 +10,6 @@ import polars as pl
 
 from glosslink import api
 from glosslink.errors import GlosslinkError, NothingShared
-from glosslink.formats import read_both
 from glosslink.lexicon import Lexicon
 from glosslink.model import Model
 from glosslink.service import answers, documents
@@ -20,17 +19,14 @@ from glosslink.service.hosts import Hosts
 from glosslink.service.protocol import Side, Submission
 from glosslink.systems import naisc
 
-log = logging.getLogger(__name__)
-
 REMEMBERED = 4  # runs on local files
 _PACKED = (".gz", ".bz2", ".xz", ".zip")
-_NO_LINKS = dict.fromkeys(("left_id", "right_id", "relation", "confidence"), pl.String)
 
 
 @dataclass(frozen=True)
 class _Run:
     links: pl.DataFrame
-    entries: list[pl.Series]  # the names of each side's
+    entries: list[pl.Series | None]  # each side's names in order, if it was read whole
     remarks: list[str]
 
 
@@ -80,23 +76,25 @@ class Linker:
         return ". ".join([f"{len(links):,} link(s)", *remarks]), answers.as_json(links)
 
     def _run(self, dictionaries: Iterable[Path | Lexicon], choices: Choices) -> _Run:
-        model = self.model.configured(choices.changes())
-        config, (left, right) = model.config, dictionaries
-        both = read_both(left, right, choices.lang, config.input.columns, config.scorer.columns())
+        left, right = dictionaries
         try:
-            links = api.link(*both, model=model).to_polars()
+            found = api.link(
+                left, right, lang=choices.lang, model=self.model, config=choices.changes()
+            )
         except NothingShared as error:
-            log.warning("%s", error)
-            links = pl.DataFrame(schema=_NO_LINKS)
+            return _Run(answers.NO_LINKS, [None, None], [*self.remarks.take(), str(error)])
+        both = found.left, found.right
         names = [answers.names(lexicon) for lexicon in both]
-        entries = [table["entry"].unique() for table in names]
-        return _Run(answers.named(links, *names), entries, self.remarks.take())
+        entries = [
+            None if lexicon.sifted else table["entry"].unique().sort()
+            for lexicon, table in zip(both, names, strict=True)
+        ]
+        return _Run(answers.named(found.to_polars(), *names), entries, self.remarks.take())
 
     def _fetch(self, side: Side) -> tuple[Lexicon, dict[str, str]]:
-        found = download(side, self.hosts)
-        return documents.read(
-            side.id, found, sorted(self.model.config.scorer.columns())
-        ), found.moved
+        """With the entry ids that have changed."""
+        found, keep = download(side, self.hosts), sorted(self.model.config.scorer.columns())
+        return documents.read(side.id, found, keep), found.moved
 
     def _file(self, id: str) -> Path:
         """The id is compared with the folder's names, and never becomes part of a path."""
@@ -121,14 +119,19 @@ def _stamp(path: Path) -> tuple[tuple[int, ...], ...]:
     return tuple((s.st_ino, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for s in states)
 
 
-def _wanted(side: Side, moved: dict[str, str], known: pl.Series, remarks: list[str]) -> pl.Series:
+def _wanted(
+    side: Side, moved: dict[str, str], known: pl.Series | None, remarks: list[str]
+) -> pl.Series:
     wanted = pl.Series([moved.get(id, id) for id in side.entries]).unique(maintain_order=True)
     if renamed := [f"{id} is now {moved[id]}" for id in side.entries if id in moved]:
         remarks.append(f"In {side.id}, {', '.join(renamed[:5])}")
-    if len(unknown := wanted.filter(~wanted.is_in(known.implode()))):
+    if known is None:
+        return wanted
+    nearest = known.gather(known.search_sorted(wanted).clip(0, len(known) - 1))
+    if len(unknown := wanted.filter(nearest != wanted)):
         remark = f"{side.id} has no senses in {len(unknown):,} of the entries asked for: "
         remark += ", ".join(unknown[:5])
         if len(unknown) == len(wanted):
-            raise GlosslinkError(f"{remark}; its entries have ids such as {known.min()!s}")
+            raise GlosslinkError(f"{remark}; its entries have ids such as {nearest[0]}")
         remarks.append(remark)
     return wanted
