@@ -9,7 +9,7 @@ from yarl import URL
 from glosslink.service.choices import Choices
 from glosslink.service.protocol import EntryLinks, Refusal, Status, Submission, task_id
 
-router = APIRouter()
+router = APIRouter(tags=["Linking"])
 
 
 async def _body(request: Request) -> bytes:

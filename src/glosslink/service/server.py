@@ -73,7 +73,8 @@ def application(jobs: Jobs, hosts: Hosts, key: str | None) -> FastAPI:
     described = [Security(APIKeyHeader(name="X-API-KEY", auto_error=False))] if key else []
     app.include_router(router, dependencies=described)
     app.include_router(router, prefix="/linking", include_in_schema=False)  # as dictionary-matrix
-    _complete(app.openapi())
+    description = _completed(app.openapi())
+    app.openapi = lambda: description  # type: ignore[method-assign]
 
     @app.get("/", include_in_schema=False)
     def home() -> Response:
@@ -106,10 +107,11 @@ def application(jobs: Jobs, hosts: Hosts, key: str | None) -> FastAPI:
     return app
 
 
-def _complete(description: dict[str, Any]) -> None:
+def _completed(description: dict[str, Any]) -> dict[str, Any]:
     """FastAPI cannot see the bodies that the routes parse themselves."""
     schema = Submission.model_json_schema(ref_template="#/components/schemas/{model}")
     schemas = description["components"]["schemas"]
     schemas |= {**schema.pop("$defs"), "Submission": schema}
     del description["paths"]["/result"]["post"]["responses"]["422"]
     del schemas["HTTPValidationError"], schemas["ValidationError"]
+    return description
