@@ -1,11 +1,14 @@
 """Carry decisions to editions in which a tenth of the senses changed: review_editions.py PROJECT
 
-PROJECT comes from review_speed.py, and is left as it was.
+PROJECT comes from review_speed.py, and is left as it was. Times are for the Python calls, with
+CPU seconds in brackets.
 """
 
 import shutil
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,6 +17,7 @@ import polars as pl
 from glosslink.candidates import IDS
 from glosslink.project import contents, store
 from glosslink.project.project import Project
+from glosslink.report import write_report
 
 FATES = ("renumbered", "reworded", "split", "deleted")
 COLUMNS = ("id", "headword", "pos", "definition", "example", "labels")
@@ -56,7 +60,8 @@ def check(project: Project, share: float = 0.1, seed: int = 0) -> dict[str, int]
     """Update both dictionaries, and compare the decisions with what they should have become."""
     old, before = contents.lexicons(project.path), contents.decisions(project.path)
     new = [edition(lexicon.senses, share, seed + i) for i, lexicon in enumerate(old)]
-    project.update(left=new[0].select(COLUMNS), right=new[1].select(COLUMNS))
+    with timed("update"):
+        project.update(left=new[0].select(COLUMNS), right=new[1].select(COLUMNS))
     after, due = contents.decisions(project.path), before.with_columns(untouched=True)
     changed = set()
     for ids, senses, lexicon in zip(IDS, new, old, strict=True):
@@ -87,15 +92,26 @@ def check(project: Project, share: float = 0.1, seed: int = 0) -> dict[str, int]
     }
 
 
+@contextmanager
+def timed(name: str) -> Iterator[None]:
+    start, cpu = time.perf_counter(), time.process_time()
+    yield
+    print(f"{name}: {time.perf_counter() - start:.1f} s ({time.process_time() - cpu:.1f})")
+
+
 def main(path: Path) -> None:
     with TemporaryDirectory() as scratch:
         project = Project(shutil.copy(path, scratch))
-        start, cpu = time.perf_counter(), time.process_time()
         counts = check(project)
-    print("| | Count |\n|---|--:|")
-    for name, count in counts.items():
-        print(f"| {name} | {count:,} |")
-    print(f"\n{time.perf_counter() - start:.0f} s; {time.process_time() - cpu:.0f} s of CPU")
+        print("| | Count |\n|---|--:|")
+        for name, count in counts.items():
+            print(f"| {name} | {count:,} |")
+        with timed("export"):
+            project.export(Path(scratch, "links.csv"))
+        with timed("report"):
+            write_report(project, Path(scratch, "report.html"))
+        with timed("bulk accept from 0.8"):
+            project.accept_bulk(project.bulk(0.8))
 
 
 if __name__ == "__main__":
