@@ -129,6 +129,7 @@ def test_tei_nesting(save):
               <re><form><orth>set <oRef/></orth></form><sense><def>to depart</def></sense></re>
             </sense></hom>
           <sense><gramGrp><gram type="pos">v.n.</gram></gramGrp><def>to travel</def></sense>
+          <etym><sense><def>a cut piece</def></sense></etym>
         </entry></TEI>""",
     )
     assert rows(
@@ -140,6 +141,7 @@ def test_tei_nesting(save):
         ("set sail", "", "to depart", "", "", [], "en"),
     ]
     lexicon = read(name)
+    assert [problem.kind for problem in lexicon.problems] == ["misplaced"]
     ids = dict(lexicon.senses["definition", "id"].rows())
     assert lexicon.senses.filter(id="s2")["parent"].item() == ids["a canvas sheet"]
     assert lexicon.relations.rows() == [("s2", "synonymy", "vessel")]

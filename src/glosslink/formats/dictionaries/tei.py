@@ -11,6 +11,7 @@ from glosslink.formats.syntax.xml import XML, Element
 ROOTS = ("TEI", "teiCorpus", "TEI.2", "entry", "entryFree", "body")
 ENTRIES = ("entry", "entryFree")
 GROUPS = ("superEntry", "hom", "re")  # these pass on a headword, or have one of their own
+HOLDERS = (*ENTRIES, *GROUPS, "sense", "dictScrap")
 HEAD_FORMS = ("lemma", "headword")
 NO_SPELLINGS = ("inflected", "flexion", "determiner", "paradigm", "root", "scheme", "base")
 EXAMPLES = ("example", "eg", "quote", None)
@@ -24,6 +25,9 @@ def read(source: Source, out: Collector) -> None:
         if element.getparent() is not holder:
             holder, host.language = element.getparent(), _language(element.iterancestors())
         _entry(element, host, out)
+        for inner in element.iterdescendants("{*}sense", "{*}entry"):
+            if (kind := xml.name(next(inner.iterancestors()))) not in HOLDERS:
+                out.skip(xml.place(inner), "misplaced", f"skipped, as it lies inside '{kind}'")
 
 
 def _entry(element: Element, host: Entry, out: Collector) -> None:
