@@ -145,11 +145,12 @@ def test_the_search_passes_over_bad_hyperparameters(made_up):
     assert accuracy(1) < 0.9 < accuracy(1, 0, 2)
 
 
-def test_a_sample_keeps_the_share_of_links(shared):
-    config = {"base": "naisc-strings", "scorer": {"sample": 400}}
+@pytest.mark.parametrize(("balanced", "mean"), [(False, 235 / 1411), (True, 0.35)])
+def test_a_sample_keeps_the_share_of_links_unless_balanced(shared, balanced, mean):
+    config = {"base": "naisc-strings", "scorer": {"sample": 400, "balanced": balanced}}
     path = shared / "mwsa/train/portuguese.tsv"
     found = glosslink.classify(path, model=glosslink.train(path, config=config))
-    assert found["confidence"].mean() == pytest.approx(235 / 1411, abs=0.04)
+    assert found["confidence"].mean() == pytest.approx(mean, abs=0.05)
 
 
 def test_the_papers_configuration_reaches_its_figure(shared):

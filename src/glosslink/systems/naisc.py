@@ -43,7 +43,7 @@ COMPONENTS = {
     "graph.Automatic": Component({"name": "pagerank"}),
     "graph.PPR": Component({"name": "pagerank"}, {"alpha": "restart", "epsilon": "tolerance"}),
     "graph.PropertyOverlap": Component({"name": "property-overlap"}, {"properties": "properties"}),
-    "scorer.LibSVM": Component({"name": "svm"}, {"modelFile": "model"}),
+    "scorer.LibSVM": Component({"name": "svm", "balanced": True}, {"modelFile": "model"}),
     "scorer.Average": Component(_AVERAGE, {"softmax": "sigmoid"}),
     "scorer.RAdLR": Component(_AVERAGE, {"modelFile": "model"}),
     "matcher.Threshold": _matcher("exact"),
@@ -58,9 +58,7 @@ COMPONENTS = {
 _LISTS = ("lenses", "textFeatures", "graphFeatures", "scorers")
 _IDLE = ("nThreads", "includeFeatures", "ignorePreexisting", "noPrematching")
 _KEYS = ("blocking", *_LISTS, "matcher", "rescaler", "description", *_IDLE)
-# Without a constraint, and with one. These scorers see each pair alone, so a pair that beats its
-# rivals under a constraint is likelier than they say.
-_THRESHOLDS = {"svm": (None, 0.12), "voting": (0.5, 0)}
+_THRESHOLDS = {"svm": (0.7, 0.45), "voting": (0.5, 0)}  # without a constraint, and with one
 _LENSES = {
     "http://www.w3.org/2004/02/skos/core#definition": "definition",
     "http://www.w3.org/2004/02/skos/core#example": "examples",

@@ -25,6 +25,11 @@ class Svm(FeatureScorer):
         "`skos+none`: all five labels",
     )
     reversal: bool = Field(default=False, description="Also train on each pair reversed")
+    balanced: bool = Field(
+        default=False,
+        description="Give probabilities as if links were half of all pairs; in the `skos` task, "
+        "as if the relations were equally common",
+    )
     cost: list[Positive] = Field(default=[1], min_length=1, description="The penalty C")
     gamma: list[Positive] = Field(
         default=[0.03],

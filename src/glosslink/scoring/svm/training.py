@@ -11,6 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.neural_network import BernoulliRBM
 from sklearn.svm import SVC
+from sklearn.utils.class_weight import compute_sample_weight
 
 from glosslink.candidates import Candidates
 from glosslink.errors import GlosslinkError
@@ -71,7 +72,12 @@ def train(datasets: Sequence[Candidates], settings: "Svm") -> SvmScorer:
         rest = np.ones_like(held) if held.all() else ~held
         dual, bias = _fit(gram[np.ix_(rest, rest)], label[rest], labels, cost)
         margins[held] = gram[np.ix_(held, rest)] @ dual + bias
-    softmax = LogisticRegression(max_iter=500).fit(margins, label, examples.weight)
+    weight = examples.weight
+    if settings.balanced:
+        weight = compute_sample_weight(
+            "balanced", label if settings.task == "skos" else label == NONE
+        )
+    softmax = LogisticRegression(max_iter=500).fit(margins, label, weight)
     dual, bias = _fit(gram, label, labels, cost)
     calibration = np.vstack([softmax.coef_.T, softmax.intercept_ + softmax.coef_ @ bias])
     if len(labels) == 2:  # one column then holds the log-odds of the second label
