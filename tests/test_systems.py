@@ -58,8 +58,9 @@ SERVER = {
 
 
 @pytest.fixture
-def made_up(save):
+def made_up(save, monkeypatch):
     """Pairs whose label shows in their words: a narrower sense has more of them."""
+    monkeypatch.delenv("GLOSSLINK_RESOURCES", raising=False)
     draw = random.Random(0)
     words = ["".join(draw.choices("bcdfgklmprstvz", k=6)) for _ in range(300)]
     rows = []

@@ -23,6 +23,11 @@ from glosslink.resources import export, vectors, word_relations
 GLOVE = "the 1 1 0\nDog 9 9 9\ndog 1 0 0\nHound 0.8 0.6 0\n. . . 1 2 3\ncat 0 0 1\n"
 
 
+@pytest.fixture(autouse=True)
+def local_resources(monkeypatch):
+    monkeypatch.delenv("GLOSSLINK_RESOURCES", raising=False)
+
+
 def measured(pairs, pos="noun", **stage):
     """The features of some pairs of definitions, three to an entry."""
     table = pl.DataFrame(pairs, ["left_definition", "right_definition"], orient="row")
