@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 import httpx
 import renderings
 from endpoint import Endpoint
-from speed import EXAMPLES, GLOSSLINK, as_triples
+from speed import EXAMPLES, GLOSSLINK
 
 FETCHED = 20_000  # entries
 CLIENTS = 50
@@ -52,11 +52,11 @@ def job(client, source, target, **more):
 
 
 def service(pair, folder):
-    for file in (*pair, EXAMPLES / "harbour.csv", EXAMPLES / "pocket.ttl"):
+    for file in (*pair, *EXAMPLES):
         (folder / file.name).symlink_to(file.resolve())
     entries = [*islice(renderings.Entries(renderings.read_pair_table(pair[0])), FETCHED)]
     with Endpoint({"part": entries}) as endpoint:
-        command = [GLOSSLINK, "serve", folder, "--port", "0", "--allow", endpoint.host]
+        command = [*GLOSSLINK, "serve", folder, "--port", "0", "--allow", endpoint.host]
         server = subprocess.Popen([*command, "--workers", "1"], stdout=subprocess.PIPE, text=True)
         try:
             url = server.stdout.readline().split()[-1]
@@ -86,18 +86,17 @@ def jobs(client, endpoint, cpu):
 
 
 def commands(pair, folder):
-    naisc = [GLOSSLINK.with_name("glosslink-naisc"), "-c", "configs/auto.json"]
+    triples = [folder / f"{table.stem}.nt" for table in pair]
+    for table, path in zip(pair, triples, strict=True):
+        renderings.RENDERINGS["nt"](renderings.Entries(renderings.read_pair_table(table)), path)
+    naisc = [Path(sys.executable).with_name("glosslink-naisc"), "-c", "configs/auto.json"]
     runs = {
-        "`glosslink link`: WordNet against GCIDE": [GLOSSLINK, "link", *pair],
+        "`glosslink link`: WordNet against GCIDE": [*GLOSSLINK, "link", *pair],
         "`glosslink-naisc`: the same as N-Triples": [
             *naisc,
-            *(as_triples(t, folder) for t in pair),
+            *triples,
         ],
-        "`glosslink-naisc`: the examples": [
-            *naisc,
-            EXAMPLES / "harbour.csv",
-            EXAMPLES / "pocket.ttl",
-        ],
+        "`glosslink-naisc`: the examples": [*naisc, *EXAMPLES],
     }
     for name, command in runs.items():
         with timed(name, children_cpu):
