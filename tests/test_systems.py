@@ -290,3 +290,8 @@ def test_a_users_stage_runs_as_an_object_and_by_entry_point(folder, save, monkey
     monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
     test_docs.test_examples_run("docs/extending.md", folder)
     assert "same_ending" in np.load("with-endings/svm.npz")["names"]
+
+
+def test_the_page_of_the_comparison_runs(folder):
+    test_docs.test_examples_run("docs/comparison.md", folder)
+    assert [result.system for result in comparison.results("results")] == ["word-overlap", "voting"]
