@@ -19,7 +19,8 @@ from glosslink.scoring.neural.siamese import Siamese
 
 VOCABULARY = "vocabulary.json"
 NOTHING = "<nothing>"  # the one word of a gloss that has none
-FORGET = 2.5  # the forget gate's first bias, as in Mueller and Thyagarajan (2016)
+UNITS = 50  # the paper's; distances are scaled to it, or more units would leave no similarity
+FORGET = 2.5  # the forget gate starts open, so that a gloss's first words count
 
 
 class SiameseNetwork(Network):
@@ -77,13 +78,14 @@ class SiameseNetwork(Network):
         def logits(rows: Array) -> Tensor:
             needed, places = np.unique(ends[rows], return_inverse=True)
             words, mask = padded(ids[needed])
-            return self.head(*self._encode(table[words], mask)[places].unbind(1))
+            encodings = self._encode(table[words], mask) * (UNITS / self.stage.units)
+            return self.head(*encodings[places].unbind(1))
 
         lengths = ids.list.len().to_numpy()[ends].max(axis=1)
         return Reading(lengths, logits)
 
     def _encode(self, vectors: Tensor, mask: Tensor) -> Tensor:
-        # One mask for every word and both glosses, as Gal and Ghahramani (2016) have it over time.
+        # Thinning the weights' columns drops the same inputs for every word and both glosses.
         def thinned(name: str, rate: float) -> Tensor:
             weights = self.lstm.get_parameter(name)
             return weights * dropout(weights.new_ones(weights.shape[1]), rate, self.training)
