@@ -268,7 +268,7 @@ def read_pair_table(path):
 
 # By the ending of the file's name.
 RENDERINGS = {
-    "tsv": lambda e, path: e.table.write_csv(path, separator="\t"),
+    "tsv": lambda e, path: e.table.write_csv(path, separator="\t", quote_style="never"),
     "csv": lambda e, path: e.table.write_csv(path),
     "tsv.gz": packed,
     "tsv.zip": packed,

@@ -57,7 +57,15 @@ class Text:
 class Block:
     grid: Grid
     siblings: sparse.csr_array
-    features: Features
+    glosses: Features  # kept once for each gloss, which saves memory
+    pairs: Features
+
+    def features(self, cells: Array | None = None) -> Features:
+        """Of all the pairs, or of those in these cells."""
+        ends, pairs = self.grid.ends, self.pairs
+        if cells is not None:
+            ends, pairs = ends[:, cells], {name: v.take(cells, -1) for name, v in pairs.items()}
+        return {name: values.take(ends) for name, values in self.glosses.items()} | pairs
 
 
 def read(grid: Grid) -> tuple[list[Text], Vocabulary]:
@@ -76,7 +84,7 @@ def reconsider(blocks: Blocks[Block], opinion: Callable[[Block], Array]) -> Bloc
 
     def extend(block: Block) -> Block:
         features = consistency(block.grid, block.siblings, *opinion(block))
-        return replace(block, features=block.features | features)
+        return replace(block, pairs=block.pairs | features)
 
     return _with_habits(blocks.map(extend), ("linked_row", "linked_row_best"))
 
@@ -93,14 +101,14 @@ def _compare(text: Text, vocabulary: Vocabulary) -> Block:
     alignment = text.align(vocabulary)
     siblings = alignment.siblings(importance(alignment, vocabulary))
     wording = similarities(alignment, vocabulary)
-    senses = profiles(text.cleaned, alignment, vocabulary, siblings)
-    return Block(text.grid, siblings, senses | wording | rivalry(text.grid, wording))
+    glosses, senses = profiles(text.cleaned, alignment, vocabulary, siblings)
+    return Block(text.grid, siblings, glosses, senses | wording | rivalry(text.grid, wording))
 
 
 def _with_habits(blocks: Blocks[Block], names: Sequence[str]) -> Blocks[Block]:
     def extend(block: Block, usual: Features) -> Block:
         pairs = block.grid.ends.shape[1]
         spread = {name: np.broadcast_to(v, (*v.shape[:-1], pairs)) for name, v in usual.items()}
-        return replace(block, features=block.features | spread)
+        return replace(block, pairs=block.pairs | spread)
 
-    return blocks.map(extend, blocks.reduce(lambda b: totals(b.grid, b.features, names), habits))
+    return blocks.map(extend, blocks.reduce(lambda b: totals(b.grid, b.features(), names), habits))

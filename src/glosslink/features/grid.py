@@ -49,7 +49,9 @@ class Grid:
     @classmethod
     def of_run(cls, pairs: pl.DataFrame) -> "Grid":
         grid, cell = cls.of(pairs)
-        given = pairs.drop("key", "left_definition", "right_definition").with_columns(cell=cell)
+        given = pairs.drop("key", "left_definition", "right_definition").with_columns(
+            cell=cell.astype(np.int32)
+        )
         return replace(grid, given=given)
 
     def blocks(self) -> list["Grid"]:

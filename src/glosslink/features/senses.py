@@ -13,7 +13,8 @@ from glosslink.relations import Array
 
 def profiles(
     cleaned: pl.DataFrame, alignment: Alignment, vocabulary: Vocabulary, siblings: sparse.csr_array
-) -> Features:
+) -> tuple[Features, Features]:
+    """Features with a value for each gloss, and those with values for each pair."""
     grid, words = alignment.grid, alignment.words
     rarity = vocabulary.rarity[words.word]
     half = grid.entry * 2 + grid.side  # one dictionary's half of an entry
@@ -42,10 +43,10 @@ def profiles(
     for name in ("core_words", "full_length", "centrality", "rarity"):
         mean = np.bincount(half, glosses[name])[half] / senses
         glosses[f"relative_{name}"] = (glosses[name] + 0.01) / (mean + 0.01)
-    features = {name: values[grid.ends] for name, values in compact(glosses).items()}
-    for name in ("senses", "mass"):
-        features[f"{name}_ratio"] = (features[name] + 1) / (features[name][::-1] + 1)
-    return features | {"same_label": _same_label(cleaned["labels"], grid.ends)}
+    glosses = compact(glosses)
+    sizes = {f"{name}_ratio": glosses[name][grid.ends] + 1 for name in ("senses", "mass")}
+    pairs = {name: both / both[::-1] for name, both in sizes.items()}
+    return glosses, pairs | {"same_label": _same_label(cleaned["labels"], grid.ends)}
 
 
 def _same_label(labels: pl.Series, ends: Array) -> Array:

@@ -20,7 +20,7 @@ from glosslink.parallel import each
 
 log = logging.getLogger(__name__)
 
-LARGE = 256 * 2**20  # bytes
+LARGE = 128 * 2**20  # bytes
 
 
 class Frame(Protocol):
@@ -69,7 +69,10 @@ def read_both(
     large = [
         side
         for side in sizes
-        if sift and sizes[side] > LARGE and sizes[side] == max(sizes.values())
+        if sift
+        and readers[side].sifts
+        and sizes[side] > LARGE
+        and sizes[side] == max(sizes.values())
     ][-1:]
     later = large or [side for side, reader in readers.items() if reader.format == "wikidata"]
 

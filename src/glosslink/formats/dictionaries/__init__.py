@@ -34,7 +34,10 @@ NESTED: dict[str, Callable[[Source, Collector], None]] = {
 _ROOTS = {"LexicalResource": "wn-lmf", "lift": "lift", "lexicographicResource": "dmlex-xml"}
 # JSON is in a format if it has a key from each of the sets.
 _KEYS = {
-    "wikidata": [{"mainsnak", "lexicalCategory", "sitelinks", "entities", "descriptions"}, {"type"}],
+    "wikidata": [
+        {"mainsnak", "lexicalCategory", "sitelinks", "entities", "descriptions"},
+        {"type"},
+    ],
     "wn-json": [{"synsetRef", "writtenForm"}, {"@graph"}],
     "kaikki": [{"senses"}, {"glosses", "lang_code"}],
     "elexis-json": [{"senses", "sourceLanguage"}, {"canonicalForm", "meta"}],

@@ -37,6 +37,11 @@ class Reader:
             source = archives.choose(self.name, files, lambda file: recognise(file, wishes))
             self.sources, self.name, self.format = [source], source.name, _format(source, wishes)
 
+    @property
+    def sifts(self) -> bool:
+        """Whether it heeds a sieve. These formats have a sense's headword apart from the sense."""
+        return self.format not in (*rdf.FORMATS, "cldf", "wndb")
+
     def size(self) -> int:
         return sum(source.size() for source in self.sources)
 

@@ -34,9 +34,9 @@ class TreeScorer:
     def score(self, candidates: Candidates, floor: float = 0.0) -> Scores:
         pairs = candidates.pairs
         log.info("Comparing the definitions of %s pairs", f"{len(pairs):,}")
-        parts = runs(pairs, *{"known"} & {*pairs.columns})
-        place = np.argsort(np.concatenate([part["row"].to_numpy() for part in parts]))
-        blocks = describe(candidates.spread(parts).map(Grid.of_run))
+        grids = candidates.spread(runs(pairs, *{"known"} & {*pairs.columns})).map(Grid.of_run)
+        place = np.argsort(np.concatenate(grids.collect(lambda grid: grid.given["row"].to_numpy())))
+        blocks = describe(grids)
         log.info("Scoring, first pass")
         blocks = reconsider(blocks, self._first_pass)
         log.info("Scoring, second pass")
@@ -47,7 +47,7 @@ class TreeScorer:
         return Scores(confidence, np.concatenate(relations)[place])
 
     def _first_pass(self, block: Block) -> Array:
-        columns = Table.of(block.features).columns
+        columns = Table.of(block.features()).columns
         opinion = expit(np.vstack([self.forests[name].log_odds(columns) for name in FIRST_PASS]))
         # The second pass takes known pairs as near certain, where others can profit from that.
         entry, cell = (block.grid.given[name].to_numpy() for name in ("entry", "cell"))
@@ -58,7 +58,7 @@ class TreeScorer:
         return opinion
 
     def _second_pass(self, block: Block) -> Array:
-        odds = logit(block.features["linked"].astype(float))
+        odds = logit(block.pairs["linked"].astype(float))
         if (unsettled := odds > logit(SETTLED)).any():
             (odds[unsettled],) = self.forests["link"].log_odds(_table(block, unsettled).columns)
         return expit(np.minimum(odds, odds / self.caution))[block.grid.given["cell"]]
@@ -74,6 +74,5 @@ class TreeScorer:
         return relations[cell].round(DECIMALS)
 
 
-def _table(block: Block, rows: Array) -> Table:
-    wanted = np.flatnonzero(rows)
-    return Table.of({name: values.take(wanted, -1) for name, values in block.features.items()})
+def _table(block: Block, wanted: Array) -> Table:
+    return Table.of(block.features(np.flatnonzero(wanted)))

@@ -94,6 +94,6 @@ def grow_forests(
 
 
 def _table(blocks: Sequence[Block]) -> Table:
-    tables = [Table.of(block.features) for block in blocks]
+    tables = [Table.of(block.features()) for block in blocks]
     columns = np.asfortranarray(np.hstack([t.columns for t in tables]))  # LightGBM takes rows
     return Table(tables[0].names, columns, np.concatenate([t.lean for t in tables]))
