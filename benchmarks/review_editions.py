@@ -14,13 +14,15 @@ from tempfile import TemporaryDirectory
 
 import polars as pl
 
-from glosslink.candidates import IDS
+from glosslink.candidates import IDS, SIDES
 from glosslink.project import contents, store
 from glosslink.project.project import Project
 from glosslink.report import write_report
 
 FATES = ("renumbered", "reworded", "split", "deleted")
 COLUMNS = ("id", "headword", "pos", "definition", "example", "labels")
+QUEUED = """SELECT side, id FROM open_changes JOIN senses ON senses.n = old
+    JOIN entries ON entries.n = entry WHERE state = 'changed'"""
 
 
 def edition(senses: pl.DataFrame, share: float, seed: int) -> pl.DataFrame:
@@ -64,10 +66,10 @@ def check(project: Project, share: float = 0.1, seed: int = 0) -> dict[str, int]
         project.update(left=new[0].select(COLUMNS), right=new[1].select(COLUMNS))
     after, due = contents.decisions(project.path), before.with_columns(untouched=True)
     changed = set()
-    for ids, senses, lexicon in zip(IDS, new, old, strict=True):
+    for side, ids, senses, lexicon in zip(SIDES, IDS, new, old, strict=True):
         same = senses.filter(pl.col("fate").is_in(["untouched", "renumbered"]))
         gone = lexicon.senses.join(same, left_on="id", right_on="was", how="anti")
-        changed |= {*gone.join(before, left_on="id", right_on=ids, how="semi")["key"]}
+        changed |= {(side, id) for id in {*gone["id"]} & {*before[ids]}}
         due = (
             due.join(same.select("was", "id", "fate"), left_on=ids, right_on="was", how="left")
             .filter(pl.col(ids).is_null() | pl.col("id").is_not_null())
@@ -79,7 +81,7 @@ def check(project: Project, share: float = 0.1, seed: int = 0) -> dict[str, int]
         )
     lost = due.join(after, before.columns, "anti", nulls_equal=True)
     with store.transaction(project.path) as db:
-        queued = {key for (key,) in db.execute("SELECT key FROM entries WHERE state = 'changed'")}
+        queued = {tuple(row) for row in db.execute(QUEUED)}
     return {
         "Decisions before": len(before),
         "Those on untouched senses": due["untouched"].sum(),
@@ -87,7 +89,7 @@ def check(project: Project, share: float = 0.1, seed: int = 0) -> dict[str, int]
         "Lost by an untouched sense": lost["untouched"].sum(),
         "Lost by a renumbered sense": (~lost["untouched"]).sum(),
         "On a wrong sense": len(after.join(due, before.columns, "anti", nulls_equal=True)),
-        "Headwords with a changed, decided sense": len(changed),
+        "Decided senses that changed": len(changed),
         "Those not back in the queue": len(changed - queued),
     }
 

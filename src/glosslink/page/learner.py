@@ -41,6 +41,6 @@ class Learner:
 
 if __name__ == "__main__":
     try:
-        Project(sys.argv[1], "learner").learn()
+        Project(sys.argv[1], "learner").learn(background=True)
     except GlosslinkError as error:
         sys.exit(f"glosslink: learning stopped: {error}")

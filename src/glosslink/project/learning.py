@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 import polars as pl
 
@@ -14,7 +15,8 @@ from glosslink.relations import RELATIONS, Scores
 from glosslink.scoring.adapting import adapt
 
 # Reading and writing go in short turns, so that a reviewer's save never waits long.
-READ_SENSES, WRITE_PAIRS, PAUSE_SECONDS = 1000, 500, 0.02
+TURN, BACKGROUND_TURN = 10_000, 150  # left senses to read, or pairs to write
+BACKGROUND_REST = 2  # how many times as long as a turn took the file is then left alone
 VISIBLE = 0.005  # a smaller change in a probability is not worth writing
 PROPOSAL = ("proposed", "confidence", "relation_confidence", "error")
 
@@ -32,12 +34,13 @@ def proposals(decisions: Decisions) -> pl.DataFrame:
     )
 
 
-def learn(path: File) -> int:
+def learn(path: File, *, background: bool = False) -> int:
     """Returns how many proposals changed their relation. No decided pair is written to."""
+    size, rest = (BACKGROUND_TURN, BACKGROUND_REST) if background else (TURN, 0)
     with transaction(path) as db:
         before, done = settings(db), queue.progress(db).entries["done"]
         last = value(db, "SELECT max(left_sense) FROM pairs")
-    pairs = pl.concat(_read(path, last))
+    pairs = pl.concat(_read(path, last, size, rest), rechunk=True)
     scores = Scores(pairs["score"].to_numpy(), pairs[RELATIONS].to_numpy())
     by_hand = (pl.col("bulk") == 0).fill_null(False).all().over("entry")
     scores = adapt(pairs.with_columns(known=pl.when(by_hand).then("known")), scores)
@@ -48,8 +51,8 @@ def learn(path: File) -> int:
         moved=pl.max_horizontal((pl.col(name) - pairs[name]).abs() for name in PROPOSAL[1:]),
     )
     changed = new.filter(pairs["known"].is_null(), pl.col("flipped") | (pl.col("moved") >= VISIBLE))
-    for part in changed.sort("entry").iter_slices(WRITE_PAIRS):
-        with transaction(path, write=True) as db:
+    for part in changed.sort("entry").iter_slices(size):
+        with _resting(rest), transaction(path, write=True) as db:
             if settings(db)["edition"] != before["edition"]:
                 return 0
             db.executemany(
@@ -60,17 +63,23 @@ def learn(path: File) -> int:
                 part[*PROPOSAL, "left_sense", "right_sense"].rows(),
             )
             log.refresh(db, part["entry"].unique().to_list())
-        time.sleep(PAUSE_SECONDS)
     with transaction(path, write=True) as db:
         configure(db, learned=done)
     return int(changed["flipped"].sum())
 
 
-def _read(path: File, last: int) -> Iterator[pl.DataFrame]:
+@contextmanager
+def _resting(times: float) -> Iterator[None]:
+    start = time.monotonic()
+    yield
+    time.sleep(min(times * (time.monotonic() - start), 1))
+
+
+def _read(path: File, last: int, size: int, rest: float) -> Iterator[pl.DataFrame]:
     numbers = dict.fromkeys(("left_sense", "right_sense", "entry", "bulk"), pl.Int64)
     figures = dict.fromkeys((*PROPOSAL[1:], "score", *RELATIONS), pl.Float64)
-    for start in range(0, last + 1, READ_SENSES):
-        with transaction(path) as db:
+    for start in range(0, last + 1, size):
+        with _resting(rest), transaction(path) as db:
             part = select(
                 db,
                 f"""SELECT {", ".join([*numbers, *figures])}, proposed, relation AS known,
@@ -80,7 +89,7 @@ def _read(path: File, last: int) -> Iterator[pl.DataFrame]:
                 JOIN entries AS e ON e.n = entry
                 JOIN senses AS a ON a.n = left_sense JOIN senses AS b ON b.n = right_sense
                 WHERE left_sense BETWEEN ? AND ?""",
-                *(start, start + READ_SENSES - 1),
+                *(start, start + size - 1),
                 **numbers | figures,
             )
         yield part

@@ -162,11 +162,14 @@ class Project:
     def redo(self, action: int | None = None) -> Action | None:
         return self._reverse(action, undo=False)
 
-    def learn(self) -> int:
-        """Update the unreviewed proposals from the decisions, and count those that changed."""
+    def learn(self, *, background: bool = False) -> int:
+        """Update the unreviewed proposals from the decisions, and count those that changed.
+
+        In the `background` it takes longer, and stays out of reviewers' way.
+        """
         from glosslink.project import learning
 
-        return learning.learn(self.path)
+        return learning.learn(self.path, background=background)
 
     def update(
         self,

@@ -82,18 +82,22 @@ def find(db: Database, wanted: Filter, reviewer: str, limit: int) -> Queue:
         raise GlosslinkError(f"the state '{wanted.state}' is not one of {', '.join(STATES)}")
     start, marks = spelling(wanted.search.strip()), _marks(wanted)
     conditions = {
-        STATES[wanted.state]: True,
+        f"{LISTED} AND marks & :marks": marks is not None,
+        STATES[wanted.state]: wanted.state != "all" or marks is None,
         _spelt("BETWEEN :start AND :end"): start,
         "pos = :pos": wanted.pos is not None,
-        f"{LISTED} AND marks & :marks": marks is not None,
     }
     where = " AND ".join(condition for condition, used in conditions.items() if used)
     ranked = not start and wanted.state in ("to-review", "changed", "skipped", "bulk")
     given = {"start": start, "end": start + _LAST, "pos": wanted.pos, "marks": marks}
     given |= {"reviewer": reviewer, "limit": limit}
+    order = "priority DESC, " * ranked + "spelling, pos"
+    # Without a search, the few listed entries are quicker to sort than to find among all.
+    index = "INDEXED BY queue" if not start and where.startswith(LISTED) else ""
     rows = db.execute(
-        f"""SELECT n, headword, pos, state, senses, errors, disputed FROM entries WHERE {where}
-        ORDER BY {"priority DESC, " * ranked}spelling, pos LIMIT :limit""",
+        f"""SELECT n, headword, pos, state, senses, errors, disputed FROM entries WHERE n IN (
+            SELECT n FROM entries {index} WHERE {where} ORDER BY {order} LIMIT :limit
+        ) ORDER BY {order}""",
         given,
     )
     (total,) = db.execute(f"SELECT count(*) FROM entries WHERE {where}", given).fetchone()
