@@ -18,7 +18,7 @@ from glosslink import datasets
 from glosslink.candidates import Candidates
 from glosslink.features.cleaning import clean
 from glosslink.graph.nodes import NODE
-from glosslink.graph.support import EVIDENCE, adjusted
+from glosslink.graph.support import EVIDENCE, adjusted, measured
 from glosslink.matching.threshold import choose
 from glosslink.relations import Scores
 
@@ -79,7 +79,7 @@ def report(found, linked, model):
         runs[f"With all, {change.__name__}"] = replace(found, right=change(found.right, rng)), []
     for name, (candidates, kinds) in runs.items():
         start = time.process_time()
-        confidence = adjusted(candidates, scores.confidence, kinds)
+        confidence = adjusted(candidates.pairs, scores.confidence, measured(candidates, kinds))
         seconds = time.process_time() - start
         if confidence is not scores.confidence:
             f, loss = quality(Scores(confidence, scores.relations), linked)

@@ -15,11 +15,11 @@ from glosslink import GlosslinkError
 from glosslink.blocking.exact import Exact
 from glosslink.candidates import Candidates
 from glosslink.formats import wndb
-from glosslink.graph import hapax
+from glosslink.graph import hapax, support
 from glosslink.graph.overlap import PropertyOverlap
 from glosslink.graph.pagerank import PageRank
 from glosslink.graph.push import Walk
-from glosslink.graph.support import EVIDENCE, adjusted
+from glosslink.graph.support import EVIDENCE
 from glosslink.lexicon import RELATION_FIELDS, Lexicon
 from glosslink.relations import Scores
 
@@ -40,6 +40,10 @@ def lexicon(senses, relations="", **columns):
     ]
     edges = pl.DataFrame(rows, RELATION_FIELDS, orient="row")
     return Lexicon.of("test", "test", records, relations=edges)
+
+
+def adjusted(found, confidence, kinds=()):
+    return support.adjusted(found.pairs, confidence, support.measured(found, kinds))
 
 
 def candidates(left, right):

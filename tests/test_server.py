@@ -13,9 +13,9 @@ from reviewing import POCKET, example_project, servers, standing  # noqa: F401
 
 from glosslink import GlosslinkError
 from glosslink.page.server import application
-from glosslink.web.listening import token_for
 from glosslink.project.project import Project
 from glosslink.relations import LABELS
+from glosslink.web.listening import token_for
 
 TOKEN = "a-token-for-the-tests"
 

@@ -31,21 +31,21 @@ class Evidence:
     limits: tuple[float, float]  # the lowest and the highest ratio of a level
 
 
-def adjusted(candidates: Candidates, confidence: Array, kinds: Iterable[str] = ()) -> Array:
-    """The confidence of each pair, given the evidence that both dictionaries have: all of it, or
-    only these `kinds`."""
-    entry = candidates.pairs["entry"].to_numpy()
-    ratios = [
-        _ratios(values, confidence, entry, kind)
-        for kind in (EVIDENCE[name] for name in kinds or EVIDENCE)
-        if (values := kind.measure(candidates)) is not None
-    ]
+def measured(candidates: Candidates, kinds: Iterable[str] = ()) -> dict[str, Array]:
+    """The evidence that both dictionaries have: all of it, or only these `kinds`."""
+    found = {name: EVIDENCE[name].measure(candidates) for name in kinds or EVIDENCE}
+    return {name: values for name, values in found.items() if values is not None}
+
+
+def adjusted(pairs: pl.DataFrame, confidence: Array, evidence: dict[str, Array]) -> Array:
+    entry = pairs["entry"].to_numpy()
+    ratios = [_ratios(v, confidence, entry, EVIDENCE[name]) for name, v in evidence.items()]
     if not ratios:
         return confidence
     ratio = np.prod(ratios, axis=0)
     # Evidence for a rival speaks against a pair. Senses may have several links, so only by half.
     rows = np.flatnonzero(np.isin(entry, entry[ratio != 1]))
-    senses = candidates.pairs["entry", *IDS][rows].with_row_index("row")
+    senses = pairs["entry", *IDS][rows].with_row_index("row")
     left, right = (
         _of_rivals(sense.to_numpy(), confidence[rows], ratio[rows])
         for sense in senses.select(pl.col("row").first().over("entry", i).alias(i) for i in IDS)

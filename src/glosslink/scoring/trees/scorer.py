@@ -10,7 +10,7 @@ from scipy.special import expit, logit, softmax
 from glosslink.candidates import Candidates
 from glosslink.features import Block, Grid, Table, describe, reconsider
 from glosslink.features.grid import runs
-from glosslink.graph.support import adjusted
+from glosslink.graph.support import adjusted, measured
 from glosslink.relations import EXACT, NONE, Array, Scores, known_labels
 from glosslink.scoring.trees.forest import Forest
 
@@ -34,6 +34,7 @@ class TreeScorer:
     def score(self, candidates: Candidates, floor: float = 0.0) -> Scores:
         pairs = candidates.pairs
         log.info("Comparing the definitions of %s pairs", f"{len(pairs):,}")
+        evidence = measured(candidates)  # first, while the features take no memory
         grids = candidates.spread(runs(pairs, *{"known"} & {*pairs.columns})).map(Grid.of_run)
         place = np.argsort(np.concatenate(grids.collect(lambda grid: grid.given["row"].to_numpy())))
         blocks = describe(grids)
@@ -42,7 +43,7 @@ class TreeScorer:
         log.info("Scoring, second pass")
         defined = (pairs["left_definition"] != "") & (pairs["right_definition"] != "")
         confidence = np.concatenate(blocks.collect(self._second_pass))[place]
-        confidence = adjusted(candidates, confidence * defined.to_numpy()).round(DECIMALS)
+        confidence = adjusted(pairs, confidence * defined.to_numpy(), evidence).round(DECIMALS)
         relations = blocks.map(self._relations, confidence >= floor).collect(np.asarray)
         return Scores(confidence, np.concatenate(relations)[place])
 
