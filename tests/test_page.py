@@ -61,7 +61,9 @@ def test_a_whole_review_with_one_key_and_its_export(project, visit):
     proposed, page = project.to_polars(), visit(project)
     for done in range(12):
         shows(page, "#counts", f"{done} of 12 entries")
+        accepted = page.url
         press(page, "Enter")
+        expect(page).not_to_have_url(accepted)  # a key pressed sooner would not count
     shows(page, "#blank", "The review is finished")
     assert len(links(project)) == len(proposed)
     press(page, "e")
