@@ -15,9 +15,9 @@ from tempfile import TemporaryDirectory
 import polars as pl
 
 from glosslink.candidates import IDS, SIDES
-from glosslink.project import contents, store
 from glosslink.project.project import Project
 from glosslink.report import write_report
+from glosslink.storage import contents, store
 
 FATES = ("renumbered", "reworded", "split", "deleted")
 COLUMNS = ("id", "headword", "pos", "definition", "example", "labels")

@@ -11,8 +11,8 @@ import polars as pl
 import pytest
 from conftest import ROOT
 
-from glosslink.project import contents
 from glosslink.project.project import Project
+from glosslink.storage import contents
 
 POCKET = "https://example.org/pocket/"
 

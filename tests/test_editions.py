@@ -7,9 +7,9 @@ from reviewing import POCKET, dictionary, example_project, links, standing  # no
 
 import glosslink
 from glosslink import GlosslinkError
-from glosslink.project import contents
 from glosslink.project.log import Conflict
 from glosslink.project.project import Project
+from glosslink.storage import contents
 
 LEFT = (
     "1 bank: land beside a river",

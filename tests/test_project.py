@@ -12,12 +12,12 @@ from test_docs import test_examples_run as run_page
 import glosslink
 from glosslink import GlosslinkError
 from glosslink.formats import links as link_files
-from glosslink.project import contents
 from glosslink.project.agreement import alpha
 from glosslink.project.log import Conflict
 from glosslink.project.project import Project
 from glosslink.project.queue import Filter
 from glosslink.relations import LABELS
+from glosslink.storage import contents
 
 STORED = ROOT / "tests/stored/project-1"
 

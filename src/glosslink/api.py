@@ -13,7 +13,7 @@ from glosslink.blocking.forms import check_pairs
 from glosslink.candidates import Candidates
 from glosslink.config import ConfigSource
 from glosslink.errors import GlosslinkError
-from glosslink.explanation import Explanation
+from glosslink.explaining.explanation import Explanation
 from glosslink.formats import ColumnNames, Dictionary, read_both
 from glosslink.formats.files import PathLike
 from glosslink.formats.shared_task import PairFile
@@ -21,8 +21,8 @@ from glosslink.links import Links
 from glosslink.matching import Constraint
 from glosslink.model import Model, ModelSource
 from glosslink.normalising import tidy
-from glosslink.project import store
 from glosslink.relations import known_labels
+from glosslink.storage import store
 
 Level = Literal["sense", "concept"]
 

@@ -16,7 +16,7 @@ from glosslink.formats import links as link_files
 from glosslink.formats.files import PathLike
 from glosslink.formats.links.ids import resolve
 from glosslink.formats.shared_task import PairFile
-from glosslink.project import contents, store
+from glosslink.storage import contents, store
 
 Data = PathLike | Sequence[PathLike]
 

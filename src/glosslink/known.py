@@ -12,8 +12,8 @@ from glosslink.formats.links import reading
 from glosslink.formats.links.ids import with_own_ids
 from glosslink.formats.source import PathLike
 from glosslink.lexicon import Lexicon
-from glosslink.project import contents, store
 from glosslink.relations import EXACT, NONE, RELATIONS, Scores, known_labels
+from glosslink.storage import contents, store
 
 log = logging.getLogger(__name__)
 

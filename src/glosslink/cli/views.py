@@ -9,7 +9,7 @@ from rich.table import Column
 from rich.text import Text
 
 from glosslink.cli.terminal import console, note, say, table
-from glosslink.explanation import MEANINGS, Explanation
+from glosslink.explaining.explanation import MEANINGS, Explanation
 from glosslink.formats.links import tables
 from glosslink.links import DOUBTFUL, Links
 from glosslink.relations import LABELS

@@ -16,7 +16,7 @@ from glosslink.project.deciding import Bulk, Ruling
 from glosslink.project.log import Conflict
 from glosslink.project.project import Project
 from glosslink.project.queue import Filter
-from glosslink.project.store import Side
+from glosslink.storage.store import Side
 
 PRESENT_SECONDS = 30  # after a reviewer's page last asked for the status
 

@@ -18,7 +18,7 @@ from glosslink.page.learner import Learner
 from glosslink.page.routes import router
 from glosslink.project.log import Conflict
 from glosslink.project.project import Project
-from glosslink.project.store import File, StorageError
+from glosslink.storage.store import File, StorageError
 from glosslink.web.guard import Guard
 from glosslink.web.listening import address, listen, run, token_for
 

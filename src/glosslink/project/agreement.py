@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from glosslink.project.log import VERDICTS
-from glosslink.project.store import Database
+from glosslink.storage.store import Database
 
 
 @dataclass(frozen=True)

@@ -8,18 +8,20 @@ from uuid import uuid4
 
 import polars as pl
 
-from glosslink import api, evidence, pipeline
+from glosslink import api, pipeline
 from glosslink.errors import GlosslinkError
+from glosslink.explaining import evidence
 from glosslink.formats import ColumnNames, Dictionary
 from glosslink.formats.files import check_writable, replacing
 from glosslink.lexicon import Lexicon
 from glosslink.model import MANIFEST, Model, ModelSource
-from glosslink.project import contents, editions, log, store
+from glosslink.project import log
 from glosslink.project.learning import proposals
 from glosslink.project.queue import spelling
-from glosslink.project.store import Database, File, Side, value
-from glosslink.project.tables import insert, parquet, select
 from glosslink.relations import RELATIONS
+from glosslink.storage import contents, editions, store
+from glosslink.storage.store import Database, File, Side, value
+from glosslink.storage.tables import insert, parquet, select
 
 logger = logging.getLogger(__name__)
 

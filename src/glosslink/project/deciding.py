@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 from glosslink.errors import GlosslinkError
 from glosslink.project import log
-from glosslink.project.store import Database, Side, value
+from glosslink.storage.store import Database, Side, value
 
 Label = Literal["exact", "broader", "narrower", "related", "none"]
 # Left id, right id, relation. One id of None: no counterpart. A relation of None: undecided again.

@@ -5,11 +5,11 @@ from dataclasses import dataclass, fields
 from sqlite3 import Row
 from typing import Any
 
-from glosslink import reasons
 from glosslink.errors import GlosslinkError
+from glosslink.explaining import reasons
 from glosslink.project import log
 from glosslink.project.deciding import Ruling
-from glosslink.project.store import Database, Side
+from glosslink.storage.store import Database, Side
 
 _MEMBERS = "SELECT sense FROM members WHERE entry = ?1"
 _OURS = f"(left_sense IN ({_MEMBERS}) OR right_sense IN ({_MEMBERS}))"

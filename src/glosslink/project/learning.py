@@ -9,10 +9,10 @@ import polars as pl
 from glosslink.matching import MatcherStage
 from glosslink.pipeline import Decisions, decide
 from glosslink.project import log, queue
-from glosslink.project.store import File, configure, settings, transaction, value
-from glosslink.project.tables import select
 from glosslink.relations import RELATIONS, Scores
 from glosslink.scoring.adapting import adapt
+from glosslink.storage.store import File, configure, settings, transaction, value
+from glosslink.storage.tables import select
 
 # Reading and writing go in short turns, so that a reviewer's save never waits long.
 TURN, BACKGROUND_TURN = 10_000, 150  # left senses to read, or pairs to write

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from glosslink.errors import GlosslinkError
-from glosslink.project.store import Database, sql, value
+from glosslink.storage.store import Database, sql, value
 
 Decision = tuple[int, int, str | None, bool]  # left sense, right sense, relation, implied
 

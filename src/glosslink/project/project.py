@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING, Unpack
 from uuid import UUID, uuid5
 
 from glosslink.errors import GlosslinkError
-from glosslink.project import agreement, deciding, entries, log, queue, store
+from glosslink.project import agreement, deciding, entries, log, queue
 from glosslink.project.deciding import Bulk, Ruling
 from glosslink.project.entries import Entry, Sense
 from glosslink.project.log import Action
 from glosslink.project.queue import Filter, Progress, Queue
-from glosslink.project.store import Database, File, Side
+from glosslink.storage import store
+from glosslink.storage.store import Database, File, Side
 
 if TYPE_CHECKING:  # reviewing needs none of the numerical libraries, and so starts quickly
     import polars as pl
@@ -189,7 +190,7 @@ class Project:
 
     def to_polars(self, *, reviewed: bool = False) -> pl.DataFrame:
         """The decisions and, unless only what was `reviewed`, the proposals that still stand."""
-        from glosslink.project import contents
+        from glosslink.storage import contents
 
         with self._reading() as db:
             return contents.links(db, reviewed=reviewed)

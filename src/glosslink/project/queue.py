@@ -7,7 +7,7 @@ from typing import Literal, get_args
 
 from glosslink.errors import GlosslinkError
 from glosslink.project.entries import Sense
-from glosslink.project.store import Database, Side
+from glosslink.storage.store import Database, Side
 
 Relation = Literal["exact", "broader", "narrower", "related"]
 LISTED = "state != 'unshared'"

@@ -10,7 +10,7 @@ import polars as pl
 
 from glosslink.candidates import SIDES
 from glosslink.evaluation.metrics import Metrics, measure
-from glosslink.explanation import MEANINGS
+from glosslink.explaining.explanation import MEANINGS
 from glosslink.links import DOUBTFUL
 from glosslink.report import plots
 from glosslink.report.markup import tag

@@ -14,9 +14,9 @@ from glosslink.formats.files import PathLike
 from glosslink.formats.links.ids import resolve
 from glosslink.lexicon import Lexicon
 from glosslink.links import Links
-from glosslink.project import contents, store
 from glosslink.project.project import Project
 from glosslink.project.queue import Progress
+from glosslink.storage import contents, store
 
 Subject = Links | Project | PathLike
 

@@ -4,9 +4,9 @@ import polars as pl
 
 from glosslink.candidates import SIDES
 from glosslink.lexicon import Lexicon
-from glosslink.project import editions
-from glosslink.project.store import Database, File, Side, transaction
-from glosslink.project.tables import select
+from glosslink.storage import editions
+from glosslink.storage.store import Database, File, Side, transaction
+from glosslink.storage.tables import select
 
 _ENDS = "LEFT JOIN senses AS a ON a.n = left_sense LEFT JOIN senses AS b ON b.n = right_sense"
 

@@ -6,7 +6,7 @@ from io import BytesIO
 import polars as pl
 from polars.datatypes import DataTypeClass
 
-from glosslink.project.store import Database
+from glosslink.storage.store import Database
 
 
 def select(db: Database, query: str, *parameters: object, **types: DataTypeClass) -> pl.DataFrame:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from glosslink import evidence, reasons
+from glosslink.explaining import evidence, reasons
 from glosslink.pipeline import Decisions
 from glosslink.relations import RELATIONS
 

@@ -7,8 +7,8 @@ from rapidfuzz.fuzz import token_set_ratio
 from rapidfuzz.utils import default_process
 
 from glosslink.lexicon import Lexicon
-from glosslink.project.store import Database, Side
-from glosslink.project.tables import select
+from glosslink.storage.store import Database, Side
+from glosslink.storage.tables import select
 
 MEANING = ["key", "pos", "definition", "labels"]
 CONTENT = [*MEANING, "headword", "language", "example", "context"]

@@ -1,0 +1,1 @@
+"""Why a pair was linked, in plain words."""
