@@ -38,7 +38,9 @@ def servers(folder):
     def start(*arguments, port=0):
         command = [sys.executable, "-m", "glosslink", "review", *arguments, "--no-browser"]
         command += ["--port", str(port), "--reviewer", "editor-1"]
-        server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+        server = subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+        )
         started.append(server)
         line = server.stdout.readline()
         assert line, server.stderr.read()
@@ -54,7 +56,9 @@ def servers(folder):
 
 def standing(project):
     """The decisions, by pair, with the example's IRIs cut short."""
-    table = contents.decisions(project.path).with_columns(pl.col("right_id").str.strip_prefix(POCKET))
+    table = contents.decisions(project.path).with_columns(
+        pl.col("right_id").str.strip_prefix(POCKET)
+    )
     return {(left, right): relation for left, right, relation, _ in table.rows()}
 
 

@@ -27,6 +27,7 @@ def test_the_scores_are_lightgbms(settings, rows):
     forest = Forest.of(grown.model_to_string())
     sample = features[:rows].copy()
     feature, cuts = forest.cuts[0]
-    sample[: len(cuts), feature] = cuts[:rows, 0]  # right on the thresholds
+    edges = cuts[abs(cuts) > 1e-30][:rows]  # LightGBM takes anything smaller for 0
+    sample[: len(edges), feature] = edges
     expected = grown.predict(sample, raw_score=True).reshape(rows, -1)
     assert forest.log_odds(sample.T).T == pytest.approx(expected, abs=1e-12)

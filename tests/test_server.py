@@ -38,7 +38,9 @@ def test_every_confirmed_decision_survives_kill_9(project, serve):
         # The save in flight is there whole, or not at all.
         stored = len(project.history())
         assert stored in (confirmed, confirmed + 1)
-        assert [*standing(project).values()] == [LABELS[(stored - 1) % 5]] * len(pairs) * bool(stored)
+        assert [*standing(project).values()] == [LABELS[(stored - 1) % 5]] * len(pairs) * bool(
+            stored
+        )
         confirmed = stored
     assert confirmed
     with closing(sqlite3.connect(project.path)) as db:
@@ -72,7 +74,9 @@ def test_review_links_listens_on_loopback_and_stops_cleanly(folder, serve, cli):
 def test_other_sites_are_refused(project, headers):
     client = TestClient(application(project), "http://localhost")
     assert client.post("/api/entries/1/skip", headers=headers).status_code == 403
-    assert client.get("/api/queue", headers=headers).status_code == (403 if "Host" in headers else 200)
+    assert client.get("/api/queue", headers=headers).status_code == (
+        403 if "Host" in headers else 200
+    )
     assert project.history() == []
     assert client.post("/api/entries/1/skip", headers={"Origin": "http://localhost"}).is_success
 
@@ -110,9 +114,15 @@ def test_bad_requests_get_a_reason(project):
         client.post("/api/entries/1/decide", json={"version": 0, "rulings": []}),
         client.post("/api/entries/1/decide", json={"rulings": [["bank-1", POCKET]]}),
         client.post("/api/entries/1/comment", json={"text": "x" * 10_001}),
-        client.post("/api/entries/1/comment", content='{"text": "\\ud800"}', headers={"Content-Type": "application/json"}),
+        client.post(
+            "/api/entries/1/comment",
+            content='{"text": "\\ud800"}',
+            headers={"Content-Type": "application/json"},
+        ),
         client.post("/api/actions/1/undo"),
     ]
-    assert [(answer.status_code, "error" in answer.json()) for answer in answers] == [(400, True)] * len(answers)
+    assert [(answer.status_code, "error" in answer.json()) for answer in answers] == [
+        (400, True)
+    ] * len(answers)
     assert client.post("/api/entries/1/comment", content=bytes(17 * 2**20)).status_code == 413
     assert project.history() == []
