@@ -30,4 +30,4 @@ def test_the_scores_are_lightgbms(settings, rows):
     edges = cuts[abs(cuts) > 1e-30][:rows]  # LightGBM takes anything smaller for 0
     sample[: len(edges), feature] = edges
     expected = grown.predict(sample, raw_score=True).reshape(rows, -1)
-    assert forest.log_odds(sample.T).T == pytest.approx(expected, abs=1e-12)
+    assert pytest.approx(expected, abs=1e-12) == forest.log_odds(sample.T).T

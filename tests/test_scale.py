@@ -8,6 +8,7 @@ import polars as pl
 import pytest
 from distributed import Client, LocalCluster
 from renderings import RENDERINGS, Entries
+from test_docs import test_examples_run as run_examples
 
 import glosslink
 from glosslink import GlosslinkError, cluster, formats
@@ -96,6 +97,7 @@ def test_a_worker_may_die_in_mid_run(client, pair, monkeypatch):
     assert killed
 
 
-def test_a_local_cluster_from_the_command_line(cli):
-    command = "link harbour.csv pocket.ttl"
-    assert cli(f"{command} --cluster local").stdout == cli(command).stdout
+def test_the_docs_local_cluster(folder):
+    run_examples("docs/scale.md", folder)
+    glosslink.link("harbour.csv", "pocket.ttl").write("plain.csv")
+    assert Path("links.csv").read_text() == Path("plain.csv").read_text()
