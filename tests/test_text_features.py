@@ -223,7 +223,7 @@ def test_a_stored_index_still_opens():
 
 def test_wordnet_stands_in_for_conceptnet(cli):
     cli(f"resource relations {require(Path('/usr/share/wordnet'), 'install wordnet-base')}")
-    pairs = [("dog", "canine"), ("hot", "cold"), ("wheel", "bicycle"), ("gelded", "emasculated")]
+    pairs = [("dog", "canine"), ("hot", "cold"), ("pedal", "bicycle"), ("gelded", "emasculated")]
     found = measured(pairs, name="word-relations")
     for row, name in enumerate(["hypernymy", "antonymy", "meronymy", "synonymy"]):
         assert found[name][row] == 1
