@@ -41,7 +41,7 @@ def best_rows(pairs: pl.DataFrame, scores: Scores) -> tuple[pl.DataFrame, Scores
     rows = pairs.with_columns(confidence=scores.confidence).with_row_index("row")
     best = rows.sort(-pl.col("confidence"), "key", "headword", "entry").unique(IDS, keep="first")
     row = best["row"].sort().to_numpy()
-    return pairs[row], Scores(scores.confidence[row], scores.relations[row])
+    return pairs[row], scores[row]
 
 
 def _merged(lexicon: Lexicon) -> Lexicon:

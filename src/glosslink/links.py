@@ -99,7 +99,9 @@ class Links:
     @cached_property
     def summary(self) -> Summary:
         entries = [
-            senses.group_by("key", "pos", "language").agg(pl.col("candidate").any())["candidate"]
+            senses.group_by(pl.struct("key", "pos", "language").hash()).agg(
+                pl.col("candidate").any()
+            )["candidate"]
             for senses in self._senses(self.left, self.right).values()
         ]
         return Summary(
@@ -137,8 +139,10 @@ class Links:
 
     def _senses(self, *lexicons: Lexicon) -> dict[str, pl.DataFrame]:
         return {
-            side: lexicon.senses.with_columns(
-                candidate=pl.col("id").is_in(self._decisions.pairs[f"{side}_id"].unique().implode())
+            side: lexicon.senses.with_columns(  # hashes take less time and memory than ids
+                candidate=pl.col("id")
+                .hash()
+                .is_in(self._decisions.pairs[f"{side}_id"].hash().unique().implode())
             )
             for side, lexicon in zip(SIDES, lexicons, strict=True)
         }

@@ -45,10 +45,7 @@ def decide(pairs: pl.DataFrame, scores: Scores, matcher: MatcherStage) -> Decisi
         scores = known.obey(pairs, scores)
     if "context" in pairs.columns:
         wanted = ~pairs["context"].fill_null(False).to_numpy() | known_labels(pairs)[0]
-        pairs, scores = (
-            pairs.filter(wanted),
-            Scores(scores.confidence[wanted], scores.relations[wanted]),
-        )
+        pairs, scores = pairs.filter(wanted), scores[wanted]
     pairs, scores = concepts.best_rows(pairs, scores)
     found = matcher.match(pairs, scores)
     named = np.where(found.labels == NONE, scores.likeliest(), found.labels)

@@ -34,6 +34,9 @@ class Scores:
     confidence: Array  # (pairs,): the probability of any link
     relations: Array  # (pairs, 4): the probability of each relation, given a link
 
+    def __getitem__(self, rows: Array) -> "Scores":
+        return Scores(self.confidence[rows], self.relations[rows])
+
     def nameable(self) -> Array:
         """The relations' probabilities, without a direction that is as likely as its inverse."""
         relations = self.relations.copy()

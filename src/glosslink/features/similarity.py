@@ -27,7 +27,7 @@ def similarities(alignment: Alignment, vocabulary: Vocabulary) -> Features:
     stem = vocabulary.stem[words.word]
     same_stem = stem[alignment.left] == stem[alignment.right]
     own = alignment.own
-    length = np.sqrt(np.diff(vocabulary.grams.indptr)[words.word])
+    length = np.sqrt(np.diff(alignment.grams.indptr))
     features = {
         "cosine": alignment.cosine(weight),
         "stems": alignment.cosine(rare / np.sqrt(own), same_stem),

@@ -14,14 +14,15 @@ def choose(scores: Scores) -> float:
     No labels are needed. It comes out low where links are rare and hard to find, and high where
     most pairs are plain.
     """
-    order = np.argsort(-scores.confidence)
-    confidence = scores.confidence[order]
-    named = confidence * scores.nameable()[order].max(axis=1)
+    likely = np.flatnonzero(scores.confidence >= THRESHOLDS[0])
+    ranked = scores[likely[np.argsort(-scores.confidence[likely])]]
+    confidence = ranked.confidence
+    named = confidence * ranked.nameable().max(axis=1)
     links = np.searchsorted(-confidence, -THRESHOLDS, "right")
     found, gained = (
         np.append(0, v.cumsum())[links] for v in (confidence, named - (1 - confidence))
     )
-    f = 2 * found / (links + confidence.sum() + 1e-9)
-    promise = (gained / len(confidence) + F_WEIGHT * f).round(9)
+    f = 2 * found / (links + scores.confidence.sum() + 1e-9)
+    promise = (gained / len(scores.confidence) + F_WEIGHT * f).round(9)
     best = THRESHOLDS[promise == promise.max()]
     return float(best[len(best) // 2])

@@ -19,7 +19,7 @@ MAX_LINE = 100_000_000  # characters
 Path = tuple[str | int, ...]
 Events = Iterator[tuple[str, Any]]
 
-_START = re.compile(r'\s*(?:\[\s*)?\{\s*["}]|\s*\[\s*[\[\]]')
+_START = re.compile(r'\s*(?:\[\s*)?\{\s*["}]|\s*\[\s*(?:\[|\]\s*$)')
 # One object a line, perhaps as an array, which is how Wikidata's dumps come.
 _LINES = re.compile(r"\s*(\[\s*\n)?\{[^\n]*\},?[ \t]*\n\s*\{")
 

@@ -36,16 +36,20 @@ class TreeScorer:
         log.info("Comparing the definitions of %s pairs", f"{len(pairs):,}")
         evidence = measured(candidates)  # first, while the features take no memory
         grids = candidates.spread(runs(pairs, *{"known"} & {*pairs.columns})).map(Grid.of_run)
-        place = np.argsort(np.concatenate(grids.collect(lambda grid: grid.given["row"].to_numpy())))
+        order = np.concatenate(grids.collect(lambda grid: grid.given["row"].to_numpy()))
         blocks = describe(grids)
         log.info("Scoring, first pass")
         blocks = reconsider(blocks, self._first_pass)
         log.info("Scoring, second pass")
         defined = (pairs["left_definition"] != "") & (pairs["right_definition"] != "")
-        confidence = np.concatenate(blocks.collect(self._second_pass))[place]
+        confidence = np.empty(len(pairs))
+        confidence[order] = np.concatenate(blocks.collect(self._second_pass))
         confidence = adjusted(pairs, confidence * defined.to_numpy(), evidence).round(DECIMALS)
-        relations = blocks.map(self._relations, confidence >= floor).collect(np.asarray)
-        return Scores(confidence, np.concatenate(relations)[place])
+        named = blocks.map(self._relations, confidence >= floor).collect(tuple)
+        relations = np.full((len(pairs), 4), 0.25)
+        for rows, values in named:
+            relations[rows] = values
+        return Scores(confidence, relations)
 
     def _first_pass(self, block: Block) -> Array:
         columns = Table.of(block.features()).columns
@@ -64,7 +68,8 @@ class TreeScorer:
             (odds[unsettled],) = self.forests["link"].log_odds(_table(block, unsettled).columns)
         return expit(np.minimum(odds, odds / self.caution))[block.grid.given["cell"]]
 
-    def _relations(self, block: Block, wanted: Array) -> Array:
+    def _relations(self, block: Block, wanted: Array) -> tuple[Array, Array]:
+        """The rows that are wanted, and their relations."""
         row, cell = (block.grid.given[name].to_numpy() for name in ("row", "cell"))
         likely = np.bincount(cell, wanted[row]) > 0
         relations = np.full((len(likely), 4), 0.25)
@@ -72,7 +77,7 @@ class TreeScorer:
             table = _table(block, likely)
             odds = self.forests["relation"].log_odds(table.columns)
             relations[likely] = table.turn_back(softmax(odds, axis=0).T)
-        return relations[cell].round(DECIMALS)
+        return row[likely[cell]], relations[cell[likely[cell]]].round(DECIMALS)
 
 
 def _table(block: Block, wanted: Array) -> Table:

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+FEW_ROWS = 20_000  # on fewer, threads mostly wait for each other
+
 
 def grow_forests(
     datasets: Sequence[pl.DataFrame], settings: "Trees"
@@ -52,6 +54,7 @@ def grow_forests(
             "max_bin": 63,
             "use_missing": False,
             "seed": settings.seed,
+            "num_threads": 1 if rows.sum() < FEW_ROWS else 0,  # 0 is all
             "deterministic": True,
             "force_col_wise": True,
             "verbose": -1,
