@@ -9,7 +9,7 @@ import polars as pl
 from glosslink.parallel import batches
 from glosslink.relations import Array
 
-BLOCK_PAIRS = 5_000  # small enough for a block's arrays to stay in the processor's cache
+BLOCK_PAIRS = 10_000  # more would not stay in the cache, and fewer would mean more calls
 
 
 @dataclass(frozen=True)
