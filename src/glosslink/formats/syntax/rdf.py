@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from itertools import islice
+from threading import Lock
 from typing import IO
 from xml.parsers import expat
 
@@ -15,6 +16,7 @@ from glosslink.formats.syntax import json, jsonld, xml
 
 BATCH = 50_000  # statements
 MAX_ENTITY = 1000  # characters; RDF/XML uses entities to shorten namespaces
+_PARSING = Lock()  # two parsers at once would hand the GIL back and forth at each statement
 _BASE = "file:///"  # relative IRIs stay relative, wherever the file lies
 _COMMENTS = r"(?:\s|#[^\n]*)*+"
 _NODE = r"(?:<[^<>\s]*>|_:\S+)"
@@ -46,12 +48,19 @@ def statements(source: Source, format: str, predicates: Collection[str]) -> pl.D
     try:
         for quads in _parse(source, format):
             # Written out again as N-Quads, statements reach Polars with no loop in Python.
-            while lines := ox.serialize(islice(quads, BATCH), format=ox.RdfFormat.N_QUADS):
+            while lines := _batch(quads):
                 parts.append(_table(lines, predicates))
     except (SyntaxError, MemoryError, pl.exceptions.ComputeError) as error:
+        if format == "n-triples":  # Turtle may start as N-Triples does
+            return statements(source, "turtle", predicates)
         cause = " ".join(str(error.args[0]).split())[:300]
         raise GlosslinkError(f"{source.name}: not valid {format}, or cut off: {cause}") from error
     return pl.concat(parts).unique()
+
+
+def _batch(quads: Iterator[ox.Quad]) -> bytes | None:
+    with _PARSING:
+        return ox.serialize(islice(quads, BATCH), format=ox.RdfFormat.N_QUADS)
 
 
 def _parse(source: Source, format: str) -> Iterator[Iterator[ox.Quad]]:
@@ -59,12 +68,16 @@ def _parse(source: Source, format: str) -> Iterator[Iterator[ox.Quad]]:
         for document in jsonld.documents(source):
             yield ox.parse(document, ox.RdfFormat.JSON_LD, base_iri=_BASE, lenient=True)
         return
-    syntax = {"rdf/xml": ox.RdfFormat.RDF_XML, "n-quads": ox.RdfFormat.N_QUADS}
+    syntax = {
+        "rdf/xml": ox.RdfFormat.RDF_XML,
+        "n-triples": ox.RdfFormat.N_TRIPLES,
+        "n-quads": ox.RdfFormat.N_QUADS,
+    }
     if format == "rdf/xml":
         _check_xml(source)
     with source.text() as stream:
         _skip_declaration(source, stream)
-        # TriG takes in Turtle, and Turtle N-Triples.
+        # TriG takes in Turtle.
         yield ox.parse(stream, syntax.get(format, ox.RdfFormat.TRIG), base_iri=_BASE, lenient=True)
 
 
