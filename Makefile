@@ -26,8 +26,9 @@ install-check:
 		env/bin/pip uninstall -qy glosslink; \
 	done
 
-model: .venv/installed
+model: .venv/installed-dev
 	$(BIN)/glosslink train $(MWSA) -o src/glosslink/models/standard
+	$(BIN)/glosslink train $(MWSA) -o src/glosslink/models/best --config best
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -35,5 +36,5 @@ model: .venv/installed
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	$(BIN)/pip install -q -e '.[dask,train,dev]'
+	$(BIN)/pip install -q -e '.[best,dask,train,dev]'
 	touch $@

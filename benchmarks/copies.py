@@ -5,14 +5,14 @@ from xml.sax.saxutils import escape, quoteattr
 
 import polars as pl
 
-from glosslink.formats import wndb
+import glosslink
 
 WORDNET = "/usr/share/wordnet"
 LETTERS = {"noun": "n", "verb": "v", "adjective": "a", "adverb": "r"}
 
 
 def wordnet(*parts_of_speech):
-    whole = wndb.read(WORDNET)
+    whole = glosslink.read(WORDNET)
     senses = whole.senses.with_columns(synset="concept")  # the truth, which copies keep apart
     return with_senses(whole, senses.filter(pl.col("pos").is_in(parts_of_speech or [*LETTERS])))
 

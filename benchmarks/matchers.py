@@ -6,8 +6,8 @@ import time
 import numpy as np
 
 import glosslink
-from glosslink.api import prepare
 from glosslink.matching import MatcherStage
+from glosslink.pipeline import prepare
 from glosslink.relations import NONE
 
 RULES = {
@@ -31,7 +31,7 @@ def gains(matcher, found, scores):
 
 def main(left, right):
     model = glosslink.Model.load()
-    candidates = prepare(left, right, model)
+    candidates = prepare(left, right, model.config)
     pairs, scores = candidates.pairs, model.scorer.score(candidates)
     entry = pairs["entry"].to_numpy()
     print(f"{len(pairs):,} pairs in {pairs['entry'].n_unique():,} entries\n")

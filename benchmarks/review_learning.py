@@ -1,6 +1,6 @@
 """What a few decisions teach, as a Markdown table: review_learning.py CACHE
 
-CACHE comes from review_scores.py. Gold decides some entries, and the others are scored before and
+CACHE comes from held_out.py. Gold decides some entries, and the others are scored before and
 after adapting. Each figure is the mean change over the languages and the draws.
 """
 
@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from review_scores import cached
+from held_out import cached
 
 from glosslink.config import Config
 from glosslink.pipeline import decide

@@ -1,6 +1,6 @@
 """A simulated review, as a Markdown table and a plot: review_queue.py CACHE PLOT.svg
 
-CACHE comes from review_scores.py. Gold is the editor: it reads every sense of an entry, and puts
+CACHE comes from held_out.py. Gold is the editor: it reads every sense of an entry, and puts
 all its pairs right. An error is a pair whose proposed label, of the five, is not the gold one.
 """
 
@@ -10,7 +10,7 @@ from xml.etree.ElementTree import tostring
 
 import numpy as np
 import polars as pl
-from review_scores import cached
+from held_out import cached
 
 from glosslink.candidates import IDS
 from glosslink.config import Config

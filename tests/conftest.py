@@ -22,6 +22,14 @@ def require(path, reason):
     return path.resolve()
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """glosslink's cache starts empty. Downloaded models stay where they are."""
+    from huggingface_hub.constants import HF_HOME
+
+    os.environ |= {"HF_HOME": HF_HOME, "XDG_CACHE_HOME": str(tmp_path_factory.mktemp("cache"))}
+
+
 @pytest.fixture(scope="session")
 def shared():
     folder = ROOT / os.environ.get("GLOSSLINK_SHARED", "../shared")

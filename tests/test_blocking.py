@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 import glosslink
-from glosslink import GlosslinkError, api, headwords
+from glosslink import GlosslinkError, api, headwords, pipeline
 from glosslink.normalising import part_of_speech
 
 
@@ -17,11 +17,11 @@ def paired(left, right, lang=None, **options):
     sides = [words(*side) if isinstance(side, list) else side for side in (left, right)]
     own, other = (pl.concat([side, words("both")], how="diagonal") for side in sides)
     found = set(
-        api.prepare(own, other, api.configure(**options), lang=lang)
+        pipeline.prepare(own, other, api.configure(**options).config, lang=lang)
         .pairs["left_id", "right_id"]
         .rows()
     )
-    swapped = api.prepare(other, own, api.configure(**options), lang=lang).pairs
+    swapped = pipeline.prepare(other, own, api.configure(**options).config, lang=lang).pairs
     assert found == set(swapped["right_id", "left_id"].rows())
     return found - {("both", "both")}
 

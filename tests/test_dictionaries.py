@@ -225,7 +225,7 @@ def test_lift_prefers_the_citation_form_and_reports_deleted_entries(save):
     assert [problem.kind for problem in read(name).problems] == ["deleted entry"]
 
 
-def test_wikidata_items_are_read_in_the_other_dictionarys_language(save):
+def test_wikidata_items_are_read_in_the_other_dictionarys_language(save, monkeypatch):
     def terms(**values):
         return {tag: {"language": tag, "value": value} for tag, value in values.items()}
 
@@ -241,6 +241,9 @@ def test_wikidata_items_are_read_in_the_other_dictionarys_language(save):
     assert read(name).relations.rows() == [("Q1", "hypernym", "Q2")]
     german = save("b", "headword,definition,language\nWagen,Fahrzeug mit Motor,de\n")
     assert [link.right_id for link in glosslink.link(german, name)] == ["Q1"]
+    monkeypatch.setattr("glosslink.formats.LARGE", 0)
+    larger = save("c", "headword,definition,language\nWagen,Fahrzeug mit Motor,de" + "\n" * 999)
+    assert [link.right_id for link in glosslink.link(larger, name)] == ["Q1"]
 
 
 def test_nvh_with_an_id_as_the_entrys_value(save):

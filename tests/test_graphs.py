@@ -14,7 +14,7 @@ import glosslink
 from glosslink import GlosslinkError
 from glosslink.blocking.exact import Exact
 from glosslink.candidates import Candidates
-from glosslink.formats import wndb
+from glosslink.formats.dictionaries import wndb
 from glosslink.graph import hapax, support
 from glosslink.graph.overlap import PropertyOverlap
 from glosslink.graph.pagerank import PageRank

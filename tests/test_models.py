@@ -12,8 +12,8 @@ from glosslink.model import SHIPPED
 QUICK = {"scorer": {"first_trees": 30, "second_trees": 40, "relation_trees": 10}}
 
 
-def test_the_shipped_model_is_small():
-    assert 0 < sum(file.stat().st_size for file in (SHIPPED / "standard").iterdir()) < 10e6
+def test_the_shipped_models_are_small():
+    assert 0 < sum(file.stat().st_size for file in SHIPPED.glob("*/*")) < 10e6
 
 
 def test_a_model_carries_its_configuration(folder):

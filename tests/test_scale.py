@@ -69,7 +69,13 @@ def test_partitioned_input_on_a_cluster(client, pair, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "options", [{"known": "gold.csv"}, {"blocking": "approximate"}, {"config": "word-overlap"}]
+    "options",
+    [
+        {"known": "gold.csv"},
+        {"blocking": "approximate"},
+        {"config": "word-overlap"},
+        {"model": "best", "config": {"scorer": {"encode_all": 20}}},
+    ],
 )
 def test_other_formats_and_stages_on_a_cluster(client, folder, options):
     plain = glosslink.link("harbour.csv", "pocket.ttl", **options)

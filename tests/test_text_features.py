@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import JaroWinkler, LCSseq, Levenshtein, Prefix
 
 import glosslink
-from glosslink import GlosslinkError, api
+from glosslink import GlosslinkError, pipeline
 from glosslink.candidates import Candidates
 from glosslink.features.stage import FeatureStage
 from glosslink.lexicon import Lexicon
@@ -241,7 +241,7 @@ def test_lenses_see_any_property_and_several_at_once(save):
     lenses = ["definition", "examples", "headword", "labels", note]
     stage = {"name": "strings", "lenses": lenses, "measures": ["dice"], "units": ["words"]}
     model = glosslink.Model.load(config={"scorer": {"name": "voting", "features": [stage]}})
-    names, values = model.config.scorer.describe(api.prepare(*files, model))
+    names, values = model.config.scorer.describe(pipeline.prepare(*files, model.config))
     assert names == [f"{lens}.words.dice" for lens in lenses]
     assert values[0] == pytest.approx([0.5, 0.4, 1, 0, 0.4])
     with pytest.raises(GlosslinkError, match=f"nothing for the lens '{note}'"):

@@ -3,28 +3,26 @@
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import partial
-from typing import Any, Literal, TypedDict, Unpack, get_args
+from typing import Any, TypedDict, Unpack
 
 import polars as pl
 
-from glosslink import concepts, headwords, pipeline
-from glosslink import known as earlier
+from glosslink import headwords, pipeline
 from glosslink.blocking.forms import check_pairs
-from glosslink.candidates import Candidates
 from glosslink.config import ConfigSource
 from glosslink.errors import GlosslinkError
 from glosslink.explaining.explanation import Explanation
-from glosslink.formats import ColumnNames, Dictionary, read_both
+from glosslink.formats import ColumnNames, Dictionary
 from glosslink.formats.files import PathLike
 from glosslink.formats.shared_task import PairFile
 from glosslink.links import Links
 from glosslink.matching import Constraint
 from glosslink.model import Model, ModelSource
 from glosslink.normalising import tidy
+from glosslink.pipeline import Level, prepare
 from glosslink.relations import known_labels
+from glosslink.scoring.trees import Trees
 from glosslink.storage import store
-
-Level = Literal["sense", "concept"]
 
 
 class Options(TypedDict, total=False):
@@ -54,8 +52,8 @@ def link(
     model, name = configure(**options), options.get("model", "standard")
     config = model.config
     # These stages need no sense that cannot pair, and no definition outside the scorer's blocks.
-    lean = level == "sense" and (config.blocking.name, config.scorer.name) == ("exact", "trees")
-    ready = partial(prepare, left, right, model, lang=lang, known=known, level=level, sift=lean)
+    lean = level == "sense" and config.blocking.name == "exact" and isinstance(config.scorer, Trees)
+    ready = partial(prepare, left, right, config, lang=lang, known=known, level=level, sift=lean)
     if cluster is None:
         found = ready()
         decisions = pipeline.run(found, model)
@@ -85,7 +83,7 @@ def explain(
 ) -> Explanation:
     """The probabilities and the evidence behind what `link` gives for one headword."""
     model = configure(**options)
-    found = prepare(left, right, model, lang=lang, known=known)
+    found = prepare(left, right, model.config, lang=lang, known=known)
     written, language = headwords.written(tidy(pl.lit(headword))), "".join(found.left.languages)
     wanted = pl.select(headwords.key(written, pl.lit(language))).item()
     own = [side == wanted for side in found.column("key")]
@@ -141,27 +139,3 @@ def configure(
         for section, values in sections.items()
     }
     return Model.load(model, config).configured(changes)
-
-
-def prepare(
-    left: Dictionary,
-    right: Dictionary,
-    model: Model,
-    *,
-    lang: str | None = None,
-    known: PathLike | None = None,
-    level: Level = "sense",
-    **reading: Any,
-) -> Candidates:
-    """Read two dictionaries, and pair their senses as the model's settings say."""
-    if level not in get_args(Level):
-        raise GlosslinkError(f"'{level}' is not a level: expected sense or concept")
-    config = model.config
-    lexicons = read_both(
-        left, right, lang, config.input.columns, config.scorer.columns(), **reading
-    )
-    if level == "concept":
-        found = concepts.candidates(*lexicons, config.blocking)
-    else:
-        found = Candidates(config.blocking.pairs(*lexicons), *lexicons)
-    return found if known is None else earlier.attach(found, known)

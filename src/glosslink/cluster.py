@@ -13,7 +13,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
-from itertools import count
+from itertools import count, pairwise
 from typing import Any, cast
 
 import numpy as np
@@ -77,8 +77,6 @@ class Cluster:
 
     def read(self, reader: Reader, wishes: Wishes, tickets: bool) -> Lexicon:
         """With `tickets`, the definitions stay on the workers."""
-        if reader.format == "wndb":
-            return reader.read(wishes)
         bare, pieces = copy.copy(reader), {}
         bare.sources = []
         for source in reader.pieces(PIECE):
@@ -92,22 +90,21 @@ class Cluster:
 
     def spread(self, runs: list[pl.DataFrame]) -> Blocks[pl.DataFrame]:
         tasks = min(len(runs), TASKS_PER_THREAD * sum(self.client.nthreads().values()) or 1)
-        shares = [
-            Blocks(runs[i] for i in share) for share in np.array_split(range(len(runs)), tasks)
-        ]
+        shares = [[runs[i] for i in share] for share in np.array_split(range(len(runs)), tasks)]
         return _Remote(self, [self._with_definitions(share) for share in shares])
 
     def redeem(self, pairs: pl.DataFrame, wanted: Array) -> pl.DataFrame:
         """The pairs, with the definitions of those that are `wanted`."""
         return _redeemed(pairs, *self.client.gather(self._draw(pairs.filter(wanted))))
 
-    def _with_definitions(self, share: Blocks[pl.DataFrame]) -> "Future[list[pl.DataFrame]]":
-        def redeem(*drawn: pl.DataFrame) -> list[pl.DataFrame]:
-            pairs = _redeemed(pl.concat(share.items), *drawn)
-            ends = np.cumsum([len(run) for run in share.items])
-            return [pairs[end - len(run) : end] for run, end in zip(share.items, ends, strict=True)]
+    def _with_definitions(self, runs: list[pl.DataFrame]) -> "Future[list[pl.DataFrame]]":
+        pairs, ends = pl.concat(runs), np.cumsum([0, *map(len, runs)]).tolist()
 
-        return self.submit(redeem, *self._draw(pl.concat(share.items)))
+        def redeem(*drawn: pl.DataFrame) -> list[pl.DataFrame]:
+            whole = _redeemed(pairs, *drawn)
+            return [whole[start:end] for start, end in pairwise(ends)]
+
+        return self.submit(redeem, *self._draw(pairs))
 
     def _draw(self, pairs: pl.DataFrame) -> list["Future[pl.DataFrame]"]:
         """Each `ticket` of these pairs with its `definition`, from the pieces that have them."""

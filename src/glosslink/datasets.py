@@ -7,7 +7,6 @@ from pathlib import Path
 
 import polars as pl
 
-from glosslink import formats
 from glosslink.blocking.forms import check_pairs
 from glosslink.candidates import IDS, Candidates
 from glosslink.config import Config
@@ -16,6 +15,7 @@ from glosslink.formats import links as link_files
 from glosslink.formats.files import PathLike
 from glosslink.formats.links.ids import resolve
 from glosslink.formats.shared_task import PairFile
+from glosslink.pipeline import prepare
 from glosslink.storage import contents, store
 
 Data = PathLike | Sequence[PathLike]
@@ -59,10 +59,7 @@ def load(data: Data, lang: str | None = None, config: Config | None = None) -> l
     config = config or Config()
     if len(files) != 3 or store.recognise(files[2]) or not link_files.is_links(files[2]):
         return [_from_project(p, config) if store.recognise(p) else _from_pairs(p) for p in files]
-    lexicons = formats.read_both(
-        files[0], files[1], lang, config.input.columns, config.scorer.columns()
-    )
-    found = Candidates(config.blocking.pairs(*lexicons), *lexicons)
+    found = prepare(files[0], files[1], config, lang=lang)
     return [_from_links(str(files[2]), found, link_files.read(files[2]))]
 
 

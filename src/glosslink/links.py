@@ -48,7 +48,7 @@ class Links:
     """The links between two dictionaries, in order of headword."""
 
     def __init__(self, left: Lexicon, right: Lexicon, decisions: Decisions, model: str) -> None:
-        self.left, self.right, self._decisions, self._model = left, right, decisions, model
+        self.left, self.right, self.model, self._decisions = left, right, model, decisions
         self._table = self.to_polars()
 
     def __len__(self) -> int:
@@ -128,7 +128,7 @@ class Links:
         outputs += [(unmatched, self.unmatched(), TABLES)] if unmatched is not None else []
         check_distinct([target for target, *_ in outputs], [self.left.name, self.right.name])
         language = "".join(self.left.languages) if len(self.left.languages) == 1 else ""
-        provenance = Provenance(self._model, self.left.name, self.right.name, language)
+        provenance = Provenance(self.model, self.left.name, self.right.name, language)
         with ExitStack() as drafts:
             for target, table, formats in outputs:
                 format = check_output(target, formats)

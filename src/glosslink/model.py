@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache, partial
 from hashlib import sha256
 from pathlib import Path
 from zipfile import BadZipFile
@@ -12,7 +12,7 @@ from zipfile import BadZipFile
 from glosslink.config import Changes, Config, ConfigSource
 from glosslink.errors import GlosslinkError
 from glosslink.formats.files import PathLike, replacing
-from glosslink.scoring import Scorer
+from glosslink.scoring import Scorer, ScorerStage
 from glosslink.systems import SYSTEMS
 
 FORMAT = 1
@@ -52,7 +52,7 @@ class Model:
                 f"{source}: no such model: expected {', '.join(shipped)}, a system that needs no "
                 f"training, or a folder with a {MANIFEST}"
             )
-        return _changed(_manifest(folder)[0], changes, lambda: read(folder))
+        return _changed(_manifest(folder)[0], changes, partial(read, folder))
 
     def save(self, folder: PathLike) -> None:
         """Write the model, in place of any earlier model there."""
@@ -71,7 +71,11 @@ class Model:
 
     def configured(self, changes: ConfigSource | None) -> "Model":
         """This model with other settings. Another scorer must be one that needs no training."""
-        return _changed(self.config, Changes.read(changes), lambda: self.scorer)
+
+        def scorer(stage: ScorerStage) -> Scorer:
+            return self.scorer if stage == self.config.scorer else stage.load(self.scorer.files())
+
+        return _changed(self.config, Changes.read(changes), scorer)
 
 
 ModelSource = PathLike | Model
@@ -95,10 +99,11 @@ def _files(folder: Path) -> set[str]:
         return set()
 
 
-def _changed(own: Config, changes: Changes, scorer: Callable[[], Scorer]) -> Model:
+def _changed(own: Config, changes: Changes, scorer: Callable[[ScorerStage], Scorer]) -> Model:
     config = own.updated(changes)
-    if config.scorer == own.scorer:
-        return Model(config, scorer())
+    adjusted = {name: value for name, value in config.scorer if name in own.scorer.adjustable}
+    if config.scorer == own.scorer.model_copy(update=adjusted):
+        return Model(config, scorer(config.scorer))
     if config.scorer.learns and config.scorer.name == own.scorer.name:
         raise GlosslinkError(
             f"{changes.name}: the scorer's settings differ from the model's; "
@@ -129,17 +134,17 @@ def _manifest(folder: Path) -> tuple[Config, dict[str, str]]:
         return Config().updated(settings), dict(manifest["sha256"])
 
 
-def _scorer(folder: Path) -> Scorer:
-    config, digests = _manifest(folder)
+def _scorer(folder: Path, stage: ScorerStage) -> Scorer:
+    _, digests = _manifest(folder)
     with _intact(folder):
         files = {name: (folder / Path(name).name).read_bytes() for name in digests}
         for name, data in files.items():
-            if sha256(data).hexdigest() != digests[name]:  # LightGBM can crash on damage
+            if sha256(data).hexdigest() != digests[name]:
                 raise ValueError(f"{name} does not match its checksum")
-        return config.scorer.load(files)
+        return stage.load(files)
 
 
-_shipped: Callable[[Path], Scorer] = cache(_scorer)
+_shipped: Callable[[Path, ScorerStage], Scorer] = lru_cache(4)(_scorer)
 
 
 @contextmanager

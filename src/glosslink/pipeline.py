@@ -1,19 +1,26 @@
-"""Candidate pairs to decisions: the scorer, then the matcher."""
+"""Dictionaries to decisions: blocking, the scorer, then the matcher."""
 
 import logging
 from dataclasses import dataclass
+from typing import Any, Literal, get_args
 
 import numpy as np
 import polars as pl
 
-from glosslink import concepts, known
+from glosslink import concepts
+from glosslink import known as earlier
 from glosslink.candidates import Candidates
+from glosslink.config import Config
+from glosslink.errors import GlosslinkError
+from glosslink.formats import Dictionary, read_both
+from glosslink.formats.files import PathLike
 from glosslink.matching import MatcherStage
 from glosslink.model import Model
 from glosslink.relations import LABELS, NONE, Scores, known_labels
 
 log = logging.getLogger(__name__)
 
+Level = Literal["sense", "concept"]
 GUESS = 1 / 2  # multiplies the odds of a link between headwords that are only spelled alike
 
 
@@ -25,6 +32,29 @@ class Decisions:
     unmet: list[str]
 
 
+def prepare(
+    left: Dictionary,
+    right: Dictionary,
+    config: Config,
+    *,
+    lang: str | None = None,
+    known: PathLike | None = None,
+    level: Level = "sense",
+    **reading: Any,
+) -> Candidates:
+    """Read two dictionaries, and pair their senses as the settings say."""
+    if level not in get_args(Level):
+        raise GlosslinkError(f"'{level}' is not a level: expected sense or concept")
+    lexicons = read_both(
+        left, right, lang, config.input.columns, config.scorer.columns(), **reading
+    )
+    if level == "concept":
+        found = concepts.candidates(*lexicons, config.blocking)
+    else:
+        found = Candidates(config.blocking.pairs(*lexicons), *lexicons)
+    return found if known is None else earlier.attach(found, known)
+
+
 def run(candidates: Candidates, model: Model, *, all_relations: bool = False) -> Decisions:
     return decide(candidates.pairs, score(candidates, model, all_relations), model.config.matcher)
 
@@ -32,7 +62,7 @@ def run(candidates: Candidates, model: Model, *, all_relations: bool = False) ->
 def score(candidates: Candidates, model: Model, all_relations: bool = False) -> Scores:
     """Unless `all_relations`, no time goes on the relations of pairs that cannot be linked."""
     if "known" in candidates.pairs.columns:
-        return known.learn(candidates.pairs, model.scorer.score(candidates))
+        return earlier.learn(candidates.pairs, model.scorer.score(candidates))
     return model.scorer.score(candidates, 0.0 if all_relations else model.config.matcher.floor())
 
 
@@ -42,7 +72,7 @@ def decide(pairs: pl.DataFrame, scores: Scores, matcher: MatcherStage) -> Decisi
         odds = np.where(pairs["guessed"].fill_null(False), GUESS, 1) * scores.confidence
         scores = Scores((odds / (odds + 1 - scores.confidence)).round(4), scores.relations)
     if "known" in pairs.columns:
-        scores = known.obey(pairs, scores)
+        scores = earlier.obey(pairs, scores)
     if "context" in pairs.columns:
         wanted = ~pairs["context"].fill_null(False).to_numpy() | known_labels(pairs)[0]
         pairs, scores = pairs.filter(wanted), scores[wanted]

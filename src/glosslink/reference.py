@@ -33,7 +33,8 @@ _INTRODUCTION = """\
 kind below is the default. An unknown setting is an error.
 
 Options on the command line override the file, and the file overrides the settings that the model
-was trained with. The settings of a scorer that learns take effect in training only.
+was trained with. The settings of a scorer that learns take effect in training only, unless
+its description says otherwise.
 """
 
 

@@ -22,7 +22,7 @@ Data = Annotated[
 ]
 Lang = Annotated[str | None, Option(metavar="CODE", help="Keep the senses in this language.")]
 Model = Annotated[
-    str, Option(metavar="NAME|PATH", help="A shipped model, or a trained one's folder.")
+    str, Option(metavar="NAME|PATH", help="standard, best, or a trained model's folder.")
 ]
 Config = Annotated[
     str | None,

@@ -54,7 +54,7 @@ def relations(
 ) -> None:
     """Index the relations between the words of one language."""
     from glosslink.cli import terminal
-    from glosslink.formats import wndb
+    from glosslink.formats import read
     from glosslink.formats.files import check_distinct, check_writable
     from glosslink.resources import word_relations
 
@@ -62,7 +62,7 @@ def relations(
     check_writable(output)
     with terminal.progress():
         if source.is_dir():
-            edges = word_relations.from_wordnet(wndb.read(source))
+            edges = word_relations.from_wordnet(read(source))
         else:
             edges = word_relations.from_conceptnet(source, lang)
         count = word_relations.write(edges, output, str(source))

@@ -12,6 +12,7 @@ from glosslink.cli.terminal import console, note, say, table
 from glosslink.explaining.explanation import MEANINGS, Explanation
 from glosslink.formats.links import tables
 from glosslink.links import DOUBTFUL, Links
+from glosslink.model import DEFAULT
 from glosslink.relations import LABELS
 
 SHOWN_LINKS = 200
@@ -67,6 +68,8 @@ def summary(found: Links) -> None:
     )
     note(f"Links:    {len(found):,} ({relations})")
     note(f"Doubtful: {facts.doubtful:,} with confidence under {DOUBTFUL}")
+    if found.model == DEFAULT:
+        note("Model:    standard; --model best finds more paraphrases, and takes longer")
     if unmet := facts.unmet_bounds:
         names = ", ".join(unmet[:20]) + (", ..." if len(unmet) > 20 else "")
         note(f"Unmet:    lower bounds cannot be met for {len(unmet):,} headword(s): {names}")

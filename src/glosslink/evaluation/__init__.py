@@ -1,22 +1,19 @@
 """How good are some predictions, a model or a configuration?"""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from statistics import fmean
 
-import numpy as np
 import polars as pl
 
 from glosslink import datasets
 from glosslink.config import Config, ConfigSource
-from glosslink.datasets import Data, Dataset
+from glosslink.datasets import Data
 from glosslink.errors import GlosslinkError
 from glosslink.evaluation import outcomes
 from glosslink.evaluation.metrics import Headline, Metrics, measure
 from glosslink.formats import links as link_files
 from glosslink.formats.files import PathLike
 from glosslink.model import DEFAULT, Model, ModelSource
-from glosslink.normalising import headword_folds
 
 
 @dataclass(frozen=True)
@@ -68,7 +65,7 @@ def evaluate(
         if split:
             tables = outcomes.of_split(sets, len(scored), settings)
         else:
-            tables = outcomes.cross_validate(sets, _folds(sets, folds), settings)
+            tables = outcomes.cross_validate(sets, outcomes.folds_of(sets, folds), settings)
     else:
         loaded = Model.load(model or DEFAULT, config)
         settings = loaded.config
@@ -76,15 +73,6 @@ def evaluate(
         tables = [outcomes.of_model(dataset, loaded) for dataset in scored]
     tables = [outcomes.as_posed(table, settings.scorer.posed()) for table in tables]
     return Report.of({dataset.name: table for dataset, table in zip(scored, tables, strict=False)})
-
-
-def _folds(sets: Sequence[Dataset], folds: int | None) -> list[np.ndarray]:
-    if folds is None:
-        languages = [dataset.language for dataset in sets]
-        return [np.full(len(dataset.pairs), languages.index(dataset.language)) for dataset in sets]
-    if folds < 2:
-        raise GlosslinkError("cross-validation needs at least two folds")
-    return [headword_folds(dataset.pairs["key"], folds) for dataset in sets]
 
 
 def _of_file(gold: Data, predictions: PathLike, lang: str | None, config: Config) -> Report:

@@ -1,7 +1,7 @@
 """Gold beside predictions, pair by pair: from a file, from a model, or by cross-validation."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -19,7 +19,7 @@ from glosslink.model import Model
 from glosslink.normalising import headword_folds
 from glosslink.pipeline import Decisions, decide, run
 from glosslink.relations import LABELS, RELATIONS, Array, Scores
-from glosslink.scoring import Task
+from glosslink.scoring import Scorer, Task
 
 log = logging.getLogger(__name__)
 
@@ -109,6 +109,32 @@ def cross_validate(
     Only labels are held out: the model reads the dictionaries whole, as it does for a user.
     """
     scores = [Scores(np.zeros(len(fold)), np.zeros((len(fold), 4))) for fold in folds]
+    for scorer, held in trainings(datasets, folds, config):
+        for dataset, hidden, kept in zip(datasets, held, scores, strict=True):
+            if hidden.any():
+                found = scorer.score(dataset)
+                kept.confidence[hidden] = found.confidence[hidden]
+                kept.relations[hidden] = found.relations[hidden]
+    return [
+        of_decisions(dataset, decide(dataset.pairs, found, config.matcher))
+        for dataset, found in zip(datasets, scores, strict=True)
+    ]
+
+
+def folds_of(datasets: Sequence[Dataset], folds: int | None) -> list[Array]:
+    """Each pair's fold: by its headword, or with no number of `folds`, by its language."""
+    if folds is None:
+        languages = [dataset.language for dataset in datasets]
+        return [np.full(len(one.pairs), languages.index(one.language)) for one in datasets]
+    if folds < 2:
+        raise GlosslinkError("cross-validation needs at least two folds")
+    return [headword_folds(dataset.pairs["key"], folds) for dataset in datasets]
+
+
+def trainings(
+    datasets: Sequence[Dataset], folds: Sequence[Array], config: Config
+) -> Iterator[tuple[Scorer, list[Array]]]:
+    """For each fold, a scorer, and the pairs of each dataset whose labels it has not seen."""
     numbers = np.unique(np.concatenate(folds))
     if len(numbers) < 2:
         raise GlosslinkError(
@@ -125,16 +151,7 @@ def cross_validate(
             for dataset, hidden in zip(datasets, held, strict=True)
             if not hidden.all()
         ]
-        scorer = config.scorer.fit(rest)
-        for dataset, hidden, kept in zip(datasets, held, scores, strict=True):
-            if hidden.any():
-                found = scorer.score(dataset)
-                kept.confidence[hidden] = found.confidence[hidden]
-                kept.relations[hidden] = found.relations[hidden]
-    return [
-        of_decisions(dataset, decide(dataset.pairs, found, config.matcher))
-        for dataset, found in zip(datasets, scores, strict=True)
-    ]
+        yield config.scorer.fit(rest), held
 
 
 def labelled_links(path: PathLike) -> pl.DataFrame:

@@ -5,9 +5,10 @@ import polars as pl
 
 from glosslink.features import Grid, Text, read
 from glosslink.features.alignment import Alignment
+from glosslink.features.grid import runs
 from glosslink.features.similarity import importance
 from glosslink.features.vocabulary import Vocabulary
-from glosslink.parallel import each
+from glosslink.parallel import Blocks
 
 ALIKE = 0.3  # the likeness from which two words are worth a mention
 
@@ -18,23 +19,23 @@ def compare(pairs: pl.DataFrame, among: pl.DataFrame | None = None) -> pl.DataFr
 
     `among` has all pairs of the two dictionaries, where `pairs` has only some.
     """
-    grid, cell = Grid.of(pairs)
-    texts, vocabulary = read(grid)
+    texts, vocabulary = read(Blocks(runs(pairs)).map(Grid.of))
     if among is not None:
-        _, vocabulary = read(Grid.of(among)[0])
-    return pl.concat(each(lambda text: _compare(text, vocabulary), texts))[cell]
+        _, vocabulary = read(Blocks(runs(among)).map(Grid.of))
+    return pl.concat(texts.collect(_compare, vocabulary)).sort("row").drop("row")
 
 
 def _compare(text: Text, vocabulary: Vocabulary) -> pl.DataFrame:
     alignment = text.align(vocabulary)
     cover = alignment.coverage(importance(alignment, vocabulary))
     labels = [text.cleaned["labels"].gather(end) for end in text.grid.ends]
-    return (
+    cells = (
         pl.DataFrame({"left_cover": cover[0], "right_cover": cover[1]})
         .with_columns(left_labels=labels[0], right_labels=labels[1], pair=pl.int_range(pl.len()))
         .join(_shared_words(alignment, vocabulary), "pair", "left", maintain_order="left")
         .select(pl.col("shared").fill_null(""), "^.*_cover$", "^.*_labels$")
     )
+    return cells[text.grid.given["cell"]].with_columns(text.grid.given["row"])
 
 
 def _shared_words(alignment: Alignment, vocabulary: Vocabulary) -> pl.DataFrame:

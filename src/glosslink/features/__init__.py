@@ -68,15 +68,15 @@ class Block:
         return {name: values.take(ends) for name, values in self.glosses.items()} | pairs
 
 
-def read(grid: Grid) -> tuple[list[Text], Vocabulary]:
-    texts = Blocks(grid.blocks()).map(Text.of)
-    return texts.items, _vocabulary(texts)
+def read(grids: Blocks[Grid]) -> tuple[Blocks[Text], Vocabulary]:
+    texts = grids.map(Text.of)
+    return texts, _vocabulary(texts)
 
 
 def describe(grids: Blocks[Grid]) -> Blocks[Block]:
     """The features of all pairs of two dictionaries."""
-    texts = grids.map(Text.of)
-    return _with_habits(texts.map(_compare, _vocabulary(texts)), HABITS)
+    texts, vocabulary = read(grids)
+    return _with_habits(texts.map(_compare, vocabulary), HABITS)
 
 
 def reconsider(blocks: Blocks[Block], opinion: Callable[[Block], Array]) -> Blocks[Block]:

@@ -17,6 +17,8 @@ _NUMBERING = r"""(?x) ^\s*
 _LEADING_LABELS = r"^(?:(?:\([^()]*\)|\[[^\[\]]*\]|\p{Lu}\p{Ll}{1,6}\.\s)[\s:,]*)+"
 _TRAILING_LABELS = r"(?:\s*\[[^\[\]]*\])+\.?$"
 _QUOTATION = r"""[.;:]\s+["“„«].*"""
+_ASIDE = r"\s*(?:\([^()]*\)|\[[^\[\]]*\])"
+_FIRST_SENTENCE = r"^(.{12,}?\p{Ll}{4})\.\s+[\p{Lu}*].*"
 
 
 def clean(definitions: pl.Series) -> pl.DataFrame:
@@ -38,3 +40,17 @@ def clean(definitions: pl.Series) -> pl.DataFrame:
         text=pl.when(worded).then("text").otherwise("whole"),
         labels=pl.when(worded).then("labels").otherwise(pl.lit("")),
     )
+
+
+def gist(definitions: pl.Series) -> pl.Series:
+    """The first sentence of each definition, without asides. Nothing but itself decides that."""
+    text = pl.col("text")
+    bare = (
+        text.str.replace_all(_ASIDE, "")
+        .str.replace_all(_ASIDE, "")  # they nest
+        .str.replace(_FIRST_SENTENCE, "$1")
+        .str.replace_all(r"[|<>〈〉*\s]+", " ")
+        .str.strip_chars(" .;:,-")
+    )
+    kept = pl.when(bare.str.contains(r"\w")).then(bare).otherwise(text)
+    return clean(definitions).select(kept).to_series()

@@ -19,7 +19,7 @@ TRUSTED_ENTRIES = 20
 
 def rivalry(grid: Grid, similarities: Features) -> Features:
     """How each pair's similarities compare with the rest of its row and of its column."""
-    features = {}
+    features: Features = {}
     for name in CONTESTED:
         values = similarities[name]
         rival = grid.rival(values)
@@ -31,13 +31,20 @@ def rivalry(grid: Grid, similarities: Features) -> Features:
             features[f"{name}_rank"] = grid.rank(values)
             features[f"{name}_excess"] = values - grid.sum(values) / grid.size
     similarity, entry = similarities["similarity"], grid.entry[grid.ends[0]]
-    for name, temperature in (("sharp", 0.05), ("soft", 0.15)):
-        odds = np.exp((similarity - NO_LINK) / temperature)
-        share = odds / (grid.sum(odds) + 1)
-        features |= {f"{name}_share": share, f"{name}_mutual": share.prod(axis=0)}
+    features |= shares(grid, similarity - NO_LINK, sharp=0.05, soft=0.15)
     features["row_best"] = grid.max(similarity)
     features["entry_best"] = largest(entry, similarity, len(entry))[entry]
     return compact(features)
+
+
+def shares(grid: Grid, lead: Array, **temperatures: float) -> Features:
+    """Softmaxes of each row and column, in which "no counterpart" competes with a `lead` of 0."""
+    features: Features = {}
+    for name, temperature in temperatures.items():
+        odds = np.exp(lead / temperature)
+        share = odds / (grid.sum(odds) + 1)
+        features |= {f"{name}_share": share, f"{name}_mutual": share.prod(axis=0)}
+    return features
 
 
 def consistency(grid: Grid, siblings: sparse.csr_array, linked: Array, exact: Array) -> Features:

@@ -1,6 +1,6 @@
 """Candidate pairs as grids: in each entry, left glosses are rows and right glosses columns."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -23,11 +23,11 @@ class Grid:
 
     glosses: pl.DataFrame  # entry, side, definition, key
     ends: Array  # (2, pairs): the left and the right gloss
-    given: pl.DataFrame = field(default_factory=pl.DataFrame)  # a run's rows, with each `cell`
+    given: pl.DataFrame  # the pairs without their text, and each one's `cell` among the `ends`
 
     @classmethod
-    def of(cls, pairs: pl.DataFrame) -> tuple["Grid", Array]:
-        """The grid, and each pair's cell in it. Senses worded alike share their cells."""
+    def of(cls, pairs: pl.DataFrame) -> "Grid":
+        """Senses worded alike share their cells."""
         ends = pl.concat(
             pairs.select("entry", side=pl.lit(side, pl.UInt8), definition=column, key="key")
             for side, column in enumerate(("left_definition", "right_definition"))
@@ -44,20 +44,10 @@ class Grid:
         )
         left, right = gloss.reshape(2, -1)
         cells, cell = np.unique(left * len(glosses) + right, return_inverse=True)
-        return cls(glosses.drop("end"), np.stack(np.divmod(cells, len(glosses)))), cell
-
-    @classmethod
-    def of_run(cls, pairs: pl.DataFrame) -> "Grid":
-        grid, cell = cls.of(pairs)
         given = pairs.drop("key", "left_definition", "right_definition").with_columns(
             cell=cell.astype(np.int32)
         )
-        return replace(grid, given=given)
-
-    def blocks(self) -> list["Grid"]:
-        """Runs of whole entries."""
-        parts = [self.ends[:, run] for run in batches(self.entry[self.ends[0]], BLOCK_PAIRS)]
-        return [Grid(self.glosses[e.min() : e.max() + 1], e - e.min()) for e in parts]
+        return cls(glosses.drop("end"), np.stack(np.divmod(cells, len(glosses))), given)
 
     @cached_property
     def entry(self) -> Array:

@@ -45,6 +45,12 @@ class Table:
                 columns.append(values)
         return cls(names, np.array(columns, np.float32), lean)
 
+    def only(self, names: list[str]) -> Array:
+        """The columns of these features."""
+        if names == self.names:
+            return self.columns
+        return self.columns[[self.names.index(name) for name in names]]
+
     def turn_labels(self, labels: Array) -> Array:
         return np.where(self.lean < 0, INVERSE[labels], labels)
 

@@ -74,7 +74,11 @@ def read_both(
         and sizes[side] > LARGE
         and sizes[side] == max(sizes.values())
     ][-1:]
-    later = large or [side for side, reader in readers.items() if reader.format == "wikidata"]
+    # Wikidata has every language, so it waits for the other side's. A sieve needs the other whole.
+    items = [side for side, reader in readers.items() if reader.format == "wikidata"]
+    if items and not wishes.language and not {*large} & {*items}:
+        large = []
+    later = large or items
 
     def read_side(side: str) -> tuple[str, Lexicon]:
         return side, _read(sources[side], wishes, f"the {side} data frame", load)

@@ -64,6 +64,8 @@ def update(
         raise GlosslinkError("give the new edition as --left or --right")
     with store.transaction(path) as db:
         before = store.settings(db)
+    if model is not None:
+        before["config"].pop("scorer", None)  # those settings are another model's
     if (model := model or before["model"]) is None:
         raise GlosslinkError(f"{path}: its model was never saved; name one with --model")
     ready = api.configure(model, before["config"], columns)
@@ -93,14 +95,15 @@ def _settings(source: ModelSource, model: Model) -> dict[str, object]:
     name = None if isinstance(source, Model) else str(source)
     if name and Path(name, MANIFEST).is_file():
         name = str(Path(name).resolve())
-    config = model.config.model_dump(mode="json", exclude={"scorer"})
+    config = model.config.model_dump(mode="json")
+    config["scorer"] = {key: config["scorer"][key] for key in model.config.scorer.adjustable}
     return {"model": name, "config": config, "learned": 0}
 
 
 def _link(
     left: Dictionary, right: Dictionary, model: Model, lang: str | None
 ) -> tuple[dict[Side, Lexicon], pl.DataFrame]:
-    found = api.prepare(left, right, model, lang=lang)
+    found = pipeline.prepare(left, right, model.config, lang=lang)
     decisions = pipeline.run(found, model, all_relations=True)
     logger.info("Collecting the reasons")
     pairs = decisions.pairs.select("entry", "key", "headword", "pos", "left_id", "right_id")

@@ -27,6 +27,7 @@ class ScorerStage(Stage):
     group = "glosslink.scorers"
     built_in: ClassVar = {
         "trees": "glosslink.scoring.trees:Trees",
+        "encoded-trees": "glosslink.scoring.trees.encoded:EncodedTrees",
         "svm": "glosslink.scoring.svm:Svm",
         "voting": "glosslink.scoring.voting:Voting",
         "pair-encoder": "glosslink.scoring.neural.pair_encoder:PairEncoder",
@@ -34,6 +35,7 @@ class ScorerStage(Stage):
         "frozen-encoder": "glosslink.scoring.neural.frozen:FrozenEncoder",
     }
     learns: ClassVar[bool] = True  # if not, `load({})` gives the scorer, and `link` needs no model
+    adjustable: ClassVar[set[str]] = set()  # the settings that may differ from those of training
 
     @abstractmethod
     def fit(self, datasets: Sequence[Candidates]) -> Scorer:

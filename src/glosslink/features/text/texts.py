@@ -92,14 +92,14 @@ class Texts:
     @classmethod
     def of(cls, pairs: pl.DataFrame, stated: Sequence[str]) -> tuple["Texts", Array]:
         """The texts of the pairs' definitions, and each pair's place among their `ends`."""
-        grid, cell = Grid.of(pairs)
+        grid = Grid.of(pairs)
         cleaned = clean(grid.glosses["definition"])["text"].str.to_lowercase()
         lists = cleaned.str.extract_all(r"\w+").list.head(MAX_WORDS)
         tokens = lists.explode().drop_nulls()
         vocabulary = tokens.unique().sort()
         units = tokens.cast(pl.Enum(vocabulary)).to_physical().to_numpy().astype(np.int64)
         words = Sequences(units, lists.list.len().to_numpy().astype(np.int64))
-        return cls(grid.ends, words, vocabulary, stated), cell
+        return cls(grid.ends, words, vocabulary, stated), grid.given["cell"].to_numpy()
 
     @cached_property
     def characters(self) -> Sequences:

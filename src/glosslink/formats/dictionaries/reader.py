@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from glosslink.errors import GlosslinkError
-from glosslink.formats import archives, wndb
-from glosslink.formats.dictionaries import NESTED, cldf, ontolex, recognise, tables
+from glosslink.formats import archives
+from glosslink.formats.dictionaries import NESTED, cldf, ontolex, recognise, tables, wndb
 from glosslink.formats.dictionaries.entries import Collector
 from glosslink.formats.dictionaries.records import Records, Wishes
 from glosslink.formats.source import PathLike, Source
@@ -28,7 +28,7 @@ class Reader:
         self.halves = {half: file for file in tabular if (half := cldf.half(file))}
         self.sources = list(files.values())
         if wndb.FILES[0] in files and Path(self.name).is_dir():
-            self.format = "wndb"
+            self.sources, self.format = [files[wndb.FILES[0]]], "wndb"
         elif len(self.halves) == 2:
             self.sources, self.format = [self.halves["senses"]], "cldf"
         elif format := _of_partitions(files, wishes):
@@ -52,8 +52,6 @@ class Reader:
         return [piece for source in self.sources for piece in json.pieces(source, size)]
 
     def read(self, wishes: Wishes) -> Lexicon:
-        if self.format == "wndb":
-            return wndb.read(self.name)
         found = each(lambda source: (source.name, self.records(source, wishes)), self.sources)
         return self.lexicon(dict(found), wishes)
 
@@ -63,6 +61,8 @@ class Reader:
 
     def records(self, source: Source, wishes: Wishes) -> Records:
         try:
+            if self.format == "wndb":
+                return wndb.read(self.name)
             if self.format == "cldf":
                 return cldf.read(**self.halves or {str(cldf.half(source)): source})
             if self.format in rdf.FORMATS:

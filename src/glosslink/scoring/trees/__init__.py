@@ -9,6 +9,7 @@ from glosslink.candidates import Candidates
 from glosslink.scoring import ScorerStage
 from glosslink.scoring.trees.forest import Forest
 from glosslink.scoring.trees.scorer import FORESTS, TreeScorer
+from glosslink.scoring.trees.views import View, views
 
 Count = Annotated[int, Field(ge=1, le=5000)]
 
@@ -29,12 +30,13 @@ class Trees(ScorerStage):
     seed: int = Field(default=0, ge=0, lt=2**31, description="Seed of training")
 
     def fit(self, datasets: Sequence[Candidates]) -> TreeScorer:
+        seen = views([data.pairs for data in datasets], self.seed)
+        return TreeScorer(self.grow(seen), self.caution)
+
+    def grow(self, seen: Sequence[View]) -> dict[str, Forest]:
         from glosslink.scoring.trees.training import grow_forests  # only this needs LightGBM
 
-        grown = grow_forests([data.pairs for data in datasets], self)
-        return TreeScorer(
-            {n: Forest.of(f.model_to_string()) for n, f in grown.items()}, self.caution
-        )
+        return {n: Forest.of(f.model_to_string()) for n, f in grow_forests(seen, self).items()}
 
     def load(self, files: Mapping[str, bytes]) -> TreeScorer:
         forests = {name: Forest.of(files[f"{name}.txt"].decode()) for name in FORESTS}

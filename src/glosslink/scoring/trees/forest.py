@@ -19,6 +19,7 @@ class Forest:
     takes the place of what a smaller tree lacks."""
 
     text: str  # as LightGBM writes it
+    features: list[str]
     classes: int
     cuts: list[tuple[int, Array]]  # each feature that is tested, and its thresholds
     test: Array  # (nodes, trees): which of all those thresholds
@@ -59,6 +60,7 @@ class Forest:
         thresholds = np.split(distinct[:, 1:].astype(np.float32), starts[1:])
         return cls(
             text,
+            re.findall("\nfeature_names=(.*)", text)[0].split(),
             int(field("num_tree_per_iteration")[0][0]),
             list(zip(features.tolist(), thresholds, strict=True)),
             test.reshape(nodes, -1),

@@ -11,6 +11,7 @@ from glosslink.candidates import Candidates
 from glosslink.features import Block, Grid, Table, describe, reconsider
 from glosslink.features.grid import runs
 from glosslink.graph.support import adjusted, measured
+from glosslink.parallel import Blocks
 from glosslink.relations import EXACT, NONE, Array, Scores, known_labels
 from glosslink.scoring.trees.forest import Forest
 
@@ -35,9 +36,9 @@ class TreeScorer:
         pairs = candidates.pairs
         log.info("Comparing the definitions of %s pairs", f"{len(pairs):,}")
         evidence = measured(candidates)  # first, while the features take no memory
-        grids = candidates.spread(runs(pairs, *{"known"} & {*pairs.columns})).map(Grid.of_run)
+        grids = candidates.spread(runs(pairs, *{"known"} & {*pairs.columns})).map(Grid.of)
         order = np.concatenate(grids.collect(lambda grid: grid.given["row"].to_numpy()))
-        blocks = describe(grids)
+        blocks = self.complete(describe(grids))
         log.info("Scoring, first pass")
         blocks = reconsider(blocks, self._first_pass)
         log.info("Scoring, second pass")
@@ -51,9 +52,16 @@ class TreeScorer:
             relations[rows] = values
         return Scores(confidence, relations)
 
+    def complete(self, blocks: Blocks[Block]) -> Blocks[Block]:
+        """Add any features besides those of the wording."""
+        return blocks
+
+    def log_odds(self, forest: str, table: Table) -> Array:
+        return self.forests[forest].log_odds(table.only(self.forests[forest].features))
+
     def _first_pass(self, block: Block) -> Array:
-        columns = Table.of(block.features()).columns
-        opinion = expit(np.vstack([self.forests[name].log_odds(columns) for name in FIRST_PASS]))
+        table = Table.of(block.features())
+        opinion = expit(np.vstack([self.log_odds(name, table) for name in FIRST_PASS]))
         # The second pass takes known pairs as near certain, where others can profit from that.
         entry, cell = (block.grid.given[name].to_numpy() for name in ("entry", "cell"))
         known, label = known_labels(block.grid.given)
@@ -65,7 +73,7 @@ class TreeScorer:
     def _second_pass(self, block: Block) -> Array:
         odds = logit(block.pairs["linked"].astype(float))
         if (unsettled := odds > logit(SETTLED)).any():
-            (odds[unsettled],) = self.forests["link"].log_odds(_table(block, unsettled).columns)
+            (odds[unsettled],) = self.log_odds("link", _table(block, unsettled))
         return expit(np.minimum(odds, odds / self.caution))[block.grid.given["cell"]]
 
     def _relations(self, block: Block, wanted: Array) -> tuple[Array, Array]:
@@ -75,7 +83,7 @@ class TreeScorer:
         relations = np.full((len(likely), 4), 0.25)
         if likely.any():
             table = _table(block, likely)
-            odds = self.forests["relation"].log_odds(table.columns)
+            odds = self.log_odds("relation", table)
             relations[likely] = table.turn_back(softmax(odds, axis=0).T)
         return row[likely[cell]], relations[cell[likely[cell]]].round(DECIMALS)
 

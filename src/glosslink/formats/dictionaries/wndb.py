@@ -1,13 +1,12 @@
 """Princeton WordNet's own database files, as Debian's wordnet-base installs them."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 
 from glosslink.errors import GlosslinkError
+from glosslink.formats.dictionaries.records import Records
 from glosslink.formats.files import PathLike, read_text
-from glosslink.lexicon import Lexicon
 
 FILES = ("data.noun", "data.verb", "data.adj", "data.adv")
 POINTERS = {  # with their names in WN-LMF
@@ -45,7 +44,7 @@ _SYNSET = r"""(?x) ^(?<offset>\d{8}) \s\d\d\s (?<pos>[nvasr]) \s[0-9a-f]{2}\s
 _EXAMPLES = r'[;:,]\s*".*'
 
 
-def read(folder: PathLike) -> Lexicon:
+def read(folder: PathLike) -> Records:
     """A synset's id is its offset and part of speech, such as `09213565-n`. A sense's id adds its
     place in the synset. Its labels are the synset's topics, regions and usages."""
     synsets = pl.concat(_synsets(Path(folder, name)) for name in FILES)
@@ -57,7 +56,7 @@ def read(folder: PathLike) -> Lexicon:
         .agg(labels=pl.col("headword").unique().sort().str.join("; "))
     )
     senses = senses.join(labels, "concept", "left", maintain_order="left")
-    return replace(Lexicon.of(str(folder), "WordNet database", senses), relations=relations)
+    return Records(senses, relations=relations)
 
 
 def _synsets(path: Path) -> pl.DataFrame:

@@ -1,0 +1,70 @@
+"""What is kept between runs: an encoder's quantised network, and each text's vector."""
+
+import os
+import sqlite3
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from hashlib import blake2b
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from glosslink.errors import GlosslinkError
+
+TURN = 2_000  # texts between two saves, which is all that an interrupted run loses
+WAIT_SECONDS = 60  # for another process that writes
+
+
+def cache_folder() -> Path | None:
+    off = os.environ.get("GLOSSLINK_NO_CACHE", "") not in ("", "0")
+    return None if off else user_cache_path("glosslink")
+
+
+class Cache:
+    """An SQLite file, which holds digests in place of texts. With the cache turned off, it is a
+    temporary one. One thread may use it at a time."""
+
+    def __init__(self, name: str) -> None:
+        folder = cache_folder()
+        self._path = folder / f"{name}.sqlite" if folder else ""
+        with self._usable():
+            if folder:
+                folder.mkdir(0o700, parents=True, exist_ok=True)
+            self._db = sqlite3.connect(self._path, WAIT_SECONDS, check_same_thread=False)
+            self._db.execute("CREATE TABLE IF NOT EXISTS kept (key PRIMARY KEY, value)")
+
+    def network(self, build: Callable[[], bytes]) -> bytes:
+        return self._kept(["network"], lambda _: [build()])[0]
+
+    def vectors(
+        self, texts: Sequence[str], encode: Callable[[Sequence[str]], list[bytes]]
+    ) -> list[bytes]:
+        keys = [blake2b(text.encode(), digest_size=16).hexdigest() for text in texts]
+        text = dict(zip(keys, texts, strict=True))
+        return self._kept(keys, lambda absent: encode([text[key] for key in absent]))
+
+    def _kept(self, keys: list[str], make: Callable[[list[str]], list[bytes]]) -> list[bytes]:
+        with self._usable():
+            found = {
+                key: value
+                for key in keys
+                for (value,) in self._db.execute("SELECT value FROM kept WHERE key = ?", (key,))
+            }
+        absent = [key for key in keys if key not in found]
+        for start in range(0, len(absent), TURN):
+            some = absent[start : start + TURN]
+            made = dict(zip(some, make(some), strict=True))
+            with self._usable(), self._db:
+                self._db.executemany("INSERT OR IGNORE INTO kept VALUES (?, ?)", made.items())
+            found |= made
+        return [found[key] for key in keys]
+
+    @contextmanager
+    def _usable(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, sqlite3.Error) as error:
+            raise GlosslinkError(
+                f"{self._path}: cannot use the cache: {error}; "
+                "delete that file, or set GLOSSLINK_NO_CACHE=1"
+            ) from error
