@@ -1,8 +1,9 @@
 """Candidate pairs to features. Blocks of entries are independent, but for two reductions over
 the dictionary pair: its vocabulary, then its habits."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -10,11 +11,11 @@ from scipy import sparse
 
 from glosslink.features.alignment import Alignment
 from glosslink.features.cleaning import clean
-from glosslink.features.context import consistency, habits, rivalry, totals
+from glosslink.features.context import consistency, fan_out, habits, rivalry, totals
 from glosslink.features.grid import Grid
 from glosslink.features.senses import profiles
 from glosslink.features.similarity import importance, similarities
-from glosslink.features.table import Features, Table
+from glosslink.features.table import Features, Table, packed
 from glosslink.features.vocabulary import Tokens, Vocabulary
 from glosslink.features.words import Words
 from glosslink.parallel import Blocks
@@ -59,13 +60,11 @@ class Block:
     siblings: sparse.csr_array
     glosses: Features  # kept once for each gloss, which saves memory
     pairs: Features
+    derived: Callable[[], Features] = dict  # worked out on use, which saves more
 
-    def features(self, cells: Array | None = None) -> Features:
-        """Of all the pairs, or of those in these cells."""
-        ends, pairs = self.grid.ends, self.pairs
-        if cells is not None:
-            ends, pairs = ends[:, cells], {name: v.take(cells, -1) for name, v in pairs.items()}
-        return {name: values.take(ends) for name, values in self.glosses.items()} | pairs
+    def features(self) -> Features:
+        ends = {name: values.take(self.grid.ends) for name, values in self.glosses.items()}
+        return ends | self.pairs | self.derived()
 
 
 def read(grids: Blocks[Grid]) -> tuple[Blocks[Text], Vocabulary]:
@@ -76,17 +75,25 @@ def read(grids: Blocks[Grid]) -> tuple[Blocks[Text], Vocabulary]:
 def describe(grids: Blocks[Grid]) -> Blocks[Block]:
     """The features of all pairs of two dictionaries."""
     texts, vocabulary = read(grids)
-    return _with_habits(texts.map(_compare, vocabulary), HABITS)
+    blocks = texts.map(_compare, vocabulary)
+    usual = blocks.reduce(lambda block: totals(block.grid, block.features(), HABITS), habits)
+    return blocks.map(lambda b, usual: replace(b, pairs=b.pairs | _spread(usual, b.grid)), usual)
 
 
 def reconsider(blocks: Blocks[Block], opinion: Callable[[Block], Array]) -> Blocks[Block]:
     """Add the features of a first pass's `opinion`: two rows of probabilities for a block."""
 
-    def extend(block: Block) -> Block:
-        features = consistency(block.grid, block.siblings, *opinion(block))
-        return replace(block, pairs=block.pairs | features)
+    def total(judged: tuple[Block, Array]) -> Features:
+        block, (linked, _) = judged
+        return totals(block.grid, rows := fan_out(block.grid, linked), list(rows))
 
-    return _with_habits(blocks.map(extend), ("linked_row", "linked_row_best"))
+    def extend(judged: tuple[Block, Array], usual: Features) -> Block:
+        block, probabilities = judged
+        fit = partial(consistency, block.grid, block.siblings, *probabilities)
+        return replace(block, derived=lambda: fit() | _spread(usual, block.grid))
+
+    judged = blocks.map(lambda block: (block, opinion(block)))
+    return judged.map(extend, judged.reduce(total, habits))
 
 
 def _vocabulary(texts: Blocks[Text]) -> Vocabulary:
@@ -102,13 +109,10 @@ def _compare(text: Text, vocabulary: Vocabulary) -> Block:
     siblings = alignment.siblings(importance(alignment, vocabulary))
     wording = similarities(alignment, vocabulary)
     glosses, senses = profiles(text.cleaned, alignment, vocabulary, siblings)
-    return Block(text.grid, siblings, glosses, senses | wording | rivalry(text.grid, wording))
+    pairs = packed(senses | wording | rivalry(text.grid, wording))
+    return Block(text.grid, siblings, packed(glosses), pairs)
 
 
-def _with_habits(blocks: Blocks[Block], names: Sequence[str]) -> Blocks[Block]:
-    def extend(block: Block, usual: Features) -> Block:
-        pairs = block.grid.ends.shape[1]
-        spread = {name: np.broadcast_to(v, (*v.shape[:-1], pairs)) for name, v in usual.items()}
-        return replace(block, pairs=block.pairs | spread)
-
-    return blocks.map(extend, blocks.reduce(lambda b: totals(b.grid, b.features(), names), habits))
+def _spread(usual: Features, grid: Grid) -> Features:
+    pairs = grid.ends.shape[1]
+    return {name: np.broadcast_to(v, (*v.shape[:-1], pairs)) for name, v in usual.items()}

@@ -63,9 +63,7 @@ def consistency(grid: Grid, siblings: sparse.csr_array, linked: Array, exact: Ar
         }
     entry, (left, right) = grid.entry[grid.ends[0]], grid.ends
     links = sparse.csr_array((linked, (left, right)), siblings.shape)
-    features |= {
-        "linked_row": grid.sum(linked),
-        "linked_row_best": grid.max(linked),
+    features |= fan_out(grid, linked) | {
         "linked_rank": grid.rank(linked),
         "linked_entry": np.bincount(entry, linked)[entry] / grid.size,
         "linked_siblings": np.stack(
@@ -73,6 +71,10 @@ def consistency(grid: Grid, siblings: sparse.csr_array, linked: Array, exact: Ar
         ),
     }
     return compact(features)
+
+
+def fan_out(grid: Grid, linked: Array) -> Features:
+    return compact({"linked_row": grid.sum(linked), "linked_row_best": grid.max(linked)})
 
 
 def totals(grid: Grid, features: Features, names: Sequence[str]) -> Features:

@@ -20,15 +20,16 @@ PRIOR_GLOSSES = 20  # the weight of the guess that short words are common
 class Tokens:
     """Each word of some glosses, with its full stop, and each mark that structures them."""
 
-    gloss: Array
-    kind: Array  # its row in `counts`
+    lengths: Array  # of each gloss
+    kind: Array  # each token's row in `counts`
     # Each `token`'s `uses`, the `glosses` that have it, and its uses `inside` (not last in) one.
     counts: pl.DataFrame
 
     @classmethod
     def of(cls, texts: pl.Series) -> "Tokens":
         lists = texts.str.to_lowercase().str.extract_all(_TOKEN)
-        gloss = np.arange(len(texts)).repeat(lists.list.len().to_numpy())
+        lengths = lists.list.len().to_numpy()
+        gloss = np.arange(len(texts)).repeat(lengths)
         uses = lists.explode().drop_nulls().to_frame("token").with_row_index("use")
         groups = uses.group_by("token").agg("use", uses=pl.len())
         kind, kinds = np.empty(len(gloss), np.int32), len(groups)
@@ -39,7 +40,7 @@ class Tokens:
             inside=np.bincount(kind[:-1], gloss[:-1] == gloss[1:], kinds),
             glosses=np.bincount(distinct(gloss * kinds + kind)[0] % max(kinds, 1), minlength=kinds),
         )
-        return cls(gloss.astype(np.int32), kind, counts)
+        return cls(lengths, kind, counts.cast({"inside": pl.UInt32, "glosses": pl.UInt32}))
 
 
 def fold(words: pl.Expr) -> pl.Expr:
@@ -48,9 +49,7 @@ def fold(words: pl.Expr) -> pl.Expr:
 
 @dataclass(frozen=True)
 class Vocabulary:
-    tokens: (
-        pl.DataFrame
-    )  # in order: token, word (null for a mark), and its role in a gloss's structure
+    tokens: pl.DataFrame  # in order: token, word (null for a mark), and its role in a gloss
     words: pl.Series
     rarity: Array  # inverse document frequency
     stem: Array  # equal for words that start with the same four letters

@@ -30,7 +30,7 @@ class Words:
     def of(cls, tokens: Tokens, headwords: pl.Series, vocabulary: Vocabulary) -> "Words":
         places = vocabulary.tokens["token"].search_sorted(tokens.counts["token"]).to_numpy()
         table = vocabulary.tokens.drop("token")[places[tokens.kind]]
-        gloss = tokens.gloss.astype(np.int64)
+        gloss = np.arange(len(tokens.lengths)).repeat(tokens.lengths)
         stop, semicolon, comma, bracket = (
             table[name].to_numpy() for name in ("full_stop", "semicolon", "comma", "bracket")
         )

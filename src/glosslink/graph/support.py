@@ -7,6 +7,7 @@ for nothing.
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from math import prod
 
 import numpy as np
 import polars as pl
@@ -52,6 +53,12 @@ def adjusted(pairs: pl.DataFrame, confidence: Array, evidence: dict[str, Array])
     )
     ratio[rows] /= np.sqrt(left * right)
     return confidence * ratio / (1 + confidence * (ratio - 1))
+
+
+def lowest_before(confidence: float, evidence: dict[str, Array]) -> float:
+    """The lowest confidence that can be `adjusted` to this one."""
+    most = prod(EVIDENCE[name].limits[1] / EVIDENCE[name].limits[0] for name in evidence)
+    return confidence / (confidence + most * (1 - confidence))
 
 
 def _ratios(values: Array, confidence: Array, entry: Array, kind: Evidence) -> Array:

@@ -10,7 +10,8 @@ from scipy.special import expit, logit, softmax
 from glosslink.candidates import Candidates
 from glosslink.features import Block, Grid, Table, describe, reconsider
 from glosslink.features.grid import runs
-from glosslink.graph.support import adjusted, measured
+from glosslink.features.table import Features
+from glosslink.graph.support import adjusted, lowest_before, measured
 from glosslink.parallel import Blocks
 from glosslink.relations import EXACT, NONE, Array, Scores, known_labels
 from glosslink.scoring.trees.forest import Forest
@@ -37,20 +38,18 @@ class TreeScorer:
         log.info("Comparing the definitions of %s pairs", f"{len(pairs):,}")
         evidence = measured(candidates)  # first, while the features take no memory
         grids = candidates.spread(runs(pairs, *{"known"} & {*pairs.columns})).map(Grid.of)
-        order = np.concatenate(grids.collect(lambda grid: grid.given["row"].to_numpy()))
         blocks = self.complete(describe(grids))
         log.info("Scoring, first pass")
         blocks = reconsider(blocks, self._first_pass)
         log.info("Scoring, second pass")
+        found = blocks.collect(self._second_pass, lowest_before(floor, evidence))
+        del blocks  # the rest takes memory too
+        confidence, relations = np.empty(len(pairs)), np.full((len(pairs), 4), 0.25)
+        for rows, values, named, names in found:
+            confidence[rows], relations[named] = values, names
         defined = (pairs["left_definition"] != "") & (pairs["right_definition"] != "")
-        confidence = np.empty(len(pairs))
-        confidence[order] = np.concatenate(blocks.collect(self._second_pass))
-        confidence = adjusted(pairs, confidence * defined.to_numpy(), evidence).round(DECIMALS)
-        named = blocks.map(self._relations, confidence >= floor).collect(tuple)
-        relations = np.full((len(pairs), 4), 0.25)
-        for rows, values in named:
-            relations[rows] = values
-        return Scores(confidence, relations)
+        confidence = adjusted(pairs, confidence * defined.to_numpy(), evidence)
+        return Scores(confidence.round(DECIMALS), relations)
 
     def complete(self, blocks: Blocks[Block]) -> Blocks[Block]:
         """Add any features besides those of the wording."""
@@ -70,23 +69,21 @@ class TreeScorer:
         opinion[:, cell[known]] = np.where(sure, 1 - DOUBT, DOUBT)
         return opinion
 
-    def _second_pass(self, block: Block) -> Array:
-        odds = logit(block.pairs["linked"].astype(float))
+    def _second_pass(self, block: Block, floor: float) -> tuple[Array, Array, Array, Array]:
+        """The rows and their confidence; then those that reach the floor, and their relations."""
+        features, (row, cell) = block.features(), block.grid.given["row", "cell"].to_numpy().T
+        odds = logit(features["linked"].astype(float))
         if (unsettled := odds > logit(SETTLED)).any():
-            (odds[unsettled],) = self.log_odds("link", _table(block, unsettled))
-        return expit(np.minimum(odds, odds / self.caution))[block.grid.given["cell"]]
-
-    def _relations(self, block: Block, wanted: Array) -> tuple[Array, Array]:
-        """The rows that are wanted, and their relations."""
-        row, cell = (block.grid.given[name].to_numpy() for name in ("row", "cell"))
-        likely = np.bincount(cell, wanted[row]) > 0
-        relations = np.full((len(likely), 4), 0.25)
-        if likely.any():
-            table = _table(block, likely)
-            odds = self.log_odds("relation", table)
-            relations[likely] = table.turn_back(softmax(odds, axis=0).T)
-        return row[likely[cell]], relations[cell[likely[cell]]].round(DECIMALS)
+            (odds[unsettled],) = self.log_odds("link", _table(features, unsettled))
+        confidence = expit(np.minimum(odds, odds / self.caution))
+        relations = np.empty((len(odds), 4))
+        if (likely := confidence >= floor - 10**-DECIMALS).any():
+            table = _table(features, likely)
+            relations[likely] = table.turn_back(softmax(self.log_odds("relation", table), axis=0).T)
+        named = likely[cell]
+        return row, confidence[cell], row[named], relations[cell[named]].round(DECIMALS)
 
 
-def _table(block: Block, wanted: Array) -> Table:
-    return Table.of(block.features(np.flatnonzero(wanted)))
+def _table(features: Features, wanted: Array) -> Table:
+    cells = np.flatnonzero(wanted)
+    return Table.of({name: values.take(cells, -1) for name, values in features.items()})
