@@ -38,7 +38,7 @@ def row(name, command, runs=1, naisc=None):
         used = subprocess.check_output([sys.executable, "-S", "-c", PEAK, *map(str, command)])
         seconds.append(time.perf_counter() - start)
         peak = max(peak, int(used) / 1024)
-    ratio = f" {naisc / median(seconds):.1f} |" if naisc else ""
+    ratio = f" {naisc / median(seconds):.3g} |" if naisc else ""
     print(f"| {name} | {median(seconds):.2f} | {peak:,.0f} |{ratio}", flush=True)
 
 
@@ -73,14 +73,31 @@ def copies(table, times):
     )
 
 
-def headline(pair, _mwsa):
+def against_naisc():
     naisc = NAISC_LOOPS * min(loop() for _ in range(7))  # the fastest, which favours Naisc
     print(f"The loop puts Naisc at about {naisc:.0f} s.\n")
     print("| Run | Seconds | Peak MiB | Times Naisc's speed (estimate) |\n|---|--:|--:|--:|")
+    return naisc
+
+
+def headline(pair, _mwsa):
+    naisc = against_naisc()
     python = "import glosslink, sys; glosslink.link(*sys.argv[1:]).write('links.tsv')"
     row("WordNet against GCIDE, as TSV", [*LINK, *pair], 3, naisc)
     row("The same from Python", [sys.executable, "-c", python, *pair], 3, naisc)
     row("The same as N-Triples", [*LINK, *saved(map(read_pair_table, pair), "nt")], 3, naisc)
+
+
+def best(pair, _mwsa):
+    """The encoder is downloaded already, but not yet quantised."""
+    from huggingface_hub.constants import HF_HOME
+
+    glosslink.Model.load("best")
+    naisc, link = against_naisc(), [*LINK, "--model", "best"]
+    os.environ |= {"HF_HOME": HF_HOME, "XDG_CACHE_HOME": str(Path("cache").resolve())}
+    row("`best`, with an empty cache", [*link, *pair], 1, naisc)
+    row("`best` again", [*link, *pair], 1, naisc)
+    row("`best` on the README's example", [*link, *EXAMPLES], 3)
 
 
 def options(pair, mwsa):
@@ -141,13 +158,13 @@ def small(_pair, _mwsa):
     print(f"| One entry through Python, model loaded | {median(seconds):.3f} | |")
 
 
-PARTS = {part.__name__: part for part in (headline, options, shapes, tenfold, small)}
+PARTS = {part.__name__: part for part in (headline, best, options, shapes, tenfold, small)}
 
 if __name__ == "__main__":
     folder, mwsa = (Path(path).resolve() for path in sys.argv[1:3])
     with TemporaryDirectory() as scratch:
         os.chdir(scratch)
         for name in sys.argv[3:] or PARTS:
-            if name != "headline":
+            if name not in ("headline", "best"):
                 print("\n| Run | Seconds | Peak MiB |\n|---|--:|--:|")
             PARTS[name]([folder / "wordnet.tsv", folder / "gcide.tsv"], mwsa)

@@ -57,7 +57,16 @@ def test_a_few_entries_move_little(rest):
     pairs, scores, _ = world()
     known = pl.when(pl.col("entry") < 6).then("label").otherwise(rest)
     moved = np.abs(adapt(pairs.with_columns(known=known), scores).confidence - scores.confidence)
-    assert 0 < moved.max() < 0.03
+    assert 0 < moved.mean() < 0.04
+
+
+def test_twenty_entries_are_enough_to_show_editors_who_link_far_more_freely():
+    pairs, scores, truth = world(2.5)
+    known = pl.when(pl.col("entry") < 20).then("label")
+    adapted = adapt(pairs.with_columns(known=known), scores)
+    assert (
+        np.abs(adapted.confidence - truth).mean() < 0.5 * np.abs(scores.confidence - truth).mean()
+    )
 
 
 def test_a_pair_that_cannot_be_linked_stays_so():

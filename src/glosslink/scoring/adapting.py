@@ -1,19 +1,20 @@
 """Recalibrating a model's scores on what editors have decided.
 
 Dictionary pairs differ in how freely their editors link, and in the relations that they use. A few
-parameters learn that, and a strong prior keeps them near "the model is right".
+parameters learn that. Their prior says "the model is right", and gives way as fast as the labels
+show that it is not.
 """
 
 import numpy as np
 import polars as pl
 from scipy.optimize import minimize
-from scipy.special import expit, log_softmax, logit, softmax
+from scipy.special import log_softmax, logit, softmax
 
 from glosslink.candidates import IDS
 from glosslink.relations import NONE, Array, Scores, known_labels
 
-LINK_PRIOR, RELATION_PRIOR = 5.0, 4.0  # precisions of normal priors
-HALF_TRUST = 20  # the number of entries whose lesson is applied at half strength
+SPREADS = (0.3, 0.9, 2.7)  # of the normal priors: for a usual pair of dictionaries, to an odd one
+HALF_TRUST = 5  # the number of entries whose lesson is applied at half strength
 KNOTS = np.array([-4, -2, 0, 2])  # log-odds, each with a correction of its own
 STRAY_LINKS = 0.1  # the share of links in half-decided entries that shows a list of links only
 EDGE = 1e-4
@@ -32,14 +33,21 @@ def adapt(pairs: pl.DataFrame, scores: Scores) -> Scores:
     trust = entries / (entries + HALF_TRUST)
 
     odds = logit(confidence.clip(EDGE, 1 - EDGE))
-    terms = _terms(pairs, confidence, odds)
-    # An entry's doubtful pairs tend to go the same way, so they do not count as independent.
-    weight = 1 / (1 + np.bincount(entry, confidence * (1 - confidence))[entry])
-    odds += trust * terms @ _fit_links(*(part[taught] for part in (odds, terms, weight, linked)))
+    links = np.column_stack([np.zeros(len(odds)), odds])
     relations = np.log(scores.relations.clip(EDGE))
-    relations += trust * _fit_relations(relations[linked], labels[linked])
+    # An entry's doubtful pairs tend to go the same way, so they do not count as independent.
+    weight = (1 + np.bincount(entry, confidence * (1 - confidence))[entry]) ** -0.5
+    of_link, of_relation = _terms(pairs, confidence, odds)
+    for logits, terms, rows, weights, answers in (
+        (links, of_link, taught, weight, linked.astype(int)),
+        (relations, of_relation, linked, np.ones(len(odds)), labels),
+    ):
+        logits += (
+            trust * terms @ _lesson(*(part[rows] for part in (logits, terms, weights, answers)))
+        )
     return Scores(
-        (expit(odds) * (confidence > 0)).round(DECIMALS), softmax(relations, axis=1).round(DECIMALS)
+        (softmax(links, axis=1)[:, 1] * (confidence > 0)).round(DECIMALS),
+        softmax(relations, axis=1).round(DECIMALS),
     )
 
 
@@ -63,34 +71,52 @@ def _echoes(scores: Scores, labels: Array, taught: Array, linked: Array) -> bool
     return bool(same_names and max(highest, 0.3) <= min(lowest, 0.6))
 
 
-def _terms(pairs: pl.DataFrame, confidence: Array, odds: Array) -> Array:
-    """What a correction may depend on. Review starts with crowded, doubtful entries, and what it
-    finds there must not spread to clear pairs, or to those with no rival."""
+def _terms(pairs: pl.DataFrame, confidence: Array, odds: Array) -> tuple[Array, Array]:
+    """What a correction of the link may depend on, and one of the relation. Each term is multiplied
+    by the usual size of its parameter."""
     own, table = pl.col("own"), pairs.select(*IDS, own=confidence)
     sizes = table.select((pl.len().over(side).log() / 2).alias(side) for side in IDS).to_numpy()
     rivals = table.select((own.sum().over(side) - own).alias(side) for side in IDS).to_numpy()
-    sole, contested = sizes.sum(axis=1) == 0, rivals.sum(axis=1).clip(max=1)
-    kinds = (sole, contested, ~sole * (1 - contested))
-    near = (1 - np.abs(odds.clip(KNOTS[0], KNOTS[-1])[:, None] - KNOTS) / 2).clip(0)
-    return np.hstack([*(near * kind[:, None] for kind in kinds), sizes, rivals.clip(max=1)])
+    sole, contested = (sizes.sum(1) == 0)[:, None], rivals.sum(1).clip(max=1)[:, None]
+    odds, rivals, every = odds[:, None], rivals.clip(max=1), np.ones_like(contested)
+    # Review starts with crowded, doubtful entries. These keep what it finds there from spreading
+    # to clear pairs, or to those with no rival.
+    near = (1 - np.abs(odds.clip(KNOTS[0], KNOTS[-1]) - KNOTS) / 2).clip(0)
+    local = [near * kind for kind in (sole, contested, ~sole * (1 - contested))]
+    return (
+        0.2 * np.hstack([every, 5 * sole, *local, sizes, rivals]),
+        0.5 * np.hstack([every, odds.clip(-2, 3) / 3, rivals - 0.3]),
+    )
 
 
-def _fit_links(odds: Array, terms: Array, weight: Array, linked: Array) -> Array:
-    def loss(change: Array) -> tuple[float, Array]:
-        new = odds + terms @ change
-        fit = weight @ (np.logaddexp(0, new) - linked * new)
-        slope = (weight * (expit(new) - linked)) @ terms
-        return fit + LINK_PRIOR * change @ change / 2, slope + LINK_PRIOR * change
+def _lesson(logits: Array, terms: Array, weight: Array, labels: Array) -> Array:
+    """What each term adds to each label's logit: the mean of the fits under all `SPREADS`, by how
+    well each explains the labels (Laplace's approximation)."""
+    shape = (terms.shape[1], logits.shape[1])
+    chosen = np.eye(shape[1])[labels] * weight[:, None]
 
-    return minimize(loss, np.zeros(terms.shape[1]), jac=True).x
+    def fit(spread: float) -> tuple[Array, float]:
+        def logs(change: Array) -> Array:
+            return log_softmax(logits + spread * terms @ change.reshape(shape), axis=1)
 
+        def loss(change: Array) -> tuple[float, Array]:
+            new = logs(change)
+            slope = spread * terms.T @ (weight[:, None] * np.exp(new) - chosen)
+            return change @ change / 2 - (chosen * new).sum(), change + slope.ravel()
 
-def _fit_relations(relations: Array, labels: Array) -> Array:
-    chosen = np.eye(NONE)[labels]
+        def curvature(change: Array) -> Array:
+            shares = np.exp(logs(change)).T
+            blocks = [
+                [(terms.T * (weight * p * ((i == j) - q))) @ terms for j, q in enumerate(shares)]
+                for i, p in enumerate(shares)
+            ]
+            by_term = np.transpose(blocks, (2, 0, 3, 1)).reshape(len(change), -1)
+            return np.eye(len(change)) + spread**2 * by_term
 
-    def loss(bias: Array) -> tuple[float, Array]:
-        new = log_softmax(relations + bias, axis=1)
-        fit, slope = -(chosen * new).sum(), (np.exp(new) - chosen).sum(axis=0)
-        return fit + RELATION_PRIOR * bias @ bias / 2, slope + RELATION_PRIOR * bias
+        best = minimize(
+            loss, np.zeros(shape).ravel(), jac=True, hess=curvature, method="trust-exact"
+        )
+        return spread * best.x.reshape(shape), -best.fun - np.linalg.slogdet(best.hess)[1] / 2
 
-    return minimize(loss, np.zeros(NONE), jac=True).x
+    changes, evidence = zip(*map(fit, SPREADS), strict=True)
+    return np.average(changes, axis=0, weights=softmax(evidence))
