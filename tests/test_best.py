@@ -118,6 +118,14 @@ def test_entries_that_are_not_encoded_are_left_to_standard_and_a_warning_says_so
         links("best", leaves=3)
 
 
+def test_a_stored_model_scores_as_it_did_when_saved(folder):
+    stored = Path(__file__).parent / "stored/encoded-1"
+    links = glosslink.link(*EXAMPLES, model=stored / "model", threshold=0).to_polars()
+    # Processors round differently, which may tip a rare pair over a tree's threshold.
+    gaps = (links["confidence"] - pl.read_csv(stored / "links.csv")["confidence"]).abs()
+    assert gaps.mean() < 0.005
+
+
 def test_a_project_is_updated_with_the_settings_that_made_it(folder, caplog):
     config = {"scorer": {"encode_all": 0}}
     project = glosslink.Project.create("a.glosslink", *EXAMPLES, model="best", config=config)

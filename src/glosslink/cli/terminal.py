@@ -6,7 +6,7 @@ import re
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 
 from rich import box
 from rich.console import Console
@@ -64,7 +64,7 @@ def _cell(value: object) -> Text:
 @contextmanager
 def progress() -> Iterator[None]:
     """Show the library's log on stderr: as one live line in a terminal, else line by line."""
-    status = console(stderr=True).status("Starting") if sys.stderr.isatty() else None
+    status = console(stderr=True).status("") if sys.stderr.isatty() else None
     start = time.monotonic()
 
     class Progress(logging.Handler):
@@ -79,6 +79,7 @@ def progress() -> Iterator[None]:
                 self.heading = f"{message}: "
             elif status:
                 status.update(Text(self.heading + message))
+                status.start()  # no sooner, which leaves the line to a download's progress bar
             elif (seconds := time.monotonic() - start) > QUIET_SECONDS:
                 note(f"[{seconds:.0f} s] {self.heading}{message}")
 
@@ -86,7 +87,8 @@ def progress() -> Iterator[None]:
     log.setLevel(logging.INFO)
     log.addHandler(handler)
     try:
-        with status or nullcontext():
-            yield
+        yield
     finally:
         log.removeHandler(handler)
+        if status:
+            status.stop()

@@ -80,7 +80,7 @@ class Encoder:
         vectors = np.empty((len(texts), self.width), np.float16)
         vectors[np.concatenate(batches)] = np.vstack(list(each(run, batches)))
         self._encoded += len(texts)
-        log.info("Encoded %s definitions", f"{self._encoded:,}")
+        log.info("Encoded so far: %s", f"{self._encoded:,}")
         return [vector.tobytes() for vector in vectors]
 
 

@@ -101,7 +101,8 @@ class EncodedScorer(TreeScorer):
         return super().files() | {ENCODER_FILE: json.dumps({"sha256": self.checksum}).encode()}
 
     def complete(self, blocks: Blocks[Block]) -> Blocks[Block]:
-        doubt, senses = np.hstack(blocks.collect(self._doubts))
+        judged = blocks.map(lambda block: (block, self._doubts(block)))
+        doubt, senses = np.hstack(judged.collect(lambda both: both[1]))
         order = np.argsort(-doubt)
         allowed = max(self.settings.encode_all, self.settings.encode_share * senses.sum())
         # The first entry that does not fit stays out, and so do those that tie with it.
@@ -114,16 +115,11 @@ class EncodedScorer(TreeScorer):
                 f"{len(doubt):,}",
             )
         log.info("Encoding the definitions of %s senses", f"{senses[doubt > cut].sum():,.0f}")
-        return blocks.map(
-            lambda block: interpret(block, self._encode, self._doubts(block)[0] > cut)
-        )
+        return judged.map(lambda both: interpret(both[0], self._encode, both[1][0] > cut))
 
     def log_odds(self, forest: str, table: Table) -> Array:
-        plain, encoded = (
-            super().log_odds(forest, table),
-            super().log_odds(ENCODED + forest, table),
-        )
-        return np.where(table.only(["encoded"]), encoded, plain)
+        encoded = super().log_odds(ENCODED + forest, table)
+        return np.where(table.only(["encoded"]), encoded, super().log_odds(forest, table))
 
     def _encode(self, texts: pl.Series) -> Array:
         return self.settings.ready_encoder(self.checksum).encode(texts)
