@@ -14,7 +14,7 @@ from glosslink.lexicon import Lexicon
 log = logging.getLogger(__name__)
 
 # How two forms are alike, from best to worst.
-WRITTEN, CASE, KEY, LOOSE, VARIANT = range(5)
+WRITTEN, CASE, KEY, LOOSE = range(4)
 FEW = 0.1  # the share of the smaller dictionary's forms under which a run gets a warning
 
 
