@@ -147,12 +147,14 @@ def test_only_what_changed_is_encoded_again(tiny, save, caplog):
     assert b"something else" not in cache.read_bytes()
 
 
-def test_the_cache_can_be_turned_off(tiny, monkeypatch, caplog):
+def test_the_cache_can_be_turned_off(tiny, cli, monkeypatch, caplog):
     links, _ = encoded(caplog, *EXAMPLES)
     monkeypatch.setenv("XDG_CACHE_HOME", str(Path("other").resolve()))
     monkeypatch.setenv("GLOSSLINK_NO_CACHE", "1")
     again, count = encoded(caplog, *EXAMPLES)
     assert again == links and count > 30
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY")  # which would keep a device's id there
+    cli("link harbour.csv pocket.ttl --model mine")
     assert not Path("other").exists()
 
 

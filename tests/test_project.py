@@ -212,9 +212,7 @@ def test_learning_changes_proposals_and_never_decisions(folder):
         project.accept(project.entry(word), [(f"a{word}0", f"b{word}", "related")])
     before, log, unread = standing(project), project.history(), project.entry(words[-1])
     project.learn()
-    assert (
-        project.entry(words[-1]).links[0].relation_confidence < unread.links[0].relation_confidence
-    )
+    assert project.entry(words[-1]).links[0].relation == "related" != unread.links[0].relation
     assert (standing(project), project.history()) == (before, log)
     project.accept(unread)
     assert links(project)[f"a{words[-1]}0", f"b{words[-1]}"] == unread.links[0].relation

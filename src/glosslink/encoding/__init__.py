@@ -1,6 +1,7 @@
 """Texts to vectors, by a pretrained sentence encoder. This needs the extra `best`."""
 
 import logging
+import os
 from collections.abc import Sequence
 from functools import lru_cache
 from threading import Lock
@@ -12,6 +13,8 @@ from glosslink.errors import GlosslinkError
 from glosslink.extras import needs
 from glosslink.parallel import each
 from glosslink.relations import Array
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # else ONNX Runtime reports its use to Microsoft
 
 with needs("best"):
     from onnxruntime import GraphOptimizationLevel, InferenceSession, SessionOptions
