@@ -16,15 +16,19 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# Installs from a built wheel, then from a git URL, and runs each outside the checkout.
+# Installs from a built wheel, then from a git URL, then with the extra `best` alone, and runs each
+# outside the checkout.
 install-check:
 	set -e; away=$$(mktemp -d); trap 'rm -rf "$$away"' EXIT; cd "$$away"; \
 	$(PYTHON) -m venv env; env/bin/pip wheel -q --no-deps "$(CURDIR)"; \
-	for source in glosslink-*.whl "git+file://$(CURDIR)"; do \
-		env/bin/pip install -q "$$source"; \
-		env/bin/glosslink link "$(CURDIR)/examples/harbour.csv" "$(CURDIR)/examples/pocket.ttl" | grep -c exact; \
+	check() { \
+		env/bin/pip install -q "$$1"; \
+		XDG_CACHE_HOME="$$away" HF_HOME="$${HF_HOME:-$$HOME/.cache/huggingface}" env/bin/glosslink link \
+			"$(CURDIR)/examples/harbour.csv" "$(CURDIR)/examples/pocket.ttl" --model $$2 | grep -c exact; \
 		env/bin/pip uninstall -qy glosslink; \
-	done
+	}; \
+	wheel=$$(echo glosslink-*.whl); \
+	check "$$wheel" standard; check "git+file://$(CURDIR)" standard; check "$$wheel[best]" best
 
 model: .venv/installed-dev
 	$(BIN)/glosslink train $(MWSA) -o src/glosslink/models/standard

@@ -44,6 +44,7 @@ def test_a_terminal_gets_a_table_in_which_text_stays_text(save):
         ("missing.csv pocket.ttl", "missing.csv: cannot read it"),
         ("other.csv pocket.ttl", "no shared headwords"),
         ("harbour.csv pocket.ttl --model finest", "no such model"),
+        ("harbour.csv pocket.ttl --config best", "give it as --model best"),
         ("harbour.csv pocket.ttl --threshold 40", "threshold"),
         ("harbour.csv pocket.ttl --lang elvish", "not a language code"),
         ("harbour.csv pocket.ttl --unmatched gaps.doc", "must end in"),

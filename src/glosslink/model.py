@@ -114,6 +114,8 @@ def _changed(own: Config, changes: Changes, scorer: Callable[[ScorerStage], Scor
 
 def _untrained(config: Config, name: str) -> Model:
     if config.scorer.learns:
+        if name in SYSTEMS and (SHIPPED / name).is_dir():
+            raise GlosslinkError(f"{name} comes trained: give it as --model {name}")
         raise GlosslinkError(
             f"{name}: the scorer '{config.scorer.name}' needs training: run "
             f"`glosslink train DATA --config {name} -o MODEL`, then give --model MODEL"
