@@ -188,7 +188,11 @@ def test_offline_it_takes_a_folder_but_no_other_encoder(tiny, cli, monkeypatch):
         assert not Path("links.csv").exists()
         monkeypatch.setenv("GLOSSLINK_ENCODER", str(copy))
         assert "--model best" not in cli(command).stderr
+
+
+def test_only_standards_summary_mentions_it(cli):
     assert "--model best" in cli("link harbour.csv pocket.ttl").stderr
+    assert "standard" not in cli("link harbour.csv pocket.ttl --config word-overlap").stderr
 
 
 @pytest.mark.parametrize(

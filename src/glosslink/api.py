@@ -49,7 +49,7 @@ def link(
 ) -> Links:
     """Link the senses of two dictionaries, given as files or data frames. `known` is a file of
     earlier decisions, and `cluster` a Dask scheduler's address, a client, or `local`."""
-    model, name = configure(**options), options.get("model", "standard")
+    model = configure(**options)
     config = model.config
     # These stages need no sense that cannot pair, and no definition outside the scorer's blocks.
     lean = level == "sense" and config.blocking.name == "exact" and isinstance(config.scorer, Trees)
@@ -67,9 +67,7 @@ def link(
             scores = pipeline.score(replace(found, spread=workers.spread), model)
             likely = (scores.confidence >= config.matcher.floor()) | known_labels(found.pairs)[0]
             decisions = pipeline.decide(workers.redeem(found.pairs, likely), scores, config.matcher)
-    return Links(
-        found.left, found.right, decisions, "own" if isinstance(name, Model) else str(name)
-    )
+    return Links(found.left, found.right, decisions, model.name)
 
 
 def explain(

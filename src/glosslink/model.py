@@ -25,6 +25,7 @@ SHIPPED = Path(__file__).parent / "models"
 class Model:
     config: Config
     scorer: Scorer
+    name: str = "own"  # as it was asked for, or that of a scorer that takes its place
 
     @classmethod
     def load(cls, source: "ModelSource" = DEFAULT, config: ConfigSource | None = None) -> "Model":
@@ -52,7 +53,7 @@ class Model:
                 f"{source}: no such model: expected {', '.join(shipped)}, a system that needs no "
                 f"training, or a folder with a {MANIFEST}"
             )
-        return _changed(_manifest(folder)[0], changes, partial(read, folder))
+        return _changed(_manifest(folder)[0], changes, partial(read, folder), str(source))
 
     def save(self, folder: PathLike) -> None:
         """Write the model, in place of any earlier model there."""
@@ -75,7 +76,7 @@ class Model:
         def scorer(stage: ScorerStage) -> Scorer:
             return self.scorer if stage == self.config.scorer else stage.load(self.scorer.files())
 
-        return _changed(self.config, Changes.read(changes), scorer)
+        return _changed(self.config, Changes.read(changes), scorer, self.name)
 
 
 ModelSource = PathLike | Model
@@ -99,11 +100,13 @@ def _files(folder: Path) -> set[str]:
         return set()
 
 
-def _changed(own: Config, changes: Changes, scorer: Callable[[ScorerStage], Scorer]) -> Model:
+def _changed(
+    own: Config, changes: Changes, scorer: Callable[[ScorerStage], Scorer], name: str
+) -> Model:
     config = own.updated(changes)
-    adjusted = {name: value for name, value in config.scorer if name in own.scorer.adjustable}
+    adjusted = {key: value for key, value in config.scorer if key in own.scorer.adjustable}
     if config.scorer == own.scorer.model_copy(update=adjusted):
-        return Model(config, scorer(config.scorer))
+        return Model(config, scorer(config.scorer), name)
     if config.scorer.learns and config.scorer.name == own.scorer.name:
         raise GlosslinkError(
             f"{changes.name}: the scorer's settings differ from the model's; "
@@ -120,7 +123,7 @@ def _untrained(config: Config, name: str) -> Model:
             f"{name}: the scorer '{config.scorer.name}' needs training: run "
             f"`glosslink train DATA --config {name} -o MODEL`, then give --model MODEL"
         )
-    return Model(config, config.scorer.load({}))
+    return Model(config, config.scorer.load({}), name if name in SYSTEMS else config.scorer.name)
 
 
 def _manifest(folder: Path) -> tuple[Config, dict[str, str]]:

@@ -1,7 +1,7 @@
 """Named features, and the matrix that shows them to a model the same way from either side."""
 
 from dataclasses import dataclass
-from mmap import mmap
+from mmap import ACCESS_COPY, mmap
 
 import numpy as np
 
@@ -19,7 +19,7 @@ def compact(features: Features) -> Features:
 def packed(features: Features) -> Features:
     """Compact, in pages of their own. Memory in many small arrays is never given back."""
     ends = np.cumsum([values.size for values in features.values()])
-    pages = np.frombuffer(mmap(-1, 4 * int(ends[-1])), np.float32)
+    pages = np.frombuffer(mmap(-1, 4 * int(ends[-1]), access=ACCESS_COPY), np.float32)
     np.concatenate(list(features.values()), axis=None, out=pages)
     parts = zip(features.items(), np.split(pages, ends[:-1]), strict=True)
     return {name: part.reshape(values.shape) for (name, values), part in parts}
