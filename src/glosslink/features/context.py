@@ -29,7 +29,7 @@ def rivalry(grid: Grid, similarities: Features) -> Features:
         if name in ("similarity", "letters"):
             features[f"{name}_rival"] = rival
             features[f"{name}_rank"] = grid.rank(values)
-            features[f"{name}_excess"] = values - grid.sum(values) / grid.size
+            features[f"{name}_excess"] = values - grid.mean(values)
     similarity, entry = similarities["similarity"], grid.entry[grid.ends[0]]
     features |= shares(grid, similarity - NO_LINK, sharp=0.05, soft=0.15)
     features["row_best"] = grid.max(similarity)

@@ -58,6 +58,11 @@ class Grid:
     def side(self) -> Array:
         return self.glosses["side"].to_numpy()
 
+    @property
+    def half(self) -> Array:
+        """For each gloss, a number for its dictionary's half of the entry."""
+        return self.entry * 2 + self.side
+
     @cached_property
     def size(self) -> Array:
         return np.bincount(self.ends.ravel())[self.ends]
@@ -72,6 +77,9 @@ class Grid:
     def sum(self, values: Array) -> Array:
         both = np.broadcast_to(values, self.ends.shape)
         return np.bincount(self.ends.ravel(), both.ravel())[self.ends]
+
+    def mean(self, values: Array) -> Array:
+        return self.sum(values) / self.size
 
     def max(self, values: Array) -> Array:
         both = np.broadcast_to(values, self.ends.shape)

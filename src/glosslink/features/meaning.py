@@ -34,7 +34,6 @@ def interpret(
 
 def _compare(block: Block, vectors: Array) -> Features:
     grid = block.grid
-    half = grid.entry * 2 + grid.side
 
     def cosine(rows: Array) -> Array:
         unit = rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-9)
@@ -46,7 +45,7 @@ def _compare(block: Block, vectors: Array) -> Features:
 
     # Less what the senses of an entry have in common, a vector says what sets its sense apart.
     entry_sum, entry_size = _totals(grid.entry, vectors)
-    half_sum, half_size = _totals(half, vectors)
+    half_sum, half_size = _totals(grid.half, vectors)
     meaning = cosine(vectors)
     blend = MEANING_SHARE * meaning.clip(0) + (1 - MEANING_SHARE) * block.pairs["similarity"]
     features = {
@@ -59,7 +58,7 @@ def _compare(block: Block, vectors: Array) -> Features:
     features |= {f"{name}_lead": both.sum(axis=0) for name, both in margins.items()}
     for name in ("meaning", "blend"):
         features[f"{name}_margin"] = margins[name]
-        features[f"{name}_excess"] = features[name] - grid.sum(features[name]) / grid.size
+        features[f"{name}_excess"] = features[name] - grid.mean(features[name])
     central = (vectors * (half_sum - vectors) / np.maximum(half_size - 1, 1)).sum(axis=1)
     odds = shares(grid, blend - NO_LINK, sharp=0.04, soft=0.12)
     return features | {

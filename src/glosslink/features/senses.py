@@ -17,7 +17,7 @@ def profiles(
     """Features with a value for each gloss, and those with values for each pair."""
     grid, words = alignment.grid, alignment.words
     rarity = vocabulary.rarity[words.word]
-    half = grid.entry * 2 + grid.side  # one dictionary's half of an entry
+    half = grid.half
     senses = np.bincount(half)[half]
 
     def total(values: Array) -> Array:

@@ -38,13 +38,10 @@ def adapt(pairs: pl.DataFrame, scores: Scores) -> Scores:
     # An entry's doubtful pairs tend to go the same way, so they do not count as independent.
     weight = (1 + np.bincount(entry, confidence * (1 - confidence))[entry]) ** -0.5
     of_link, of_relation = _terms(pairs, confidence, odds)
-    for logits, terms, rows, weights, answers in (
-        (links, of_link, taught, weight, linked.astype(int)),
-        (relations, of_relation, linked, np.ones(len(odds)), labels),
-    ):
-        logits += (
-            trust * terms @ _lesson(*(part[rows] for part in (logits, terms, weights, answers)))
-        )
+    decided = _lesson(links[taught], of_link[taught], weight[taught], linked[taught].astype(int))
+    named = _lesson(relations[linked], of_relation[linked], np.ones(linked.sum()), labels[linked])
+    links += trust * of_link @ decided
+    relations += trust * of_relation @ named
     return Scores(
         (softmax(links, axis=1)[:, 1] * (confidence > 0)).round(DECIMALS),
         softmax(relations, axis=1).round(DECIMALS),

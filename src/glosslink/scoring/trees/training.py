@@ -11,7 +11,7 @@ import numpy as np
 from glosslink.features import Block, Table, reconsider
 from glosslink.parallel import Blocks, each
 from glosslink.relations import EXACT, NONE, Array
-from glosslink.scoring.trees.scorer import SETTLED
+from glosslink.scoring.trees.scorer import FORESTS, SETTLED
 from glosslink.scoring.trees.views import View
 
 if TYPE_CHECKING:
@@ -40,13 +40,10 @@ def grow_forests(views: Sequence[View], settings: "Trees") -> dict[str, lightgbm
     blocks = [block for view in views for block in view.blocks]
     table = _table(blocks)
     first = sampled(table.only(["soft_mutual"])[0] ** 0.5)
-    passes = {
-        "first_link": (linked, settings.first_trees),
-        "first_exact": (label == EXACT, (settings.first_trees + 1) // 2),
-    }
+    passes = ((linked, settings.first_trees), (label == EXACT, (settings.first_trees + 1) // 2))
 
     def first_pass(rows: Array) -> list[lightgbm.Booster]:
-        return [grow(table, target, first * rows, trees, 14) for target, trees in passes.values()]
+        return [grow(table, target, first * rows, trees, 14) for target, trees in passes]
 
     # The second pass must learn from opinions of pairs that the first has not seen.
     held = [fold == inner for inner in np.unique(fold)]
@@ -72,7 +69,7 @@ def grow_forests(views: Sequence[View], settings: "Trees") -> dict[str, lightgbm
         ),
     )
     grown = [*whole, *each(lambda job: job(), jobs)]
-    return dict(zip([*passes, "link", "relation"], grown, strict=True))
+    return dict(zip(FORESTS, grown, strict=True))
 
 
 def _grow(
