@@ -6,7 +6,7 @@ import polars as pl
 
 from glosslink.candidates import IDS
 from glosslink.errors import by_row
-from glosslink.formats.files import PathLike, check_distinct
+from glosslink.formats.files import PathLike
 from glosslink.formats.links import Provenance, reading, writing
 
 log = logging.getLogger(__name__)
@@ -21,8 +21,7 @@ def convert(
 
     `reversed_skos` reads broadMatch as "the left sense is broader", as MWSA's RDF means it.
     """
-    check_distinct([target], [source])
-    iris = writing.check_output(target) in writing.IRI_FORMATS
+    iris = writing.check_output(target, inputs=[source]) in writing.IRI_FORMATS
     table = reading.rows(source, reversed_skos=reversed_skos, iris=iris)
     if len(clashes := reading.contradictions(table)):
         log.warning(by_row(str(source), clashes))

@@ -1,6 +1,6 @@
 """The result of a run: links, the senses left without one, and a summary."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +8,7 @@ from functools import cached_property
 import polars as pl
 
 from glosslink.candidates import SIDES, Candidates
-from glosslink.formats.files import PathLike, check_distinct, replacing
+from glosslink.formats.files import PathLike, check_outputs, located, replacing
 from glosslink.formats.links import Provenance, check_output
 from glosslink.formats.links.tables import FORMATS as TABLES
 from glosslink.formats.links.writing import FORMATS, write_as
@@ -47,7 +47,15 @@ class Summary:
 class Links:
     """The links between two dictionaries, in order of headword."""
 
-    def __init__(self, left: Lexicon, right: Lexicon, decisions: Decisions, model: str) -> None:
+    def __init__(
+        self,
+        left: Lexicon,
+        right: Lexicon,
+        decisions: Decisions,
+        model: str,
+        inputs: Iterable[object] = (),
+    ) -> None:
+        self.inputs = located([left.name, right.name, *inputs])  # no output may replace these
         self.left, self.right, self.model, self._decisions = left, right, model, decisions
         self._table = self.to_polars()
 
@@ -62,11 +70,12 @@ class Links:
 
     def to_polars(self, with_none: bool = False) -> pl.DataFrame:
         """The links, or `with_none` all the pairs that were compared. After earlier decisions, a
-        last column has each row's `status`: reviewed or proposed."""
+        last column has each row's `status`: reviewed, bulk or proposed."""
         pairs, columns = self._decisions.pairs, [pl.col(name) for name in Link.__annotations__]
         if "known" in pairs.columns:
-            reviewed = pl.when(pl.col("known").is_not_null()).then(pl.lit("reviewed"))
-            columns.append(reviewed.otherwise(pl.lit("proposed")).alias("status"))
+            status = pl.when(pl.col("known").is_null()).then(pl.lit("proposed"))
+            status = status.when("bulk").then(pl.lit("bulk")).otherwise(pl.lit("reviewed"))
+            columns.append(status.alias("status"))
         if not with_none:
             pairs = pairs.filter(pl.col("relation") != "none")
         elif self.left.reread or self.right.reread:
@@ -126,7 +135,7 @@ class Links:
         or both. If anything fails, existing files stay as they were."""
         outputs = [(path, self.to_polars(with_none), FORMATS)] if path is not None else []
         outputs += [(unmatched, self.unmatched(), TABLES)] if unmatched is not None else []
-        check_distinct([target for target, *_ in outputs], [self.left.name, self.right.name])
+        check_outputs([path, unmatched], self.inputs)
         language = "".join(self.left.languages) if len(self.left.languages) == 1 else ""
         provenance = Provenance(self.model, self.left.name, self.right.name, language)
         with ExitStack() as drafts:

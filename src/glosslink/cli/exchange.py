@@ -42,12 +42,11 @@ def diff(
     """List the links that were added, removed or given another relation."""
     from glosslink.cli import terminal, views
     from glosslink.exchange import CHANGES
-    from glosslink.formats import files, links
+    from glosslink.formats import links
     from glosslink.formats.links.tables import FORMATS
 
     if output:
-        files.check_distinct([output], [old, new])
-        links.check_output(output, FORMATS)
+        links.check_output(output, FORMATS, [old, new])
     with terminal.progress():
         changes = glosslink.diff(old, new)
     if output:

@@ -63,7 +63,7 @@ def link(
     from glosslink.formats import files, links
     from glosslink.formats.links import tables
 
-    files.check_distinct([output, unmatched], filter(None, [left, right, known, candidates]))
+    files.check_outputs([output, unmatched], [left, right, known, candidates])
     if output:
         links.check_output(output)
     if unmatched:
@@ -182,9 +182,7 @@ def classify(
     from glosslink.cli import terminal
     from glosslink.formats import files, shared_task
 
-    if output:
-        files.check_distinct([output], [pairs])
-        files.check_writable(output)
+    files.check_outputs([output], [pairs])
     with terminal.progress():
         rows = glosslink.classify(
             pairs, model=model, config=config, constraint=constraint, threshold=threshold

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import gettempdir
 from typing import Annotated, Literal
 
 from typer import Argument, Option, Typer
@@ -65,9 +65,8 @@ def link(
     matrix = bare and all(map(naisc_views.is_matrix_export, (left, right)))
     if config in USUAL and not Path(config).exists():
         config = None
-    if target := mwsa or output:
-        files.check_distinct([target], filter(None, [left, right, partial, config]))
-        files.check_writable(target)
+    target = mwsa or output
+    files.check_outputs([target], [left, right, partial])
     # dictionary-matrix searches stderr for words such as FAILED, which a dictionary may hold.
     if quiet := quiet or matrix:
         logging.disable()
@@ -93,8 +92,10 @@ def link(
 
 @contextmanager
 def _printed() -> Iterator[Path]:
-    with TemporaryDirectory() as folder:
-        yield (draft := Path(folder, "links"))
+    from glosslink.formats.files import draft_folder
+
+    with draft_folder(gettempdir()) as folder:
+        yield (draft := folder / "links")
         sys.stdout.buffer.write(draft.read_bytes())
 
 

@@ -26,12 +26,11 @@ def vectors(
     import polars as pl
 
     from glosslink.cli import terminal
-    from glosslink.formats.files import check_distinct, check_writable, read_text
+    from glosslink.formats.files import check_outputs, read_text
     from glosslink.resources import export
     from glosslink.resources.vectors import write
 
-    check_distinct([output], files)
-    check_writable(output)
+    check_outputs([output], files)
     texts = pl.Series(map(read_text, files)).str.normalize("NFKC").str.to_lowercase()
     words = texts.str.extract_all(r"\w+").explode().drop_nulls().unique().sort().to_list()
     with terminal.progress():
@@ -55,11 +54,10 @@ def relations(
     """Index the relations between the words of one language."""
     from glosslink.cli import terminal
     from glosslink.formats import read
-    from glosslink.formats.files import check_distinct, check_writable
+    from glosslink.formats.files import check_outputs
     from glosslink.resources import word_relations
 
-    check_distinct([output], [source])
-    check_writable(output)
+    check_outputs([output], [source])
     with terminal.progress():
         if source.is_dir():
             edges = word_relations.from_wordnet(read(source))

@@ -1,13 +1,18 @@
-"""Reading a file's text, and writing files whole or not at all."""
+"""Reading a file's text, and writing files whole, or not at all, and never over what matters."""
 
+import os
+import shutil
+import signal
+import threading
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path, PureWindowsPath
+from secrets import token_hex
 
 from glosslink.errors import GlosslinkError
 from glosslink.formats import archives
 from glosslink.formats.source import PathLike as PathLike
+from glosslink.storage import store
 
 
 def read_text(path: PathLike) -> str:
@@ -15,36 +20,100 @@ def read_text(path: PathLike) -> str:
         return stream.read()
 
 
+def check_outputs(outputs: Iterable[PathLike | None], inputs: Iterable[object] = ()) -> None:
+    """Fail before the work if an output cannot be written, or would take the place of a project,
+    another output or one of the `inputs`. Those that are no paths are passed over. A folder stands
+    for its files, and a project for its dictionaries too."""
+    used, dictionaries = located(inputs), {}
+    for project in list(filter(store.recognise, used)):
+        with store.transaction(project) as db:
+            names = [name for (name,) in db.execute("SELECT name FROM dictionaries")]
+        used += located([*names, *(project.parent / name for name in names)])
+        dictionaries |= dict.fromkeys(names, project.name)
+    for path in filter(None, outputs):
+        target = Path(os.path.realpath(path))
+        if not target.parent.is_dir():
+            raise GlosslinkError(f"{path}: cannot write it: its folder does not exist")
+        if target.exists() and not target.is_file():
+            raise GlosslinkError(f"{path}: cannot write it: it is not a plain file")
+        if target in used or (
+            target.exists() and any(map(target.samefile, filter(Path.exists, used)))
+        ):
+            raise GlosslinkError(f"{path}: this run uses that file already; choose another name")
+        for name, owner in dictionaries.items():
+            if target.exists() and _goes_by(name, Path(path).absolute(), target):
+                raise GlosslinkError(
+                    f"{path}: it may be {owner}'s dictionary {name}; choose another name"
+                )
+        _check_no_project(path)
+        used.append(target)
+
+
+def located(inputs: Iterable[object]) -> list[Path]:
+    """The files that these paths read, wherever the working folder may be later."""
+    found = []
+    for name in (os.fspath(one) for one in inputs if isinstance(one, str | os.PathLike)):
+        part = ""
+        while "#" in name and not Path(name).exists():
+            name, _, part = name.rpartition("#")
+        if Path(name).is_file():
+            found.append(name)
+        elif Path(name).is_dir():
+            files = archives.contents(name)
+            found += [files[part].name] if part in files else [f.name for f in files.values()]
+    return [Path(name).resolve() for name in found]
+
+
 @contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
     """A place to write a file or folder, which takes the place of `path` if all goes well."""
     target = Path(path).resolve()
     try:
-        with TemporaryDirectory(dir=target.parent, prefix=".glosslink-") as folder:
-            draft, earlier = Path(folder, "draft"), Path(folder, "earlier")
+        with draft_folder(target.parent) as folder:
+            draft, earlier = folder / "draft", folder / "earlier"
             yield draft
+            _check_no_project(path)
             if target.exists():
                 draft.chmod(target.stat().st_mode)
-            if draft.is_dir() and target.is_dir():
-                target.rename(earlier)
-            draft.replace(target)
+            try:
+                if draft.is_dir() and target.is_dir():
+                    target.rename(earlier)
+                draft.replace(target)
+            finally:
+                if earlier.exists() and not target.exists():
+                    earlier.rename(target)
     except OSError as error:
         raise GlosslinkError(f"{path}: cannot write it: {error.strerror or error}") from error
 
 
-def check_writable(path: PathLike) -> None:
-    """Fail before the work, rather than after it."""
-    target = Path(path).resolve()
-    if not target.parent.is_dir():
-        raise GlosslinkError(f"{path}: cannot write it: its folder does not exist")
-    if target.exists() and not target.is_file():
-        raise GlosslinkError(f"{path}: cannot write it: it is not a plain file")
+@contextmanager
+def draft_folder(parent: PathLike) -> Iterator[Path]:
+    """A folder that is gone afterwards, even on SIGTERM. It is not one of `tempfile`'s, since on
+    Windows their files stay private wherever they are moved."""
+    folder = Path(parent, f".glosslink-{token_hex(6)}")
+    with ExitStack() as afterwards:
+        in_charge = threading.current_thread() is threading.main_thread()
+        if in_charge and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
+            signal.signal(signal.SIGTERM, _leave)
+            afterwards.callback(signal.signal, signal.SIGTERM, signal.SIG_DFL)
+        afterwards.callback(shutil.rmtree, folder, ignore_errors=True)
+        folder.mkdir()
+        with suppress(OSError):  # not every share has modes
+            folder.chmod(folder.stat().st_mode & ~0o077)
+        yield folder
 
 
-def check_distinct(outputs: Iterable[PathLike | None], inputs: Iterable[PathLike]) -> None:
-    """No output may take the place of an input, or of another output."""
-    used = {Path(archives.split_part(path)[0]).resolve() for path in inputs}
-    for path in filter(None, outputs):
-        if Path(path).resolve() in used:
-            raise GlosslinkError(f"{path}: this run uses that file already; choose another name")
-        used.add(Path(path).resolve())
+def _leave(number: int, _frame: object) -> None:
+    raise SystemExit(128 + number)
+
+
+def _check_no_project(path: PathLike) -> None:
+    if store.recognise(os.path.realpath(path).removesuffix("-journal")):
+        raise GlosslinkError(f"{path}: it belongs to a review project; choose another name")
+
+
+def _goes_by(name: str, *files: Path) -> bool:
+    """A project may have moved since, or been made in any working folder, so only the last part of
+    its dictionary's `name` is certain. That is a file's, or else a folder's."""
+    lasts = {PureWindowsPath(text).name for text in (name, name.partition("#")[0])}
+    return any(lasts & {file.name, file.parent.name} for file in files)

@@ -1,9 +1,9 @@
 """One self-contained HTML page about a set of links, or a project."""
 
-import os
-
 from glosslink.formats import Dictionary
-from glosslink.formats.files import PathLike, check_distinct, check_writable, replacing
+from glosslink.formats.files import PathLike, check_outputs, replacing
+from glosslink.lexicon import Lexicon
+from glosslink.links import Links
 from glosslink.report import page, sources
 from glosslink.report.sources import Subject
 
@@ -22,9 +22,9 @@ def write_report(
     Quality is measured against `gold` links, or else against a project's own decisions. A file of
     links needs its `left` and `right` dictionaries to show what share of them is covered.
     """
-    given = [getattr(links, "path", links), gold, left, right]
-    check_distinct([path], [file for file in given if isinstance(file, str | os.PathLike)])
-    check_writable(path)
+    own = links.inputs if isinstance(links, Links) else [getattr(links, "path", links)]
+    dictionaries = (side.name if isinstance(side, Lexicon) else side for side in (left, right))
+    check_outputs([path], [*own, gold, *dictionaries])
     html = page.render(sources.gather(links, gold, left, right, lang))
     with replacing(path) as draft:
         draft.write_text(html, "utf-8")

@@ -2,6 +2,6 @@
 
 from glosslink.formats.links.reading import is_links, read
 from glosslink.formats.links.terms import Provenance
-from glosslink.formats.links.writing import check_output, write
+from glosslink.formats.links.writing import cannot_hold, check_output, write
 
-__all__ = ["Provenance", "check_output", "is_links", "read", "write"]
+__all__ = ["Provenance", "cannot_hold", "check_output", "is_links", "read", "write"]

@@ -24,6 +24,7 @@ _READ = {sign: name for name, sign in SIGNS.items()} | {
     **{"": "exact", "Equivalence": "exact", "~": "related"},
     **{"Subsumes": "broader", "SubsumedBy": "narrower"},
 }
+_NOTES = ("status", "reviewer")
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 
 
@@ -32,7 +33,7 @@ def recognise(source: Source) -> bool:
 
 
 def read(source: Source) -> pl.DataFrame:
-    rows = Rows("place", "left_id", "right_id", "predicate", "confidence")
+    rows = Rows("place", "left_id", "right_id", "predicate", "confidence", *_NOTES)
     for cell in xml.elements(source, "Cell"):
         values = {}
         for child in cell:
@@ -41,12 +42,13 @@ def read(source: Source) -> pl.DataFrame:
             values[xml.name(child)] = next(iris, child.text or "").strip()
         relation = values.get("relation", values.get("property", ""))  # Naisc writes the second
         ends = (values.get(end, "") for end in ("entity1", "entity2"))
-        rows.add(xml.place(cell), *ends, relation, values.get("measure", ""))
+        rest = (values.get(name, "") for name in ("measure", *_NOTES))
+        rows.add(xml.place(cell), *ends, relation, *rest)
     sign = pl.col("predicate").replace_strict(_READ, default=None, return_dtype=pl.String)
     # Some matchers add a bonus to their measure, and so pass 1.
     over = pl.col("confidence").cast(pl.Float64, strict=False) > 1
     capped = pl.when(over).then(pl.lit("1")).otherwise("confidence")
-    return rows.table().with_columns(relation=sign, confidence=capped)
+    return terms.without_empty(rows.table(), _NOTES).with_columns(relation=sign, confidence=capped)
 
 
 def write(links: pl.DataFrame, path: Path, provenance: Provenance) -> None:
@@ -68,11 +70,7 @@ def write(links: pl.DataFrame, path: Path, provenance: Provenance) -> None:
             pl.col("confidence"),
             ' rdf:datatype="http://www.w3.org/2001/XMLSchema#float"',
         ),
-        *(
-            element(f"glosslink:{c}", pl.col(c))
-            for c in ("status", "reviewer")
-            if c in links.columns
-        ),
+        *(element(f"glosslink:{name}", terms.note(links, name)) for name in _NOTES),
         pl.lit("  </Cell></map>"),
     ]
     cells = terms.with_iris(links, provenance).select(

@@ -55,15 +55,10 @@ def write(links: pl.DataFrame, path: Path, format: str, provenance: Provenance) 
 
 
 def _relations(links: pl.DataFrame) -> Iterator[dict[str, Any]]:
-    notes = [
-        pl.col(column).replace("", None)
-        for column in ("status", "reviewer")
-        if column in links.columns
-    ]
-    note = pl.concat_str(notes, separator=" by ", ignore_nulls=True) if notes else pl.lit("")
-    for left, right, relation, description in links.select(
-        "left", "right", "relation", note=note
-    ).iter_rows():
+    notes = terms.note(links, "status"), terms.note(links, "reviewer")
+    note = pl.concat_str(notes, separator=" by ", ignore_nulls=True)
+    rows = links.select("left", "right", "relation", note=note)
+    for left, right, relation, description in rows.iter_rows():
         kind, *roles = RELATIONS[relation]
         members = [
             {"ref": ref, "role": role} for ref, role in zip((left, right), roles, strict=True)

@@ -60,6 +60,8 @@ def rows(path: PathLike, *, reversed_skos: bool = False, iris: bool = False) -> 
         table = table.with_columns(
             relation_confidence=probability(table, source.name, "relation_confidence")
         )
+    if "status" in table.columns:
+        table = table.with_columns(status=_status(table))
     if not iris:
         table = table.with_columns(terms.plain_ids(table[side]) for side in IDS)
     return _rejections(_checked(table, source.name))
@@ -107,6 +109,17 @@ def probability(table: pl.DataFrame, name: str, column: str = "confidence") -> p
         place, value = bad["place", column].row(0)
         raise GlosslinkError(f"{name}, {place}: {column} '{value}' is not between 0 and 1")
     return number
+
+
+def _status(table: pl.DataFrame) -> pl.Expr:
+    """One of ours, however it is typed; users' own stay as they are."""
+    status = tidy(pl.col("status")).str.to_lowercase()
+    flagged = terms.note(table, "bulk").str.contains(r"(?i)^(?:true|1)$")
+    return pl.coalesce(
+        pl.when(flagged, status == "reviewed").then(pl.lit("bulk")),
+        pl.when(status.is_in(terms.STATUSES)).then(status),
+        "status",
+    )
 
 
 def _parse(source: Source) -> pl.DataFrame:

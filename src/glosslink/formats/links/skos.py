@@ -14,6 +14,8 @@ from glosslink.formats.syntax import delimited, rdf
 
 _RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 _DCT = "http://purl.org/dc/terms/"
+_PARTS = ("subject", "predicate", "object")
+_NOTES = {"status": f"{OWN}status", "reviewer": f"{_DCT}creator"}
 _LINE = r"^\s*<([^<>]*)>\s*<([^<>]*)>\s*<([^<>]*)>\s*\.\s*(?:#\s*(.*))?$"
 
 
@@ -42,13 +44,24 @@ def read_lines(source: Source) -> pl.DataFrame:
 def read(source: Source, format: str) -> pl.DataFrame:
     # A dictionary's own hierarchy may be in the same file.
     predicates = {name for name in terms.RELATIONS if not name.startswith("sub")}
-    found = rdf.statements(source, format, predicates).sort("subject", "object", "predicate")
-    table = found.select(
-        "predicate", left_id=rdf.iri(pl.col("subject")), right_id=rdf.iri(pl.col("object"))
+    found = rdf.statements(source, format, {*predicates, *_PARTS, "status", "creator"})
+    links = found.filter(pl.col("predicate").is_in(predicates)).join(_notes(found), _PARTS, "left")
+    table = links.sort("subject", "object", "predicate", *_NOTES).select(
+        "predicate", *_NOTES, left_id=rdf.iri(pl.col("subject")), right_id=rdf.iri(pl.col("object"))
     )
-    return table.with_columns(
+    return terms.without_empty(table, _NOTES).with_columns(
         place=pl.format("<{}> {}", pl.col("left_id").fill_null(""), "predicate")
     )
+
+
+def _notes(statements: pl.DataFrame) -> pl.DataFrame:
+    """Undo `_reified`."""
+    names = {**{part: part for part in _PARTS}, "status": "status", "reviewer": "creator"}
+    facts = statements.filter(pl.col("predicate").is_in(names.values())).group_by(node="subject")
+    notes = facts.agg(
+        **{column: pl.col("object").filter(predicate=name).min() for column, name in names.items()}
+    )
+    return notes.with_columns(rdf.local_name(pl.col("predicate")))
 
 
 def write(links: pl.DataFrame, path: Path, format: str, provenance: Provenance) -> None:
@@ -81,7 +94,7 @@ def _reified(links: pl.DataFrame, predicate: pl.Expr) -> list[pl.Expr]:
         f"{_RDF}predicate": predicate,
         f"{_RDF}object": pl.format("<{}>", "right"),
     }
-    for column, term in (("status", f"{OWN}status"), ("reviewer", f"{_DCT}creator")):
+    for column, term in _NOTES.items():
         if column in links.columns:
             literals = {text: str(ox.Literal(text)) for text in links[column].unique() if text}
             facts[term] = pl.col(column).replace_strict(

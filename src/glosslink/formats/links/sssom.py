@@ -2,6 +2,7 @@
 
 import logging
 import re
+from functools import partial
 from hashlib import blake2b
 from itertools import takewhile
 from pathlib import Path
@@ -26,10 +27,15 @@ COLUMNS = Columns(
         "right_id": ["object_id"],
         "modifier": ["predicate_modifier"],
         "confidence": ["confidence"],
+        "mapping_justification": ["mapping_justification"],
+        "reviewer": ["reviewer_label"],
+        "comment": ["comment"],
+        "other": ["other"],
     },
     required=("left_id", "predicate", "right_id"),
 )
 NO_TERM = "sssom:NoTermFound"
+MANUAL, COMPOSITE = "semapv:ManualMappingCuration", "semapv:CompositeMatching"
 _HIERARCHY = {"skos:broader": "skos:broadMatch", "skos:narrower": "skos:narrowMatch"}
 
 
@@ -44,6 +50,7 @@ def read(source: Source) -> pl.DataFrame:
     header = delimited.find_header(source, COLUMNS, len(preamble))
     assert header is not None
     table = delimited.read_table(source, COLUMNS, header).drop("rejoined")
+    table = _with_status(table, own=bool(re.search("mapping_tool: glosslink", "".join(preamble))))
     prefixes = _curie_map(preamble, source.name)
 
     def expanded(column: str) -> pl.Expr:
@@ -85,10 +92,15 @@ def write(links: pl.DataFrame, path: Path, provenance: Provenance) -> None:
     prefixes: dict[str, str] = {}
     curies = {side: _curies(links[side], side, prefixes) for side in ("left", "right")}
 
-    def optional(column: str) -> pl.Expr:
-        return pl.col(column) if column in links.columns else pl.lit(None, pl.String)
-
-    reviewed = optional("status") == "reviewed"
+    optional = partial(terms.note, links)
+    status, given = optional("status"), optional("mapping_justification")
+    unread = status.is_in(terms.UNREAD).fill_null(False)
+    justification = pl.coalesce(
+        pl.when(status == "reviewed").then(pl.lit(MANUAL)),
+        pl.when(given.str.starts_with("semapv:"), ~unread | (given != MANUAL)).then(given),
+        pl.when(unread | bool(provenance.model)).then(pl.lit(COMPOSITE)),
+        pl.lit("semapv:UnspecifiedMatching"),
+    )
     named = pl.concat_list(pl.col("relation").replace(PREDICATES))
     table = links.select(
         subject_id=curies["left"].fill_null(NO_TERM),
@@ -98,11 +110,7 @@ def write(links: pl.DataFrame, path: Path, provenance: Provenance) -> None:
         predicate_id=pl.when(rejected).then(pl.lit([*PREDICATES.values()])).otherwise(named),
         predicate_modifier=pl.when(rejected & ~absent).then(pl.lit("Not")),
         object_id=curies["right"].fill_null(NO_TERM),
-        mapping_justification=pl.when(reviewed)
-        .then(pl.lit("semapv:ManualMappingCuration"))
-        .otherwise(
-            pl.lit("semapv:CompositeMatching" if provenance.model else "semapv:UnspecifiedMatching")
-        ),
+        mapping_justification=justification,
         reviewer_label=tables.as_text(optional("reviewer")),
         # A negated row's confidence is in the negation.
         confidence=pl.when(rejected)
@@ -110,6 +118,7 @@ def write(links: pl.DataFrame, path: Path, provenance: Provenance) -> None:
         .otherwise("confidence")
         .round(4),
         comment=tables.as_text(optional("comment")),
+        other=pl.when(unread).then("status=" + status),
     )
     table = table.explode("predicate_id").with_columns(
         predicate_id="skos:" + pl.col("predicate_id")
@@ -129,6 +138,24 @@ def write(links: pl.DataFrame, path: Path, provenance: Provenance) -> None:
     }
     lines = yaml.safe_dump(metadata, sort_keys=False, allow_unicode=True, width=1000).splitlines()
     path.write_bytes("".join(f"#{line}\n" for line in lines).encode() + body)
+
+
+def _with_status(table: pl.DataFrame, own: bool) -> pl.DataFrame:
+    """SSSOM has no justification for a bulk accept, so its column `other` has the status. In our
+    `own` files, what the model matched beside curated rows is a proposal even without that."""
+    justification, other = (terms.note(table, name) for name in ("mapping_justification", "other"))
+    curated = justification == MANUAL
+    status = pl.coalesce(
+        pl.when(curated).then(pl.lit("reviewed")),
+        other.str.extract(r"(?:^|\|)status=(\w+)"),
+        pl.when(curated.any() & own, justification == COMPOSITE).then(pl.lit("proposed")),
+    )
+    table = table.with_columns(
+        tables.unescaped(pl.col("^(reviewer|comment)$")),
+        status=status,
+        other=other.str.replace(r"(?:^|\|)status=\w+", ""),
+    )
+    return terms.without_empty(table, ["status", "other"])
 
 
 def _curies(iris: pl.Series, side: str, prefixes: dict[str, str]) -> pl.Series:

@@ -21,7 +21,7 @@ COLUMNS = Columns(
             name: [name]
             for name in (
                 *("relation_confidence", "headword", "pos", "left_definition", "right_definition"),
-                *("status", "reviewer", "comment"),
+                *("status", "bulk", "reviewer", "comment", "mapping_justification"),
             )
         },
     },

@@ -1,6 +1,7 @@
 """Links in the terms of RDF: IRIs for senses, and SKOS for relations."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import PurePath
@@ -22,6 +23,9 @@ RELATIONS = {
     **{"equivalentProperty": "exact", "subClassOf": "narrower", "subPropertyOf": "narrower"},
 }
 OWN = "urn:glosslink:"
+# A row's `status`: a person decided that pair, or accepted it among many, or nobody did.
+STATUSES = ("reviewed", "bulk", "proposed")
+UNREAD = STATUSES[1:]
 _PART = r"(?:[\w\-.~!$&'()*+,;=:@/?]|%[0-9A-Fa-f]{2})"
 _IRI = rf"^[A-Za-z][A-Za-z0-9+.-]*:{_PART}+(?:#{_PART}*)?$"
 
@@ -79,6 +83,16 @@ def relation(predicate: pl.Expr) -> pl.Expr:
     """The relation that an IRI or CURIE stands for; null if it is none of ours."""
     name = predicate.str.extract(r"([^#/:]*)$")
     return name.replace_strict(RELATIONS, default=None, return_dtype=pl.String)
+
+
+def note(links: pl.DataFrame, column: str) -> pl.Expr:
+    """A column of text that links need not have; null where it is empty."""
+    text = pl.col(column) if column in links.columns else pl.lit(None)
+    return text.cast(pl.String).replace("", None)
+
+
+def without_empty(links: pl.DataFrame, columns: Iterable[str]) -> pl.DataFrame:
+    return links.drop(name for name in columns if links.filter(pl.col(name) != "").is_empty())
 
 
 def _printable(text: str) -> str:

@@ -1,14 +1,14 @@
 """Links out, in the format that a file's name asks for."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import polars as pl
 
 from glosslink.errors import GlosslinkError
-from glosslink.formats.files import PathLike, check_writable, replacing
-from glosslink.formats.links import alignment, dmlex, skos, sssom, tables
+from glosslink.formats.files import PathLike, check_outputs, replacing
+from glosslink.formats.links import alignment, dmlex, skos, sssom, tables, terms
 from glosslink.formats.links.terms import Provenance
 
 log = logging.getLogger(__name__)
@@ -26,20 +26,46 @@ FORMATS: Sequence[str] = (
 )
 IRI_FORMATS = FORMATS[len(tables.FORMATS) :]
 
+_REJECTIONS, _ALONE = "rejections", 'marks of "no counterpart"'
+_CONFIDENCES, _COMMENTS, _REVIEWERS = "confidences", "comments", "reviewers' names"
+_STATUS = "marks of what is only proposed, or was accepted in bulk"
+_LACKS = {
+    **dict.fromkeys(
+        ("ttl", "nt", "dmlex.json", "dmlex.xml"), (_REJECTIONS, _ALONE, _CONFIDENCES, _COMMENTS)
+    ),
+    "naisc": (_REJECTIONS, _ALONE, _STATUS, _REVIEWERS, _COMMENTS),
+    "rdf": (_ALONE, _COMMENTS),
+}
 
-def check_output(path: PathLike, formats: Sequence[str] = FORMATS) -> str:
-    """The format to write, once the path is known to be usable."""
+
+def cannot_hold(format: str) -> Sequence[str]:
+    """What one of the `FORMATS` has no place for, in words that follow "It cannot hold"."""
+    return _LACKS.get(format, ())
+
+
+def check_output(
+    path: PathLike, formats: Sequence[str] = FORMATS, inputs: Iterable[object] = ()
+) -> str:
+    """The format to write, once the path has passed `check_outputs`."""
+    check_outputs([path], inputs)
     named = [format for format in FORMATS if Path(path).name.lower().endswith(f".{format}")]
     if not named or (format := max(named, key=len)) not in formats:
         raise GlosslinkError(f"{path}: the name must end in one of .{', .'.join(formats)}")
-    check_writable(path)
     return format
 
 
-def write(table: pl.DataFrame, path: PathLike, provenance: Provenance | None = None) -> None:
-    """Write `left_id`, `right_id`, `relation` and `confidence`; tables get all other columns too.
-    The relation `none` is a rejection, or with one id null, a sense that has no counterpart."""
-    format = check_output(path)
+def write(
+    table: pl.DataFrame,
+    path: PathLike,
+    provenance: Provenance | None = None,
+    *,
+    inputs: Iterable[object] = (),
+) -> None:
+    """Write `left_id`, `right_id`, `relation` and `confidence`; `status`, `reviewer` and `comment`
+    where the format has a place; and to tables, all other columns too. The relation `none` is a
+    rejection, or with one id null, a sense that has no counterpart. None of the `inputs` is
+    replaced, nor a dictionary of a project among them."""
+    format = check_output(path, inputs=inputs)
     with replacing(path) as draft:
         write_as(table, draft, format, provenance or Provenance())
 
@@ -49,21 +75,28 @@ def write_as(table: pl.DataFrame, path: Path, format: str, provenance: Provenanc
         tables.write(table, path, format, provenance)
         return
     table = table.cast({"left_id": pl.String, "right_id": pl.String, "confidence": pl.Float64})
+    held = _held(table, format)
     if format == "sssom.tsv":
-        sssom.write(table, path, provenance)
-        return
-    held = (
-        table.drop_nulls(["left_id", "right_id"])
-        if format == "rdf"
-        else table.filter(pl.col("relation") != "none")
-    )
-    if lost := len(table) - len(held):
-        log.warning(
-            "%d row(s) with the relation none are left out: .%s has no place for them", lost, format
-        )
-    if format == "rdf":
+        sssom.write(held, path, provenance)
+    elif format == "rdf":
         alignment.write(held, path, provenance)
     elif format.startswith("dmlex"):
         dmlex.write(held, path, format, provenance)
     else:
         skos.write(held, path, format, provenance)
+
+
+def _held(table: pl.DataFrame, format: str) -> pl.DataFrame:
+    """The rows that the format has a place for. Whatever an editor would miss is reported."""
+    alone = pl.col("left_id").is_null() | pl.col("right_id").is_null()
+    rows = {_REJECTIONS: (pl.col("relation") == "none") & ~alone, _ALONE: alone}
+    having = rows | {
+        _STATUS: terms.note(table, "status").is_in(terms.UNREAD),
+        _REVIEWERS: terms.note(table, "reviewer").is_not_null(),
+        _COMMENTS: terms.note(table, "comment").is_not_null(),
+    }
+    lacks = [part for part in cannot_hold(format) if part in having]
+    for part in lacks:
+        if lost := len(table.filter(having[part])):
+            log.warning(".%s has no place for %s: %d left out", format, part, lost)
+    return table.filter(True, *(~rows[part] for part in lacks if part in rows))
