@@ -12,7 +12,7 @@ from glosslink import api, pipeline
 from glosslink.errors import GlosslinkError
 from glosslink.explaining import evidence
 from glosslink.formats import ColumnNames, Dictionary
-from glosslink.formats.files import check_writable, replacing
+from glosslink.formats.files import check_outputs, replacing
 from glosslink.lexicon import Lexicon
 from glosslink.model import MANIFEST, Model, ModelSource
 from glosslink.project import log
@@ -82,12 +82,12 @@ def update(
 
 
 def _check_new(path: File) -> None:
-    check_writable(path)
     if Path(path).exists():
         raise GlosslinkError(
             f"{path}: the file exists already. To resume a project, give --project alone; "
             "for a new edition, use update"
         )
+    check_outputs([path])
 
 
 def _settings(source: ModelSource, model: Model) -> dict[str, object]:

@@ -197,17 +197,15 @@ class Project:
 
     def export(self, path: File, *, reviewed: bool = False) -> pl.DataFrame:
         """Write that table in the link format that the file's suffix names, and return it."""
-        from glosslink.formats import files, links
+        from glosslink.formats import links
 
-        files.check_distinct([path], [self.path, *self.names.values()])
-        links.check_output(path)
         with self._reading() as db:
             model = Path(store.settings(db)["model"] or "own").name
             stated = "SELECT min(language) FROM senses HAVING min(language) = max(language)"
             language = store.value(db, stated) or ""
         table = self.to_polars(reviewed=reviewed)
         names = self.names["left"], self.names["right"]
-        links.write(table, path, links.Provenance(model, *names, language))
+        links.write(table, path, links.Provenance(model, *names, language), inputs=[self.path])
         return table
 
     def _note(self, kind: str, entry: Entry | int, text: str) -> None:
