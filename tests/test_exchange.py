@@ -193,3 +193,40 @@ def test_diff(cli):
 def test_a_file_is_not_converted_onto_itself(folder):
     with pytest.raises(GlosslinkError, match="uses that file already"):
         glosslink.convert("gold.csv", "gold.csv")
+
+
+@pytest.mark.parametrize("format", ["csv", "tsv", "jsonl", "xlsx", "parquet"])
+def test_convert_keeps_a_tables_other_columns(save, format):
+    text = (
+        "left_id,right_id,relation,place,=sum,,note,note,\na,x,exact,007,-,bare,1,2,\nb,y,exact\n"
+    )
+    glosslink.convert(save("notes.csv", text), f"a.{format}")
+    glosslink.convert(f"a.{format}", "b.parquet")
+    found = pl.read_parquet("b.parquet")
+    own = {"place": "007", "=sum": "-", "column 6": "bare", "note": "1", "note 8": "2"}
+    assert found.drop(COLUMNS).row(0, named=True) == own
+    assert len(found) == 2
+
+
+def test_convert_keeps_the_justification_and_names_the_columns_it_drops(save, caplog):
+    kinds = ["semapv:ManualMappingCuration", "semapv:LexicalMatching"]
+    text = SSSOM.replace("predicate_modifier", "mapping_justification\tmapping_date")
+    text += "".join(
+        f"l:{n}\tskos:exactMatch\tr:{n}\t{k}\t2020-01-01\n" for n, k in enumerate(kinds)
+    )
+    glosslink.convert(save("a", text), "a.csv")
+    assert pl.read_csv("a.csv")["status", "mapping_date"].row(0) == ("reviewed", "2020-01-01")
+    glosslink.convert("a.csv", "b.sssom.tsv")
+    assert links.read("b.sssom.tsv")["mapping_justification"].to_list() == kinds
+    assert "which are left out: mapping_date" in caplog.text
+
+
+def test_a_workbook_says_what_it_cuts_and_an_error_is_no_confidence(folder, caplog):
+    links.write(table(WIDER).with_columns(left_definition=pl.lit("a" * 40_000)), "a.xlsx")
+    assert "left_definition is cut short in 1 row(s), first in row 2" in caplog.text
+    book = openpyxl.load_workbook("a.xlsx")
+    book.active["D2"] = "#DIV/0!"
+    assert book.active["D2"].data_type == "e"
+    book.save("a.xlsx")
+    with pytest.raises(GlosslinkError, match="row 2: confidence '#DIV/0!' is not between"):
+        links.read("a.xlsx")

@@ -7,7 +7,8 @@ import polars as pl
 from glosslink.candidates import IDS
 from glosslink.errors import by_row
 from glosslink.formats.files import PathLike
-from glosslink.formats.links import Provenance, reading, writing
+from glosslink.formats.links import Provenance, reading, terms, writing
+from glosslink.formats.syntax.columns import OTHER
 
 log = logging.getLogger(__name__)
 
@@ -21,8 +22,9 @@ def convert(
 
     `reversed_skos` reads broadMatch as "the left sense is broader", as MWSA's RDF means it.
     """
-    iris = writing.check_output(target, inputs=[source]) in writing.IRI_FORMATS
-    table = reading.rows(source, reversed_skos=reversed_skos, iris=iris)
+    format = writing.check_output(target, inputs=[source])
+    iris = format in writing.IRI_FORMATS
+    table = reading.rows(source, reversed_skos=reversed_skos, iris=iris, others=True)
     if len(clashes := reading.contradictions(table)):
         log.warning(by_row(str(source), clashes))
     table = reading.without_denials(table, str(source))
@@ -32,7 +34,8 @@ def convert(
         )
         table = table.filter(pl.col("relation") != "none")
     first = [*IDS, "relation", "confidence"]
-    writing.write(table.select(*first, pl.exclude(*first, "place")), target, Provenance())
+    table = _with_others(table.select(*first, pl.exclude(*first, "place")), format)
+    writing.write(table, target, Provenance())
     return len(table)
 
 
@@ -60,3 +63,21 @@ def diff(old: PathLike, new: PathLike) -> pl.DataFrame:
         )
         .sort(IDS)
     )
+
+
+def _with_others(table: pl.DataFrame, format: str) -> pl.DataFrame:
+    """Users' own columns under their own names, if the format has a place for them."""
+    table = terms.without_empty(
+        table, [c for c in table.columns if c.startswith(f"{OTHER}column ")]
+    )
+    names = {c: c.removeprefix(OTHER) for c in table.columns if c.startswith(OTHER)}
+    if format not in writing.IRI_FORMATS:  # one of ours may have got such a name meanwhile
+        return table.rename({c: name for c, name in names.items() if name not in table.columns})
+    lost = [*names.values()]
+    if format != "sssom.tsv" and "mapping_justification" in table.columns:
+        lost.append("mapping_justification")
+    if lost:
+        log.warning(
+            ".%s has no place for these columns, which are left out: %s", format, ", ".join(lost)
+        )
+    return table

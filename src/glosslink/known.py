@@ -51,9 +51,11 @@ def attach(candidates: Candidates, path: PathLike) -> Candidates:
             .join(bits, ids, "left", maintain_order="left")
             .with_columns(
                 known=pl.coalesce("known", "label"),
+                bulk=pl.when(pl.col("known").is_null())
+                .then(pl.coalesce("unread", False))
+                .otherwise("bulk"),
                 denied=pl.col("denied") | pl.col("bit").fill_null(0),
             )
-            .with_columns(bulk=pl.col("bulk") | pl.col("unread").fill_null(False))
             .drop("label", "bit", "unread")
         )
     return replace(candidates, pairs=pairs)
@@ -93,7 +95,7 @@ def _decisions(path: PathLike, left: Lexicon, right: Lexicon) -> pl.DataFrame:
     table = with_own_ids(reading.decisions(path), left, right, str(path))
     if len(clashes := reading.contradictions(table)):  # a sense may have gone by two names
         raise GlosslinkError(by_row(str(path), clashes))
-    return table.with_columns(bulk=False)
+    return table
 
 
 def _outside(links: pl.DataFrame, candidates: Candidates) -> pl.DataFrame:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 
 from glosslink.errors import GlosslinkError
-from glosslink.formats.source import PathLike, Source
+from glosslink.formats.source import PathLike, Source, Unrecognised
 
 MAX_CHOICES = 200
 # Files that lie beside data, and are not worth opening.
@@ -51,7 +51,9 @@ def choose(name: str, files: dict[str, Source], fits: Callable[[Source], object]
 
     found = [member for member, source in files.items() if readable(source)]
     if not found:
-        raise GlosslinkError(f"{name}: no file in it has a known format: {', '.join(files)[:300]}")
+        raise Unrecognised(
+            f"{name}: no file in it has a known format", f": {', '.join(files)[:300]}"
+        )
     if len(found) > 1:
         raise GlosslinkError(f"{name}: choose one of its files, as {name}#FILE: {', '.join(found)}")
     return files[found[0]]

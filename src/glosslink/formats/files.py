@@ -24,43 +24,31 @@ def check_outputs(outputs: Iterable[PathLike | None], inputs: Iterable[object] =
     """Fail before the work if an output cannot be written, or would take the place of a project,
     another output or one of the `inputs`. Those that are no paths are passed over. A folder stands
     for its files, and a project for its dictionaries too."""
-    used, dictionaries = located(inputs), {}
+    used = located(inputs)
+    dictionaries: dict[str, str] = {}
     for project in list(filter(store.recognise, used)):
         with store.transaction(project) as db:
             names = [name for (name,) in db.execute("SELECT name FROM dictionaries")]
         used += located([*names, *(project.parent / name for name in names)])
         dictionaries |= dict.fromkeys(names, project.name)
     for path in filter(None, outputs):
-        target = Path(os.path.realpath(path))
-        if not target.parent.is_dir():
-            raise GlosslinkError(f"{path}: cannot write it: its folder does not exist")
-        if target.exists() and not target.is_file():
-            raise GlosslinkError(f"{path}: cannot write it: it is not a plain file")
-        if target in used or (
-            target.exists() and any(map(target.samefile, filter(Path.exists, used)))
-        ):
-            raise GlosslinkError(f"{path}: this run uses that file already; choose another name")
-        for name, owner in dictionaries.items():
-            if target.exists() and _goes_by(name, Path(path).absolute(), target):
-                raise GlosslinkError(
-                    f"{path}: it may be {owner}'s dictionary {name}; choose another name"
-                )
-        _check_no_project(path)
-        used.append(target)
+        with _reported(path):
+            used.append(_checked(path, used, dictionaries))
 
 
 def located(inputs: Iterable[object]) -> list[Path]:
     """The files that these paths read, wherever the working folder may be later."""
     found = []
     for name in (os.fspath(one) for one in inputs if isinstance(one, str | os.PathLike)):
-        part = ""
-        while "#" in name and not Path(name).exists():
-            name, _, part = name.rpartition("#")
-        if Path(name).is_file():
-            found.append(name)
-        elif Path(name).is_dir():
-            files = archives.contents(name)
-            found += [files[part].name] if part in files else [f.name for f in files.values()]
+        with suppress(OSError):  # whoever reads it will say what is wrong
+            part = ""
+            while "#" in name and not Path(name).exists():
+                name, _, part = name.rpartition("#")
+            if Path(name).is_file():
+                found.append(name)
+            elif Path(name).is_dir():
+                files = archives.contents(name)
+                found += [files[part].name] if part in files else [f.name for f in files.values()]
     return [Path(name).resolve() for name in found]
 
 
@@ -68,22 +56,19 @@ def located(inputs: Iterable[object]) -> list[Path]:
 def replacing(path: PathLike) -> Iterator[Path]:
     """A place to write a file or folder, which takes the place of `path` if all goes well."""
     target = Path(path).resolve()
-    try:
-        with draft_folder(target.parent) as folder:
-            draft, earlier = folder / "draft", folder / "earlier"
-            yield draft
-            _check_no_project(path)
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-            try:
-                if draft.is_dir() and target.is_dir():
-                    target.rename(earlier)
-                draft.replace(target)
-            finally:
-                if earlier.exists() and not target.exists():
-                    earlier.rename(target)
-    except OSError as error:
-        raise GlosslinkError(f"{path}: cannot write it: {error.strerror or error}") from error
+    with _reported(path), draft_folder(target.parent) as folder:
+        draft, earlier = folder / "draft", folder / "earlier"
+        yield draft
+        _check_no_project(path)
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        try:
+            if draft.is_dir() and target.is_dir():
+                target.rename(earlier)
+            draft.replace(target)
+        finally:
+            if earlier.exists() and not target.exists():
+                earlier.rename(target)
 
 
 @contextmanager
@@ -105,6 +90,31 @@ def draft_folder(parent: PathLike) -> Iterator[Path]:
 
 def _leave(number: int, _frame: object) -> None:
     raise SystemExit(128 + number)
+
+
+@contextmanager
+def _reported(path: PathLike) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise GlosslinkError(f"{path}: cannot write it: {error.strerror or error}") from error
+
+
+def _checked(path: PathLike, used: list[Path], dictionaries: dict[str, str]) -> Path:
+    target = Path(os.path.realpath(path))
+    if not target.parent.is_dir():
+        raise GlosslinkError(f"{path}: cannot write it: its folder does not exist")
+    if target.exists() and not target.is_file():
+        raise GlosslinkError(f"{path}: cannot write it: it is not a plain file")
+    if target in used or (target.exists() and any(map(target.samefile, filter(Path.exists, used)))):
+        raise GlosslinkError(f"{path}: this run uses that file already; choose another name")
+    for name, project in dictionaries.items():
+        if target.exists() and _goes_by(name, Path(path).absolute(), target):
+            raise GlosslinkError(
+                f"{path}: it may be {project}'s dictionary {name}; choose another name"
+            )
+    _check_no_project(path)
+    return target
 
 
 def _check_no_project(path: PathLike) -> None:

@@ -34,6 +34,14 @@ _UNPACKERS |= {b"BZh%d" % level: bz2.open for level in range(1, 10)}
 _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, BadZipFile, ValueError, RuntimeError)
 
 
+class Unrecognised(GlosslinkError):
+    """A file is not of the kind expected. The first argument says so, and the second what it holds,
+    which is only for those who may read the file."""
+
+    def __str__(self) -> str:
+        return "".join(self.args)
+
+
 @dataclass(frozen=True)
 class Source:
     name: str

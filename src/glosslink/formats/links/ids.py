@@ -1,36 +1,52 @@
-"""Finding the senses that a file of links names."""
+"""Finding the senses that a file of links names, and telling when its ids mean other senses."""
 
 import logging
 
 import polars as pl
 
-from glosslink.candidates import SIDES
+from glosslink.candidates import IDS, SIDES, Candidates
 from glosslink.errors import GlosslinkError, by_row
+from glosslink.formats.links.terms import note
 from glosslink.lexicon import Lexicon
 
 log = logging.getLogger(__name__)
 
+ADVICE = "check that these are its dictionaries, and that the left dictionary is given first"
 _LOCAL = r"(?:^|[#/])([^#/]+)$"
 
 
 def with_own_ids(table: pl.DataFrame, left: Lexicon, right: Lexicon, name: str) -> pl.DataFrame:
-    """The rows whose senses exist, under the dictionaries' ids. The others are reported."""
+    """The `resolved` rows whose senses exist. The others are reported."""
+    table = resolved(table, left, right, name)
     given, faults = len(table), []
     for side, lexicon in zip(SIDES, (left, right), strict=True):
         column = pl.col(f"{side}_id")
-        table = table.with_columns(resolve(table[f"{side}_id"], lexicon))
         unknown = ~column.is_in(lexicon.senses["id"].implode()).fill_null(True)
         message = pl.format("left out, as {} has no sense '{}'", pl.lit(lexicon.name), column)
         faults.append(table.filter(unknown).select("place", message=message))
         table = table.filter(~unknown)
     if given and table.is_empty():
         raise GlosslinkError(
-            f"{by_row(name, pl.concat(faults))}\n{name}: no row has known ids; "
-            "check that the left dictionary is given first"
+            f"{by_row(name, pl.concat(faults))}\n{name}: no row has known ids; {ADVICE}"
         )
     if len(table) < given:
         log.warning(by_row(name, pl.concat(faults)))
     return table
+
+
+def resolved(table: pl.DataFrame, left: Lexicon, right: Lexicon, name: str) -> pl.DataFrame:
+    """The rows under the dictionaries' ids, less those whose own text shows that an id now means
+    another sense. If most do, the file is not about these dictionaries."""
+    table = table.with_columns(resolve(table["left_id"], left), resolve(table["right_id"], right))
+    fits = _fits(table, left, right)
+    misfits = by_row(name, table.filter(~fits), "its headword or definitions contradict its ids")
+    if (~fits).sum() > fits.sum():
+        raise GlosslinkError(f"{misfits}\n{name}: it is about other senses; {ADVICE}")
+    if not fits.any() and _swapped(table, left, right):
+        raise GlosslinkError(f"{name}: its ids fit the dictionaries the other way round; {ADVICE}")
+    if misfits:
+        log.warning("%s\n%s: those rows are left out", misfits, name)
+    return table.filter(fits.fill_null(True))
 
 
 def resolve(ids: pl.Series, lexicon: Lexicon) -> pl.Series:
@@ -46,3 +62,46 @@ def resolve(ids: pl.Series, lexicon: Lexicon) -> pl.Series:
     found = strange.to_frame("given").with_columns(local=pl.col("given").str.extract(_LOCAL))
     found = found.join(plain, on="local")
     return ids.replace(found["given"], found["own"])
+
+
+def _fits(table: pl.DataFrame, left: Lexicon, right: Lexicon) -> pl.Series:
+    """Whether each row's text is that of the senses it names; null if nothing tells. A definition
+    that differs may have been reworded since, unless another sense of the headword has it."""
+    pairs = Candidates(table.select(IDS), left, right)
+    headword = _letters(note(table, "headword"))
+    texts = [note(table, f"{side}_definition") for side in SIDES]
+    distinct = texts[0].ne_missing(texts[1])  # or else both dictionaries rightly have it
+    same, moved, named = [], [], []
+    senses = map(pairs.column, ("key", "definition", "headword", "variants"))
+    for given, own, other, key, definition, word, variants in zip(
+        texts, (left, right), (right, left), *senses, strict=True
+    ):
+        same.append(_letters(given) == _letters(pl.lit(definition)))
+        moved.append(~same[-1] & (_has(own, key, given) | (_has(other, key, given) & distinct)))
+        forms = _letters(pl.lit(word + variants.list.join("")))
+        named.append(forms.str.contains(headword, literal=True))
+        named.append(headword.str.contains(_letters(pl.lit(word)), literal=True))
+    fits = pl.coalesce(
+        pl.when(pl.any_horizontal(moved)).then(False),
+        pl.when(pl.any_horizontal(same)).then(True),
+        pl.max_horizontal(named),
+    )
+    return table.select(fits).to_series()
+
+
+def _has(lexicon: Lexicon, key: pl.Series, definition: pl.Expr) -> pl.Expr:
+    senses = lexicon.senses.select(pl.struct("key", "definition").hash()).to_series()
+    return pl.struct(pl.lit(key), definition).hash().is_in(senses.implode())
+
+
+def _swapped(table: pl.DataFrame, left: Lexicon, right: Lexicon) -> bool:
+    """Whether the pairs join senses of one headword only with the dictionaries exchanged."""
+    pairs = table.select(IDS).drop_nulls()
+    keys = (Candidates(pairs, *order).column("key") for order in ((left, right), (right, left)))
+    as_given, exchanged = ((own == other).sum() for own, other in keys)
+    return exchanged > max(as_given, len(pairs) / 2, 1)
+
+
+def _letters(text: pl.Expr) -> pl.Expr:
+    plain = text.str.normalize("NFKD").str.to_lowercase().str.replace_all(r"[^\pL\pN]", "")
+    return plain.replace("", None)

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Sequence
 
 import polars as pl
 
@@ -17,6 +18,7 @@ from glosslink.relations import LABELS, RELATIONS
 log = logging.getLogger(__name__)
 
 _REVERSED = {"broader": "narrower", "narrower": "broader"}
+_ASIDE = {"proposed": "are left as proposals", "bulk": "were accepted in bulk, and are left out"}
 
 
 def format_of(source: Source) -> str | None:
@@ -34,21 +36,34 @@ def is_links(path: PathLike) -> bool:
 def read(path: PathLike) -> pl.DataFrame:
     """`place`, `left_id`, `right_id`, `relation` and `confidence`, once for each pair. A sense
     that has no counterpart has the relation `none`, and a null for the other id."""
-    return without_denials(decisions(path), str(path))
+    return without_denials(_once(rows(path), str(path)), str(path))
 
 
 def decisions(path: PathLike) -> pl.DataFrame:
-    """As `read`, and with the rows in which one relation alone is `denied`."""
-    table = rows(path).unique([*IDS, "relation", "denied"], keep="first", maintain_order=True)
-    if len(clashes := contradictions(table)):
-        raise GlosslinkError(by_row(str(path), clashes))
-    return table
+    """As `read`, but without proposals, and with the rows in which one relation alone is `denied`.
+    `bulk` says whether a row was accepted unread."""
+    decided, _ = _set_aside(rows(path), str(path), ["proposed"])
+    return decided.with_columns(bulk=terms.note(decided, "status").eq_missing("bulk"))
 
 
-def rows(path: PathLike, *, reversed_skos: bool = False, iris: bool = False) -> pl.DataFrame:
-    """All that a file states. With `iris`, those that were made for plain ids are kept."""
+def gold(path: PathLike) -> pl.DataFrame:
+    """As `read`, but the `relation` is null for the pairs that nobody decided one by one."""
+    decided, unread = _set_aside(rows(path), str(path), terms.UNREAD)
+    if len(unread) and decided.is_empty():
+        raise GlosslinkError(f"{path}: nothing in it has been reviewed yet")
+    unread = (
+        unread.drop_nulls(IDS).unique(IDS).join(decided, IDS, "anti").drop("relation", "denied")
+    )
+    return pl.concat([without_denials(decided, str(path)), unread], how="diagonal")
+
+
+def rows(
+    path: PathLike, *, reversed_skos: bool = False, iris: bool = False, others: bool = False
+) -> pl.DataFrame:
+    """All that a file states. With `iris`, those that were made for plain ids are kept, and
+    with `others`, the columns that are none of ours."""
     source = archives.find(path, format_of)
-    table = _parse(source)
+    table = _parse(source, others)
     if "predicate" in table.columns:
         table = _name_relations(table, source, reversed_skos)
     table = table.with_columns(
@@ -111,6 +126,27 @@ def probability(table: pl.DataFrame, name: str, column: str = "confidence") -> p
     return number
 
 
+def _once(table: pl.DataFrame, name: str) -> pl.DataFrame:
+    table = table.unique([*IDS, "relation", "denied"], keep="first", maintain_order=True)
+    if len(clashes := contradictions(table)):
+        raise GlosslinkError(by_row(name, clashes))
+    return table
+
+
+def _set_aside(
+    table: pl.DataFrame, name: str, statuses: Sequence[str]
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The rows that count, and those that have one of these `statuses`."""
+    aside = terms.note(table, "status").is_in(statuses).fill_null(False)
+    for status in statuses:
+        if count := len(table.filter(terms.note(table, "status") == status)):
+            log.warning(
+                "%s: %s row(s) %s; the status reviewed makes a row count",
+                *(name, f"{count:,}", _ASIDE[status]),
+            )
+    return _once(table.filter(~aside), name), table.filter(aside)
+
+
 def _status(table: pl.DataFrame) -> pl.Expr:
     """One of ours, however it is typed; users' own stay as they are."""
     status = tidy(pl.col("status")).str.to_lowercase()
@@ -122,7 +158,7 @@ def _status(table: pl.DataFrame) -> pl.Expr:
     )
 
 
-def _parse(source: Source) -> pl.DataFrame:
+def _parse(source: Source, others: bool) -> pl.DataFrame:
     match format := format_of(source):
         case None if _is_blank(source):
             return skos.read_lines(source)
@@ -136,8 +172,10 @@ def _parse(source: Source) -> pl.DataFrame:
         case "naisc":
             return skos.read_lines(source)
         case "sssom":
-            return sssom.read(source)
-    return skos.read(source, format) if format in rdf.FORMATS else tables.read(source, format)
+            return sssom.read(source, others)
+    if format in rdf.FORMATS:
+        return skos.read(source, format)
+    return tables.read(source, format, others)
 
 
 def _is_blank(source: Source) -> bool:

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from dataclasses import replace
 from functools import partial
 from hashlib import blake2b
 from itertools import takewhile
@@ -16,7 +17,7 @@ from glosslink.formats.links import tables, terms
 from glosslink.formats.links.terms import OWN, PREDICATES, Provenance
 from glosslink.formats.source import Source
 from glosslink.formats.syntax import delimited
-from glosslink.formats.syntax.columns import Columns
+from glosslink.formats.syntax.columns import OTHER, Columns
 
 log = logging.getLogger(__name__)
 
@@ -44,13 +45,15 @@ def recognise(source: Source) -> bool:
     return header is not None and "predicate" in COLUMNS.find(header.cells)
 
 
-def read(source: Source) -> pl.DataFrame:
+def read(source: Source, others: bool) -> pl.DataFrame:
     """A negated row, like one with no term, is `denied`: it rules out its own predicate only."""
     preamble = _preamble(source)
     header = delimited.find_header(source, COLUMNS, len(preamble))
     assert header is not None
-    table = delimited.read_table(source, COLUMNS, header).drop("rejoined")
-    table = _with_status(table, own=bool(re.search("mapping_tool: glosslink", "".join(preamble))))
+    own = "mapping_tool: glosslink" in "".join(preamble)
+    names = {**COLUMNS.names, **({"headword": ["subject_label"]} if own else {})}
+    table = delimited.read_table(source, replace(COLUMNS, names=names, others=others), header)
+    table = _with_status(table.drop("rejoined"), own)
     prefixes = _curie_map(preamble, source.name)
 
     def expanded(column: str) -> pl.Expr:
@@ -151,11 +154,13 @@ def _with_status(table: pl.DataFrame, own: bool) -> pl.DataFrame:
         pl.when(curated.any() & own, justification == COMPOSITE).then(pl.lit("proposed")),
     )
     table = table.with_columns(
-        tables.unescaped(pl.col("^(reviewer|comment)$")),
+        tables.unescaped(pl.col("^(headword|reviewer|comment)$")),
         status=status,
         other=other.str.replace(r"(?:^|\|)status=\w+", ""),
     )
-    return terms.without_empty(table, ["status", "other"])
+    return terms.without_empty(table, ["status", "other"]).rename(
+        {"other": f"{OTHER}other"}, strict=False
+    )
 
 
 def _curies(iris: pl.Series, side: str, prefixes: dict[str, str]) -> pl.Series:

@@ -1,5 +1,7 @@
 """Links as tables: CSV, TSV, JSON Lines, XLSX and Parquet."""
 
+import re
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -8,7 +10,7 @@ from glosslink.formats.links import terms
 from glosslink.formats.links.terms import Provenance
 from glosslink.formats.source import Source
 from glosslink.formats.syntax import tables, workbook
-from glosslink.formats.syntax.columns import Columns
+from glosslink.formats.syntax.columns import OTHER, Columns
 
 FORMATS = tables.NOTATIONS
 COLUMNS = Columns(
@@ -26,6 +28,7 @@ COLUMNS = Columns(
         },
     },
     required=("left_id", "right_id", "relation"),
+    errors=True,
 )
 _SIGN = Columns({name: COLUMNS.names[name] for name in ("left_id", "right_id")}, required=())
 # A spreadsheet takes such a cell for a formula, unless an apostrophe comes first.
@@ -37,10 +40,13 @@ def recognise(source: Source) -> str | None:
     return tables.notation(source, _SIGN)
 
 
-def read(source: Source, format: str) -> pl.DataFrame:
-    table = tables.read(source, COLUMNS).drop("sheet", "rejoined", strict=False)
+def read(source: Source, format: str, others: bool) -> pl.DataFrame:
+    table = tables.read(source, replace(COLUMNS, others=others)).drop(
+        "sheet", "rejoined", strict=False
+    )
     if format in ("csv", "tsv"):
         table = table.with_columns(unescaped(pl.all()))
+        table = table.rename(lambda name: re.sub(f"^{OTHER}'({_FORMULA})", rf"{OTHER}\1", name))
     given = pl.col("relation").str.strip_chars()
     return table.with_columns(relation=terms.relation(given).fill_null(given.str.to_lowercase()))
 
@@ -49,7 +55,7 @@ def write(table: pl.DataFrame, path: Path, format: str, provenance: Provenance) 
     if format == "xlsx":
         workbook.write(table, path, str(provenance))
     elif format == "parquet":
-        table.write_parquet(path, metadata={"provenance": str(provenance)})
+        tables.write_parquet(table, path, {"provenance": str(provenance)})
     elif format == "jsonl":
         table.write_ndjson(path)
     else:
@@ -57,6 +63,7 @@ def write(table: pl.DataFrame, path: Path, format: str, provenance: Provenance) 
 
 
 def delimited(table: pl.DataFrame, separator: str = "\t") -> str:
+    table = table.rename(lambda name: re.sub(f"^({_FORMULA})", r"'\1", name))
     return table.with_columns(as_text(pl.col(pl.String))).write_csv(separator=separator)
 
 

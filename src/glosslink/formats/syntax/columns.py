@@ -9,8 +9,10 @@ from itertools import chain
 import polars as pl
 
 from glosslink.errors import GlosslinkError
+from glosslink.formats.source import Unrecognised
 
 HEADER_LINES = 30  # how far down the header may be
+OTHER = "other:"  # starts the name of a column that is none of the known ones
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,8 @@ class Columns:
     required: Sequence[str]
     hint: str = ""  # for a table that lacks a required one
     finish: Callable[[pl.DataFrame], pl.DataFrame] = pl.DataFrame.clone  # for each batch of rows
+    others: bool = False  # whether to read the other columns too
+    errors: bool = False  # whether a spreadsheet's #REF! is read as that text, or as empty
 
     def find(self, header: Sequence[str]) -> dict[str, int]:
         places = {plain(cell): index for index, cell in reversed(list(enumerate(header)))}
@@ -39,12 +43,24 @@ class Columns:
         found, names = self.find(header), [plain(cell) for cell in header]
         if missing := [column for column in self.required if column not in found]:
             has = ", ".join(header)[:200]
-            raise GlosslinkError(
-                f"{place}: no column {' or '.join(map(repr, missing))} among: {has}{self.hint}"
+            raise Unrecognised(
+                f"{place}: no column {' or '.join(map(repr, missing))}", f" among: {has}{self.hint}"
             )
         for index in found.values():
             if names.count(names[index]) > 1:
                 raise GlosslinkError(f"{place}: two columns are named '{header[index].strip()}'")
+        return found | self.rest(header)
+
+    def rest(self, header: Sequence[str]) -> dict[str, int]:
+        """The `others`. One without a name of its own goes by its number."""
+        known = self.find(header).values()
+        found: dict[str, int] = {}
+        for index, cell in enumerate(header if self.others else ()):
+            if index not in known:
+                name = OTHER + cell.strip()
+                if name in (OTHER, *found):
+                    name = f"{OTHER}{cell.strip() or 'column'} {index + 1}"
+                found[name] = index
         return found
 
     def header(self, rows: Sequence[Sequence[str]]) -> int | None:
@@ -78,7 +94,7 @@ def without_headers(
 ) -> pl.DataFrame:
     """Printed and joined tables repeat their header."""
     return table.filter(
-        ~pl.all_horizontal(pl.col(c).eq_missing(header[i]) for c, i in found.items())
+        ~pl.all_horizontal(pl.col(c).fill_null("") == header[i] for c, i in found.items())
     )
 
 

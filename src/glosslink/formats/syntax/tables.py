@@ -1,7 +1,10 @@
 """A table in any notation: delimited text, Excel, Parquet or JSON records."""
 
 from functools import lru_cache
+from io import BytesIO
 from itertools import islice
+from json import dumps
+from pathlib import Path
 
 import polars as pl
 
@@ -44,6 +47,12 @@ def read(source: Source, columns: Columns, open_ended: str = "") -> pl.DataFrame
     return delimited.read_table(source, columns, header, open_ended)
 
 
+def write_parquet(table: pl.DataFrame, path: Path, metadata: dict[str, str]) -> None:
+    """Through memory, as Polars would not report a full disk as an `OSError`."""
+    table.write_parquet(data := BytesIO(), metadata=metadata)
+    path.write_bytes(data.getbuffer())
+
+
 def _parquet(source: Source, columns: Columns) -> pl.DataFrame:
     try:
         with source.packed() as file:
@@ -66,10 +75,16 @@ def _json(source: Source, columns: Columns) -> pl.DataFrame:
     def row(record: json.Record) -> list[str]:
         if not isinstance(record.value, dict):
             raise GlosslinkError(f"{source.name}, {record.place}: expected a JSON object")
-        values = map(record.value.get, keys(tuple(record.value)))
-        return [record.place, *(json.text(value, "text", "value") for value in values)]
+        if columns.others:
+            values = list(record.value.values())
+            cells = {name: _cell(values[i]) for name, i in rest(tuple(record.value)).items()}
+            others.append(cells | {"place": record.place})
+        found = map(record.value.get, keys(tuple(record.value)))
+        return [record.place, *(json.text(value, "text", "value") for value in found)]
 
     seen: dict[str, None] = {}
+    rest = lru_cache(maxsize=1000)(columns.rest)
+    others: list[dict[str, str | None]] = []
     rows = map(row, json.records(source))
     schema = dict.fromkeys(["place", *columns.names], pl.String)
     parts = [columns.finish(pl.DataFrame(schema=schema))]
@@ -77,4 +92,15 @@ def _json(source: Source, columns: Columns) -> pl.DataFrame:
         parts.append(columns.finish(pl.DataFrame(batch, schema, orient="row")))
     if not columns.fit(list(seen))[0]:
         columns.select(list(seen), source.name)
-    return pl.concat(parts).select("place", *columns.find(list(seen)))
+    table = pl.concat(parts).select("place", *columns.find(list(seen)))
+    if not others:
+        return table
+    return table.with_columns(pl.DataFrame(others, infer_schema_length=None).cast(pl.String))
+
+
+def _cell(value: object) -> str | None:
+    return (
+        value
+        if value is None or isinstance(value, str)
+        else dumps(value, ensure_ascii=False, default=float)
+    )

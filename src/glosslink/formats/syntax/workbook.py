@@ -1,9 +1,13 @@
 """Excel workbooks."""
 
+import logging
 import re
 from functools import partial
 from io import BytesIO
 from pathlib import Path
+from traceback import clear_frames
+from typing import Any
+from zipfile import ZipFile
 
 import polars as pl
 
@@ -11,8 +15,12 @@ from glosslink.errors import GlosslinkError
 from glosslink.formats.source import Source
 from glosslink.formats.syntax.columns import HEADER_LINES, Columns, row_places, without_headers
 
+log = logging.getLogger(__name__)
+
 MAX_CELLS = 50_000_000  # in the rectangle that a sheet's values span
 SHEET_ROWS = 1_048_575  # under the header
+CELL_CHARACTERS = 32_767
+_ERROR = re.compile(rb'(<(?:\w+:)?c [^>]*?\bt=)"e"')
 _WIDE = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{2,})\d+"[^>]*(?<!/)>')
 _LONG = re.compile(rb'<(?:\w+:)?c [^>]*?\br="[A-Z]+(\d{5,})"[^>]*(?<!/)>')
 
@@ -26,7 +34,10 @@ def read(source: Source, columns: Columns) -> pl.DataFrame:
     import fastexcel
 
     data = source.whole()
-    _check_size(Source(source.name, partial(BytesIO, data)))
+    archive = Source(source.name, partial(BytesIO, data))
+    _check_size(archive)
+    if columns.errors:
+        data = _with_errors_as_text(archive) or data
     try:
         book = fastexcel.read_excel(data)
         sheets = {
@@ -61,21 +72,47 @@ def write(table: pl.DataFrame, path: Path, comments: str) -> None:
     """Text is stored as text, so nothing in it is ever a formula or a hyperlink."""
     import xlsxwriter
 
-    with path.open("wb") as file, xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
-        book.set_properties({"comments": comments})
-        bold = book.add_format({"bold": True})
-        for part in list(table.iter_slices(SHEET_ROWS)) or [table]:
-            sheet = book.add_worksheet()
-            for index, name in enumerate(part.columns):
-                sheet.set_column(index, index, 60 if name.endswith("definition") else 18)
-            sheet.write_row(0, 0, part.columns, bold)
-            sheet.freeze_panes(1, 0)
-            sheet.autofilter(0, 0, len(part), part.width - 1)
-            put = [sheet.write_string if t == pl.String else sheet.write for t in part.dtypes]
-            for row, values in enumerate(part.iter_rows(), 1):
-                for index, value in enumerate(values):
-                    if value is not None and value != "":
-                        put[index](row, index, value)
+    for text in table.select(pl.col(pl.String)):
+        if len(long := (text.str.len_chars() > CELL_CHARACTERS).arg_true()):
+            log.warning(
+                "%s is cut short in %d row(s), first in row %d: a cell holds %s characters",
+                *(text.name, len(long), long[0] + 2, f"{CELL_CHARACTERS:,}"),
+            )
+    # Its temporary files go beside the draft, and so vanish with that.
+    book = xlsxwriter.Workbook(data := BytesIO(), {"constant_memory": True, "tmpdir": path.parent})
+    book.set_properties({"comments": comments})
+    for part in list(table.iter_slices(SHEET_ROWS)) or [table]:
+        _fill(book.add_worksheet(), part, book.add_format({"bold": True}))
+    try:
+        book.close()
+    except xlsxwriter.exceptions.FileCreateError as error:
+        clear_frames(error.args[0].__traceback__)  # its archive must close before its buffer
+        raise error.args[0] from None
+    path.write_bytes(data.getbuffer())
+
+
+def _fill(sheet: Any, table: pl.DataFrame, heading: Any) -> None:
+    for index, name in enumerate(table.columns):
+        sheet.set_column(index, index, 60 if name.endswith("definition") else 18)
+        sheet.write_string(0, index, name, heading)
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, len(table), table.width - 1)
+    put = [sheet.write_string if t == pl.String else sheet.write for t in table.dtypes]
+    for row, values in enumerate(table.iter_rows(), 1):
+        for index, value in enumerate(values):
+            if value is not None and value != "":
+                put[index](row, index, value)
+
+
+def _with_errors_as_text(archive: Source) -> bytes | None:
+    """A copy, if any cell is an error. The library would read it as empty."""
+    parts = {name: member.whole() for name, member in archive.members().items()}
+    if not any(b't="e"' in part for part in parts.values()):
+        return None
+    with ZipFile(copy := BytesIO(), "w") as book:
+        for name, part in parts.items():
+            book.writestr(name, _ERROR.sub(rb'\1"str"', part))
+    return copy.getvalue()
 
 
 def _check_size(source: Source) -> None:
