@@ -13,7 +13,7 @@ from glosslink.config import Config
 from glosslink.errors import GlosslinkError
 from glosslink.formats import links as link_files
 from glosslink.formats.files import PathLike
-from glosslink.formats.links.ids import resolve
+from glosslink.formats.links.ids import resolved
 from glosslink.formats.shared_task import PairFile
 from glosslink.pipeline import prepare
 from glosslink.storage import contents, store
@@ -60,7 +60,7 @@ def load(data: Data, lang: str | None = None, config: Config | None = None) -> l
     if len(files) != 3 or store.recognise(files[2]) or not link_files.is_links(files[2]):
         return [_from_project(p, config) if store.recognise(p) else _from_pairs(p) for p in files]
     found = prepare(files[0], files[1], config, lang=lang)
-    return [_from_links(str(files[2]), found, link_files.read(files[2]))]
+    return [_from_links(str(files[2]), found, link_files.gold(files[2]))]
 
 
 def _from_project(path: Path, config: Config) -> Dataset:
@@ -91,19 +91,20 @@ def _from_pairs(path: Path) -> Dataset:
 
 
 def _from_links(name: str, found: Candidates, gold: pl.DataFrame) -> Dataset:
-    """An entry that the links mention counts as reviewed: its other pairs are `none`."""
-    ids = [resolve(gold["left_id"], found.left), resolve(gold["right_id"], found.right)]
-    gold = gold.select(*ids, label="relation").unique(IDS, keep="first")
-    pairs = found.pairs.join(gold, on=IDS, how="left")
+    """An entry that the links mention counts as reviewed, unless a proposal in it is still open:
+    its other pairs are `none`."""
+    gold = resolved(gold, found.left, found.right, name)
+    gold = gold.select(*IDS, label="relation").unique(IDS, keep="first")
+    pairs = found.pairs.join(gold.with_columns(open=pl.col("label").is_null()), on=IDS, how="left")
     mentioned = pl.col("label").is_not_null() | _without_counterpart(gold)
     if pairs.filter(mentioned).is_empty():
         raise GlosslinkError(
             f"{name}: none of its links joins two senses of a shared entry; "
             "check the ids, and that the left dictionary is given first"
         )
-    reviewed = mentioned.any().over("entry")
+    reviewed = mentioned | (mentioned.any() & ~pl.col("open").any()).over("entry")
     pairs = pairs.with_columns(label=pl.when(reviewed).then(pl.col("label").fill_null("none")))
-    return _by_id(name, replace(found, pairs=pairs), gold)
+    return _by_id(name, replace(found, pairs=pairs.drop("open")), gold)
 
 
 def _without_counterpart(gold: pl.DataFrame) -> pl.Expr:

@@ -78,10 +78,9 @@ def of_file(gold: Dataset | pl.DataFrame, path: PathLike) -> pl.DataFrame:
         predictions = predictions.with_columns(ids).unique(IDS, keep="first")
     predictions = predictions.select(*IDS, "confidence", relation="label", likeliest="label")
     if isinstance(gold, pl.DataFrame):
-        both = gold.select(*IDS, "label").join(predictions, on=IDS, how="full", coalesce=True)
-        both = both.with_columns(
-            pl.col("label").fill_null("none"), candidate=pl.lit(None, pl.Boolean)
-        )
+        unlisted = predictions.join(gold, on=IDS, how="anti").select(*IDS, label=pl.lit("none"))
+        both = pl.concat([gold.select(*IDS, "label"), unlisted]).join(predictions, IDS, "left")
+        both = both.with_columns(candidate=pl.lit(None, pl.Boolean))
         return _columns(both)
     if not by_id:  # rows that repeat are taken in their order
         turn = pl.int_range(pl.len()).over(IDS).alias("turn")
