@@ -5,6 +5,8 @@ from pathlib import Path
 import polars as pl
 import pytest
 
+import glosslink
+from glosslink import GlosslinkError, datasets
 from glosslink.formats import links
 
 MARKED = ["csv", "tsv", "jsonl", "xlsx", "parquet", "ttl", "nt", "sssom.tsv", "rdf"]
@@ -57,3 +59,83 @@ def test_older_marks_are_understood(save):
     for tool, status in [("glosslink", "proposed"), ("another", None)]:
         found = links.read(save("b", f"#mapping_tool: {tool}\n{rows}"))
         assert found["status"].to_list() == ["reviewed", status]
+
+
+@pytest.fixture
+def numbered(save):
+    """Two dictionaries with the same ids, for other senses."""
+    left = [
+        "oar,a pole for rowing",
+        "oar,a person who rows",
+        "mast,a spar for sails",
+        "keel,a beam",
+    ]
+    right = ["keel,a ship's beam", "oar,a rowing pole", "oar,one who rows", "mast,a tall spar"]
+    return [
+        save(
+            name, "id,headword,definition\n" + "".join(f"{n},{x}\n" for n, x in enumerate(rows, 1))
+        )
+        for name, rows in (("l.csv", left), ("r.csv", right))
+    ]
+
+
+@pytest.fixture
+def mixed(save):
+    rows = "1,2,broader,reviewed\n1,2,exact,proposed\n2,3,related,proposed\n"
+    rows += "3,4,narrower,bulk\n4,1,exact,\n"
+    return save("mixed.csv", "left_id,right_id,relation,status\n" + rows)
+
+
+def test_known_fixes_decisions_only_and_carries_bulk_through(numbered, mixed, caplog):
+    table = glosslink.link(*numbered, known=mixed).to_polars(with_none=True)
+    assert table.filter(pl.col("status") != "proposed")["left_id", "relation", "status"].rows() == [
+        ("4", "exact", "reviewed"),
+        ("3", "narrower", "bulk"),
+        ("1", "broader", "reviewed"),
+    ]
+    assert "mixed.csv: 2 row(s) are left as proposals" in caplog.text
+
+
+def test_gold_is_what_was_decided_pair_by_pair(numbered, mixed, save, caplog):
+    (data,) = datasets.load([*numbered, mixed])
+    labelled = data.pairs.drop_nulls("label")["left_id", "right_id", "label"]
+    assert sorted(labelled.rows()) == [("1", "2", "broader"), ("4", "1", "exact")]
+    assert "1 row(s) were accepted in bulk" in caplog.text
+    header = "left_id,right_id,relation,status\n"
+    proposals = save("p.csv", header + "1,2,broader,proposed\n2,3,exact,proposed\n")
+    for gold in (mixed, [*numbered, mixed]):
+        found = glosslink.evaluate(gold, predictions=proposals).pooled
+        assert (found.pairs, found.precision, found.recall) == (2, 1, 0.5)
+    glosslink.write_report(proposals, "report.html", gold=mixed)
+    assert "<b>2</b><span>pairs judged" in Path("report.html").read_text("utf-8")
+    with pytest.raises(GlosslinkError, match="nothing in it has been reviewed"):
+        glosslink.train([*numbered, proposals])
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "\n1,2,exact\n3,4,exact\n4,1,exact\n",
+        ",headword\n3,4,exact,mast\n",
+        ",headword,left_definition\n2,2,exact,oar,a person who rows\n",
+    ],
+)
+def test_swapped_dictionaries_are_refused(numbered, save, rows):
+    name = save("known.csv", "left_id,right_id,relation" + rows)
+    assert len(glosslink.link(*numbered, known=name).to_polars().filter(status="reviewed"))
+    right, left = numbered
+    for call in (
+        lambda: glosslink.link(left, right, known=name),
+        lambda: glosslink.write_report(name, "report.html", left=left, right=right),
+        lambda: datasets.load([left, right, name]),
+    ):
+        with pytest.raises(GlosslinkError, match="left dictionary is given first"):
+            call()
+
+
+def test_a_reworded_sense_keeps_its_decision_and_a_renumbered_one_does_not(numbered, save, caplog):
+    rows = "left_id,right_id,relation,headword,left_definition\n"
+    rows += "4,1,exact,Keel (n.),the lowest timber\n2,2,exact,oar,a pole for rowing\n"
+    table = glosslink.link(*numbered, known=save("known.csv", rows)).to_polars()
+    assert table.filter(status="reviewed")["left_id"].to_list() == ["4"]
+    assert "known.csv, line 3: its headword or definitions contradict its ids" in caplog.text

@@ -6,6 +6,7 @@ from statistics import fmean
 import polars as pl
 
 from glosslink import datasets
+from glosslink.candidates import IDS
 from glosslink.config import Config, ConfigSource
 from glosslink.datasets import Data
 from glosslink.errors import GlosslinkError
@@ -78,7 +79,7 @@ def evaluate(
 def _of_file(gold: Data, predictions: PathLike, lang: str | None, config: Config) -> Report:
     files = datasets.paths(gold)
     if len(files) == 1 and link_files.is_links(files[0]):
-        links = outcomes.labelled_links(files[0])
+        links = link_files.gold(files[0]).drop_nulls(IDS).rename({"relation": "label"})
         if links.is_empty():
             raise GlosslinkError(f"{files[0]}: there are no links in it")
         return Report.of({str(files[0]): outcomes.of_file(links, predictions)})
