@@ -103,3 +103,18 @@ def test_classify_keeps_rows_and_order(cli, save, constraint):
 def test_help_loads_no_heavy_library():
     code = "import sys, glosslink.cli; print({'numpy', 'polars', 'pydantic'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_gaps_have_their_nearest_candidate_and_the_surest_come_first(folder):
+    links = glosslink.link("harbour.csv", "pocket.ttl", threshold=0.9)
+    gaps, pairs = links.unmatched(), links.to_polars(with_none=True)
+    assert gaps.columns[-4:] == ["reason", "nearest_id", "nearest_definition", "confidence"]
+    assert gaps["confidence"].equals(gaps["confidence"].sort(nulls_last=True))
+    assert (gaps["confidence"].is_null() == (gaps["reason"] != "no counterpart")).all()
+    assert set(gaps.drop_nulls()["side"]) == {"left", "right"}
+    for gap in gaps.drop_nulls().iter_rows(named=True):
+        other = "right" if gap["side"] == "left" else "left"
+        own = pairs.filter(pl.col(f"{gap['side']}_id") == gap["id"])
+        best = own.filter(confidence=own["confidence"].max())
+        nearest = gap["nearest_id"], gap["nearest_definition"], gap["confidence"]
+        assert nearest in best[f"{other}_id", f"{other}_definition", "confidence"].rows()

@@ -17,6 +17,10 @@ from glosslink.pipeline import Decisions
 from glosslink.relations import RELATIONS
 
 DOUBTFUL = 0.8  # a link with a lower confidence deserves a look
+GAPS = (
+    *("side", "id", "headword", "pos", "definition", "reason"),
+    *("nearest_id", "nearest_definition", "confidence"),
+)
 
 
 @dataclass(frozen=True)
@@ -73,8 +77,8 @@ class Links:
         last column has each row's `status`: reviewed, bulk or proposed."""
         pairs, columns = self._decisions.pairs, [pl.col(name) for name in Link.__annotations__]
         if "known" in pairs.columns:
-            status = pl.when(pl.col("known").is_null()).then(pl.lit("proposed"))
-            status = status.when("bulk").then(pl.lit("bulk")).otherwise(pl.lit("reviewed"))
+            proposed = pl.when(pl.col("known").is_null()).then(pl.lit("proposed"))
+            status = proposed.when("bulk").then(pl.lit("bulk")).otherwise(pl.lit("reviewed"))
             columns.append(status.alias("status"))
         if not with_none:
             pairs = pairs.filter(pl.col("relation") != "none")
@@ -84,7 +88,8 @@ class Links:
         return pairs.sort("key", "pos", "left_id", "right_id").select(columns)
 
     def unmatched(self) -> pl.DataFrame:
-        """Each side's senses that have no link, with the `reason`."""
+        """Each side's senses that have no link, with the `reason`, the nearest candidate and that
+        pair's `confidence`. The surest gaps come first, and senses without a candidate last."""
         reason = (
             pl.when("candidate")
             .then(pl.lit("no counterpart"))
@@ -96,13 +101,29 @@ class Links:
             .then(pl.lit("cross-reference"))
             .otherwise(pl.lit("no shared entry"))
         )
-        return pl.concat(
-            senses.join(self._table, left_on="id", right_on=f"{side}_id", how="anti")
-            .sort("key", "pos", "id")
-            .select(
-                pl.lit(side).alias("side"), "id", "headword", "pos", "definition", reason=reason
+        sides, gaps = self._senses(*self._whole()), []
+        for side, other in (SIDES, SIDES[::-1]):
+            senses = sides[side].join(self._table, left_on="id", right_on=f"{side}_id", how="anti")
+            nearest = (
+                self._decisions.pairs.select(
+                    "confidence", id=f"{side}_id", nearest_id=f"{other}_id"
+                )
+                .sort(-pl.col("confidence"), "nearest_id")
+                .unique("id", keep="first")
+                .join(
+                    sides[other].select(nearest_id="id", nearest_definition="definition"),
+                    "nearest_id",
+                )
             )
-            for side, senses in self._senses(*self._whole()).items()
+            gaps.append(
+                senses.select(
+                    "id", "key", "headword", "pos", "definition", side=pl.lit(side), reason=reason
+                ).join(nearest, "id", "left")
+            )
+        return (
+            pl.concat(gaps)
+            .sort("confidence", "side", "key", "pos", "id", nulls_last=True)
+            .select(GAPS)
         )
 
     @cached_property
