@@ -179,14 +179,14 @@ def classify(
     threshold: Threshold = None,
 ) -> None:
     """Label a file in the shared task's format, row for row."""
+    from glosslink import api, inputs
     from glosslink.cli import terminal
     from glosslink.formats import files, shared_task
 
-    files.check_outputs([output], [pairs])
     with terminal.progress():
-        rows = glosslink.classify(
-            pairs, model=model, config=config, constraint=constraint, threshold=threshold
-        )
+        ready = api.configure(model, config, constraint=constraint, threshold=threshold)
+        files.check_outputs([output], [pairs, *inputs.of_model(ready, config)])
+        rows = glosslink.classify(pairs, model=ready)
     text = shared_task.as_text(rows, confidence)
     if output:
         with files.replacing(output) as draft:

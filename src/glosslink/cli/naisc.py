@@ -55,7 +55,7 @@ def link(
     ] = None,
 ) -> None:
     """Link two dictionaries as Naisc does: one scored statement a line."""
-    from glosslink import api
+    from glosslink import api, inputs
     from glosslink.cli import naisc_views, terminal, views
     from glosslink.formats import files
 
@@ -65,14 +65,14 @@ def link(
     matrix = bare and all(map(naisc_views.is_matrix_export, (left, right)))
     if config in USUAL and not Path(config).exists():
         config = None
-    target = mwsa or output
-    files.check_outputs([target], [left, right, partial])
     # dictionary-matrix searches stderr for words such as FAILED, which a dictionary may hold.
     if quiet := quiet or matrix:
         logging.disable()
     with nullcontext() if quiet else terminal.progress():
+        ready, target = api.configure(model, config), mwsa or output
+        files.check_outputs([target], [left, right, partial, *inputs.of_model(ready, config)])
         try:
-            found = api.link(left, right, known=partial, model=model, config=config)
+            found = api.link(left, right, known=partial, model=ready)
         except NothingShared as error:
             if partial:
                 raise

@@ -30,7 +30,7 @@ def vectors(
     from glosslink.resources import export
     from glosslink.resources.vectors import write
 
-    check_outputs([output], files)
+    check_outputs([output], [*files, encoder])
     texts = pl.Series(map(read_text, files)).str.normalize("NFKC").str.to_lowercase()
     words = texts.str.extract_all(r"\w+").explode().drop_nulls().unique().sort().to_list()
     with terminal.progress():
