@@ -7,7 +7,7 @@ from typing import Any, TypedDict, Unpack
 
 import polars as pl
 
-from glosslink import headwords, pipeline
+from glosslink import headwords, inputs, pipeline
 from glosslink.blocking.forms import check_pairs
 from glosslink.config import ConfigSource
 from glosslink.errors import GlosslinkError
@@ -67,7 +67,8 @@ def link(
             scores = pipeline.score(replace(found, spread=workers.spread), model)
             likely = (scores.confidence >= config.matcher.floor()) | known_labels(found.pairs)[0]
             decisions = pipeline.decide(workers.redeem(found.pairs, likely), scores, config.matcher)
-    return Links(found.left, found.right, decisions, model.name)
+    read = [known, *inputs.of_model(model, options.get("config"))]
+    return Links(found.left, found.right, decisions, model.name, read)
 
 
 def explain(
