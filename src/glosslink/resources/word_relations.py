@@ -9,6 +9,7 @@ from scipy import sparse
 from glosslink.errors import GlosslinkError
 from glosslink.formats import archives
 from glosslink.formats.files import PathLike, replacing
+from glosslink.formats.syntax.tables import write_parquet
 from glosslink.lexicon import Lexicon
 from glosslink.resources import locate
 
@@ -95,7 +96,7 @@ def write(edges: pl.DataFrame, path: PathLike, name: str) -> int:
     if index.is_empty():
         raise GlosslinkError(f"{name}: it has no relations between words of this language")
     with replacing(path) as draft:
-        index.write_parquet(draft, metadata=FORMAT)
+        write_parquet(index, draft, FORMAT)
     return len(index)
 
 
