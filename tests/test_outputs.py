@@ -1,14 +1,23 @@
 """No output destroys a file, and none that fails leaves anything behind."""
 
+import os
 import shutil
+import signal
+import subprocess
+import sys
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 import glosslink
 from glosslink import GlosslinkError, Project
+from glosslink.cli import commands, naisc
 from glosslink.formats import files
+from glosslink.formats.links.writing import FORMATS
+
+STORED = Path(__file__).parent / "stored"
 
 
 def snapshot(folder):
@@ -32,7 +41,7 @@ def test_a_projects_dictionaries_are_safe_from_any_folder(folder, monkeypatch):
 
 
 def test_nothing_is_written_over_a_project_or_its_journal(folder):
-    shutil.copy(Path(__file__).parent / "stored/project-1/harbour.glosslink", "p")
+    shutil.copy(STORED / "project-1/harbour.glosslink", "p")
     before = snapshot(folder)
     for name in ("p", "p-journal"):
         with pytest.raises(GlosslinkError, match="review project"), files.replacing(name) as draft:
@@ -59,3 +68,73 @@ def test_an_input_is_safe_under_any_name(folder):
         with pytest.raises(GlosslinkError, match="uses that file already"):
             files.check_outputs([output], [given])
     files.check_outputs(["parts/b.csv", "parts/new.csv"], ["parts#a.csv"])
+
+
+def test_links_keep_all_that_they_were_made_from(folder, save, monkeypatch):
+    shutil.copy("gold.csv", "listed.csv")
+    config = save("a.dmlex.json", '{"blocking": {"name": "listed", "file": "listed.csv"}}')
+    links = glosslink.link("harbour.csv", "pocket.ttl", known="gold.csv", config=config)
+    before = snapshot(folder)
+    monkeypatch.chdir(folder.parent)
+    for name in ("harbour.csv", "gold.csv", "listed.csv", config):
+        for write in (links.write, partial(glosslink.write_report, links)):
+            with pytest.raises(GlosslinkError, match="uses that file already"):
+                write(folder / name)
+    assert snapshot(folder) == before
+
+
+@pytest.mark.parametrize("output", ["own.toml", "mine/link.txt", "p"])
+def test_commands_keep_their_settings_their_model_and_projects(folder, save, output):
+    shutil.copytree(STORED / "format-1/model", "mine")
+    shutil.copy(STORED / "project-1/harbour.glosslink", "p")
+    save("own.toml", "[matcher]\nthreshold = 0.5\n")
+    before = snapshot(folder)
+    for app, arguments in [
+        (commands.app, "classify pairs.tsv --config own.toml -o"),
+        (naisc.app, "harbour.csv pocket.ttl -c own.toml --mwsa"),
+    ]:
+        with pytest.raises(GlosslinkError, match="choose another name"):
+            app([*arguments.split(), output, "--model", "mine"], standalone_mode=False)
+    assert snapshot(folder) == before
+
+
+def test_sigterm_leaves_no_draft(folder):
+    before = sorted(folder.iterdir())
+    code = """import signal
+from glosslink.formats.files import replacing
+with replacing("gold.csv") as one, replacing("new.csv") as other:
+    one.write_text("half"), other.write_text("half")
+    signal.raise_signal(signal.SIGTERM)"""
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 128 + signal.SIGTERM
+    assert sorted(folder.iterdir()) == before
+    assert Path("gold.csv").read_text() != "half"
+
+
+def test_a_full_disk_is_one_message_in_any_format(folder):
+    before = sorted(folder.iterdir())
+    code = """import resource, polars, glosslink
+from glosslink.formats.links.writing import FORMATS, write
+ids = polars.int_range(2000).hash().cast(str)
+rows = polars.select(left_id=ids, right_id=ids, relation=polars.lit("exact"), confidence=0.5)
+resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200))
+for table in (rows, rows.head(9)):
+    for format in FORMATS:
+        try: write(table, "a." + format)
+        except glosslink.GlosslinkError as error: print(error)"""
+    run = subprocess.run([sys.executable, "-Bc", code], capture_output=True, text=True)
+    assert (run.stderr, run.stdout.count("cannot write it: File too large")) == (
+        "",
+        2 * len(FORMATS),
+    )
+    assert sorted(folder.iterdir()) == before
+
+
+def test_a_draft_inherits_from_its_folder(folder, monkeypatch):
+    """On Windows, the mode 700 gives a new folder an access list of its own."""
+    modes, mkdir = [], os.mkdir
+    monkeypatch.setattr(os, "mkdir", lambda path, mode: modes.append(mode) or mkdir(path, mode))
+    folder.chmod(0o2775)
+    with files.replacing("a") as draft:
+        draft.touch()
+        assert draft.parent.stat().st_mode & 0o2077 == 0o2000
+    assert modes == [0o777]
