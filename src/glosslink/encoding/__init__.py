@@ -26,7 +26,7 @@ with needs("best"):
 
 log = logging.getLogger(__name__)
 
-VERSION = 1  # of the cache: raise it with any change to the vectors
+VERSION = 2  # of the cache: raise it with any change to its file, or to the vectors
 MAX_TOKENS = 32
 BATCH_TOKENS = 400
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from hashlib import blake2b
 from pathlib import Path
+from zlib import crc32
 
 from platformdirs import user_cache_path
 
@@ -13,6 +14,7 @@ from glosslink.errors import GlosslinkError
 
 TURN = 2_000  # texts between two saves, which is all that an interrupted run loses
 WAIT_SECONDS = 60  # for another process that writes
+_LOOK_UP = "SELECT value, checksum FROM kept WHERE key = ? AND typeof(value) = 'blob'"
 
 
 def cache_folder() -> Path | None:
@@ -22,7 +24,8 @@ def cache_folder() -> Path | None:
 
 class Cache:
     """An SQLite file, which holds digests in place of texts. With the cache turned off, it is a
-    temporary one. One thread may use it at a time."""
+    temporary one. A value that fails its checksum is made again. One thread may use it at a
+    time."""
 
     def __init__(self, name: str) -> None:
         folder = cache_folder()
@@ -31,7 +34,7 @@ class Cache:
             if folder:
                 folder.mkdir(0o700, parents=True, exist_ok=True)
             self._db = sqlite3.connect(self._path, WAIT_SECONDS, check_same_thread=False)
-            self._db.execute("CREATE TABLE IF NOT EXISTS kept (key PRIMARY KEY, value)")
+            self._db.execute("CREATE TABLE IF NOT EXISTS kept (key PRIMARY KEY, value, checksum)")
 
     def network(self, build: Callable[[], bytes]) -> bytes:
         return self._kept(["network"], lambda _: [build()])[0]
@@ -48,14 +51,16 @@ class Cache:
             found = {
                 key: value
                 for key in keys
-                for (value,) in self._db.execute("SELECT value FROM kept WHERE key = ?", (key,))
+                for value, checksum in self._db.execute(_LOOK_UP, (key,))
+                if checksum == _checksum(key, value)
             }
         absent = [key for key in keys if key not in found]
         for start in range(0, len(absent), TURN):
             some = absent[start : start + TURN]
             made = dict(zip(some, make(some), strict=True))
+            rows = ((key, value, _checksum(key, value)) for key, value in made.items())
             with self._usable(), self._db:
-                self._db.executemany("INSERT OR IGNORE INTO kept VALUES (?, ?)", made.items())
+                self._db.executemany("REPLACE INTO kept VALUES (?, ?, ?)", rows)
             found |= made
         return [found[key] for key in keys]
 
@@ -68,3 +73,7 @@ class Cache:
                 f"{self._path}: cannot use the cache: {error}; "
                 "delete that file, or set GLOSSLINK_NO_CACHE=1"
             ) from error
+
+
+def _checksum(key: str, value: bytes) -> int:
+    return crc32(value, crc32(key.encode()))
