@@ -272,3 +272,28 @@ def test_redirects_need_leave_and_keys_stay_with_their_host(job, fetch, endpoint
     job(source, {"id": "pocket", "endpoint": other.url}, home, other)
     assert ("/json/harbour/e1", None) in other.requests
     assert {key for _, key in other.requests} == {None}
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("staff.csv", "name,secret\na,1\n"),
+        ("staff.json", '{"name": "a", "secret": 1}'),
+        ("staff/secret.txt", "1"),
+    ],
+)
+def test_a_failure_shows_nothing_of_a_file_that_is_no_dictionary(job, save, name, text):
+    if "/" in name:
+        Path("staff").mkdir()
+        save("staff/more.txt", text)
+    save(name, text)
+    with pytest.raises(GlosslinkError, match="staff") as error:
+        job({"id": "staff"})
+    assert "secret" not in str(error.value).rpartition("/staff")[2]
+
+
+def test_a_misspelt_field_is_refused(job):
+    with pytest.raises(GlosslinkError, match=r"source\.entrys: there is no such field"):
+        job({"id": "harbour", "entrys": ["bank-noun"]})
+    with pytest.raises(GlosslinkError, match="configuraton: there is no such field"):
+        job(**LOCAL, configuraton={})

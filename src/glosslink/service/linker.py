@@ -10,6 +10,7 @@ import polars as pl
 
 from glosslink import api
 from glosslink.errors import GlosslinkError, NothingShared
+from glosslink.formats.source import Unrecognised
 from glosslink.lexicon import Lexicon
 from glosslink.model import Model
 from glosslink.service import answers, documents
@@ -83,6 +84,8 @@ class Linker:
             )
         except NothingShared as error:
             return _Run(answers.NO_LINKS, [None, None], [*self.remarks.take(), str(error)])
+        except Unrecognised as error:  # a file that is no dictionary is not the client's to see
+            raise GlosslinkError(error.args[0]) from None
         both = found.left, found.right
         names = [answers.names(lexicon) for lexicon in both]
         entries = [

@@ -53,7 +53,7 @@ Optional = BeforeValidator(lambda value: value or None)
 class Side(BaseModel):
     """A dictionary."""
 
-    model_config = ConfigDict(coerce_numbers_to_str=True, serialize_by_alias=True)
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, serialize_by_alias=True)
 
     id: Id = Field(description="A local file's name without its extension, or the endpoint's id")
     endpoint: Annotated[Endpoint | None, Optional] = Field(
@@ -68,6 +68,8 @@ class Side(BaseModel):
 
 
 class Submission(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
     source: Side
     target: Side
     configuration: dict[str, Any] | None = Field(
@@ -141,7 +143,12 @@ class _NaiscRequest(BaseModel):
 def explained(error: ValidationError) -> str:
     """Without the values, which may be keys."""
     faults = (
-        (".".join(map(str, fault["loc"])) or "the body", fault["msg"].removeprefix("Value error, "))
+        (
+            ".".join(map(str, fault["loc"])) or "the body",
+            "there is no such field"
+            if fault["type"] == "extra_forbidden"
+            else fault["msg"].removeprefix("Value error, "),
+        )
         for fault in error.errors()[:5]
     )
     return "; ".join(f"{place[:100]}: {message[:300]}" for place, message in faults)
