@@ -78,3 +78,19 @@ def test_no_links_and_bad_requests(project, save):
         glosslink.write_report("gold.csv", "report.html", gold="turned.csv")
     with pytest.raises(GlosslinkError, match="uses that file"):
         glosslink.write_report(project, project.path)
+
+
+def test_a_file_of_links_shows_only_what_it_can_know(save):
+    rows = "left_id,right_id,relation,confidence\na,x,exact,0.65\nb,y,exact,0.85\n"
+    gold = save("some.csv", "left_id,right_id,relation\nb,y,exact\n")
+    glosslink.write_report(save("a.csv", rows), "report.html", gold=gold)
+    page = html.parse("report.html")
+    points = [text for text in page.xpath("//circle/title/text()") if "Precision" in text]
+    assert points == [f"Precision at {x}" for x in ("65%: 50.0%", "70%: 100.0%", "80%: 100.0%")]
+    assert page.xpath("//tr/td[1]/text()") == ["exact"]
+
+
+def test_other_dictionaries_are_refused(folder):
+    for left, right in [("pocket.ttl", "harbour.csv"), ("harbour.csv", "harbour.csv")]:
+        with pytest.raises(GlosslinkError, match="check that these are its dictionaries"):
+            glosslink.write_report("gold.csv", "report.html", left=left, right=right)

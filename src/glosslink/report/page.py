@@ -1,6 +1,6 @@
 """The report's sections."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib.resources import files
 from pathlib import PurePath
 from xml.etree.ElementTree import Element, tostring
@@ -9,9 +9,10 @@ import numpy as np
 import polars as pl
 
 from glosslink.candidates import SIDES
-from glosslink.evaluation.metrics import Metrics, measure
+from glosslink.evaluation.metrics import Headline, Metrics, measure
 from glosslink.explaining.explanation import MEANINGS
 from glosslink.links import DOUBTFUL
+from glosslink.relations import LABELS, RELATIONS
 from glosslink.report import plots
 from glosslink.report.markup import tag
 from glosslink.report.sources import Facts
@@ -114,21 +115,30 @@ def _quality(facts: Facts) -> Iterator[Element]:
     yield _figures(
         {"pairs judged": f"{found.pairs:,}"} | {k: f"{v:.1%}" for k, v in shares.items()}
     )
+    # Without any unlinked pairs, the scores of `none` could only be zero.
+    unlinked = (facts.pairs["relation"] == "none").any()
+    note = "Pairs, shaded by their share of the row"
+    note += "" if unlinked else ". Those that neither side lists are not counted"
+    labels = _labels(found, LABELS if unlinked else RELATIONS)
+    lowest = facts.links["confidence"].drop_nulls().to_numpy().min(initial=1)
     confusion = plots.matrix("Confusion matrix", found.confusion, "Given", "Right answer")
     yield tag(
         "div.plots",
-        *_curves(found),
-        _figure("Confusion matrix", "Pairs, shaded by their share of the row", confusion),
-        _figure("By relation", "A link counts here only with the right relation", _labels(found)),
+        *_curves(found, 0 if facts.whole else lowest),
+        _figure("Confusion matrix", note, confusion),
+        _figure("By relation", "A link counts here only with the right relation", labels),
     )
 
 
-def _curves(found: Metrics) -> Iterator[Element]:
+def _curves(found: Metrics, lowest: float) -> Iterator[Element]:
+    """Nothing is known of thresholds under the `lowest`."""
     if not found.calibration:
         return
-    title, cuts = "Precision and recall by threshold", [c for c in found.thresholds if c.links]
+    cuts: dict[float, Headline] = {lowest: found} if lowest else {}
+    cuts |= {cut.threshold: cut for cut in found.thresholds if cut.links and cut.threshold > lowest}
+    title = "Precision and recall by threshold"
     series = {
-        name.capitalize(): [(cut.threshold, getattr(cut, name)) for cut in cuts]
+        name.capitalize(): [(threshold, getattr(cut, name)) for threshold, cut in cuts.items()]
         for name in ("precision", "recall", "f")
     }
     yield _figure(title, "Links of any relation", plots.lines(title, series, "Threshold", "Share"))
@@ -140,13 +150,13 @@ def _curves(found: Metrics) -> Iterator[Element]:
     )
 
 
-def _labels(found: Metrics) -> Element:
+def _labels(found: Metrics, names: Sequence[str]) -> Element:
     head = tag(
         "tr", *(tag("th", name) for name in ("Relation", "Pairs", "Precision", "Recall", "F"))
     )
     rows = (
         (name, f"{row.gold:,}", *(f"{share:.0%}" for share in (row.precision, row.recall, row.f)))
         for name, row in found.labels.items()
-        if row.gold
+        if row.gold and name in names
     )
     return tag("table", head, *(tag("tr", *(tag("td", cell) for cell in row)) for row in rows))

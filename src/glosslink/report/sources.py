@@ -11,7 +11,7 @@ from glosslink.errors import GlosslinkError
 from glosslink.formats import Dictionary
 from glosslink.formats import links as link_files
 from glosslink.formats.files import PathLike
-from glosslink.formats.links.ids import resolve
+from glosslink.formats.links.ids import ADVICE, resolved, with_own_ids
 from glosslink.lexicon import Lexicon
 from glosslink.links import Links
 from glosslink.project.project import Project
@@ -29,6 +29,7 @@ class Facts:
     lexicons: tuple[Lexicon, Lexicon] | None
     progress: Progress | None = None
     basis: str = ""  # where the right answers come from, if `pairs` has them as `label`
+    whole: bool = False  # whether `pairs` has the likeliest relation of those not linked, too
 
 
 def gather(
@@ -48,15 +49,17 @@ def gather(
         raise GlosslinkError("give both dictionaries, as --left and --right, or neither")
     else:
         lexicons = None if left is None or right is None else formats.read_both(left, right, lang)
-        facts = _of_table(Path(subject).name, _read(subject, lexicons), lexicons)
+        facts = _of_file(subject, lexicons)
     return facts if gold is None else _against(facts, gold)
 
 
-def _read(path: PathLike, lexicons: tuple[Lexicon, Lexicon] | None) -> pl.DataFrame:
+def _of_file(path: PathLike, lexicons: tuple[Lexicon, Lexicon] | None) -> Facts:
     table = link_files.read(path)
-    for ids, lexicon in zip(IDS, lexicons or (), strict=False):
-        table = table.with_columns(resolve(table[ids], lexicon))
-    return table
+    if lexicons:
+        pairs, table = table.drop_nulls(IDS), with_own_ids(table, *lexicons, str(path))
+        if len(table.drop_nulls(IDS)) < len(pairs) / 2:
+            raise GlosslinkError(f"{path}: most of its rows are about other senses; {ADVICE}")
+    return _of_table(Path(path).name, table, lexicons)
 
 
 def _of_table(name: str, table: pl.DataFrame, lexicons: tuple[Lexicon, Lexicon] | None) -> Facts:
@@ -82,7 +85,8 @@ def _of_project(project: Project, gold: PathLike | None) -> Facts:
         "puts doubtful entries first, so early figures understate the quality of the rest."
     )
     decided = pairs["label"].is_not_null().any()
-    return replace(facts, pairs=pairs, progress=project.progress(), basis=basis * bool(decided))
+    basis *= bool(decided)
+    return replace(facts, pairs=pairs, progress=project.progress(), basis=basis, whole=True)
 
 
 def _against(facts: Facts, path: PathLike) -> Facts:
@@ -92,13 +96,15 @@ def _against(facts: Facts, path: PathLike) -> Facts:
         gold = contents.decisions(path, left=left, right=right).filter(~pl.col("bulk"))
         scope = "Only the pairs decided there count."
     else:
-        gold, label = _read(path, facts.lexicons), label.fill_null("none")
+        gold, label = link_files.gold(path), label.fill_null("none")
+        gold = resolved(gold, *facts.lexicons, str(path)) if facts.lexicons else gold
         scope = "Any pair that it does not list counts as no link."
     pairs = facts.pairs.drop("label", strict=False).join(
         gold.drop_nulls(IDS).select(*IDS, label="relation"), IDS, "full", coalesce=True
     )
+    pairs = pairs.join(gold.filter(pl.col("relation").is_null()), IDS, "anti")
     if facts.lexicons:
-        pairs = pairs.filter(_in_entries_of(gold, facts.lexicons))
+        pairs = pairs.filter(_in_entries_of(gold.drop_nulls("relation"), facts.lexicons))
         scope += " Entries that it never mentions are left out."
     if pairs.drop_nulls(["label", "relation"]).is_empty() and len(facts.links):
         raise GlosslinkError(
