@@ -320,5 +320,6 @@ def test_stored_models_keep_their_scores(name):
     assert found == pytest.approx(expected, abs=2e-4)
 
 
+@pytest.mark.usefixtures("tagger")
 def test_the_examples_in_the_docs_run(folder):
     test_docs.test_examples_run("docs/neural.md", folder)
