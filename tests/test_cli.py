@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import polars as pl
@@ -31,9 +32,12 @@ def test_a_terminal_gets_a_table_in_which_text_stays_text(save):
     main, child = pty.openpty()
     command = [sys.executable, "-m", "glosslink", "link", "a.csv", "a.csv"]
     subprocess.run(command, stdout=child, check=True, env=os.environ | {"COLUMNS": "120"})
-    screen = os.read(main, 10_000).decode()
-    os.close(main)
     os.close(child)
+    screen = b""
+    with os.fdopen(main, "rb", buffering=0) as terminal, suppress(OSError):  # EIO is its end
+        while piece := terminal.read(10_000):
+            screen += piece
+    screen = screen.decode()
     assert "a [/bold] pet" in screen and "─" in screen
     assert "\x1b]0" not in screen
 

@@ -91,7 +91,10 @@ ids = (
 
 
 @pytest.mark.parametrize("format", READABLE)
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=8)
+@settings(
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+    max_examples=8,
+)
 @given(
     pairs=st.lists(
         st.tuples(ids, ids | ids.map("http://a.org/{}".format)),

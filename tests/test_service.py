@@ -16,6 +16,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import httpx
+import psutil
 import pytest
 from conftest import ROOT, require
 from fastapi.testclient import TestClient
@@ -36,6 +37,13 @@ SUBMISSION = Submission.model_validate(LOCAL)
 
 
 class Client(httpx.Client):
+    def __init__(self, base_url):
+        """It keeps no connection, since the server may close an idle one just as it is used."""
+        limits = httpx.Limits(max_keepalive_connections=0)
+        super().__init__(
+            base_url=base_url, limits=limits, trust_env=False, verify=False, timeout=60
+        )
+
     def submit(self, body=LOCAL):
         return self.post("submit", json=body).raise_for_status().text
 
@@ -60,8 +68,9 @@ def running(folder, *options):
     try:
         line = process.stdout.readline()
         assert line.startswith("Linking at http://127.0.0.1:"), process.stderr.read()
-        with Client(base_url=line.split()[-1], trust_env=False, timeout=60) as client:
+        with Client(line.split()[-1]) as client:
             client.process = process
+            client.get("openapi.json").raise_for_status()  # from here on, it handles signals
             yield client
     finally:
         process.terminate()
@@ -183,7 +192,7 @@ def test_50_clients_at_once_each_get_their_own_links(client):
 
     def one(number):
         pair = pairs[number % len(pairs)]
-        with Client(base_url=client.base_url, trust_env=False, verify=False, timeout=60) as own:
+        with Client(client.base_url) as own:
             together.wait()
             id = own.submit(
                 LOCAL | {"source": {"id": "harbour", "entries": [pair["source_entry"]]}}
@@ -217,12 +226,31 @@ def test_jobs_survive_kill_9_and_a_stop_and_keys_are_erased(folder, endpoint):
         assert (folder / JOBS).stat().st_mode & 0o077 == 0
 
 
-def test_a_slow_or_fatal_job_fails_alone_and_no_message_holds_a_key(folder, endpoint):
+def test_a_stop_just_after_the_start_is_orderly(folder):
+    code = """import signal
+from glosslink.cli import main
+from glosslink.web import listening
+listening.run = lambda *_: signal.raise_signal(signal.SIGTERM)
+main()"""
+    command = [sys.executable, "-c", code, "serve", ".", "--port", "0", "--workers", "1"]
+    assert subprocess.run(command, capture_output=True).returncode == 0
+
+
+def test_a_slow_job_fails_and_the_next_one_starts(folder, endpoint):
     server = endpoint(key=KEY)
-    with running(folder, "--allow", server.host, "--time-limit", "5") as client:
-        stall(server)
-        slow = client.wait(client.submit(remote(server)))
-        assert slow == {"state": "FAILED", "message": "the job ran past this server's limit of 5 s"}
+    with running(folder, "--allow", server.host, "--time-limit", "0.5") as client:
+        for _ in range(2):
+            stall(server)
+            message = "the job ran past this server's limit of 0.5 s"
+            assert client.wait(client.submit(remote(server))) == {
+                "state": "FAILED",
+                "message": message,
+            }
+
+
+def test_a_fatal_job_fails_alone_and_no_message_holds_a_key(folder, endpoint):
+    server = endpoint(key=KEY)
+    with running(folder, "--allow", server.host) as client:
         server.scripts["/list/harbour"] = [(200, [{"id": KEY}])] * 2
         server.scripts[f"/json/harbour/{KEY}"] = [(400, "")]
         echoed = client.wait(client.submit(remote(server)))["message"]
@@ -230,11 +258,11 @@ def test_a_slow_or_fatal_job_fails_alone_and_no_message_holds_a_key(folder, endp
         reached = stall(server)
         fatal = client.submit(remote(server))
         assert reached.wait(60)
-        for task in Path(f"/proc/{client.process.pid}/task").glob("*/children"):
-            for child in task.read_text().split():
-                if "spawn_main" in Path(f"/proc/{child}/cmdline").read_text():
-                    os.kill(int(child), signal.SIGKILL)
+        for child in psutil.Process(client.process.pid).children():
+            if "spawn_main" in " ".join(child.cmdline()):
+                child.kill()
         assert "the worker died" in client.wait(fatal)["message"]
+        assert client.result(client.submit())
 
 
 def test_a_full_disk_refuses_jobs_and_loses_none(client):
@@ -422,6 +450,7 @@ def test_the_openapi_page_works_offline(client):
         page.goto(own)
         page.get_by_text("/submit", exact=True).click()
         page.get_by_role("button", name="Try it out").click()
+        expect(page.locator("textarea")).to_have_value(re.compile("harbour"), timeout=30_000)
         page.get_by_role("button", name="Execute").click()
         shown = page.locator(".live-responses-table .highlight-code code")
         expect(shown).to_have_text(re.compile("^[-0-9a-f]{36}$"), timeout=30_000)

@@ -96,6 +96,14 @@ def test_known_fixes_decisions_only_and_carries_bulk_through(numbered, mixed, ca
     assert "mixed.csv: 2 row(s) are left as proposals" in caplog.text
 
 
+def test_known_proposals_change_nothing(numbered):
+    plain = glosslink.link(*numbered).to_polars(with_none=True)
+    links.write(plain.with_columns(status=pl.lit("proposed"), relation=pl.lit("related")), "a.csv")
+    again = glosslink.link(*numbered, known="a.csv").to_polars(with_none=True)
+    assert again["relation", "confidence"].equals(plain["relation", "confidence"])
+    assert set(again["status"]) == {"proposed"}
+
+
 def test_gold_is_what_was_decided_pair_by_pair(numbered, mixed, save, caplog):
     (data,) = datasets.load([*numbered, mixed])
     labelled = data.pairs.drop_nulls("label")["left_id", "right_id", "label"]

@@ -54,7 +54,10 @@ def test_quotes_in_unquoted_tsv_are_text(save, ending):
     assert read(name).senses["definition"].to_list() == definitions
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=60)
+@settings(
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+    max_examples=60,
+)
 @given(
     st.lists(st.text('ab ,;|"\né', max_size=12), min_size=1, max_size=5), st.sampled_from(",;\t")
 )

@@ -2,7 +2,7 @@
 
 import signal
 import sys
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -44,6 +44,7 @@ def serve(
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # The queue closes first, so that a job which is cut short is not taken for failed.
     with (
+        suppress(KeyboardInterrupt),  # it may come before the first request can
         listening.listen(host, port) as listener,
         ExitStack() as stops,
         closing(Jobs(queue or setup.folder / JOBS)) as jobs,
