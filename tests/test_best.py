@@ -11,6 +11,7 @@ import polars as pl
 import pytest
 import torch
 import transformers
+from glosslink.scoring.trees.encoded import MINILM
 from test_docs import test_examples_run as run_examples
 from test_linking import dictionary, facts
 from test_models import QUICK
@@ -20,7 +21,6 @@ import glosslink
 from glosslink import GlosslinkError, Model, encoding
 from glosslink.encoding.pretrained import Pretrained
 from glosslink.features.cleaning import gist
-from glosslink.scoring.trees.encoded import MINILM
 
 EXAMPLES = ["harbour.csv", "pocket.ttl"]
 TEXTS = ["a small boat", "Vorrichtung zum Verschließen einer Tür", "水の流れ", "a large ship", ""]

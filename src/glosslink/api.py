@@ -20,9 +20,6 @@ from glosslink.matching import Constraint
 from glosslink.model import Model, ModelSource
 from glosslink.normalising import tidy
 from glosslink.pipeline import Level, prepare
-from glosslink.relations import known_labels
-from glosslink.scoring.trees import Trees
-from glosslink.storage import store
 
 
 class Options(TypedDict, total=False):
@@ -51,9 +48,10 @@ def link(
     earlier decisions, and `cluster` a Dask scheduler's address, a client, or `local`."""
     model = configure(**options)
     config = model.config
-    # These stages need no sense that cannot pair, and no definition outside the scorer's blocks.
-    lean = level == "sense" and config.blocking.name == "exact" and isinstance(config.scorer, Trees)
-    ready = partial(prepare, left, right, config, lang=lang, known=known, level=level, sift=lean)
+    sift = (
+        not known and level == "sense" and config.blocking.name == "exact" and config.scorer.sifts()
+    )
+    ready = partial(prepare, left, right, config, lang=lang, known=known, level=level, sift=sift)
     if cluster is None:
         found = ready()
         decisions = pipeline.run(found, model)
@@ -61,12 +59,8 @@ def link(
         from glosslink.cluster import connect
 
         with connect(cluster) as workers:
-            # A project carries its decisions over by the senses' text.
-            tickets = lean and not (known and store.recognise(known))
-            found = ready(load=partial(workers.read, tickets=tickets))
-            scores = pipeline.score(replace(found, spread=workers.spread), model)
-            likely = (scores.confidence >= config.matcher.floor()) | known_labels(found.pairs)[0]
-            decisions = pipeline.decide(workers.redeem(found.pairs, likely), scores, config.matcher)
+            found = ready(load=workers.read)
+            decisions = pipeline.run(replace(found, spread=workers.spread), model)
     read = [known, *inputs.of_model(model, options.get("config"))]
     return Links(found.left, found.right, decisions, model.name, read)
 
@@ -92,7 +86,7 @@ def explain(
         hint = f"; did you mean {', '.join(near)}?" if near else ""
         raise GlosslinkError(f"'{headword}' is not an entry that both dictionaries define{hint}")
     key = wanted if wanted in keys else keys.sort()[0]
-    return Explanation.of(pipeline.run(found, model, all_relations=True), key)
+    return Explanation.of(found, pipeline.explained(found, model), key)
 
 
 def classify(

@@ -30,6 +30,9 @@ class Candidates:
         default=Blocks, kw_only=True
     )
 
+    def corpus(self) -> pl.DataFrame:
+        return pl.concat([self.left.corpus(), self.right.corpus()])
+
     def column(self, name: str) -> tuple[pl.Series, pl.Series]:
         """A column of the dictionaries' senses, such as `example`, for both ends of each pair."""
         left, right = (

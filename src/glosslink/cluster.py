@@ -1,19 +1,18 @@
 """Linking on a Dask cluster.
 
-Workers read the dictionaries and keep their definitions. The caller gets the rest of each sense,
-with a ticket for its definition, and pairs the senses as usual. Each run of entries then draws its
-definitions from wherever they lie, and is scored by the same code as in one process.
+Workers read the dictionaries, and the caller pairs their senses as usual. Each run of entries is
+then scored on a worker, by the same code as in one process, and its features stay there.
 Everything on a worker is the result of a task, so Dask can make it again if the worker dies.
 """
 
 import copy
 import warnings
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
-from itertools import count, pairwise
 from typing import Any, cast
 
 import numpy as np
@@ -22,11 +21,9 @@ import polars as pl
 from glosslink.errors import GlosslinkError
 from glosslink.extras import needs
 from glosslink.formats.dictionaries.reader import Reader
-from glosslink.formats.dictionaries.records import Records, Wishes
-from glosslink.lexicon import Lexicon, with_digests
-from glosslink.normalising import tidy
+from glosslink.formats.dictionaries.records import Wishes
+from glosslink.lexicon import Lexicon
 from glosslink.parallel import Blocks, Item, Result, Total
-from glosslink.relations import Array
 
 with needs("dask"):
     from distributed import Client, Future, KilledWorker, LocalCluster
@@ -34,8 +31,6 @@ with needs("dask"):
 PIECE = 32 * 2**20  # bytes of JSON Lines to a task
 TASKS_PER_THREAD = 4
 CONNECT_SECONDS = 10
-DEFINITIONS = ("left_definition", "right_definition")
-_MARK = "\U0010fffd"  # a character for private use, which starts a ticket
 
 
 @contextmanager
@@ -69,52 +64,29 @@ def connect(address: "str | Client") -> Iterator["Cluster"]:
 
 class Cluster:
     def __init__(self, client: Client) -> None:
-        self.client, self.numbers = client, count()
-        self.definitions: dict[int, Future[pl.Series]] = {}  # of each piece that was read
+        self.client = client
 
     def submit(self, work: Callable[..., Result], *arguments: Any) -> "Future[Result]":
         return self.client.submit(work, *arguments, pure=False)
 
-    def read(self, reader: Reader, wishes: Wishes, tickets: bool) -> Lexicon:
-        """With `tickets`, the definitions stay on the workers."""
+    def read(self, reader: Reader, wishes: Wishes) -> Lexicon:
+        """A piece cannot know the whole file's sample, so the caller sifts it again."""
         bare, pieces = copy.copy(reader), {}
         bare.sources = []
-        for source in reader.pieces(PIECE):
-            records = self.submit(partial(bare.records, source, wishes))
-            if tickets:
-                number = next(self.numbers)
-                self.definitions[number] = self.submit(_definitions, records)
-                records = self.submit(_ticketed, records, number)
-            pieces[source.name] = records
-        return reader.lexicon(self.client.gather(pieces), wishes)
+        tasks = deque(
+            (source.name, self.submit(partial(bare.records, source, wishes)))
+            for source in reader.pieces(PIECE)
+        )
+        while tasks:
+            name, task = tasks.popleft()
+            records = task.result()
+            pieces[name] = replace(records, table=wishes.sifted(records.table))
+        return reader.lexicon(pieces, wishes)
 
     def spread(self, runs: list[pl.DataFrame]) -> Blocks[pl.DataFrame]:
         tasks = min(len(runs), TASKS_PER_THREAD * sum(self.client.nthreads().values()) or 1)
         shares = [[runs[i] for i in share] for share in np.array_split(range(len(runs)), tasks)]
-        return _Remote(self, [self._with_definitions(share) for share in shares])
-
-    def redeem(self, pairs: pl.DataFrame, wanted: Array) -> pl.DataFrame:
-        """The pairs, with the definitions of those that are `wanted`."""
-        return _redeemed(pairs, *self.client.gather(self._draw(pairs.filter(wanted))))
-
-    def _with_definitions(self, runs: list[pl.DataFrame]) -> "Future[list[pl.DataFrame]]":
-        pairs, ends = pl.concat(runs), np.cumsum([0, *map(len, runs)]).tolist()
-
-        def redeem(*drawn: pl.DataFrame) -> list[pl.DataFrame]:
-            whole = _redeemed(pairs, *drawn)
-            return [whole[start:end] for start, end in pairwise(ends)]
-
-        return self.submit(redeem, *self._draw(pairs))
-
-    def _draw(self, pairs: pl.DataFrame) -> list["Future[pl.DataFrame]"]:
-        """Each `ticket` of these pairs with its `definition`, from the pieces that have them."""
-        tickets = pl.concat([pairs[name] for name in DEFINITIONS]).unique().to_frame("ticket")
-        numbers = pl.col("ticket").str.extract_groups(rf"^{_MARK}(?<piece>\d+)\.(?<row>\d+)$")
-        tickets = tickets.with_columns(numbers.struct.unnest().cast(pl.Int64)).drop_nulls()
-        return [
-            self.submit(partial(_drawn, some), self.definitions[piece])
-            for (piece,), some in tickets.group_by("piece")
-        ]
+        return _Remote(self, [self.submit(partial(list, share)) for share in shares])
 
 
 class _Remote(Blocks[Item]):
@@ -150,25 +122,3 @@ class _Remote(Blocks[Item]):
 
 def _versions() -> str:
     return " and ".join(f"{name} {version(name)}" for name in ("glosslink", "polars"))
-
-
-def _definitions(records: Records) -> pl.Series:
-    return records.table.select(tidy(pl.col("definition"))).to_series()
-
-
-def _ticketed(records: Records, piece: int) -> Records:
-    ticket = pl.format(f"{_MARK}{piece}.{{}}", pl.int_range(pl.len()))
-    defined = tidy(pl.col("definition")) != ""
-    table = with_digests(records.table).with_columns(definition=pl.when(defined).then(ticket))
-    return replace(records, table=table)
-
-
-def _drawn(tickets: pl.DataFrame, definitions: pl.Series) -> pl.DataFrame:
-    return tickets.select("ticket", definition=definitions.gather(tickets["row"]) + "")
-
-
-def _redeemed(pairs: pl.DataFrame, *drawn: pl.DataFrame) -> pl.DataFrame:
-    if not drawn:
-        return pairs
-    texts = pl.concat(drawn)
-    return pairs.with_columns(pl.col(DEFINITIONS).replace(texts["ticket"], texts["definition"]))

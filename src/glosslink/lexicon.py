@@ -6,6 +6,7 @@ from hashlib import blake2b
 
 import polars as pl
 
+from glosslink import sampling
 from glosslink.errors import GlosslinkError
 from glosslink.headwords import sense_keys
 from glosslink.normalising import language_code, part_of_speech, tidy
@@ -19,6 +20,7 @@ FIELDS = (
     "lexicon",  # its part of a file that has several
 )
 RELATION_FIELDS = dict.fromkeys(("source", "relation", "target"), pl.String)
+CORPUS = ("headword", "definition")
 _CONTENT = ("headword", "pos", "definition", "language", "entry")
 
 
@@ -27,6 +29,10 @@ class Problem:
     place: str  # a line, a row or an IRI
     kind: str
     message: str
+
+
+def _no_text() -> pl.DataFrame:
+    return pl.DataFrame(schema=dict.fromkeys(CORPUS, pl.String))
 
 
 @dataclass(frozen=True)
@@ -44,7 +50,8 @@ class Lexicon:
     relations: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=RELATION_FIELDS))
     origins: pl.DataFrame = field(default_factory=pl.DataFrame)
     sifted: bool = False  # whether senses that cannot pair were left out
-    reread: Callable[[], "Lexicon"] | None = None  # gives it whole, if senses or text are lacking
+    passed: pl.DataFrame = field(default_factory=_no_text)  # those of them that `corpus` may want
+    reread: Callable[[], "Lexicon"] | None = None  # gives it whole, if it was sifted
 
     @classmethod
     def of(
@@ -69,7 +76,7 @@ class Lexicon:
         return cls(
             name,
             format,
-            senses.drop("place", "entry", "ref", "row", "digest", strict=False),
+            senses.drop("place", "entry", "ref", "row", strict=False),
             entries or _count_entries(senses),
             (*problems, *repeats, *_shortcomings(senses)),
             relations,
@@ -87,6 +94,11 @@ class Lexicon:
     @property
     def lexicons(self) -> list[str]:
         return sorted(set(self.senses["lexicon"].unique()) - {""})
+
+    def corpus(self) -> pl.DataFrame:
+        """The `headword`s and `definition`s to learn words from: all, or a bounded sample."""
+        senses = pl.concat([self.senses[CORPUS], self.passed])
+        return senses.filter(sampling.chosen(senses["headword"]), pl.col("definition") != "")
 
     def only(self, language: str) -> "Lexicon":
         """The senses in this language, and those that state none."""
@@ -119,12 +131,7 @@ def _count_entries(senses: pl.DataFrame) -> int:
 
 
 def _normalise(records: pl.DataFrame, keep: Collection[str]) -> pl.DataFrame:
-    names = [
-        *FIELDS,
-        "entry",
-        "ref",
-        *(name for name in (*keep, "digest") if name in records.columns),
-    ]
+    names = [*FIELDS, "entry", "ref", *(name for name in keep if name in records.columns)]
     texts = {
         name: tidy(pl.nth(records.get_column_index(name)))
         if name in records.columns
@@ -229,14 +236,7 @@ def _shortcomings(senses: pl.DataFrame) -> list[Problem]:
     ]
 
 
-def with_digests(records: pl.DataFrame) -> pl.DataFrame:
-    """Records with a `digest` get the same ids without their text."""
-    return records.with_columns(digest=_digests(_normalise(records, ())))
-
-
 def _digests(senses: pl.DataFrame) -> pl.Series:
-    if "digest" in senses.columns:
-        return senses["digest"]
     content = senses.select(pl.concat_str(_CONTENT, separator="\t")).to_series()
     digests = [blake2b(text.encode(), digest_size=5).hexdigest() for text in content]
     return pl.Series(digests, dtype=pl.String)

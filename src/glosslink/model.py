@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 from zipfile import BadZipFile
 
 from glosslink.config import Changes, Config, ConfigSource
@@ -15,7 +16,7 @@ from glosslink.formats.files import PathLike, replacing
 from glosslink.scoring import Scorer, ScorerStage
 from glosslink.systems import SYSTEMS
 
-FORMAT = 1
+FORMAT = 2
 DEFAULT = "standard"
 MANIFEST = "model.json"
 SHIPPED = Path(__file__).parent / "models"
@@ -130,13 +131,27 @@ def _manifest(folder: Path) -> tuple[Config, dict[str, str]]:
     """The settings, and each file's checksum."""
     with _intact(folder):
         manifest = json.loads((folder / MANIFEST).read_bytes())
-        if manifest["format"] != FORMAT:
+        if manifest["format"] not in (1, FORMAT):
             raise GlosslinkError(
                 f"{folder}: the model has format {manifest['format']}, "
-                f"and this glosslink reads format {FORMAT}"
+                f"and this glosslink reads formats up to {FORMAT}"
             )
-        settings = Changes(dict(manifest["config"]), str(folder / MANIFEST))
+        config = dict(manifest["config"])
+        settings = Changes(
+            _upgraded(config) if manifest["format"] == 1 else config, str(folder / MANIFEST)
+        )
         return Config().updated(settings), dict(manifest["sha256"])
+
+
+def _upgraded(config: dict[str, Any]) -> dict[str, Any]:
+    """In format 1, trees did not list their features."""
+    scorer = dict(config["scorer"])
+    if scorer["name"] in ("trees", "encoded-trees"):
+        features = [{"name": name} for name in ("wording.v1", "habits.v1", "support.v1")]
+        if "encoder" in scorer:
+            features.append({"name": "encoder.v1", "encoder": scorer.pop("encoder")})
+        scorer |= {"name": "trees", "features": features, "references": False}
+    return config | {"scorer": scorer}
 
 
 def _scorer(folder: Path, stage: ScorerStage) -> Scorer:

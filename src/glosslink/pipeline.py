@@ -17,6 +17,7 @@ from glosslink.formats.files import PathLike
 from glosslink.matching import MatcherStage
 from glosslink.model import Model
 from glosslink.relations import LABELS, NONE, Scores, known_labels
+from glosslink.scoring import Explaining
 
 log = logging.getLogger(__name__)
 
@@ -59,6 +60,16 @@ def run(candidates: Candidates, model: Model, *, all_relations: bool = False) ->
     return decide(candidates.pairs, score(candidates, model, all_relations), model.config.matcher)
 
 
+def explained(candidates: Candidates, model: Model) -> Decisions:
+    """With every pair's relations, and with what moved its score if the scorer can tell."""
+    if not isinstance(model.scorer, Explaining):
+        return run(candidates, model, all_relations=True)
+    scores, grounds = model.scorer.explain(candidates)
+    if "known" in candidates.pairs.columns:
+        scores = earlier.learn(candidates.pairs, scores)
+    return decide(candidates.pairs.hstack(grounds), scores, model.config.matcher)
+
+
 def score(candidates: Candidates, model: Model, all_relations: bool = False) -> Scores:
     """Unless `all_relations`, no time goes on the relations of pairs that cannot be linked."""
     if "known" in candidates.pairs.columns:
@@ -82,6 +93,8 @@ def decide(pairs: pl.DataFrame, scores: Scores, matcher: MatcherStage) -> Decisi
     decided = pairs.with_columns(
         relation=pl.Series(LABELS).gather(found.labels),
         confidence=scores.confidence,
-        relation_confidence=scores.relations[np.arange(len(pairs)), named],
+        relation_confidence=pl.Series(scores.relations[np.arange(len(pairs)), named]).fill_nan(
+            None
+        ),
     )
     return Decisions(decided, scores, found.threshold, found.unmet)

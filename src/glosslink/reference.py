@@ -78,7 +78,7 @@ def _shown(default: Any) -> str:
     def named(value: Any) -> Any:
         return {"name": value.name} if isinstance(value, Stage) else value
 
-    listed = list(map(named, default)) if isinstance(default, list) else default
+    listed = list(map(named, default)) if isinstance(default, list | tuple) else default
     return json.dumps(to_jsonable_python(listed), ensure_ascii=False)
 
 

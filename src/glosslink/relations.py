@@ -32,7 +32,7 @@ class Scores:
     """What a scorer says of each candidate pair."""
 
     confidence: Array  # (pairs,): the probability of any link
-    relations: Array  # (pairs, 4): the probability of each relation, given a link
+    relations: Array  # (pairs, 4): the probability of each relation, given a link; or NaN
 
     def __getitem__(self, rows: Array) -> "Scores":
         return Scores(self.confidence[rows], self.relations[rows])

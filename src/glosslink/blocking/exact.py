@@ -65,7 +65,7 @@ class Exact(BlockingStage):
         shared = (
             side.table[own[end].unique()] for side, end in zip((left, right), ENDS, strict=True)
         )
-        if any(map(_caseless, shared)):
+        if any(caseless(forms["written"]) for forms in shared):
             kept |= (likeness == CASE) & (pl.max_horizontal(best) == CASE)
         own = own.filter(kept).drop("likeness")
 
@@ -108,9 +108,9 @@ def _variants(forms: Forms) -> pl.DataFrame:
     return names.with_columns(loose=headwords.loose(pl.col("loose")))
 
 
-def _caseless(forms: pl.DataFrame) -> bool:
+def caseless(forms: pl.Series) -> bool:
     """Whether a dictionary prints all headwords in one style, so that their case says nothing."""
-    capitals = forms["written"].str.contains(r"^\P{L}*\p{Lu}").sum()
+    capitals = forms.str.contains(r"^\P{L}*\p{Lu}").sum()
     return (len(forms) >= 5 and capitals >= 0.9 * len(forms)) or (
         len(forms) >= 100 and capitals <= 0.01 * len(forms)
     )

@@ -8,6 +8,7 @@ import polars as pl
 from rich.table import Column
 from rich.text import Text
 
+from glosslink.candidates import SIDES
 from glosslink.cli.terminal import console, note, say, table
 from glosslink.explaining.explanation import MEANINGS, Explanation
 from glosslink.formats.links import tables
@@ -98,11 +99,17 @@ def explanation(found: Explanation) -> None:
         say(f"Probability of a link (threshold {found.threshold:g})", "bold")
         _grid(entry, senses["sense"].to_list())
         say("= exact   > left is wider   < right is wider   ~ related")
-        for pair in entry.filter(pl.col("relation") != "none").iter_rows(named=True):
+        # The links, and the likeliest pair of each sense that has none.
+        linked, confidence = pl.col("relation") != "none", pl.col("confidence")
+        nearest = (~linked.any().over(s) & (confidence == confidence.max().over(s)) for s in SIDES)
+        shown = entry.filter(pl.any_horizontal(linked, *nearest)).sort(~linked, maintain_order=True)
+        for pair in shown.iter_rows(named=True):
             say()
-            relation = pair["relation"]
-            link = f"{pair['left']} {MARKS[relation]} {pair['right']}"
-            say(f"{link}: {relation} ({MEANINGS[relation]})", "bold")
+            relation, left, right = pair["relation"], pair["left"], pair["right"]
+            if relation == "none":
+                say(f"{left} and {right}: not linked", "bold")
+            else:
+                say(f"{left} {MARKS[relation]} {right}: {relation} ({MEANINGS[relation]})", "bold")
             say("  " + ", ".join(f"{label} {pair[label]:.2f}" for label in LABELS))
             for fact in pair["evidence"]:
                 say(f"  {fact}")

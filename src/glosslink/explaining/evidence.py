@@ -1,34 +1,55 @@
-"""What the two definitions of each pair have in common."""
+"""What the two definitions of each pair have in common, and what moved its score."""
 
 import numpy as np
 import polars as pl
 
-from glosslink.features import Grid, Text, read
+from glosslink.candidates import Candidates
+from glosslink.explaining.synonyms import near_synonyms
 from glosslink.features.alignment import Alignment
-from glosslink.features.grid import runs
+from glosslink.features.block import Block
+from glosslink.features.grid import Grid, runs
 from glosslink.features.similarity import importance
 from glosslink.features.vocabulary import Vocabulary
+from glosslink.features.wording import Text, read
 from glosslink.parallel import Blocks
 
 ALIKE = 0.3  # the likeness from which two words are worth a mention
+SLIGHT = 0.25  # log-odds that are not
+MANY, HOPELESS = 20_000, 0.02  # among so many pairs, those under this get no near-synonyms
 
 
-def compare(pairs: pl.DataFrame, among: pl.DataFrame | None = None) -> pl.DataFrame:
-    """For each pair: its `shared` words, the most telling first and unlike forms as `left~right`;
-    and each side's `cover` by them, and its `labels`.
+def compare(pairs: pl.DataFrame, candidates: Candidates) -> pl.DataFrame:
+    """For each of these decided pairs, the `reasons.FACTS`. The `shared` words have the most telling
+    first, and unlike forms as `left~right`. Each side has its `cover` by them."""
+    likely = pairs["confidence"] >= (HOPELESS if len(pairs) > MANY else 0)
+    near = pl.repeat("", len(pairs), eager=True)
+    near.scatter(likely.arg_true(), near_synonyms(pairs.filter(likely), candidates))
+    moves = (
+        pl.when(pl.col(name).abs() >= SLIGHT).then(
+            pl.format(name[3:] + ":{}", pl.col(name).round(1))
+        )
+        for name in pairs.columns
+        if name.startswith("by_")
+    )
+    grounds = pairs.select(
+        near=near,
+        moves=pl.concat_str(pl.lit(None, pl.String), *moves, separator=" ", ignore_nulls=True),
+        agreement=pairs.get_column("agreement", default=None),
+    )
+    return _wording(pairs, candidates.pairs).hstack(grounds)
 
-    `among` has all pairs of the two dictionaries, where `pairs` has only some.
-    """
-    texts, vocabulary = read(Blocks(runs(pairs)).map(Grid.of))
-    if among is not None:
-        _, vocabulary = read(Blocks(runs(among)).map(Grid.of))
+
+def _wording(pairs: pl.DataFrame, among: pl.DataFrame) -> pl.DataFrame:
+    texts, vocabulary = read(Blocks(runs(pairs)).map(Grid.of).map(Block))
+    if len(among) > len(pairs):
+        _, vocabulary = read(Blocks(runs(among)).map(Grid.of).map(Block))
     return pl.concat(texts.collect(_compare, vocabulary)).sort("row").drop("row")
 
 
 def _compare(text: Text, vocabulary: Vocabulary) -> pl.DataFrame:
     alignment = text.align(vocabulary)
     cover = alignment.coverage(importance(alignment, vocabulary))
-    labels = [text.cleaned["labels"].gather(end) for end in text.grid.ends]
+    labels = [text.grid.cleaned["labels"].gather(end) for end in text.grid.ends]
     cells = (
         pl.DataFrame({"left_cover": cover[0], "right_cover": cover[1]})
         .with_columns(left_labels=labels[0], right_labels=labels[1], pair=pl.int_range(pl.len()))

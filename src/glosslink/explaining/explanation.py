@@ -1,9 +1,10 @@
-"""One entry's grid of probabilities, and the evidence for its links in plain words."""
+"""One entry's grid of probabilities, and the evidence for its pairs in plain words."""
 
 from dataclasses import dataclass
 
 import polars as pl
 
+from glosslink.candidates import Candidates
 from glosslink.explaining import evidence, reasons
 from glosslink.pipeline import Decisions
 from glosslink.relations import RELATIONS
@@ -25,12 +26,15 @@ class Explanation:
     pairs: pl.DataFrame
 
     @classmethod
-    def of(cls, decisions: Decisions, key: str) -> "Explanation":
+    def of(cls, candidates: Candidates, decisions: Decisions, key: str) -> "Explanation":
         scores = decisions.scores
         labels = dict(zip(RELATIONS, (scores.relations.T * scores.confidence), strict=True))
         pairs = decisions.pairs.with_columns(**labels, none=1 - scores.confidence)
         own = pairs.filter(key=key).sort("entry", "left_id", "right_id")
-        wording = evidence.compare(own, among=pairs).rows()
+        found = evidence.compare(own, candidates).rows(named=True)
         standing = reasons.standing(own["left_id", "right_id", "confidence"].rows())
-        facts = [reasons.wording(*row) + rank for row, rank in zip(wording, standing, strict=True)]
-        return cls(decisions.threshold, own.drop("key").with_columns(evidence=pl.Series(facts)))
+        facts = [reasons.told(row, rank) for row, rank in zip(found, standing, strict=True)]
+        return cls(
+            decisions.threshold,
+            own.drop("key", "^(by_.*|agreement)$").with_columns(evidence=pl.Series(facts)),
+        )

@@ -1,20 +1,86 @@
 """The evidence for a pair, in plain words. It loads no library, so the review page opens fast."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 TELLING_WORDS = 6
+FACTS = (
+    *("shared", "left_cover", "right_cover", "left_labels", "right_labels"),
+    *("near", "moves", "agreement"),
+)
+# What each kind of evidence says when it raises a score, and when it lowers one.
+GROUNDS = {
+    "meaning": (
+        "the definitions are near in meaning",
+        "the definitions are far apart in meaning, or others are nearer",
+    ),
+    "wording": ("the wording is alike", "the wording differs, or others' is more alike"),
+    "surroundings": ("examples, synonyms or labels fit", "examples, synonyms or labels do not fit"),
+    "contrast": (
+        "nothing in them conflicts",
+        "a negation, an opposite or a number sets them apart",
+    ),
+    "name": ("both are names, or neither is", "one looks like a name"),
+    "rivals": (
+        "the entry's other pairs leave room for it",
+        "the entry's other pairs explain these senses better",
+    ),
+    "agreement": (
+        "these dictionaries often agree",
+        "these dictionaries agree too seldom, or too little is known of them",
+    ),
+    "shape": (
+        "entries and definitions of this size are often linked",
+        "entries and definitions of this size are seldom linked",
+    ),
+    "other": ("the model's further features", "the model's further features"),
+}
+STRONG, CLEAR = 2, 0.75  # log-odds
 
 
-def wording(
+def told(facts: Mapping[str, Any], standing: list[str]) -> list[str]:
+    """All the reasons, from a pair's `FACTS` and its `standing`. The last three may be unknown."""
+    sentences = _moves(facts["moves"] or "") + _wording(*(facts[name] for name in FACTS[:5]))
+    if facts["near"]:
+        sentences.append(f"Near-synonyms: {_listed(facts['near'])}.")
+    sentences += standing
+    if facts["agreement"] is not None:
+        sentences.append(
+            f"In these dictionaries' shared entries, about {facts['agreement']:.0%} of the shorter "
+            "side's senses have a likely counterpart."
+        )
+    return sentences
+
+
+def _moves(moves: str) -> list[str]:
+    sizes = {kind: float(size) for kind, size in (move.split(":") for move in moves.split())}
+    sentences = []
+    for lowers, opening in enumerate(("For a link", "Against a link")):
+        causes = [
+            f"{GROUNDS[kind][lowers]} ({_strength(abs(size))})"
+            for kind, size in sorted(sizes.items(), key=lambda move: -abs(move[1]))
+            if (size < 0) == lowers
+        ]
+        sentences += [f"{opening}: {'; '.join(causes)}."] if causes else []
+    return sentences
+
+
+def _strength(size: float) -> str:
+    return "strong" if size >= STRONG else "clear" if size >= CLEAR else "slight"
+
+
+def _listed(words: str) -> str:
+    return ", ".join(words.split()[:TELLING_WORDS]).replace("~", " ~ ")
+
+
+def _wording(
     shared: str, left_cover: float, right_cover: float, left_labels: str, right_labels: str
 ) -> list[str]:
-    """What two definitions have in common, from a row of `evidence.compare`."""
     facts = ["The definitions share no telling words."]
     if shared:
-        words = ", ".join(shared.split()[:TELLING_WORDS]).replace("~", " ~ ")
         facts = [
-            f"Shared wording: {words}.",
+            f"Shared wording: {_listed(shared)}.",
             f"That covers {left_cover:.0%} of the left definition "
             f"and {right_cover:.0%} of the right one.",
         ]

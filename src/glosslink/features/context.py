@@ -20,7 +20,7 @@ TRUSTED_ENTRIES = 20
 def rivalry(grid: Grid, similarities: Features) -> Features:
     """How each pair's similarities compare with the rest of its row and of its column."""
     features: Features = {}
-    for name in CONTESTED:
+    for name in filter(similarities.__contains__, CONTESTED):
         values = similarities[name]
         rival = grid.rival(values)
         features[f"{name}_lead"] = 2 * values - rival.sum(axis=0)
@@ -47,7 +47,9 @@ def shares(grid: Grid, lead: Array, **temperatures: float) -> Features:
     return features
 
 
-def consistency(grid: Grid, siblings: sparse.csr_array, linked: Array, exact: Array) -> Features:
+def consistency(
+    grid: Grid, siblings: sparse.csr_array | None, linked: Array, exact: Array
+) -> Features:
     """How a first pass's probabilities, of any link and of an exact one, fit together."""
     features: Features = {}
     for name, values in (("linked", linked), ("exact", exact)):
@@ -62,14 +64,14 @@ def consistency(grid: Grid, siblings: sparse.csr_array, linked: Array, exact: Ar
             f"{name}_claims": grid.sum(claim) - claim,
         }
     entry, (left, right) = grid.entry[grid.ends[0]], grid.ends
-    links = sparse.csr_array((linked, (left, right)), siblings.shape)
     features |= fan_out(grid, linked) | {
         "linked_rank": grid.rank(linked),
         "linked_entry": np.bincount(entry, linked)[entry] / grid.size,
-        "linked_siblings": np.stack(
-            [(siblings @ links)[left, right], (links @ siblings)[left, right]]
-        ),
     }
+    if siblings is not None:
+        links = sparse.csr_array((linked, (left, right)), siblings.shape)
+        near = (siblings @ links, links @ siblings)
+        features["linked_siblings"] = np.stack([both[left, right] for both in near])
     return compact(features)
 
 
@@ -90,3 +92,8 @@ def habits(blocks: Sequence[Features]) -> Features:
     glosses, entries = sums.pop("glosses"), sums.pop("entries")
     means = {name: (total / glosses)[:, None] for name, total in sums.items()}
     return means | {"entries": np.minimum(entries, TRUSTED_ENTRIES)}
+
+
+def spread(usual: Features, grid: Grid) -> Features:
+    pairs = grid.ends.shape[1]
+    return {name: np.broadcast_to(v, (*v.shape[:-1], pairs)) for name, v in usual.items()}

@@ -6,6 +6,8 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
+from glosslink.candidates import SIDES
+from glosslink.features.cleaning import clean
 from glosslink.parallel import batches
 from glosslink.relations import Array
 
@@ -21,22 +23,25 @@ class Grid:
     row and of its column.
     """
 
-    glosses: pl.DataFrame  # entry, side, definition, key
+    glosses: pl.DataFrame  # entry, side, definition, key, and any context
     ends: Array  # (2, pairs): the left and the right gloss
     given: pl.DataFrame  # the pairs without their text, and each one's `cell` among the `ends`
 
     @classmethod
     def of(cls, pairs: pl.DataFrame) -> "Grid":
-        """Senses worded alike share their cells."""
+        """Senses that are alike in every column `left_NAME` or `right_NAME` share their cells."""
+        texts = [name[5:] for name in pairs.columns if name.startswith("left_")]
         ends = pl.concat(
-            pairs.select("entry", side=pl.lit(side, pl.UInt8), definition=column, key="key")
-            for side, column in enumerate(("left_definition", "right_definition"))
+            pairs.select(
+                "entry", "key", side=pl.lit(number, pl.UInt8), **{t: f"{side}_{t}" for t in texts}
+            )
+            for number, side in enumerate(SIDES)
         )
         glosses = (
             ends.with_row_index("end")
-            .group_by("entry", "side", "definition")
+            .group_by("entry", "side", *texts)
             .agg(pl.col("key").first(), "end")
-            .sort("entry", "side", "definition")
+            .sort("entry", "side", *texts)
         )
         gloss = np.empty(len(ends), np.int64)
         gloss[glosses["end"].explode().to_numpy()] = np.repeat(
@@ -44,10 +49,12 @@ class Grid:
         )
         left, right = gloss.reshape(2, -1)
         cells, cell = np.unique(left * len(glosses) + right, return_inverse=True)
-        given = pairs.drop("key", "left_definition", "right_definition").with_columns(
-            cell=cell.astype(np.int32)
-        )
+        given = pairs.drop("key", "^(left|right)_.*$").with_columns(cell=cell.astype(np.int32))
         return cls(glosses.drop("end"), np.stack(np.divmod(cells, len(glosses))), given)
+
+    @cached_property
+    def cleaned(self) -> pl.DataFrame:
+        return clean(self.glosses["definition"])
 
     @cached_property
     def entry(self) -> Array:

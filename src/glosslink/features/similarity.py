@@ -21,7 +21,26 @@ def importance(alignment: Alignment, vocabulary: Vocabulary) -> Array:
     return alignment.words.prominence * vocabulary.rarity[alignment.words.word] ** 0.7
 
 
-def similarities(alignment: Alignment, vocabulary: Vocabulary) -> Features:
+def thorough(alignment: Alignment, vocabulary: Vocabulary) -> Features:
+    features = _aligned(alignment, vocabulary)
+    features |= _grams(alignment, importance(alignment, vocabulary))
+    features |= _spelling(alignment, vocabulary)
+    return compact(features | {"similarity": (_total(features) + 0.7 * features["letters"]) / 5.2})
+
+
+def quick(alignment: Alignment, vocabulary: Vocabulary) -> Features:
+    features = _aligned(alignment, vocabulary)
+    distinctive = importance(alignment, vocabulary) / alignment.own**0.7
+    features["distinctive"] = alignment.cosine(distinctive)
+    return compact(features | {"similarity": (_total(features) / 4.5).clip(max=1)})
+
+
+def _total(features: Features) -> Array:
+    main = sum(features[name] for name in ("cosine", "stems", "clause", "distinctive"))
+    return main + 0.5 * features["opening"]
+
+
+def _aligned(alignment: Alignment, vocabulary: Vocabulary) -> Features:
     words, weight = alignment.words, importance(alignment, vocabulary)
     rare = words.prominence * vocabulary.rarity[words.word]
     stem = vocabulary.stem[words.word]
@@ -45,14 +64,7 @@ def similarities(alignment: Alignment, vocabulary: Vocabulary) -> Features:
         best = np.stack([cosines.max(axis=1), cosines.max(axis=0)])
         features[name] = best[0].max(axis=0)
         features[f"{name}s_covered"] = best.sum(axis=1) / parts
-    features |= _grams(alignment, weight)
-    features |= _spelling(alignment, vocabulary)
-    features["similarity"] = (
-        sum(features[name] for name in ("cosine", "stems", "clause", "distinctive"))
-        + 0.5 * features["opening"]
-        + 0.7 * features["letters"]
-    ) / 5.2
-    return compact(features)
+    return features
 
 
 def _spelling(alignment: Alignment, vocabulary: Vocabulary) -> Features:

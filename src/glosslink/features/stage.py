@@ -1,9 +1,20 @@
 """The stage that gives a scorer its evidence."""
 
+import re
 from abc import abstractmethod
-from typing import ClassVar
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, ClassVar
 
-from glosslink.candidates import Candidates
+import numpy as np
+import polars as pl
+
+from glosslink.candidates import SIDES, Candidates
+from glosslink.errors import GlosslinkError
+from glosslink.features.block import Block
+from glosslink.features.grid import Grid, runs
+from glosslink.features.table import Features
+from glosslink.parallel import Blocks, each
 from glosslink.relations import Array
 from glosslink.stages import Stage
 
@@ -21,12 +32,135 @@ class FeatureStage(Stage):
         "part-of-speech": "glosslink.features.text.lexical:PartOfSpeech",
         "pagerank": "glosslink.graph.pagerank:PageRank",
         "property-overlap": "glosslink.graph.overlap:PropertyOverlap",
+        "wording.v1": "glosslink.features.wording:Wording",
+        "wording.v2": "glosslink.features.wording:QuickWording",
+        "habits.v1": "glosslink.features.wording:Habits",
+        "meaning.v1": "glosslink.features.meaning:Meaning",
+        "support.v1": "glosslink.graph.support:Support",
+        "encoder.v1": "glosslink.features.encoder:Encoded",
+        "encoder.v2": "glosslink.features.encoder:EncodedMeaning",
     }
+    sifts: ClassVar[bool] = False  # whether a large file may be sifted for it
+    costly: ClassVar[bool] = False  # if so, trees spend it on a large input's doubtful entries
 
     @abstractmethod
     def extract(self, candidates: Candidates) -> dict[str, Array]:
-        """Named features, each with one value for every pair."""
+        """Named features, each with one value for every pair: NaN where it is missing."""
 
     def columns(self) -> set[str]:
         """Further RDF properties or table columns that the readers must keep."""
         return set()
+
+    def checksum(self) -> str | None:
+        """Of the outside files that its values depend on. It fails if they are absent."""
+        return None
+
+    def checked(self, candidates: Candidates) -> dict[str, Array]:
+        found = {name: np.asarray(v, float) for name, v in self.extract(candidates).items()}
+        for name, values in found.items():
+            if values.shape != (len(candidates.pairs),) or np.isinf(values).any():
+                raise GlosslinkError(
+                    f"the feature '{name}' of {self.name} must have a number for each pair"
+                )
+        return found
+
+
+class FeatureSet(FeatureStage):
+    """A stage that works on blocks of entries, wherever they are, and sees a pair among its rivals.
+    It may give a feature for each side."""
+
+    sifts: ClassVar = True
+    builds_on: ClassVar[tuple[str, ...]] = ()  # the sets whose features it reads
+
+    @abstractmethod
+    def describe(self, blocks: Blocks[Block], learned: Any) -> Blocks[Block]:
+        """The blocks, with its features too."""
+
+    def learn(self, candidates: Candidates) -> Any:
+        """What `describe` must know of the whole dictionaries."""
+
+    def context(self, candidates: Candidates) -> dict[str, pl.Series]:
+        """What its glosses need besides a definition: columns `left_NAME` and `right_NAME`."""
+        return {}
+
+    def extract(self, candidates: Candidates) -> dict[str, Array]:
+        blocks = described(candidates, with_bases([self])[:-1], {}, later=[self])
+        bases = blocks.collect(lambda block: set(block.features()))[0]
+        found: dict[str, Array] = {}
+        for rows, features in extended(blocks, candidates, [self]).collect(_by_row, bases):
+            for name, values in features.items():
+                found.setdefault(name, np.empty(len(candidates.pairs), np.float32))[rows] = values
+        return found
+
+
+def with_bases(stages: Sequence[FeatureStage]) -> list[FeatureSet]:
+    """The sets among the stages, each once and after those that it builds on."""
+    ordered: dict[str, FeatureSet] = {}
+    for stage in stages:
+        if isinstance(stage, FeatureSet):
+            bases = [FeatureStage.model_validate({"name": name}) for name in stage.builds_on]
+            ordered = ordered | {base.name: base for base in with_bases(bases)}
+            ordered[stage.name] = stage
+    return list(ordered.values())
+
+
+def measured(candidates: Candidates, stages: Sequence[FeatureStage]) -> dict[str, Array]:
+    """The features of the stages that are no sets, under names that LightGBM takes."""
+    found: dict[str, Array] = {}
+    for number, stage in enumerate(stages, 1):
+        if not isinstance(stage, FeatureSet):
+            for name, values in stage.checked(candidates).items():
+                name = re.sub(r"[^\w.-]", "_", f"{stage.name}.{name}")
+                found[f"{name}.{number}" if name in found else name] = values
+    return found
+
+
+def described(
+    candidates: Candidates,
+    sets: Sequence[FeatureSet],
+    given: dict[str, Array],
+    later: Sequence[FeatureSet] = (),
+) -> Blocks[Block]:
+    """Blocks with the features of these `sets`, and those that are `given` for each pair. They are
+    ready to be `extended` by the `later` sets."""
+
+    def bare() -> Blocks[Block]:
+        context = {
+            n: texts for one in (*sets, *later) for n, texts in one.context(candidates).items()
+        }
+        pairs = candidates.pairs.with_columns(**context, **given)
+        parts = runs(pairs, *{"known"} & {*pairs.columns}, *context, *given)
+        return candidates.spread(parts).map(_bare, list(given))
+
+    jobs: list[Callable[[], Any]] = [bare, *(partial(one.learn, candidates) for one in sets)]
+    blocks, *lessons = each(lambda job: job(), jobs)
+    for one, learned in zip(sets, lessons, strict=True):
+        blocks = one.describe(blocks, learned)
+    return blocks
+
+
+def extended(
+    blocks: Blocks[Block], candidates: Candidates, sets: Sequence[FeatureSet]
+) -> Blocks[Block]:
+    for one in sets:
+        blocks = one.describe(blocks, one.learn(candidates))
+    return blocks
+
+
+def _bare(run: pl.DataFrame, given: list[str]) -> Block:
+    """Senses that share a cell give it their highest value."""
+    grid = Grid.of(run.drop(given))
+    features = {name: np.full(grid.ends.shape[1], np.nan, np.float32) for name in given}
+    for name, values in features.items():
+        np.fmax.at(values, grid.given["cell"].to_numpy(), run[name].to_numpy())
+    return Block(grid, pairs=features)
+
+
+def _by_row(block: Block, left_out: set[str]) -> tuple[Array, Features]:
+    row, cell = block.grid.given["row", "cell"].to_numpy().T
+    found: Features = {}
+    for name, values in block.features().items():
+        if name not in left_out:
+            names = [f"{name}.{side}" for side in SIDES] if values.ndim == 2 else [name]
+            found.update(zip(names, np.atleast_2d(values)[:, cell], strict=True))
+    return row, found

@@ -9,6 +9,7 @@ from glosslink.relations import INVERSE, Array
 
 # A feature has shape (pairs,) if it reads the same from both sides, else (2, pairs): left, right.
 Features = dict[str, Array]
+PLACES = (".first", ".second")
 
 
 def compact(features: Features) -> Features:
@@ -18,11 +19,21 @@ def compact(features: Features) -> Features:
 
 def packed(features: Features) -> Features:
     """Compact, in pages of their own. Memory in many small arrays is never given back."""
+    if not features:
+        return {}
     ends = np.cumsum([values.size for values in features.values()])
     pages = np.frombuffer(mmap(-1, 4 * int(ends[-1]), access=ACCESS_COPY), np.float32)
     np.concatenate(list(features.values()), axis=None, out=pages)
     parts = zip(features.items(), np.split(pages, ends[:-1]), strict=True)
     return {name: part.reshape(values.shape) for (name, values), part in parts}
+
+
+def column_names(features: Features) -> list[str]:
+    return [
+        name + place
+        for name, values in features.items()
+        for place in (PLACES if values.ndim == 2 else ("",))
+    ]
 
 
 @dataclass(frozen=True)
@@ -35,31 +46,23 @@ class Table:
     lean: Array  # 1: left comes first; -1: right does; 0: the sides cannot be told apart
 
     @classmethod
-    def of(cls, features: Features) -> "Table":
-        lean = np.zeros(next(iter(features.values())).shape[-1], np.int8)
-        for values in features.values():
-            if values.ndim == 2:
-                left, right = values.astype(np.float32)
-                lean = np.where(lean, lean, np.sign(left - right)).astype(np.int8)
-                if lean.all():
-                    break
-        turned = lean < 0
-        names: list[str] = []
-        columns: list[Array] = []
-        for name, values in features.items():
-            if values.ndim == 2:
-                names += [f"{name}.first", f"{name}.second"]
-                columns.extend(np.where(turned, values[::-1], values))
-            else:
-                names.append(name)
-                columns.append(values)
-        return cls(names, np.array(columns, np.float32), lean)
-
-    def only(self, names: list[str]) -> Array:
-        """The columns of these features."""
-        if names == self.names:
-            return self.columns
-        return self.columns[[self.names.index(name) for name in names]]
+    def of(cls, features: Features, names: list[str]) -> "Table":
+        """Only a model's own `names` count, in their order. An absent feature is missing."""
+        pairs = next(iter(features.values())).shape[-1]
+        sided = {name + PLACES[0]: values for name, values in features.items() if values.ndim == 2}
+        lean = np.zeros(pairs, np.int8)
+        for name in filter(sided.__contains__, names):
+            left, right = np.nan_to_num(sided[name].astype(np.float32), nan=-1e30)
+            lean = np.where(lean, lean, np.sign(left - right)).astype(np.int8)
+            if lean.all():
+                break
+        turned, columns = lean < 0, np.empty((len(names), pairs), np.float32)
+        for row, name in enumerate(names):
+            if name in sided:
+                columns[row : row + 2] = np.where(turned, sided[name][::-1], sided[name])
+            elif not row or names[row - 1] not in sided:
+                columns[row] = features.get(name, np.nan)
+        return cls(names, columns, lean)
 
     def turn_labels(self, labels: Array) -> Array:
         return np.where(self.lean < 0, INVERSE[labels], labels)

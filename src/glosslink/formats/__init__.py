@@ -12,7 +12,8 @@ import polars as pl
 from glosslink.errors import GlosslinkError
 from glosslink.formats.dictionaries import tables
 from glosslink.formats.dictionaries.reader import Reader
-from glosslink.formats.dictionaries.records import Wishes, sieve
+from glosslink.formats.dictionaries.records import Wishes
+from glosslink.formats.dictionaries.sieve import Sieve
 from glosslink.formats.source import PathLike
 from glosslink.lexicon import Lexicon
 from glosslink.normalising import language_code
@@ -21,6 +22,7 @@ from glosslink.parallel import each
 log = logging.getLogger(__name__)
 
 LARGE = 128 * 2**20  # bytes
+HUGE = 2 * 2**30  # a file that is sifted even where its relations might be evidence
 
 
 class Frame(Protocol):
@@ -59,7 +61,8 @@ def read_both(
 ) -> tuple[Lexicon, Lexicon]:
     """A file that states no language, or holds all of them, is read in the other's.
 
-    With `sift`, a large file gives only the senses that can pair with the other's by headword.
+    With `sift`, a large file gives only the senses that can pair with the other's by headword,
+    and those that they are read with.
     """
     log.info("Reading the dictionaries")
     wishes = _wishes(lang, columns, keep)
@@ -88,9 +91,15 @@ def read_both(
         language = stated.pop()
         found = {side: lexicon.only(language) for side, lexicon in found.items()}
         wishes = replace(wishes, language=language)
-    if large:
-        wishes = replace(wishes, sieve=sieve(*found.values()))
+    if large and (
+        sizes[large[0]] > HUGE or all(one.relations.is_empty() for one in found.values())
+    ):
+        wishes = replace(wishes, sieve=Sieve.of(*found.values()))
     found |= each(read_side, later)
+    if wishes.sieve and (wider := wishes.sieve.widened(found[large[0]])):
+        wishes = replace(wishes, sieve=wider)
+        del found[large[0]]
+        found |= each(read_side, large)
     return found["left"], found["right"]
 
 
@@ -110,13 +119,18 @@ def _open(source: Dictionary, wishes: Wishes) -> Any:
 def _read(source: Any, wishes: Wishes, name: str, load: Load = Reader.read) -> Lexicon:
     if isinstance(source, Reader):
         lexicon = load(source, wishes)
-        if wishes.sieve is not None or load is not Reader.read:
-            whole = cache(lambda: _read(source, replace(wishes, sieve=None), name))
-            lexicon = replace(lexicon, reread=whole, sifted=wishes.sieve is not None)
+    elif isinstance(source, Lexicon):
+        lexicon = source.reread() if source.reread else source
     else:
-        lexicon = source if isinstance(source, Lexicon) else tables.from_frame(source, name, wishes)
+        lexicon = tables.from_frame(source, name, wishes)
     if absent := [name for name in wishes.keep if name not in lexicon.senses.columns]:
         lexicon = replace(
             lexicon, senses=lexicon.senses.with_columns(pl.lit("").alias(n) for n in absent)
         )
-    return lexicon.only(wishes.language) if wishes.language else lexicon
+    lexicon = lexicon.only(wishes.language) if wishes.language else lexicon
+    if wishes.sieve is None:
+        return lexicon
+    unsifted = replace(wishes, sieve=None)
+    return replace(
+        wishes.sieve.settle(lexicon), reread=cache(lambda: _read(source, unsifted, name))
+    )

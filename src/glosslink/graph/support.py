@@ -1,18 +1,20 @@
-"""Examples, labels, synonyms and relations adjust the confidence that the definitions give.
+"""Examples, labels, synonyms and relations that two senses share.
 
-Each kind of evidence puts a pair on one of three levels. What a level is worth is measured in each
+Where the trees have not learned what such evidence is worth, it adjusts their confidence. Each kind of evidence puts a pair on one of three levels. What a level is worth is measured in each
 run, from how it goes with the confidence, so evidence that does not fit the dictionaries counts
 for nothing.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from math import prod
+from typing import ClassVar
 
 import numpy as np
 import polars as pl
 
 from glosslink.candidates import IDS, Candidates
+from glosslink.features.stage import FeatureStage
 from glosslink.graph import nodes
 from glosslink.graph.overlap import cosine
 from glosslink.graph.pagerank import PageRank
@@ -30,6 +32,28 @@ class Evidence:
     measure: Callable[[Candidates], Array | None]  # NaN for a pair, or None for all, that lacks it
     cuts: tuple[float, float]  # where the second level starts, and the third
     limits: tuple[float, float]  # the lowest and the highest ratio of a level
+
+
+class Support(FeatureStage):
+    """The overlap of two senses' examples, labels and synonyms, and their nearness by relations."""
+
+    sifts: ClassVar = True
+
+    name: str = "support.v1"
+
+    def extract(self, candidates: Candidates) -> dict[str, Array]:
+        found = measured(candidates)
+        return {kind: found.get(kind, np.full(len(candidates.pairs), np.nan)) for kind in EVIDENCE}
+
+
+def unlearned(features: dict[str, Array], learned: Collection[str]) -> dict[str, Array]:
+    """The evidence among a scorer's `features` that it makes no use of."""
+    kinds = {f"{Support().name}.{kind}": kind for kind in EVIDENCE}
+    return {
+        kind: features[name]
+        for name, kind in kinds.items()
+        if name in features and name not in learned and not np.isnan(features[name]).all()
+    }
 
 
 def measured(candidates: Candidates, kinds: Iterable[str] = ()) -> dict[str, Array]:

@@ -2,7 +2,9 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import ClassVar, Literal, Protocol
+from typing import ClassVar, Literal, Protocol, runtime_checkable
+
+import polars as pl
 
 from glosslink.candidates import Candidates
 from glosslink.relations import Scores
@@ -21,13 +23,19 @@ class Scorer(Protocol):
         """What it has learned, as data, by file name."""
 
 
+@runtime_checkable
+class Explaining(Protocol):
+    def explain(self, candidates: Candidates) -> tuple[Scores, pl.DataFrame]:
+        """The scores; and for each pair, `by_KIND` with what each kind of evidence added to its
+        log-odds, and the dictionaries' `agreement`."""
+
+
 class ScorerStage(Stage):
     """Says how likely each pair is to be linked, and by which relation."""
 
     group = "glosslink.scorers"
     built_in: ClassVar = {
         "trees": "glosslink.scoring.trees:Trees",
-        "encoded-trees": "glosslink.scoring.trees.encoded:EncodedTrees",
         "svm": "glosslink.scoring.svm:Svm",
         "voting": "glosslink.scoring.voting:Voting",
         "pair-encoder": "glosslink.scoring.neural.pair_encoder:PairEncoder",
@@ -48,6 +56,10 @@ class ScorerStage(Stage):
     def columns(self) -> set[str]:
         """Further RDF properties or table columns that the readers must keep."""
         return set()
+
+    def sifts(self) -> bool:
+        """Whether it does without the senses of a large file that cannot pair."""
+        return False
 
     def posed(self) -> Task:
         """The task that it solves, and is scored on."""

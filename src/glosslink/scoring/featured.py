@@ -6,7 +6,6 @@ import numpy as np
 from pydantic import Field, SerializeAsAny
 
 from glosslink.candidates import Candidates
-from glosslink.errors import GlosslinkError
 from glosslink.features.stage import FeatureStage
 from glosslink.relations import Array
 from glosslink.scoring import ScorerStage
@@ -23,16 +22,11 @@ class FeatureScorer(ScorerStage):
         return {column for stage in self.features for column in stage.columns()}
 
     def describe(self, candidates: Candidates) -> tuple[list[str], Array]:
-        """The features' names, and a row of their values for each pair."""
+        """The features' names, and a row of their values for each pair. A missing one is 0."""
         found: dict[str, Array] = {}
         pairs = len(candidates.pairs)
         for number, stage in enumerate(self.features, 1):
             log.info("Measuring %s pairs: %s", f"{pairs:,}", stage.name)
-            for name, given in stage.extract(candidates).items():
-                values = np.asarray(given, np.float32)
-                if values.shape != (pairs,) or not np.isfinite(values).all():
-                    raise GlosslinkError(
-                        f"the feature '{name}' of {stage.name} must have a number for each pair"
-                    )
-                found[f"{name}#{number}" if name in found else name] = values
-        return list(found), np.column_stack(list(found.values()))
+            for name, values in stage.checked(candidates).items():
+                found[f"{name}#{number}" if name in found else name] = np.nan_to_num(values)
+        return list(found), np.column_stack(list(found.values())).astype(np.float32)

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import polars as pl
 
-from glosslink import headwords
-from glosslink.errors import NothingShared
+from glosslink.formats.dictionaries.sieve import Sieve
 from glosslink.lexicon import RELATION_FIELDS, Lexicon, Problem, no_senses_in
 
 
@@ -15,25 +14,10 @@ class Wishes:
     language: str = ""
     columns: Mapping[str, Sequence[str]] = field(default_factory=dict)  # names for a table's
     keep: Sequence[str] = ()  # further properties or columns
-    sieve: pl.Series | None = None  # the `headwords.outline` of each name that is wanted
+    sieve: Sieve | None = None
 
     def sifted(self, senses: pl.DataFrame) -> pl.DataFrame:
-        """The senses with a wanted `headword`, or one of their `variants`."""
-        if self.sieve is None or self.sieve.is_empty():
-            return senses
-        listed = pl.concat_list("headword", pl.col("^variants$").fill_null([]))
-        names = senses.select(name=listed).with_row_index().explode("name")
-        outlines = names.select(headwords.outline(pl.col("name"))).to_series()
-        places = self.sieve.search_sorted(outlines).clip(0, len(self.sieve) - 1)
-        kept = senses[names["index"].filter(self.sieve.gather(places) == outlines).unique().sort()]
-        return kept.with_columns(pl.col(pl.String) + "")  # a copy lets go of the other senses' text
-
-
-def sieve(lexicon: Lexicon) -> pl.Series:
-    """Lets through every sense that can pair with one of this dictionary."""
-    names = pl.concat([lexicon.senses["headword"], lexicon.senses["variants"].explode()])
-    outlines = names.drop_nulls().unique().to_frame().select(headwords.outline(pl.first()))
-    return outlines.to_series().unique().sort()
+        return senses if self.sieve is None else self.sieve.sift(senses)
 
 
 @dataclass(frozen=True)
@@ -66,8 +50,6 @@ class Records:
     def lexicon(self, name: str, format: str, wishes: Wishes) -> Lexicon:
         if self.other_languages and not self.entries:
             raise no_senses_in(wishes.language, name, self.other_languages)
-        if wishes.sieve is not None and self.table.is_empty():
-            raise NothingShared(f"{name} shares no headword with the other dictionary")
         return Lexicon.of(
             name, format, self.table, self.entries, self.problems, self.relations, wishes.keep
         )

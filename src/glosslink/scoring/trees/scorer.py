@@ -1,25 +1,36 @@
 """Boosted trees in two passes: the second sees how the first one's opinions fit together."""
 
+import json
 import logging
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
+import polars as pl
 from scipy.special import expit, logit, softmax
 
 from glosslink.candidates import Candidates
-from glosslink.features import Block, Grid, Table, describe, reconsider
-from glosslink.features.grid import runs
-from glosslink.features.table import Features
-from glosslink.graph.support import adjusted, lowest_before, measured
+from glosslink.features import references
+from glosslink.features.block import Block
+from glosslink.features.opinions import coverage, reconsider
+from glosslink.features.stage import described, extended, measured
+from glosslink.features.table import Features, Table
+from glosslink.graph import support
 from glosslink.parallel import Blocks
 from glosslink.relations import EXACT, NONE, Array, Scores, known_labels
+from glosslink.scoring.trees import grounds
 from glosslink.scoring.trees.forest import Forest
+
+if TYPE_CHECKING:
+    from glosslink.scoring.trees import Trees
 
 log = logging.getLogger(__name__)
 
 FIRST_PASS = ("first_link", "first_exact")
 FORESTS = (*FIRST_PASS, "link", "relation")
+ENCODED = "encoded_"  # starts the names of the forests that see the costly features too
+CHECKSUM = "encoder.json"
 SETTLED = 0.05  # the first pass has the last word on pairs that it puts lower
 DOUBT = 0.005
 DECIMALS = 4
@@ -28,39 +39,74 @@ DECIMALS = 4
 @dataclass(frozen=True)
 class TreeScorer:
     forests: Mapping[str, Forest]
-    caution: float
+    settings: "Trees"
+    checksum: str  # of the features' outside files
 
     def files(self) -> dict[str, bytes]:
-        return {f"{name}.txt": forest.text.encode() for name, forest in self.forests.items()}
+        files = {f"{name}.txt": forest.text.encode() for name, forest in self.forests.items()}
+        if self.checksum:
+            files[CHECKSUM] = json.dumps({"sha256": self.checksum}).encode()
+        return files
 
     def score(self, candidates: Candidates, floor: float = 0.0) -> Scores:
-        pairs = candidates.pairs
-        log.info("Comparing the definitions of %s pairs", f"{len(pairs):,}")
-        evidence = measured(candidates)  # first, while the features take no memory
-        grids = candidates.spread(runs(pairs, *{"known"} & {*pairs.columns})).map(Grid.of)
-        blocks = self.complete(describe(grids))
+        return self._score(candidates, floor, explained=False)[0]
+
+    def explain(self, candidates: Candidates) -> tuple[Scores, pl.DataFrame]:
+        return self._score(candidates, 0.0, explained=True)
+
+    def _score(
+        self, candidates: Candidates, floor: float, explained: bool
+    ) -> tuple[Scores, pl.DataFrame]:
+        log.info("Comparing the definitions of %s pairs", f"{len(candidates.pairs):,}")
+        origin = np.arange(len(candidates.pairs))
+        if self.settings.references:
+            candidates, origin = references.followed(candidates)
+        pairs, tiers = candidates.pairs, self.settings.tiers()
+        given = measured(candidates, self.settings.features)  # while the sets take no memory
+        used = {name for forest in self.forests.values() for name in forest.used()}
+        evidence = support.unlearned(given, used)
+        given = {name: values for name, values in given.items() if name in used}
+        blocks = described(candidates, tiers[""], given, later=tiers.get(ENCODED, ()))
+        if ENCODED in tiers:
+            blocks = extended(self._worth_encoding(blocks), candidates, tiers[ENCODED])
         log.info("Scoring, first pass")
         blocks = reconsider(blocks, self._first_pass)
         log.info("Scoring, second pass")
-        found = blocks.collect(self._second_pass, lowest_before(floor, evidence))
+        found = blocks.collect(self._second_pass, support.lowest_before(floor, evidence), explained)
         del blocks  # the rest takes memory too
-        confidence, relations = np.empty(len(pairs)), np.full((len(pairs), 4), 0.25)
-        for rows, values, named, names in found:
-            confidence[rows], relations[named] = values, names
+        rows, *parts = (np.concatenate(part) for part in zip(*found, strict=True))
+        own, relations, moves = (part[np.argsort(rows)] for part in parts)
         defined = (pairs["left_definition"] != "") & (pairs["right_definition"] != "")
-        confidence = adjusted(pairs, confidence * defined.to_numpy(), evidence)
-        return Scores(confidence.round(DECIMALS), relations)
+        confidence = support.adjusted(pairs, own * defined.to_numpy(), evidence).round(DECIMALS)
+        best = references.likeliest(origin, confidence, relations)
+        table = (
+            grounds.table(moves[best], own[best], confidence[best]) if explained else pl.DataFrame()
+        )
+        return Scores(confidence, relations)[best], table
 
-    def complete(self, blocks: Blocks[Block]) -> Blocks[Block]:
-        """Add any features besides those of the wording."""
-        return blocks
+    def _tables(
+        self, forest: str, features: Features, wanted: Array | bool = True
+    ) -> Iterator[tuple[str, Array, Table]]:
+        """Each tier that has some of the `wanted` pairs, their places, and what a forest sees."""
+        encoded = features.get("encoded", np.zeros(next(iter(features.values())).shape[-1])) > 0
+        for tier, chosen in (("", wanted & ~encoded), (ENCODED, wanted & encoded)):
+            if len(cells := np.flatnonzero(chosen)):
+                some = (
+                    features
+                    if chosen.all()
+                    else {n: v.take(cells, -1) for n, v in features.items()}
+                )
+                yield tier, cells, Table.of(some, self.forests[tier + forest].features)
 
-    def log_odds(self, forest: str, table: Table) -> Array:
-        return self.forests[forest].log_odds(table.only(self.forests[forest].features))
+    def _opinion(self, block: Block) -> Array:
+        odds = np.empty(block.grid.ends.shape)
+        for tier, cells, table in self._tables("first_link", block.features()):
+            for row, name in zip(odds, FIRST_PASS, strict=True):
+                (row[cells],) = self.forests[tier + name].log_odds(table.columns)
+        return expit(odds)
 
     def _first_pass(self, block: Block) -> Array:
-        table = Table.of(block.features())
-        opinion = expit(np.vstack([self.log_odds(name, table) for name in FIRST_PASS]))
+        opinion = self._opinion(block)
         # The second pass takes known pairs as near certain, where others can profit from that.
         entry, cell = (block.grid.given[name].to_numpy() for name in ("entry", "cell"))
         known, label = known_labels(block.grid.given)
@@ -69,21 +115,61 @@ class TreeScorer:
         opinion[:, cell[known]] = np.where(sure, 1 - DOUBT, DOUBT)
         return opinion
 
-    def _second_pass(self, block: Block, floor: float) -> tuple[Array, Array, Array, Array]:
-        """The rows and their confidence; then those that reach the floor, and their relations."""
+    def _second_pass(self, block: Block, floor: float, explained: bool) -> list[Array]:
+        """The rows, their confidence, the relations of those that reach the floor, and perhaps what
+        moved each score."""
         features, (row, cell) = block.features(), block.grid.given["row", "cell"].to_numpy().T
         odds = logit(features["linked"].astype(float))
-        if (unsettled := odds > logit(SETTLED)).any():
-            (odds[unsettled],) = self.log_odds("link", _table(features, unsettled))
-        confidence = expit(np.minimum(odds, odds / self.caution))
-        relations = np.empty((len(odds), 4))
-        if (likely := confidence >= floor - 10**-DECIMALS).any():
-            table = _table(features, likely)
-            relations[likely] = table.turn_back(softmax(self.log_odds("relation", table), axis=0).T)
-        named = likely[cell]
-        return row, confidence[cell], row[named], relations[cell[named]].round(DECIMALS)
+        for tier, cells, table in self._tables("link", features, odds > logit(SETTLED)):
+            (odds[cells],) = self.forests[tier + "link"].log_odds(table.columns)
+        confidence = expit(np.minimum(odds, odds / self.settings.caution))
+        features |= coverage(block.grid, confidence)
+        relations, likely = np.full((len(odds), 4), np.nan), confidence >= floor - 10**-DECIMALS
+        for tier, cells, table in self._tables("relation", features, likely):
+            shares = softmax(self.forests[tier + "relation"].log_odds(table.columns), axis=0)
+            relations[cells] = table.turn_back(shares.T).round(DECIMALS)
+        moves = self._moves(block, features) if explained else np.empty((len(odds), 0))
+        return [row, confidence[cell], relations[cell], moves[cell]]
 
+    def _moves(self, block: Block, features: Features) -> Array:
+        def credits(name: str, wanted: Array | bool = True) -> Array:
+            found = np.zeros((len(grounds.GROUNDS), len(features["linked"])))
+            for tier, cells, table in self._tables(name, features, wanted):
+                groups = grounds.groups(table.names)
+                found[:, cells] = self.forests[tier + name].contributions(table.columns, groups)
+            return found
 
-def _table(features: Features, wanted: Array) -> Table:
-    cells = np.flatnonzero(wanted)
-    return Table.of({name: values.take(cells, -1) for name, values in features.items()})
+        second = credits("link", features["linked"] > SETTLED)
+        return grounds.moves(block.grid, features, credits("first_link"), second)
+
+    def _worth_encoding(self, blocks: Blocks[Block]) -> Blocks[Block]:
+        """Mark the pairs of the most doubtful entries as `encoded`, as far as the settings allow."""
+        judged = blocks.map(lambda block: (block, self._doubts(block)))
+        doubt, senses = np.hstack(judged.collect(lambda both: both[1]))
+        order = np.argsort(-doubt)
+        allowed = max(self.settings.encode_all, self.settings.encode_share * senses.sum())
+        # The first entry that does not fit stays out, and so do those that tie with it.
+        cut = doubt[order][senses[order].cumsum() > allowed].max(initial=-1)
+        if cut >= 0:
+            log.warning(
+                "The encoder reads the %s most doubtful of %s entries, and the other features "
+                "decide the rest. To have it read all, set scorer.encode_share = 1",
+                f"{(doubt > cut).sum():,}",
+                f"{len(doubt):,}",
+            )
+        log.info("Encoding the definitions of %s senses", f"{senses[doubt > cut].sum():,.0f}")
+
+        def mark(both: tuple[Block, Array]) -> Block:
+            block, (doubt, _) = both
+            encoded = (doubt > cut)[block.grid.entry[block.grid.ends[0]]]
+            return replace(block, pairs=block.pairs | {"encoded": encoded})
+
+        return judged.map(mark)
+
+    def _doubts(self, block: Block) -> Array:
+        """For each entry: how unsure the cheap features leave its links, by sense; and its senses."""
+        grid = block.grid
+        linked, _ = self._opinion(block)
+        senses = np.bincount(grid.entry)
+        doubt = np.bincount(grid.entry[grid.ends[0]], linked * (1 - linked)) / senses
+        return np.stack([doubt.round(9), senses])

@@ -7,10 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 import lightgbm
 import numpy as np
+import polars as pl
+from scipy.special import expit
 
-from glosslink.features import Block, Table, reconsider
+from glosslink.features.opinions import coverage, reconsider
+from glosslink.features.table import Features, Table, column_names
+from glosslink.normalising import headword_folds
 from glosslink.parallel import Blocks, each
 from glosslink.relations import EXACT, NONE, Array
+from glosslink.scoring.trees.forest import Forest
 from glosslink.scoring.trees.scorer import FORESTS, SETTLED
 from glosslink.scoring.trees.views import View
 
@@ -20,13 +25,23 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 FEW_ROWS = 20_000  # fewer are not worth sampling
+INNER_FOLDS = 2
 
 
-def grow_forests(views: Sequence[View], settings: "Trees") -> dict[str, lightgbm.Booster]:
-    label, known, weight, fold = (
+def forests(views: Sequence[View], settings: "Trees") -> dict[str, Forest]:
+    return {
+        tier + name: Forest.of(grown.model_to_string())
+        for tier in settings.tiers()
+        for name, grown in zip(FORESTS, _tier(views, tier, settings), strict=True)
+    }
+
+
+def _tier(views: Sequence[View], tier: str, settings: "Trees") -> list[lightgbm.Booster]:
+    label, known, weight = (
         np.concatenate([getattr(view, name) for view in views])
-        for name in ("label", "known", "weight", "fold")
+        for name in ("label", "known", "weight")
     )
+    fold = headword_folds(pl.concat(view.keys for view in views), INNER_FOLDS, salt="inner")
     weight = weight / weight[known].mean() / 2  # every pair is seen several times
     linked, draw = label != NONE, np.random.default_rng(settings.seed).random(len(label))
     grow = partial(_grow, settings)
@@ -37,9 +52,13 @@ def grow_forests(views: Sequence[View], settings: "Trees") -> dict[str, lightgbm
         return known * (draw < chance) * weight / chance.clip(max=1)
 
     log.info("Fitting the first pass")
-    blocks = [block for view in views for block in view.blocks]
-    table = _table(blocks)
-    first = sampled(table.only(["soft_mutual"])[0] ** 0.5)
+    blocks = [block for view in views for block in view.blocks[tier]]
+    ends = np.cumsum([block.grid.ends.shape[1] for block in blocks])[:-1]
+    table = _table([block.features() for block in blocks])
+    likely = np.concatenate(
+        [b.pairs.get("soft_mutual", np.ones(len(b.grid.size[0]))) for b in blocks]
+    )
+    first = sampled(likely**0.5)
     passes = ((linked, settings.first_trees), (label == EXACT, (settings.first_trees + 1) // 2))
 
     def first_pass(rows: Array) -> list[lightgbm.Booster]:
@@ -50,26 +69,35 @@ def grow_forests(views: Sequence[View], settings: "Trees") -> dict[str, lightgbm
     whole, *inner = each(first_pass, [known, *(~h if first[~h].any() else known for h in held)])
     opinions = np.empty((2, len(label)))
     for rows, forests in zip(held, inner, strict=True):
-        opinions[:, rows] = [forest.predict(table.columns.T[rows]) for forest in forests]
+        opinions[:, rows] = [_predict(forest, table.columns[:, rows]) for forest in forests]
 
     log.info("Fitting the second pass")
-    ends = np.cumsum([block.grid.ends.shape[1] for block in blocks])
-    pieces = dict(zip(map(id, blocks), np.split(opinions, ends[:-1], axis=1), strict=True))
-    second = (reconsider(Blocks(view.blocks), lambda block: pieces[id(block)]) for view in views)
-    table = _table([block for view in second for block in view.items])
+    pieces = dict(zip(map(id, blocks), np.split(opinions, ends, axis=1), strict=True))
+    second = (reconsider(Blocks(view.blocks[tier]), lambda b: pieces[id(b)]) for view in views)
+    features = [block.features() for view in second for block in view.items]
+    table = _table(features)
     unsettled = (opinions[0] > SETTLED / 2) | (known.sum() < FEW_ROWS)
-    jobs = (
-        partial(grow, table, linked, sampled(opinions[0]) * unsettled, settings.second_trees, 14),
-        partial(
-            grow,
-            *(table, table.turn_labels(label), weight * known * linked),
-            *(settings.relation_trees, 10),
-            objective="multiclass",
-            num_class=4,
-        ),
+    link = grow(
+        table, linked, sampled(opinions[0]) * unsettled, settings.second_trees, 14, num_threads=0
     )
-    grown = [*whole, *each(lambda job: job(), jobs)]
-    return dict(zip(FORESTS, grown, strict=True))
+
+    log.info("Fitting the relations")
+    confidence = np.where(unsettled, _predict(link, table.columns), opinions[0])
+    parts = zip(features, blocks, np.split(confidence, ends), strict=True)
+    table = _table([own | coverage(block.grid, values) for own, block, values in parts])
+    relation = grow(
+        *(table, table.turn_labels(label), weight * known * linked, settings.relation_trees, 10),
+        objective="multiclass",
+        num_class=4,
+        num_threads=0,
+    )
+    return [*whole, link, relation]
+
+
+def _predict(grown: lightgbm.Booster, columns: Array) -> Array:
+    forest = Forest.of(grown.model_to_string())
+    parts = np.array_split(columns, -(-columns.shape[1] // FEW_ROWS), axis=1)
+    return expit(np.hstack(list(each(forest.log_odds, parts)))[0])
 
 
 def _grow(
@@ -94,7 +122,6 @@ def _grow(
         "lambda_l2": 10,
         "max_bin": 63,
         "bin_construct_sample_cnt": FEW_ROWS,
-        "use_missing": False,
         "seed": settings.seed,
         "num_threads": 1,  # forests grow side by side
         "deterministic": True,
@@ -107,7 +134,8 @@ def _grow(
     return lightgbm.train(parameters | options, data, trees)
 
 
-def _table(blocks: Sequence[Block]) -> Table:
-    tables = [Table.of(block.features()) for block in blocks]
+def _table(blocks: Sequence[Features]) -> Table:
+    names = list(dict.fromkeys(name for features in blocks for name in column_names(features)))
+    tables = [Table.of(features, names) for features in blocks]
     rows = np.vstack([np.ascontiguousarray(t.columns.T) for t in tables])  # as LightGBM takes them
-    return Table(tables[0].names, rows.T, np.concatenate([t.lean for t in tables]))
+    return Table(names, rows.T, np.concatenate([t.lean for t in tables]))

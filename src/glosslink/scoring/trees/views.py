@@ -1,38 +1,73 @@
-"""Training data as users would bring it: dictionaries of every size and coverage."""
+"""Training data as users would bring it: dictionaries of every size, coverage and agreement."""
 
 import logging
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
+from numpy.random import Generator
 
+from glosslink.candidates import Candidates
 from glosslink.errors import GlosslinkError
-from glosslink.features import Block, Grid, describe
-from glosslink.features.grid import runs
-from glosslink.normalising import headword_folds
+from glosslink.features import references
+from glosslink.features.block import Block
+from glosslink.features.grid import Grid
+from glosslink.features.stage import described, extended, measured
 from glosslink.parallel import Blocks, each
 from glosslink.relations import Array, label_codes
+from glosslink.scoring.trees import augmentation as change
+from glosslink.scoring.trees.scorer import ENCODED
+
+if TYPE_CHECKING:
+    from glosslink.scoring.trees import Trees
 
 log = logging.getLogger(__name__)
 
-INNER_FOLDS = 3
+CONTEXT = 1000  # entries without labels that are read beside those with labels
+SMALL_EXTRACTS = 70  # of a dataset
+Change = Callable[[Candidates, Generator], Candidates]
+# What may happen to an extract, and how often.
+SHAPES: dict[Change, float] = {
+    change.thinned: 0.2,
+    change.lone: 0.15,
+    change.merged: 0.12,
+    change.copied: 0.13,
+}
+STYLES: dict[Change, float] = {change.spoiled: 0.3, change.bare: 0.4, change.foreign: 0.15}
 
 
 @dataclass(frozen=True)
 class View:
     """Some pairs of a dataset, described as if they were all there is of it."""
 
-    blocks: list[Block]
+    dataset: int
+    blocks: dict[str, list[Block]]  # for each tier of forests
+    keys: pl.Series
     label: Array
     known: Array  # whether the label was given; other pairs are only context
     weight: Array
-    fold: Array
 
     @classmethod
-    def of(cls, pairs: pl.DataFrame) -> "View":
-        blocks = describe(Blocks(runs(pairs)).map(Grid.of)).items
-        label, known = label_codes(pairs["label"]), pairs["label"].is_not_null().to_numpy()
+    def of(cls, dataset: int, data: Candidates, weight: float, settings: "Trees") -> "View":
+        keys = data.pairs["key"]
+        if settings.references:
+            data, origin = references.followed(data)
+            # Of a link's several readings, nobody knows which is meant.
+            plain = pl.Series(np.bincount(origin)[origin] == 1) | (pl.col("label") == "none")
+            data = replace(data, pairs=data.pairs.with_columns(label=pl.when(plain).then("label")))
+            keys = keys.gather(origin)
+        sets, given = settings.tiers(), measured(data, settings.features)
+        blocks = described(data, sets[""], given, later=sets.get(ENCODED, ())).items
+        tiers = {"": blocks}
+        if ENCODED in sets:
+            tiers[ENCODED] = extended(Blocks(blocks), data, sets[ENCODED]).items
+        label, known = (
+            label_codes(data.pairs["label"]),
+            data.pairs["label"].is_not_null().to_numpy(),
+        )
 
         def speakers(grid: Grid) -> Array:
             """Senses worded alike share a cell; a link among them speaks for it."""
@@ -40,53 +75,75 @@ class View:
             order = np.lexsort((label[row], ~known[row], cell))
             return row[order[np.unique(cell[order], return_index=True)[1]]]
 
-        chosen = np.concatenate([speakers(block.grid) for block in blocks])
-        fold = headword_folds(pairs["key"], INNER_FOLDS, salt="inner")
-        columns = (label, known, pairs["weight"].to_numpy(), fold)
-        return cls(blocks, *(column[chosen] for column in columns))
+        rows = np.concatenate([speakers(block.grid) for block in blocks])
+        return cls(
+            dataset, tiers, keys.gather(rows), label[rows], known[rows], np.full(len(rows), weight)
+        )
 
 
-def views(datasets: Sequence[pl.DataFrame], seed: int) -> list[View]:
+def views(datasets: Sequence[Candidates], settings: "Trees") -> list[View]:
     """Each dataset holds the candidate pairs of two dictionaries, with a `label` where known."""
-    labels = pl.concat(pairs["label"].drop_nulls() for pairs in datasets)
+    labels = pl.concat(data.pairs["label"].drop_nulls() for data in datasets)
     if not 0 < (labels == "none").sum() < len(labels):
         raise GlosslinkError("training needs both linked and unlinked pairs")
     log.info("Describing %s labelled pairs", f"{len(labels):,}")
-    random = np.random.default_rng(seed)
-    return list(each(View.of, (part for pairs in datasets for part in _extracts(pairs, random))))
+
+    def of_dataset(number: int) -> list[View]:
+        data, random = datasets[number], np.random.default_rng([settings.seed, number])
+        labelled = data.pairs["label"].count()
+        weight = max(labelled, 1500) ** -0.7  # a large dataset must not drown the others
+        found = _variants(data, random) if labelled else ()
+        return [View.of(number, one, weight * share, settings) for one, share in found]
+
+    return [view for some in each(of_dataset, range(len(datasets))) for view in some]
 
 
-def _extracts(pairs: pl.DataFrame, random: np.random.Generator) -> Iterator[pl.DataFrame]:
-    """The dataset whole, in large parts, in small ones, and in both with senses removed."""
-    labelled = pairs.drop_nulls("label")
-    weight = max(len(labelled), 1500) ** -0.7  # a large dataset must not drown the others
-    keys = labelled["key"].unique().sort()
+def _variants(data: Candidates, random: Generator) -> Iterator[tuple[Candidates, float]]:
+    """The dictionaries whole, in large parts and in small ones, as they are and changed. Each comes
+    with its share of the weight."""
+    decided = pl.col("label").is_not_null().any().over("entry")
+    others = data.pairs.filter(~decided)["entry"].unique().sort()
+    context = others.gather(random.permutation(len(others))[:CONTEXT]).implode()
+    yield replace(data, pairs=data.pairs.filter(decided | pl.col("entry").is_in(context))), 1
 
-    def cut(sizes: Array, share: float) -> list[pl.DataFrame]:
+    labelled = Candidates(data.pairs.drop_nulls("label"), data.left, data.right)
+    if len(others):  # an extract's own changes stand for these, where there is nothing more to read
+        strangers = partial(change.spoiled, rate=0.15)
+        for changes in (
+            (change.bare,),
+            (change.foreign,),
+            (strangers,),
+            (change.bare, change.foreign, change.spoiled),
+            (partial(change.spoiled, rate=1),),
+        ):
+            yield _changed(labelled, changes, random), 0.4
+
+    keys = labelled.pairs["key"].unique().sort()
+
+    def cut(sizes: Array) -> list[Candidates]:
         parts = np.searchsorted(sizes.astype(int).cumsum(), range(len(keys)), "right")
         part = pl.col("key").replace_strict(keys, random.permutation(parts))
-        return (
-            labelled.with_columns(part=part, weight=weight * share)
-            .sort("part")
-            .partition_by("part")
-        )
+        pieces = labelled.pairs.with_columns(part=part).sort("part", maintain_order=True)
+        return [
+            change.extract(labelled, one, random)
+            for one in pieces.partition_by("part")[:SMALL_EXTRACTS]
+        ]
 
     def large() -> Array:
         return np.ceil(random.uniform(0.05, 0.3, len(keys)) * len(keys))
 
-    yield pairs.with_columns(weight=weight)
-    yield from cut(large(), 1.0)
-    small = cut(np.exp(random.uniform(0, np.log(40), len(keys))), 0.5)
-    yield from small[::2]
-    yield from filter(len, (_thinned(part, random, 0.8) for part in small[1::2]))
-    yield from filter(len, (_thinned(part, random, 0.5) for part in cut(large(), 0.6)))
+    def at_random(part: Candidates) -> Candidates:
+        shape = np.searchsorted(np.cumsum([*SHAPES.values()]), random.random())
+        styles = [style for style, share in STYLES.items() if random.random() < share]
+        return _changed(part, [*[*SHAPES][shape : shape + 1], *styles], random)
+
+    yield from ((part, 0.6) for part in cut(large()))
+    yield from ((at_random(part), 0.5) for part in cut(large()))
+    for part in cut(np.exp(random.uniform(0, np.log(40), len(keys)))):
+        yield at_random(part), 0.5
 
 
-def _thinned(pairs: pl.DataFrame, random: np.random.Generator, most: float) -> pl.DataFrame:
-    """Without some share of the senses, which shows that leftovers need not match each other."""
-    rate = random.uniform(0, most)
-    for side in ("left_id", "right_id"):
-        senses = pairs[side].unique().sort()
-        kept = senses.filter(random.random(len(senses)) > rate)
-        pairs = pairs.filter(pl.col(side).is_in(kept.implode()))
-    return pairs
+def _changed(data: Candidates, changes: Sequence[Change], random: Generator) -> Candidates:
+    for one in changes:
+        data = one(data, random)
+    return data

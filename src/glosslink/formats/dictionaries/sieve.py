@@ -1,0 +1,76 @@
+"""Of a large file, only what bears on the links is kept."""
+
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from glosslink import headwords, pointers
+from glosslink.errors import NothingShared
+from glosslink.lexicon import CORPUS, Lexicon
+from glosslink.normalising import tidy
+from glosslink.relations import Array
+from glosslink.sampling import Sample
+
+
+@dataclass(frozen=True)
+class Sieve:
+    outlines: pl.Series  # the `headwords.outline` of each name that is wanted, sorted
+    ids: pl.Series  # of further senses and concepts
+    samples: dict[tuple[str, ...], Sample] = field(default_factory=dict)  # by language and part
+
+    @classmethod
+    def of(cls, other: Lexicon) -> Self:
+        """It wants every sense that can pair with one of the `other` dictionary."""
+        names = pl.concat([other.senses["headword"], other.senses["variants"].explode()])
+        return cls(_outlines(names.drop_nulls().unique()).unique().sort(), names.clear())
+
+    def widened(self, kept: Lexicon) -> Self | None:
+        """It also wants the synonyms and parents of the `kept` senses, and what they point to.
+        There is no wider sieve if they have none."""
+        senses = kept.senses
+        targets = _outlines(pointers.targets(senses["definition"]).drop_nulls())
+        outlines = pl.concat([self.outlines, targets]).unique().sort()
+        concepts = senses.filter(pl.col("concept") != pl.col("id"))["concept"]
+        parents = senses.filter(~pl.col("parent").is_in(senses["id"].implode()))["parent"]
+        ids = pl.concat([concepts, parents]).unique().replace("", None).drop_nulls()
+        return type(self)(outlines, ids) if len(ids) or len(outlines) > len(self.outlines) else None
+
+    def sift(self, records: pl.DataFrame) -> pl.DataFrame:
+        """The records that are wanted, or that may be in the dictionary's corpus."""
+        kept = self._wanted(records).copy()
+        named = records.select(tidy(pl.col("headword", "^(language|lexicon)$")), whole=pl.lit(""))
+        for group, rows in named.with_row_index().group_by(named.columns[1:]):
+            kept[rows["index"]] |= self.samples.setdefault(group, Sample()).admits(rows["headword"])
+        # A copy lets go of the other senses' text.
+        return records.filter(kept).with_columns(pl.col(pl.String) + "")
+
+    def settle(self, lexicon: Lexicon) -> Lexicon:
+        """Of the senses that are not wanted, keep only the text."""
+        wanted = self._wanted(lexicon.senses)
+        if not wanted.any():
+            raise NothingShared(f"{lexicon.name} shares no headword with the other dictionary")
+        passed = lexicon.senses.filter(~wanted)
+        relations = lexicon.relations.filter(~pl.col("source").is_in(passed["id"].implode()))
+        senses = lexicon.senses.filter(wanted)
+        return replace(
+            lexicon, senses=senses, relations=relations, passed=passed[CORPUS], sifted=True
+        )
+
+    def _wanted(self, senses: pl.DataFrame) -> Array:
+        if self.outlines.is_empty():
+            return np.ones(len(senses), bool)
+        listed = pl.concat_list("headword", pl.col("^variants$").fill_null([]))
+        names = senses.select(name=listed).with_row_index().explode("name")
+        outlines = _outlines(names["name"])
+        places = self.outlines.search_sorted(outlines).clip(0, len(self.outlines) - 1)
+        wanted = np.zeros(len(senses), bool)
+        wanted[names["index"].filter(self.outlines.gather(places) == outlines)] = True
+        for ids in senses.select(tidy(pl.col("^(id|concept)$"))) if len(self.ids) else ():
+            wanted |= ids.is_in(self.ids.implode()).to_numpy()
+        return wanted
+
+
+def _outlines(names: pl.Series) -> pl.Series:
+    return names.to_frame().select(headwords.outline(pl.first())).to_series()

@@ -1,0 +1,29 @@
+"""Definitions that only point to another word, as "See Optimize." does."""
+
+import polars as pl
+
+_POINTERS = """
+    see also; see; same as; the same as; variant of; a variant of; variant spelling of; alt. of
+    alternative form of; alternative spelling of; another term for; another name for; synonym of
+    synonym for; short for; obsolete form of; an obsolete form of; archaic form of; cf.; v.; s.
+    siehe; svw.; zie; se; voir; variante de; synonyme de; véase; ver; o mesmo que; lo mismo que
+    vedi; lo stesso che; variante di; viz; zob.; gl.; vt; vt.; ks.; lásd; ik.; féach; bkz.
+    см.; то же, что; то же что; див.; вж.; в.; βλ.
+"""
+_POINTER = "|".join(
+    pointer.strip().replace(".", r"\.")
+    for pointer in _POINTERS.strip().replace("\n", ";").split(";")
+)
+# Labels, the pointer, one to three words, and then only a grammatical note, a number or labels.
+_REFERENCE = (
+    rf"(?i)^(?:[(\[<][^()\[\]<>]*[)\]>]\s*)*(?:(?:{_POINTER}):?\s+|[=→↑见見同]\s*)"
+    r"""["“„«]?(\w[\w'’-]*(?: [\w'’-]+){0,2}?)["”“»]?"""
+    r"(?:[.。,;].{0,30}|\s*[(\[].{0,30}|\s+\d+\.?)?$"
+)
+
+
+def targets(definitions: pl.Series) -> pl.Series:
+    """The word that each definition merely points to, or null."""
+    short = pl.when(pl.first().str.len_bytes() < 120).then(pl.first())
+    found = pl.when(short.str.contains(_REFERENCE)).then(short).str.extract(_REFERENCE)
+    return definitions.to_frame().select(found).to_series()

@@ -1,0 +1,57 @@
+"""What moved a pair's score, by kind of evidence."""
+
+import re
+
+import numpy as np
+import polars as pl
+from scipy.special import logit
+
+from glosslink.features.grid import Grid
+from glosslink.features.table import Features
+from glosslink.relations import Array
+
+# A feature belongs to the first kind whose pattern matches the start of its name.
+GROUNDS = {
+    "surroundings": r"support\.|synonyms_|\w+_(example|synonyms)|same_label",
+    "contrast": "one_negates|contradicted|opposed|numbers_",
+    "name": "case|names",
+    "meaning": "learned_|english_|likeness|meaning|blend",
+    "agreement": "agreement|lone_agreement|usual_|entries",
+    "rivals": "linked|exact",
+    "shape": r"senses|(full_)?length|core_words|mass|(clauses|phrases|labels|headword)\.|relative_|"
+    "(first_)?rarity|centrality|nearest_sibling|is_|headword_|points",
+    "wording": r"\w+(\.first|\.second)?$",
+    "other": "",
+}
+EDGE = 1e-4
+
+
+def groups(names: list[str]) -> Array:
+    """A row for each feature, with a 1 for its kind."""
+    matches = [[bool(re.match(pattern, name)) for pattern in GROUNDS.values()] for name in names]
+    return np.eye(len(GROUNDS))[np.argmax(matches, axis=1)]
+
+
+def moves(grid: Grid, features: Features, first: Array, second: Array) -> Array:
+    """From each pass's contributions: a column for each kind, and last the dictionaries' agreement.
+
+    The second pass mostly repeats the first one's opinion, so only its change counts. What the
+    agreement does not explain of that is the rivals' doing, where there are any.
+    """
+    found = dict(zip(GROUNDS, first, strict=True))
+    change = _odds(features["confidence"]) - _odds(features["linked"])
+    lone = (grid.size == 1).all(axis=0)
+    agreement = np.where(lone, change, second[[*GROUNDS].index("agreement")])
+    found["agreement"] += agreement
+    found["rivals"] += change - agreement
+    return np.column_stack([*found.values(), features["agreement"]])
+
+
+def table(moved: Array, own: Array, adjusted: Array) -> pl.DataFrame:
+    """`moves` as columns, with what other evidence made of the trees' `own` confidence."""
+    columns = pl.DataFrame(moved, [*(f"by_{kind}" for kind in GROUNDS), "agreement"], orient="row")
+    return columns.with_columns(pl.col("by_surroundings") + _odds(adjusted) - _odds(own))
+
+
+def _odds(probability: Array) -> Array:
+    return logit(probability.clip(EDGE, 1 - EDGE))
