@@ -18,11 +18,14 @@ from glosslink.candidates import IDS, SIDES
 from glosslink.project.project import Project
 from glosslink.report import write_report
 from glosslink.storage import contents, store
+from glosslink.storage.tables import select
 
 FATES = ("renumbered", "reworded", "split", "deleted")
 COLUMNS = ("id", "headword", "pos", "definition", "example", "labels")
 QUEUED = """SELECT side, id FROM open_changes JOIN senses ON senses.n = old
     JOIN entries ON entries.n = entry WHERE state = 'changed'"""
+STANDING = """SELECT a.id AS left_id, b.id AS right_id, relation, bulk FROM standing
+    LEFT JOIN senses AS a ON a.n = left_sense LEFT JOIN senses AS b ON b.n = right_sense"""
 
 
 def edition(senses: pl.DataFrame, share: float, seed: int) -> pl.DataFrame:
@@ -58,13 +61,19 @@ def edition(senses: pl.DataFrame, share: float, seed: int) -> pl.DataFrame:
     ).sample(fraction=1, shuffle=True, seed=seed)
 
 
+def decisions(project: Project) -> pl.DataFrame:
+    """All that stand, with the marks of "no counterpart" that give way to a proposal."""
+    with store.transaction(project.path) as db:
+        return select(db, STANDING, bulk=pl.Int8)
+
+
 def check(project: Project, share: float = 0.1, seed: int = 0) -> dict[str, int]:
     """Update both dictionaries, and compare the decisions with what they should have become."""
-    old, before = contents.lexicons(project.path), contents.decisions(project.path)
+    old, before = contents.lexicons(project.path), decisions(project)
     new = [edition(lexicon.senses, share, seed + i) for i, lexicon in enumerate(old)]
     with timed("update"):
         project.update(left=new[0].select(COLUMNS), right=new[1].select(COLUMNS))
-    after, due = contents.decisions(project.path), before.with_columns(untouched=True)
+    after, due = decisions(project), before.with_columns(untouched=True)
     changed = set()
     for side, ids, senses, lexicon in zip(SIDES, IDS, new, old, strict=True):
         same = senses.filter(pl.col("fate").is_in(["untouched", "renumbered"]))

@@ -18,7 +18,7 @@ from pathlib import Path
 import httpx
 import numpy as np
 
-from glosslink.project import deciding, entries
+from glosslink.project import deciding, entries, log
 from glosslink.project.project import Project
 from glosslink.relations import Array
 from glosslink.storage import store
@@ -38,8 +38,9 @@ def resumed(path: Path) -> Iterator[tuple[httpx.Client, Clocks]]:
     with subprocess.Popen([*command, "--no-browser"], text=True, **pipes) as server:
         cpu = ~server.pid << 3 | 2  # Linux's clock for another process
         try:
-            address = server.stdout.readline().split()[-1]
-            with httpx.Client(base_url=f"{address}api", trust_env=False) as client:
+            address, token = server.stdout.readline().split()[-1].split("?token=")
+            headers = {"Authorization": f"Bearer {token}", "X-Reviewer": "editor-1"}
+            with httpx.Client(base_url=f"{address}api", headers=headers, trust_env=False) as client:
                 client.get("status").raise_for_status()
                 client.get(f"entries/{client.get('queue').json()['entries'][0]['number']}")
                 yield (
@@ -89,12 +90,13 @@ def work(client: httpx.Client, clocks: Clocks, numbers: list[int]) -> dict[str, 
 
 def fill(project: Project, numbers: Iterator[int]) -> None:
     """Accept entries in one transaction, to save the wait for the disk."""
+    by = log.Reviewer(project.reviewer)
     with store.transaction(project.path, write=True) as db:
         decided = store.value(db, "SELECT count(*) FROM standing")
         while decided < DECISIONS:
-            entry = entries.read(db, next(numbers))
+            entry = entries.read(db, next(numbers), by)
             links = [(link.left_id, link.right_id, link.relation) for link in entry.links]
-            deciding.accept(db, project.reviewer, entry.number, links)
+            deciding.accept(db, by, entry.number, links)
             decided += len(entry.pairs)
 
 

@@ -7,21 +7,29 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import httpx
 import polars as pl
 import pytest
 from conftest import ROOT
 
 from glosslink.project.project import Project
+from glosslink.project.queue import Filter
 from glosslink.storage import contents
 
 POCKET = "https://example.org/pocket/"
+MODEL = ROOT / "tests/stored/format-1/model"  # its proposals stay when the shipped models change
+TOKEN = "a-token-for-the-tests"
+
+
+def create(left, right, path="p", **options):
+    return Project.create(path, left, right, reviewer="editor-1", **{"model": MODEL} | options)
 
 
 @cache
 def _example():
     with TemporaryDirectory() as scratch:
         files = ROOT / "examples/harbour.csv", ROOT / "examples/pocket.ttl"
-        return Project.create(Path(scratch, "p"), *files).path.read_bytes()
+        return create(*files, Path(scratch, "p")).path.read_bytes()
 
 
 @pytest.fixture(name="project")
@@ -32,7 +40,8 @@ def example_project(folder):
 
 @pytest.fixture(name="serve")
 def servers(folder):
-    """Starts `glosslink review`. The process has the page's `address` and `port`."""
+    """Starts `glosslink review`. The process has the `address` that it printed, and its
+    `origin` and `port`."""
     started = []
 
     def start(*arguments, port=0):
@@ -45,13 +54,23 @@ def servers(folder):
         line = server.stdout.readline()
         assert line, server.stderr.read()
         server.address = line.split()[-1]
-        server.port = int(server.address.split(":")[2].split("/")[0])
+        server.origin, _, server.token = server.address.partition("/?token=")
+        server.port = int(server.origin.split(":")[2])
         return server
 
     yield start
     for server in started:
         server.terminate()
         assert "Traceback" not in server.communicate()[1]
+
+
+def client_of(server):
+    headers = {"Authorization": f"Bearer {server.token}", "X-Reviewer": "editor-1"}
+    return httpx.Client(base_url=server.origin, headers=headers, trust_env=False)
+
+
+def listed(project, *arguments, **wanted):
+    return [item.headword for item in project.queue(Filter(*arguments, **wanted)).entries]
 
 
 def standing(project):

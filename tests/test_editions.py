@@ -1,14 +1,14 @@
 import runpy
+import shutil
 
 import polars as pl
 import pytest
 from conftest import ROOT
-from reviewing import POCKET, dictionary, example_project, links, standing  # noqa: F401
+from reviewing import MODEL, POCKET, create, dictionary, example_project, links, listed, standing  # noqa: F401
 
 import glosslink
 from glosslink import GlosslinkError
 from glosslink.project.log import Conflict
-from glosslink.project.project import Project
 from glosslink.storage import contents
 
 LEFT = (
@@ -21,7 +21,7 @@ RIGHT = ("a bank: the land by a river", "b bank: a firm lending money")
 
 @pytest.fixture
 def bank(folder):
-    project = Project.create("p", dictionary(*LEFT), dictionary(*RIGHT), reviewer="editor-1")
+    project = create(dictionary(*LEFT), dictionary(*RIGHT))
     project.accept(project.entry("bank"), [("1", "a", "exact"), ("2", "b", "narrower")])
     return project
 
@@ -67,7 +67,7 @@ def test_a_changed_sense_goes_back_in_the_queue(bank, kind, senses, heirs):
         c for c in bank.entry("bank").changes if c.old.definition == "land beside a river"
     )
     assert (change.kind, len(change.new)) == (kind, heirs)
-    assert [(relation, other.id) for relation, other in change.earlier] == [("exact", "a")]
+    assert [(it.relation, it.other.id) for it in change.earlier] == [("exact", "a")]
     assert change.again == [("1", "a", "exact")] * (kind == "reworded")
     bank.accept(bank.entry("bank"))
     assert (bank.queue().total, bank.entry("bank").changes) == (0, [])
@@ -81,9 +81,153 @@ def test_an_old_decision_is_not_offered_again_once_its_other_sense_changed_too(b
     assert [change.again for change in bank.entry("bank").changes] == [[], []]
 
 
+def cards(project, headword="bank"):
+    return {change.old.id: change for change in project.entry(headword).changes}
+
+
+def reapply(project, id, headword="bank"):
+    project.reapply(project.entry(headword), cards(project, headword)[id])
+
+
+def test_each_card_acts_alone_and_only_on_what_was_decided(bank):
+    bank.update(
+        left=dictionary(*(f"{sense} or the like" for sense in LEFT)),
+        right=dictionary(*RIGHT, "c bank: a mass of fog or the like"),
+    )
+    bank.decide(("2", "b", "none"))
+    reapply(bank, "1")
+    assert standing(bank) == {("2", "b"): "none", ("1", "a"): "exact", ("1", "b"): "none"}
+    assert cards(bank)["1"].again == cards(bank)["2"].again == []
+    reapply(bank, "3")
+    assert [pair for pair in standing(bank) if "c" in pair] == []
+    with pytest.raises(GlosslinkError, match="nothing to decide"):
+        reapply(bank, "1")
+
+
+def test_no_counterpart_gives_way_to_a_proposal_with_an_added_sense(bank):
+    bank.update(right=dictionary(*RIGHT, "c bank: a mass of fog"))
+    rows = bank.to_polars().filter(left_id="3")["right_id", "status"].rows()
+    fog = bank.entry("bank").left[2]
+    assert (rows, fog.no_counterpart, fog.marked_by) == ([("c", "proposed")], False, ("editor-1",))
+    assert bank.bulk(0).links == 0
+    bank.decide(("3", "c", "none"))
+    assert standing(bank)["3", None] == "none"
+
+
+def test_punctuation_case_spacing_and_markup_change_no_sense(bank):
+    before = standing(bank)
+    found = bank.update(
+        left=dictionary(
+            "1 bank: Land be-side a <i>river</i>.",
+            '2 bank: a <ref target="x">business</ref>, that&nbsp;lends [[cash|money]];',
+            "3 bank: a **mass** of “FOG”…",
+        )
+    )
+    assert (found.added, standing(bank), bank.queue().total) == (0, before, 0)
+
+
+def test_signs_that_carry_meaning_do_change_it(folder):
+    texts = {
+        "1.5 metres": "15 metres",
+        "at -4": "at 4",
+        "in C#": "in C",
+        "<dog> runs": "<cat> runs",
+    }
+    old, new = (
+        dictionary(*(f"{n} bank: {text}" for n, text in enumerate(side)))
+        for side in (texts, texts.values())
+    )
+    assert create(old, dictionary(*RIGHT)).update(left=new).added == len(texts)
+
+
+def test_a_reused_id_is_no_rewording_and_a_neighbour_no_split_or_merge(project):
+    for word in ("crane", "pilot", "current"):
+        project.accept(project.entry(word, "noun"))
+    texts = {
+        "crane-2": "a long moving arm that carries a film camera",
+        "pilot-1": "a person who flies an aircraft or a spacecraft",
+        "pilot-2": "a person who advises on the planning of a project",
+        "current-1": "a steady flow of water, gas or air in one direction",
+        "current-2": "the flow of electricity through a conductor",
+    }
+    definition = pl.col("id").replace_strict(texts, default=pl.col("definition"))
+    project.update(left=pl.read_csv("harbour.csv").with_columns(definition=definition))
+    kinds = {
+        change.old.id: (change.kind, [sense.id for sense in change.new], bool(change.again))
+        for word in ("crane", "pilot", "current")
+        for change in project.entry(word, "noun").changes
+    }
+    gone = dict.fromkeys(("crane-2", "pilot-2"), ("deleted", [], False))
+    assert kinds == {id: ("reworded", [id], True) for id in texts} | gone
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_a_card_follows_both_senses_through_several_editions(bank, together):
+    right = {"right": dictionary("z bank: the land by a wide river", RIGHT[1])}
+    bank.update(left=dictionary("1 bank: sloping land beside a river", *LEFT[1:]))
+    left = {"left": dictionary("9 bank: sloping land beside a river or lake", *LEFT[1:])}
+    for edition in [left | right] if together else [left, right]:
+        bank.update(**edition)
+    assert [[new.id for new in card.new] for card in cards(bank).values()] == [["9"], ["z"]]
+    assert cards(bank)["1"].earlier[0].reworded.id == "z"
+    reapply(bank, "1")
+    assert links(bank) == {("9", "z"): "exact", ("2", "b"): "narrower"}
+
+
+def test_a_rewording_is_found_after_the_wrong_file(bank):
+    bank.update(left=dictionary("7 bank: a row of switches"))
+    bank.update(left=dictionary("1 bank: sloping land beside a river", *LEFT[1:]))
+    assert [(card.kind, card.again) for card in cards(bank).values()] == [
+        ("reworded", [("1", "a", "exact")])
+    ]
+
+
+def test_a_change_across_headwords_is_settled_once(project):
+    project.decide(("quay-1", POCKET + "wharf-n1", "related"))
+    project.update(
+        left=pl.read_csv("harbour.csv").with_columns(pl.col("headword").replace("quay", "key"))
+    )
+    assert sorted(listed(project, "changed")) == ["key", "wharf"]
+    reapply(project, "quay-1", "wharf")
+    project.accept(project.entry("wharf"))
+    assert (listed(project, "changed"), links(project)) == ([], {("quay-1", "wharf-n1"): "related"})
+    project.undo()
+    assert sorted(listed(project, "changed")) == ["key", "wharf"]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"config": "word-overlap"},
+        {"model": "word-overlap"},
+        {"model": "standard"},
+        {"model": "./standard"},
+        {"config": {"model": "mine"}},
+    ],
+)
+def test_an_update_links_with_the_model_that_made_the_project(folder, monkeypatch, caplog, options):
+    for name in ("standard", "mine"):
+        shutil.copytree(MODEL, name)
+    project = glosslink.Project.create(folder / "p", "harbour.csv", "pocket.ttl", **options)
+    before = project.export("before.sssom.tsv")
+    project.update(left="harbour.csv")
+    (folder / "away").mkdir()
+    monkeypatch.chdir("away")
+    project.update(left=folder / "harbour.csv")
+    assert project.export("after.sssom.tsv").equals(before)
+    assert "changed since" not in caplog.text
+
+
+def test_an_update_says_when_the_model_has_changed(folder, caplog):
+    project = create("harbour.csv", "pocket.ttl", model=shutil.copytree(MODEL, "mine"))
+    glosslink.Model.load().save("mine")
+    project.update(left="harbour.csv")
+    assert "mine has changed since" in caplog.text
+
+
 def test_ids_made_from_content_and_new_examples(folder):
     left, right = dictionary(*LEFT).drop("id"), dictionary(*RIGHT)
-    project = Project.create("p", left, right)
+    project = create(left, right)
     project.accept(project.entry("bank"))
     before = standing(project)
     project.update(left=left.reverse().with_columns(example=pl.lit("Down by the bank.")))
@@ -99,7 +243,7 @@ def test_twins_keep_their_decisions_only_while_their_ids_tell_them_apart(folder,
         texts = ["a mass of fog", "land by a river", "land by a river"]
         return dictionary(*(f"{id} bank: {text}" for id, text in zip(ids, texts, strict=True)))
 
-    project = Project.create("p", twins("123"), dictionary(*RIGHT))
+    project = create(twins("123"), dictionary(*RIGHT))
     project.accept(project.entry("bank"), [("2", "a", "exact")])
     project.update(left=twins(ids))
     assert (links(project), project.queue().total) == (expected, 0 if expected else 1)

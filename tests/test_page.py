@@ -1,71 +1,23 @@
 """The main flows, in Chromium."""
 
 import resource
-import shutil
-from pathlib import Path
 
 import polars as pl
-import pytest
-from conftest import require
-from playwright.sync_api import expect, sync_playwright
-from reviewing import POCKET, dictionary, example_project, links, servers, standing  # noqa: F401
-
-from glosslink.project.project import Project
-
-OFFLINE = ("quic", "background-networking", "component-update", "sync", "gpu")
-expect.set_options(timeout=20_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = require(Path(shutil.which("chromium") or "chromium"), "install chromium")
-    with sync_playwright() as playwright:
-        flags = [f"--disable-{feature}" for feature in OFFLINE]
-        yield playwright.chromium.launch(executable_path=program, args=flags)
-
-
-@pytest.fixture
-def visit(browser, serve):
-    """Opens a tab. No tab may throw, or ask anything of another server."""
-    context, faults = browser.new_context(viewport={"width": 1366, "height": 680}), []
-
-    def open(project, headword=None, server=None):
-        page = context.new_page()
-        page.server = server or serve("--project", project.path)
-        own = page.server.address
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("request", lambda request: own in request.url or faults.append(request.url))
-        page.goto(own + (f"#{project.entry(headword).number}" if headword else ""))
-        expect(page.locator("h1")).to_contain_text(headword or project.queue().entries[0].headword)
-        return page
-
-    yield open
-    context.close()
-    assert faults == []
-
-
-def press(page, keys):
-    for key in keys.split():
-        page.keyboard.press(key)
-
-
-def shows(page, selector, text):
-    expect(page.locator(selector)).to_contain_text(text)
-
-
-def click(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+from browsing import chromium, click, poll, press, shows, visits  # noqa: F401
+from playwright.sync_api import expect
+from reviewing import POCKET, create, dictionary, example_project, links, listed, servers, standing  # noqa: F401
 
 
 def test_a_whole_review_with_one_key_and_its_export(project, visit):
-    proposed, page = project.to_polars(), visit(project)
+    page, seen = visit(project), 0
     for done in range(12):
         shows(page, "#counts", f"{done} of 12 entries")
+        seen += page.locator("#left .chip.proposed").count()  # learning may change what comes
         accepted = page.url
         press(page, "Enter")
         expect(page).not_to_have_url(accepted)  # a key pressed sooner would not count
     shows(page, "#blank", "The review is finished")
-    assert len(links(project)) == len(proposed)
+    assert len(links(project)) == seen
     press(page, "e")
     with page.expect_download() as download:
         click(page, "Download")
@@ -124,19 +76,25 @@ def test_editing_by_mouse_and_linking_across_headwords(project, visit):
 
 
 def test_filters_and_bulk(project, visit):
-    page, seen = visit(project), project.bulk(0.9)
+    page, seen = visit(project), project.bulk(0.8)
     page.get_by_label("Part of speech").select_option("adjective")
     expect(page.locator("#queue .word")).to_have_text(["current"])
     page.get_by_label("Relation").select_option("related")
     shows(page, "#blank", "Nothing left in this list")
     click(page, "Back to the queue")
     click(page, "Bulk accept")
+    page.get_by_role("slider").fill("80")
     shows(page, "dialog", f"{seen.precision:.0%}expected precision")
     assert links(project) == {}
     click(page, f"Accept {seen.links} links")
     shows(page, "#toast", "Accepted in bulk")
     assert len(links(project)) == seen.links
     press(page, "b")
+    click(page, "Spot-check them")
+    expect(page.locator("#queue .word")).to_have_count(len(listed(project, "bulk")))
+    shows(page, "#gutter", "same · bulk")
+    press(page, "b")
+    shows(page, "dialog", "the list's filters do not apply")
     page.locator("dialog").get_by_role("button", name="Undo").click()
     shows(page, "#toast", "Undid")
     assert links(project) == {}
@@ -144,11 +102,7 @@ def test_filters_and_bulk(project, visit):
 
 def test_a_stale_tab_is_told_and_disagreements_show(project, visit):
     first = visit(project, "bank")
-    second = visit(project, "bank", first.server)
-    press(second, "v")
-    second.get_by_label("You are reviewing as").fill("编辑-2")
-    press(second, "Enter")
-    expect(second.locator("dialog")).to_be_hidden()
+    second = visit(project, "bank", first.server, "编辑-2")
     press(second, "3")
     shows(second, "#verdict", "Decided by 编辑-2")
     press(first, "Enter")
@@ -159,6 +113,7 @@ def test_a_stale_tab_is_told_and_disagreements_show(project, visit):
     assert [action.kind for action in project.history()] == ["decide", "decide"]
     press(first, "v")
     shows(first, "dialog", "0.00Krippendorff's alpha")
+    poll(second)
     shows(second, "#alert", "This entry has changed")
 
 
@@ -178,7 +133,10 @@ def test_a_failed_save_is_shown_and_can_be_tried_again(project, visit, serve):
     page.server.wait()
     press(page, "4")
     shows(page, "#alert", "The server does not answer")
-    serve("--project", project.path, port=page.server.port)
+    restarted = serve("--project", project.path, port=page.server.port)
+    press(page, "r")
+    shows(page, "#alert", "open the whole address that it printed last")
+    page.context.new_page().goto(restarted.address)
     press(page, "r")
     shows(page, "#gutter", "related")
     expect(page.locator("#alert")).to_be_empty()
@@ -207,7 +165,7 @@ def test_markup_other_scripts_sub_senses_and_a_long_entry(folder, visit):
     left = left.with_columns(
         parent=pl.when(id="2").then(pl.lit("1")), example=pl.when(id="1").then(pl.lit(markup))
     )
-    project = Project.create("p", left, dictionary(f"1 eye: {markup}", *many[::-1][:27]))
+    project = create(left, dictionary(f"1 eye: {markup}", *many[::-1][:27]))
     project.comment(project.entry("eye"), markup)
     page = visit(project, "eye")
     expect(page.locator("main").get_by_text(markup, exact=True)).to_have_count(4)

@@ -1,34 +1,21 @@
-import sqlite3
-from contextlib import closing
+from dataclasses import replace
 
 import polars as pl
 import pytest
-from conftest import ROOT
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
-from reviewing import POCKET, copy_of, dictionary, example_project, links, standing  # noqa: F401
+from reviewing import MODEL, POCKET, create, dictionary, example_project, links, listed, standing  # noqa: F401
 from test_docs import test_examples_run as run_page
 
 import glosslink
 from glosslink import GlosslinkError
-from glosslink.formats import links as link_files
 from glosslink.project.agreement import alpha
 from glosslink.project.log import Conflict
 from glosslink.project.project import Project
-from glosslink.project.queue import Filter
-from glosslink.relations import LABELS
 from glosslink.storage import contents
-
-STORED = ROOT / "tests/stored/project-1"
-
-
-def listed(project, *arguments, **wanted):
-    return [item.headword for item in project.queue(Filter(*arguments, **wanted)).entries]
 
 
 def test_a_new_project_proposes_what_link_gives(project):
     columns = ["left_id", "right_id", "relation", "confidence"]
-    linked = glosslink.link("harbour.csv", "pocket.ttl")
+    linked = glosslink.link("harbour.csv", "pocket.ttl", model=MODEL)
     assert {*project.to_polars()[columns].rows()} == {*linked.to_polars()[columns].rows()}
     assert project.to_polars(reviewed=True).is_empty()
     assert contents.lexicons(project.path)[0].senses.equals(linked.left.senses)
@@ -95,14 +82,14 @@ def test_filters(project):
         ["quay", "wharf"],
     ]
     doubtful = project.to_polars().filter(
-        pl.col("model_confidence") < 0.9, pl.col("relation") != "none"
+        pl.col("model_confidence") < 0.8, pl.col("relation") != "none"
     )
-    assert {*listed(project, "all", high=0.9)} == {*doubtful["headword"]} != set()
+    assert {*listed(project, "all", high=0.8)} == {*doubtful["headword"]} != set()
 
 
 def test_an_entry_is_found_by_any_of_its_spellings(folder):
     left, right = dictionary("1 colour: a shade or tint"), dictionary("1 color: a tint")
-    project = Project.create("p", left, right, blocking="approximate")
+    project = create(left, right, blocking="approximate")
     assert [listed(project, search=word) for word in ("colou", "color")] == [["colour"]] * 2
     assert project.entry("color") == project.entry("colour")
 
@@ -114,6 +101,7 @@ def test_bulk_accepts_what_it_showed_and_is_undone_in_one_step(project):
     assert (seen.links, seen.precision) == (len(sure), pytest.approx(sure["confidence"].mean()))
     project.accept_bulk(seen)
     assert len(links(project)) == seen.links > 0
+    assert {*listed(project, "bulk")} == {*sure["headword"]}
     assert before.items() <= standing(project).items()
     with pytest.raises(Conflict):
         project.accept_bulk(seen)
@@ -131,32 +119,69 @@ def test_a_stale_view_cannot_overwrite_a_newer_decision(project):
     assert standing(project) == {("bank-1", "bank-n2"): "narrower"}
 
 
-PAIRS = [(f"bank-{left}", f"bank-n{right}") for left in (1, 2) for right in (1, 2)]
-STEP = st.sampled_from(["undo", "redo"]) | st.tuples(
-    st.sampled_from(PAIRS), st.sampled_from([*LABELS, None])
-)
+BANK = "bank-1", POCKET + "bank-n2"
 
 
-@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.lists(st.tuples(st.sampled_from(["editor-1", "editor-2"]), STEP), max_size=14))
-def test_the_latest_decision_that_is_not_undone_stands(project, steps):
-    path, done, undone = project.path.with_name("copy"), [], {"editor-1": [], "editor-2": []}
-    path.write_bytes(project.path.read_bytes())
-    for turn, (name, step) in enumerate(steps):
-        own, opened = [row for row in done if row[1] == name], Project(path, name)
-        if step == "undo":
-            assert bool(opened.undo()) == bool(own)
-            undone[name] += own[-1:]
-            done = [row for row in done if row not in own[-1:]]
-        elif step == "redo":
-            assert bool(opened.redo()) == bool(undone[name])
-            done = sorted(done + undone[name][-1:])
-            undone[name] = undone[name][:-1]
-        else:
-            opened.decide((step[0][0], POCKET + step[0][1], step[1]))
-            done, undone[name] = [*done, (turn, name, *step)], []
-    latest = {pair: relation for _, _, pair, relation in done}
-    assert standing(Project(path)) == {pair: label for pair, label in latest.items() if label}
+def test_clearing_and_lifting_take_back_only_ones_own_word(project):
+    second = Project(project.path, "editor-2")
+    project.decide((*BANK, "broader"))
+    for said, taken_back in [(BANK, "narrower"), (("bank-1", None), "none")]:
+        second.decide((*said, taken_back))
+        assert listed(project, "disputed") == ["bank"]
+        second.decide((*said, None))
+        assert standing(project) == {("bank-1", "bank-n2"): "broader"}
+        assert listed(project, "disputed") == []
+
+
+def test_lifting_a_mark_brings_back_what_was_decided_before(project):
+    project.decide((*BANK, "broader"), ("bank-1", POCKET + "bank-n1", "none"))
+    before = project.to_polars()
+    project.decide(("bank-1", None, "none"))
+    assert project.to_polars().filter(left_id="bank-1")["relation"].to_list() == ["none"] * 3
+    project.decide(("bank-1", None, None))
+    assert project.to_polars().equals(before)
+
+    project.decide((*BANK, "none"))
+    project.accept(project.entry("bank"))
+    project.decide(("bank-1", None, None))
+    assert standing(project)["bank-1", "bank-n2"] == "none"
+    assert ("bank-1", None) not in standing(project)
+
+
+def test_accepting_a_one_sided_entry_marks_its_senses(project):
+    project.accept(project.entry("quay"))
+    project.accept(project.entry("wharf"))
+    assert standing(project) == {("quay-1", None): "none", (None, "wharf-n1"): "none"}
+
+
+def test_search_puts_the_word_itself_first_and_ignores_strokes(folder):
+    words = ["ano", "anode", "Año", "año", "łódź", "smørrebrød"]
+    project = create(*[dictionary(*(f"{n} {word}: a thing" for n, word in enumerate(words)))] * 2)
+    for word in ("ano", "año", "an\u0303o"):
+        wanted = "ano" if word == "ano" else "año"
+        assert listed(project, search=word)[0].lower() == wanted
+        assert project.search("left", word)[0].headword == project.entry(word).headword.lower()
+    assert listed(project, search="lodz") + listed(project, search="smorre") == words[-2:]
+
+
+def test_a_blind_reviewer_sees_only_the_proposals_and_their_own_work(project):
+    fresh, second = project.entry("bank"), Project(project.path, "editor-2", blind=True)
+    project.accept(fresh, [(*BANK, "broader"), ("bank-3", POCKET + "wharf-n1", "related")])
+    project.comment(fresh, "It is wider.")
+    seen = second.entry("bank")
+    assert seen == replace(fresh, version=seen.version, errors=pytest.approx(fresh.errors))
+    second.decide(("bank-3", None, "none"))
+    assert [sense.guest for sense in second.entry("bank").right] == [False, False]
+    second.accept(second.entry("bank"))
+    assert not second.entry("bank").disputed and project.entry("bank").disputed
+    with pytest.raises(GlosslinkError, match="blind"):
+        listed(second, "disputed")
+
+    # Agreeing afterwards, with open eyes, does not improve the blind figure.
+    blind = project.agreement().blind
+    assert (blind.pairs, blind.disputed) == (7, 3)
+    project.accept(project.entry("bank"))
+    assert (project.agreement().overall.disputed, project.agreement().blind) == (1, blind)
 
 
 def test_disagreements_last_until_the_reviewers_agree(project):
@@ -202,7 +227,7 @@ def test_learning_changes_proposals_and_never_decisions(folder):
         )
     )
     right = dictionary(*(f"b{w} {w}: a small boat of {w}" for w in words))
-    project = Project.create("p", left, right)
+    project = create(left, right)
     assert project.entry(words[-1]).links[0].relation != "related"
     project.accept_bulk(project.bulk(0.5))
     project.learn()
@@ -216,25 +241,6 @@ def test_learning_changes_proposals_and_never_decisions(folder):
     assert (standing(project), project.history()) == (before, log)
     project.accept(unread)
     assert links(project)[f"a{words[-1]}0", f"b{words[-1]}"] == unread.links[0].relation
-
-
-def test_export_marks_each_row(project, cli):
-    project.decide(
-        ("bank-1", POCKET + "bank-n2", "broader"), ("tide-1", POCKET + "tide-n1", "none")
-    )
-    project.decide(("crane-1", None, "none"))
-    project.comment(project.entry("bank"), "=1+1")
-    said = cli("export harbour.glosslink -o all.csv").stderr
-    table = pl.read_csv("all.csv")
-    assert f"1 reviewed, {len(table) - 4} proposed, 2 rejected" in said
-    assert table.filter(left_id="bank-1")[
-        "relation", "confidence", "status", "reviewer", "comment"
-    ].rows() == [("broader", 1, "reviewed", "editor-1", "editor-1: =1+1")]
-    assert table.filter(left_id="crane-1")["relation"].to_list() == ["none", "none"]
-    for suffix in ("sssom.tsv", "xlsx", "jsonl"):
-        project.export(f"reviewed.{suffix}", reviewed=True)
-        back = link_files.read(f"reviewed.{suffix}")["left_id", "right_id", "relation"]
-        assert {*back.rows()} == {*table.filter(status="reviewed")[back.columns].rows()}
 
 
 def test_a_project_serves_as_known_links_and_as_training_data(project):
@@ -263,39 +269,6 @@ def test_a_bad_decision_saves_nothing(project, ruling, message):
     with pytest.raises(GlosslinkError, match=message):
         project.decide(("tide-1", None, "none"), ruling)
     assert project.history() == []
-
-
-def test_files_that_must_not_be_opened_or_replaced(project, cli, save):
-    whole = project.path.read_bytes()
-    assert (
-        "exists already"
-        in cli("review harbour.csv pocket.ttl --project harbour.glosslink --port 0", 1).stderr
-    )
-    with pytest.raises(GlosslinkError, match="uses that file"):
-        project.export(project.path)
-    assert project.path.read_bytes() == whole
-    with closing(sqlite3.connect(save("later", whole))) as db:
-        db.execute("PRAGMA user_version = 99")
-    faults = {
-        "later": "format 99",
-        "absent": "no such project",
-        "harbour.csv": "not a glosslink project",
-        save("empty", ""): "not a glosslink project",
-        save("cut", whole[:20_000]): "malformed",
-    }
-    for name, message in faults.items():
-        with pytest.raises(GlosslinkError, match=f"{name}: .*{message}"):
-            Project(name)
-
-
-def test_a_stored_project_still_opens_and_updates(folder):
-    project = copy_of(STORED / "harbour.glosslink", folder)
-    expected = pl.read_csv(STORED / "links.csv")
-    assert project.to_polars()[expected.columns].equals(expected)
-    assert (listed(project, "changed"), listed(project, "disputed")) == (["bank"], ["net"])
-    before = standing(project)
-    project.update(right="pocket.ttl")
-    assert standing(project) == before
 
 
 def test_the_tutorial_runs(folder):

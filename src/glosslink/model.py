@@ -3,8 +3,8 @@
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import lru_cache, partial
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
 from zipfile import BadZipFile
@@ -26,6 +26,8 @@ class Model:
     config: Config
     scorer: Scorer
     name: str = "own"  # as it was asked for, or that of a scorer that takes its place
+    source: str | None = None  # what loads a trained one again: a shipped name, or a full path
+    digest: str | None = None  # of the files that it was loaded from
 
     @classmethod
     def load(cls, source: "ModelSource" = DEFAULT, config: ConfigSource | None = None) -> "Model":
@@ -43,9 +45,9 @@ class Model:
                 )
         shipped = sorted(manifest.parent.name for manifest in SHIPPED.glob(f"*/{MANIFEST}"))
         if source in shipped:
-            folder, read = SHIPPED / source, _shipped
+            folder, read, found = SHIPPED / source, _shipped, str(source)
         elif Path(source, MANIFEST).is_file():
-            folder, read = Path(source), _scorer
+            folder, read, found = Path(source), _scorer, str(Path(source).resolve())
         elif source in SYSTEMS:
             return _untrained(Config().updated(source).updated(changes), str(source))
         else:
@@ -53,7 +55,11 @@ class Model:
                 f"{source}: no such model: expected {', '.join(shipped)}, a system that needs no "
                 f"training, or a folder with a {MANIFEST}"
             )
-        return _changed(_manifest(folder)[0], changes, partial(read, folder), str(source))
+        own, digests = _manifest(folder)
+        digest = sha256(json.dumps(digests, sort_keys=True).encode()).hexdigest()
+        return _changed(
+            own, changes, lambda new: cls(new, read(folder, new.scorer), str(source), found, digest)
+        )
 
     def save(self, folder: PathLike) -> None:
         """Write the model, in place of any earlier model there."""
@@ -73,10 +79,12 @@ class Model:
     def configured(self, changes: ConfigSource | None) -> "Model":
         """This model with other settings. Another scorer must be one that needs no training."""
 
-        def scorer(stage: ScorerStage) -> Scorer:
-            return self.scorer if stage == self.config.scorer else stage.load(self.scorer.files())
+        def adjusted(config: Config) -> Model:
+            if config.scorer == self.config.scorer:
+                return replace(self, config=config)
+            return replace(self, config=config, scorer=config.scorer.load(self.scorer.files()))
 
-        return _changed(self.config, Changes.read(changes), scorer, self.name)
+        return _changed(self.config, Changes.read(changes), adjusted)
 
 
 ModelSource = PathLike | Model
@@ -100,13 +108,11 @@ def _files(folder: Path) -> set[str]:
         return set()
 
 
-def _changed(
-    own: Config, changes: Changes, scorer: Callable[[ScorerStage], Scorer], name: str
-) -> Model:
+def _changed(own: Config, changes: Changes, model: Callable[[Config], Model]) -> Model:
     config = own.updated(changes)
     adjusted = {key: value for key, value in config.scorer if key in own.scorer.adjustable}
     if config.scorer == own.scorer.model_copy(update=adjusted):
-        return Model(config, scorer(config.scorer), name)
+        return model(config)
     if config.scorer.learns and config.scorer.name == own.scorer.name:
         raise GlosslinkError(
             f"{changes.name}: the scorer's settings differ from the model's; "

@@ -1,5 +1,6 @@
 """The commands that work on a review project."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
@@ -40,12 +41,14 @@ def review(
     threshold: Threshold = None,
     reviewer: Reviewer = None,
     host: Annotated[
-        str, Option(metavar="ADDRESS", help="Listen here. Any but loopback needs the token.")
+        str, Option(metavar="ADDRESS", help="Listen here. Colleagues need more than loopback.")
     ] = "127.0.0.1",
     port: Annotated[int, Option(metavar="N", min=0, max=65535, help="0 is any free port.")] = 8470,
     token: Annotated[
         str | None,
-        Option(metavar="TEXT", envvar="GLOSSLINK_TOKEN", help="Default: made up where needed."),
+        Option(
+            metavar="TEXT", envvar="GLOSSLINK_TOKEN", help="What visitors need. Default: made up."
+        ),
     ] = None,
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
 ) -> None:
@@ -59,7 +62,7 @@ def review(
     linking = (lang, columns, blocking, config, constraint, threshold)
     if not left and (model != "standard" or any(option is not None for option in linking)):
         raise GlosslinkError("options for linking, such as --model, are for a new project")
-    token = listening.token_for(host, token)
+    token = listening.new_token() if token is None else listening.checked(token)
     with listening.listen(host, port) as listener:
         if left and right:
             from glosslink.cli import terminal
@@ -89,19 +92,32 @@ def export(
     reviewed: Annotated[
         bool, Option("--reviewed", help="Leave out the proposals that nobody has reviewed.")
     ] = False,
+    no_bulk: Annotated[
+        bool, Option("--no-bulk", help="Leave out the links that were accepted in bulk.")
+    ] = False,
+    with_none: Annotated[
+        bool, Option("--with-none", help="Write rejections, and senses with no counterpart, too.")
+    ] = False,
 ) -> None:
-    """Write a project's decisions and standing proposals, in any link format."""
+    """Write a project's links, decided and proposed, in any link format."""
     from glosslink.cli import terminal
     from glosslink.project.project import Project
 
-    table = Project(project).export(output, reviewed=reviewed)
-    proposed, unlinked = len(table.filter(status="proposed")), table.filter(relation="none")
-    rejected = len(unlinked.drop_nulls(["left_id", "right_id"]))
+    opened = Project(project)
+    with terminal.progress():
+        table = opened.export(output, reviewed=reviewed, with_bulk=not no_bulk, with_none=with_none)
+    links = Counter(status for status, it in table["status", "relation"].rows() if it != "none")
     terminal.note(
-        f"Wrote {output}. Links: {len(table) - proposed - len(unlinked):,} reviewed, "
-        f"{proposed:,} proposed, {rejected:,} rejected. "
-        f"Senses with no counterpart: {len(unlinked) - rejected:,}"
+        f"Wrote {output}. Links: {links['reviewed']:,} reviewed, "
+        f"{links['bulk']:,} accepted in bulk, {links['proposed']:,} proposed"
     )
+    unlinked = (table if with_none else opened.to_polars()).filter(relation="none")
+    rejected = len(unlinked.drop_nulls(["left_id", "right_id"]))
+    if len(unlinked):
+        terminal.note(
+            f"Rejections: {rejected:,}. Senses with no counterpart: {len(unlinked) - rejected:,}"
+            + ("" if with_none else ". Both were left out; --with-none writes them")
+        )
 
 
 @app.command()

@@ -1,6 +1,5 @@
 """The page's requests, each a call on the project."""
 
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Literal
@@ -12,27 +11,35 @@ from fastapi.responses import HTMLResponse
 from pydantic import BaseModel
 from pydantic_core import to_json
 
+from glosslink.errors import GlosslinkError
 from glosslink.project.deciding import Bulk, Ruling
 from glosslink.project.log import Conflict
 from glosslink.project.project import Project
 from glosslink.project.queue import Filter
 from glosslink.storage.store import Side
 
-PRESENT_SECONDS = 30  # after a reviewer's page last asked for the status
+NOBODY = "(no name)"
 
 router = APIRouter()
+
+Text = Annotated[str | None, Header(max_length=1000)]
 
 
 def _project(
     request: Request,
-    x_reviewer: Annotated[str | None, Header()] = None,
-    x_project: Annotated[str | None, Header()] = None,
+    x_reviewer: Text = None,
+    x_project: Text = None,
+    x_request: Text = None,
+    x_blind: Annotated[bool, Header()] = False,
 ) -> Project:
-    served: Project = request.app.state.project
-    project = Project(served.path, unquote(x_reviewer) if x_reviewer else served.reviewer)
+    """A page that has not said who is reviewing may only read."""
+    if request.method != "GET" and not x_reviewer:
+        raise GlosslinkError("say who is reviewing first")
+    name = unquote(x_reviewer) if x_reviewer else NOBODY
+    project = Project(request.app.state.project.path, name, blind=x_blind)
     if x_project not in (None, project.identity):
         raise Conflict("another project is served at this address now; reload the page")
-    return project
+    return project.once(x_request)
 
 
 Opened = Annotated[Project, Depends(_project)]
@@ -54,21 +61,19 @@ def status(
     project: Opened, request: Request, entry: Annotated[int | None, Query(ge=1, lt=2**63)] = None
 ) -> Response:
     """The page asks every few seconds, which also tells the others which entry it has open."""
-    state, now, found = request.app.state, time.monotonic(), project.status(entry)
-    state.present[project.reviewer] = entry, now
-    others = {
-        name: number
-        for name, (number, seen) in list(state.present.items())
-        if name != project.reviewer and now - seen < PRESENT_SECONDS
-    }
+    state, found = request.app.state, project.status(entry)
+    presence, owner = state.presence, state.project.reviewer
+    if named := project.reviewer != NOBODY:
+        presence.note(project.reviewer, entry)
     more = {
         "entry": entry,
         "project": project.identity,
         "file": project.path.name,
         "names": {side: Path(name).name for side, name in project.names.items()},
-        "reviewer": project.reviewer,
-        "shared": state.shared,
-        "others": others,
+        "reviewer": project.reviewer if named else None,
+        "owner": owner,
+        "owner_came": presence.knows(owner),
+        "others": presence.others(project.reviewer),
         "learning": state.learner.poll(found.progress.entries["done"], found.learned),
     }
     return _json(vars(found) | more)
@@ -79,14 +84,31 @@ def queue(project: Opened, wanted: Annotated[Filter, Depends()], limit: Limit = 
     return _json(project.queue(wanted, limit=limit))
 
 
+@router.get("/api/next")
+def next_entry(
+    project: Opened,
+    request: Request,
+    wanted: Annotated[Filter, Depends()],
+    start: Annotated[int, Query(ge=0, le=5000)] = 0,
+) -> Response:
+    """The entry to open, from a place in the list on. It is the reviewer's from now."""
+
+    def numbers() -> list[int]:
+        listed = [item.number for item in project.queue(wanted, limit=start + 50).entries]
+        return listed[start:] + listed[:start]
+
+    name = None if project.reviewer == NOBODY else project.reviewer
+    return _json(request.app.state.presence.claim(name, numbers))
+
+
 @router.get("/api/parts-of-speech")
 def parts_of_speech(project: Opened) -> Response:
     return _json(project.parts_of_speech())
 
 
 @router.get("/api/senses")
-def senses(project: Opened, side: Side, search: str) -> Response:
-    return _json(project.search(side, search))
+def senses(project: Opened, side: Side, search: str, limit: Limit = 50) -> Response:
+    return _json(project.search(side, search, limit=limit))
 
 
 @router.get("/api/entries/{number}")
@@ -96,7 +118,16 @@ def entry(project: Opened, number: Number) -> Response:
 
 @router.post("/api/entries/{number}/decide")
 def decide(project: Opened, number: Number, verdict: Verdict) -> Response:
-    project.decide(*verdict.rulings, seen=(number, verdict.version))
+    """Answers with the entry that shows the decision: another, if it is about guests alone."""
+    action = project.decide(*verdict.rulings, seen=(number, verdict.version))
+    return entry(project, (action and action.entry) or number)
+
+
+@router.post("/api/entries/{number}/changes/{change}/reapply")
+def reapply(
+    project: Opened, number: Number, change: Number, version: Annotated[int, Body(embed=True)]
+) -> Response:
+    project.reapply((number, version), change)
     return entry(project, number)
 
 
@@ -136,14 +167,31 @@ def agreement(project: Opened) -> Response:
     return _json(project.agreement())
 
 
+@router.get("/api/formats")
+def formats() -> Response:
+    """What each format cannot hold."""
+    from glosslink.formats.links.writing import FORMATS, cannot_hold
+
+    return _json({f".{format}": cannot_hold(format) for format in FORMATS})
+
+
 @router.get("/api/export")
 def export(
     project: Opened,
     suffix: Annotated[str, Query(pattern=r"^(\.[a-z]{1,8}){1,2}$")],
     reviewed: bool = False,
+    with_bulk: bool = True,
+    with_none: bool = False,
 ) -> Response:
+    from glosslink.project import exporting
+
+    # Not `project.export`: its guard reads the project's file as a plain one, and closing that
+    # would drop the locks that this process's other requests hold on it.
     with TemporaryDirectory() as folder:
-        project.export(file := Path(folder, f"links{suffix}"), reviewed=reviewed)
+        file = Path(folder, f"links{suffix}")
+        exporting.write(
+            project.path, file, reviewed=reviewed, with_bulk=with_bulk, with_none=with_none
+        )
         return Response(file.read_bytes(), media_type="application/octet-stream")
 
 

@@ -15,12 +15,13 @@ from fastapi.staticfiles import StaticFiles
 
 from glosslink.errors import GlosslinkError
 from glosslink.page.learner import Learner
+from glosslink.page.presence import Presence
 from glosslink.page.routes import router
 from glosslink.project.log import Conflict
 from glosslink.project.project import Project
 from glosslink.storage.store import File, StorageError
 from glosslink.web.guard import Guard
-from glosslink.web.listening import address, listen, run, token_for
+from glosslink.web.listening import address, checked, listen, new_token, run
 
 HOST, PORT = "127.0.0.1", 8470
 STATUSES = {Conflict: 409, StorageError: 507}
@@ -38,32 +39,32 @@ def review(
 ) -> None:
     """Serve a project's page until interrupted. Port 0 is any free one.
 
-    On any address but loopback, visitors need the `token`, which is made up unless given.
+    Visitors need the `token`, which is made up unless given.
     """
     opened = project if isinstance(project, Project) else Project(project)
-    token = token_for(host, token)
+    token = new_token() if token is None else checked(token)
     with listen(host, port) as listener:
         serve(opened, listener, token, browser)
 
 
-def serve(project: Project, listener: socket.socket, token: str | None, browser: bool) -> None:
-    url = address(listener) + (f"?token={quote(token, safe='')}" if token else "")
-    app = application(project, token)
-    print(f"Reviewing at {url}", flush=True)
+def serve(project: Project, listener: socket.socket, token: str, browser: bool) -> None:
+    url, ticket = f"{address(listener)}?token=", new_token()
+    app = application(project, token, ticket)
+    print(f"Reviewing at {url}{quote(token, safe='')}", flush=True)
     print("Every decision is saved as it is made. Ctrl+C stops the server.", file=sys.stderr)
     if browser:
-        Thread(target=webbrowser.open, args=[url], daemon=True).start()
+        Thread(target=webbrowser.open, args=[url + ticket], daemon=True).start()
     try:
         run(app, listener)
     finally:
         app.state.learner.stop()
 
 
-def application(project: Project, token: str | None = None) -> FastAPI:
+def application(project: Project, token: str | None = None, ticket: str | None = None) -> FastAPI:
     app = FastAPI(openapi_url=None)
     app.state.project, app.state.learner = project, Learner(project)
-    app.state.present, app.state.shared = {}, token is not None
-    app.add_middleware(Guard, token=token)
+    app.state.presence = Presence()
+    app.add_middleware(Guard, token=token, ticket=ticket)
     app.include_router(router)
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import combinations
 
-from glosslink.project.log import VERDICTS
+from glosslink.project.deciding import Ends
 from glosslink.storage.store import Database
 
 
@@ -19,8 +19,8 @@ class Overlap:
     alpha: float | None
 
     @classmethod
-    def of(cls, reviewers: Collection[str], verdicts: Iterable[dict[str, str]]) -> "Overlap":
-        said = ([unit[name] for name in reviewers if name in unit] for unit in verdicts)
+    def of(cls, reviewers: Collection[str], verdicts: Iterable[dict[str, str | None]]) -> "Overlap":
+        said = ([*filter(None, map(unit.get, reviewers))] for unit in verdicts)
         units = [labels for labels in said if len(labels) > 1]
         return cls(tuple(reviewers), len(units), sum(len({*u}) > 1 for u in units), alpha(units))
 
@@ -30,6 +30,7 @@ class Agreement:
     entries: dict[str, int]  # that each reviewer has worked on
     overall: Overlap
     pairwise: list[Overlap]
+    blind: Overlap  # of what each had said before they could see another's decision
 
 
 def alpha(units: Iterable[Collection[str]]) -> float | None:
@@ -57,9 +58,16 @@ def measure(db: Database) -> Agreement:
         SELECT left_sense, right_sense FROM decisions JOIN standing USING (left_sense, right_sense)
         WHERE left_sense AND right_sense GROUP BY 1, 2 HAVING count(*) > 1
     )"""
-    units: dict[tuple[int, int], dict[str, str]] = defaultdict(dict)
-    for row in db.execute(VERDICTS.format(repeated)):
-        if row["relation"] and not row["bulk"]:
-            units[row["left_sense"], row["right_sense"]][row["reviewer"]] = row["relation"]
-    pairwise = [Overlap.of(two, units.values()) for two in combinations(entries, 2)]
-    return Agreement(entries, Overlap.of(entries, units.values()), [o for o in pairwise if o.pairs])
+    last: dict[Ends, dict[str, str | None]] = defaultdict(dict)
+    unaided: dict[Ends, dict[str, str | None]] = defaultdict(dict)
+    told: set[tuple[Ends, str]] = set()
+    for row in db.execute(f"SELECT * FROM said WHERE {repeated} ORDER BY action"):
+        ends, name = (row["left_sense"], row["right_sense"]), row["reviewer"]
+        if not row["blind"] and last[ends].keys() - {name}:
+            told.add((ends, name))
+        last[ends][name] = None if row["bulk"] else row["relation"]
+        if (ends, name) not in told:
+            unaided[ends][name] = last[ends][name]
+    pairwise = [Overlap.of(two, last.values()) for two in combinations(entries, 2)]
+    overall, blind = (Overlap.of(entries, units.values()) for units in (last, unaided))
+    return Agreement(entries, overall, [two for two in pairwise if two.pairs], blind)

@@ -5,20 +5,28 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from glosslink.errors import GlosslinkError
-from glosslink.project import log
-from glosslink.storage.store import Database, Side, value
+from glosslink.project import log, senses
+from glosslink.project.log import Decision, Reviewer
+from glosslink.storage import derived
+from glosslink.storage.store import Database, value
 
 Label = Literal["exact", "broader", "narrower", "related", "none"]
-# Left id, right id, relation. One id of None: no counterpart. A relation of None: undecided again.
+# Left id, right id, relation. One id of None: no counterpart. A relation of None: taken back.
 Ruling = tuple[str | None, str | None, str | None]
+Ends = tuple[int, int]
 
 _SURE = """FROM open_proposals AS p WHERE confidence >= ?
-    AND (SELECT state FROM entries WHERE n = p.entry) = 'open'"""
+    AND (SELECT state FROM entries WHERE n = p.entry) = 'open'
+    AND NOT EXISTS (SELECT 1 FROM standing WHERE left_sense = p.left_sense AND right_sense = 0)
+    AND NOT EXISTS (SELECT 1 FROM standing WHERE left_sense = 0 AND right_sense = p.right_sense)"""
+_CANDIDATES = """entry IN (SELECT entry FROM members WHERE sense = :n)
+    AND :n IN (+left_sense, +right_sense)"""
 
 
 @dataclass(frozen=True)
 class Bulk:
-    """The proposed links with this `confidence` or more, outside skipped and changed entries."""
+    """The proposed links with this `confidence` or more, outside skipped and changed entries,
+    and but for those of a sense that was marked "no counterpart"."""
 
     confidence: float
     links: int
@@ -40,57 +48,50 @@ def check_version(db: Database, entry: int, seen: int) -> None:
         raise log.Conflict(f"the entry was {how}{who} after you opened it")
 
 
-def sense(db: Database, side: Side, id: str | None) -> int:
-    if id is None:
-        return 0
-    query = "SELECT n FROM senses WHERE side = ? AND id = ? AND position IS NOT NULL"
-    if (found := value(db, query, side, id)) is None:
-        raise GlosslinkError(f"the {side} dictionary has no sense '{id}'")
-    return found
-
-
-def decide(db: Database, reviewer: str, entry: int | None, rulings: Iterable[Ruling]) -> None:
-    """A mark of "no counterpart" rules out all pairs of its sense, and lifting it reopens them."""
-    decisions: dict[tuple[int, int], tuple[str | None, bool]] = {}
-    for ends, relation in _resolved(db, rulings).items():
-        if 0 in ends:
-            for pair, shown in _pairs_of(db, max(ends)).items():
-                if relation or shown == "none":
-                    decisions[pair] = relation, shown == "none"
-        decisions[ends] = relation, False
-    if not decisions:
+def decide(db: Database, by: Reviewer, entry: int | None, rulings: Iterable[Ruling]) -> int:
+    """A mark of "no counterpart" rules out its sense's pairs, for as long as it is not lifted."""
+    given = _resolved(db, rulings)
+    if not given:
         raise GlosslinkError("there is nothing to decide")
-    first = next(iter(decisions))
-    entry = entry or value(db, "SELECT entry FROM members WHERE sense = ?", first[0] or first[1])
-    rows = [(*ends, *decision) for ends, decision in decisions.items()]
-    log.record(db, reviewer, "decide", entry, decisions=rows)
+    decisions = {}
+    for n in (max(ends) for ends, made in given.items() if 0 in ends and made.relation):
+        shown = _shown(db, by, "(left_sense = :n OR right_sense = :n)", _CANDIDATES, n)
+        for ends, pair in shown.items():
+            decisions[ends] = Decision(*ends, "none", pair.relation == "none" and pair.implied, n)
+    home = "SELECT entry FROM members WHERE sense IN (?, ?) ORDER BY entry IS NOT ?, sense"
+    entry = value(db, home, *next(iter(given)), entry) or entry
+    return log.record(db, by, "decide", entry, decisions=(decisions | given).values())
 
 
-def accept(db: Database, reviewer: str, entry: int, links: Iterable[Ruling]) -> None:
+def accept(db: Database, by: Reviewer, entry: int, links: Iterable[Ruling]) -> int:
     """Confirm the links that the reviewer saw, whatever is proposed by now, and rule out the rest.
 
     A sense that is left with no link, and with no candidate elsewhere, has no counterpart.
     """
-    rows = db.execute(
-        """SELECT left_sense, right_sense, coalesce(implied, 1) FROM pairs
-        LEFT JOIN standing USING (left_sense, right_sense) WHERE entry = ?""",
-        (entry,),
+    ours = (
+        "(left_sense, right_sense) IN (SELECT left_sense, right_sense FROM pairs WHERE entry = :n)"
     )
-    decisions: dict[tuple[int, int], tuple[str | None, bool]] = {
-        (left, right): ("none", implied) for left, right, implied in rows
+    decisions = {
+        ends: pair._replace(relation="none")
+        for ends, pair in _shown(db, by, ours, "entry = :n", entry).items()
     }
-    decisions |= {ends: (relation, False) for ends, relation in _resolved(db, links).items()}
-    linked = {n for ends, (relation, _) in decisions.items() if relation != "none" for n in ends}
-    senses = db.execute(
+    decisions |= _resolved(db, links)
+    linked = {n for ends, made in decisions.items() if made.relation != "none" for n in ends}
+    members = db.execute(
         """SELECT n, side FROM members JOIN senses ON n = sense WHERE entry = ?
         AND (SELECT count(*) FROM members AS other WHERE other.sense = n) = 1""",
         (entry,),
     )
-    paired = {n for ends in decisions for n in ends}
-    for n, side in senses:
-        if n in paired and n not in linked:
-            decisions[(n, 0) if side == "left" else (0, n)] = "none", True
-    log.record(db, reviewer, "accept", entry, "", [(*e, *d) for e, d in decisions.items()])
+    for n, side in members:
+        if n not in linked:
+            left, right = (n, 0) if side == "left" else (0, n)
+            decisions[left, right] = Decision(left, right, "none", implied=True)
+    return log.record(db, by, "accept", entry, decisions=decisions.values())
+
+
+def note(db: Database, by: Reviewer, kind: str, entry: int, text: str) -> int:
+    version(db, entry)
+    return log.record(db, by, kind, entry, text)
 
 
 def preview(db: Database, confidence: float) -> Bulk:
@@ -100,18 +101,17 @@ def preview(db: Database, confidence: float) -> Bulk:
     return Bulk(confidence, *db.execute(f"SELECT {figures} {_SURE}", (confidence,)).fetchone())
 
 
-def accept_bulk(db: Database, reviewer: str, seen: Bulk) -> None:
+def accept_bulk(db: Database, by: Reviewer, seen: Bulk) -> int | None:
     if preview(db, seen.confidence) != seen:
         raise log.Conflict("the proposals have changed since you saw the count")
-    if seen.links:
-        rows = db.execute(
-            f"SELECT left_sense, right_sense, proposed, 0 {_SURE}", (seen.confidence,)
-        )
-        text = f"{seen.links:,} link{'s' * (seen.links > 1)} at {seen.confidence:.0%} or more"
-        log.record(db, reviewer, "bulk", None, text, rows.fetchall())
+    if not seen.links:
+        return None
+    rows = db.execute(f"SELECT left_sense, right_sense, proposed {_SURE}", (seen.confidence,))
+    text = f"{seen.links:,} link{'s' * (seen.links > 1)} at {seen.confidence:.0%} or more"
+    return log.record(db, by, "bulk", None, text, [Decision(*row) for row in rows])
 
 
-def _resolved(db: Database, rulings: Iterable[Ruling]) -> dict[tuple[int, int], str | None]:
+def _resolved(db: Database, rulings: Iterable[Ruling]) -> dict[Ends, Decision]:
     resolved = {}
     for left, right, relation in rulings:
         if relation not in (*get_args(Label), None):
@@ -119,17 +119,24 @@ def _resolved(db: Database, rulings: Iterable[Ruling]) -> dict[tuple[int, int], 
         missing = [left, right].count(None)
         if missing == 2 or (missing and relation not in ("none", None)):
             raise GlosslinkError("a link needs two senses, and 'no counterpart' needs one")
-        resolved[sense(db, "left", left), sense(db, "right", right)] = relation
+        ends = senses.number(db, "left", left), senses.number(db, "right", right)
+        resolved[ends] = Decision(*ends, relation)
     return resolved
 
 
-def _pairs_of(db: Database, n: int) -> dict[tuple[int, int], str]:
-    """The sense's candidates and links, with the relation that each has now."""
+def _shown(db: Database, by: Reviewer, decided: str, scored: str, n: int) -> dict[Ends, Decision]:
+    """Pairs as the reviewer sees them: the `scored` ones, and the `decided` ones that stand.
+    Those on which the reviewer sees no decision count as implied."""
     rows = db.execute(
-        """SELECT left_sense, right_sense, proposed FROM members JOIN pairs USING (entry)
-        WHERE sense = ?1 AND ?1 IN (+left_sense, +right_sense)
-        UNION ALL SELECT left_sense, right_sense, relation FROM standing
-        WHERE left_sense = ?1 AND right_sense != 0 OR right_sense = ?1 AND left_sense != 0""",
-        (n,),
+        f"""SELECT left_sense, right_sense, proposed, 1 FROM pairs WHERE {scored}
+        UNION ALL SELECT left_sense, right_sense, 'none', 1 FROM standing WHERE {decided}
+        AND NOT EXISTS (
+            SELECT 1 FROM pairs
+            WHERE left_sense = standing.left_sense AND right_sense = standing.right_sense
+        )
+        UNION ALL SELECT left_sense, right_sense, seen.relation, seen.implied
+        FROM ({derived.prevailing(f"{decided} AND {log.VISIBLE}")}) AS seen
+        JOIN standing USING (left_sense, right_sense)""",
+        {"n": n, "sight": by.sight},
     )
-    return {(left, right): relation for left, right, relation in rows}
+    return {(row[0], row[1]): Decision(*row) for row in rows if row[0] and row[1]}

@@ -1,40 +1,24 @@
 """An entry as a reviewer sees it."""
 
 from collections import defaultdict
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from sqlite3 import Row
 from typing import Any
 
 from glosslink.errors import GlosslinkError
 from glosslink.explaining import reasons
-from glosslink.project import log
-from glosslink.project.deciding import Ruling
-from glosslink.storage.store import Database, Side
+from glosslink.project import changes, log, senses
+from glosslink.project.changes import Change
+from glosslink.project.deciding import Ends
+from glosslink.project.senses import Sense
+from glosslink.storage import derived
+from glosslink.storage.store import Database
 
-_MEMBERS = "SELECT sense FROM members WHERE entry = ?1"
-_OURS = f"(left_sense IN ({_MEMBERS}) OR right_sense IN ({_MEMBERS}))"
-
-
-@dataclass(frozen=True)
-class Sense:
-    side: Side
-    id: str
-    headword: str
-    pos: str
-    definition: str
-    example: str
-    labels: str
-    language: str
-    parent: str
-    guest: bool = False  # it belongs to another entry, and is linked to this one
-    no_counterpart: bool = False
-
-    @classmethod
-    def of(cls, row: Row, **marks: Any) -> "Sense":
-        return cls(**{name: row[name] for name in _STORED}, **marks)
-
-
-_STORED = [field.name for field in fields(Sense) if field.type is not bool]
+_MEMBERS = "SELECT sense FROM members WHERE entry = :entry"
+_OURS = f"""(left_sense, right_sense) IN (
+    SELECT left_sense, right_sense FROM standing
+    WHERE left_sense IN ({_MEMBERS}) OR right_sense IN ({_MEMBERS})
+) AND {log.VISIBLE}"""
 
 
 @dataclass(frozen=True)
@@ -43,22 +27,14 @@ class Pair:
     right_id: str
     relation: str  # as decided, or else as proposed
     status: str  # proposed, reviewed, implied (by accepting the entry) or bulk
-    reviewer: str | None
+    reviewer: str | None  # whose decision stands
+    reviewers: list[str]  # all who have decided it
     verdicts: dict[str, str]  # what each reviewer says, where they disagree
     proposed: str | None  # None, like the confidences, for a pair that was no candidate
     confidence: float | None
     relation_confidence: float | None
     shared: str
     reasons: list[str]
-
-
-@dataclass(frozen=True)
-class Change:
-    kind: str  # reworded, split, merged or deleted
-    old: Sense
-    new: list[Sense]
-    earlier: list[tuple[str, Sense | None]]  # the old sense's decisions: relation, other sense
-    again: list[Ruling]  # the same for a reworded sense's new text, should the reviewer agree
 
 
 @dataclass(frozen=True)
@@ -81,63 +57,80 @@ class Entry:
         return [pair for pair in self.pairs if pair.relation != "none"]
 
 
-def read(db: Database, number: int) -> Entry:
+def read(db: Database, number: int, by: log.Reviewer) -> Entry:
     entry = db.execute("SELECT * FROM entries WHERE n = ?", (number,)).fetchone()
     if entry is None:
         raise GlosslinkError(f"there is no entry {number}")
-    decided = {
-        (row["left_sense"], row["right_sense"]): row
-        for row in db.execute(
-            f"SELECT in_force.*, reviewer FROM in_force JOIN actions ON n = action WHERE {_OURS}",
-            (number,),
-        )
-    }
+    asked = {"entry": number, "sight": by.sight}
+    decided = {_ends(row): row for row in db.execute(derived.prevailing(_OURS), asked)}
     scored = {
-        (row["left_sense"], row["right_sense"]): row
-        for row in db.execute("SELECT * FROM pairs WHERE entry = ?", (number,))
+        _ends(row): row for row in db.execute("SELECT * FROM pairs WHERE entry = :entry", asked)
     }
+    said: dict[Ends, list[Row]] = defaultdict(list)
+    for row in db.execute(derived.verdicts(_OURS), asked):
+        said[_ends(row)].append(row)
     outside = [
         ends
         for ends, row in decided.items()
-        if ends not in scored and (row["relation"] != "none" or row["disputed"])
+        if ends not in scored and 0 not in ends and (row["disputed"] or not row["implied"])
     ]
-    members = [sense for (sense,) in db.execute(_MEMBERS, (number,))]
+    linked = _linked(db, decided, asked)
+    members = [sense for (sense,) in db.execute(_MEMBERS, asked)]
     guests = {sense for ends in outside for sense in ends} - {*members}
-    found = {n: _row(db, n) for n in (*members, *guests)}
-    senses = {
-        n: Sense.of(row, guest=n in guests, no_counterpart=(n, 0) in decided or (0, n) in decided)
-        for n, row in sorted(found.items(), key=lambda it: (it[0] in guests, it[1]["position"]))
-    }
-    ranked = [(senses[a].id, senses[b].id, row["confidence"]) for (a, b), row in scored.items()]
+
+    def sense(n: int, row: Row) -> Sense:
+        marks = tuple(mark["reviewer"] for mark in (*said[n, 0], *said[0, n]))
+        alone = bool(marks) and n not in linked
+        return Sense.of(row, guest=n in guests, no_counterpart=alone, marked_by=marks)
+
+    rows = [(n, senses.row(db, n)) for n in (*members, *guests)]
+    rows.sort(key=lambda it: (it[0] in guests, it[1]["position"]))
+    shown = {n: sense(n, row) for n, row in rows}
+    ranked = [(shown[a].id, shown[b].id, row["confidence"]) for (a, b), row in scored.items()]
     ranks = dict(zip(scored, reasons.standing(ranked, ".0%"), strict=True))
-    verdicts = _verdicts(db, number) if entry["disputed"] else {}
+    unread = [row for ends, row in scored.items() if ends not in decided] if by.blind else []
     return Entry(
         number,
-        **{name: entry[name] for name in ("version", "headword", "pos", "state", "errors")},
-        disputed=bool(entry["disputed"]),
-        left=[sense for sense in senses.values() if sense.side == "left"],
-        right=[sense for sense in senses.values() if sense.side == "right"],
+        **{name: entry[name] for name in ("version", "headword", "pos")},
+        state="open" if unread and entry["state"] in ("done", "bulk") else entry["state"],
+        errors=sum(row["error"] for row in unread) if by.blind else entry["errors"],
+        disputed=bool(entry["disputed"]) and not by.blind,
+        left=[sense for sense in shown.values() if sense.side == "left"],
+        right=[sense for sense in shown.values() if sense.side == "right"],
         pairs=[
             Pair(
-                left_id=senses[ends[0]].id,
-                right_id=senses[ends[1]].id,
-                verdicts=verdicts.get(ends, {}),
-                **_proposal(scored.get(ends), ranks.get(ends, [])) | _decision(decided.get(ends)),
+                left_id=shown[ends[0]].id,
+                right_id=shown[ends[1]].id,
+                **_proposal(scored.get(ends), ranks.get(ends, []))
+                | _decision(decided.get(ends), said[ends]),
             )
             for ends in (*scored, *outside)
         ],
-        changes=_changes(db, number),
+        changes=changes.read(db, number),
         history=log.actions(
             db,
             """undone IS NULL AND entry IN (SELECT n FROM entries WHERE key = ?)
-            AND (entry = ? OR kind = 'comment') ORDER BY a.n""",
-            *(entry["key"], number),
+            AND (entry = ? OR kind = 'comment') AND reviewer = coalesce(?, reviewer)
+            ORDER BY a.n""",
+            *(entry["key"], number, by.sight),
         ),
     )
 
 
-def _row(db: Database, sense: int) -> Row:
-    return db.execute("SELECT * FROM senses WHERE n = ?", (sense,)).fetchone()
+def _ends(row: Row) -> Ends:
+    return row["left_sense"], row["right_sense"]
+
+
+def _linked(db: Database, decided: dict[Ends, Row], asked: dict[str, Any]) -> set[int]:
+    """The senses on which a mark of "no counterpart" gives way, as in the view `in_force`."""
+    proposals = db.execute(
+        f"""SELECT left_sense, right_sense FROM pairs WHERE proposed != 'none'
+        AND entry IN (SELECT entry FROM members WHERE sense IN ({_MEMBERS}))""",
+        asked,
+    )
+    links = [ends for ends, row in decided.items() if row["relation"] != "none"]
+    links += [ends for ends in map(_ends, proposals) if ends not in decided]
+    return {sense for ends in links for sense in ends}
 
 
 def _proposal(row: Row | None, rank: list[str]) -> dict[str, Any]:
@@ -154,51 +147,14 @@ def _proposal(row: Row | None, rank: list[str]) -> dict[str, Any]:
     }
 
 
-def _decision(row: Row | None) -> dict[str, Any]:
+def _decision(row: Row | None, said: list[Row]) -> dict[str, Any]:
     if row is None:
-        return {"status": "proposed", "reviewer": None}
-    status = "bulk" if row["bulk"] else "implied" if row["implied"] else "reviewed"
-    return {"relation": row["relation"], "status": status, "reviewer": row["reviewer"]}
-
-
-def _verdicts(db: Database, number: int) -> dict[tuple[int, int], dict[str, str]]:
-    disputed = f"SELECT left_sense, right_sense FROM standing WHERE disputed AND {_OURS}"
-    verdicts: dict[tuple[int, int], dict[str, str]] = defaultdict(dict)
-    query = log.VERDICTS.format(f"(left_sense, right_sense) IN ({disputed})")
-    for row in db.execute(query, (number,)):
-        if row["relation"] and not row["bulk"]:
-            verdicts[row["left_sense"], row["right_sense"]][row["reviewer"]] = row["relation"]
-    return verdicts
-
-
-def _changes(db: Database, number: int) -> list[Change]:
-    successors: dict[tuple[int, str], list[int]] = defaultdict(list)
-    for row in db.execute("SELECT * FROM open_changes WHERE entry = ?", (number,)):
-        successors[row["old"], row["kind"]].append(row["new"])
-    return [_change(db, kind, old, new) for (old, kind), new in successors.items()]
-
-
-def _change(db: Database, kind: str, n: int, new: list[int]) -> Change:
-    old, heirs = Sense.of(_row(db, n)), [_row(db, heir) for heir in new if heir]
-    last = db.execute(
-        f"""SELECT left_sense + right_sense - ?1, relation, implied, max(action)
-        FROM ({log.VERDICTS.format(f"{old.side}_sense = ?1")}) GROUP BY 1""",
-        (n,),
-    )
-    earlier = [
-        (relation, _row(db, other))
-        for other, relation, implied, _ in last
-        if relation and not (implied and other)
-    ]
-    if any(relation != "none" for relation, _ in earlier):  # a link outweighs "no counterpart"
-        earlier = [(relation, other) for relation, other in earlier if other]
-    again: list[Ruling] = []
-    named = [*heirs, *(other for _, other in earlier if other)]
-    if kind == "reworded" and all(row["position"] is not None for row in named):
-        for relation, other in earlier:
-            own, partner = heirs[0]["id"], other["id"] if other else None
-            again.append(
-                (own, partner, relation) if old.side == "left" else (partner, own, relation)
-            )
-    decided = [(relation, Sense.of(other) if other else None) for relation, other in earlier]
-    return Change(kind, old, [Sense.of(heir) for heir in heirs], decided, again)
+        return {"status": "proposed", "reviewer": None, "reviewers": [], "verdicts": {}}
+    read = [word for word in said if row["disputed"] and not word["bulk"]]
+    return {
+        "relation": row["relation"],
+        "status": "bulk" if row["bulk"] else "implied" if row["implied"] else "reviewed",
+        "reviewer": row["reviewer"],
+        "reviewers": [word["reviewer"] for word in said],
+        "verdicts": {word["reviewer"]: word["relation"] for word in read},
+    }

@@ -8,9 +8,10 @@ import polars as pl
 
 from glosslink.matching import MatcherStage
 from glosslink.pipeline import Decisions, decide
-from glosslink.project import log, queue
+from glosslink.project import queue
 from glosslink.relations import RELATIONS, Scores
 from glosslink.scoring.adapting import adapt
+from glosslink.storage import derived
 from glosslink.storage.store import File, configure, settings, transaction, value
 from glosslink.storage.tables import select
 
@@ -62,7 +63,7 @@ def learn(path: File, *, background: bool = False) -> int:
                 """,
                 part[*PROPOSAL, "left_sense", "right_sense"].rows(),
             )
-            log.refresh(db, part["entry"].unique().to_list())
+            derived.refresh(db, part["entry"].unique().to_list())
     with transaction(path, write=True) as db:
         configure(db, learned=done)
     return int(changed["flipped"].sum())

@@ -1,31 +1,47 @@
-"""The log of actions, undo and redo, and the decisions that stand as a result."""
+"""The log of actions, with undo and redo."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from glosslink.errors import GlosslinkError
-from glosslink.storage.store import Database, sql, value
+from glosslink.storage import derived
+from glosslink.storage.store import Database, value
 
-Decision = tuple[int, int, str | None, bool]  # left sense, right sense, relation, implied
-
-_REFRESH = sql("refresh")
 _UNDOABLE = "kind NOT IN ('undo', 'redo', 'update')"
 _ACTIONS = """
     SELECT a.n, time, reviewer, kind, entry, headword, text, undone IS NOT NULL
     FROM actions AS a LEFT JOIN entries ON entries.n = entry"""
 
-# Each reviewer's last word on the pairs that a condition picks.
-VERDICTS = """
-    SELECT left_sense, right_sense, reviewer, max(action) AS action, relation, implied,
-        kind = 'bulk' AS bulk
-    FROM decisions CROSS JOIN actions ON n = action WHERE undone IS NULL AND {}
-    GROUP BY left_sense, right_sense, reviewer"""
-
 
 class Conflict(GlosslinkError):
     """The project has changed since the reviewer last saw it. Nothing was saved."""
+
+
+@dataclass(frozen=True)
+class Reviewer:
+    name: str
+    blind: bool = False  # sees nobody else's decisions
+    request: str | None = None  # names the one action that is about to be recorded
+
+    @property
+    def sight(self) -> str | None:
+        """A parameter for `VISIBLE`."""
+        return self.name if self.blind else None
+
+
+VISIBLE = "reviewer = coalesce(:sight, reviewer)"
+
+
+class Decision(NamedTuple):
+    """A row of the table `decisions`."""
+
+    left: int
+    right: int
+    relation: str | None
+    implied: bool = False
+    mark: int | None = None
 
 
 @dataclass(frozen=True)
@@ -47,7 +63,7 @@ def actions(db: Database, condition: str, *parameters: object) -> list[Action]:
 
 def record(
     db: Database,
-    reviewer: str,
+    by: Reviewer,
     kind: str,
     entry: int | None = None,
     text: str = "",
@@ -57,12 +73,17 @@ def record(
     time = datetime.now(UTC).isoformat(timespec="seconds")
     action: int = value(
         db,
-        "INSERT INTO actions VALUES (NULL, ?, ?, ?, ?, ?, ?, NULL) RETURNING n",
-        *(time, reviewer, kind, entry, text, target),
+        "INSERT INTO actions VALUES (NULL, ?, ?, ?, ?, ?, ?, NULL, ?, ?) RETURNING n",
+        *(time, by.name, kind, entry, text, target, by.blind, by.request),
     )
-    db.executemany(f"INSERT INTO decisions VALUES (?, ?, {action}, ?, ?)", decisions)
+    db.executemany(f"INSERT INTO decisions VALUES (?, ?, {action}, ?, ?, ?)", decisions)
     _take_effect(db, action, action)
     return action
+
+
+def recorded(db: Database, by: Reviewer) -> int | None:
+    """The action that this request was about, if it was saved before."""
+    return value(db, "SELECT coalesce(target, n) FROM actions WHERE request = ?", by.request)
 
 
 def undoable(db: Database, reviewer: str) -> Action | None:
@@ -78,47 +99,41 @@ def redoable(db: Database, reviewer: str) -> Action | None:
     return next(iter(actions(db, condition, reviewer)), None)
 
 
-def reverse(db: Database, reviewer: str, number: int, *, undo: bool) -> Action:
-    """Undo or redo an action. It keeps its place in the log, so later decisions still prevail."""
+def reverse(db: Database, by: Reviewer, number: int | None, undo: bool) -> int | None:
+    """Undo or redo an action, by default the last. It keeps its place in the log, so later
+    decisions still prevail."""
+    if number is None:
+        last = (undoable if undo else redoable)(db, by.name)
+        return reverse(db, by, last.number, undo) if last else None
     kind = "undo" if undo else "redo"
-    found = actions(db, f"a.n = ? AND reviewer = ? AND {_UNDOABLE}", number, reviewer)
+    found = actions(db, f"a.n = ? AND reviewer = ? AND {_UNDOABLE}", number, by.name)
     if not found:
-        raise GlosslinkError(f"{reviewer} has no action {number} to {kind}")
+        raise GlosslinkError(f"{by.name} has no action {number} to {kind}")
     if found[0].undone == undo:
         raise Conflict(f"that was already {kind}ne, perhaps in another tab")
-    action = record(db, reviewer, kind, target=number)
+    action = record(db, by, kind, target=number)
     db.execute("UPDATE actions SET undone = ? WHERE n = ?", (action if undo else None, number))
     _take_effect(db, number, action)
-    return actions(db, "a.n = ?", number)[0]
+    return number
 
 
 def _take_effect(db: Database, action: int, version: int) -> None:
-    own = f"SELECT left_sense, right_sense FROM decisions WHERE action = {action}"
-    settle(db, f"(left_sense, right_sense) IN ({own})")
+    pairs = f"""SELECT left_sense, right_sense FROM decisions WHERE action = {action}
+        UNION SELECT ruled.left_sense, ruled.right_sense FROM decisions AS lift
+        CROSS JOIN decisions AS ruled ON ruled.mark = lift.left_sense + lift.right_sense
+        WHERE lift.action = {action} AND lift.relation IS NULL
+        AND 0 IN (lift.left_sense, lift.right_sense)"""
+    derived.settle(
+        db, f"(left_sense, right_sense) IN (SELECT left_sense, right_sense FROM ({pairs}))"
+    )
+    accepted = f"SELECT entry FROM actions WHERE n = {action} AND kind = 'accept'"
     touched = db.execute(
         f"""UPDATE entries SET version = ? WHERE n IN (
-            SELECT entry FROM ({own}) CROSS JOIN members ON sense IN (left_sense, right_sense)
-            UNION SELECT entry FROM actions WHERE n = {action} AND kind = 'accept'
+            SELECT entry FROM ({pairs}) CROSS JOIN members ON sense IN (left_sense, right_sense)
+            UNION {accepted} UNION SELECT entry FROM changes
+            WHERE old IN (SELECT old FROM changes WHERE entry IN ({accepted}))
         ) RETURNING n""",
         (version,),
     )
     skipped = db.execute("SELECT entry FROM actions WHERE n = ? AND kind = 'skip'", (action,))
-    refresh(db, [entry for (entry,) in (*touched, *skipped)])
-
-
-def settle(db: Database, condition: str = "1") -> None:
-    """Work out from the log which decisions stand, for the pairs that a condition picks."""
-    db.execute(f"DELETE FROM standing WHERE {condition}")
-    db.execute(
-        f"""INSERT INTO standing SELECT * FROM (
-            SELECT left_sense, right_sense, max(action), relation, implied, bulk,
-                count(DISTINCT iif(bulk, NULL, relation)) > 1
-            FROM ({VERDICTS.format(condition)}) GROUP BY left_sense, right_sense
-        ) WHERE relation IS NOT NULL AND NOT EXISTS (
-            SELECT 1 FROM senses WHERE n IN (left_sense, right_sense) AND position IS NULL
-        )"""
-    )
-
-
-def refresh(db: Database, entries: list[int]) -> None:
-    db.execute(_REFRESH, {"entries": json.dumps(entries)})
+    derived.refresh(db, [entry for (entry,) in (*touched, *skipped)])

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import getpass
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 from uuid import UUID, uuid5
 
 from glosslink.errors import GlosslinkError
-from glosslink.project import agreement, deciding, entries, log, queue
+from glosslink.project import agreement, changes, deciding, entries, log, queue, senses
+from glosslink.project.changes import Change
 from glosslink.project.deciding import Bulk, Ruling
-from glosslink.project.entries import Entry, Sense
+from glosslink.project.entries import Entry
 from glosslink.project.log import Action
 from glosslink.project.queue import Filter, Progress, Queue
+from glosslink.project.senses import Sense
 from glosslink.storage import store
 from glosslink.storage.store import Database, File, Side
 
@@ -25,7 +28,7 @@ if TYPE_CHECKING:  # reviewing needs none of the numerical libraries, and so sta
     from glosslink.api import Options
     from glosslink.formats import ColumnNames, Dictionary
     from glosslink.model import ModelSource
-    from glosslink.project.building import Update
+    from glosslink.project.installing import Update
 
 MAX_NAME, MAX_COMMENT = 60, 10_000  # characters
 
@@ -38,17 +41,22 @@ class Status:
     undo: Action | None
     redo: Action | None
     learned: int  # how many entries were reviewed when the proposals were last updated
+    edition: int
+    latest: int  # the last action of anybody
     version: int | None  # of the entry asked about
 
 
 class Project:
     """A project's file, opened for one reviewer: by default, the user's login name.
 
-    Every change is on disk when its call returns. There is nothing to save or close.
+    Every change is on disk when its call returns. There is nothing to save or close. A `blind`
+    reviewer's entries show the proposals and their own decisions and comments, and nobody else's.
     """
 
-    def __init__(self, path: File, reviewer: str | None = None) -> None:
+    def __init__(self, path: File, reviewer: str | None = None, *, blind: bool = False) -> None:
         self.path, self.reviewer = Path(path), _checked(reviewer)
+        self._by = log.Reviewer(self.reviewer, blind)
+        store.upgrade(self.path)
         with self._reading() as db:
             self.names: dict[Side, str] = dict(db.execute("SELECT side, name FROM dictionaries"))
             place = uuid5(UUID(store.settings(db)["id"]), self.path.resolve().as_uri())
@@ -75,21 +83,27 @@ class Project:
         building.create(path, left, right, lang, options)
         return cls(path, reviewer)
 
+    def once(self, request: str | None) -> Project:
+        """This project, for one change: however often it is asked for, it is saved once."""
+        other = copy(self)
+        other._by = replace(self._by, request=request)
+        return other
+
     def queue(self, wanted: Filter | None = None, *, limit: int = 50) -> Queue:
         """The entries to review, the most rewarding first."""
         with self._reading() as db:
-            return queue.find(db, wanted or Filter(), self.reviewer, limit)
+            return queue.find(db, wanted or Filter(), self._by, limit)
 
     def entry(self, which: int | str, pos: str | None = None) -> Entry:
         """An entry, by its number or its headword."""
         with self._reading() as db:
             number = which if isinstance(which, int) else queue.number(db, which, pos)
-            return entries.read(db, number)
+            return entries.read(db, number, self._by)
 
     def search(self, side: Side, text: str, *, limit: int = 50) -> list[Sense]:
         """One dictionary's senses whose headword starts with `text`."""
         with self._reading() as db:
-            return queue.search(db, side, text, limit)
+            return senses.search(db, side, text, limit)
 
     def progress(self) -> Progress:
         with self._reading() as db:
@@ -97,11 +111,14 @@ class Project:
 
     def status(self, entry: int | None = None) -> Status:
         with self._reading() as db:
+            settings = store.settings(db)
             return Status(
                 queue.progress(db),
                 log.undoable(db, self.reviewer),
                 log.redoable(db, self.reviewer),
-                store.settings(db)["learned"],
+                settings["learned"],
+                settings["edition"],
+                store.value(db, "SELECT coalesce(max(n), 0) FROM actions"),
                 entry and deciding.version(db, entry),
             )
 
@@ -119,15 +136,23 @@ class Project:
         with self._reading() as db:
             return log.actions(db, "kind = coalesce(?, kind) ORDER BY a.n", kind)
 
-    def decide(self, *rulings: Ruling, seen: Entry | Seen | None = None) -> None:
+    def decide(self, *rulings: Ruling, seen: Entry | Seen | None = None) -> Action | None:
         """Record `(left_id, right_id, relation)` for any senses, as one step to undo.
 
         `none` rejects a pair, and with an id of None marks the other sense "no counterpart". A
-        relation of None takes a decision back. If the entry has changed since it was `seen`,
-        nothing is saved.
+        relation of None takes this reviewer's own decision or mark back. If the entry has changed
+        since it was `seen`, nothing is saved.
         """
-        with self._writing() as db:
-            deciding.decide(db, self.reviewer, _unchanged(db, seen) if seen else None, rulings)
+        return self._save(
+            lambda db: deciding.decide(
+                db, self._by, _unchanged(db, seen) if seen else None, rulings
+            )
+        )
+
+    def reapply(self, seen: Entry | Seen, change: Change | int) -> None:
+        """Decide a reworded sense's new text as the old one was, where nobody has decided since."""
+        old = change.number if isinstance(change, Change) else change
+        self._save(lambda db: changes.reapply(db, self._by, _unchanged(db, seen), old))
 
     def accept(self, seen: Entry | Seen, links: Iterable[Ruling] | None = None) -> None:
         """Confirm an entry's links, or else the `links` given, and rule out its other pairs."""
@@ -135,8 +160,7 @@ class Project:
             if not isinstance(seen, Entry):
                 raise GlosslinkError("accepting needs the entry, or its links")
             links = [(link.left_id, link.right_id, link.relation) for link in seen.links]
-        with self._writing() as db:
-            deciding.accept(db, self.reviewer, _unchanged(db, seen), links)
+        self._save(lambda db: deciding.accept(db, self._by, _unchanged(db, seen), links))
 
     def skip(self, entry: Entry | int) -> None:
         """Take an entry out of the queue, undecided."""
@@ -153,15 +177,14 @@ class Project:
             return deciding.preview(db, confidence)
 
     def accept_bulk(self, seen: Bulk) -> None:
-        with self._writing() as db:
-            deciding.accept_bulk(db, self.reviewer, seen)
+        self._save(lambda db: deciding.accept_bulk(db, self._by, seen))
 
     def undo(self, action: int | None = None) -> Action | None:
         """Undo one of this reviewer's actions: by default the last, if there is one."""
-        return self._reverse(action, undo=True)
+        return self._save(lambda db: log.reverse(db, self._by, action, undo=True))
 
     def redo(self, action: int | None = None) -> Action | None:
-        return self._reverse(action, undo=False)
+        return self._save(lambda db: log.reverse(db, self._by, action, undo=False))
 
     def learn(self, *, background: bool = False) -> int:
         """Update the unreviewed proposals from the decisions, and count those that changed.
@@ -183,50 +206,42 @@ class Project:
         """Move to a new edition of either dictionary, carrying decisions over by content."""
         from glosslink.project import building
 
-        found = building.update(self.path, self.reviewer, left, right, model, columns)
+        found = building.update(self.path, self._by, left, right, model, columns)
         self.names = Project(self.path, self.reviewer).names
         self.learn()
         return found
 
-    def to_polars(self, *, reviewed: bool = False) -> pl.DataFrame:
+    def to_polars(self, *, reviewed: bool = False, with_bulk: bool = True) -> pl.DataFrame:
         """The decisions and, unless only what was `reviewed`, the proposals that still stand."""
-        from glosslink.storage import contents
+        from glosslink.project import exporting
 
         with self._reading() as db:
-            return contents.links(db, reviewed=reviewed)
+            return exporting.table(db, reviewed=reviewed, with_bulk=with_bulk, with_none=True)[0]
 
-    def export(self, path: File, *, reviewed: bool = False) -> pl.DataFrame:
-        """Write that table in the link format that the file's suffix names, and return it."""
-        from glosslink.formats import links
+    def export(
+        self, path: File, *, reviewed: bool = False, with_bulk: bool = True, with_none: bool = False
+    ) -> pl.DataFrame:
+        """Write the links of that table, in the format that the file's suffix names, and return
+        the rows. `with_none` adds the rejections, and the senses with no counterpart."""
+        from glosslink.formats.files import check_outputs
+        from glosslink.project import exporting
 
-        with self._reading() as db:
-            model = Path(store.settings(db)["model"] or "own").name
-            stated = "SELECT min(language) FROM senses HAVING min(language) = max(language)"
-            language = store.value(db, stated) or ""
-        table = self.to_polars(reviewed=reviewed)
-        names = self.names["left"], self.names["right"]
-        links.write(table, path, links.Provenance(model, *names, language), inputs=[self.path])
-        return table
+        check_outputs([path], [self.path])
+        return exporting.write(
+            self.path, path, reviewed=reviewed, with_bulk=with_bulk, with_none=with_none
+        )
 
     def _note(self, kind: str, entry: Entry | int, text: str) -> None:
         number = entry.number if isinstance(entry, Entry) else entry
-        with self._writing() as db:
-            deciding.version(db, number)
-            log.record(db, self.reviewer, kind, number, text)
+        self._save(lambda db: deciding.note(db, self._by, kind, number, text))
 
-    def _reverse(self, action: int | None, *, undo: bool) -> Action | None:
-        with self._writing() as db:
-            if action is None:
-                if not (last := (log.undoable if undo else log.redoable)(db, self.reviewer)):
-                    return None
-                action = last.number
-            return log.reverse(db, self.reviewer, action, undo=undo)
+    def _save(self, change: Callable[[Database], int | None]) -> Action | None:
+        with store.transaction(self.path, write=True) as db:
+            action = log.recorded(db, self._by) or change(db)
+            return next(iter(log.actions(db, "a.n = ?", action)), None)
 
     def _reading(self) -> AbstractContextManager[Database]:
         return store.transaction(self.path)
-
-    def _writing(self) -> AbstractContextManager[Database]:
-        return store.transaction(self.path, write=True)
 
 
 def _checked(reviewer: str | None) -> str:

@@ -1,23 +1,22 @@
 """Finding what to review next, and how much is left."""
 
 import math
-import unicodedata
 from dataclasses import dataclass
 from typing import Literal, get_args
 
 from glosslink.errors import GlosslinkError
-from glosslink.project.entries import Sense
-from glosslink.storage.store import Database, Side
+from glosslink.project.log import Reviewer
+from glosslink.project.senses import LAST, typed
+from glosslink.storage.derived import spelling
+from glosslink.storage.store import Database
 
 Relation = Literal["exact", "broader", "narrower", "related"]
 LISTED = "state != 'unshared'"
 # A plus sign keeps SQLite to the indexes that cover a whole query.
 STATES = {
     "to-review": f"{LISTED} AND +state IN ('open', 'changed')",
-    **{
-        state: f"{LISTED} AND +state = '{state}'"
-        for state in ("changed", "skipped", "bulk", "done")
-    },
+    **{state: f"{LISTED} AND +state = '{state}'" for state in ("changed", "skipped", "done")},
+    "bulk": f"{LISTED} AND marks >> 44",
     "disputed": f"{LISTED} AND disputed",
     "commented": "n IN (SELECT entry FROM actions WHERE kind = 'comment' AND undone IS NULL)",
     "by-others": f"""{LISTED} AND +state = 'done' AND n NOT IN (
@@ -27,7 +26,9 @@ STATES = {
     "unshared": "state = 'unshared' AND senses",
     "all": f"({LISTED} OR senses)",
 }
-_LAST = "\U0010ffff"
+# The word itself, then its other cases, then what is spelt like it but for accents or as a variant.
+_CLOSEST = """iif(spelling = :start, (headword != :word) + (key != :lower),
+    3 + (n NOT IN (SELECT entry FROM aliases WHERE spelling = :start))), """
 
 
 @dataclass(frozen=True)
@@ -67,20 +68,15 @@ class Progress:
     errors: float  # expected to remain
 
 
-def spelling(text: str) -> str:
-    """A headword as search sees it: without case or accents."""
-    if text.isascii():
-        return text.lower()
-    letters = unicodedata.normalize("NFKD", text.casefold().replace("ı", "i"))
-    return "".join(c for c in letters if not unicodedata.combining(c))
-
-
-def find(db: Database, wanted: Filter, reviewer: str, limit: int) -> Queue:
+def find(db: Database, wanted: Filter, by: Reviewer, limit: int) -> Queue:
     """Entries in order of the errors that review removes per sense read. A search, and a list
-    that is not of work to do, is alphabetical."""
+    that is not of work to do, is alphabetical, after the word that was asked for."""
     if wanted.state not in STATES:
         raise GlosslinkError(f"the state '{wanted.state}' is not one of {', '.join(STATES)}")
-    start, marks = spelling(wanted.search.strip()), _marks(wanted)
+    if by.blind and (wanted.relation or wanted.state == "disputed"):
+        raise GlosslinkError("a blind review cannot list entries by what others have decided")
+    word = typed(wanted.search)
+    start, marks = spelling(word), _marks(wanted)
     conditions = {
         f"{LISTED} AND marks & :marks": marks is not None,
         STATES[wanted.state]: wanted.state != "all" or marks is None,
@@ -89,13 +85,15 @@ def find(db: Database, wanted: Filter, reviewer: str, limit: int) -> Queue:
     }
     where = " AND ".join(condition for condition, used in conditions.items() if used)
     ranked = not start and wanted.state in ("to-review", "changed", "skipped", "bulk")
-    given = {"start": start, "end": start + _LAST, "pos": wanted.pos, "marks": marks}
-    given |= {"reviewer": reviewer, "limit": limit}
-    order = "priority DESC, " * ranked + "spelling, pos"
+    given = {"start": start, "end": start + LAST, "pos": wanted.pos, "marks": marks}
+    given |= {"reviewer": by.name, "limit": limit, "blind": by.blind}
+    given |= {"word": word, "lower": word.lower()}
+    order = "priority DESC, " * ranked + _CLOSEST * bool(start) + "spelling, pos"
     # Without a search, the few listed entries are quicker to sort than to find among all.
     index = "INDEXED BY queue" if not start and where.startswith(LISTED) else ""
     rows = db.execute(
-        f"""SELECT n, headword, pos, state, senses, errors, disputed FROM entries WHERE n IN (
+        f"""SELECT n, headword, pos, state, senses, errors, disputed AND NOT :blind
+        FROM entries WHERE n IN (
             SELECT n FROM entries {index} WHERE {where} ORDER BY {order} LIMIT :limit
         ) ORDER BY {order}""",
         given,
@@ -133,24 +131,14 @@ def progress(db: Database) -> Progress:
     return Progress(states | counts, sum(row[2] for row in rows), sum(row[3] for row in rows))
 
 
-def search(db: Database, side: Side, text: str, limit: int) -> list[Sense]:
-    """One dictionary's senses whose headword, or a variant of it, starts with `text`."""
-    start = spelling(text.strip())
-    rows = db.execute(
-        """SELECT * FROM spellings JOIN senses ON n = sense
-        WHERE spellings.side = ? AND spelling >= ? AND spelling < ?
-        ORDER BY spelling, pos, position LIMIT ?""",
-        (side, start, start + _LAST, limit),
-    )
-    return list(dict.fromkeys(map(Sense.of, rows)))
-
-
 def number(db: Database, headword: str, pos: str | None) -> int:
+    headword = typed(headword)
     rows = db.execute(
-        f"SELECT n, headword, pos FROM entries WHERE {_spelt('= ?1')} AND {STATES['all']}",
+        f"SELECT n, headword, key, pos FROM entries WHERE {_spelt('= ?1')} AND {STATES['all']}",
         (spelling(headword),),
     ).fetchall()
     rows = [row for row in rows if pos in (row["pos"], None)]
+    rows = [row for row in rows if row["key"] == headword.lower()] or rows
     rows = [row for row in rows if row["headword"] == headword] or rows
     if not rows:
         raise GlosslinkError(f"there is no entry '{headword}'" + (f" ({pos})" if pos else ""))

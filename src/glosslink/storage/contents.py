@@ -48,35 +48,45 @@ def decisions(
     return table.select(*(f"{side}_id" for side in SIDES), "relation", pl.col("bulk").cast(bool))
 
 
-def links(db: Database, *, reviewed: bool = False) -> pl.DataFrame:
-    """Decided links, rejections and marks of "no counterpart"; and, unless only what was
-    `reviewed`, the proposals that still stand. The other pairs of accepted entries are left out.
+def links(db: Database) -> pl.DataFrame:
+    """Decided links, rejections, marks of "no counterpart" and the proposals that still stand,
+    each with the `entries` of its senses. The other pairs of accepted entries are left out.
 
     What a reviewer has read is certain, as a known pair is in `link`.
     """
-    decided = """SELECT left_sense, right_sense, relation, 'reviewed' AS status, reviewer, time,
-            iif(bulk, confidence, relation != 'none') AS confidence, bulk, disputed,
-            confidence AS model_confidence
+    rows = """SELECT left_sense, right_sense, relation, iif(bulk, 'bulk', 'reviewed') AS status,
+            reviewer, time, iif(bulk, confidence, relation != 'none') AS confidence, bulk,
+            disputed, confidence AS model_confidence
         FROM in_force JOIN actions ON n = action LEFT JOIN pairs USING (left_sense, right_sense)
-        WHERE NOT implied OR disputed OR 0 IN (left_sense, right_sense)"""
-    proposed = """UNION ALL SELECT left_sense, right_sense, proposed, 'proposed', NULL, NULL,
-        confidence, 0, 0, confidence FROM open_proposals"""
-    comments = """SELECT sense, group_concat(reviewer || ': ' || text, ' | ') AS comment
-        FROM actions JOIN members USING (entry) WHERE kind = 'comment' AND undone IS NULL
-        GROUP BY sense"""
+        WHERE NOT implied OR disputed OR 0 IN (left_sense, right_sense)
+        UNION ALL SELECT left_sense, right_sense, proposed, 'proposed', NULL, NULL,
+            confidence, 0, 0, confidence FROM open_proposals"""
     table = select(
         db,
         f"""SELECT a.id AS left_id, b.id AS right_id, relation, confidence, status, reviewer, time,
             bulk, disputed, model_confidence, coalesce(a.headword, b.headword) AS headword,
             coalesce(nullif(a.pos, ''), b.pos) AS pos,
-            a.definition AS left_definition, b.definition AS right_definition, comment
-        FROM ({decided} {"" if reviewed else proposed}) {_ENDS}
-        LEFT JOIN ({comments}) ON sense = coalesce(a.n, b.n)
+            a.definition AS left_definition, b.definition AS right_definition, (
+                SELECT group_concat(entry) FROM members WHERE sense IN (a.n, b.n)
+            ) AS entries
+        FROM ({rows}) {_ENDS}
         ORDER BY coalesce(a.key, b.key), pos, left_id NULLS LAST, right_id""",
         **dict.fromkeys(("confidence", "model_confidence"), pl.Float64),
         **dict.fromkeys(("bulk", "disputed"), pl.Int8),
     )
-    return table.with_columns(pl.col("bulk", "disputed").cast(bool))
+    entries = pl.col("entries").str.split(",").cast(pl.List(pl.Int64)).list.unique()
+    return table.with_columns(pl.col("bulk", "disputed").cast(bool), entries)
+
+
+def comments(db: Database) -> pl.DataFrame:
+    """The comments, oldest first, each with its `entry`, `headword` and `pos`."""
+    return select(
+        db,
+        """SELECT entry, headword, pos, reviewer || ': ' || text AS comment
+        FROM actions JOIN entries ON entries.n = entry WHERE kind = 'comment' AND undone IS NULL
+        ORDER BY actions.n""",
+        entry=pl.Int64,
+    )
 
 
 def judged(path: File) -> pl.DataFrame:

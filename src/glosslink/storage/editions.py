@@ -1,18 +1,29 @@
 """Which senses of a new edition are the old ones. Only content tells: never an id or a position."""
 
-from collections import Counter, defaultdict
+import html
 
 import polars as pl
-from rapidfuzz.fuzz import token_set_ratio
-from rapidfuzz.utils import default_process
 
 from glosslink.lexicon import Lexicon
+from glosslink.normalising import unless
 from glosslink.storage.store import Database, Side
 from glosslink.storage.tables import select
 
 MEANING = ["key", "pos", "definition", "labels"]
 CONTENT = [*MEANING, "headword", "language", "example", "context"]
-SIMILAR = 55  # of 100: the likeness from which a new sense is shown as an old one's successor
+TEXTS = ("definition", "labels", "example", "context")
+# A bare <word> is a tag only if it is a usual one: it may be a verb's subject.
+_MARKUP = r"""(?xi) </[\w:]+> | <[\w:]+ (?: (?:\s+[\w:-]+=[^<>]*)? \s*/ | \s+[\w:-]+=[^<>]* ) >
+    | <(?:[abipqu]|br|code|def|div|em|emph|font|hi|li|ref|small|span|strong|sub|sup|term|xr)>
+    | \[\[ [^\[\]|]* \| | ` """
+# Punctuation and spaces, but for those in 1.5, 2-3, -5, 10% and C#.
+_FILLER = r"(\d(?:[.,:/-]\d+)+|\B-\d+(?:[.,:/-]\d+)*|[%#])|[\p{P}\s]"
+
+
+def plain(text: pl.Expr) -> pl.Expr:
+    """In lower case, and without markup."""
+    decoded = unless(text, "^[^&]*$").map_elements(html.unescape, pl.String).fill_null(text)
+    return decoded.str.replace_all(_MARKUP, "").str.replace_all(r"\p{Pd}", "-").str.to_lowercase()
 
 
 def describe(lexicon: Lexicon) -> pl.DataFrame:
@@ -58,9 +69,14 @@ def _match(old: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
         alone = [side.filter(pl.struct(on).is_unique()) for side in (first, second)]
         return alone[0].select("n", *on).join(alone[1].select({"id", *on}), on).select("n", "id")
 
+    # Punctuation, case, spacing and markup count only where nothing else tells senses apart.
+    verbatim = sole(old, new, CONTENT)
+    letters = [plain(pl.col(name)).str.replace_all(_FILLER, "$1") for name in TEXTS]
+    old, new = old.with_columns(letters), new.with_columns(letters)
+
     # A new example, a reworded parent or a newly stated language leaves a sense what it was.
     defined = old.filter(pl.col("definition") != "")
-    found = pl.concat([sole(old, new, CONTENT), sole(defined, new, MEANING)]).unique()
+    found = pl.concat([verbatim, sole(old, new, CONTENT), sole(defined, new, MEANING)]).unique()
 
     # Twins agree in every word. Their ids tell them apart, unless ids have moved in that headword.
     moves = found.join(old.select("n", "key", was="id"), "n").filter(pl.col("id") != pl.col("was"))
@@ -73,29 +89,3 @@ def _match(old: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
     alike = old.join(found, "n", "anti").filter(pl.col("decided").n_unique().over(CONTENT) == 1)
     rest = (side.with_columns(**place) for side in (alike, new.join(found, "id", "anti")))
     return pl.concat([found, sole(next(rest), next(rest), [*CONTENT, *place])])
-
-
-def successors(gone: pl.DataFrame, added: pl.DataFrame) -> list[tuple[int, int, str]]:
-    """For each sense that is gone: its `n`, the `n` of each new sense like it (or 0), and the kind
-    of change. This guess is only shown to the reviewer."""
-    near = defaultdict(list)
-    for sense in added.iter_rows(named=True):
-        near["key", sense["key"]].append(sense)
-        near["text", sense["definition"] or None].append(sense)
-    heirs = {}
-    for sense in gone.iter_rows(named=True):
-        text = sense["definition"]
-        heirs[sense["n"]] = {
-            new["n"]
-            for new in near["key", sense["key"]] or near["text", text]
-            if new["id"] == sense["id"]
-            or token_set_ratio(text, new["definition"], processor=default_process) >= SIMILAR
-        }
-    claims = Counter(heir for own in heirs.values() for heir in own)
-
-    def kind(own: set[int]) -> str:
-        if len(own) != 1:
-            return "split" if own else "deleted"
-        return "merged" if claims[min(own)] > 1 else "reworded"
-
-    return [(n, heir, kind(own)) for n, own in heirs.items() for heir in own or {0}]

@@ -22,9 +22,10 @@ totals AS (
     SELECT entry, max(candidate) AS shared, max(open) AS open, max(bulk) AS bulk,
         max(disputed) AS disputed, total(error) AS errors,
         -- Eleven bits for each relation: its links' tenths of confidence, then "not scored".
+        -- The bit after those is for a link that was accepted in bulk.
         sum(DISTINCT 1 << coalesce(min(CAST(confidence * 10 AS INTEGER), 9), 10) + 11 * CASE relation
             WHEN 'exact' THEN 0 WHEN 'broader' THEN 1 WHEN 'narrower' THEN 2 WHEN 'related' THEN 3
-        END) AS marks,
+        END) + (max(bulk) << 44) AS marks,
         (SELECT max(action) FROM open_changes WHERE entry = shown.entry) AS changed,
         (
             SELECT max(n) FROM actions WHERE entry = shown.entry AND kind = 'accept' AND undone IS NULL

@@ -1,3 +1,5 @@
+-- The tables. views.sql has the rest.
+
 -- What the project was made from.
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);  -- values are JSON
 CREATE TABLE dictionaries (
@@ -57,7 +59,9 @@ CREATE TABLE actions (
     kind TEXT NOT NULL,  -- decide, accept, bulk, comment, skip; undo, redo, update
     entry INTEGER, text TEXT NOT NULL,
     target INTEGER,  -- the action that this one undoes or redoes
-    undone INTEGER  -- the action that undid this one
+    undone INTEGER,  -- the action that undid this one
+    blind INTEGER NOT NULL DEFAULT 0,  -- the reviewer could not see the others' decisions
+    request TEXT  -- the page's name for it, so that one sent twice is saved once
 );
 CREATE INDEX entry_actions ON actions (entry, kind);
 CREATE INDEX reviewer_actions ON actions (reviewer);
@@ -65,14 +69,15 @@ CREATE INDEX undone_actions ON actions (reviewer, undone) WHERE undone IS NOT NU
 CREATE TABLE decisions (
     left_sense INTEGER, right_sense INTEGER,  -- 0 on one side: the other has no counterpart
     action INTEGER,
-    relation TEXT,  -- null takes a decision back
+    relation TEXT,  -- null takes the reviewer's own decision back
     implied INTEGER NOT NULL,  -- a pair that an accepted entry left unlinked
+    mark INTEGER,  -- the sense whose "no counterpart" ruled this pair out
     PRIMARY KEY (left_sense, right_sense, action)
 ) WITHOUT ROWID;
 CREATE INDEX action_decisions ON decisions (action);
 CREATE INDEX decisions_right ON decisions (right_sense);
 
--- Derived from the log: the latest decision on each pair of current senses.
+-- Derived from the log: the decision that prevails on each pair of current senses.
 CREATE TABLE standing (
     left_sense INTEGER, right_sense INTEGER, action INTEGER,
     relation TEXT, implied INTEGER, bulk INTEGER, disputed INTEGER,
@@ -85,28 +90,3 @@ CREATE TABLE changes (
     entry INTEGER, old INTEGER, new INTEGER, action INTEGER, kind TEXT,
     PRIMARY KEY (entry, old, new)
 ) WITHOUT ROWID;
-CREATE VIEW open_changes AS
-SELECT changes.* FROM changes JOIN senses ON senses.n = old
-WHERE position IS NULL AND NOT EXISTS (
-    SELECT 1 FROM actions
-    WHERE entry = changes.entry AND kind = 'accept' AND undone IS NULL AND n > changes.action
-);
-
--- Proposed links that nobody has ruled on, for the pair or for one of its senses.
-CREATE VIEW open_proposals AS
-SELECT * FROM pairs AS p WHERE proposed != 'none'
-AND NOT EXISTS (
-    SELECT 1 FROM standing WHERE left_sense = p.left_sense AND right_sense IN (p.right_sense, 0)
-) AND NOT EXISTS (SELECT 1 FROM standing WHERE left_sense = 0 AND right_sense = p.right_sense);
-
--- A link outweighs a mark of "no counterpart" on either of its senses.
-CREATE VIEW in_force AS
-SELECT * FROM standing AS s WHERE CASE
-    WHEN right_sense = 0 THEN NOT EXISTS (
-        SELECT 1 FROM standing WHERE left_sense = s.left_sense AND relation != 'none'
-    )
-    WHEN left_sense = 0 THEN NOT EXISTS (
-        SELECT 1 FROM standing WHERE right_sense = s.right_sense AND relation != 'none'
-    )
-    ELSE 1
-END;

@@ -3,16 +3,19 @@
 import json
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 
 from glosslink.errors import GlosslinkError
 
-FORMAT = 1
+FORMAT = 2
 APPLICATION = b"GlLk"  # SQLite keeps it at byte 68
 WAIT_SECONDS = 30  # for another writer, such as an update
+# macOS flushes the drive only with fullfsync. Without spilling, the file is whole until a commit.
+_SAFELY = "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA cache_spill = OFF"
+_MEMORY = Path(":memory:")
 
 Database = sqlite3.Connection
 File = str | PathLike[str]
@@ -37,8 +40,21 @@ def sql(name: str) -> str:
 
 def initialise(path: File) -> None:
     stamp = f"PRAGMA application_id = {int.from_bytes(APPLICATION)}; PRAGMA user_version = {FORMAT}"
-    with _reported(path), closing(sqlite3.connect(path)) as db:
-        db.executescript(f"BEGIN; {sql('schema')}; {stamp}; COMMIT")
+    with _connected(path) as db:
+        db.executescript(f"BEGIN; {sql('schema')}; {sql('views')}; {stamp}; COMMIT")
+
+
+def journal(path: File) -> Path:
+    return Path(f"{Path(path).resolve()}-journal")
+
+
+def upgrade(path: File) -> None:
+    """Bring a project of an earlier format up to date, unless its file cannot be written."""
+    with _opened(path) as db:
+        earlier = _is_earlier(db, path)
+    if earlier:
+        with suppress(StorageError), transaction(path, write=True):
+            pass
 
 
 @contextmanager
@@ -46,35 +62,65 @@ def transaction(path: File, *, write: bool = False) -> Iterator[Database]:
     """One consistent view of the project. What it wrote is on disk when it ends, or else undone.
 
     The journal is SQLite's plain one, so that between transactions the one file holds everything.
+    A project of an earlier format is upgraded: in its file to be written, and in memory to be read.
     """
-    if not Path(path).is_file():
-        raise StorageError(f"{path}: there is no such project")
-    uri = f"{Path(path).resolve().as_uri()}?mode=rw"
-    with (
-        _reported(path),
-        closing(sqlite3.connect(uri, WAIT_SECONDS, isolation_level=None, uri=True)) as db,
-    ):
-        db.row_factory = sqlite3.Row
-        db.execute("PRAGMA synchronous = EXTRA")
+    with _opened(path) as file, ExitStack() as afterwards:
+        db = file
         db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-        if value(db, "PRAGMA application_id") != int.from_bytes(APPLICATION):
-            raise StorageError(f"{path}: it is not a glosslink project")
-        if (found := value(db, "PRAGMA user_version")) != FORMAT:
-            raise StorageError(
-                f"{path}: the project has format {found}, and this glosslink reads format {FORMAT}"
-            )
+        if _is_earlier(db, path):
+            from glosslink.storage import formats
+
+            if not write:
+                file.backup(db := afterwards.enter_context(_connected(_MEMORY)))
+                db.execute("BEGIN")
+            formats.from_1(db)
+            db.execute(f"PRAGMA user_version = {FORMAT}")
         yield db
         db.commit()
 
 
+def seal(db: Database) -> None:
+    """Make this transaction lengthen the file. A commit writes the new length first and the new
+    end last, so SQLite then refuses a half-written file that has lost its journal."""
+    size = value(db, "PRAGMA page_size")
+    db.execute("CREATE TABLE padding (page BLOB)")
+    pages = [(size,)] * (value(db, "PRAGMA freelist_count") + 1)
+    db.executemany("INSERT INTO padding VALUES (zeroblob(?))", pages)
+    db.execute("DROP TABLE padding")
+
+
+def _is_earlier(db: Database, path: File) -> bool:
+    if value(db, "PRAGMA application_id") != int.from_bytes(APPLICATION):
+        raise StorageError(f"{path}: it is not a glosslink project")
+    if not 1 <= (found := value(db, "PRAGMA user_version")) <= FORMAT:
+        raise StorageError(
+            f"{path}: the project has format {found}, and this glosslink reads up to {FORMAT}"
+        )
+    return found < FORMAT
+
+
+def _opened(path: File) -> AbstractContextManager[Database]:
+    if not Path(path).is_file():
+        raise StorageError(f"{path}: there is no such project")
+    return _connected(path)
+
+
 @contextmanager
-def _reported(path: File) -> Iterator[None]:
+def _connected(path: File) -> Iterator[Database]:
+    # Not a URI: SQLite refuses one that names a network share.
+    name = path if path is _MEMORY else Path(path).absolute()
     try:
-        yield
+        with closing(sqlite3.connect(name, WAIT_SECONDS, isolation_level=None)) as db:
+            db.row_factory = sqlite3.Row
+            db.executescript(_SAFELY)
+            yield db
     except sqlite3.DatabaseError as error:
-        if getattr(error, "sqlite_errorname", "") == "SQLITE_NOTADB":
+        code = getattr(error, "sqlite_errorname", "")
+        if code == "SQLITE_NOTADB":
             raise StorageError(f"{path}: it is not a glosslink project") from error
-        raise StorageError(f"{path}: cannot use the project: {error}") from error
+        hint = f". If it was moved after a crash, put {journal(path).name} beside it"
+        hint *= code == "SQLITE_CORRUPT"
+        raise StorageError(f"{path}: cannot use the project: {error}{hint}") from error
     except UnicodeEncodeError as error:
         raise GlosslinkError(f"{path}: cannot store that text: {error.reason}") from error
 

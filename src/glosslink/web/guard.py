@@ -1,6 +1,7 @@
 """Keeps other web sites, and other machines, away from a server."""
 
 from base64 import b64decode
+from html import escape
 from ipaddress import ip_address
 from secrets import compare_digest
 from urllib.parse import urlsplit
@@ -8,11 +9,13 @@ from urllib.parse import urlsplit
 from starlette.datastructures import MutableHeaders
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.requests import Request
-from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_BODY = 16 * 2**20
-STRANGER = 401, "this server needs its token: open the address that it printed"
+STRANGER = 401, "this server needs its token: open the whole address that it printed last"
+_PAGE = """<!doctype html><html lang="en"><meta name="viewport" content="width=device-width">
+<title>glosslink</title><h1>glosslink cannot let you in</h1><p>{}.</p></html>"""
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -31,7 +34,10 @@ def is_loopback(host: str) -> bool:
 class Guard:
     """ASGI middleware. Without a `token`, it answers only to the names of the loopback address.
     With one, it answers to any name, but only to those who hold the token: in a header, or as
-    `?token=` once and a cookie after that. No other site may write in either case."""
+    `?token=` once and a cookie after that. No other site may write in either case.
+
+    A ticket does in the place of `?token=`, once. It suits a command line, which others can read.
+    """
 
     def __init__(
         self,
@@ -39,9 +45,10 @@ class Guard:
         token: str | None = None,
         max_body: int = MAX_BODY,
         stranger: tuple[int, str] = STRANGER,
+        ticket: str | None = None,
     ) -> None:
         self.app = RequestBodyLimitMiddleware(app, max_body)
-        self.token, self.stranger = token, stranger
+        self.token, self.stranger, self.ticket = token, stranger, ticket
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def with_headers(message: Message) -> None:
@@ -58,17 +65,17 @@ class Guard:
         headers = request.headers
         host = headers.get("host", "")
         if self.token is None and not is_loopback(_name(host)):
-            return _refusal(403, "this server answers only to localhost")
+            return _refusal(request, 403, "this server answers only to localhost")
         if request.method not in ("GET", "HEAD"):
             origin = headers.get("origin")
             if origin not in (None, f"http://{host}", f"https://{host}") or headers.get(
                 "sec-fetch-site", "none"
             ) not in ("same-origin", "none"):
-                return _refusal(403, "another site may not make changes here")
+                return _refusal(request, 403, "another site may not make changes here")
         if self.token is None:
             return None
         cookie = f"glosslink-{request.url.port}"  # browsers share cookies between ports
-        if self._matches(request.query_params.get("token", "")) and request.method == "GET":
+        if request.method == "GET" and self._admits(request.query_params.get("token", "")):
             welcome = RedirectResponse(request.url.remove_query_params("token"), 303)
             welcome.set_cookie(cookie, self.token, httponly=True, samesite="lax")
             return welcome
@@ -77,10 +84,17 @@ class Guard:
             headers.get("x-api-key", ""),
             request.cookies.get(cookie, ""),
         )
-        return None if any(map(self._matches, offered)) else _refusal(*self.stranger)
+        known = any(_matches(given, self.token) for given in offered)
+        return None if known else _refusal(request, *self.stranger)
 
-    def _matches(self, given: str) -> bool:
-        return compare_digest(given.encode(), str(self.token).encode())
+    def _admits(self, given: str) -> bool:
+        if spent := _matches(given, self.ticket):
+            self.ticket = None
+        return spent or _matches(given, self.token)
+
+
+def _matches(given: str, secret: str | None) -> bool:
+    return secret is not None and compare_digest(given.encode(), secret.encode())
 
 
 def _credential(authorization: str) -> str:
@@ -99,5 +113,7 @@ def _name(host: str) -> str:
         return ""
 
 
-def _refusal(status: int, message: str) -> Response:
+def _refusal(request: Request, status: int, message: str) -> Response:
+    if "text/html" in request.headers.get("accept", ""):
+        return HTMLResponse(_PAGE.format(escape(message[0].upper() + message[1:])), status)
     return JSONResponse({"error": message}, status)

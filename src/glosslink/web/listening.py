@@ -15,7 +15,15 @@ SHORTEST_TOKEN = 16
 
 def token_for(host: str, token: str | None) -> str | None:
     if token is None:
-        return None if is_loopback(host) else secrets.token_urlsafe(24)
+        return None if is_loopback(host) else new_token()
+    return checked(token)
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def checked(token: str) -> str:
     if len(token) < SHORTEST_TOKEN or not token.isascii():
         raise GlosslinkError(f"a token or key has at least {SHORTEST_TOKEN} characters, all ASCII")
     return token

@@ -6,7 +6,7 @@ import { askComment } from "./dialogs/comment.js";
 import { askExport } from "./dialogs/export.js";
 import { showHelp } from "./dialogs/help.js";
 import { askLink } from "./dialogs/link.js";
-import { showReviewers } from "./dialogs/reviewers.js";
+import { askName, showReviewers } from "./dialogs/reviewers.js";
 import { $, h } from "./dom.js";
 import { browse, perform, settleRefusal } from "./session.js";
 import { changed, state } from "./state.js";
@@ -19,15 +19,19 @@ const cursor = (label, keys, move) => ({
   label,
   keys,
   repeats: true,
+  reads: true,
   can: entry,
   run() {
     move(state.sheet);
     changed("cursor");
   },
 });
+const BROWSING = { travels: true, reads: true };
+const LOOKING = { instant: true, reads: true };
 
 // `can` says when a command applies. An `instant` one does not wait for earlier ones, so that
-// typing goes to its field; one that `travels` may follow another onto the next entry.
+// typing goes to its field; one that `travels` may follow another onto the next entry. Any
+// but one that only `reads` needs the reviewer's name.
 export const GROUPS = {
   "The selected pair": {
     ...Object.fromEntries(
@@ -61,12 +65,17 @@ export const GROUPS = {
       run: deciding.keepOnly,
     },
     clear: {
-      label: "Clear the decision",
+      label: "Clear your decision",
       keys: ["0"],
       can: () => pair()?.reviewer,
-      run: () => deciding.relate(null),
+      run: deciding.clear,
     },
-    alone: { label: "No counterpart", keys: ["N"], can: sense, run: deciding.toggleCounterpart },
+    alone: {
+      label: "No counterpart",
+      keys: ["N"],
+      can: () => sense() && !sense().guest,
+      run: deciding.toggleCounterpart,
+    },
     link: { label: "Other headword…", keys: ["L"], can: sense, instant: true, run: askLink },
   },
   "Moving about": {
@@ -78,12 +87,12 @@ export const GROUPS = {
     left: cursor("Back to the left", ["←"], (sheet) => sheet.turn("left")),
     less: cursor("Next likeliest partner", ["]"], (sheet) => sheet.cycle(1)),
     more: cursor("Previous partner", ["["], (sheet) => sheet.cycle(-1)),
-    next: { label: "Next entry", keys: ["."], travels: true, run: () => browse(1) },
-    previous: { label: "Previous entry", keys: [","], travels: true, run: () => browse(-1) },
+    next: { label: "Next entry", keys: ["."], ...BROWSING, run: () => browse(1) },
+    previous: { label: "Previous entry", keys: [","], ...BROWSING, run: () => browse(-1) },
     find: {
       label: "Find a headword",
       keys: ["/"],
-      instant: true,
+      ...LOOKING,
       run: () => $("filters").search.select(),
     },
   },
@@ -92,10 +101,17 @@ export const GROUPS = {
     skip: { label: "Skip", keys: ["S"], can: entry, run: deciding.skip },
     comment: { label: "Comment", keys: ["C"], can: entry, instant: true, run: askComment },
     reapply: {
-      label: "Decide reworded senses as before",
+      label: "Decide a reworded sense as before",
       keys: ["P"],
-      can: () => entry()?.entry.changes.some((change) => change.again.length),
+      can: () => entry()?.change()?.again.length,
       run: deciding.reapply,
+    },
+    change: {
+      label: "Next change",
+      keys: ["G"],
+      reads: true,
+      can: () => entry()?.entry.changes.length > 1,
+      run: deciding.nextChange,
     },
     undo: {
       label: "Undo",
@@ -112,20 +128,22 @@ export const GROUPS = {
       run: () => deciding.reverse("redo"),
     },
     bulk: { label: "Bulk accept", keys: ["B"], instant: true, run: askBulk },
-    reviewers: { label: "Reviewers", keys: ["V"], instant: true, run: showReviewers },
-    export: { label: "Export", keys: ["E"], instant: true, run: askExport },
-    help: { label: "Keys", keys: ["?"], instant: true, run: () => showHelp(GROUPS) },
+    reviewers: { label: "Reviewers", keys: ["V"], ...LOOKING, run: showReviewers },
+    export: { label: "Export", keys: ["E"], ...LOOKING, run: askExport },
+    help: { label: "Keys", keys: ["?"], ...LOOKING, run: () => showHelp(GROUPS) },
   },
 };
 const COMMANDS = Object.assign({}, ...Object.values(GROUPS));
 const ARROWS = { ArrowUp: "↑", ArrowDown: "↓", ArrowLeft: "←", ArrowRight: "→" };
+const SIGNS = { Comma: ",", Period: ".", Slash: "/", BracketLeft: "[", BracketRight: "]" };
 
 const applies = (command) => Boolean(state.status && (!command.can || command.can()));
 
 export function run(name) {
   const command = COMMANDS[name];
   const attempt = () => applies(command) && command.run();
-  if (command.instant && !state.refusal) attempt();
+  if (!command.reads && !state.reviewer) askName();
+  else if (command.instant && !state.refusal) attempt();
   else perform(attempt, command.travels ? null : state.visit);
 }
 
@@ -137,6 +155,7 @@ export function button(name, { label = COMMANDS[name].label, hint = true, ...att
       type: "button",
       title: `${COMMANDS[name].label} (${key})`,
       disabled: !applies(COMMANDS[name]),
+      "data-repeats": COMMANDS[name].travels,
       onclick: () => run(name),
       ...attributes,
     },
@@ -145,17 +164,22 @@ export function button(name, { label = COMMANDS[name].label, hint = true, ...att
   );
 }
 
-/** A key's name in the table. Digits, and letters on other than Latin layouts, go by position. */
+/** A key's name in the table. Digits, and the keys of other than Latin layouts, go by position. */
 function keyName({ key, code, shiftKey, ctrlKey, metaKey }) {
-  const digit = !shiftKey && /^Digit(\d)$/.exec(code);
-  const foreign = /^[^ -~]$/u.test(key) && /^Key(\w)$/.exec(code);
-  const name = (digit || foreign || [])[1] ?? ARROWS[key] ?? key.replace(/^[a-z]$/, capital);
+  // Those layouts have letters on the keys of most signs, and their full stop on that of the slash.
+  const foreign = /^[^ -~]$/u.test(key) || (code === "Slash" && key === (shiftKey ? "," : "."));
+  const sign = shiftKey ? code === "Slash" && "?" : SIGNS[code];
+  const name =
+    (!shiftKey && /^Digit(\d)$/.exec(code)?.[1]) ||
+    (foreign && (/^Key(\w)$/.exec(code)?.[1] || sign)) ||
+    (ARROWS[key] ?? key.replace(/^[a-z]$/, capital));
   const shifted = shiftKey && /^[A-Z↑↓]$/.test(name);
   return `${ctrlKey || metaKey ? "Ctrl+" : ""}${shifted ? "Shift+" : ""}${name}`;
 }
 
 export function onKey(event) {
-  const { target } = event;
+  // A dialog that has just closed may still have the focus.
+  const target = event.target.closest("dialog:not([open])") ? document.body : event.target;
   if (event.altKey || event.isComposing || target.closest("dialog, input, select, textarea"))
     return;
   const key = keyName(event);

@@ -2,25 +2,41 @@
 
 import { toast } from "./dom.js";
 import { get } from "./server.js";
-import { advance, browse, loadQueue, open, reopen, save } from "./session.js";
+import { advance, browse, display, loadQueue, open, openNext, reopen, save } from "./session.js";
 import { ruling } from "./sheet.js";
 import { changed, state } from "./state.js";
 import { deed } from "./words.js";
 
-export function decide(rulings, select = null) {
+/** Save a change to the open entry, and show the result, with the pair to `select`. */
+function amend(how, body, select = null) {
   const { sheet } = state;
   const { number, version, headword } = sheet.entry;
-  const path = `entries/${number}/decide`;
-  return save(`a decision on ${headword}`, path, { version, rulings }, (entry) => {
-    sheet.take(entry);
-    if (select) sheet.selectPair(select);
-    else sheet.place({}, false);
+  const path = `entries/${number}/${how}`;
+  return save(`a decision on ${headword}`, path, { version, ...body }, (entry) => {
+    if (entry.number === number) sheet.take(entry);
+    else display(entry); // both senses are another entry's
+    if (select && state.sheet.has(select)) state.sheet.selectPair(select);
+    else state.sheet.place({}, false);
     changed("entry", "cursor");
   });
 }
 
-export const relate = (relation) => decide([ruling(state.sheet.pair(), relation)]);
-export const confirm = () => decide([ruling(state.sheet.pair())]);
+export const decide = (rulings, select) => amend("decide", { rulings }, select);
+export const reapply = () => amend(`changes/${state.sheet.change().number}/reapply`, {});
+
+export function relate(relation) {
+  const { sheet } = state;
+  const guests = sheet.sense("left").guest && sheet.sense("right").guest;
+  return decide([ruling(sheet.pair(), relation)], guests && sheet.pair());
+}
+
+export function clear() {
+  const { reviewer, reviewers } = state.sheet.pair();
+  if (reviewers.includes(state.reviewer)) return relate(null);
+  return toast(`Only ${reviewer} can clear this. To overrule it, decide the pair.`);
+}
+
+export const confirm = () => relate(state.sheet.pair().relation);
 
 export function move() {
   const link = state.sheet.movable();
@@ -33,27 +49,26 @@ export function keepOnly() {
 }
 
 export function toggleCounterpart() {
-  const { side, id, no_counterpart: marked } = state.sheet.sense();
+  const { side, id, no_counterpart: marked, marked_by: names } = state.sheet.sense();
+  if (marked && !names.includes(state.reviewer))
+    return toast(`Only ${names.join(" and ")} can lift this mark. To overrule it, link the sense.`);
   return decide([
     ruling({ left_id: null, right_id: null, [`${side}_id`]: id }, marked ? null : "none"),
   ]);
 }
 
-/** Give each reworded sense its old text's decisions, in place of what is proposed for it. */
-export function reapply() {
+export function nextChange() {
   const { sheet } = state;
-  const changes = sheet.entry.changes.filter((change) => change.again.length);
-  const links = changes.flatMap(({ new: [heir] }) => sheet.linksOf(heir.side, heir.id));
-  const dropped = links
-    .filter((link) => link.status === "proposed")
-    .map((link) => ruling(link, "none"));
-  return decide([...dropped, ...changes.flatMap((change) => change.again)]);
+  const { changes } = sheet.entry;
+  sheet.turnTo(sheet.unread()[0] ?? changes[changes.indexOf(sheet.change()) + 1] ?? changes[0]);
+  changed("entry", "cursor");
 }
 
 export function accept() {
+  if (state.sheet.unread().length) return nextChange();
   const { entry, links } = state.sheet;
   const last = entry.history.findLast((action) => action.kind !== "comment");
-  const mine = last?.kind === "accept" && last.reviewer === state.status.reviewer;
+  const mine = last?.kind === "accept" && last.reviewer === state.reviewer;
   if (mine && last.number === entry.version) return browse(1);
   const body = { version: entry.version, rulings: links.map((link) => ruling(link)) };
   return save(`accepting ${entry.headword}`, `entries/${entry.number}/accept`, body, () => {
@@ -88,7 +103,7 @@ export function acceptBulk(preview) {
     await loadQueue();
     const { number } = state.sheet?.entry ?? {};
     const listed = state.queue.entries.some((item) => item.number === number);
-    await open(listed ? number : state.queue.entries[0]?.number);
+    await (listed ? open(number) : openNext());
   });
 }
 

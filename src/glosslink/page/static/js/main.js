@@ -2,11 +2,12 @@
 
 import "./views/heading.js";
 import "./views/inspector.js";
+import "./views/notes.js";
 import "./views/topbar.js";
 import { onKey } from "./commands.js";
-import { askName } from "./dialogs/reviewers.js";
+import { introduce } from "./dialogs/reviewers.js";
 import { $, fill, h } from "./dom.js";
-import { first, loadQueue, loadStatus, open, perform, reading } from "./session.js";
+import { loadStatus, open, openNext, perform, reading } from "./session.js";
 import { state } from "./state.js";
 import { focusBoard } from "./views/board.js";
 import { prepareFilters } from "./views/sidebar.js";
@@ -16,17 +17,30 @@ const POLL = 4000; // milliseconds
 
 const asked = () => Number(location.hash.slice(1)); // the entry in the address
 
+const poll = () => state.visit && reading(loadStatus);
+
 async function start() {
   await loadStatus();
-  await Promise.all([loadQueue(), prepareFilters()]);
-  const top = () => open(first(state.queue.entries));
-  await (asked() ? open(asked()).catch(top) : top());
-  if (state.status.shared && !state.reviewer) askName();
+  await introduce();
+  await prepareFilters();
+  await (asked() ? open(asked()).catch(() => openNext()) : openNext());
   await loadStatus();
-  setInterval(() => reading(loadStatus), POLL);
+  setInterval(poll, POLL);
 }
 
+addEventListener("focus", poll);
 addEventListener("keydown", onKey);
+// The second click of a double one would act on whatever the first has brought under the pointer.
+addEventListener(
+  "click",
+  (event) => {
+    if (event.detail < 2 || event.target.closest("[data-repeats], label, input, select")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (!document.querySelector("dialog[open]")) focusBoard();
+  },
+  { capture: true },
+);
 // After a click, Enter accepts the entry again, and does not repeat the button.
 addEventListener("click", (event) => {
   const typing = document.activeElement.closest("dialog, input, select");

@@ -11,8 +11,9 @@ export class Refusal extends Error {
   }
 }
 
-export async function request(path, query = {}, body = undefined) {
-  const headers = { "Content-Type": "application/json" };
+export async function request(path, query = {}, body = undefined, id = null) {
+  const headers = { "Content-Type": "application/json", "X-Blind": state.blind };
+  if (id) headers["X-Request"] = id;
   if (state.reviewer) headers["X-Reviewer"] = encodeURIComponent(state.reviewer);
   if (state.status) headers["X-Project"] = state.status.project;
   const given = new URLSearchParams(Object.entries(query).filter(([, value]) => value != null));
@@ -30,7 +31,12 @@ export async function request(path, query = {}, body = undefined) {
 }
 
 export const get = async (path, query) => (await request(path, query)).json();
-export const post = async (path, body = {}) => (await request(path, {}, body)).json();
+
+/** A change, ready to be sent. However often that is done, the server saves it once. */
+export function posting(path, body) {
+  const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  return async () => (await request(path, {}, body, id)).json();
+}
 
 /** Load and show, but never let a slow answer replace a newer one. */
 export function latest(load, show) {

@@ -1,7 +1,7 @@
 // Running commands one after another, saving, and moving through the queue.
 
-import { $ } from "./dom.js";
-import { Refusal, get, latest, post } from "./server.js";
+import { $, toast } from "./dom.js";
+import { Refusal, get, latest, posting } from "./server.js";
 import { Sheet } from "./sheet.js";
 import { changed, state } from "./state.js";
 
@@ -29,23 +29,28 @@ export async function reading(task) {
 }
 
 /** Post a change, and only then go on. The page never shows as saved what the server lacks. */
-export async function save(what, path, body, then) {
+export const save = (what, path, body, then) => attempt(what, posting(path, body), then);
+
+async function attempt(what, send, then, before = null) {
   let answer;
   state.saving = true;
   changed("saving");
   try {
-    answer = await post(path, body);
-  } catch (error) {
-    const stale = error.status === 409;
-    const retry = stale ? null : () => save(what, path, body, then);
-    state.refusal = { what, message: error.message, retry };
-    if (stale) await Promise.all([reopen(), loadQueue()]);
+    answer = await send();
+  } catch ({ message, status }) {
+    const stale = status === 409;
+    // Without the server's own refusal, the change may have been saved all the same.
+    const unsure = !stale && (before?.unsure || !(status < 500 || status === 507));
+    const retry = stale ? null : () => attempt(what, send, then, { unsure });
+    state.refusal = { what, message, retry, unsure };
+    if (stale) await reopen();
     return;
   } finally {
     state.saving = false;
     changed("saving", "alert");
   }
   await then(answer);
+  if (before) toast(`Saved ${what}`);
   await loadStatus();
 }
 
@@ -56,37 +61,53 @@ export function settleRefusal(again) {
   if (retry) perform(again ? retry : reopen);
 }
 
+/** What tells that the list is out of date: anybody's action, an update, or learning. */
+const revision = (status) => JSON.stringify([status.latest, status.progress]);
+
 export const loadStatus = latest(
   () => get("status", { entry: state.sheet?.entry.number }),
   (status) => {
+    const stale = state.queue && revision(status) !== revision(state.status);
     Object.assign(state, { status, offline: null });
     changed("status", "alert");
+    if (stale) last = last.then(() => reading(() => loadQueue(true))).catch(reportError);
   },
 );
 
+/** With `steady`, the open entry keeps its place in the list until the reviewer leaves it. */
 export const loadQueue = latest(
-  () => get("queue", { ...state.filter, limit: state.limit }),
+  async (steady = false) => {
+    const { filter, limit } = state;
+    return { ...(await get("queue", { ...filter, limit })), filter, steady };
+  },
   (queue) => {
+    const same = queue.steady && queue.filter === state.queue?.filter;
+    const at = same ? place(state.sheet?.entry.number) : -1;
+    if (at >= 0) {
+      const item = state.queue.entries[at];
+      queue.entries = queue.entries.filter(({ number }) => number !== item.number);
+      queue.entries.splice(at, 0, item);
+    }
     state.queue = queue;
     changed("queue");
   },
 );
 
-/** Show an entry, or with no number, the screen for an empty queue. */
-export async function open(number) {
-  state.sheet = number ? new Sheet(await get(`entries/${number}`)) : null;
+/** Show an entry, or with none, the screen for an empty queue. */
+export function display(entry) {
+  state.sheet = entry && new Sheet(entry);
   state.visit++;
-  history.replaceState(null, "", number ? `#${number}` : ".");
+  history.replaceState(null, "", `./${location.search}${entry ? `#${entry.number}` : ""}`);
   changed("visit", "entry", "cursor");
 }
 
-export const reopen = () => open(state.sheet?.entry.number ?? first(state.queue.entries));
+export const open = async (number) => display(number ? await get(`entries/${number}`) : null);
 
-/** The first entry that no other reviewer has open, or else the first. */
-export function first(entries) {
-  const taken = Object.values(state.status.others);
-  return (entries.find((item) => !taken.includes(item.number)) ?? entries[0])?.number;
-}
+/** Open the first entry, from a place in the list on, that no other reviewer has open. */
+export const openNext = async (start = 0) => open(await get("next", { ...state.filter, start }));
+
+export const reopen = () =>
+  Promise.all([state.sheet ? open(state.sheet.entry.number) : openNext(), loadQueue(true)]);
 
 const place = (number) => state.queue.entries.findIndex((item) => item.number === number);
 
@@ -95,10 +116,9 @@ export async function advance() {
   const { number } = state.sheet.entry;
   const before = place(number);
   await lengthen(before);
-  const { entries } = state.queue;
   const now = place(number);
-  if (now >= 0) return open(entries[now + 1]?.number ?? number);
-  return open(first(entries.slice(Math.max(before, 0))) ?? first(entries));
+  if (now < 0) return openNext(Math.max(before, 0));
+  return state.queue.entries[now + 1] ? openNext(now + 1) : open(number);
 }
 
 export async function browse(by) {

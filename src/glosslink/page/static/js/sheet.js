@@ -4,37 +4,64 @@ import { other } from "./words.js";
 
 const isLink = (pair) => pair.relation !== "none";
 const key = (left, right) => `${left}\n${right}`;
+const keyOf = (pair) => key(pair.left_id, pair.right_id);
 export const ruling = (pair, relation = pair.relation) => [pair.left_id, pair.right_id, relation];
 
+const UNDECIDED = { reviewers: [], verdicts: {}, shared: "", reasons: [] };
+
 export class Sheet {
+  stops = []; // every pair that has been a link, in the order in which the cursor visits them
+  read = new Set(); // the changes that have been on screen
+
   constructor(entry) {
     this.take(entry);
     this.side = this.rows.left.length ? "left" : "right";
     this.cursor = { right: this.rows.right[0]?.id };
     this.select("left", this.rows.left[0]?.id);
     // Start where attention is needed.
-    const [heir] = entry.changes.flatMap((change) => change.new);
-    const [pair] = [...(heir ? this.candidates(heir.side, heir.id) : []), ...this.disputes];
-    if (pair) this.selectPair(pair);
+    if (this.disputes.length) this.selectPair(this.disputes[0]);
+    if (entry.changes.length) this.turnTo(entry.changes[0]);
   }
 
   /** Show a later version. What is proposed, and where, stays as the reviewer has read it. */
   take(entry) {
     const seen = (pair) => {
-      const earlier = this.pairs?.get(key(pair.left_id, pair.right_id));
+      const earlier = this.pairs?.get(keyOf(pair));
       return pair.status === "proposed" && earlier?.status === "proposed" ? earlier : pair;
     };
     this.entry = entry;
-    this.pairs = new Map(entry.pairs.map((pair) => [key(pair.left_id, pair.right_id), seen(pair)]));
+    this.pairs = new Map(entry.pairs.map((pair) => [keyOf(pair), seen(pair)]));
     this.links = [...this.pairs.values()].filter(isLink);
+    const stops = this.links.toSorted((a, b) => b.confidence - a.confidence).map(keyOf);
+    this.stops.unshift(...stops.filter((stop) => !this.stops.includes(stop)));
     this.disputes = entry.pairs.filter((pair) => Object.keys(pair.verdicts).length);
     const left = outline(entry.left);
     this.places ??= facing(left, outline(entry.right), this.links);
     const place = (row) => this.places.get(row.root) ?? this.places.size;
     this.rows = { left, right: outline(entry.right).sort((a, b) => place(a) - place(b)) };
+    this.picked = false;
+    // A guest that has left hands its cursor to nobody, so that the next key decides nothing new.
     for (const side of this.cursor ? ["left", "right"] : []) {
-      if (!this.sense(side)) this.cursor[side] = this.rows[side][0]?.id;
+      if (!this.sense(side)) this.cursor[side] = undefined;
     }
+    if (this.cursor && !this.sense()) this.side = other(this.side);
+  }
+
+  /** The change that is on screen. They show one at a time, so that none is settled unseen. */
+  change() {
+    const { changes } = this.entry;
+    return changes.find(({ number }) => number === this.card) ?? changes[0];
+  }
+
+  unread() {
+    return this.entry.changes.filter((it) => it !== this.change() && !this.read.has(it.number));
+  }
+
+  turnTo(change) {
+    this.card = change.number;
+    this.read.add(change.number);
+    const [pair] = change.new.flatMap(({ side, id }) => this.candidates(side, id));
+    if (pair) this.selectPair(pair);
   }
 
   sense(side = this.side, id = this.cursor[side]) {
@@ -46,7 +73,15 @@ export class Sheet {
     const { left, right } = { ...this.cursor, [side]: id };
     if (left === undefined || right === undefined) return null;
     const blank = { left_id: left, right_id: right, relation: "none", status: "proposed" };
-    return this.pairs.get(key(left, right)) ?? { ...blank, verdicts: {}, shared: "", reasons: [] };
+    return this.pairs.get(key(left, right)) ?? { ...blank, ...UNDECIDED };
+  }
+
+  comments() {
+    return this.entry.history.filter(({ kind }) => kind === "comment");
+  }
+
+  has(pair) {
+    return this.pairs.has(keyOf(pair));
   }
 
   /** The pairs of a sense: its links first, then by confidence. */
@@ -68,6 +103,16 @@ export class Sheet {
     this.place(best ? { left: id, right: best.right_id } : { [side]: id }, Boolean(best));
   }
 
+  /** A click. A right sense that was clicked stays selected, until the pair is decided. */
+  pick(side, id) {
+    if (side === "left" && this.picked) {
+      this.side = side;
+      return this.place({ left: id }, false);
+    }
+    this.select(side, id);
+    this.picked = side === "right";
+  }
+
   selectPair(pair) {
     this.place({ left: pair.left_id, right: pair.right_id }, true);
   }
@@ -75,17 +120,25 @@ export class Sheet {
   place(cursor, align) {
     Object.assign(this.cursor, cursor);
     this.align = align;
-    if (this.pair() && isLink(this.pair())) this.held = key(this.cursor.left, this.cursor.right);
+    this.picked &&= !align;
+    const selected = key(this.cursor.left, this.cursor.right);
+    if (this.stops.includes(selected)) this.held = selected;
   }
 
-  /** Up or down a column. The left one stops at each link of a sense. */
+  /** Up or down a column. The left one stops at each link of a sense, also at one just rejected. */
   step(by) {
-    const { side, cursor } = this;
-    const links = side === "left" ? this.candidates(side, cursor.left).filter(isLink) : [];
-    const at = links.indexOf(this.pair());
-    if (at >= 0 && links[at + by]) return this.selectPair(links[at + by]);
+    const { side } = this;
+    const stopsOf = (id) =>
+      this.stops
+        .map((stop) => this.pairs.get(stop))
+        .filter((pair) => side === "left" && pair && pair.left_id === id);
+    const own = stopsOf(this.cursor.left);
+    const at = own.findIndex((pair) => keyOf(pair) === this.held);
+    if ((at >= 0 || by > 0) && own[at + by]) return this.selectPair(own[at + by]);
     const rows = this.rows[side];
-    return this.select(side, rows[rows.indexOf(this.sense()) + by]?.id);
+    const next = rows[rows.indexOf(this.sense()) + by]?.id;
+    const stop = stopsOf(next).at(by > 0 ? 0 : -1);
+    return stop ? this.selectPair(stop) : this.select(side, next);
   }
 
   /** Up or down to a sense that has a link, with its partner. */
@@ -105,6 +158,7 @@ export class Sheet {
   }
 
   turn(side) {
+    this.cursor[side] ??= this.rows[side][0]?.id;
     if (this.sense(side)) this.side = side;
   }
 
@@ -123,7 +177,7 @@ export class Sheet {
     if (!pair || isLink(pair)) return null;
     for (const side of [other(this.side), this.side]) {
       const links = this.linksOf(side, this.cursor[side]);
-      const held = links.find((link) => key(link.left_id, link.right_id) === this.held);
+      const held = links.find((link) => keyOf(link) === this.held);
       if (held || links.length === 1) return held ?? links[0];
     }
     return null;

@@ -2,7 +2,8 @@
 
 export const state = {
   status: null,
-  reviewer: localStorage.getItem("reviewer"),
+  reviewer: null, // without a name, the page only reads
+  blind: false,
   filter: {},
   limit: 50,
   queue: null,
@@ -10,7 +11,7 @@ export const state = {
   visit: 0, // counts each opening of an entry
   saving: false,
   offline: null, // why the project cannot be read
-  refusal: null, // a change that was not saved: {message, retry}
+  refusal: null, // a change that is not known to be saved: {what, message, retry, unsure}
 };
 
 const listeners = [];

@@ -28,6 +28,8 @@ export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 export const percent = (share) => `${Math.round(share * 100)}%`;
 export const figure = (n) => n.toLocaleString("en", { maximumFractionDigits: n < 10 ? 1 : 0 });
 export const count = (n, one, many = `${one}s`) => `${figure(n)} ${figure(n) === "1" ? one : many}`;
+export const stamped = ({ status }, text) =>
+  ({ proposed: text, bulk: `${text} · bulk` })[status] ?? `✓ ${text}`;
 export const deed = (action) => `${DEEDS[action.kind]} ${action.headword ?? action.text}`;
 export const when = (time) =>
   new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });

@@ -5,6 +5,7 @@ import { fill, h } from "../dom.js";
 import { get, latest } from "../server.js";
 import { perform } from "../session.js";
 import { state } from "../state.js";
+import { narrowed, setFilter } from "../views/sidebar.js";
 import { count, figure, percent, when } from "../words.js";
 import { close, figures, guarded, show } from "./dialog.js";
 
@@ -17,7 +18,7 @@ function past(action) {
     "p.row",
     action.text,
     h("span.soft", h("bdi", action.reviewer), `, ${when(action.time)}`),
-    action.reviewer === state.status.reviewer &&
+    action.reviewer === state.reviewer &&
       h("button.push", { type: "button", onclick }, "Undo"),
   );
 }
@@ -26,6 +27,11 @@ export function askBulk() {
   let seen;
   const [level, outlook, history] = [h("output"), h("div", { "aria-live": "polite" }), h("div")];
   const accept = h("button.primary", { disabled: true }, "Accept");
+  const onclick = () => {
+    close();
+    setFilter("bulk");
+  };
+  const check = h("button", { type: "button", hidden: true, onclick }, "Spot-check them");
   const load = latest(
     (confidence) => get("bulk", { confidence }),
     ({ preview, earlier }) => {
@@ -43,6 +49,7 @@ export function askBulk() {
       accept.disabled = !seen.links;
       const standing = earlier.filter((action) => !action.undone);
       fill(history, standing.length > 0 && [h("h3", "Accepted so far"), standing.map(past)]);
+      check.hidden = !standing.length;
     },
   );
   function preview() {
@@ -64,9 +71,10 @@ export function askBulk() {
   const content = [
     h("label.row", "Confidence of at least", slider, level),
     outlook,
+    narrowed() && h("p.warning", "This covers the whole queue: the list's filters do not apply."),
     h("p.soft", note),
   ];
-  show("Accept in bulk", [content, history, h("footer", accept)], () =>
+  show("Accept in bulk", [content, history, h("footer", check, accept)], () =>
     perform(() => acceptBulk(seen)),
   );
   preview();

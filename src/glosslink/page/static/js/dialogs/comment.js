@@ -2,6 +2,7 @@ import { comment } from "../deciding.js";
 import { h } from "../dom.js";
 import { perform } from "../session.js";
 import { state } from "../state.js";
+import { remark } from "../views/texts.js";
 import { show, submitButton } from "./dialog.js";
 
 const drafts = new Map(); // by entry: closing the dialog loses no typing
@@ -23,7 +24,9 @@ export function askComment() {
   });
   field.value = drafts.get(number) ?? "";
   const hint = h("p.soft", "Enter saves the comment. Shift+Enter starts a new line.");
-  show(["Comment on ", h("bdi", headword)], [field, hint, submitButton("Save comment")], () => {
+  const earlier = sheet.comments().toReversed().map(remark);
+  const content = [field, hint, submitButton("Save comment"), earlier];
+  show(["Comment on ", h("bdi", headword)], content, () => {
     if (!field.value.trim()) return;
     perform(() => {
       drafts.delete(number);

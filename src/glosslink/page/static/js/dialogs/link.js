@@ -6,8 +6,11 @@ import { get, latest } from "../server.js";
 import { perform } from "../session.js";
 import { ruling } from "../sheet.js";
 import { state } from "../state.js";
-import { RELATIONS, capital, other } from "../words.js";
+import { definition } from "../views/texts.js";
+import { RELATIONS, capital, figure, other } from "../words.js";
 import { guarded, show } from "./dialog.js";
+
+const PAGE = 50; // senses
 
 export function askLink() {
   const { sheet, visit, status } = state;
@@ -16,14 +19,13 @@ export function askLink() {
   let [found, chosen, searching] = [[], 0, null];
 
   const results = h("ul.results", { id: "results", role: "listbox", "aria-label": "Senses" });
-  const result = ({ headword, pos, definition, labels }, i) =>
-    h(
-      "li",
-      { id: `result-${i}`, role: "option", onclick: () => choose(i) },
-      h("p.definition", { dir: "auto" }, h("b", headword), h("i", `${pos} ${labels}`), definition),
-    );
+  const result = (sense, i) =>
+    h("li", { id: `result-${i}`, role: "option", onclick: () => choose(i) }, definition(sense));
+  const longer = () => (searching = guarded(() => search(found.length + PAGE, chosen)));
+  const more = h("button.quiet.soft", { type: "button", onclick: longer });
 
   function choose(i) {
+    if (i === found.length && !more.hidden) longer();
     if (!found[i]) return;
     chosen = i;
     [...results.children].forEach((item, place) => (item.ariaSelected = place === i));
@@ -31,16 +33,21 @@ export function askLink() {
     field.setAttribute("aria-activedescendant", `result-${i}`);
   }
 
-  function list(senses) {
-    found = senses;
+  function list([senses, limit, at]) {
+    found = senses.slice(0, limit);
+    more.hidden = senses.length <= limit;
+    fill(more, `These are the first ${figure(limit)} senses. Show more…`);
     const hint = field.value.trim()
       ? "No headword starts like that."
       : "Type the start of a headword.";
     fill(results, found.length ? found.map(result) : h("li.vacant", { role: "option" }, hint));
-    choose(0);
+    choose(at);
   }
 
-  const search = latest((text) => (text ? get("senses", { side, search: text }) : []), list);
+  const search = latest(async (limit, at) => {
+    const query = { side, search: field.value.trim(), limit: limit + 1 };
+    return [query.search ? await get("senses", query) : [], limit, at];
+  }, list);
   const field = h("input", {
     type: "text",
     role: "combobox",
@@ -50,7 +57,7 @@ export function askLink() {
     "aria-label": "Headword",
     "aria-controls": "results",
     "aria-expanded": true,
-    oninput: () => (searching = guarded(() => search(field.value.trim()))),
+    oninput: () => (searching = guarded(() => search(PAGE, 0))),
     onkeydown(event) {
       const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
       if (!by) return;
@@ -64,9 +71,10 @@ export function askLink() {
   const relation = h("select", { "aria-label": "Relation" }, options);
 
   const content = [
-    h("p.definition", { dir: "auto" }, h("b", sense.headword), sense.definition),
+    definition(sense),
     field,
     results,
+    more,
     h("footer", relation, h("button.primary", "Link", h("kbd", { "aria-hidden": true }, "Enter"))),
   ];
   show(`Link ${sense.side} ${sense.number} to another headword`, content, async () => {
@@ -75,5 +83,5 @@ export function askLink() {
     const pair = { [`${sense.side}_id`]: sense.id, [`${side}_id`]: found[chosen].id };
     return perform(() => decide([ruling(pair, relation.value)], pair), visit);
   });
-  list([]);
+  list([[], PAGE, 0]);
 }

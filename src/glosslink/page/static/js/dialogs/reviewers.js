@@ -2,40 +2,56 @@
 
 import { fill, h } from "../dom.js";
 import { get } from "../server.js";
-import { loadQueue, loadStatus } from "../session.js";
+import { loadQueue, loadStatus, perform, reopen } from "../session.js";
 import { state } from "../state.js";
 import { setFilter } from "../views/sidebar.js";
-import { figure } from "../words.js";
-import { close, figures, guarded, show, submitButton } from "./dialog.js";
+import { count, figure } from "../words.js";
+import { checkbox, close, figures, guarded, show, submitButton } from "./dialog.js";
 
-const nameField = (value) =>
-  h("input", {
-    type: "text",
-    value,
-    required: true,
-    maxlength: 60,
-    dir: "auto",
-    autofocus: !value,
-  });
+const BLIND = "Review blind: hide the others' decisions and comments";
 
-async function rename(name) {
-  const before = state.reviewer;
-  state.reviewer = name.trim();
-  await loadStatus().catch((error) => {
-    state.reviewer = before;
-    throw error;
-  });
-  localStorage.setItem("reviewer", state.reviewer);
-  await loadQueue();
+// A browser keeps its name for as long as the server is started under the same one.
+const nameKey = () => `reviewer with ${state.status.owner}`;
+const blindKey = () => `blind in ${state.status.project}`;
+
+/** Fields for the name and for working blind, and the function that applies them. */
+function identity(name, autofocus) {
+  const attributes = { type: "text", required: true, maxlength: 60, dir: "auto" };
+  const field = h("input", { ...attributes, value: name, autofocus });
+  const [box, blindness] = checkbox(BLIND, state.blind);
+  return [field, blindness, () => become(field.value.trim(), box.checked)];
 }
 
+async function become(reviewer, blind) {
+  const before = { reviewer: state.reviewer, blind: state.blind };
+  Object.assign(state, { reviewer, blind });
+  await loadStatus().catch((error) => {
+    Object.assign(state, before);
+    throw error;
+  });
+  state.reviewer = state.status.reviewer; // as the log spells it
+  localStorage.setItem(nameKey(), reviewer);
+  localStorage.setItem(blindKey(), blind || "");
+  if (!state.visit) return;
+  if (blind !== before.blind) setFilter(blind ? "by-others" : "to-review");
+  else perform(blind ? reopen : () => loadQueue(true));
+}
+
+/** The server's own name is offered only until one browser has taken it. */
 export function askName() {
-  const field = nameField("");
-  const content = [
-    h("label.stack", "Your name goes in the log with each decision.", field),
-    submitButton("Start"),
-  ];
-  show("Who is reviewing?", content, () => rename(field.value));
+  const { owner, owner_came: taken } = state.status;
+  const [field, blindness, apply] = identity(taken ? "" : owner, true);
+  const label = "Your name goes in the log with each decision. Without one, you can only read.";
+  const content = [h("label.stack", label, field), blindness, submitButton("Start")];
+  const closed = show("Who is reviewing?", content, apply);
+  field.select();
+  return closed;
+}
+
+export function introduce() {
+  const name = localStorage.getItem(nameKey());
+  state.blind = Boolean(localStorage.getItem(blindKey()));
+  return name ? become(name, state.blind) : askName();
 }
 
 const alpha = (overlap) => overlap.alpha?.toFixed(2) ?? "–";
@@ -54,14 +70,12 @@ const table = (head, rows) =>
     ),
   );
 
-function agreement({ entries, overall, pairwise }) {
-  const list = (name, label) => {
-    const onclick = () => {
-      close();
-      setFilter(name);
-    };
+function agreement({ entries, overall, pairwise, blind }) {
+  const action = (label, task) => {
+    const onclick = async () => (await guarded(task)) !== false && close();
     return h("button", { type: "button", onclick }, label);
   };
+  const second = () => (state.blind ? setFilter("by-others") : become(state.reviewer, true));
   const reviewers = Object.entries(entries).map(([name, n]) => [h("bdi", name), figure(n)]);
   const overlaps = pairwise.map((two) => [
     two.reviewers.join(" and "),
@@ -75,25 +89,25 @@ function agreement({ entries, overall, pairwise }) {
           [alpha(overall), "Krippendorff's alpha"],
           [figure(overall.pairs), "pairs decided twice"],
           [figure(overall.disputed), "disputed"],
+          [alpha(blind), `alpha on ${count(blind.pairs, "pair")} decided blind`],
         )
       : h("p.soft", "Agreement shows here once two reviewers have decided the same pairs."),
     reviewers.length > 0 && table(["Reviewer", "Entries"], reviewers),
     overlaps.length > 1 && table(["Between", "Pairs", "Disputed", "Alpha"], overlaps),
     h(
       "footer",
-      list("by-others", "Give a second opinion"),
-      overall.disputed > 0 && list("disputed", "See the disagreements"),
+      state.reviewer && action("Give a second opinion, blind", second),
+      overall.disputed > 0 &&
+        !state.blind &&
+        action("See the disagreements", () => setFilter("disputed")),
     ),
   ];
 }
 
 export function showReviewers() {
-  const [field, body] = [nameField(state.status.reviewer), h("div.stack")];
-  const naming = h(
-    "div.row",
-    h("label.row", "You are reviewing as", field),
-    h("button", "Change name"),
-  );
-  show("Reviewers", [naming, body], () => rename(field.value));
+  const [field, blindness, apply] = identity(state.reviewer, !state.reviewer);
+  const body = h("div.stack");
+  const naming = h("div.row", h("label.row", "You are reviewing as", field), h("button", "Apply"));
+  show("Reviewers", [naming, blindness, body], apply);
   guarded(async () => fill(body, agreement(await get("agreement"))));
 }

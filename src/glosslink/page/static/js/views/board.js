@@ -3,8 +3,9 @@
 import { $, fill, h } from "../dom.js";
 import { perform } from "../session.js";
 import { changed, on, state } from "../state.js";
-import { RELATIONS, capital, count, other, percent } from "../words.js";
+import { RELATIONS, capital, count, other, percent, stamped } from "../words.js";
 import { marked } from "./marking.js";
+import { definition, written } from "./texts.js";
 import { drawWires } from "./wires.js";
 
 const SIDES = ["left", "right"];
@@ -38,36 +39,33 @@ function chips(sheet, sense) {
     return h(
       "span.chip",
       { class: [link.relation, link.status], onclick },
-      `${proposed ? "" : "✓ "}${RELATIONS[link.relation][side]} ${partner.number}`,
+      stamped(link, `${RELATIONS[link.relation][side]} ${partner.number}`),
       proposed && h("span.unseen", ", proposed"),
     );
   });
   const disputed = sheet.disputes.some((pair) => pair[`${side}_id`] === sense.id);
+  const markers = { title: `Marked by ${sense.marked_by.join(" and ")}` };
+  const decided = sheet.linksOf(side, sense.id).some((link) => link.status !== "proposed");
+  const outdated = sense.marked_by.length > 0 && !sense.no_counterpart && !decided;
   return [
     links,
-    sense.no_counterpart && h("span.chip.none", "✓ no counterpart"),
+    sense.no_counterpart && h("span.chip.none", markers, "✓ no counterpart"),
+    outdated && h("span.chip.none.proposed", markers, "had no counterpart"),
     disputed && h("span.badge.disputed", "disputed"),
   ];
 }
 
 function card(sheet, sense, index) {
-  const { side, id, guest, headword, pos, labels, example, language } = sense;
-  const text = { dir: "auto", lang: language || null };
+  const { side, id, guest, headword, pos, example } = sense;
   const unlike = guest || headword !== sheet.entry.headword || (pos && pos !== sheet.entry.pos);
   const element = h(
     "li.sense",
-    { id: `${side}-${index}`, role: "option", onclick: () => point(() => sheet.select(side, id)) },
+    { id: `${side}-${index}`, role: "option", onclick: () => point(() => sheet.pick(side, id)) },
     h("div.margin", sense.number, h("small")),
     h(
       "div",
-      h(
-        "p.definition",
-        text,
-        unlike && [h("b", headword), pos && h("i", { dir: "auto" }, pos)],
-        labels && h("i", { dir: "auto" }, labels),
-        h("span"),
-      ),
-      example && h("p.example", text, example),
+      definition(sense, unlike),
+      example && h("p.example", written(sense, example), example),
       h("div.chips", chips(sheet, sense)),
     ),
   );
@@ -99,12 +97,12 @@ function showCursor() {
   for (const side of SIDES) {
     $(side).classList.toggle("active", side === sheet.side);
     $(side).setAttribute("aria-activedescendant", cards[side].get(sheet.cursor[side])?.id ?? "");
-    for (const { id, definition } of sheet.rows[side]) {
+    for (const { id, definition: text } of sheet.rows[side]) {
       const element = cards[side].get(id);
       const selected = id === sheet.cursor[side];
       if (selected || element.ariaSelected !== "false") {
         const shared = selected ? (sheet.pair()?.shared ?? "") : "";
-        const words = definition ? marked(definition, shared, side) : h("i.soft", "no definition");
+        const words = text ? marked(text, shared, side) : h("i.soft", "no definition");
         fill(element.querySelector(".definition > span"), words);
       }
       element.ariaSelected = selected;
@@ -112,7 +110,7 @@ function showCursor() {
       fill(element.querySelector(".margin small"), chance >= WORTH_SHOWING && percent(chance));
     }
   }
-  if (document.activeElement.matches("body, .senses")) focusBoard();
+  if (document.activeElement.matches("body, .senses, dialog:not([open]) *")) focusBoard();
   reveal(sheet);
   wires();
 }

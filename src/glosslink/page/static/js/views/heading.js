@@ -1,37 +1,14 @@
-// Above the senses: the headword, and the entry's changes and comments. Or the empty screens.
+// The entry's headword and state, or else the empty screens.
 
 import { button } from "../commands.js";
 import { $, fill, h } from "../dom.js";
 import { on, state } from "../state.js";
-import { STATES, count, named, when } from "../words.js";
-import { contrasted } from "./marking.js";
+import { STATES, count, when } from "../words.js";
 import { setFilter } from "./sidebar.js";
 
-function change({ kind, old, new: heirs, earlier, again }) {
-  const now = heirs.map((sense) => sense.definition).join(" ");
-  const text = (sense, another, tag) =>
-    h(
-      "p",
-      h("bdi", sense.labels && `${sense.labels} · `, contrasted(sense.definition, another, tag)),
-    );
-  return h(
-    "section.change",
-    h("h2", `A ${old.side} sense of `, h("bdi", old.headword), ` was ${kind} in the new edition`),
-    again.length > 0 && button("reapply", { label: "Decide as before" }),
-    h("span", "Was"),
-    text(old, now, "del"),
-    heirs.map((sense) => [h("span", "Now"), text(sense, old.definition, "ins")]),
-    earlier.map(([relation, partner]) => [
-      h("span", "Decided"),
-      h("p", partner ? [`${named(relation)}: `, h("bdi", partner.definition)] : "no counterpart"),
-    ]),
-  );
-}
-
-const comment = ({ reviewer, time, text }) =>
-  h("p.comment", h("b", h("bdi", reviewer)), h("span.soft", ` · ${when(time)} · `), h("bdi", text));
-
-function showEntry({ entry, rows }) {
+function showEntry(sheet) {
+  const { entry, rows } = sheet;
+  const label = sheet.unread().length ? "Read the next change" : undefined;
   const last = entry.history.findLast(({ kind }) => kind === "accept" || kind === "decide");
   const lang = rows.left[0]?.language || null;
   fill(
@@ -41,10 +18,13 @@ function showEntry({ entry, rows }) {
     entry.disputed && h("span.badge.disputed", "disputed"),
     entry.errors >= 0.05 && h("small", `${count(entry.errors, "error")} expected`),
     last && h("small", h("bdi", last.reviewer), `, ${when(last.time)}`),
-    h("div.row.push", button("comment"), button("skip"), button("accept", { class: "primary" })),
+    h(
+      "div.row.push",
+      button("comment"),
+      button("skip"),
+      button("accept", { label, class: "primary" }),
+    ),
   );
-  const comments = entry.history.filter(({ kind }) => kind === "comment");
-  fill($("notes"), entry.changes.map(change), comments.map(comment));
 }
 
 function showBlank({ entries, disputed, errors }) {
@@ -70,7 +50,7 @@ function showBlank({ entries, disputed, errors }) {
     h(
       "div.row",
       list("skipped", entries.skipped),
-      list("disputed", disputed),
+      !state.blind && list("disputed", disputed),
       button("export", { label: "Export the links", class: "primary" }),
     ),
   ];

@@ -12,10 +12,16 @@ const MEANINGS = {
   related: (left, right) => `Left ${left} is related to right ${right}`,
   none: (left, right) => `Left ${left} is not linked to right ${right}`,
 };
+// By the number of columns that have senses.
+const HINTS = [
+  "This entry has no senses any more. Accept it to take it off the queue.",
+  "There is nothing to pair this sense with here. Look for it under another headword.",
+  "Select a sense on each side.",
+];
 
 function source({ status, reviewer, confidence, relation_confidence: sure, proposed }) {
   const who = { proposed: "Proposed", bulk: `Accepted in bulk by ${reviewer}` }[status];
-  if (confidence == null) return status === "proposed" ? "Not compared" : `Added by ${reviewer}`;
+  if (confidence == null) return status === "proposed" ? "Not compared" : `Decided by ${reviewer}`;
   const relation = proposed === "none" ? "" : `; if so, ${percent(sure)} “${named(proposed)}”`;
   return `${who ?? `Decided by ${reviewer}`} · ${percent(confidence)} likely a link${relation}`;
 }
@@ -57,8 +63,6 @@ on("cursor", () => {
     button("alone", { class: "push", "aria-pressed": Boolean(sheet.sense()?.no_counterpart) }),
     button("link"),
   );
-  const hint = sheet.sense()
-    ? "There is nothing to pair this sense with here. Look for it under another headword."
-    : "This entry has no senses any more. Accept it to take it off the queue.";
+  const hint = HINTS[Object.values(sheet.rows).filter((rows) => rows.length).length];
   fill($("verdict"), pair ? verdict(sheet, pair) : h("p.soft", hint));
 });

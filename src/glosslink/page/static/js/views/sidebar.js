@@ -2,7 +2,7 @@
 
 import { $, fill, h } from "../dom.js";
 import { get } from "../server.js";
-import { first, lengthen, loadQueue, loadStatus, open, perform, reading } from "../session.js";
+import { lengthen, loadQueue, loadStatus, open, openNext, perform, reading } from "../session.js";
 import { on, state } from "../state.js";
 import { RELATIONS, STATES, capital, count, figure } from "../words.js";
 import { focusBoard } from "./board.js";
@@ -12,20 +12,43 @@ let widened = false; // a search looks beyond the queue, until it is cleared
 
 const visit = (number) => open(number).then(loadStatus);
 
+const fields = () => [...form.elements];
+const isSet = (field) => (field === form.search ? field.value.trim() : field.selectedIndex > 0);
+
+export const narrowed = () => fields().some(isSet);
+
+/** Take the filter from the form, and keep it in the address for a reload. */
 function readFilter() {
+  const telling = [form.relation, form.state.querySelector("[value=disputed]")];
+  for (const choice of telling) choice.disabled = state.blind;
+  if (state.blind) form.relation.value = "";
+  if (state.blind && form.state.value === "disputed") form.state.value = "by-others";
   const [low, high] = form.confidence.value.split(" ");
   const pos = form.pos.value === "*" ? null : form.pos.value;
   const relation = form.relation.value || null;
   state.filter = { search: form.search.value, state: form.state.value, pos, relation, low, high };
   state.limit = 50;
-  for (const menu of form.querySelectorAll("select"))
-    menu.classList.toggle("set", menu.selectedIndex);
+  const address = new URL(location.pathname + location.hash, location);
+  for (const field of fields()) {
+    field.classList.toggle("set", Boolean(isSet(field)));
+    if (isSet(field)) address.searchParams.set(field.name, field.value);
+  }
+  history.replaceState(null, "", address);
 }
 
+/** A search opens the word that was asked for, whoever else has it open. */
 function openFirst() {
   readFilter();
+  perform(async () => {
+    await loadQueue();
+    await (form.search.value.trim() ? open(state.queue.entries[0]?.number) : openNext());
+    await loadStatus();
+  });
+}
+
+function leave() {
   document.activeElement.blur();
-  perform(() => loadQueue().then(() => visit(first(state.queue.entries))));
+  focusBoard();
 }
 
 /** Drop every filter but the state. */
@@ -33,6 +56,7 @@ export function setFilter(name) {
   form.reset();
   form.state.value = name;
   widened = false;
+  leave();
   openFirst();
 }
 
@@ -62,8 +86,7 @@ function row(listed) {
         title,
         onclick: () => perform(() => visit(item.number)),
       },
-      h("bdi.word", item.headword),
-      h("small", item.pos),
+      h("span.name", h("bdi.word", item.headword), " ", h("small", item.pos)),
       visitor || !["open", "unshared"].includes(kind)
         ? h("span.badge.push", { class: !visitor && kind }, visitor ?? STATES[kind] ?? kind)
         : h("small.push", kind === "open" ? count(item.senses, "sense") : "1 side"),
@@ -74,7 +97,7 @@ function row(listed) {
 function showQueue() {
   if (!state.queue) return;
   const { total, entries } = state.queue;
-  const filtered = form.search.value || form.querySelector(".set");
+  const filtered = narrowed();
   const clear = h("button.quiet", { onclick: () => setFilter("to-review") }, "Clear filters");
   fill(
     $("total"),
@@ -90,34 +113,55 @@ function showQueue() {
   fill($("queue"), total ? entries.map(row) : nothing, total > entries.length && more);
 }
 
+const option = (value, label) => h("option", { value }, label);
+
+async function loadPartsOfSpeech() {
+  const known = [...form.pos.options].map(({ value }) => value);
+  const added = (await get("parts-of-speech")).filter((pos) => !known.includes(pos));
+  form.pos.append(...added.map((pos) => option(pos, pos || "not stated")));
+}
+
 export async function prepareFilters() {
-  const option = (value, label) => h("option", { value }, label);
   form.relation.append(
     ...Object.entries(RELATIONS).map(([id, { name }]) => option(id, capital(name))),
   );
-  form.pos.append(...(await get("parts-of-speech")).map((pos) => option(pos, pos || "not stated")));
+  await loadPartsOfSpeech();
+  const kept = new URLSearchParams(location.search);
+  for (const field of fields().filter(({ name }) => kept.has(name))) {
+    field.value = kept.get(field.name);
+    if (field.selectedIndex < 0) field.selectedIndex = 0;
+  }
+  widened = kept.has("search") && form.state.value === "all";
+  readFilter();
+  await loadQueue();
 }
 
+// A choice from an opened menu hands the keyboard back. Keys that step through a closed one do not,
+// since the next of them would be taken for a command.
+let stepping = false;
+form.onpointerdown = () => (stepping = false);
 form.search.oninput = onSearch;
 form.onchange = ({ target }) => {
   if (target === form.search) return;
   widened &&= target !== form.state;
-  readFilter();
-  perform(() => loadQueue().then(() => visit(first(state.queue.entries))));
+  if (!stepping) leave();
+  openFirst();
 };
 form.onsubmit = (event) => event.preventDefault();
 form.onkeydown = (event) => {
+  stepping = event.target !== form.search && event.key !== " " && !event.altKey;
   if (event.isComposing || !["Enter", "Escape"].includes(event.key)) return;
   event.preventDefault();
   event.stopPropagation();
-  if (event.target !== form.search) return focusBoard();
+  leave();
+  if (event.target !== form.search) return;
   if (event.key === "Enter") return openFirst();
   form.search.value = "";
   onSearch();
-  return focusBoard();
 };
+form.addEventListener("focusout", () => (stepping = false));
 
-let visitors = "";
+let [visitors, edition] = ["", null];
 on("queue entry", showQueue);
 on("visit", () =>
   queueMicrotask(() => {
@@ -126,4 +170,5 @@ on("visit", () =>
 );
 on("status", () => {
   if (visitors !== (visitors = JSON.stringify(state.status.others))) showQueue();
+  if (edition !== (edition = state.status.edition) && state.queue) reading(loadPartsOfSpeech);
 });

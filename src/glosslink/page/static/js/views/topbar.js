@@ -38,6 +38,7 @@ function showStatus({ file, progress, reviewer, undo, redo, learning, learned })
     " errors expected",
     { running: " · learning…", failed: " · learning failed" }[learning],
   );
+  const blind = state.blind && h("span.badge.changed", "blind");
   const tool = (name, more) => button(name, { class: "quiet", hint: false, ...more });
   const icon = (label, sign, onclick) =>
     h("button.quiet", { title: label, "aria-label": label, onclick }, sign);
@@ -48,27 +49,31 @@ function showStatus({ file, progress, reviewer, undo, redo, learning, learned })
     tool("bulk"),
     h("button.quiet", { onclick: () => window.open("report") }, "Report"),
     tool("export"),
-    tool("reviewers", { label: h("bdi", reviewer), class: "" }),
+    tool("reviewers", { label: [h("bdi", reviewer ?? "No name"), blind], class: "" }),
     icon("Light or dark", "◐", switchTheme),
     tool("help"),
   );
 }
 
+const unsaved = ({ unsure }) => (unsure ? "Not confirmed" : "Not saved");
+
 function alert() {
   const { refusal, offline, status, sheet } = state;
   const action = (label, key, onclick) => h("button", { onclick }, label, key && h("kbd", key));
   if (refusal) {
-    const { what, message, retry } = refusal;
+    const { what, message, retry, unsure } = refusal;
     return h(
       "div",
       h(
         "p",
-        h("b", `Not saved: ${what}. `),
+        h("b", `${unsaved(refusal)}: ${what}. `),
         capital(message).replace(/[^?]$/, "$&."),
+        unsure && " It may have been saved. Trying again will not save it twice.",
         !retry && " This is how it stands now.",
       ),
       action(retry ? "Try again" : "Carry on", retry ? "R" : "Esc", () => settleRefusal(true)),
-      retry && action("Discard it", null, () => settleRefusal(false)),
+      retry &&
+        action(unsure ? "Show what is saved" : "Discard it", null, () => settleRefusal(false)),
     );
   }
   if (offline) return h("div", h("p", h("b", "Cannot read the project. "), capital(offline)));
@@ -93,11 +98,11 @@ const showAlert = whenChanged(
 );
 on(
   "status",
-  whenChanged(() => state.status, showStatus),
+  whenChanged(() => ({ ...state.status, blind: state.blind }), showStatus),
 );
 on("alert entry", showAlert);
 on("saving alert", () => {
-  const trouble = state.refusal ? "Not saved" : state.offline && "Offline";
+  const trouble = state.refusal ? unsaved(state.refusal) : state.offline && "Offline";
   $("saved").classList.toggle("trouble", Boolean(trouble));
   fill($("saved"), trouble || (state.saving ? "Saving…" : "✓ Saved"));
 });

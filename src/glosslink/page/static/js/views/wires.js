@@ -1,7 +1,7 @@
 // The links, drawn between the columns.
 
 import { $, fill, h } from "../dom.js";
-import { named, percent } from "../words.js";
+import { named, percent, stamped } from "../words.js";
 
 const PILL = 26; // the height that a label needs
 
@@ -42,7 +42,7 @@ export function drawWires(sheet, cards, select) {
     const score =
       pair.confidence == null || pair.relation === "none" ? "" : ` ${percent(pair.confidence)}`;
     const name = rejected.includes(pair) ? "rejected" : named(pair.relation);
-    const text = pair.status === "proposed" ? name + score : `✓ ${name}`;
+    const text = pair.status === "proposed" ? name + score : stamped(pair, name);
     const element = h("span.pill", { class: classes(pair), onclick: () => select(pair) }, text);
     element.style.top = `${y}px`;
     return element;

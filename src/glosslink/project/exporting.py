@@ -1,0 +1,54 @@
+"""A project's links and comments, as a table and as a file."""
+
+import logging
+from pathlib import Path
+
+import polars as pl
+
+from glosslink.formats import links as link_files
+from glosslink.formats.links import tables, writing
+from glosslink.storage import contents, store
+from glosslink.storage.store import Database, File
+
+log = logging.getLogger(__name__)
+
+
+def table(
+    db: Database, *, reviewed: bool, with_bulk: bool, with_none: bool
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The rows asked for, each with the comments on its senses' entries; and a row for each entry
+    whose comments are on none of them."""
+    rows = contents.links(db).filter(
+        (pl.col("status") != "proposed") | (not reviewed),
+        (pl.col("status") != "bulk") | with_bulk,
+        (pl.col("relation") != "none") | with_none,
+    )
+    rows, comments = rows.with_row_index("row"), contents.comments(db)
+    places = rows.select("row", entry="entries").explode("entry")
+    joined = pl.col("comment").str.join(" | ")
+    said = comments.join(places, "entry", maintain_order="left").group_by("row").agg(joined)
+    rest = comments.join(places, "entry", "anti", maintain_order="left")
+    rest = rest.group_by("entry", "headword", "pos", maintain_order=True).agg(joined)
+    return (
+        rows.join(said, "row", "left", maintain_order="left").drop("row", "entries"),
+        rest.drop("entry").with_columns(status=pl.lit("comment")),
+    )
+
+
+def write(project: File, path: File, **wanted: bool) -> pl.DataFrame:
+    format = writing.check_output(path)
+    with store.transaction(project) as db:
+        rows, comments = table(db, **wanted)
+        model = Path(store.settings(db)["model_name"]).name
+        names = [name for (name,) in db.execute("SELECT name FROM dictionaries ORDER BY side")]
+        stated = "SELECT min(language) FROM senses HAVING min(language) = max(language)"
+        language = store.value(db, stated) or ""
+    if format in tables.FORMATS:
+        rows = pl.concat([rows, comments], how="diagonal")
+    elif len(comments):
+        log.warning(
+            ".%s has no place for comments on entries without a link: %d left out",
+            *(format, len(comments)),
+        )
+    link_files.write(rows, path, link_files.Provenance(model, names[0], names[1], language))
+    return rows

@@ -1,0 +1,113 @@
+"""Which new senses have taken the place of those that are gone. It is a guess, for a reviewer."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import polars as pl
+
+from glosslink.storage.editions import plain
+
+ALIKE = 0.4  # the share of two texts' weight that they have in common, from which one may succeed
+WITHIN = 0.6  # the share of a part's weight that the whole must hold, in a split or a merge
+AS_CLOSE = 0.9  # times the likeness of the best match
+SAMPLE = 20_000  # definitions, from which the words are weighed
+# Endings do not count. In a script without spaces, each character is a word.
+_STEM = re.compile(r"([\u0e00-\u0eff\u3040-\u9fff]|[^\W_]{1,4})(?:(?![\u0e00-\u9fff])[^\W_])*")
+
+
+class Fate(NamedTuple):
+    kind: str  # reworded, split, merged or deleted
+    heirs: frozenset[int]
+
+    @classmethod
+    def of(cls, heirs: Iterable[int], merged: bool) -> "Fate":
+        heirs = frozenset(heirs)
+        if len(heirs) != 1:
+            return cls("split" if heirs else "deleted", heirs)
+        return cls("merged" if merged else "reworded", heirs)
+
+
+@dataclass(frozen=True, eq=False)
+class _Text:
+    n: int
+    id: str
+    key: str
+    pos: str
+    definition: str
+    words: frozenset[str]
+
+
+class Successors:
+    """The text decides. Headwords and ids only say where to look, and break ties."""
+
+    def __init__(self, dictionary: pl.DataFrame) -> None:
+        sample = dictionary.gather_every(len(dictionary) // SAMPLE + 1)
+        self._size = len(sample)
+        self._counts = Counter(word for text in _texts(sample) for word in text.words)
+
+    def find(self, gone: pl.DataFrame, added: pl.DataFrame) -> dict[int, Fate]:
+        """The fate of each sense that is gone, by its `n`."""
+        near: dict[tuple[str, str], list[_Text]] = defaultdict(list)
+        for new in _texts(added):
+            for place in _places(new):
+                near[place].append(new)
+        olds = _texts(gone)
+        likeness = {
+            (old, new): self._likeness(old, new)
+            for old in olds
+            for place in _places(old)
+            for new in near[place]
+        }
+
+        def rank(pair: tuple[_Text, _Text]) -> tuple[object, ...]:
+            old, new = pair
+            return old.key != new.key, -likeness[pair], old.pos != new.pos, old.id != new.id
+
+        ranked = sorted(likeness, key=rank)
+        match: dict[_Text, _Text] = {}  # one to one, and both ways
+        for old, new in ranked:
+            alike = likeness[old, new] >= ALIKE or (old.key == new.key and self._part(old, new))
+            if alike and old not in match and new not in match:
+                match |= {old: new, new: old}
+
+        # A sense that is left over is part of a split or a merge, or else has nothing to do here.
+        heirs = {old: {match[old].n} if old in match else set() for old in olds}
+        placed = set(match)
+        for old, new in ranked:
+            part, whole = (new, old) if old in match else (old, new)
+            if old.key == new.key and whole in match and part not in placed:
+                first = match[whole]
+                adds = self._share(part.words - first.words, whole.words) >= ALIKE
+                close = likeness[old, new] >= AS_CLOSE * self._likeness(first, whole)
+                if self._share(part.words, whole.words) >= WITHIN and (adds or close):
+                    heirs[old].add(new.n)
+                    placed.add(part)
+        claims = Counter(heir for own in heirs.values() for heir in own)
+        return {old.n: Fate.of(own, any(claims[n] > 1 for n in own)) for old, own in heirs.items()}
+
+    def _weight(self, words: frozenset[str]) -> float:
+        return math.fsum(math.log(1 + self._size / (self._counts[word] + 1)) for word in words)
+
+    def _share(self, words: frozenset[str], within: frozenset[str]) -> float:
+        return self._weight(words & within) / self._weight(words) if words else 0
+
+    def _part(self, a: _Text, b: _Text) -> bool:
+        """Whether one only lengthens or shortens the other."""
+        return bool(a.words and b.words) and (a.words <= b.words or b.words <= a.words)
+
+    def _likeness(self, a: _Text, b: _Text) -> float:
+        both = self._weight(a.words) + self._weight(b.words)
+        return 2 * self._weight(a.words & b.words) / both if both else float(a.key == b.key)
+
+
+def _texts(senses: pl.DataFrame) -> list[_Text]:
+    rows = senses.sort("n").select("n", "id", "key", "pos", plain(pl.col("definition"))).rows()
+    return [_Text(*row, words=frozenset(_STEM.findall(row[-1]))) for row in rows]  # type: ignore[misc]
+
+
+def _places(text: _Text) -> list[tuple[str, str]]:
+    return [("key", text.key), ("id", text.id)] + [("text", text.definition)] * bool(text.words)
