@@ -188,6 +188,17 @@ def test_the_list_follows_a_colleague_and_keeps_its_filters(project, visit):
     expect(page.locator("#queue .word")).to_have_count(1)
 
 
+def test_two_who_accept_together_go_on_to_different_entries(project, visit):
+    first = visit(project)
+    pages = first, visit(project, server=first.server, name="editor-2")
+    visited = [page.url for page in pages]
+    for page in pages:
+        press(page, "Enter")
+    for page, url in zip(pages, visited, strict=True):
+        expect(page).not_to_have_url(url)
+    assert len({*visited, *(page.url for page in pages)}) == 4
+
+
 def test_a_second_opinion_is_blind_also_after_a_reload(project, visit):
     project.accept(project.entry("bank"), [("bank-1", POCKET + "bank-n2", "broader")])
     project.comment(project.entry("bank"), "It is wider.")

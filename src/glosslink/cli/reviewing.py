@@ -62,7 +62,7 @@ def review(
     linking = (lang, columns, blocking, config, constraint, threshold)
     if not left and (model != "standard" or any(option is not None for option in linking)):
         raise GlosslinkError("options for linking, such as --model, are for a new project")
-    token = listening.new_token() if token is None else listening.checked(token)
+    token = listening.secret(token)
     with listening.listen(host, port) as listener:
         if left and right:
             from glosslink.cli import terminal

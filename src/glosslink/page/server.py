@@ -21,7 +21,7 @@ from glosslink.project.log import Conflict
 from glosslink.project.project import Project
 from glosslink.storage.store import File, StorageError
 from glosslink.web.guard import Guard
-from glosslink.web.listening import address, checked, listen, new_token, run
+from glosslink.web.listening import address, listen, run, secret
 
 HOST, PORT = "127.0.0.1", 8470
 STATUSES = {Conflict: 409, StorageError: 507}
@@ -42,13 +42,13 @@ def review(
     Visitors need the `token`, which is made up unless given.
     """
     opened = project if isinstance(project, Project) else Project(project)
-    token = new_token() if token is None else checked(token)
+    token = secret(token)
     with listen(host, port) as listener:
         serve(opened, listener, token, browser)
 
 
 def serve(project: Project, listener: socket.socket, token: str, browser: bool) -> None:
-    url, ticket = f"{address(listener)}?token=", new_token()
+    url, ticket = f"{address(listener)}?token=", secret()
     app = application(project, token, ticket)
     print(f"Reviewing at {url}{quote(token, safe='')}", flush=True)
     print("Every decision is saved as it is made. Ctrl+C stops the server.", file=sys.stderr)

@@ -14,7 +14,9 @@ from glosslink.storage.store import Database, value
 # A pair has been decided since, or alike; or a sense that had no counterpart has a link now.
 _SUPERSEDED = """SELECT 1 FROM standing
     WHERE left_sense = ?1 AND right_sense = ?2 AND NOT bulk AND (relation = ?3 OR action > ?4)
-    OR 0 IN (?1, ?2) AND relation != 'none' AND (left_sense = ?1 OR right_sense = ?2)"""
+    UNION ALL SELECT 1 FROM standing WHERE ?2 = 0 AND left_sense = ?1 AND relation != 'none'
+    UNION ALL SELECT 1 FROM standing WHERE ?1 = 0 AND right_sense = ?2 AND relation != 'none'
+"""
 
 
 @dataclass(frozen=True)

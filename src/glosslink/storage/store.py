@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
@@ -15,7 +15,6 @@ APPLICATION = b"GlLk"  # SQLite keeps it at byte 68
 WAIT_SECONDS = 30  # for another writer, such as an update
 # macOS flushes the drive only with fullfsync. Without spilling, the file is whole until a commit.
 _SAFELY = "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA cache_spill = OFF"
-_MEMORY = Path(":memory:")
 
 Database = sqlite3.Connection
 File = str | PathLike[str]
@@ -40,7 +39,8 @@ def sql(name: str) -> str:
 
 def initialise(path: File) -> None:
     stamp = f"PRAGMA application_id = {int.from_bytes(APPLICATION)}; PRAGMA user_version = {FORMAT}"
-    with _connected(path) as db:
+    Path(path).touch()
+    with _opened(path) as db:
         db.executescript(f"BEGIN; {sql('schema')}; {sql('views')}; {stamp}; COMMIT")
 
 
@@ -71,7 +71,7 @@ def transaction(path: File, *, write: bool = False) -> Iterator[Database]:
             from glosslink.storage import formats
 
             if not write:
-                file.backup(db := afterwards.enter_context(_connected(_MEMORY)))
+                file.backup(db := afterwards.enter_context(_connect(":memory:")))
                 db.execute("BEGIN")
             formats.from_1(db)
             db.execute(f"PRAGMA user_version = {FORMAT}")
@@ -99,19 +99,18 @@ def _is_earlier(db: Database, path: File) -> bool:
     return found < FORMAT
 
 
-def _opened(path: File) -> AbstractContextManager[Database]:
-    if not Path(path).is_file():
-        raise StorageError(f"{path}: there is no such project")
-    return _connected(path)
+def _connect(name: File) -> "closing[Database]":
+    db = sqlite3.connect(name, WAIT_SECONDS, isolation_level=None)
+    db.row_factory = sqlite3.Row
+    return closing(db)
 
 
 @contextmanager
-def _connected(path: File) -> Iterator[Database]:
-    # Not a URI: SQLite refuses one that names a network share.
-    name = path if path is _MEMORY else Path(path).absolute()
+def _opened(path: File) -> Iterator[Database]:
+    if not Path(path).is_file():
+        raise StorageError(f"{path}: there is no such project")
     try:
-        with closing(sqlite3.connect(name, WAIT_SECONDS, isolation_level=None)) as db:
-            db.row_factory = sqlite3.Row
+        with _connect(Path(path).absolute()) as db:  # as a URI, a network share would be refused
             db.executescript(_SAFELY)
             yield db
     except sqlite3.DatabaseError as error:

@@ -14,16 +14,13 @@ SHORTEST_TOKEN = 16
 
 
 def token_for(host: str, token: str | None) -> str | None:
+    return None if token is None and is_loopback(host) else secret(token)
+
+
+def secret(token: str | None = None) -> str:
+    """The token, once it is checked, or else a new one."""
     if token is None:
-        return None if is_loopback(host) else new_token()
-    return checked(token)
-
-
-def new_token() -> str:
-    return secrets.token_urlsafe(24)
-
-
-def checked(token: str) -> str:
+        return secrets.token_urlsafe(24)
     if len(token) < SHORTEST_TOKEN or not token.isascii():
         raise GlosslinkError(f"a token or key has at least {SHORTEST_TOKEN} characters, all ASCII")
     return token
