@@ -242,7 +242,7 @@ def test_every_change_is_shown_before_the_entry_is_accepted(project, visit):
 def test_the_export_dialog(project, visit, rejections, rows):
     project.decide(("tide-1", POCKET + "tide-n1", "none"))
     page = visit(project)
-    press(page, "e")
+    press(page, "v Escape e")  # a key that follows a dialog at once is not lost
     page.get_by_label("Format").select_option(".naisc")
     shows(page, "dialog", "It cannot hold rejections")
     page.get_by_label("Format").select_option(".csv")

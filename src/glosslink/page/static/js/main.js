@@ -29,7 +29,7 @@ async function start() {
 }
 
 addEventListener("focus", poll);
-addEventListener("keydown", onKey);
+addEventListener("keydown", onKey, { capture: true }); // before a key can close its dialog
 // The second click of a double one would act on whatever the first has brought under the pointer.
 addEventListener(
   "click",

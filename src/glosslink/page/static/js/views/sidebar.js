@@ -152,7 +152,6 @@ form.onkeydown = (event) => {
   stepping = event.target !== form.search && event.key !== " " && !event.altKey;
   if (event.isComposing || !["Enter", "Escape"].includes(event.key)) return;
   event.preventDefault();
-  event.stopPropagation();
   leave();
   if (event.target !== form.search) return;
   if (event.key === "Enter") return openFirst();
