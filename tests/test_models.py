@@ -80,3 +80,9 @@ def test_a_damaged_model_is_refused(folder, file, damage, message):
 def test_bad_settings_are_named(save, settings, message):
     with pytest.raises(GlosslinkError, match=f"^a.toml.*{message}"):
         glosslink.link("harbour.csv", "pocket.ttl", config=save("a.toml", settings))
+
+
+def test_an_explicit_model_comes_before_the_one_in_the_settings():
+    assert Model.load("standard", {"model": "absent"}).source == "standard"
+    with pytest.raises(GlosslinkError, match="absent is no glosslink model"):
+        Model.load(config={"model": "absent"})

@@ -25,7 +25,7 @@ from glosslink.pipeline import Level, prepare
 class Options(TypedDict, total=False):
     """The last five override `config`, which overrides the model's own settings."""
 
-    model: ModelSource
+    model: ModelSource | None
     config: ConfigSource | None
     columns: ColumnNames | None  # for a field of a sense, the table column that holds it
     blocking: str | None
@@ -92,7 +92,7 @@ def explain(
 def classify(
     path: PathLike,
     *,
-    model: ModelSource = "standard",
+    model: ModelSource | None = None,
     config: ConfigSource | None = None,
     constraint: Constraint | None = None,
     threshold: float | None = None,
@@ -111,7 +111,7 @@ def classify(
 
 
 def configure(
-    model: ModelSource = "standard",
+    model: ModelSource | None = None,
     config: ConfigSource | None = None,
     columns: ColumnNames | None = None,
     blocking: str | None = None,

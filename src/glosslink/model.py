@@ -31,19 +31,22 @@ class Model:
     digest: str | None = None  # of the files that it was loaded from
 
     @classmethod
-    def load(cls, source: "ModelSource" = DEFAULT, config: ConfigSource | None = None) -> "Model":
+    def load(
+        cls, source: "ModelSource | None" = None, config: ConfigSource | None = None
+    ) -> "Model":
         """A shipped model or untrained system by its name, or a trained model by its folder,
         with the changes in `config`. A `model` there takes the place of the default."""
         changes = Changes.read(config)
         if isinstance(source, Model):
             return source.configured(changes)
-        if source == DEFAULT and (named := changes.values.get("model")):
+        if source is None and (named := changes.values.get("model")):
             source = str(named)
             if not Path(source, MANIFEST).is_file():
                 raise GlosslinkError(
                     f"{changes.name}: {source} is no glosslink model; "
                     f"make one with: glosslink train DATA --config {changes.name}"
                 )
+        source = source or DEFAULT
         shipped = sorted(manifest.parent.name for manifest in SHIPPED.glob(f"*/{MANIFEST}"))
         if source in shipped:
             folder, read, found = SHIPPED / source, _shipped, str(source)

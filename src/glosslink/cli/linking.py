@@ -53,7 +53,7 @@ def link(
     columns: Columns = None,
     blocking: Blocking = None,
     candidates: Candidates = None,
-    model: Model = "standard",
+    model: Model = None,
     config: Config = None,
     constraint: Constraint = None,
     threshold: Threshold = None,
@@ -136,7 +136,7 @@ def explain(
     columns: Columns = None,
     blocking: Blocking = None,
     candidates: Candidates = None,
-    model: Model = "standard",
+    model: Model = None,
     config: Config = None,
     constraint: Constraint = None,
     threshold: Threshold = None,
@@ -173,7 +173,7 @@ def classify(
     confidence: Annotated[
         bool, Option("--confidence", help="Add the confidence as a sixth column.")
     ] = False,
-    model: Model = "standard",
+    model: Model = None,
     config: Config = None,
     constraint: Constraint = None,
     threshold: Threshold = None,

@@ -43,8 +43,8 @@ def link(
     ] = None,
     quiet: Annotated[bool, Option("-q", help="Report nothing but errors.")] = False,
     model: Annotated[
-        str, Option(metavar="NAME|PATH", envvar="GLOSSLINK_MODEL", help="The model to use.")
-    ] = "standard",
+        str | None, Option(metavar="NAME|PATH", envvar="GLOSSLINK_MODEL", help="The model to use.")
+    ] = None,
     wider: Annotated[
         Literal["narrowMatch", "broadMatch"] | None,
         Option(

@@ -22,7 +22,8 @@ Data = Annotated[
 ]
 Lang = Annotated[str | None, Option(metavar="CODE", help="Keep the senses in this language.")]
 Model = Annotated[
-    str, Option(metavar="NAME|PATH", help="standard, best, or a trained model's folder.")
+    str | None,
+    Option(metavar="NAME|PATH", help="standard (the default), best, or a trained model's folder."),
 ]
 Config = Annotated[
     str | None,

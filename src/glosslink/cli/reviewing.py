@@ -35,7 +35,7 @@ def review(
     lang: Lang = None,
     columns: Columns = None,
     blocking: Blocking = None,
-    model: Model = "standard",
+    model: Model = None,
     config: Config = None,
     constraint: Constraint = None,
     threshold: Threshold = None,
@@ -60,7 +60,7 @@ def review(
     if left and not right:
         raise GlosslinkError("give two dictionaries to start a project, or none to resume one")
     linking = (lang, columns, blocking, config, constraint, threshold)
-    if not left and (model != "standard" or any(option is not None for option in linking)):
+    if not left and (model is not None or any(option is not None for option in linking)):
         raise GlosslinkError("options for linking, such as --model, are for a new project")
     token = listening.secret(token)
     with listening.listen(host, port) as listener:

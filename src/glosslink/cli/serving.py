@@ -37,7 +37,7 @@ def serve(
     time_limit: Annotated[
         float, Option(metavar="SECONDS", min=0.1, max=10**6, help="A job that runs longer fails.")
     ] = 3600,
-    model: Model = "standard",
+    model: Model = None,
     config: Config = None,
 ) -> None:
     """Serve the ELEXIS linking API, in Naisc's place."""

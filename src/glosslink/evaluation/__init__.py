@@ -14,7 +14,7 @@ from glosslink.evaluation import outcomes
 from glosslink.evaluation.metrics import Headline, Metrics, measure
 from glosslink.formats import links as link_files
 from glosslink.formats.files import PathLike
-from glosslink.model import DEFAULT, Model, ModelSource
+from glosslink.model import Model, ModelSource
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def evaluate(
         else:
             tables = outcomes.cross_validate(sets, outcomes.folds_of(sets, folds), settings)
     else:
-        loaded = Model.load(model or DEFAULT, config)
+        loaded = Model.load(model, config)
         settings = loaded.config
         scored = datasets.load(files, lang, settings)
         tables = [outcomes.of_model(dataset, loaded) for dataset in scored]

@@ -30,7 +30,7 @@ class Setup:
     """What the operator has chosen."""
 
     folder: Path
-    model: str
+    model: str | None
     config: Changes
     hosts: Hosts
     time_limit: float  # seconds for a job
