@@ -1,7 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
 export GLOSSLINK_SHARED ?= ../shared
-MWSA := $(GLOSSLINK_SHARED)/mwsa/train
 
 .PHONY: demo test lint install-check model
 
@@ -15,6 +14,7 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 # Installs from a built wheel, then from a git URL, then with the extra `best` alone, and runs each
 # outside the checkout.
@@ -31,8 +31,8 @@ install-check:
 	check "$$wheel" standard; check "git+file://$(CURDIR)" standard; check "$$wheel[best]" best
 
 model: .venv/installed-dev
-	$(BIN)/glosslink train $(MWSA) -o src/glosslink/models/standard
-	$(BIN)/glosslink train $(MWSA) -o src/glosslink/models/best --config best
+	$(BIN)/python $(GLOSSLINK_SHARED)/whole/make.py build/dictionaries
+	$(BIN)/python recipes/labelled.py $(GLOSSLINK_SHARED) build/dictionaries standard best
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

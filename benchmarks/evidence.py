@@ -14,13 +14,13 @@ import polars as pl
 from rapidfuzz import fuzz, process
 
 import glosslink
-from glosslink import datasets
-from glosslink.candidates import Candidates
+from glosslink.data.candidates import Candidates
+from glosslink.data.nodes import NODE
+from glosslink.data.scores import Scores
 from glosslink.features.cleaning import clean
-from glosslink.graph.nodes import NODE
-from glosslink.graph.support import EVIDENCE, adjusted, measured
+from glosslink.features.structure.support import EVIDENCE, adjusted, measured
+from glosslink.learning import datasets
 from glosslink.matching.threshold import choose
-from glosslink.relations import Scores
 
 
 def damaged(wordnet, side, rng):

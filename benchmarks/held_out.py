@@ -11,10 +11,12 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from glosslink import Model, datasets
-from glosslink.config import Config
-from glosslink.evaluation import outcomes
-from glosslink.relations import RELATIONS, Scores
+from glosslink import Model
+from glosslink.data.labels import RELATIONS
+from glosslink.data.scores import Scores
+from glosslink.learning import datasets
+from glosslink.learning.evaluation import outcomes
+from glosslink.models.config import Config
 
 SCHEMES = {"folds": 5, "left-out": None}
 MODELS = {

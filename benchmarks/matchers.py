@@ -6,9 +6,9 @@ import time
 import numpy as np
 
 import glosslink
+from glosslink.data.labels import NONE
 from glosslink.matching import MatcherStage
-from glosslink.pipeline import prepare
-from glosslink.relations import NONE
+from glosslink.pipeline.run import prepare
 
 RULES = {
     "one-to-one": {"constraint": "one-to-one"},

@@ -15,7 +15,7 @@ from time import process_time
 import polars as pl
 from speed import GLOSSLINK, LINK, saved
 
-from glosslink import datasets
+from glosslink.learning import datasets
 
 LOOP = "sum(i * i for i in range(20_000_000))"
 NAISC_TRAINING = 25 / 0.89 / 8_337  # loops for each pair

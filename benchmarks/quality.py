@@ -11,10 +11,12 @@ import numpy as np
 import polars as pl
 from held_out import MODELS, SCHEMES, cached
 
-from glosslink.config import Config
-from glosslink.evaluation.metrics import measure
-from glosslink.pipeline import decide
-from glosslink.relations import LABELS, RELATIONS, Array, Scores
+from glosslink.base.arrays import Array
+from glosslink.data.labels import LABELS, RELATIONS
+from glosslink.data.scores import Scores
+from glosslink.learning.evaluation.metrics import measure
+from glosslink.models.config import Config
+from glosslink.pipeline.run import decide
 from glosslink.scoring.adapting import adapt
 
 RESAMPLINGS, DRAWS, TAUGHT = 1000, 20, 20

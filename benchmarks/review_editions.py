@@ -14,11 +14,11 @@ from tempfile import TemporaryDirectory
 
 import polars as pl
 
-from glosslink.candidates import IDS, SIDES
+from glosslink.data.candidates import IDS, SIDES
+from glosslink.formats.projects import contents, store
+from glosslink.formats.projects.tables import select
+from glosslink.learning.report import write_report
 from glosslink.project.project import Project
-from glosslink.report import write_report
-from glosslink.storage import contents, store
-from glosslink.storage.tables import select
 
 FATES = ("renumbered", "reworded", "split", "deleted")
 COLUMNS = ("id", "headword", "pos", "definition", "example", "labels")

@@ -13,10 +13,12 @@ import numpy as np
 import polars as pl
 from held_out import cached
 
-from glosslink.config import Config
-from glosslink.pipeline import decide
+from glosslink.base.arrays import Array
+from glosslink.data.labels import NONE, label_codes
+from glosslink.data.scores import Scores
+from glosslink.models.config import Config
+from glosslink.pipeline.run import decide
 from glosslink.project.learning import proposals
-from glosslink.relations import NONE, Array, Scores, label_codes
 from glosslink.scoring.adapting import adapt
 
 SIZES, DRAWS = (1, 3, 10, 30, 100), 12

@@ -12,15 +12,16 @@ import numpy as np
 import polars as pl
 from held_out import cached
 
-from glosslink.candidates import IDS
-from glosslink.config import Config
-from glosslink.page.learner import FEWEST, GROWTH
-from glosslink.pipeline import decide
+from glosslink.base.arrays import Array
+from glosslink.data.candidates import IDS
+from glosslink.data.scores import Scores
+from glosslink.learning.report import page, plots
+from glosslink.learning.report.markup import tag
+from glosslink.models.config import Config
+from glosslink.pipeline.run import decide
 from glosslink.project.learning import proposals
-from glosslink.relations import Array, Scores
-from glosslink.report import page, plots
-from glosslink.report.markup import tag
 from glosslink.scoring.adapting import adapt
+from glosslink.servers.review.learner import FEWEST, GROWTH
 
 READ = np.linspace(0, 1, 201)  # shares of the senses
 

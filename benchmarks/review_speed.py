@@ -18,10 +18,10 @@ from pathlib import Path
 import httpx
 import numpy as np
 
+from glosslink.base.arrays import Array
+from glosslink.formats.projects import store
 from glosslink.project import deciding, entries, log
 from glosslink.project.project import Project
-from glosslink.relations import Array
-from glosslink.storage import store
 
 DECISIONS, VISITS, RESUMES = 100_000, 200, 3
 CHANGES = ("exact", "broader", "none")

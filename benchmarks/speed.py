@@ -17,7 +17,7 @@ import polars as pl
 from renderings import RENDERINGS, Entries, read_pair_table
 
 import glosslink
-from glosslink import datasets
+from glosslink.learning import datasets
 
 EXAMPLES = [Path(__file__).parent.parent / "examples" / n for n in ("harbour.csv", "pocket.ttl")]
 GLOSSLINK = [sys.executable, "-m", "glosslink"]

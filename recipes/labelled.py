@@ -12,10 +12,11 @@ from tempfile import TemporaryDirectory
 
 import polars as pl
 
-from glosslink import Model, datasets
-from glosslink.config import Config
-from glosslink.datasets import Dataset
-from glosslink.model import SHIPPED
+from glosslink import Model
+from glosslink.learning import datasets
+from glosslink.learning.datasets import Dataset
+from glosslink.models.config import Config
+from glosslink.models.model import SHIPPED
 
 HERE = Path(__file__).parent
 

@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 from hypothesis import settings
 
-from glosslink import datasets
+from glosslink.learning import datasets
 
 ROOT = Path(__file__).parent.parent
 

@@ -12,9 +12,9 @@ import polars as pl
 import pytest
 from conftest import ROOT
 
+from glosslink.formats.projects import contents
 from glosslink.project.project import Project
 from glosslink.project.queue import Filter
-from glosslink.storage import contents
 
 POCKET = "https://example.org/pocket/"
 MODEL = ROOT / "tests/stored/format-1/model"  # its proposals stay when the shipped models change

@@ -3,7 +3,7 @@ import polars as pl
 import pytest
 from scipy.special import expit, logit
 
-from glosslink.relations import Scores
+from glosslink.data.scores import Scores
 from glosslink.scoring.adapting import adapt
 
 ENTRIES = 400

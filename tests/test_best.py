@@ -11,16 +11,17 @@ import polars as pl
 import pytest
 import torch
 import transformers
-from glosslink.scoring.trees.encoded import MINILM
 from test_docs import test_examples_run as run_examples
 from test_linking import dictionary, facts
 from test_models import QUICK
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 import glosslink
-from glosslink import GlosslinkError, Model, encoding
-from glosslink.encoding.pretrained import Pretrained
+from glosslink import GlosslinkError, Model
 from glosslink.features.cleaning import gist
+from glosslink.features.encoder import MINILM
+from glosslink.features.encoder import sentences as encoding
+from glosslink.features.encoder.pretrained import Pretrained
 
 EXAMPLES = ["harbour.csv", "pocket.ttl"]
 TEXTS = ["a small boat", "Vorrichtung zum Verschließen einer Tür", "水の流れ", "a large ship", ""]

@@ -4,8 +4,10 @@ import polars as pl
 import pytest
 
 import glosslink
-from glosslink import GlosslinkError, api, headwords, pipeline
-from glosslink.normalising import part_of_speech
+from glosslink import GlosslinkError, api
+from glosslink.data import headwords
+from glosslink.data.normalising import part_of_speech
+from glosslink.pipeline import run as pipeline
 
 
 def words(*headwords, **columns):

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from glosslink.encoding.cache import Cache
+from glosslink.features.encoder.cache import Cache
 
 
 @pytest.mark.parametrize("damage", ["x'0000'", "substr(value, 2)", "'text'", "NULL"])

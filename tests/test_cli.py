@@ -9,7 +9,7 @@ import polars as pl
 import pytest
 
 import glosslink
-from glosslink.relations import LABELS
+from glosslink.data.labels import LABELS
 
 COLUMNS = [
     *("left_id", "right_id", "relation", "confidence", "relation_confidence"),

@@ -6,7 +6,7 @@ import test_docs
 
 import glosslink
 from glosslink import GlosslinkError
-from glosslink.lexicon import Lexicon
+from glosslink.data.lexicon import Lexicon
 
 FILES = "lakeside.xml", "items.json"
 LINKS = {

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from conftest import ROOT
 
-from glosslink import reference
+from glosslink.cli import reference
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from reviewing import MODEL, POCKET, create, dictionary, example_project, links,
 
 import glosslink
 from glosslink import GlosslinkError
+from glosslink.formats.projects import contents
 from glosslink.project.log import Conflict
-from glosslink.storage import contents
 
 LEFT = (
     "1 bank: land beside a river",

@@ -13,15 +13,15 @@ from scipy import sparse
 import glosslink
 from glosslink import GlosslinkError
 from glosslink.blocking.exact import Exact
-from glosslink.candidates import Candidates
+from glosslink.data.candidates import Candidates
+from glosslink.data.lexicon import RELATION_FIELDS, Lexicon
+from glosslink.data.scores import Scores
+from glosslink.features.structure import hapax, support
+from glosslink.features.structure.overlap import PropertyOverlap
+from glosslink.features.structure.pagerank import PageRank
+from glosslink.features.structure.push import Walk
+from glosslink.features.structure.support import EVIDENCE
 from glosslink.formats.dictionaries import wndb
-from glosslink.graph import hapax, support
-from glosslink.graph.overlap import PropertyOverlap
-from glosslink.graph.pagerank import PageRank
-from glosslink.graph.push import Walk
-from glosslink.graph.support import EVIDENCE
-from glosslink.lexicon import RELATION_FIELDS, Lexicon
-from glosslink.relations import Scores
 
 
 def lexicon(senses, relations="", **columns):

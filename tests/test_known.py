@@ -6,8 +6,9 @@ import polars as pl
 import pytest
 
 import glosslink
-from glosslink import GlosslinkError, datasets
+from glosslink import GlosslinkError
 from glosslink.formats import links
+from glosslink.learning import datasets
 
 POCKET = "https://example.org/pocket/"
 

@@ -175,4 +175,4 @@ def test_explain_agrees_with_link(folder):
     assert pairs.select(links.columns).equals(links)
     total = pairs["exact", "broader", "narrower", "related", "none"].sum_horizontal()
     assert total.to_list() == pytest.approx([1, 1], abs=1e-3)
-    assert "catching" in pairs["evidence"][0][0]
+    assert "catching" in " ".join(pairs["evidence"][0])

@@ -10,9 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from glosslink import GlosslinkError
+from glosslink.data.labels import BROADER, EXACT, INVERSE, LABELS, NARROWER, NONE, RELATED
+from glosslink.data.scores import Scores
 from glosslink.matching import MatcherStage
 from glosslink.matching.threshold import choose
-from glosslink.relations import BROADER, EXACT, INVERSE, LABELS, NARROWER, NONE, RELATED, Scores
 
 THRESHOLD = 0.4
 CONSTRAINTS = ["none", "one-to-one", "bijection", "b-matching", "taxonomic"]

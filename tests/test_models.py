@@ -7,7 +7,7 @@ from polars.testing import assert_frame_equal
 
 import glosslink
 from glosslink import GlosslinkError, Model
-from glosslink.model import SHIPPED
+from glosslink.models.model import SHIPPED
 
 QUICK = {"scorer": {"first_trees": 30, "second_trees": 40, "relation_trees": 10}}
 

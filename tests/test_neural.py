@@ -16,11 +16,12 @@ from conftest import ROOT, require
 from scipy.special import softmax
 
 import glosslink
-from glosslink import GlosslinkError, datasets
-from glosslink.config import Config
-from glosslink.model import Model
-from glosslink.relations import NONE, label_codes
-from glosslink.resources import vectors
+from glosslink import GlosslinkError
+from glosslink.data.labels import NONE, label_codes
+from glosslink.features.resources import vectors
+from glosslink.learning import datasets
+from glosslink.models.config import Config
+from glosslink.models.model import Model
 from glosslink.scoring.neural import embeddings, fitting, glosses
 from glosslink.scoring.neural.calibration import Calibration
 from glosslink.scoring.neural.frozen import FrozenEncoder
@@ -296,7 +297,7 @@ def test_a_stored_encoder_cannot_name_code_to_run(seen):
 def test_the_settings_need_no_torch_and_training_names_the_extra(folder):
     code = """
 import sys
-from glosslink.config import Config
+from glosslink.models.config import Config
 for system in ("elexis-bert", "unior-lstm-a", "unior-mbert"):
     Config().updated(system)
 assert "torch" not in sys.modules

@@ -113,7 +113,8 @@ with replacing("gold.csv") as one, replacing("new.csv") as other:
 def test_a_full_disk_is_one_message_in_any_format(folder):
     before = sorted(folder.iterdir())
     code = """import resource, polars, glosslink
-from glosslink.formats.links.writing import FORMATS, write
+from glosslink.formats.links.writing import FORMATS
+from glosslink.formats.links.writing import write
 ids = polars.int_range(2000).hash().cast(str)
 rows = polars.select(left_id=ids, right_id=ids, relation=polars.lit("exact"), confidence=0.5)
 resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200))

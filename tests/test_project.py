@@ -7,10 +7,10 @@ from test_docs import test_examples_run as run_page
 
 import glosslink
 from glosslink import GlosslinkError
+from glosslink.formats.projects import contents
 from glosslink.project.agreement import alpha
 from glosslink.project.log import Conflict
 from glosslink.project.project import Project
-from glosslink.storage import contents
 
 
 def test_a_new_project_proposes_what_link_gives(project):

@@ -14,8 +14,8 @@ from conftest import ROOT
 from reviewing import copy_of, create, example_project, listed, standing  # noqa: F401
 
 from glosslink import GlosslinkError
+from glosslink.formats.projects import contents, store
 from glosslink.project.project import Project
-from glosslink.storage import contents, store
 
 STORED = ROOT / "tests/stored/project-1"
 

@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 from reviewing import create, dictionary
 
-from glosslink.page.server import application
+from glosslink.data.labels import LABELS
 from glosslink.project.project import Project
 from glosslink.project.queue import Filter
-from glosslink.relations import LABELS
+from glosslink.servers.review.server import application
 
 # The model knows a sense by its text. Each edition has the first of a side, and some of the rest.
 SENSES = {

@@ -11,8 +11,9 @@ from renderings import RENDERINGS, Entries
 from test_docs import test_examples_run as run_examples
 
 import glosslink
-from glosslink import GlosslinkError, cluster, formats
+from glosslink import GlosslinkError, formats
 from glosslink.features import grid
+from glosslink.pipeline import cluster
 
 
 @pytest.fixture(scope="module")

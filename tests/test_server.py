@@ -16,9 +16,9 @@ from reviewing import POCKET, TOKEN, client_of, example_project, servers, standi
 
 import glosslink
 from glosslink import GlosslinkError
-from glosslink.page.server import application
+from glosslink.data.labels import LABELS
 from glosslink.project.project import Project
-from glosslink.relations import LABELS
+from glosslink.servers.review.server import application
 
 NAMED = {"X-Reviewer": "editor-1"}
 

@@ -25,12 +25,12 @@ from playwright.sync_api import expect, sync_playwright
 from yarl import URL
 
 from glosslink import GlosslinkError
-from glosslink.service import jobs as queue
-from glosslink.service.choices import Choices
-from glosslink.service.hosts import Hosts
-from glosslink.service.jobs import Jobs, Outcome
-from glosslink.service.protocol import Submission
-from glosslink.service.server import JOBS, MAX_BODY, application
+from glosslink.servers.elexis import jobs as queue
+from glosslink.servers.elexis.choices import Choices
+from glosslink.servers.elexis.hosts import Hosts
+from glosslink.servers.elexis.jobs import Jobs, Outcome
+from glosslink.servers.elexis.protocol import Submission
+from glosslink.servers.elexis.server import JOBS, MAX_BODY, application
 
 KEY = "a-key-for-these-tests"
 SUBMISSION = Submission.model_validate(LOCAL)
@@ -229,7 +229,7 @@ def test_jobs_survive_kill_9_and_a_stop_and_keys_are_erased(folder, endpoint):
 def test_a_stop_just_after_the_start_is_orderly(folder):
     code = """import signal
 from glosslink.cli import main
-from glosslink.web import listening
+from glosslink.servers import listening
 listening.run = lambda *_: signal.raise_signal(signal.SIGTERM)
 main()"""
     command = [sys.executable, "-c", code, "serve", ".", "--port", "0", "--workers", "1"]

@@ -11,10 +11,10 @@ from endpoint import document
 from linking_api import LOCAL, endpoints, entries, expected, flat  # noqa: F401
 
 from glosslink import GlosslinkError, Model, formats
-from glosslink.service import fetching
-from glosslink.service.hosts import Hosts
-from glosslink.service.linker import Linker
-from glosslink.service.protocol import Submission
+from glosslink.servers.elexis import fetching
+from glosslink.servers.elexis.hosts import Hosts
+from glosslink.servers.elexis.linker import Linker
+from glosslink.servers.elexis.protocol import Submission
 
 KEY = "a-client's-own-key"
 RIVER, MONEY = "the sloping land beside a river", "a business that keeps and lends money"

@@ -6,8 +6,9 @@ import polars as pl
 import pytest
 
 import glosslink
-from glosslink import GlosslinkError, datasets
+from glosslink import GlosslinkError
 from glosslink.formats import links
+from glosslink.learning import datasets
 
 MARKED = ["csv", "tsv", "jsonl", "xlsx", "parquet", "ttl", "nt", "sssom.tsv", "rdf"]
 THREE = pl.DataFrame(

@@ -18,13 +18,14 @@ from polars.testing import assert_frame_equal
 from test_text_features import CONCEPTNET
 
 import glosslink
-from glosslink import GlosslinkError, Model, datasets
-from glosslink.config import Config
-from glosslink.evaluation import comparison, table
-from glosslink.relations import INVERSE
-from glosslink.resources import vectors, word_relations
+from glosslink import GlosslinkError, Model
+from glosslink.data.labels import INVERSE
+from glosslink.features.resources import vectors, word_relations
+from glosslink.learning import datasets
+from glosslink.learning.evaluation import comparison, table
+from glosslink.models.config import Config
+from glosslink.models.systems import SYSTEMS, naisc
 from glosslink.scoring.svm.training import describe
-from glosslink.systems import SYSTEMS, naisc
 
 PAIR = "harbour.csv", "pocket.ttl"
 STRINGS = {"name": "feature.BasicString", "labelChar": True}

@@ -14,11 +14,12 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import JaroWinkler, LCSseq, Levenshtein, Prefix
 
 import glosslink
-from glosslink import GlosslinkError, pipeline
-from glosslink.candidates import Candidates
+from glosslink import GlosslinkError
+from glosslink.data.candidates import Candidates
+from glosslink.data.lexicon import Lexicon
+from glosslink.features.resources import export, vectors, word_relations
 from glosslink.features.stage import FeatureStage
-from glosslink.lexicon import Lexicon
-from glosslink.resources import export, vectors, word_relations
+from glosslink.pipeline import run as pipeline
 
 GLOVE = "the 1 1 0\nDog 9 9 9\ndog 1 0 0\nHound 0.8 0.6 0\n. . . 1 2 3\ncat 0 0 1\n"
 

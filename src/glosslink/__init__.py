@@ -7,16 +7,16 @@ from glosslink.errors import GlosslinkError
 
 if TYPE_CHECKING:
     from glosslink.api import classify, explain, link
-    from glosslink.evaluation import evaluate
-    from glosslink.exchange import convert, diff
+    from glosslink.data.lexicon import Lexicon
     from glosslink.formats import read
-    from glosslink.lexicon import Lexicon
-    from glosslink.links import Link, Links
-    from glosslink.model import Model
-    from glosslink.page.server import review
+    from glosslink.formats.exchange import convert, diff
+    from glosslink.learning.evaluation import evaluate
+    from glosslink.learning.report import write_report
+    from glosslink.learning.training import train
+    from glosslink.models.model import Model
+    from glosslink.pipeline.links import Link, Links
     from glosslink.project.project import Project
-    from glosslink.report import write_report
-    from glosslink.training import train
+    from glosslink.servers.review.server import review
 
 __all__ = [
     "GlosslinkError",
@@ -40,16 +40,16 @@ __all__ = [
 # Each name loads on first use, so that `--help` does not wait for the numerical libraries.
 _HOMES = {
     **dict.fromkeys(["classify", "explain", "link"], "api"),
-    **dict.fromkeys(["convert", "diff"], "exchange"),
-    "train": "training",
-    **dict.fromkeys(["Link", "Links"], "links"),
-    "evaluate": "evaluation",
+    **dict.fromkeys(["convert", "diff"], "formats.exchange"),
+    "train": "learning.training",
+    **dict.fromkeys(["Link", "Links"], "pipeline.links"),
+    "evaluate": "learning.evaluation",
     "read": "formats",
-    "Lexicon": "lexicon",
-    "Model": "model",
+    "Lexicon": "data.lexicon",
+    "Model": "models.model",
     "Project": "project.project",
-    "review": "page.server",
-    "write_report": "report",
+    "review": "servers.review.server",
+    "write_report": "learning.report",
 }
 
 if not TYPE_CHECKING:

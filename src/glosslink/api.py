@@ -7,19 +7,21 @@ from typing import Any, TypedDict, Unpack
 
 import polars as pl
 
-from glosslink import headwords, inputs, pipeline
 from glosslink.blocking.forms import check_pairs
-from glosslink.config import ConfigSource
+from glosslink.data import headwords
+from glosslink.data.normalising import tidy
 from glosslink.errors import GlosslinkError
-from glosslink.explaining.explanation import Explanation
 from glosslink.formats import ColumnNames, Dictionary
-from glosslink.formats.files import PathLike
 from glosslink.formats.shared_task import PairFile
-from glosslink.links import Links
+from glosslink.formats.source import PathLike
 from glosslink.matching import Constraint
-from glosslink.model import Model, ModelSource
-from glosslink.normalising import tidy
-from glosslink.pipeline import Level, prepare
+from glosslink.models import inputs
+from glosslink.models.config import ConfigSource
+from glosslink.models.model import Model, ModelSource
+from glosslink.pipeline import run as pipeline
+from glosslink.pipeline.explaining.explanation import Explanation
+from glosslink.pipeline.links import Links
+from glosslink.pipeline.run import Level, prepare
 
 
 class Options(TypedDict, total=False):
@@ -56,7 +58,7 @@ def link(
         found = ready()
         decisions = pipeline.run(found, model)
     else:
-        from glosslink.cluster import connect
+        from glosslink.pipeline.cluster import connect
 
         with connect(cluster) as workers:
             found = ready(load=workers.read)

@@ -5,8 +5,8 @@ from typing import ClassVar
 
 import polars as pl
 
-from glosslink.lexicon import Lexicon
-from glosslink.stages import Stage
+from glosslink.base.stages import Stage
+from glosslink.data.lexicon import Lexicon
 
 
 class BlockingStage(Stage):

@@ -5,11 +5,11 @@ import logging
 import polars as pl
 from pydantic import Field
 
-from glosslink import headwords
 from glosslink.blocking import BlockingStage
 from glosslink.blocking.forms import ENDS, Forms, compatible, sense_pairs
+from glosslink.data import headwords
+from glosslink.data.lexicon import Lexicon
 from glosslink.errors import GlosslinkError, NothingShared
-from glosslink.lexicon import Lexicon
 
 log = logging.getLogger(__name__)
 

@@ -8,10 +8,10 @@ import polars as pl
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from glosslink import headwords
+from glosslink.data import headwords
+from glosslink.data.lexicon import Lexicon
+from glosslink.data.normalising import PARTS_OF_SPEECH
 from glosslink.errors import GlosslinkError
-from glosslink.lexicon import Lexicon
-from glosslink.normalising import PARTS_OF_SPEECH
 
 MAX_PAIRS = 100_000  # in one entry
 MAX_SENSES = 2_000  # on one side of an entry

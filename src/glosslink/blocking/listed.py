@@ -6,10 +6,12 @@ from pathlib import Path
 import polars as pl
 from pydantic import Field
 
-from glosslink import headwords
 from glosslink.blocking import BlockingStage
 from glosslink.blocking.forms import ENDS, Forms, compatible, sense_pairs
-from glosslink.candidates import IDS, SIDES
+from glosslink.data import headwords
+from glosslink.data.candidates import IDS, SIDES
+from glosslink.data.lexicon import Lexicon
+from glosslink.data.normalising import tidy
 from glosslink.errors import GlosslinkError, by_row
 from glosslink.formats import archives
 from glosslink.formats.links import reading
@@ -18,8 +20,6 @@ from glosslink.formats.links.tables import COLUMNS as LINK_COLUMNS
 from glosslink.formats.links.tables import unescaped
 from glosslink.formats.syntax import tables
 from glosslink.formats.syntax.columns import Columns
-from glosslink.lexicon import Lexicon
-from glosslink.normalising import tidy
 
 log = logging.getLogger(__name__)
 

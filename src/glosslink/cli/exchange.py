@@ -41,8 +41,8 @@ def diff(
 ) -> None:
     """List the links that were added, removed or given another relation."""
     from glosslink.cli import terminal, views
-    from glosslink.exchange import CHANGES
     from glosslink.formats import links
+    from glosslink.formats.exchange import CHANGES
     from glosslink.formats.links.tables import FORMATS
 
     if output:

@@ -179,9 +179,10 @@ def classify(
     threshold: Threshold = None,
 ) -> None:
     """Label a file in the shared task's format, row for row."""
-    from glosslink import api, inputs
+    from glosslink import api
     from glosslink.cli import terminal
     from glosslink.formats import files, shared_task
+    from glosslink.models import inputs
 
     with terminal.progress():
         ready = api.configure(model, config, constraint=constraint, threshold=threshold)

@@ -55,9 +55,10 @@ def link(
     ] = None,
 ) -> None:
     """Link two dictionaries as Naisc does: one scored statement a line."""
-    from glosslink import api, inputs
+    from glosslink import api
     from glosslink.cli import naisc_views, terminal, views
     from glosslink.formats import files
+    from glosslink.models import inputs
 
     if mwsa and (output or xml):
         raise GlosslinkError("--mwsa writes its own file, in place of -o and --xml")

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import polars as pl
 
-from glosslink.candidates import IDS, SIDES
+from glosslink.data.candidates import IDS, SIDES
+from glosslink.data.lexicon import Lexicon
 from glosslink.formats import shared_task
 from glosslink.formats.links import alignment, skos, terms
 from glosslink.formats.source import Source
 from glosslink.formats.syntax import rdf
-from glosslink.lexicon import Lexicon
-from glosslink.links import Links
+from glosslink.pipeline.links import Links
 
 _REVERSED = {"broader": "narrower", "narrower": "broader"}
 _NOTHING = pl.DataFrame(

@@ -4,9 +4,9 @@ from dataclasses import astuple
 from pathlib import Path
 
 from glosslink.cli.terminal import say, table
-from glosslink.evaluation import Report
-from glosslink.links import DOUBTFUL
-from glosslink.relations import LABELS
+from glosslink.data.labels import LABELS
+from glosslink.learning.evaluation import Report
+from glosslink.pipeline.links import DOUBTFUL
 
 HEADLINE = ("accuracy", "precision", "recall", "F")
 

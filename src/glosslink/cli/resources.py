@@ -26,9 +26,9 @@ def vectors(
     import polars as pl
 
     from glosslink.cli import terminal
+    from glosslink.features.resources import export
+    from glosslink.features.resources.vectors import write
     from glosslink.formats.files import check_outputs, read_text
-    from glosslink.resources import export
-    from glosslink.resources.vectors import write
 
     check_outputs([output], [*files, encoder])
     texts = pl.Series(map(read_text, files)).str.normalize("NFKC").str.to_lowercase()
@@ -53,9 +53,9 @@ def relations(
 ) -> None:
     """Index the relations between the words of one language."""
     from glosslink.cli import terminal
+    from glosslink.features.resources import word_relations
     from glosslink.formats import read
     from glosslink.formats.files import check_outputs
-    from glosslink.resources import word_relations
 
     check_outputs([output], [source])
     with terminal.progress():

@@ -53,9 +53,9 @@ def review(
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
 ) -> None:
     """Link two dictionaries and review the links in a browser. With --project alone, resume."""
-    from glosslink.page import server
     from glosslink.project.project import Project
-    from glosslink.web import listening
+    from glosslink.servers import listening
+    from glosslink.servers.review import server
 
     if left and not right:
         raise GlosslinkError("give two dictionaries to start a project, or none to resume one")
@@ -170,7 +170,7 @@ def report(
 ) -> None:
     """Write one HTML page on coverage, relations, confidence and quality."""
     from glosslink.cli import terminal
-    from glosslink.report import write_report
+    from glosslink.learning.report import write_report
 
     with terminal.progress():
         write_report(links, output, gold=gold, left=left, right=right, lang=lang)

@@ -42,10 +42,10 @@ def serve(
 ) -> None:
     """Serve the ELEXIS linking API, in Naisc's place."""
     from glosslink.cli import terminal
-    from glosslink.config import Changes
-    from glosslink.service import server
-    from glosslink.service.hosts import Hosts
-    from glosslink.service.workers import Setup
+    from glosslink.models.config import Changes
+    from glosslink.servers.elexis import server
+    from glosslink.servers.elexis.hosts import Hosts
+    from glosslink.servers.elexis.workers import Setup
 
     with terminal.progress():
         changes = Changes.read(config)

@@ -28,8 +28,8 @@ def train(
 ) -> None:
     """Train a model on labelled pairs, or on two dictionaries and links."""
     from glosslink.cli import terminal
-    from glosslink.config import Changes
-    from glosslink.model import check_folder
+    from glosslink.models.config import Changes
+    from glosslink.models.model import check_folder
 
     with terminal.progress():
         changes = Changes.read(config)
@@ -112,7 +112,7 @@ def compare(
 ) -> None:
     """Train and test systems on one split, and print all results as a Markdown table."""
     from glosslink.cli import terminal
-    from glosslink.evaluation import comparison, table
+    from glosslink.learning.evaluation import comparison, table
 
     if data:
         with terminal.progress():
@@ -125,6 +125,6 @@ def compare(
 @app.command()
 def reference() -> None:
     """Print every system, stage and setting, as Markdown."""
-    from glosslink.reference import page
+    from glosslink.cli.reference import page
 
     print(page(), end="")

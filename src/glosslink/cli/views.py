@@ -8,13 +8,13 @@ import polars as pl
 from rich.table import Column
 from rich.text import Text
 
-from glosslink.candidates import SIDES
 from glosslink.cli.terminal import console, note, say, table
-from glosslink.explaining.explanation import MEANINGS, Explanation
+from glosslink.data.candidates import SIDES
+from glosslink.data.labels import LABELS
 from glosslink.formats.links import tables
-from glosslink.links import DOUBTFUL, Links
-from glosslink.model import DEFAULT
-from glosslink.relations import LABELS
+from glosslink.models.model import DEFAULT
+from glosslink.pipeline.explaining.explanation import MEANINGS, Explanation
+from glosslink.pipeline.links import DOUBTFUL, Links
 
 SHOWN_LINKS = 200
 MARKS = {"exact": "=", "broader": ">", "narrower": "<", "related": "~", "none": " "}

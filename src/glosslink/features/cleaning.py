@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from glosslink.normalising import unless
+from glosslink.data.normalising import unless
 
 MAX_CHARACTERS = 600  # what comes later is quotation
 

@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from glosslink.candidates import SIDES
+from glosslink.base.arrays import Array
+from glosslink.base.parallel import batches
+from glosslink.data.candidates import SIDES
 from glosslink.features.cleaning import clean
-from glosslink.parallel import batches
-from glosslink.relations import Array
 
 BLOCK_PAIRS = 10_000  # more would not stay in the cache, and fewer would mean more calls
 

@@ -1,4 +1,4 @@
-"""Features of a scorer's own opinions: how they fit together in an entry, and in the dictionaries."""
+"""Features of a scorer's own opinions: how they fit together in an entry, and overall."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -6,12 +6,12 @@ from functools import partial
 
 import numpy as np
 
+from glosslink.base.arrays import Array
+from glosslink.base.parallel import Blocks
 from glosslink.features.block import Block
-from glosslink.features.context import consistency, fan_out, habits, spread, totals
 from glosslink.features.grid import Grid
+from glosslink.features.rivals import consistency, fan_out, habits, spread, totals
 from glosslink.features.table import Features, compact
-from glosslink.parallel import Blocks
-from glosslink.relations import Array
 
 IMAGINED = 3  # senses with an even chance of a counterpart, which temper a small input's agreement
 

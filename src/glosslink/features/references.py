@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from glosslink import headwords
-from glosslink.candidates import SIDES, Candidates
-from glosslink.lexicon import Lexicon
-from glosslink.pointers import targets
-from glosslink.relations import Array
+from glosslink.base.arrays import Array
+from glosslink.data import headwords
+from glosslink.data.candidates import SIDES, Candidates
+from glosslink.data.lexicon import Lexicon
+from glosslink.data.pointers import targets
 
 MAX_SENSES = 8  # a word with more says too little about the sense that points to it
 

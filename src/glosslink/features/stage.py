@@ -9,14 +9,14 @@ from typing import Any, ClassVar
 import numpy as np
 import polars as pl
 
-from glosslink.candidates import SIDES, Candidates
+from glosslink.base.arrays import Array
+from glosslink.base.parallel import Blocks, each
+from glosslink.base.stages import Stage
+from glosslink.data.candidates import SIDES, Candidates
 from glosslink.errors import GlosslinkError
 from glosslink.features.block import Block
 from glosslink.features.grid import Grid, runs
 from glosslink.features.table import Features
-from glosslink.parallel import Blocks, each
-from glosslink.relations import Array
-from glosslink.stages import Stage
 
 
 class FeatureStage(Stage):
@@ -24,19 +24,19 @@ class FeatureStage(Stage):
 
     group = "glosslink.features"
     built_in: ClassVar = {
-        "strings": "glosslink.features.text.strings:Strings",
-        "vector-alignment": "glosslink.features.text.embeddings:VectorAlignment",
-        "vector-mean": "glosslink.features.text.embeddings:VectorMean",
-        "word-relations": "glosslink.features.text.lexical:WordRelations",
-        "lengths": "glosslink.features.text.lexical:Lengths",
-        "part-of-speech": "glosslink.features.text.lexical:PartOfSpeech",
-        "pagerank": "glosslink.graph.pagerank:PageRank",
-        "property-overlap": "glosslink.graph.overlap:PropertyOverlap",
+        "strings": "glosslink.features.papers.strings:Strings",
+        "vector-alignment": "glosslink.features.papers.embeddings:VectorAlignment",
+        "vector-mean": "glosslink.features.papers.embeddings:VectorMean",
+        "word-relations": "glosslink.features.papers.lexical:WordRelations",
+        "lengths": "glosslink.features.papers.lexical:Lengths",
+        "part-of-speech": "glosslink.features.papers.lexical:PartOfSpeech",
+        "pagerank": "glosslink.features.structure.pagerank:PageRank",
+        "property-overlap": "glosslink.features.structure.overlap:PropertyOverlap",
         "wording.v1": "glosslink.features.wording:Wording",
         "wording.v2": "glosslink.features.wording:QuickWording",
         "habits.v1": "glosslink.features.wording:Habits",
         "meaning.v1": "glosslink.features.meaning:Meaning",
-        "support.v1": "glosslink.graph.support:Support",
+        "support.v1": "glosslink.features.structure.support:Support",
         "encoder.v1": "glosslink.features.encoder:Encoded",
         "encoder.v2": "glosslink.features.encoder:EncodedMeaning",
     }

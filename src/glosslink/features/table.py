@@ -5,7 +5,8 @@ from mmap import ACCESS_COPY, mmap
 
 import numpy as np
 
-from glosslink.relations import INVERSE, Array
+from glosslink.base.arrays import Array
+from glosslink.data.labels import INVERSE
 
 # A feature has shape (pairs,) if it reads the same from both sides, else (2, pairs): left, right.
 Features = dict[str, Array]

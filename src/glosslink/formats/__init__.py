@@ -9,15 +9,15 @@ from typing import Any, Protocol
 
 import polars as pl
 
+from glosslink.base.parallel import each
+from glosslink.data.lexicon import Lexicon
+from glosslink.data.normalising import language_code
 from glosslink.errors import GlosslinkError
 from glosslink.formats.dictionaries import tables
 from glosslink.formats.dictionaries.reader import Reader
 from glosslink.formats.dictionaries.records import Wishes
 from glosslink.formats.dictionaries.sieve import Sieve
 from glosslink.formats.source import PathLike
-from glosslink.lexicon import Lexicon
-from glosslink.normalising import language_code
-from glosslink.parallel import each
 
 log = logging.getLogger(__name__)
 

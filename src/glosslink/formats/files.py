@@ -11,8 +11,8 @@ from secrets import token_hex
 
 from glosslink.errors import GlosslinkError
 from glosslink.formats import archives
-from glosslink.formats.source import PathLike as PathLike
-from glosslink.storage import store
+from glosslink.formats.projects import store
+from glosslink.formats.source import PathLike
 
 
 def read_text(path: PathLike) -> str:

@@ -6,7 +6,11 @@ from dataclasses import dataclass
 import polars as pl
 from rapidfuzz.distance import Levenshtein
 
-from glosslink.candidates import SIDES, Candidates
+from glosslink.data.candidates import SIDES, Candidates
+from glosslink.data.labels import LABELS
+from glosslink.data.lexicon import FIELDS as SENSE_FIELDS
+from glosslink.data.lexicon import Lexicon
+from glosslink.data.normalising import headword_key, tidy
 from glosslink.errors import GlosslinkError
 from glosslink.formats import archives, mwsa
 from glosslink.formats.dictionaries import tables
@@ -14,10 +18,6 @@ from glosslink.formats.links.reading import probability
 from glosslink.formats.source import PathLike, Source
 from glosslink.formats.syntax.columns import HEADER_LINES
 from glosslink.formats.syntax.delimited import read_rows
-from glosslink.lexicon import FIELDS as SENSE_FIELDS
-from glosslink.lexicon import Lexicon
-from glosslink.normalising import headword_key, tidy
-from glosslink.relations import LABELS
 
 log = logging.getLogger(__name__)
 

@@ -6,8 +6,9 @@ from typing import ClassVar, Literal
 
 import polars as pl
 
-from glosslink.relations import Array, Scores
-from glosslink.stages import Stage
+from glosslink.base.arrays import Array
+from glosslink.base.stages import Stage
+from glosslink.data.scores import Scores
 
 Constraint = Literal["none", "one-to-one", "bijection", "b-matching", "taxonomic"]
 

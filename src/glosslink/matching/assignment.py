@@ -4,9 +4,9 @@ import numpy as np
 import polars as pl
 from scipy.optimize import linear_sum_assignment
 
+from glosslink.base.arrays import Array
+from glosslink.base.parallel import batches
 from glosslink.matching.options import Options, TooLarge
-from glosslink.parallel import batches
-from glosslink.relations import Array
 
 MAX_CELLS = 25_000_000  # an entry's left senses times its right ones
 

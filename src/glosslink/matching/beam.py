@@ -3,10 +3,10 @@
 import numpy as np
 from pydantic import Field
 
+from glosslink.base.arrays import Array
 from glosslink.matching.constrained import Constrained
 from glosslink.matching.options import Options, check_size
 from glosslink.matching.sweep import CELLS, Sweep, in_batches
-from glosslink.relations import Array
 
 
 class Beam(Constrained):

@@ -10,12 +10,14 @@ import numpy as np
 import polars as pl
 from pydantic import AfterValidator, Field
 
-from glosslink.candidates import IDS
+from glosslink.base.arrays import Array
+from glosslink.data.candidates import IDS
+from glosslink.data.labels import NONE, known_labels
+from glosslink.data.scores import Scores
 from glosslink.errors import GlosslinkError
 from glosslink.matching import Constraint, MatcherStage, Matching, taxonomic
 from glosslink.matching.options import Options, TooLarge
 from glosslink.matching.threshold import THRESHOLDS, choose
-from glosslink.relations import NONE, Array, Scores, known_labels
 
 MOST = 1_000_000  # links of a sense
 

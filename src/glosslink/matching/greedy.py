@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from glosslink.base.arrays import Array
 from glosslink.matching.constrained import Constrained
 from glosslink.matching.options import Options
 from glosslink.matching.sweep import Sweep, in_batches
-from glosslink.relations import Array
 
 
 class Greedy(Constrained):

@@ -11,8 +11,9 @@ import polars as pl
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from glosslink.candidates import SIDES
-from glosslink.relations import BROADER, NARROWER, Array
+from glosslink.base.arrays import Array
+from glosslink.data.candidates import SIDES
+from glosslink.data.labels import BROADER, NARROWER
 
 STEP = 1e-6  # gains count to six decimals; the tie-break lies below that
 

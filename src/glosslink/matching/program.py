@@ -6,9 +6,10 @@ import numpy as np
 from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, milp
 
+from glosslink.base.arrays import Array
+from glosslink.base.parallel import batches, each
+from glosslink.data.labels import RELATIONS
 from glosslink.matching.options import STEP, Options, TooLarge, check_size
-from glosslink.parallel import batches, each
-from glosslink.relations import RELATIONS, Array
 
 BATCH = 500  # options in one program: the solver's set-up is dear, and so is a large search
 MAX_OPTIONS = 40_000  # in one entry

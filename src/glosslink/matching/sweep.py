@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from glosslink.base.arrays import Array
+from glosslink.base.parallel import batches, each
 from glosslink.matching.options import Options
-from glosslink.parallel import batches, each
-from glosslink.relations import Array
 
 CELLS = 20_000_000  # options times the search's effort, in one batch
 

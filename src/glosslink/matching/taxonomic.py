@@ -8,8 +8,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from glosslink.base.arrays import Array
+from glosslink.data.labels import BROADER, NARROWER, RELATED, RELATIONS
+from glosslink.data.scores import Scores
 from glosslink.matching.options import Options
-from glosslink.relations import BROADER, NARROWER, RELATED, RELATIONS, Array, Scores
 
 
 def options(pairs: Options, scores: Scores, fixed: Options) -> Options:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from glosslink.relations import Scores
+from glosslink.data.scores import Scores
 
 THRESHOLDS = np.arange(30, 61) / 100
 F_WEIGHT = 1 / 3

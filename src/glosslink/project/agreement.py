@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import combinations
 
+from glosslink.formats.projects.store import Database
 from glosslink.project.deciding import Ends
-from glosslink.storage.store import Database
 
 
 @dataclass(frozen=True)

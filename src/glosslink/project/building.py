@@ -8,19 +8,20 @@ from uuid import uuid4
 
 import polars as pl
 
-from glosslink import api, pipeline
+from glosslink import api
+from glosslink.data.labels import RELATIONS
+from glosslink.data.lexicon import Lexicon
 from glosslink.errors import GlosslinkError
-from glosslink.explaining import evidence
 from glosslink.formats import ColumnNames, Dictionary
 from glosslink.formats.files import check_outputs, replacing
-from glosslink.lexicon import Lexicon
-from glosslink.model import DEFAULT, Model, ModelSource
+from glosslink.formats.projects import contents, store
+from glosslink.formats.projects.store import File, Side
+from glosslink.models.model import DEFAULT, Model, ModelSource
+from glosslink.pipeline import run as pipeline
+from glosslink.pipeline.explaining import evidence
 from glosslink.project import log
 from glosslink.project.installing import Update, install
 from glosslink.project.learning import proposals
-from glosslink.relations import RELATIONS
-from glosslink.storage import contents, store
-from glosslink.storage.store import File, Side
 
 logger = logging.getLogger(__name__)
 
@@ -112,12 +113,12 @@ def _link(
     left: Dictionary, right: Dictionary, model: Model, lang: str | None
 ) -> tuple[dict[Side, Lexicon], pl.DataFrame]:
     found = pipeline.prepare(left, right, model.config, lang=lang)
-    decisions = pipeline.run(found, model, all_relations=True)
+    decisions = pipeline.explained(found, model)
     logger.info("Collecting the reasons")
     pairs = decisions.pairs.select("entry", "key", "headword", "pos", "left_id", "right_id")
     pairs = pairs.with_columns(
         *proposals(decisions),
-        *evidence.compare(decisions.pairs),
+        *evidence.compare(decisions.pairs, found),
         score=decisions.scores.confidence,
         **dict(zip(RELATIONS, decisions.scores.relations.T, strict=True)),
     )

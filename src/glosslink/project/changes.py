@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from sqlite3 import Row
 
 from glosslink.errors import GlosslinkError
+from glosslink.formats.projects import derived
+from glosslink.formats.projects.store import Database, value
 from glosslink.project import log, senses
 from glosslink.project.deciding import Ruling
 from glosslink.project.log import Decision, Reviewer
 from glosslink.project.senses import Sense
-from glosslink.storage import derived
-from glosslink.storage.store import Database, value
 
 # A pair has been decided since, or alike; or a sense that had no counterpart has a link now.
 _SUPERSEDED = """SELECT 1 FROM standing

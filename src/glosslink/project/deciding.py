@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from glosslink.errors import GlosslinkError
+from glosslink.formats.projects import derived
+from glosslink.formats.projects.store import Database, value
 from glosslink.project import log, senses
 from glosslink.project.log import Decision, Reviewer
-from glosslink.storage import derived
-from glosslink.storage.store import Database, value
 
 Label = Literal["exact", "broader", "narrower", "related", "none"]
 # Left id, right id, relation. One id of None: no counterpart. A relation of None: taken back.

@@ -6,13 +6,13 @@ from sqlite3 import Row
 from typing import Any
 
 from glosslink.errors import GlosslinkError
-from glosslink.explaining import reasons
+from glosslink.formats.projects import derived
+from glosslink.formats.projects.store import Database
+from glosslink.pipeline.explaining import reasons
 from glosslink.project import changes, log, senses
 from glosslink.project.changes import Change
 from glosslink.project.deciding import Ends
 from glosslink.project.senses import Sense
-from glosslink.storage import derived
-from glosslink.storage.store import Database
 
 _MEMBERS = "SELECT sense FROM members WHERE entry = :entry"
 _OURS = f"""(left_sense, right_sense) IN (
@@ -143,7 +143,7 @@ def _proposal(row: Row | None, rank: list[str]) -> dict[str, Any]:
         "confidence": row["confidence"],
         "relation_confidence": row["relation_confidence"],
         "shared": row["shared"],
-        "reasons": reasons.wording(*row[-5:]) + rank,
+        "reasons": reasons.told(dict(row), rank),
     }
 
 

@@ -7,8 +7,8 @@ import polars as pl
 
 from glosslink.formats import links as link_files
 from glosslink.formats.links import tables, writing
-from glosslink.storage import contents, store
-from glosslink.storage.store import Database, File
+from glosslink.formats.projects import contents, store
+from glosslink.formats.projects.store import Database, File
 
 log = logging.getLogger(__name__)
 

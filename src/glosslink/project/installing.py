@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from glosslink.lexicon import Lexicon
+from glosslink.data.lexicon import Lexicon
+from glosslink.formats.projects import derived, editions
+from glosslink.formats.projects.store import Database, Side, value
+from glosslink.formats.projects.tables import insert, parquet, select
 from glosslink.project.succession import Fate, Successors
-from glosslink.storage import derived, editions
-from glosslink.storage.store import Database, Side, value
-from glosslink.storage.tables import insert, parquet, select
 
 
 @dataclass(frozen=True)

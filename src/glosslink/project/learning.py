@@ -6,14 +6,15 @@ from contextlib import contextmanager
 
 import polars as pl
 
+from glosslink.data.labels import RELATIONS
+from glosslink.data.scores import Scores
+from glosslink.formats.projects import derived
+from glosslink.formats.projects.store import File, configure, settings, transaction, value
+from glosslink.formats.projects.tables import select
 from glosslink.matching import MatcherStage
-from glosslink.pipeline import Decisions, decide
+from glosslink.pipeline.run import Decisions, decide
 from glosslink.project import queue
-from glosslink.relations import RELATIONS, Scores
 from glosslink.scoring.adapting import adapt
-from glosslink.storage import derived
-from glosslink.storage.store import File, configure, settings, transaction, value
-from glosslink.storage.tables import select
 
 # Reading and writing go in short turns, so that a reviewer's save never waits long.
 TURN, BACKGROUND_TURN = 10_000, 150  # left senses to read, or pairs to write

@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from glosslink.errors import GlosslinkError
-from glosslink.storage import derived
-from glosslink.storage.store import Database, value
+from glosslink.formats.projects import derived
+from glosslink.formats.projects.store import Database, value
 
 _UNDOABLE = "kind NOT IN ('undo', 'redo', 'update')"
 _ACTIONS = """

@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, Unpack
 from uuid import UUID, uuid5
 
 from glosslink.errors import GlosslinkError
+from glosslink.formats.projects import store
+from glosslink.formats.projects.store import Database, File, Side
 from glosslink.project import agreement, changes, deciding, entries, log, queue, senses
 from glosslink.project.changes import Change
 from glosslink.project.deciding import Bulk, Ruling
@@ -19,15 +21,13 @@ from glosslink.project.entries import Entry
 from glosslink.project.log import Action
 from glosslink.project.queue import Filter, Progress, Queue
 from glosslink.project.senses import Sense
-from glosslink.storage import store
-from glosslink.storage.store import Database, File, Side
 
 if TYPE_CHECKING:  # reviewing needs none of the numerical libraries, and so starts quickly
     import polars as pl
 
     from glosslink.api import Options
     from glosslink.formats import ColumnNames, Dictionary
-    from glosslink.model import ModelSource
+    from glosslink.models.model import ModelSource
     from glosslink.project.installing import Update
 
 MAX_NAME, MAX_COMMENT = 60, 10_000  # characters

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from glosslink.errors import GlosslinkError
+from glosslink.formats.projects.derived import spelling
+from glosslink.formats.projects.store import Database
 from glosslink.project.log import Reviewer
 from glosslink.project.senses import LAST, typed
-from glosslink.storage.derived import spelling
-from glosslink.storage.store import Database
 
 Relation = Literal["exact", "broader", "narrower", "related"]
 LISTED = "state != 'unshared'"

@@ -6,8 +6,8 @@ from sqlite3 import Row
 from typing import Any
 
 from glosslink.errors import GlosslinkError
-from glosslink.storage.derived import spelling
-from glosslink.storage.store import Database, Side, value
+from glosslink.formats.projects.derived import spelling
+from glosslink.formats.projects.store import Database, Side, value
 
 LAST = "\U0010ffff"  # sorts after any spelling's next letter
 

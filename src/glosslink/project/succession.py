@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from glosslink.storage.editions import plain
+from glosslink.formats.projects.editions import plain
 
 ALIKE = 0.4  # the share of two texts' weight that they have in common, from which one may succeed
 WITHIN = 0.6  # the share of a part's weight that the whole must hold, in a split or a merge

@@ -6,9 +6,9 @@ from typing import ClassVar, Literal, Protocol, runtime_checkable
 
 import polars as pl
 
-from glosslink.candidates import Candidates
-from glosslink.relations import Scores
-from glosslink.stages import Stage
+from glosslink.base.stages import Stage
+from glosslink.data.candidates import Candidates
+from glosslink.data.scores import Scores
 
 Task = Literal["binary", "skos", "skos+none"]
 

@@ -10,8 +10,10 @@ import polars as pl
 from scipy.optimize import minimize
 from scipy.special import log_softmax, logit, softmax
 
-from glosslink.candidates import IDS
-from glosslink.relations import NONE, Array, Scores, known_labels
+from glosslink.base.arrays import Array
+from glosslink.data.candidates import IDS
+from glosslink.data.labels import NONE, known_labels
+from glosslink.data.scores import Scores
 
 SPREADS = (0.3, 0.9, 2.7)  # of the normal priors: for a usual pair of dictionaries, to an odd one
 HALF_TRUST = 5  # the number of entries whose lesson is applied at half strength

@@ -5,9 +5,9 @@ import logging
 import numpy as np
 from pydantic import Field, SerializeAsAny
 
-from glosslink.candidates import Candidates
+from glosslink.base.arrays import Array
+from glosslink.data.candidates import Candidates
 from glosslink.features.stage import FeatureStage
-from glosslink.relations import Array
 from glosslink.scoring import ScorerStage
 
 log = logging.getLogger(__name__)

@@ -8,10 +8,12 @@ import polars as pl
 from pydantic import Field
 from scipy.special import expit
 
-from glosslink.candidates import IDS, Candidates
+from glosslink.base.arrays import Array
+from glosslink.data.candidates import IDS, Candidates
+from glosslink.data.labels import EXACT, RELATIONS
+from glosslink.data.scores import Scores
 from glosslink.errors import GlosslinkError
 from glosslink.features.grid import largest
-from glosslink.relations import EXACT, RELATIONS, Array, Scores
 from glosslink.scoring.featured import FeatureScorer
 
 

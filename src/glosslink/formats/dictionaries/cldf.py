@@ -2,12 +2,12 @@
 
 import polars as pl
 
+from glosslink.data.lexicon import Problem
 from glosslink.formats.dictionaries import tables
 from glosslink.formats.dictionaries.records import Records
 from glosslink.formats.source import Source
 from glosslink.formats.syntax import delimited
 from glosslink.formats.syntax.columns import Columns
-from glosslink.lexicon import Problem
 
 ENTRIES = Columns(
     {

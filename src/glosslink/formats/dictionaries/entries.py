@@ -7,9 +7,9 @@ from typing import Any
 
 import polars as pl
 
+from glosslink.data.lexicon import RELATION_FIELDS, Problem
+from glosslink.data.normalising import language_code
 from glosslink.formats.dictionaries.records import Records, Wishes
-from glosslink.lexicon import RELATION_FIELDS, Problem
-from glosslink.normalising import language_code
 
 BATCH = 10_000  # rows
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from glosslink.data.lexicon import FIELDS, Problem
+from glosslink.data.normalising import PARTS_OF_SPEECH, language_code
 from glosslink.errors import GlosslinkError
 from glosslink.formats.dictionaries.records import Records
 from glosslink.formats.source import Source
 from glosslink.formats.syntax.rdf import iri, local_name, statements
-from glosslink.lexicon import FIELDS, Problem
-from glosslink.normalising import PARTS_OF_SPEECH, language_code
 
 ENTRY_TYPES = ["LexicalEntry", "Word", "MultiwordExpression", "MultiWordExpression", "Affix"]
 LABELS = ("usage", "register", "domain", "dating", "temporalQualifier")

@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from glosslink.base.parallel import each
+from glosslink.data.lexicon import Lexicon
 from glosslink.errors import GlosslinkError
 from glosslink.formats import archives
 from glosslink.formats.dictionaries import NESTED, cldf, ontolex, recognise, tables, wndb
@@ -11,8 +13,6 @@ from glosslink.formats.dictionaries.entries import Collector
 from glosslink.formats.dictionaries.records import Records, Wishes
 from glosslink.formats.source import PathLike, Source
 from glosslink.formats.syntax import json, rdf
-from glosslink.lexicon import Lexicon
-from glosslink.parallel import each
 
 _PARTITION = re.compile(r"\.(?:parquet|(?:jsonl?|ndjson)(?:\.gz|\.bz2|\.xz)?)$")
 _DIVISIBLE = ("parquet", "jsonl", "kaikki", "wikidata")  # whose records stand alone

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 
 import polars as pl
 
+from glosslink.data.lexicon import RELATION_FIELDS, Lexicon, Problem, no_senses_in
 from glosslink.formats.dictionaries.sieve import Sieve
-from glosslink.lexicon import RELATION_FIELDS, Lexicon, Problem, no_senses_in
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from glosslink import headwords, pointers
+from glosslink.base.arrays import Array
+from glosslink.data import headwords, pointers
+from glosslink.data.lexicon import CORPUS, Lexicon
+from glosslink.data.normalising import tidy
+from glosslink.data.sampling import Sample
 from glosslink.errors import NothingShared
-from glosslink.lexicon import CORPUS, Lexicon
-from glosslink.normalising import tidy
-from glosslink.relations import Array
-from glosslink.sampling import Sample
 
 
 @dataclass(frozen=True)

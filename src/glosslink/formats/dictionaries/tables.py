@@ -7,13 +7,13 @@ from typing import Any
 
 import polars as pl
 
+from glosslink.data.lexicon import Lexicon, Problem
 from glosslink.errors import GlosslinkError
 from glosslink.formats.dictionaries.records import Records, Wishes
 from glosslink.formats.source import Source
 from glosslink.formats.syntax import delimited, json, tables
 from glosslink.formats.syntax.columns import Columns, plain
 from glosslink.formats.syntax.delimited import Header
-from glosslink.lexicon import Lexicon, Problem
 
 _NAMES = {
     "id": "id, sense id",

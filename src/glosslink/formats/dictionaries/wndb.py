@@ -6,7 +6,8 @@ import polars as pl
 
 from glosslink.errors import GlosslinkError
 from glosslink.formats.dictionaries.records import Records
-from glosslink.formats.files import PathLike, read_text
+from glosslink.formats.files import read_text
+from glosslink.formats.source import PathLike
 
 FILES = ("data.noun", "data.verb", "data.adj", "data.adv")
 POINTERS = {  # with their names in WN-LMF

@@ -4,10 +4,10 @@ import logging
 
 import polars as pl
 
-from glosslink.candidates import IDS, SIDES, Candidates
+from glosslink.data.candidates import IDS, SIDES, Candidates
+from glosslink.data.lexicon import Lexicon
 from glosslink.errors import GlosslinkError, by_row
 from glosslink.formats.links.terms import note
-from glosslink.lexicon import Lexicon
 
 log = logging.getLogger(__name__)
 

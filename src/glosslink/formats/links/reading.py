@@ -6,14 +6,14 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from glosslink.candidates import IDS
+from glosslink.data.candidates import IDS
+from glosslink.data.labels import LABELS, RELATIONS
+from glosslink.data.normalising import tidy
 from glosslink.errors import GlosslinkError, by_row
 from glosslink.formats import archives
 from glosslink.formats.links import alignment, skos, sssom, tables, terms
 from glosslink.formats.source import PathLike, Source
 from glosslink.formats.syntax import rdf
-from glosslink.normalising import tidy
-from glosslink.relations import LABELS, RELATIONS
 
 log = logging.getLogger(__name__)
 

@@ -7,9 +7,10 @@ from pathlib import Path
 import polars as pl
 
 from glosslink.errors import GlosslinkError
-from glosslink.formats.files import PathLike, check_outputs, replacing
+from glosslink.formats.files import check_outputs, replacing
 from glosslink.formats.links import alignment, dmlex, skos, sssom, tables, terms
 from glosslink.formats.links.terms import Provenance
+from glosslink.formats.source import PathLike
 
 log = logging.getLogger(__name__)
 

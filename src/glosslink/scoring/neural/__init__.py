@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import polars as pl
 from pydantic import Field, PositiveFloat
 
-from glosslink.candidates import Candidates
-from glosslink.extras import needs
+from glosslink.base.extras import needs
+from glosslink.data.candidates import Candidates
 from glosslink.scoring import Scorer, ScorerStage
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from glosslink.relations import Array
+from glosslink.base.arrays import Array
 
 NEVER = -50.0  # the bias of a label that training never saw
 

@@ -8,8 +8,8 @@ from scipy.sparse import coo_array
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from glosslink.relations import Array
-from glosslink.resources import vectors
+from glosslink.base.arrays import Array
+from glosslink.features.resources import vectors
 
 DIMENSIONS = 300  # where no file of vectors decides it
 

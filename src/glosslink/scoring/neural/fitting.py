@@ -9,10 +9,11 @@ import polars as pl
 import torch
 from torch.nn.functional import cross_entropy
 
-from glosslink.candidates import Candidates
+from glosslink.base.arrays import Array
+from glosslink.data.candidates import Candidates
+from glosslink.data.labels import LABELS, NONE, label_codes
+from glosslink.data.normalising import headword_folds
 from glosslink.errors import GlosslinkError
-from glosslink.normalising import headword_folds
-from glosslink.relations import LABELS, NONE, Array, label_codes
 from glosslink.scoring.neural import NeuralStage
 from glosslink.scoring.neural.calibration import Calibration
 from glosslink.scoring.neural.checkpoints import State, checkpoint_path

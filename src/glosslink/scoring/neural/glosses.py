@@ -2,9 +2,9 @@
 
 import polars as pl
 
-from glosslink.candidates import SIDES
+from glosslink.base.arrays import Array
+from glosslink.data.candidates import SIDES
 from glosslink.features.cleaning import clean
-from glosslink.relations import Array
 
 _MARKER = r"\(\p{L}{1,8}\.\)|\s\d{1,2}\)\s"  # "(Fig.)", and "2)" within a gloss
 _AMOUNT = r"\d+(?:[.,]\d+)*"

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import log_softmax
 from sklearn.metrics import balanced_accuracy_score, f1_score, matthews_corrcoef
 
-from glosslink.relations import Array
+from glosslink.base.arrays import Array
 
 History = list[dict[str, float]]
 

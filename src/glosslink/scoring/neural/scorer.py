@@ -10,8 +10,9 @@ import numpy as np
 import safetensors.torch
 from scipy.special import softmax
 
-from glosslink.candidates import Candidates
-from glosslink.relations import LABELS, NONE, Scores
+from glosslink.data.candidates import Candidates
+from glosslink.data.labels import LABELS, NONE
+from glosslink.data.scores import Scores
 from glosslink.scoring.neural.calibration import Calibration
 from glosslink.scoring.neural.networks import Network, device
 

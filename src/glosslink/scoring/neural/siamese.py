@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 from pydantic import Field
 
-from glosslink.resources.vectors import DEFAULT
+from glosslink.features.resources.vectors import DEFAULT
 from glosslink.scoring import neural
 
 if TYPE_CHECKING:

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import polars as pl
 
-from glosslink import resources
+from glosslink.data.normalising import part_of_speech
 from glosslink.errors import GlosslinkError
-from glosslink.normalising import part_of_speech
+from glosslink.features import resources
 
 log = logging.getLogger(__name__)
 

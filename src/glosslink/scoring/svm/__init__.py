@@ -5,8 +5,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from glosslink.candidates import Candidates
-from glosslink.extras import needs
+from glosslink.base.extras import needs
+from glosslink.data.candidates import Candidates
 from glosslink.scoring import Task
 from glosslink.scoring.featured import FeatureScorer
 from glosslink.scoring.svm.scorer import SvmScorer

@@ -8,9 +8,11 @@ from typing import TypeVar
 import numpy as np
 from scipy.special import expit, softmax
 
-from glosslink.candidates import Candidates
+from glosslink.base.arrays import Array
+from glosslink.data.candidates import Candidates
+from glosslink.data.labels import LABELS, NONE
+from glosslink.data.scores import Scores
 from glosslink.errors import GlosslinkError
-from glosslink.relations import LABELS, NONE, Array, Scores
 from glosslink.scoring.featured import FeatureScorer
 
 BATCH = 256  # rows of the kernel that stay in the processor's cache

@@ -13,11 +13,12 @@ from sklearn.neural_network import BernoulliRBM
 from sklearn.svm import SVC
 from sklearn.utils.class_weight import compute_sample_weight
 
-from glosslink.candidates import Candidates
+from glosslink.base.arrays import Array
+from glosslink.base.parallel import each
+from glosslink.data.candidates import Candidates
+from glosslink.data.labels import EXACT, INVERSE, NONE, label_codes
+from glosslink.data.normalising import headword_folds
 from glosslink.errors import GlosslinkError
-from glosslink.normalising import headword_folds
-from glosslink.parallel import each
-from glosslink.relations import EXACT, INVERSE, NONE, Array, label_codes
 from glosslink.scoring.svm.scorer import Coding, Machines, SvmScorer, kernel
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar
 
 from pydantic import Field, SerializeAsAny, field_validator
 
-from glosslink.candidates import Candidates
+from glosslink.data.candidates import Candidates
 from glosslink.errors import GlosslinkError
 from glosslink.features.stage import FeatureSet, FeatureStage, with_bases
 from glosslink.scoring import ScorerStage
@@ -76,10 +76,12 @@ class Trees(ScorerStage):
         return "".join(stage.checksum() or "" for stage in self.features)
 
     def fit(self, datasets: Sequence[Candidates]) -> TreeScorer:
-        from glosslink.scoring.trees import training, views  # only these need LightGBM
+        from glosslink.scoring.trees import augmentation, training  # only these need LightGBM
 
         checksum = self.checksum()
-        return TreeScorer(training.forests(views.views(datasets, self), self), self, checksum)
+        return TreeScorer(
+            training.forests(augmentation.variants(datasets, self), self), self, checksum
+        )
 
     def load(self, files: Mapping[str, bytes]) -> TreeScorer:
         names = [tier + name for tier in self.tiers() for name in FORESTS]

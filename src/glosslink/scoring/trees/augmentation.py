@@ -1,175 +1,150 @@
-"""Labelled dictionaries, changed into others that users bring, and whose labels follow."""
+"""Training data as users would bring it: dictionaries of every size, coverage and agreement."""
 
-from dataclasses import replace
-from string import ascii_letters
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 from numpy.random import Generator
 
-from glosslink.candidates import IDS, SIDES, Candidates
-from glosslink.features.contrasts import opposites
-from glosslink.lexicon import Lexicon
+from glosslink.base.arrays import Array
+from glosslink.base.parallel import Blocks, each
+from glosslink.data.candidates import Candidates
+from glosslink.data.labels import label_codes
+from glosslink.errors import GlosslinkError
+from glosslink.features import references
+from glosslink.features.block import Block
+from glosslink.features.grid import Grid
+from glosslink.features.stage import described, extended, measured
+from glosslink.scoring.trees import changes
+from glosslink.scoring.trees.scorer import ENCODED
 
-TEXTS = ("definition", "example", "labels")
-MAX_PADDING = 30_000  # senses of other headwords in an extract
+if TYPE_CHECKING:
+    from glosslink.scoring.trees import Trees
 
+log = logging.getLogger(__name__)
 
-def extract(data: Candidates, pairs: pl.DataFrame, random: Generator) -> Candidates:
-    """Dictionaries with the senses of these pairs, and perhaps some others."""
-
-    def part(lexicon: Lexicon, ids: pl.Series) -> Lexicon:
-        senses = lexicon.senses
-        own = senses["id"].is_in(ids.implode())
-        padding = min(len(ids) * np.exp(random.uniform(-3, 4)), MAX_PADDING)
-        others = (random.random(len(senses)) < padding / len(senses)) & (len(senses) > 5000)
-        return replace(lexicon, senses=senses.filter(own | pl.Series(others)))
-
-    left, right = (part(side, pairs[i]) for side, i in zip(_sides(data), IDS, strict=True))
-    return Candidates(pairs, left, right)
-
-
-def bare(data: Candidates, random: Generator) -> Candidates:
-    """Without examples and synonyms, and perhaps without parts of speech."""
-    names = ["example", "concept", *(["pos"] if random.random() < 0.3 else [])]
-    blank = dict.fromkeys(names, pl.lit(""))
-    return _with(data, *(side.senses.with_columns(**blank) for side in _sides(data)))
-
-
-def foreign(data: Candidates, random: Generator) -> Candidates:
-    """In other letters: a language of which nothing is known."""
-    letters = [*ascii_letters], [*"абвгдежзийклмнопрстуфхцчшщАБВГДЕЖЗИЙКЛМНОПРСТУФХЦЧШЩ"]
-    names = pl.col("headword", "key").str.replace_many(*letters)
-    texts = pl.col(TEXTS).str.replace_many(*letters)
-    changed = replace(data, pairs=data.pairs.with_columns(names))
-    return _with(changed, *(side.senses.with_columns(names, texts) for side in _sides(data)))
+CONTEXT = 1000  # entries without labels that are read beside those with labels
+SMALL_EXTRACTS = 70  # of a dataset
+Change = Callable[[Candidates, Generator], Candidates]
+# What may happen to an extract, and how often.
+SHAPES: dict[Change, float] = {
+    changes.thinned: 0.2,
+    changes.lone: 0.15,
+    changes.merged: 0.12,
+    changes.copied: 0.13,
+}
+STYLES: dict[Change, float] = {changes.spoiled: 0.3, changes.bare: 0.4, changes.foreign: 0.15}
 
 
-def thinned(data: Candidates, random: Generator) -> Candidates:
-    """Without some share of the senses, which shows that leftovers need not match each other."""
-    pairs, rate = data.pairs, random.uniform(0, 0.7)
-    for side in IDS:
-        pairs = pairs.filter(~pl.col(side).is_in(_drawn(pairs[side], rate, random)))
-    return replace(data, pairs=pairs) if len(pairs) else data
+@dataclass(frozen=True)
+class Variant:
+    """Some pairs of a dataset, described as if they were all there is of it."""
+
+    dataset: int
+    blocks: dict[str, list[Block]]  # for each tier of forests
+    keys: pl.Series
+    label: Array
+    known: Array  # whether the label was given; other pairs are only context
+    weight: Array
+
+    @classmethod
+    def of(cls, dataset: int, data: Candidates, weight: float, settings: "Trees") -> "Variant":
+        keys = data.pairs["key"]
+        if settings.references:
+            data, origin = references.followed(data)
+            # Of a link's several readings, nobody knows which is meant.
+            plain = pl.Series(np.bincount(origin)[origin] == 1) | (pl.col("label") == "none")
+            data = replace(data, pairs=data.pairs.with_columns(label=pl.when(plain).then("label")))
+            keys = keys.gather(origin)
+        sets, given = settings.tiers(), measured(data, settings.features)
+        blocks = described(data, sets[""], given, later=sets.get(ENCODED, ())).items
+        tiers = {"": blocks}
+        if ENCODED in sets:
+            tiers[ENCODED] = extended(Blocks(blocks), data, sets[ENCODED]).items
+        label, known = (
+            label_codes(data.pairs["label"]),
+            data.pairs["label"].is_not_null().to_numpy(),
+        )
+
+        def speakers(grid: Grid) -> Array:
+            """Senses worded alike share a cell; a link among them speaks for it."""
+            row, cell = (grid.given[name].to_numpy() for name in ("row", "cell"))
+            order = np.lexsort((label[row], ~known[row], cell))
+            return row[order[np.unique(cell[order], return_index=True)[1]]]
+
+        rows = np.concatenate([speakers(block.grid) for block in blocks])
+        return cls(
+            dataset, tiers, keys.gather(rows), label[rows], known[rows], np.full(len(rows), weight)
+        )
 
 
-def lone(data: Candidates, random: Generator) -> Candidates:
-    """One pair of each entry: a link, or in some share of the entries two other senses."""
-    pairs = data.pairs.with_columns(lot=random.random(len(data.pairs)))
-    wanted = (pl.col("lot").first().over("entry") < random.random() ** 2) == (
-        pl.col("label") == "none"
-    )
-    pairs = pairs.with_columns(wanted=wanted, lot=random.random(len(pairs)))
-    pairs = pairs.sort("wanted", "lot").unique("entry", keep="last", maintain_order=True)
-    return replace(data, pairs=pairs.drop("wanted", "lot"))
+def variants(datasets: Sequence[Candidates], settings: "Trees") -> list[Variant]:
+    """Each dataset holds the candidate pairs of two dictionaries, with a `label` where known."""
+    labels = pl.concat(data.pairs["label"].drop_nulls() for data in datasets)
+    if not 0 < (labels == "none").sum() < len(labels):
+        raise GlosslinkError("training needs both linked and unlinked pairs")
+    log.info("Describing %s labelled pairs", f"{len(labels):,}")
+
+    def of_dataset(number: int) -> list[Variant]:
+        data, random = datasets[number], np.random.default_rng([settings.seed, number])
+        labelled = data.pairs["label"].count()
+        weight = max(labelled, 1500) ** -0.7  # a large dataset must not drown the others
+        found = _augmented(data, random) if labelled else ()
+        return [Variant.of(number, one, weight * share, settings) for one, share in found]
+
+    return [variant for some in each(of_dataset, range(len(datasets))) for variant in some]
 
 
-def spoiled(data: Candidates, random: Generator, rate: float | None = None) -> Candidates:
-    """A share of one side's senses say what some sense of another headword said."""
-    side, senses = random.integers(2), [lexicon.senses for lexicon in _sides(data)]
-    rate = random.choice([0.1, 0.25, 0.6, 1, 1]) if rate is None else rate
-    own = (
-        senses[side]
-        .sort("pos", maintain_order=True)
-        .with_columns(lot=random.random(len(senses[side])))
-    )
-    other = pl.col(*TEXTS, "key").sort_by("lot").over("pos").name.prefix("other_")
-    own = own.with_columns(other)
-    lost = pl.col("id").is_in(_drawn(data.pairs[IDS[side]], rate, random))
-    own = own.with_columns(lost=lost & (pl.col("other_key") != pl.col("key")))
-    senses[side] = own.with_columns(
-        *(pl.when("lost").then(f"other_{name}").otherwise(name).alias(name) for name in TEXTS),
-        concept=pl.when("lost").then(pl.lit("")).otherwise("concept"),
-    )[senses[side].columns]
-    strange = pl.col(IDS[side]).is_in(own.filter("lost")["id"].implode())
-    return _with(_labelled(data, strange, "none"), *senses)
+def _augmented(data: Candidates, random: Generator) -> Iterator[tuple[Candidates, float]]:
+    """The dictionaries whole, in large parts and in small ones, as they are and changed. Each comes
+    with its share of the weight."""
+    decided = pl.col("label").is_not_null().any().over("entry")
+    others = data.pairs.filter(~decided)["entry"].unique().sort()
+    context = others.gather(random.permutation(len(others))[:CONTEXT]).implode()
+    yield replace(data, pairs=data.pairs.filter(decided | pl.col("entry").is_in(context))), 1
+
+    labelled = Candidates(data.pairs.drop_nulls("label"), data.left, data.right)
+    if len(others):  # an extract's own changes stand for these, where there is nothing more to read
+        strangers = partial(changes.spoiled, rate=0.15)
+        for steps in (
+            (changes.bare,),
+            (changes.foreign,),
+            (strangers,),
+            (changes.bare, changes.foreign, changes.spoiled),
+            (partial(changes.spoiled, rate=1),),
+        ):
+            yield _changed(labelled, steps, random), 0.4
+
+    keys = labelled.pairs["key"].unique().sort()
+
+    def cut(sizes: Array) -> list[Candidates]:
+        parts = np.searchsorted(sizes.astype(int).cumsum(), range(len(keys)), "right")
+        part = pl.col("key").replace_strict(keys, random.permutation(parts))
+        pieces = labelled.pairs.with_columns(part=part).sort("part", maintain_order=True)
+        return [
+            changes.extract(labelled, one, random)
+            for one in pieces.partition_by("part")[:SMALL_EXTRACTS]
+        ]
+
+    def large() -> Array:
+        return np.ceil(random.uniform(0.05, 0.3, len(keys)) * len(keys))
+
+    def at_random(part: Candidates) -> Candidates:
+        shape = np.searchsorted(np.cumsum([*SHAPES.values()]), random.random())
+        styles = [style for style, share in STYLES.items() if random.random() < share]
+        return _changed(part, [*[*SHAPES][shape : shape + 1], *styles], random)
+
+    yield from ((part, 0.6) for part in cut(large()))
+    yield from ((at_random(part), 0.5) for part in cut(large()))
+    for part in cut(np.exp(random.uniform(0, np.log(40), len(keys)))):
+        yield at_random(part), 0.5
 
 
-def merged(data: Candidates, random: Generator) -> Candidates:
-    """One side is coarser: it has senses joined. One that has several links is wider than each."""
-    side, senses = random.integers(2), [lexicon.senses for lexicon in _sides(data)]
-    own, other, label = IDS[side], IDS[1 - side], pl.col("label")
-    groups = data.pairs.select("entry", id=own).unique("id", keep="first", maintain_order=True)
-    lot = pl.lit(random.random(len(groups))) * pl.len().over("entry") * random.uniform(0.25, 0.6)
-    groups = groups.with_columns(group=lot.floor())
-    groups = groups.select("id", into=pl.col("id").first().over("entry", "group"))
-    joined = (
-        groups.join(senses[side], "id", maintain_order="left")
-        .group_by(id="into")
-        .agg(pl.col("definition").str.head(150).str.strip_chars_end(". ").str.join("; "))
-    )
-    senses[side] = senses[side].update(joined, "id")
-    pairs = data.pairs.with_columns(pl.col(own).replace(groups["id"], groups["into"]))
-    pairs = pairs.sort("entry", label == "none", maintain_order=True)
-    pairs = pairs.unique(["entry", *IDS], keep="first", maintain_order=True)
-    linked = label != "none"
-    wider = linked & (linked.sum().over(own) > 1) & (linked.sum().over(other) == 1)
-    changed = _labelled(replace(data, pairs=pairs), wider, ("broader", "narrower")[side])
-    return _with(changed, *senses)
-
-
-def copied(data: Candidates, random: Generator) -> Candidates:
-    """One side against a copy of itself, in which a few senses are made to say something else: the
-    negation, the opposite, or another number."""
-    side = random.integers(2)
-    lexicon, text = _sides(data)[side], pl.col("definition")
-    ends = data.pairs.select(
-        "entry", "key", "headword", "pos", id=IDS[side], definition=f"{SIDES[side]}_definition"
-    )
-    ends = ends.unique(["entry", "definition"], keep="first", maintain_order=True)
-    pairs = ends.join(ends.select("entry", right_id="id"), "entry", maintain_order="left_right")
-    same = pl.col("left_id") == pl.col("right_id")
-    pairs = pairs.rename({"id": "left_id"}).drop("definition")
-    pairs = pairs.with_columns(label=pl.when(same).then(pl.lit("exact")).otherwise(pl.lit("none")))
-    chosen = ends.filter(pl.col("id").is_in(_drawn(ends["id"], random.random() / 2, random)))
-    chosen = chosen.unique("id", keep="first", maintain_order=True).filter(
-        text.str.len_chars() < 120
-    )
-    turned = pl.Series(
-        [_contradicted(one, random) for one in chosen["definition"]], dtype=pl.String
-    )
-    copy = lexicon.senses.update(chosen.select("id", definition=turned), "id")
-    changed = Candidates(pairs, lexicon, lexicon)
-    changed = _labelled(changed, pl.col("right_id").is_in(chosen["id"].implode()), "none")
-    return _with(changed, lexicon.senses, copy)
-
-
-def _contradicted(definition: str, random: Generator) -> str:
-    words = definition.split() or [""]
-    others = dict(
-        opposites().filter(pl.col("word").is_in(words), pl.col("word").str.len_chars() > 1).rows()
-    )
-    others |= {word: str(int(word) + 1) for word in words[1:] if word.isdecimal() and len(word) < 9}
-    others |= {word: "nine" for word in words if word in ("two", "three", "four", "five", "six")}
-    if others and random.random() < 0.8:
-        word = random.choice(sorted(others))
-        words[words.index(word)] = others[word]
-    else:
-        words.insert(random.integers(min(len(words), 3)), "not")
-    return " ".join(words)
-
-
-def _sides(data: Candidates) -> tuple[Lexicon, Lexicon]:
-    return data.left, data.right
-
-
-def _drawn(ids: pl.Series, share: float, random: Generator) -> pl.Series:
-    ids = ids.unique().sort()
-    return ids.filter(random.random(len(ids)) < share).implode()
-
-
-def _labelled(data: Candidates, where: pl.Expr, label: str) -> Candidates:
-    """A pair that had no label gets none."""
-    new = pl.when(where & pl.col("label").is_not_null()).then(pl.lit(label)).otherwise("label")
-    return replace(data, pairs=data.pairs.with_columns(label=new))
-
-
-def _with(data: Candidates, left: pl.DataFrame, right: pl.DataFrame) -> Candidates:
-    """With these senses in place of the dictionaries' own."""
-    found = Candidates(
-        data.pairs, replace(data.left, senses=left), replace(data.right, senses=right)
-    )
-    texts = dict(
-        zip(("left_definition", "right_definition"), found.column("definition"), strict=True)
-    )
-    return replace(found, pairs=data.pairs.with_columns(**texts))
+def _changed(data: Candidates, steps: Sequence[Change], random: Generator) -> Candidates:
+    for one in steps:
+        data = one(data, random)
+    return data

@@ -8,7 +8,7 @@ from itertools import cycle
 
 import numpy as np
 
-from glosslink.relations import Array
+from glosslink.base.arrays import Array
 
 TILE = 2048  # rows at a time, to stay in the processor's cache
 MAX_SLOTS = 21_000_000  # nodes and leaves in all

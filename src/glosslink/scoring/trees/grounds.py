@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 from scipy.special import logit
 
+from glosslink.base.arrays import Array
 from glosslink.features.grid import Grid
 from glosslink.features.table import Features
-from glosslink.relations import Array
 
 # A feature belongs to the first kind whose pattern matches the start of its name.
 GROUNDS = {

@@ -10,15 +10,17 @@ import numpy as np
 import polars as pl
 from scipy.special import expit, logit, softmax
 
-from glosslink.candidates import Candidates
+from glosslink.base.arrays import Array
+from glosslink.base.parallel import Blocks
+from glosslink.data.candidates import Candidates
+from glosslink.data.labels import EXACT, NONE, known_labels
+from glosslink.data.scores import Scores
 from glosslink.features import references
 from glosslink.features.block import Block
 from glosslink.features.opinions import coverage, reconsider
 from glosslink.features.stage import described, extended, measured
+from glosslink.features.structure import support
 from glosslink.features.table import Features, Table
-from glosslink.graph import support
-from glosslink.parallel import Blocks
-from glosslink.relations import EXACT, NONE, Array, Scores, known_labels
 from glosslink.scoring.trees import grounds
 from glosslink.scoring.trees.forest import Forest
 
@@ -143,7 +145,7 @@ class TreeScorer:
         return grounds.moves(block.grid, features, credits("first_link"), second)
 
     def _worth_encoding(self, blocks: Blocks[Block]) -> Blocks[Block]:
-        """Mark the pairs of the most doubtful entries as `encoded`, as far as the settings allow."""
+        """Mark the most doubtful entries' pairs as `encoded`, as far as the settings allow."""
         judged = blocks.map(lambda block: (block, self._doubts(block)))
         doubt, senses = np.hstack(judged.collect(lambda both: both[1]))
         order = np.argsort(-doubt)
@@ -167,7 +169,7 @@ class TreeScorer:
         return judged.map(mark)
 
     def _doubts(self, block: Block) -> Array:
-        """For each entry: how unsure the cheap features leave its links, by sense; and its senses."""
+        """For each entry: how unsure the cheap features leave it, by sense; and its senses."""
         grid = block.grid
         linked, _ = self._opinion(block)
         senses = np.bincount(grid.entry)

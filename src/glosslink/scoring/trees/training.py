@@ -10,14 +10,15 @@ import numpy as np
 import polars as pl
 from scipy.special import expit
 
+from glosslink.base.arrays import Array
+from glosslink.base.parallel import Blocks, each
+from glosslink.data.labels import EXACT, NONE
+from glosslink.data.normalising import headword_folds
 from glosslink.features.opinions import coverage, reconsider
 from glosslink.features.table import Features, Table, column_names
-from glosslink.normalising import headword_folds
-from glosslink.parallel import Blocks, each
-from glosslink.relations import EXACT, NONE, Array
+from glosslink.scoring.trees.augmentation import Variant
 from glosslink.scoring.trees.forest import Forest
 from glosslink.scoring.trees.scorer import FORESTS, SETTLED
-from glosslink.scoring.trees.views import View
 
 if TYPE_CHECKING:
     from glosslink.scoring.trees import Trees
@@ -28,20 +29,22 @@ FEW_ROWS = 20_000  # fewer are not worth sampling
 INNER_FOLDS = 2
 
 
-def forests(views: Sequence[View], settings: "Trees") -> dict[str, Forest]:
+def forests(variants: Sequence[Variant], settings: "Trees") -> dict[str, Forest]:
     return {
         tier + name: Forest.of(grown.model_to_string())
         for tier in settings.tiers()
-        for name, grown in zip(FORESTS, _tier(views, tier, settings), strict=True)
+        for name, grown in zip(FORESTS, _tier(variants, tier, settings), strict=True)
     }
 
 
-def _tier(views: Sequence[View], tier: str, settings: "Trees") -> list[lightgbm.Booster]:
+def _tier(variants: Sequence[Variant], tier: str, settings: "Trees") -> list[lightgbm.Booster]:
     label, known, weight = (
-        np.concatenate([getattr(view, name) for view in views])
+        np.concatenate([getattr(variant, name) for variant in variants])
         for name in ("label", "known", "weight")
     )
-    fold = headword_folds(pl.concat(view.keys for view in views), INNER_FOLDS, salt="inner")
+    fold = headword_folds(
+        pl.concat(variant.keys for variant in variants), INNER_FOLDS, salt="inner"
+    )
     weight = weight / weight[known].mean() / 2  # every pair is seen several times
     linked, draw = label != NONE, np.random.default_rng(settings.seed).random(len(label))
     grow = partial(_grow, settings)
@@ -52,7 +55,7 @@ def _tier(views: Sequence[View], tier: str, settings: "Trees") -> list[lightgbm.
         return known * (draw < chance) * weight / chance.clip(max=1)
 
     log.info("Fitting the first pass")
-    blocks = [block for view in views for block in view.blocks[tier]]
+    blocks = [block for variant in variants for block in variant.blocks[tier]]
     ends = np.cumsum([block.grid.ends.shape[1] for block in blocks])[:-1]
     table = _table([block.features() for block in blocks])
     likely = np.concatenate(
@@ -73,8 +76,10 @@ def _tier(views: Sequence[View], tier: str, settings: "Trees") -> list[lightgbm.
 
     log.info("Fitting the second pass")
     pieces = dict(zip(map(id, blocks), np.split(opinions, ends, axis=1), strict=True))
-    second = (reconsider(Blocks(view.blocks[tier]), lambda b: pieces[id(b)]) for view in views)
-    features = [block.features() for view in second for block in view.items]
+    second = (
+        reconsider(Blocks(variant.blocks[tier]), lambda b: pieces[id(b)]) for variant in variants
+    )
+    features = [block.features() for variant in second for block in variant.items]
     table = _table(features)
     unsettled = (opinions[0] > SETTLED / 2) | (known.sum() < FEW_ROWS)
     link = grow(

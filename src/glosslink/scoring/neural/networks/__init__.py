@@ -11,7 +11,7 @@ import polars as pl
 import torch
 from torch import Tensor, nn
 
-from glosslink.relations import Array
+from glosslink.base.arrays import Array
 from glosslink.scoring.neural.timer import Timer
 
 log = logging.getLogger(__name__)

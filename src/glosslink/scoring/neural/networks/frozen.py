@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from transformers import AutoModel
 
-from glosslink.relations import Array
+from glosslink.base.arrays import Array
 from glosslink.scoring.neural import glosses
 from glosslink.scoring.neural.frozen import FrozenEncoder
 from glosslink.scoring.neural.networks import Network, Reading, device, in_batches, padded

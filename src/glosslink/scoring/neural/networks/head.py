@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from glosslink.relations import LABELS, NONE
+from glosslink.data.labels import LABELS, NONE
 
 START = 16.0  # the similarity's first weight against `none`
 

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.func import functional_call
 from torch.nn.functional import dropout
 
-from glosslink.relations import Array
+from glosslink.base.arrays import Array
 from glosslink.scoring.neural import embeddings, glosses, tagging
 from glosslink.scoring.neural.networks import Network, Reading, padded
 from glosslink.scoring.neural.networks.head import Head

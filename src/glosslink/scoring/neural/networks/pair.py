@@ -8,7 +8,7 @@ import polars as pl
 from torch import nn
 from transformers import AutoModelForSequenceClassification as Classifier
 
-from glosslink.relations import LABELS
+from glosslink.data.labels import LABELS
 from glosslink.scoring.neural.networks import Network, Reading
 from glosslink.scoring.neural.networks.transformer import Transformer
 

@@ -11,8 +11,8 @@ from safetensors import SafetensorError
 from tokenizers import Tokenizer
 from torch import nn
 
+from glosslink.base.arrays import Array
 from glosslink.errors import GlosslinkError
-from glosslink.relations import Array
 from glosslink.scoring.neural.networks import padded
 
 CONFIG, TOKENISER = "encoder.json", "tokenizer.json"

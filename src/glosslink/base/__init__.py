@@ -1,0 +1,1 @@
+"""What every part builds on: stages, threads, extras and arrays."""

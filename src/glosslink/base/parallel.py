@@ -1,0 +1,51 @@
+"""Work on independent blocks, on every core."""
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+import polars as pl
+
+from glosslink.base.arrays import Array
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+Total = TypeVar("Total")
+
+
+def each(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """Map in order. Threads suffice, since the libraries that do the work release the GIL."""
+    items = list(items)
+    if len(items) == 1:
+        yield work(items[0])
+        return
+    with ThreadPoolExecutor(min(pl.thread_pool_size(), 8)) as pool:
+        yield from pool.map(work, items)
+
+
+class Blocks(Generic[Item]):
+    """Independent pieces of a job. These are on this machine; a cluster's stay on its workers."""
+
+    def __init__(self, items: Iterable[Item]) -> None:
+        self.items = list(items)
+
+    def map(self, work: Callable[..., Result], *shared: Any) -> "Blocks[Result]":
+        """This uses the blocks up, so that memory never holds both steps whole."""
+        waiting, self.items = dict(enumerate(self.items)), []
+        return Blocks(each(lambda number: work(waiting.pop(number), *shared), list(waiting)))
+
+    def collect(self, work: Callable[..., Result], *shared: Any) -> list[Result]:
+        return list(each(lambda item: work(item, *shared), self.items))
+
+    def reduce(
+        self, work: Callable[[Item], Result], combine: Callable[[list[Result]], Total]
+    ) -> Total:
+        """A statistic of all the blocks, to be shared with them."""
+        return combine(self.collect(work))
+
+
+def batches(group: Array, size: int) -> list[slice]:
+    """Cut rows that are sorted by `group` into runs of about `size`, never inside a group."""
+    starts = np.unique(np.searchsorted(group, group[::size])).tolist()
+    return [slice(a, b) for a, b in zip(starts, [*starts[1:], len(group)], strict=False)]

@@ -1,0 +1,86 @@
+"""One spelling for text, headwords, parts of speech and languages."""
+
+import re
+from functools import lru_cache
+from hashlib import blake2b
+
+import polars as pl
+
+from glosslink.base.arrays import Array
+
+_SPELLINGS = {
+    "noun": "n nn nns nnp sb subst substantive commonnoun propernoun propn name nom nomen "
+    "nombre nome substantiv substantif sustantivo substantivo sostantivo sust sm sf nm nf zn znw "
+    "сущ существительное 名詞 名词 名",
+    "verb": "v vb vi vt vtr mainverb aux auxiliary verbe verbo verbum ww гл глаг глагол 動詞 动词",
+    "adjective": "a adj jj adjectif adjektiv adjetivo adjectivo aggettivo agg bn прил "
+    "прилагательное 形容詞 形容词",
+    "adverb": "r adv rb adverbe adverbio advérbio avverbio avv bw нареч наречие 副詞 副词",
+    "adposition": "adp prep preposition postp postposition prép préposition präposition предлог",
+    "conjunction": "conj cconj sconj conjonction konjunktion konj союз",
+    "determiner": "det art article",
+    "interjection": "intj interj exclamation межд",
+    "numeral": "num number числ",
+    "particle": "ptcl частица",
+    "pronoun": "pron pronom pronomen мест",
+    "affix": "prefix suffix infix circumfix interfix pref suf suff",
+}
+DOTLESS = ("tr", "az")  # languages with two kinds of i
+PARTS_OF_SPEECH = tuple(_SPELLINGS)
+_TAGS = {tag: pos for pos, tags in _SPELLINGS.items() for tag in (pos, *tags.split())}
+
+
+def tidy(text: pl.Expr) -> pl.Expr:
+    """Composed characters, single spaces and no control characters. A missing text is empty."""
+    text = text.cast(pl.String).fill_null("")
+    untidy = unless(text, r"^(?:[!-~]+(?: [!-~]+)*)?$")
+    spaced = untidy.str.replace_all(r"[\s\p{Cc}]{2,}|[\s\p{Cc}--[ ]]", " ")
+    return spaced.str.strip_chars().str.normalize("NFC").fill_null(text)
+
+
+def unless(text: pl.Expr, pattern: str) -> pl.Expr:
+    """Null where the text is plain by this pattern, so that dearer steps pass over it."""
+    return pl.when(~text.str.contains(pattern)).then(text)
+
+
+def headword_key(headword: pl.Expr, language: pl.Expr | None = None) -> pl.Expr:
+    """In lower case, by the rules of its language."""
+    if language is not None:
+        dotted = headword.str.replace_many({"I": "ı", "İ": "i"})
+        headword = pl.when(language.is_in(DOTLESS)).then(dotted).otherwise(headword)
+    visible = headword.str.replace_all("[\u00ad\u200b\u200e\u200f\u2060\ufeff]", "")
+    return visible.str.normalize("NFKC").str.to_lowercase()
+
+
+def part_of_speech(tag: str) -> str:
+    """The name in `PARTS_OF_SPEECH` for tags such as `N.` or `transitive verb`, else the tag."""
+    words = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", tag).casefold())
+    if words in (["v", "a"], ["v", "n"]) and "." in tag:  # active and neuter, in old dictionaries
+        return "verb"
+    if words[1:] == ["phrase"] and _TAGS.get(words[0]) == "adposition":
+        return tag.casefold()
+    named = {_TAGS[word] for word in words if word in _TAGS}
+    return named.pop() if len(named) == 1 else tag.casefold()
+
+
+@lru_cache(maxsize=10_000)
+def language_code(tag: str) -> str:
+    """The shortest code of a language (`eng`, `en-GB` and `English` give `en`), or else empty."""
+    if not tag:
+        return ""
+    from langcodes import Language, find, tag_is_valid
+
+    try:
+        code = (Language.get(tag) if tag_is_valid(tag) else find(tag)).language
+    except LookupError:
+        return ""
+    return "" if code in (None, "mul", "mis", "zxx") else str(code)
+
+
+def headword_folds(keys: pl.Series, folds: int, salt: str = "") -> Array:
+    """Each headword's fold, the same in every file and for its homographs (`bank`, `bank_2`)."""
+    stems = keys.str.replace(r"[\s_]*\d+$", "")
+    digests = {
+        stem: blake2b((salt + stem).encode(), digest_size=4).hexdigest() for stem in stems.unique()
+    }
+    return stems.replace(digests).str.to_integer(base=16).to_numpy() % folds

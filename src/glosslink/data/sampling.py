@@ -1,0 +1,30 @@
+"""A bounded sample of a dictionary's headwords, chosen by their spelling alone. It is the same
+whether a file is read whole, in batches or in pieces."""
+
+from zlib import crc32
+
+import numpy as np
+import polars as pl
+
+from glosslink.base.arrays import Array
+
+SIZE = 200_000
+
+
+def chosen(headwords: pl.Series) -> Array:
+    """Whether each headword is among the first `SIZE` by digest."""
+    if len(headwords) <= SIZE or headwords.n_unique() <= SIZE:
+        return np.ones(len(headwords), bool)
+    return Sample().admits(headwords)
+
+
+class Sample:
+    """Takes headwords batch by batch, and admits each that may be `chosen` in the end."""
+
+    def __init__(self) -> None:
+        self._first = np.empty(0, np.uint32)
+
+    def admits(self, headwords: pl.Series) -> Array:
+        digests = np.fromiter(map(crc32, headwords.cast(pl.Binary).to_list()), np.uint32)
+        self._first = first = np.union1d(self._first, digests)[:SIZE]
+        return digests <= first.max(initial=0)

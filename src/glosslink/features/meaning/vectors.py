@@ -1,0 +1,133 @@
+"""Word vectors: learned from the two dictionaries, or shipped for English."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from glosslink.base.arrays import Array
+from glosslink.base.parallel import each
+from glosslink.features.meaning.terms import Terms
+
+ENGLISH = Path(__file__).parent / "english"
+STEM = 6  # letters of a word that learning tells apart
+CHARACTERS = 160  # of a definition that it reads
+FEWEST = 300  # definitions that teach anything
+COMMON = 0.03  # a word in a larger share of them is no context for others
+HEADWORD = 3  # the weight of a headword with a word of its definition, against two such words
+WIDTH = 128
+
+
+@dataclass(frozen=True)
+class WordVectors:
+    words: pl.Series  # sorted
+    rows: Array
+    weight: Array  # multiplies a row
+    letters: int = 40
+
+    def of(self, words: pl.Series) -> Array:
+        """A word that has no vector takes that of a word with another ending, or else zeros."""
+        words, row = words.str.head(self.letters), np.full(len(words), -1)
+        left = np.arange(len(words))
+        for ending in range(4):
+            starts = words.str.head(-ending) if ending else words
+            found = self.words.search_sorted(starts).clip(upper_bound=len(self.words) - 1)
+            near, long = self.words.gather(found), starts.str.len_chars() >= 5
+            fits = (near == words) | (long & near.str.starts_with(pl.lit(starts)))
+            row[left[fits]] = found.filter(fits)
+            words, left = words.filter(long & ~fits), left[long & ~fits]
+        return self.rows[row] * (self.weight[row] * (row >= 0))[:, None]
+
+
+@cache
+def english_words() -> pl.DataFrame:
+    """Each `word`, its `weight` and its `opposites`."""
+    return pl.read_parquet(ENGLISH / "words.parquet")
+
+
+@cache
+def english() -> WordVectors:
+    words = english_words()
+    rows = np.load(ENGLISH / "vectors.npy", mmap_mode="r")
+    return WordVectors(words["word"], np.asarray(rows), words["weight"].to_numpy())
+
+
+def learn(senses: pl.DataFrame) -> WordVectors | None:
+    """Words are alike if they share definitions and headwords with the same other words. The
+    vectors are a low-rank approximation of their positive pointwise mutual information."""
+    texts = senses.group_by("definition").agg(pl.col("headword").str.join(" "))
+    if len(texts) < FEWEST:
+        return None
+    words, uses, together = _counted(texts)
+    if len(words) < WIDTH or not together.nnz:
+        return None
+    totals = together.sum(axis=1, dtype=float)
+    context = (totals**0.75 / (totals**0.75).sum()).astype(np.float32)
+    row = np.arange(len(words), dtype=np.int32).repeat(np.diff(together.indptr))
+    together.data /= totals.astype(np.float32)[row] * context[together.indices]
+    together.data = np.log(together.data.clip(1)) * (row != together.indices)
+    together.eliminate_zeros()
+    rows = _factors(together)
+    weight = np.log1p(len(texts) / uses) / (np.linalg.norm(rows, axis=1) + 1e-9)
+    return WordVectors(words, rows, weight.astype(np.float32), STEM)
+
+
+def _counted(texts: pl.DataFrame) -> tuple[pl.Series, Array, sparse.csr_array]:
+    """The words that recur, the texts that each is in, and how often any two are in one."""
+    columns = texts["definition"].str.head(CHARACTERS), texts["headword"]
+    parts = [part.to_series() for c in columns for part in c.to_frame().iter_slices(20_000)]
+
+    def bagged(part: pl.Series) -> tuple[pl.Series, sparse.csr_array]:
+        terms = Terms.of(part, STEM)
+        return terms.words, terms.bags().sign()
+
+    found = list(each(bagged, parts))
+    words = pl.concat([own for own, _ in found]).unique().sort()
+    bags = sparse.vstack(
+        [
+            sparse.csr_array(
+                (
+                    bag.data,
+                    words.search_sorted(own).cast(pl.Int32).to_numpy()[bag.indices],
+                    bag.indptr,
+                ),
+                (bag.shape[0], len(words)),
+            )
+            for own, bag in found
+        ]
+    )
+    uses = np.bincount(bags.indices, minlength=len(words))
+    kept = uses >= (2 if len(texts) < 30_000 else 5)
+    telling = (uses < COMMON * len(texts))[kept].astype(np.float32)
+    bags = bags[:, kept] @ sparse.diags_array(telling)
+    defining, defined = bags[: len(texts)], HEADWORD * bags[len(texts) :]
+    one = sparse.vstack([defining + defined, defining]).T.tocsr()
+    other = sparse.vstack([defining, defined])
+    bands = np.array_split(np.arange(one.shape[0]), 8)
+    together = sparse.vstack(list(each(lambda rows: one[rows] @ other, bands)))
+    # Transposing sorts each row, so that no later sum depends on the order of the senses.
+    return words.filter(kept), uses[kept], together.T.tocsr()
+
+
+def _factors(matrix: sparse.csr_array) -> Array:
+    """The left singular vectors, scaled by the root of their values: by a randomised SVD."""
+
+    def product(one: sparse.sparray, other: Array) -> Array:
+        return np.hstack(list(each(lambda part: one @ part, np.hsplit(other, 2))))
+
+    def scaled(vectors: Array, power: float) -> Array:
+        wide = vectors.astype(float)
+        squares, axes = np.linalg.eigh(wide.T @ wide)
+        return (wide @ (axes * squares.clip(1e-6 * squares.max()) ** (power / 2))).astype(
+            np.float32
+        )
+
+    rows = (
+        np.random.default_rng(0).integers(0, 2, (matrix.shape[0], WIDTH)).astype(np.float32) - 0.5
+    )
+    for _ in range(2):
+        rows = product(matrix, scaled(product(matrix.T, rows), -1))
+    return scaled(rows, -0.5)

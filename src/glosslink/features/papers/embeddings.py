@@ -1,0 +1,79 @@
+"""Features from word vectors."""
+
+import numpy as np
+from pydantic import Field
+
+from glosslink.base.arrays import Array
+from glosslink.features.papers import TextFeatures
+from glosslink.features.papers.texts import Sequences, Texts, ratio
+from glosslink.features.papers.tiles import Tile, tiled
+from glosslink.features.resources import vectors
+
+POWERS = (0.5, 1, 2, 10)
+NORMS = (2, 10)
+BATCH = 10_000
+
+
+class _FromVectors(TextFeatures):
+    vectors: str = Field(
+        default=vectors.DEFAULT, description="A GloVe or fastText text file, perhaps packed"
+    )
+
+    def _read(self, texts: Texts) -> Array:
+        return vectors.read(self.vectors, texts.vocabulary.to_list())
+
+
+class VectorAlignment(_FromVectors):
+    """Statistics of the cosines between each word of one text and each word of the other."""
+
+    name: str = "vector-alignment"
+
+    def measure(self, texts: Texts) -> dict[str, Array]:
+        units = _unit(self._read(texts))
+
+        def measure(tile: Tile) -> list[Array]:
+            matrix = units[tile.rows.units] @ units[tile.columns.units].T
+            matrix[tile.rows.units[:, None] == tile.columns.units] = 1  # even without a vector
+            left, right = _one_way(tile, matrix), _one_way(tile.flipped(), matrix.T)
+            logs = tile.across(np.add, np.log(matrix * matrix + 1e-6)) / tile.columns.lengths
+            harmonic = ratio(2 * left[0] * right[0], left[0] + right[0])
+            return [*left, *right, harmonic, 1 - tile.mean(logs) / np.log(1e-6)]
+
+        one_way = ["precision", *(f"best^{p}" for p in POWERS), *(f"norm{p}" for p in NORMS)]
+        names = [f"{name}.{side}" for side in ("left", "right") for name in one_way]
+        names += ["precision", "density"]
+        found = tiled(texts.words, texts.ends, measure, len(names))
+        return {f"alignment.{name}": values for name, values in zip(names, found, strict=True)}
+
+
+class VectorMean(_FromVectors):
+    """The cosine of two texts' mean word vectors, with and without function words."""
+
+    name: str = "vector-mean"
+
+    def measure(self, texts: Texts) -> dict[str, Array]:
+        known = self._read(texts)
+
+        def cosines(words: Sequences) -> Array:
+            bags = words.bags()
+            bags.resize(bags.shape[0], len(known))
+            means = _unit(bags @ known)
+            parts = np.split(texts.ends, range(BATCH, texts.ends.shape[1], BATCH), axis=1)
+            return np.concatenate([np.vecdot(*means[part]) for part in parts]).clip(0, 1)
+
+        return {"mean_vector": cosines(texts.words), "mean_vector.content": cosines(texts.content)}
+
+
+def _unit(rows: Array) -> Array:
+    return rows / (np.linalg.norm(rows, axis=1, keepdims=True) + np.float32(1e-9))
+
+
+def _one_way(tile: Tile, matrix: Array) -> list[Array]:
+    size = np.abs(matrix)
+    best = tile.across(np.maximum, matrix).clip(0)
+    dominant = best > tile.across(np.add, size) / 2
+    squares = size * size + np.float32(1e-6)  # keeps the powers clear of slow, tiny numbers
+    norms = (
+        (tile.across(np.add, squares ** (p // 2)) / tile.columns.lengths) ** (1 / p) for p in NORMS
+    )
+    return [tile.mean(v) for v in (dominant.astype(float), *(best**p for p in POWERS), *norms)]

@@ -1,0 +1,82 @@
+"""Word vectors in the text formats of GloVe and fastText."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from glosslink.base.arrays import Array
+from glosslink.errors import GlosslinkError
+from glosslink.features.resources import locate
+from glosslink.formats import archives
+from glosslink.formats.files import replacing
+from glosslink.formats.source import PathLike
+
+DEFAULT = "vectors.vec"
+REMEDY = (
+    "Put word vectors there: a GloVe .txt file (nlp.stanford.edu/projects/glove), a fastText .vec "
+    "file (fasttext.cc), or what `glosslink resource vectors DATA` exports from an encoder"
+)
+
+
+def read(name: str, words: Sequence[str]) -> Array:
+    """A row for each of the distinct, lower-case `words`: zeros where the file lacks it.
+
+    A word that the file has only with capitals gets the first such spelling's vector.
+    """
+    path = locate(name, REMEDY)
+    rows, exact = {word: row for row, word in enumerate(words)}, set()
+    vectors = None
+    for number, word, values in _lines(path):
+        if vectors is None:
+            vectors = np.zeros((len(words), max(len(values.split()), 1)), np.float32)
+            _parse(values, vectors.shape[1], path, number)
+        row = rows.get(word.lower())
+        if row is None or row in exact or (word not in rows and vectors[row].any()):
+            continue
+        if values.count(" ") >= vectors.shape[1] and not values.lstrip("-")[0].isdigit():
+            continue  # GloVe has a few keys of several words
+        vectors[row] = _parse(values, vectors.shape[1], path, number)
+        if word in rows:
+            exact.add(row)
+    if vectors is None:
+        raise GlosslinkError(f"{path}: there are no word vectors in it")
+    if len(words) and not vectors.any():
+        raise GlosslinkError(f"{path}: it has no word of these dictionaries; check its language")
+    return vectors
+
+
+def first_words(name: str, count: int) -> list[str]:
+    """In lower case. The published files begin with their commonest words."""
+    return [word.lower() for _, word, _ in islice(_lines(locate(name, REMEDY)), count)]
+
+
+def write(path: PathLike, words: Sequence[str], vectors: Array) -> None:
+    """In fastText's format."""
+    numbers = " %.4f" * vectors.shape[1] + "\n"
+    with replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
+        file.write(f"{len(words)} {vectors.shape[1]}\n")
+        file.writelines(w + numbers % tuple(v) for w, v in zip(words, vectors, strict=True))
+
+
+def _lines(path: Path) -> Iterator[tuple[int, str, str]]:
+    """One line at a time, since the published files run to gigabytes."""
+    source = archives.find(path)
+    if source.encoding is None:
+        raise GlosslinkError(f"{path}: expected word vectors as text: of fastText, .vec, not .bin")
+    with source.text() as file:
+        for number, line in enumerate(file, 1):
+            word, _, values = line.rstrip().partition(" ")
+            header = number == 1 and word.isdigit() and values.isdigit()
+            if (word or values) and not header:
+                yield number, word, values
+
+
+def _parse(values: str, size: int, path: Path, number: int) -> Array:
+    try:
+        return np.asarray_chkfinite(values.split(), np.float32).reshape(size)
+    except ValueError as error:
+        raise GlosslinkError(
+            f"{path}, line {number}: expected a word and {size} number(s), between spaces"
+        ) from error

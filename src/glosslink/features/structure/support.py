@@ -1,0 +1,180 @@
+"""Examples, labels, synonyms and relations that two senses share.
+
+Where the trees have not learned what such evidence is worth, it adjusts their confidence. Each kind
+puts a pair on one of three levels. What a level is worth is measured in each run, from how it goes
+with the confidence, so evidence that does not fit the dictionaries counts for nothing.
+"""
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+from math import prod
+from typing import ClassVar
+
+import numpy as np
+import polars as pl
+
+from glosslink.base.arrays import Array
+from glosslink.data import nodes
+from glosslink.data.candidates import IDS, Candidates
+from glosslink.data.lexicon import Lexicon
+from glosslink.features.stage import FeatureStage
+from glosslink.features.structure.overlap import cosine
+from glosslink.features.structure.pagerank import PageRank
+
+# Imagined pairs on each level, unlinked and linked. They decide where there are few real ones.
+PRIOR = 15 * np.array([[0.95, 0.04, 0.01], [0.8, 0.12, 0.08]])
+DOUBT = 2  # standard errors that are taken off the worth of an overlap
+COMMON = 0.01  # a word in a larger share of the examples tells nothing
+
+
+@dataclass(frozen=True)
+class Evidence:
+    measure: Callable[[Candidates], Array | None]  # NaN for a pair, or None for all, that lacks it
+    cuts: tuple[float, float]  # where the second level starts, and the third
+    limits: tuple[float, float]  # the lowest and the highest ratio of a level
+
+
+class Support(FeatureStage):
+    """The overlap of two senses' examples, labels and synonyms, and their nearness by relations."""
+
+    sifts: ClassVar = True
+
+    name: str = "support.v1"
+
+    def extract(self, candidates: Candidates) -> dict[str, Array]:
+        found = measured(candidates)
+        return {kind: found.get(kind, np.full(len(candidates.pairs), np.nan)) for kind in EVIDENCE}
+
+
+def unlearned(features: dict[str, Array], learned: Collection[str]) -> dict[str, Array]:
+    """The evidence among a scorer's `features` that it makes no use of."""
+    kinds = {f"{Support().name}.{kind}": kind for kind in EVIDENCE}
+    return {
+        kind: features[name]
+        for name, kind in kinds.items()
+        if name in features and name not in learned and not np.isnan(features[name]).all()
+    }
+
+
+def measured(candidates: Candidates, kinds: Iterable[str] = ()) -> dict[str, Array]:
+    """The evidence that both dictionaries have: all of it, or only these `kinds`."""
+    found = {name: EVIDENCE[name].measure(candidates) for name in kinds or EVIDENCE}
+    return {name: values for name, values in found.items() if values is not None}
+
+
+def adjusted(pairs: pl.DataFrame, confidence: Array, evidence: dict[str, Array]) -> Array:
+    entry = pairs["entry"].to_numpy()
+    ratios = [_ratios(v, confidence, entry, EVIDENCE[name]) for name, v in evidence.items()]
+    if not ratios:
+        return confidence
+    ratio = np.prod(ratios, axis=0)
+    # Evidence for a rival speaks against a pair. Senses may have several links, so only by half.
+    rows = np.flatnonzero(np.isin(entry, entry[ratio != 1]))
+    senses = pairs["entry", *IDS][rows].with_row_index("row")
+    left, right = (
+        _of_rivals(sense.to_numpy(), confidence[rows], ratio[rows])
+        for sense in senses.select(pl.col("row").first().over("entry", i).alias(i) for i in IDS)
+    )
+    ratio[rows] /= np.sqrt(left * right)
+    return confidence * ratio / (1 + confidence * (ratio - 1))
+
+
+def lowest_before(confidence: float, evidence: dict[str, Array]) -> float:
+    """The lowest confidence that can be `adjusted` to this one."""
+    most = prod(EVIDENCE[name].limits[1] / EVIDENCE[name].limits[0] for name in evidence)
+    return confidence / (confidence + most * (1 - confidence))
+
+
+def _ratios(values: Array, confidence: Array, entry: Array, kind: Evidence) -> Array:
+    """How much likelier each pair's level is among links than among other pairs. A level's share is
+    a straight line in the confidence, and those two shares are the line's ends."""
+    has = ~np.isnan(values)
+    level, belief, entry = np.digitize(values[has], kind.cuts), confidence[has], entry[has]
+    pairs = np.bincount(level, minlength=3) + PRIOR.sum(axis=0)
+    mean = (belief.sum() + PRIOR[1].sum()) / pairs.sum()
+    # The slope is taken within entries: small ones have both more links and more overlap by chance.
+    lead = belief - np.bincount(entry, belief)[entry] / np.bincount(entry)[entry]
+    total, noise = (np.bincount(level, lead**power, minlength=3)[1:] for power in (1, 2))
+    beyond_chance = np.maximum(total - DOUBT * np.sqrt(noise), np.minimum(total, 0))
+    slope = np.append(-beyond_chance.sum(), beyond_chance) + (PRIOR[1] - PRIOR[0]) / 2
+    slope /= lead @ lead + PRIOR.sum() / 4
+    unlinked, linked = np.maximum(pairs / pairs.sum() + np.outer([-mean, 1 - mean], slope), 1e-9)
+    ratios = np.ones(len(values))
+    ratios[has] = np.maximum.accumulate(np.clip(linked / unlinked, *kind.limits))[level]
+    return ratios
+
+
+def _of_rivals(sense: Array, confidence: Array, ratio: Array) -> Array:
+    """The ratio to expect of a sense's other pairs, if this one is no link."""
+    gain = confidence * (ratio - 1)
+    others = np.bincount(sense, confidence)[sense] - confidence
+    room = np.maximum(np.maximum(others, 1 - confidence), 1e-9)
+    return 1 + (np.bincount(sense, gain)[sense] - gain) / room
+
+
+def _examples(candidates: Candidates) -> Array | None:
+    def telling(texts: pl.Series, _: Lexicon) -> pl.Series:
+        stems = _stems(texts, 4)
+        uses = stems.explode().value_counts()
+        common = uses.filter(pl.col("count") > 2 + COMMON * len(texts)).to_series()
+        return stems.list.filter(~pl.element().is_in(common.implode()))
+
+    return _overlap(candidates, "example", telling, but=pl.col("key").str.head(4))
+
+
+def _labels(candidates: Candidates) -> Array | None:
+    """By their first three letters, so that `Bot.` is `botany`."""
+    return _overlap(candidates, "labels", lambda texts, _: _stems(texts, 3), but=pl.lit(""))
+
+
+def _synonyms(candidates: Candidates) -> Array | None:
+    def keys(concepts: pl.Series, lexicon: Lexicon) -> pl.Series:
+        lemmas = nodes.lemmas(lexicon).group_by("node").agg("key")
+        return concepts.to_frame("node").join(lemmas, "node", "left", maintain_order="left")["key"]
+
+    return _overlap(candidates, "concept", keys, but=pl.col("key"))
+
+
+def _relations(candidates: Candidates) -> Array | None:
+    if candidates.left.relations.is_empty() or candidates.right.relations.is_empty():
+        return None
+    # A pair that has no rivals is a hapax link itself, and close for that reason alone.
+    alone = candidates.pairs["entry"].is_unique().to_numpy()
+    return np.where(alone, np.nan, PageRank().extract(candidates)["pagerank"])
+
+
+def _stems(texts: pl.Series, letters: int) -> pl.Series:
+    """The start of each word that has so many letters, and each Chinese character."""
+    return texts.str.to_lowercase().str.extract_all(rf"\p{{Han}}|\b[\w--\p{{Han}}]{{{letters}}}")
+
+
+def _overlap(
+    candidates: Candidates,
+    column: str,
+    items: Callable[[pl.Series, Lexicon], pl.Series],
+    but: pl.Expr,
+) -> Array | None:
+    """Compare the `items` that a column gives for each pair's senses, `but` for one that comes with
+    the headword."""
+    lexicons = {"left": candidates.left, "right": candidates.right}
+    if any((lexicon.senses[column] == "").all() for lexicon in lexicons.values()):
+        return None
+    pairs = candidates.pairs.select(*IDS, "key").with_row_index("row")
+    for side, lexicon in lexicons.items():
+        stated = lexicon.senses.select("id", pl.col(column).alias(side)).filter(pl.col(side) != "")
+        pairs = pairs.join(stated, left_on=f"{side}_id", right_on="id")
+    for side, lexicon in lexicons.items():
+        texts = pairs[side].unique()
+        pairs = pairs.join(pl.DataFrame({side: texts, "items": items(texts, lexicon)}), side)
+    sides = pairs.select(pl.col("items", "items_right").list.set_difference(pl.concat_list(but)))
+    values = np.full(len(candidates.pairs), np.nan)
+    values[pairs["row"]] = cosine(*sides)
+    return values
+
+
+EVIDENCE = {
+    "examples": Evidence(_examples, cuts=(0.2, 0.4), limits=(1, 3)),
+    "labels": Evidence(_labels, cuts=(1e-6, 0.6), limits=(0.2, 8)),
+    "synonyms": Evidence(_synonyms, cuts=(1e-6, 0.6), limits=(0.2, 12)),
+    "relations": Evidence(_relations, cuts=(3e-4, 0.05), limits=(0.2, 20)),
+}

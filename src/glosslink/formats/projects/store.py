@@ -1,0 +1,139 @@
+"""The project's file: its format, and transactions on it."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal
+
+from glosslink.errors import GlosslinkError
+
+FORMAT = 2
+APPLICATION = b"GlLk"  # SQLite keeps it at byte 68
+WAIT_SECONDS = 30  # for another writer, such as an update
+# macOS flushes the drive only with fullfsync. Without spilling, the file is whole until a commit.
+_SAFELY = "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA cache_spill = OFF"
+
+Database = sqlite3.Connection
+File = str | PathLike[str]
+Side = Literal["left", "right"]
+
+
+class StorageError(GlosslinkError):
+    """The file could not be read or written. Nothing was changed."""
+
+
+def recognise(path: File) -> bool:
+    if not Path(path).is_file():
+        return False
+    with Path(path).open("rb") as file:
+        header = file.read(72)
+    return header.startswith(b"SQLite format 3") and header[68:] == APPLICATION
+
+
+def sql(name: str) -> str:
+    return Path(__file__).with_name(f"{name}.sql").read_text("utf-8")
+
+
+def initialise(path: File) -> None:
+    stamp = f"PRAGMA application_id = {int.from_bytes(APPLICATION)}; PRAGMA user_version = {FORMAT}"
+    Path(path).touch()
+    with _opened(path) as db:
+        db.executescript(f"BEGIN; {sql('schema')}; {sql('views')}; {stamp}; COMMIT")
+
+
+def journal(path: File) -> Path:
+    return Path(f"{Path(path).resolve()}-journal")
+
+
+def upgrade(path: File) -> None:
+    """Bring a project of an earlier format up to date, unless its file cannot be written."""
+    with _opened(path) as db:
+        earlier = _is_earlier(db, path)
+    if earlier:
+        with suppress(StorageError), transaction(path, write=True):
+            pass
+
+
+@contextmanager
+def transaction(path: File, *, write: bool = False) -> Iterator[Database]:
+    """One consistent view of the project. What it wrote is on disk when it ends, or else undone.
+
+    The journal is SQLite's plain one, so that between transactions the one file holds everything.
+    A project of an earlier format is upgraded: in its file to be written, and in memory to be read.
+    """
+    with _opened(path) as file, ExitStack() as afterwards:
+        db = file
+        db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+        if _is_earlier(db, path):
+            from glosslink.formats.projects import formats
+
+            if not write:
+                file.backup(db := afterwards.enter_context(_connect(":memory:")))
+                db.execute("BEGIN")
+            formats.from_1(db)
+            db.execute(f"PRAGMA user_version = {FORMAT}")
+        yield db
+        db.commit()
+
+
+def seal(db: Database) -> None:
+    """Make this transaction lengthen the file. A commit writes the new length first and the new
+    end last, so SQLite then refuses a half-written file that has lost its journal."""
+    size = value(db, "PRAGMA page_size")
+    db.execute("CREATE TABLE padding (page BLOB)")
+    pages = [(size,)] * (value(db, "PRAGMA freelist_count") + 1)
+    db.executemany("INSERT INTO padding VALUES (zeroblob(?))", pages)
+    db.execute("DROP TABLE padding")
+
+
+def _is_earlier(db: Database, path: File) -> bool:
+    if value(db, "PRAGMA application_id") != int.from_bytes(APPLICATION):
+        raise StorageError(f"{path}: it is not a glosslink project")
+    if not 1 <= (found := value(db, "PRAGMA user_version")) <= FORMAT:
+        raise StorageError(
+            f"{path}: the project has format {found}, and this glosslink reads up to {FORMAT}"
+        )
+    return found < FORMAT
+
+
+def _connect(name: File) -> "closing[Database]":
+    db = sqlite3.connect(name, WAIT_SECONDS, isolation_level=None)
+    db.row_factory = sqlite3.Row
+    return closing(db)
+
+
+@contextmanager
+def _opened(path: File) -> Iterator[Database]:
+    if not Path(path).is_file():
+        raise StorageError(f"{path}: there is no such project")
+    try:
+        with _connect(Path(path).absolute()) as db:  # as a URI, a network share would be refused
+            db.executescript(_SAFELY)
+            yield db
+    except sqlite3.DatabaseError as error:
+        code = getattr(error, "sqlite_errorname", "")
+        if code == "SQLITE_NOTADB":
+            raise StorageError(f"{path}: it is not a glosslink project") from error
+        hint = f". If it was moved after a crash, put {journal(path).name} beside it"
+        hint *= code == "SQLITE_CORRUPT"
+        raise StorageError(f"{path}: cannot use the project: {error}{hint}") from error
+    except UnicodeEncodeError as error:
+        raise GlosslinkError(f"{path}: cannot store that text: {error.reason}") from error
+
+
+def value(db: Database, query: str, *parameters: object) -> Any:
+    """The first column of the first row, if there is one."""
+    row = db.execute(query, parameters).fetchone()
+    return None if row is None else row[0]
+
+
+def settings(db: Database) -> dict[str, Any]:
+    return {name: json.loads(text) for name, text in db.execute("SELECT * FROM settings")}
+
+
+def configure(db: Database, **values: object) -> None:
+    rows = [(name, json.dumps(setting)) for name, setting in values.items()]
+    db.executemany("REPLACE INTO settings VALUES (?, ?)", rows)

@@ -1,0 +1,1 @@
+"""Gold data, and training, evaluating and reporting on it."""

@@ -1,0 +1,145 @@
+"""Systems side by side on one split. Each result is a file, so runs can be spread over days."""
+
+import json
+import logging
+import time
+import tomllib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import astuple, dataclass, field, replace
+from hashlib import sha256
+from logging.handlers import BufferingHandler
+from pathlib import Path
+from statistics import fmean
+
+import polars as pl
+from pydantic import TypeAdapter, ValidationError
+
+from glosslink.errors import GlosslinkError
+from glosslink.features import resources
+from glosslink.formats.files import replacing
+from glosslink.formats.source import PathLike
+from glosslink.learning import datasets
+from glosslink.learning.datasets import Data, Dataset
+from glosslink.learning.evaluation import outcomes
+from glosslink.learning.evaluation.metrics import Headline, measure
+from glosslink.models.config import Config
+from glosslink.models.model import Model
+from glosslink.pipeline import run as pipeline
+
+log = logging.getLogger(__name__)
+
+FOLDS = 5  # the first is the test part
+
+
+@dataclass(frozen=True)
+class Plan:
+    languages: list[str] = field(default_factory=list)
+    together: bool = False
+    paper: dict[str, list[float]] = field(default_factory=dict)
+
+
+PLANS = {
+    name: Plan(**plan)
+    for name, plan in tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8")).items()
+}
+
+
+@dataclass
+class Run:
+    seconds: float = 0.0
+    cpu_seconds: float = 0.0
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Result:
+    system: str
+    language: str
+    fingerprint: str  # of the settings and the data
+    pairs: int
+    scores: Headline
+    training: Run
+    linking: Run
+
+
+_RESULT = TypeAdapter(Result)
+
+
+def run(
+    data: Data, folder: PathLike, systems: Sequence[PathLike] = (), languages: Sequence[str] = ()
+) -> None:
+    """Train and test each system on each language, unless `folder` has that result already."""
+    configs = {Path(system).stem: Config().updated(system) for system in systems or PLANS}
+    by_language: dict[str, list[Dataset]] = {}
+    for dataset in datasets.load(data):
+        by_language.setdefault(dataset.language, []).append(dataset)
+    if absent := set(languages) - set(by_language):
+        raise GlosslinkError(f"no data for {min(absent)} (languages: {', '.join(by_language)})")
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    done = {(r.system, r.language): r.fingerprint for r in results(folder)}
+    for name, config in configs.items():
+        plan, model = PLANS.get(name, Plan()), None
+        usual = [each for each in by_language if each in (plan.languages or by_language)]
+        for language in languages or usual:
+            own = by_language[language]
+            seen = [d for sets in by_language.values() for d in sets] if plan.together else own
+            fingerprint = _fingerprint(config, seen)
+            if done.get((name, language)) == fingerprint:
+                continue
+            log.info("%s on %s", name, language, extra={"heading": True})
+            with resources.of_language(language):
+                if model is None or not plan.together:
+                    parts = [outcomes.part(dataset, FOLDS, test=False) for dataset in seen]
+                    with _observed() as training:
+                        model = Model(config, config.scorer.fit(parts))
+                pairs, scores, linking = _test(max(own, key=lambda d: len(d.pairs)), model)
+            result = Result(name, language, fingerprint, pairs, scores, training, linking)
+            with replacing(Path(folder, f"{name}.{language}.json")) as draft:
+                draft.write_bytes(_RESULT.dump_json(result, indent=2))
+
+
+def results(folder: PathLike) -> list[Result]:
+    """In the order of the plans; the user's own systems come last."""
+    found = []
+    for path in sorted(Path(folder).glob("*.*.json")):
+        try:
+            found.append(_RESULT.validate_json(path.read_bytes()))
+        except ValidationError as error:
+            raise GlosslinkError(f"{path}: not a result of `glosslink compare`") from error
+    return sorted(found, key=lambda result: [*PLANS, result.system].index(result.system))
+
+
+def _test(dataset: Dataset, model: Model) -> tuple[int, Headline, Run]:
+    """In the SKOS task every pair is a link, so its figures are means over the relations."""
+    tested, task = outcomes.part(dataset, FOLDS, test=True), model.config.scorer.posed()
+    with _observed() as linking:
+        found = pipeline.run(replace(tested, pairs=tested.pairs.drop("label")), model)
+        found = replace(found, pairs=found.pairs.with_columns(tested.pairs["label"]))
+        table = outcomes.as_posed(outcomes.of_decisions(tested, found), task)
+    metrics = measure(table)
+    scores = Headline(*astuple(metrics)[:4])
+    if task == "skos":
+        each = [astuple(label)[1:] for label in metrics.labels.values() if label.gold]
+        scores = Headline(metrics.accuracy, *map(fmean, zip(*each, strict=True)))
+    return len(tested.pairs), scores, linking
+
+
+def _fingerprint(config: Config, sets: Sequence[Dataset]) -> str:
+    settings = config.model_dump(mode="json", exclude={"description", "model"})
+    pairs = pl.concat(dataset.pairs["left_id", "right_id", "label"] for dataset in sets)
+    return sha256((json.dumps(settings) + pairs.write_csv()).encode()).hexdigest()
+
+
+@contextmanager
+def _observed() -> Iterator[Run]:
+    found, handler, root = Run(), BufferingHandler(10_000), logging.getLogger("glosslink")
+    handler.setLevel(logging.WARNING)
+    root.addHandler(handler)
+    wall, cpu = time.perf_counter(), time.process_time()
+    try:
+        yield found
+    finally:
+        root.removeHandler(handler)
+    found.seconds, found.cpu_seconds = time.perf_counter() - wall, time.process_time() - cpu
+    found.warnings = list(dict.fromkeys(record.getMessage() for record in handler.buffer))

@@ -1,0 +1,177 @@
+"""Gold beside predictions, pair by pair: from a file, from a model, or by cross-validation."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from glosslink.base.arrays import Array
+from glosslink.data.candidates import IDS
+from glosslink.data.labels import LABELS, RELATIONS
+from glosslink.data.normalising import headword_folds
+from glosslink.data.scores import Scores
+from glosslink.errors import GlosslinkError
+from glosslink.formats import links as link_files
+from glosslink.formats.links.ids import resolve
+from glosslink.formats.shared_task import PairFile
+from glosslink.formats.source import PathLike
+from glosslink.learning.datasets import Dataset
+from glosslink.models.config import Config
+from glosslink.models.model import Model
+from glosslink.pipeline.run import Decisions, decide, run
+from glosslink.scoring import Scorer, Task
+
+log = logging.getLogger(__name__)
+
+
+def of_decisions(dataset: Dataset, decisions: Decisions) -> pl.DataFrame:
+    likeliest = pl.Series(LABELS).gather(decisions.scores.likeliest())
+    return _with_misses(decisions.pairs.with_columns(likeliest=likeliest, candidate=True), dataset)
+
+
+def of_model(dataset: Dataset, model: Model) -> pl.DataFrame:
+    return of_decisions(dataset, run(dataset, model, all_relations=True))
+
+
+def of_split(datasets: Sequence[Dataset], scored: int, config: Config) -> list[pl.DataFrame]:
+    """Test the first `scored` datasets on a tenth of their headwords."""
+    tests = [part(dataset, 10, test=True) for dataset in datasets[:scored]]
+    rests = [part(dataset, 10, test=False) for dataset in datasets]
+    model = Model(config, config.scorer.fit(rests))
+    return [of_model(dataset, model) for dataset in tests]
+
+
+def part(dataset: Dataset, folds: int, test: bool) -> Dataset:
+    """The entries in the first of the `folds`, or all others."""
+    pairs = dataset.pairs.filter((headword_folds(dataset.pairs["key"], folds) == 0) == test)
+    if pairs["label"].is_null().all():
+        raise GlosslinkError(f"{dataset.name}: too few labelled headwords to split")
+    return replace(dataset, pairs=pairs, never_candidates=dataset.never_candidates.clear())
+
+
+def as_posed(outcomes: pl.DataFrame, task: Task) -> pl.DataFrame:
+    """The binary task knows one kind of link, and the SKOS task no unlinked pairs."""
+    if task == "binary":
+        log.warning("Binary task: every link counts as `exact`, so accuracy is over two labels")
+        labels = pl.col("label", "relation", "likeliest")
+        return outcomes.with_columns(labels.replace(list(RELATIONS), "exact"))
+    if task == "skos":
+        log.warning("SKOS task: only the pairs that are links in gold are scored")
+        outcomes = outcomes.filter(pl.col("label") != "none")
+        if outcomes.is_empty():
+            raise GlosslinkError("the SKOS task needs links to be scored on")
+    return outcomes
+
+
+def of_file(gold: Dataset | pl.DataFrame, path: PathLike) -> pl.DataFrame:
+    """Score a file of predictions. Gold that is only a table of links has no known candidates."""
+    name, by_id = str(path), isinstance(gold, pl.DataFrame) or gold.by_id
+    if link_files.is_links(path) != by_id:
+        kind = "a table of links" if by_id else "a file of labelled pairs"
+        raise GlosslinkError(f"{name}: expected {kind}, as the gold is")
+    predictions = labelled_links(path) if by_id else _labelled_pairs(PairFile.read(path))
+    if by_id and isinstance(gold, Dataset):
+        ids = (
+            resolve(predictions["left_id"], gold.left),
+            resolve(predictions["right_id"], gold.right),
+        )
+        predictions = predictions.with_columns(ids).unique(IDS, keep="first")
+    predictions = predictions.select(*IDS, "confidence", relation="label", likeliest="label")
+    if isinstance(gold, pl.DataFrame):
+        unlisted = predictions.join(gold, on=IDS, how="anti").select(*IDS, label=pl.lit("none"))
+        both = pl.concat([gold.select(*IDS, "label"), unlisted]).join(predictions, IDS, "left")
+        both = both.with_columns(candidate=pl.lit(None, pl.Boolean))
+        return _columns(both)
+    if not by_id:  # rows that repeat are taken in their order
+        turn = pl.int_range(pl.len()).over(IDS).alias("turn")
+        both = gold.pairs.with_columns(turn).join(
+            predictions.with_columns(turn), on=[*IDS, "turn"], how="left"
+        )
+        if both["relation"].is_null().all():
+            raise GlosslinkError(f"{name}: it has none of the pairs in {gold.name}")
+        return _with_misses(both.with_columns(candidate=pl.col("relation").is_not_null()), gold)
+    inside = gold.pairs.join(predictions, on=IDS, how="left").with_columns(candidate=True)
+    # Another tool's links may lie outside our candidates.
+    outside = predictions.join(gold.pairs, on=IDS, how="anti")
+    outside = outside.join(gold.never_candidates, on=IDS, how="full", coalesce=True)
+    outside = outside.with_columns(
+        pl.col("label").fill_null("none"), candidate=pl.col("relation").is_not_null()
+    )
+    return pl.concat([_columns(inside), _columns(outside)])
+
+
+def cross_validate(
+    datasets: Sequence[Dataset], folds: Sequence[Array], config: Config
+) -> list[pl.DataFrame]:
+    """Score each fold with a model that never saw its labels. `folds` has each pair's fold.
+
+    Only labels are held out: the model reads the dictionaries whole, as it does for a user.
+    """
+    scores = [Scores(np.zeros(len(fold)), np.zeros((len(fold), 4))) for fold in folds]
+    for scorer, held in trainings(datasets, folds, config):
+        for dataset, hidden, kept in zip(datasets, held, scores, strict=True):
+            if hidden.any():
+                found = scorer.score(dataset)
+                kept.confidence[hidden] = found.confidence[hidden]
+                kept.relations[hidden] = found.relations[hidden]
+    return [
+        of_decisions(dataset, decide(dataset.pairs, found, config.matcher))
+        for dataset, found in zip(datasets, scores, strict=True)
+    ]
+
+
+def folds_of(datasets: Sequence[Dataset], folds: int | None) -> list[Array]:
+    """Each pair's fold: by its headword, or with no number of `folds`, by its language."""
+    if folds is None:
+        languages = [dataset.language for dataset in datasets]
+        return [np.full(len(one.pairs), languages.index(one.language)) for one in datasets]
+    if folds < 2:
+        raise GlosslinkError("cross-validation needs at least two folds")
+    return [headword_folds(dataset.pairs["key"], folds) for dataset in datasets]
+
+
+def trainings(
+    datasets: Sequence[Dataset], folds: Sequence[Array], config: Config
+) -> Iterator[tuple[Scorer, list[Array]]]:
+    """For each fold, a scorer, and the pairs of each dataset whose labels it has not seen."""
+    numbers = np.unique(np.concatenate(folds))
+    if len(numbers) < 2:
+        raise GlosslinkError(
+            "cross-validation needs at least two headwords, or two languages to leave out"
+        )
+    for done, number in enumerate(numbers):
+        log.info("Fold %d of %d", done + 1, len(numbers), extra={"heading": True})
+        held = [fold == number for fold in folds]
+        rest = [
+            replace(
+                dataset,
+                pairs=dataset.pairs.with_columns(label=pl.when(pl.Series(~hidden)).then("label")),
+            )
+            for dataset, hidden in zip(datasets, held, strict=True)
+            if not hidden.all()
+        ]
+        yield config.scorer.fit(rest), held
+
+
+def labelled_links(path: PathLike) -> pl.DataFrame:
+    """Without the rows that say a sense has no counterpart."""
+    return link_files.read(path).drop_nulls(IDS).rename({"relation": "label"})
+
+
+def _labelled_pairs(file: PairFile) -> pl.DataFrame:
+    return file.pairs().with_columns(file.labels().fill_null("none"), file.confidences())
+
+
+def _with_misses(pairs: pl.DataFrame, dataset: Dataset) -> pl.DataFrame:
+    misses = dataset.never_candidates.with_columns(candidate=False)
+    return _columns(pl.concat([pairs, misses], how="diagonal"))
+
+
+def _columns(pairs: pl.DataFrame) -> pl.DataFrame:
+    if unjudged := len(pairs.filter(pl.col("label").is_null(), pl.col("relation") != "none")):
+        log.warning("%d predicted link(s) are not scored: the gold is silent on them", unjudged)
+    return pairs.drop_nulls("label").select(
+        "label", "relation", "likeliest", "confidence", "candidate"
+    )

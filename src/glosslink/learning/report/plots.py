@@ -1,0 +1,115 @@
+"""Plots, as SVG. Colours come from classes in report.css, and every mark is labelled too."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from xml.etree.ElementTree import Element
+
+from glosslink.learning.report.markup import tag
+
+WIDTH, HEIGHT = 480, 290
+LEFT, RIGHT, TOP, BOTTOM = 62, 464, 30, 246  # the plotting area
+DASHES = ("none", "7 4", "2 4", "10 3 2 3")
+FIFTHS = [step / 5 for step in range(6)]
+
+Point = tuple[float, float]
+
+
+def bars(title: str, rows: Sequence[tuple[str, int, str]]) -> Element:
+    """A bar for each label, count and class, with its share of the whole."""
+    total, marks = max(sum(count for _, count, _ in rows), 1), []
+    for row, (label, count, style) in enumerate(rows):
+        y = row * 44
+        marks += [
+            _text(label, 0, y + 14, "start", "strong"),
+            _text(f"{count:,} · {count / total:.0%}", WIDTH, y + 14, "end"),
+            tag("rect.track", y=y + 21, width=WIDTH, height=11, rx=3),
+            tag(f"rect.{style}", y=y + 21, width=WIDTH * count / total, height=11, rx=3),
+        ]
+    return _svg(title, marks, 44 * len(rows) - 8)
+
+
+def histogram(title: str, counts: Sequence[int], across: str, up: str) -> Element:
+    """Counts in equal bins from 0 to 1."""
+    rough = max(max(counts) / 5, 1)
+    unit = 10 ** math.floor(math.log10(rough))
+    step = next(unit * size for size in (1, 2, 5, 10) if unit * size >= rough)
+    marks = list(_axes(across, up, lambda share: f"{share * 5 * step:,.0f}"))
+    for index, count in enumerate(counts):
+        low, high = index / len(counts), (index + 1) / len(counts)
+        x, y = _at((low, count / (5 * step)))
+        size = {"width": (RIGHT - LEFT) / len(counts) - 2, "height": BOTTOM - y}
+        hint = tag("title", f"{low:.0%} to {high:.0%}: {count:,}")
+        marks.append(tag("rect.first", hint, x=x + 1, y=y, rx=2, **size))
+    return _svg(title, marks)
+
+
+def lines(
+    title: str,
+    series: Mapping[str, Sequence[Point]],
+    across: str,
+    up: str,
+    *,
+    dots: bool = True,
+    diagonal: bool = False,
+) -> Element:
+    """Up to four lines, with both axes from 0 to 1."""
+    marks, x = list(_axes(across, up, "{:.0%}".format)), LEFT
+    if diagonal:
+        marks.append(tag("path.guide", d=f"M{LEFT} {BOTTOM}L{RIGHT} {TOP}"))
+    styles = zip(("first", "narrower", "exact", "broader"), DASHES, strict=True)
+    for (name, points), (style, dash) in zip(series.items(), styles, strict=False):
+        route = " ".join("{:.1f},{:.1f}".format(*_at(point)) for point in points)
+        marks += [
+            tag(f"polyline.{style}", points=route, stroke_dasharray=dash),
+            tag(f"polyline.{style}", points=f"{x},9 {x + 24},9", stroke_dasharray=dash),
+            _text(name, x + 29, 13, "start", "strong"),
+        ]
+        x += 46 + round(6.4 * len(name))
+        for point in points if dots else ():
+            hint = tag("title", f"{name} at {point[0]:.0%}: {point[1]:.1%}")
+            marks.append(tag(f"circle.{style}", hint, cx=_at(point)[0], cy=_at(point)[1], r=3))
+    return _svg(title, marks)
+
+
+def matrix(title: str, table: Mapping[str, Mapping[str, int]], across: str, down: str) -> Element:
+    """Counts, shaded by their share of the row."""
+    left, top = 96, 44
+    width, height = (WIDTH - left) / len(table), (HEIGHT - top) / len(table)
+    marks = [_text(across, (left + WIDTH) / 2, 13, style="strong"), _upright(down, top, HEIGHT)]
+    for row, (name, counts) in enumerate(table.items()):
+        y = top + row * height
+        marks.append(_text(name, left + (row + 0.5) * width, top - 8))
+        marks.append(_text(name, left - 8, y + height / 2 + 4, "end"))
+        for column, count in enumerate(counts.values()):
+            x, shade = left + column * width, 0.04 + 0.5 * count / max(sum(counts.values()), 1)
+            size = {"width": width - 2, "height": height - 2}
+            marks.append(tag("rect.first", x=x, y=y, rx=4, fill_opacity=shade, **size))
+            style = "strong" if count else "soft"
+            marks.append(_text(f"{count:,}", x + width / 2, y + height / 2 + 4, style=style))
+    return _svg(title, marks)
+
+
+def _svg(title: str, marks: Sequence[Element], height: int = HEIGHT) -> Element:
+    return tag("svg", *marks, viewBox=f"0 0 {WIDTH} {height}", role="group", aria_label=title)
+
+
+def _at(point: Point) -> Point:
+    return LEFT + point[0] * (RIGHT - LEFT), BOTTOM - point[1] * (BOTTOM - TOP)
+
+
+def _text(text: str, x: float, y: float, anchor: str = "middle", style: str = "soft") -> Element:
+    return tag(f"text.{style}", text, x=x, y=y, text_anchor=anchor)
+
+
+def _upright(text: str, top: float, bottom: float) -> Element:
+    return tag("g", _text(text, -(top + bottom) / 2, 11, style="strong"), transform="rotate(-90)")
+
+
+def _axes(across: str, up: str, label: Callable[[float], str]) -> Iterator[Element]:
+    for share in FIFTHS:
+        x, y = _at((share, share))
+        yield tag("path.grid", d=f"M{LEFT} {y:.1f}H{RIGHT}")
+        yield _text(label(share), LEFT - 7, y + 4, "end")
+        yield _text(f"{share:.0%}", x, BOTTOM + 17)
+    yield _text(across, (LEFT + RIGHT) / 2, HEIGHT - 5, style="strong")
+    yield _upright(up, TOP, BOTTOM)

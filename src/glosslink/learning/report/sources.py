@@ -1,0 +1,123 @@
+"""What a report is about: links, their dictionaries, and what is known to be right."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import polars as pl
+
+from glosslink import formats
+from glosslink.data.candidates import IDS, SIDES
+from glosslink.data.lexicon import Lexicon
+from glosslink.errors import GlosslinkError
+from glosslink.formats import Dictionary
+from glosslink.formats import links as link_files
+from glosslink.formats.links.ids import ADVICE, resolved, with_own_ids
+from glosslink.formats.projects import contents, store
+from glosslink.formats.source import PathLike
+from glosslink.pipeline.links import Links
+from glosslink.project.project import Project
+from glosslink.project.queue import Progress
+
+Subject = Links | Project | PathLike
+
+
+@dataclass(frozen=True)
+class Facts:
+    name: str
+    links: pl.DataFrame  # ids, `relation` (never none) and `confidence`
+    pairs: pl.DataFrame  # the same of all scored pairs, with their `likeliest` relation
+    lexicons: tuple[Lexicon, Lexicon] | None
+    progress: Progress | None = None
+    basis: str = ""  # where the right answers come from, if `pairs` has them as `label`
+    whole: bool = False  # whether `pairs` has the likeliest relation of those not linked, too
+
+
+def gather(
+    subject: Subject,
+    gold: PathLike | None = None,
+    left: Dictionary | None = None,
+    right: Dictionary | None = None,
+    lang: str | None = None,
+) -> Facts:
+    if not isinstance(subject, Links | Project) and store.recognise(subject):
+        subject = Project(subject)
+    if isinstance(subject, Links | Project):
+        if left is not None or right is not None or lang:
+            raise GlosslinkError("--left, --right and --lang are for a file of links")
+        facts = _of_project(subject, gold) if isinstance(subject, Project) else _of_run(subject)
+    elif (left is None) != (right is None):
+        raise GlosslinkError("give both dictionaries, as --left and --right, or neither")
+    else:
+        lexicons = None if left is None or right is None else formats.read_both(left, right, lang)
+        facts = _of_file(subject, lexicons)
+    return facts if gold is None else _against(facts, gold)
+
+
+def _of_file(path: PathLike, lexicons: tuple[Lexicon, Lexicon] | None) -> Facts:
+    table = link_files.read(path)
+    if lexicons:
+        pairs, table = table.drop_nulls(IDS), with_own_ids(table, *lexicons, str(path))
+        if len(table.drop_nulls(IDS)) < len(pairs) / 2:
+            raise GlosslinkError(f"{path}: most of its rows are about other senses; {ADVICE}")
+    return _of_table(Path(path).name, table, lexicons)
+
+
+def _of_table(name: str, table: pl.DataFrame, lexicons: tuple[Lexicon, Lexicon] | None) -> Facts:
+    pairs = table.drop_nulls(IDS).select(*IDS, "relation", "confidence", likeliest="relation")
+    return Facts(name, pairs.filter(pl.col("relation") != "none"), pairs, lexicons)
+
+
+def _of_run(links: Links) -> Facts:
+    return _of_table("Links", links.to_polars(), (links.left, links.right))
+
+
+def _of_project(project: Project, gold: PathLike | None) -> Facts:
+    links = project.to_polars().with_columns(confidence="model_confidence")
+    facts = _of_table(project.path.name, links, contents.lexicons(project.path))
+    pairs = contents.judged(project.path)
+    if gold is not None:  # the project is judged as it stands, decisions and all
+        pairs = pairs.with_columns(
+            relation=pl.coalesce("label", "relation"),
+            confidence=pl.when(pl.col("label").is_null()).then("confidence"),
+        )
+    basis = (
+        "The proposals, against the reviewers' decisions; bulk accepts do not count. The queue "
+        "puts doubtful entries first, so early figures understate the quality of the rest."
+    )
+    decided = pairs["label"].is_not_null().any()
+    basis *= bool(decided)
+    return replace(facts, pairs=pairs, progress=project.progress(), basis=basis, whole=True)
+
+
+def _against(facts: Facts, path: PathLike) -> Facts:
+    label = pl.col("label")
+    if store.recognise(path):
+        left, right = facts.lexicons or (None, None)
+        gold = contents.decisions(path, left=left, right=right).filter(~pl.col("bulk"))
+        scope = "Only the pairs decided there count."
+    else:
+        gold, label = link_files.gold(path), label.fill_null("none")
+        gold = resolved(gold, *facts.lexicons, str(path)) if facts.lexicons else gold
+        scope = "Any pair that it does not list counts as no link."
+    pairs = facts.pairs.drop("label", strict=False).join(
+        gold.drop_nulls(IDS).select(*IDS, label="relation"), IDS, "full", coalesce=True
+    )
+    pairs = pairs.join(gold.filter(pl.col("relation").is_null()), IDS, "anti")
+    if facts.lexicons:
+        pairs = pairs.filter(_in_entries_of(gold.drop_nulls("relation"), facts.lexicons))
+        scope += " Entries that it never mentions are left out."
+    if pairs.drop_nulls(["label", "relation"]).is_empty() and len(facts.links):
+        raise GlosslinkError(
+            f"{path}: it has none of the pairs in {facts.name}; "
+            "check the ids, and that both have the same dictionary on the left"
+        )
+    basis = f"Against {Path(path).name}. {scope}"
+    return replace(facts, pairs=pairs.with_columns(label), basis=basis)
+
+
+def _in_entries_of(gold: pl.DataFrame, lexicons: tuple[Lexicon, Lexicon]) -> pl.Expr:
+    def mentioned(side: str, senses: pl.DataFrame) -> pl.Expr:
+        named = pl.col("id").is_in(gold[f"{side}_id"].implode()).any().over("key", "pos")
+        return pl.col(f"{side}_id").is_in(senses.filter(named)["id"].implode())
+
+    return pl.any_horizontal(map(mentioned, SIDES, (lexicon.senses for lexicon in lexicons)))

@@ -1,0 +1,1 @@
+"""Settings, named systems, and the models that are stored or shipped."""

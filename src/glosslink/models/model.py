@@ -1,0 +1,186 @@
+"""A model is a folder of data: `model.json` and its scorer's files. Loading runs none of it."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
+
+from glosslink.errors import GlosslinkError
+from glosslink.formats.files import replacing
+from glosslink.formats.source import PathLike
+from glosslink.models.config import Changes, Config, ConfigSource
+from glosslink.models.systems import SYSTEMS
+from glosslink.scoring import Scorer, ScorerStage
+
+FORMAT = 2
+DEFAULT = "standard"
+MANIFEST = "model.json"
+SHIPPED = Path(__file__).parent / "shipped"
+
+
+@dataclass(frozen=True)
+class Model:
+    config: Config
+    scorer: Scorer
+    name: str = "own"  # as it was asked for, or that of a scorer that takes its place
+    source: str | None = None  # what loads a trained one again: a shipped name, or a full path
+    digest: str | None = None  # of the files that it was loaded from
+
+    @classmethod
+    def load(
+        cls, source: "ModelSource | None" = None, config: ConfigSource | None = None
+    ) -> "Model":
+        """A shipped model or untrained system by its name, or a trained model by its folder,
+        with the changes in `config`. A `model` there takes the place of the default."""
+        changes = Changes.read(config)
+        if isinstance(source, Model):
+            return source.configured(changes)
+        if source is None and (named := changes.values.get("model")):
+            source = str(named)
+            if not Path(source, MANIFEST).is_file():
+                raise GlosslinkError(
+                    f"{changes.name}: {source} is no glosslink model; "
+                    f"make one with: glosslink train DATA --config {changes.name}"
+                )
+        source = source or DEFAULT
+        shipped = sorted(manifest.parent.name for manifest in SHIPPED.glob(f"*/{MANIFEST}"))
+        if source in shipped:
+            folder, read, found = SHIPPED / source, _shipped, str(source)
+        elif Path(source, MANIFEST).is_file():
+            folder, read, found = Path(source), _scorer, str(Path(source).resolve())
+        elif source in SYSTEMS:
+            return _untrained(Config().updated(source).updated(changes), str(source))
+        else:
+            raise GlosslinkError(
+                f"{source}: no such model: expected {', '.join(shipped)}, a system that needs no "
+                f"training, or a folder with a {MANIFEST}"
+            )
+        own, digests = _manifest(folder)
+        digest = sha256(json.dumps(digests, sort_keys=True).encode()).hexdigest()
+        return _changed(
+            own, changes, lambda new: cls(new, read(folder, new.scorer), str(source), found, digest)
+        )
+
+    def save(self, folder: PathLike) -> None:
+        """Write the model, in place of any earlier model there."""
+        check_folder(folder)
+        files = self.scorer.files()
+        manifest = {
+            "format": FORMAT,
+            "config": self.config.model_dump(mode="json", exclude={"input", "model"}),
+            "sha256": {name: sha256(data).hexdigest() for name, data in files.items()},
+        }
+        with replacing(folder) as draft:
+            draft.mkdir()
+            (draft / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", "utf-8")
+            for name, data in files.items():
+                (draft / name).write_bytes(data)
+
+    def configured(self, changes: ConfigSource | None) -> "Model":
+        """This model with other settings. Another scorer must be one that needs no training."""
+
+        def adjusted(config: Config) -> Model:
+            if config.scorer == self.config.scorer:
+                return replace(self, config=config)
+            return replace(self, config=config, scorer=config.scorer.load(self.scorer.files()))
+
+        return _changed(self.config, Changes.read(changes), adjusted)
+
+
+ModelSource = PathLike | Model
+
+
+def check_folder(folder: PathLike) -> None:
+    """Refuse to save a model where that would delete anything but an earlier one."""
+    path = Path(folder).resolve()
+    if not path.parent.is_dir():
+        raise GlosslinkError(f"{folder}: cannot write it: its folder does not exist")
+    if path.exists() and not (path.is_dir() and {f.name for f in path.iterdir()} <= _files(path)):
+        raise GlosslinkError(
+            f"{folder}: it exists and holds more than a model; choose a new folder"
+        )
+
+
+def _files(folder: Path) -> set[str]:
+    try:
+        return {MANIFEST, *json.loads((folder / MANIFEST).read_bytes())["sha256"]}
+    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+        return set()
+
+
+def _changed(own: Config, changes: Changes, model: Callable[[Config], Model]) -> Model:
+    config = own.updated(changes)
+    adjusted = {key: value for key, value in config.scorer if key in own.scorer.adjustable}
+    if config.scorer == own.scorer.model_copy(update=adjusted):
+        return model(config)
+    if config.scorer.learns and config.scorer.name == own.scorer.name:
+        raise GlosslinkError(
+            f"{changes.name}: the scorer's settings differ from the model's; "
+            "they take effect in training only"
+        )
+    return _untrained(config, changes.name)
+
+
+def _untrained(config: Config, name: str) -> Model:
+    if config.scorer.learns:
+        if name in SYSTEMS and (SHIPPED / name).is_dir():
+            raise GlosslinkError(f"{name} comes trained: give it as --model {name}")
+        raise GlosslinkError(
+            f"{name}: the scorer '{config.scorer.name}' needs training: run "
+            f"`glosslink train DATA --config {name} -o MODEL`, then give --model MODEL"
+        )
+    return Model(config, config.scorer.load({}), name if name in SYSTEMS else config.scorer.name)
+
+
+def _manifest(folder: Path) -> tuple[Config, dict[str, str]]:
+    """The settings, and each file's checksum."""
+    with _intact(folder):
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        if manifest["format"] not in (1, FORMAT):
+            raise GlosslinkError(
+                f"{folder}: the model has format {manifest['format']}, "
+                f"and this glosslink reads formats up to {FORMAT}"
+            )
+        config = dict(manifest["config"])
+        settings = Changes(
+            _upgraded(config) if manifest["format"] == 1 else config, str(folder / MANIFEST)
+        )
+        return Config().updated(settings), dict(manifest["sha256"])
+
+
+def _upgraded(config: dict[str, Any]) -> dict[str, Any]:
+    """In format 1, trees did not list their features."""
+    scorer = dict(config["scorer"])
+    if scorer["name"] in ("trees", "encoded-trees"):
+        features = [{"name": name} for name in ("wording.v1", "habits.v1", "support.v1")]
+        if "encoder" in scorer:
+            features.append({"name": "encoder.v1", "encoder": scorer.pop("encoder")})
+        scorer |= {"name": "trees", "features": features, "references": False}
+    return config | {"scorer": scorer}
+
+
+def _scorer(folder: Path, stage: ScorerStage) -> Scorer:
+    _, digests = _manifest(folder)
+    with _intact(folder):
+        files = {name: (folder / Path(name).name).read_bytes() for name in digests}
+        for name, data in files.items():
+            if sha256(data).hexdigest() != digests[name]:
+                raise ValueError(f"{name} does not match its checksum")
+        return stage.load(files)
+
+
+_shipped: Callable[[Path, ScorerStage], Scorer] = lru_cache(4)(_scorer)
+
+
+@contextmanager
+def _intact(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError, KeyError, TypeError, RecursionError, BadZipFile) as error:
+        detail = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise GlosslinkError(f"{folder}: the model is damaged: {detail}") from error

@@ -1,0 +1,1 @@
+"""The one run from dictionaries to links, with earlier decisions, explanations and clusters."""

@@ -1,0 +1,124 @@
+"""Linking on a Dask cluster.
+
+Workers read the dictionaries, and the caller pairs their senses as usual. Each run of entries is
+then scored on a worker, by the same code as in one process, and its features stay there.
+Everything on a worker is the result of a task, so Dask can make it again if the worker dies.
+"""
+
+import copy
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from functools import partial
+from importlib.metadata import version
+from typing import Any, cast
+
+import numpy as np
+import polars as pl
+
+from glosslink.base.extras import needs
+from glosslink.base.parallel import Blocks, Item, Result, Total
+from glosslink.data.lexicon import Lexicon
+from glosslink.errors import GlosslinkError
+from glosslink.formats.dictionaries.reader import Reader
+from glosslink.formats.dictionaries.records import Wishes
+
+with needs("dask"):
+    from distributed import Client, Future, KilledWorker, LocalCluster
+
+PIECE = 32 * 2**20  # bytes of JSON Lines to a task
+TASKS_PER_THREAD = 4
+CONNECT_SECONDS = 10
+
+
+@contextmanager
+def connect(address: "str | Client") -> Iterator["Cluster"]:
+    """A scheduler's address, a client of your own, or `local` for a worker on each core."""
+    with ExitStack() as stack, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")  # scattered data could be lost
+        where: Any = address
+        if address == "local":
+            options = {"threads_per_worker": 1, "env": {"POLARS_MAX_THREADS": "1"}}
+            where = stack.enter_context(LocalCluster(dashboard_address=None, **options))
+        try:
+            if not isinstance(where, Client):
+                where = stack.enter_context(
+                    Client(where, timeout=CONNECT_SECONDS, set_as_default=False)
+                )
+            where.wait_for_workers(1, timeout=6 * CONNECT_SECONDS)
+        except (OSError, ValueError) as error:
+            raise GlosslinkError(
+                f"{address}: no Dask cluster with a worker is there: {error}"
+            ) from error
+        if set(where.run(_versions).values()) != {_versions()}:  # hashes must agree, for one
+            raise GlosslinkError(f"{address}: every worker needs {_versions()}, as here")
+        try:
+            yield Cluster(where)
+        except KilledWorker as error:
+            raise GlosslinkError(
+                "the cluster's workers keep dying; they may lack memory"
+            ) from error
+
+
+class Cluster:
+    def __init__(self, client: Client) -> None:
+        self.client = client
+
+    def submit(self, work: Callable[..., Result], *arguments: Any) -> "Future[Result]":
+        return self.client.submit(work, *arguments, pure=False)
+
+    def read(self, reader: Reader, wishes: Wishes) -> Lexicon:
+        """A piece cannot know the whole file's sample, so the caller sifts it again."""
+        bare, pieces = copy.copy(reader), {}
+        bare.sources = []
+        tasks = deque(
+            (source.name, self.submit(partial(bare.records, source, wishes)))
+            for source in reader.pieces(PIECE)
+        )
+        while tasks:
+            name, task = tasks.popleft()
+            records = task.result()
+            pieces[name] = replace(records, table=wishes.sifted(records.table))
+        return reader.lexicon(pieces, wishes)
+
+    def spread(self, runs: list[pl.DataFrame]) -> Blocks[pl.DataFrame]:
+        tasks = min(len(runs), TASKS_PER_THREAD * sum(self.client.nthreads().values()) or 1)
+        shares = [[runs[i] for i in share] for share in np.array_split(range(len(runs)), tasks)]
+        return _Remote(self, [self.submit(partial(list, share)) for share in shares])
+
+
+class _Remote(Blocks[Item]):
+    """Blocks on the workers, several to a task."""
+
+    def __init__(self, cluster: Cluster, shares: list["Future[list[Item]]"]) -> None:
+        self.cluster, self.shares = cluster, shares
+
+    def map(self, work: Callable[..., Result], *shared: Any) -> Blocks[Result]:
+        shares, self.shares = self._each(work, *shared), []
+        return _Remote(self.cluster, shares)
+
+    def collect(self, work: Callable[..., Result], *shared: Any) -> list[Result]:
+        return [
+            one for share in self.cluster.client.gather(self._each(work, *shared)) for one in share
+        ]
+
+    def reduce(
+        self, work: Callable[[Item], Result], combine: Callable[[list[Result]], Total]
+    ) -> Total:
+        """The total stays on the workers too, and reaches `map` as its value."""
+        total = self.cluster.submit(
+            lambda *all: combine([one for some in all for one in some]), *self._each(work)
+        )
+        return cast(Total, total)
+
+    def _each(self, work: Callable[..., Result], *shared: Any) -> list["Future[list[Result]]"]:
+        def run(items: list[Item], *values: Any) -> list[Result]:
+            return [work(item, *values) for item in items]
+
+        return [self.cluster.submit(run, share, *shared) for share in self.shares]
+
+
+def _versions() -> str:
+    return " and ".join(f"{name} {version(name)}" for name in ("glosslink", "polars"))

@@ -1,0 +1,175 @@
+"""Labelled dictionaries, changed into others that users bring, and whose labels follow."""
+
+from dataclasses import replace
+from string import ascii_letters
+
+import numpy as np
+import polars as pl
+from numpy.random import Generator
+
+from glosslink.data.candidates import IDS, SIDES, Candidates
+from glosslink.data.lexicon import Lexicon
+from glosslink.features.meaning.contrasts import opposites
+
+TEXTS = ("definition", "example", "labels")
+MAX_PADDING = 30_000  # senses of other headwords in an extract
+
+
+def extract(data: Candidates, pairs: pl.DataFrame, random: Generator) -> Candidates:
+    """Dictionaries with the senses of these pairs, and perhaps some others."""
+
+    def part(lexicon: Lexicon, ids: pl.Series) -> Lexicon:
+        senses = lexicon.senses
+        own = senses["id"].is_in(ids.implode())
+        padding = min(len(ids) * np.exp(random.uniform(-3, 4)), MAX_PADDING)
+        others = (random.random(len(senses)) < padding / len(senses)) & (len(senses) > 5000)
+        return replace(lexicon, senses=senses.filter(own | pl.Series(others)))
+
+    left, right = (part(side, pairs[i]) for side, i in zip(_sides(data), IDS, strict=True))
+    return Candidates(pairs, left, right)
+
+
+def bare(data: Candidates, random: Generator) -> Candidates:
+    """Without examples and synonyms, and perhaps without parts of speech."""
+    names = ["example", "concept", *(["pos"] if random.random() < 0.3 else [])]
+    blank = dict.fromkeys(names, pl.lit(""))
+    return _with(data, *(side.senses.with_columns(**blank) for side in _sides(data)))
+
+
+def foreign(data: Candidates, random: Generator) -> Candidates:
+    """In other letters: a language of which nothing is known."""
+    letters = [*ascii_letters], [*"абвгдежзийклмнопрстуфхцчшщАБВГДЕЖЗИЙКЛМНОПРСТУФХЦЧШЩ"]
+    names = pl.col("headword", "key").str.replace_many(*letters)
+    texts = pl.col(TEXTS).str.replace_many(*letters)
+    changed = replace(data, pairs=data.pairs.with_columns(names))
+    return _with(changed, *(side.senses.with_columns(names, texts) for side in _sides(data)))
+
+
+def thinned(data: Candidates, random: Generator) -> Candidates:
+    """Without some share of the senses, which shows that leftovers need not match each other."""
+    pairs, rate = data.pairs, random.uniform(0, 0.7)
+    for side in IDS:
+        pairs = pairs.filter(~pl.col(side).is_in(_drawn(pairs[side], rate, random)))
+    return replace(data, pairs=pairs) if len(pairs) else data
+
+
+def lone(data: Candidates, random: Generator) -> Candidates:
+    """One pair of each entry: a link, or in some share of the entries two other senses."""
+    pairs = data.pairs.with_columns(lot=random.random(len(data.pairs)))
+    wanted = (pl.col("lot").first().over("entry") < random.random() ** 2) == (
+        pl.col("label") == "none"
+    )
+    pairs = pairs.with_columns(wanted=wanted, lot=random.random(len(pairs)))
+    pairs = pairs.sort("wanted", "lot").unique("entry", keep="last", maintain_order=True)
+    return replace(data, pairs=pairs.drop("wanted", "lot"))
+
+
+def spoiled(data: Candidates, random: Generator, rate: float | None = None) -> Candidates:
+    """A share of one side's senses say what some sense of another headword said."""
+    side, senses = random.integers(2), [lexicon.senses for lexicon in _sides(data)]
+    rate = random.choice([0.1, 0.25, 0.6, 1, 1]) if rate is None else rate
+    own = (
+        senses[side]
+        .sort("pos", maintain_order=True)
+        .with_columns(lot=random.random(len(senses[side])))
+    )
+    other = pl.col(*TEXTS, "key").sort_by("lot").over("pos").name.prefix("other_")
+    own = own.with_columns(other)
+    lost = pl.col("id").is_in(_drawn(data.pairs[IDS[side]], rate, random))
+    own = own.with_columns(lost=lost & (pl.col("other_key") != pl.col("key")))
+    senses[side] = own.with_columns(
+        *(pl.when("lost").then(f"other_{name}").otherwise(name).alias(name) for name in TEXTS),
+        concept=pl.when("lost").then(pl.lit("")).otherwise("concept"),
+    )[senses[side].columns]
+    strange = pl.col(IDS[side]).is_in(own.filter("lost")["id"].implode())
+    return _with(_labelled(data, strange, "none"), *senses)
+
+
+def merged(data: Candidates, random: Generator) -> Candidates:
+    """One side is coarser: it has senses joined. One that has several links is wider than each."""
+    side, senses = random.integers(2), [lexicon.senses for lexicon in _sides(data)]
+    own, other, label = IDS[side], IDS[1 - side], pl.col("label")
+    groups = data.pairs.select("entry", id=own).unique("id", keep="first", maintain_order=True)
+    lot = pl.lit(random.random(len(groups))) * pl.len().over("entry") * random.uniform(0.25, 0.6)
+    groups = groups.with_columns(group=lot.floor())
+    groups = groups.select("id", into=pl.col("id").first().over("entry", "group"))
+    joined = (
+        groups.join(senses[side], "id", maintain_order="left")
+        .group_by(id="into")
+        .agg(pl.col("definition").str.head(150).str.strip_chars_end(". ").str.join("; "))
+    )
+    senses[side] = senses[side].update(joined, "id")
+    pairs = data.pairs.with_columns(pl.col(own).replace(groups["id"], groups["into"]))
+    pairs = pairs.sort("entry", label == "none", maintain_order=True)
+    pairs = pairs.unique(["entry", *IDS], keep="first", maintain_order=True)
+    linked = label != "none"
+    wider = linked & (linked.sum().over(own) > 1) & (linked.sum().over(other) == 1)
+    changed = _labelled(replace(data, pairs=pairs), wider, ("broader", "narrower")[side])
+    return _with(changed, *senses)
+
+
+def copied(data: Candidates, random: Generator) -> Candidates:
+    """One side against a copy of itself, in which a few senses are made to say something else: the
+    negation, the opposite, or another number."""
+    side = random.integers(2)
+    lexicon, text = _sides(data)[side], pl.col("definition")
+    ends = data.pairs.select(
+        "entry", "key", "headword", "pos", id=IDS[side], definition=f"{SIDES[side]}_definition"
+    )
+    ends = ends.unique(["entry", "definition"], keep="first", maintain_order=True)
+    pairs = ends.join(ends.select("entry", right_id="id"), "entry", maintain_order="left_right")
+    same = pl.col("left_id") == pl.col("right_id")
+    pairs = pairs.rename({"id": "left_id"}).drop("definition")
+    pairs = pairs.with_columns(label=pl.when(same).then(pl.lit("exact")).otherwise(pl.lit("none")))
+    chosen = ends.filter(pl.col("id").is_in(_drawn(ends["id"], random.random() / 2, random)))
+    chosen = chosen.unique("id", keep="first", maintain_order=True).filter(
+        text.str.len_chars() < 120
+    )
+    turned = pl.Series(
+        [_contradicted(one, random) for one in chosen["definition"]], dtype=pl.String
+    )
+    copy = lexicon.senses.update(chosen.select("id", definition=turned), "id")
+    changed = Candidates(pairs, lexicon, lexicon)
+    changed = _labelled(changed, pl.col("right_id").is_in(chosen["id"].implode()), "none")
+    return _with(changed, lexicon.senses, copy)
+
+
+def _contradicted(definition: str, random: Generator) -> str:
+    words = definition.split() or [""]
+    others = dict(
+        opposites().filter(pl.col("word").is_in(words), pl.col("word").str.len_chars() > 1).rows()
+    )
+    others |= {word: str(int(word) + 1) for word in words[1:] if word.isdecimal() and len(word) < 9}
+    others |= {word: "nine" for word in words if word in ("two", "three", "four", "five", "six")}
+    if others and random.random() < 0.8:
+        word = random.choice(sorted(others))
+        words[words.index(word)] = others[word]
+    else:
+        words.insert(random.integers(min(len(words), 3)), "not")
+    return " ".join(words)
+
+
+def _sides(data: Candidates) -> tuple[Lexicon, Lexicon]:
+    return data.left, data.right
+
+
+def _drawn(ids: pl.Series, share: float, random: Generator) -> pl.Series:
+    ids = ids.unique().sort()
+    return ids.filter(random.random(len(ids)) < share).implode()
+
+
+def _labelled(data: Candidates, where: pl.Expr, label: str) -> Candidates:
+    """A pair that had no label gets none."""
+    new = pl.when(where & pl.col("label").is_not_null()).then(pl.lit(label)).otherwise("label")
+    return replace(data, pairs=data.pairs.with_columns(label=new))
+
+
+def _with(data: Candidates, left: pl.DataFrame, right: pl.DataFrame) -> Candidates:
+    """With these senses in place of the dictionaries' own."""
+    found = Candidates(
+        data.pairs, replace(data.left, senses=left), replace(data.right, senses=right)
+    )
+    texts = dict(
+        zip(("left_definition", "right_definition"), found.column("definition"), strict=True)
+    )
+    return replace(found, pairs=data.pairs.with_columns(**texts))

@@ -1,0 +1,1 @@
+"""The review page, the ELEXIS linking service, and what guards both."""

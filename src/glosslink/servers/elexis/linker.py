@@ -1,0 +1,140 @@
+"""Doing one job: finding its two dictionaries, linking them whole, and answering."""
+
+import logging
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import polars as pl
+
+from glosslink import api
+from glosslink.data.lexicon import Lexicon
+from glosslink.errors import GlosslinkError, NothingShared
+from glosslink.formats.source import Unrecognised
+from glosslink.models.model import Model
+from glosslink.models.systems import naisc
+from glosslink.servers.elexis import answers, documents
+from glosslink.servers.elexis.choices import NAISC_REMARK, Choices
+from glosslink.servers.elexis.fetching import download
+from glosslink.servers.elexis.hosts import Hosts
+from glosslink.servers.elexis.protocol import Side, Submission
+
+REMEMBERED = 4  # runs on local files
+_PACKED = (".gz", ".bz2", ".xz", ".zip")
+
+
+@dataclass(frozen=True)
+class _Run:
+    links: pl.DataFrame
+    entries: list[pl.Series | None]  # each side's names in order, if it was read whole
+    remarks: list[str]
+
+
+class Remarks(logging.Handler):
+    """Collects the library's warnings."""
+
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self.messages: list[str] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.messages.append(record.getMessage())
+
+    def take(self) -> list[str]:
+        taken, self.messages = self.messages, []
+        return taken
+
+
+class Linker:
+    def __init__(self, folder: Path, model: Model, hosts: Hosts) -> None:
+        self.folder, self.model, self.hosts, self.remarks = folder, model, hosts, Remarks()
+        logging.getLogger("glosslink").addHandler(self.remarks)
+        # Clients ask for a few entries at a time, and links depend on the whole dictionaries.
+        self._remembered = lru_cache(REMEMBERED)(
+            lambda files, choices, _: self._run(files, choices)
+        )
+
+    def answer(self, submission: Submission) -> tuple[str, bytes]:
+        """A message, and the result as JSON."""
+        self.remarks.take()
+        configuration, sides = submission.configuration or {}, submission.sides()
+        choices = Choices.of(configuration)
+        files = {end: self._file(side.id) for end, side in enumerate(sides) if not side.endpoint}
+        fetched = {end: self._fetch(side) for end, side in enumerate(sides) if side.endpoint}
+        if fetched:
+            both = [files.get(end) or fetched[end][0] for end in range(2)]
+            run = self._run(both, choices)
+        else:
+            run = self._remembered((*files.values(),), choices, (*map(_stamp, files.values()),))
+
+        links, remarks = run.links, run.remarks + [NAISC_REMARK] * naisc.recognise(configuration)
+        for end, side in enumerate(sides):
+            if side.entries:
+                moved = fetched[end][1] if side.endpoint else {}
+                wanted = _wanted(side, moved, run.entries[end], remarks)
+                links = links.filter(pl.col(answers.ENTRIES[end]).is_in(wanted.implode()))
+        return ". ".join([f"{len(links):,} link(s)", *remarks]), answers.as_json(links)
+
+    def _run(self, dictionaries: Iterable[Path | Lexicon], choices: Choices) -> _Run:
+        left, right = dictionaries
+        try:
+            found = api.link(
+                left, right, lang=choices.lang, model=self.model, config=choices.changes()
+            )
+        except NothingShared as error:
+            return _Run(answers.NO_LINKS, [None, None], [*self.remarks.take(), str(error)])
+        except Unrecognised as error:  # a file that is no dictionary is not the client's to see
+            raise GlosslinkError(error.args[0]) from None
+        both = found.left, found.right
+        names = [answers.names(lexicon) for lexicon in both]
+        entries = [
+            None if lexicon.sifted else table["entry"].unique().sort()
+            for lexicon, table in zip(both, names, strict=True)
+        ]
+        return _Run(answers.named(found.to_polars(), *names), entries, self.remarks.take())
+
+    def _fetch(self, side: Side) -> tuple[Lexicon, dict[str, str]]:
+        """With the entry ids that have changed."""
+        found, keep = download(side, self.hosts), sorted(self.model.config.scorer.columns())
+        return documents.read(side.id, found, keep), found.moved
+
+    def _file(self, id: str) -> Path:
+        """The id is compared with the folder's names, and never becomes part of a path."""
+        files = [file for file in self.folder.iterdir() if not file.name.startswith(".")]
+        found = [file for file in files if file.name == id]
+        found = found or [file for file in files if _stem(file) == id]
+        if not found:
+            raise GlosslinkError(f"there is no local dictionary '{id}'")
+        if len(found) > 1:
+            names = ", ".join(sorted(file.name for file in found))
+            raise GlosslinkError(f"'{id}' could be any of {names}: give the whole name as the id")
+        return found[0]
+
+
+def _stem(file: Path) -> str:
+    return Path(file.stem).stem if file.suffix.lower() in _PACKED else file.stem
+
+
+def _stamp(path: Path) -> tuple[tuple[int, ...], ...]:
+    """Changes whenever a file does, or a folder's files."""
+    states = (file.stat() for file in (sorted(path.iterdir()) if path.is_dir() else [path]))
+    return tuple((s.st_ino, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for s in states)
+
+
+def _wanted(
+    side: Side, moved: dict[str, str], known: pl.Series | None, remarks: list[str]
+) -> pl.Series:
+    wanted = pl.Series([moved.get(id, id) for id in side.entries]).unique(maintain_order=True)
+    if renamed := [f"{id} is now {moved[id]}" for id in side.entries if id in moved]:
+        remarks.append(f"In {side.id}, {', '.join(renamed[:5])}")
+    if known is None:
+        return wanted
+    nearest = known.gather(known.search_sorted(wanted).clip(0, len(known) - 1))
+    if len(unknown := wanted.filter(nearest != wanted)):
+        remark = f"{side.id} has no senses in {len(unknown):,} of the entries asked for: "
+        remark += ", ".join(unknown[:5])
+        if len(unknown) == len(wanted):
+            raise GlosslinkError(f"{remark}; its entries have ids such as {nearest[0]}")
+        remarks.append(remark)
+    return wanted

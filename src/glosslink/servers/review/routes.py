@@ -1,0 +1,203 @@
+"""The page's requests, each a call on the project."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, Literal
+from urllib.parse import unquote
+
+from fastapi import APIRouter, Body, Depends, Header, Query, Request, Response
+from fastapi import Path as InPath
+from fastapi.responses import HTMLResponse
+from pydantic import BaseModel
+from pydantic_core import to_json
+
+from glosslink.errors import GlosslinkError
+from glosslink.formats.projects.store import Side
+from glosslink.project.deciding import Bulk, Ruling
+from glosslink.project.log import Conflict
+from glosslink.project.project import Project
+from glosslink.project.queue import Filter
+
+NOBODY = "(no name)"
+
+router = APIRouter()
+
+Text = Annotated[str | None, Header(max_length=1000)]
+
+
+def _project(
+    request: Request,
+    x_reviewer: Text = None,
+    x_project: Text = None,
+    x_request: Text = None,
+    x_blind: Annotated[bool, Header()] = False,
+) -> Project:
+    """A page that has not said who is reviewing may only read."""
+    if request.method != "GET" and not x_reviewer:
+        raise GlosslinkError("say who is reviewing first")
+    name = unquote(x_reviewer) if x_reviewer else NOBODY
+    project = Project(request.app.state.project.path, name, blind=x_blind)
+    if x_project not in (None, project.identity):
+        raise Conflict("another project is served at this address now; reload the page")
+    return project.once(x_request)
+
+
+Opened = Annotated[Project, Depends(_project)]
+Number = Annotated[int, InPath(ge=1, lt=2**63)]
+Limit = Annotated[int, Query(ge=1, le=5000)]
+
+
+class Verdict(BaseModel):
+    version: int
+    rulings: list[Ruling]
+
+
+def _json(content: object) -> Response:
+    return Response(to_json(content), media_type="application/json")
+
+
+@router.get("/api/status")
+def status(
+    project: Opened, request: Request, entry: Annotated[int | None, Query(ge=1, lt=2**63)] = None
+) -> Response:
+    """The page asks every few seconds, which also tells the others which entry it has open."""
+    state, found = request.app.state, project.status(entry)
+    presence, owner = state.presence, state.project.reviewer
+    if named := project.reviewer != NOBODY:
+        presence.note(project.reviewer, entry)
+    more = {
+        "entry": entry,
+        "project": project.identity,
+        "file": project.path.name,
+        "names": {side: Path(name).name for side, name in project.names.items()},
+        "reviewer": project.reviewer if named else None,
+        "owner": owner,
+        "owner_came": presence.knows(owner),
+        "others": presence.others(project.reviewer),
+        "learning": state.learner.poll(found.progress.entries["done"], found.learned),
+    }
+    return _json(vars(found) | more)
+
+
+@router.get("/api/queue")
+def queue(project: Opened, wanted: Annotated[Filter, Depends()], limit: Limit = 50) -> Response:
+    return _json(project.queue(wanted, limit=limit))
+
+
+@router.get("/api/next")
+def next_entry(
+    project: Opened,
+    request: Request,
+    wanted: Annotated[Filter, Depends()],
+    start: Annotated[int, Query(ge=0, le=5000)] = 0,
+) -> Response:
+    """The entry to open, from a place in the list on. It is the reviewer's from now."""
+
+    def numbers() -> list[int]:
+        listed = [item.number for item in project.queue(wanted, limit=start + 50).entries]
+        return listed[start:] + listed[:start]
+
+    name = None if project.reviewer == NOBODY else project.reviewer
+    return _json(request.app.state.presence.claim(name, numbers))
+
+
+@router.get("/api/parts-of-speech")
+def parts_of_speech(project: Opened) -> Response:
+    return _json(project.parts_of_speech())
+
+
+@router.get("/api/senses")
+def senses(project: Opened, side: Side, search: str, limit: Limit = 50) -> Response:
+    return _json(project.search(side, search, limit=limit))
+
+
+@router.get("/api/entries/{number}")
+def entry(project: Opened, number: Number) -> Response:
+    return _json(project.entry(number))
+
+
+@router.post("/api/entries/{number}/decide")
+def decide(project: Opened, number: Number, verdict: Verdict) -> Response:
+    """Answers with the entry that shows the decision: another, if it is about guests alone."""
+    action = project.decide(*verdict.rulings, seen=(number, verdict.version))
+    return entry(project, (action and action.entry) or number)
+
+
+@router.post("/api/entries/{number}/changes/{change}/reapply")
+def reapply(
+    project: Opened, number: Number, change: Number, version: Annotated[int, Body(embed=True)]
+) -> Response:
+    project.reapply((number, version), change)
+    return entry(project, number)
+
+
+@router.post("/api/entries/{number}/accept")
+def accept(project: Opened, number: Number, verdict: Verdict) -> None:
+    project.accept((number, verdict.version), verdict.rulings)
+
+
+@router.post("/api/entries/{number}/skip")
+def skip(project: Opened, number: Number) -> None:
+    project.skip(number)
+
+
+@router.post("/api/entries/{number}/comment")
+def comment(project: Opened, number: Number, text: Annotated[str, Body(embed=True)]) -> Response:
+    project.comment(number, text)
+    return _json(project.entry(number).history)
+
+
+@router.post("/api/actions/{number}/{how}")
+def reverse(project: Opened, number: Number, how: Literal["undo", "redo"]) -> Response:
+    return _json(project.undo(number) if how == "undo" else project.redo(number))
+
+
+@router.get("/api/bulk")
+def bulk(project: Opened, confidence: float) -> Response:
+    return _json({"preview": project.bulk(confidence), "earlier": project.history("bulk")})
+
+
+@router.post("/api/bulk")
+def accept_bulk(project: Opened, seen: Bulk) -> None:
+    project.accept_bulk(seen)
+
+
+@router.get("/api/agreement")
+def agreement(project: Opened) -> Response:
+    return _json(project.agreement())
+
+
+@router.get("/api/formats")
+def formats() -> Response:
+    """What each format cannot hold."""
+    from glosslink.formats.links.writing import FORMATS, cannot_hold
+
+    return _json({f".{format}": cannot_hold(format) for format in FORMATS})
+
+
+@router.get("/api/export")
+def export(
+    project: Opened,
+    suffix: Annotated[str, Query(pattern=r"^(\.[a-z]{1,8}){1,2}$")],
+    reviewed: bool = False,
+    with_bulk: bool = True,
+    with_none: bool = False,
+) -> Response:
+    from glosslink.project import exporting
+
+    # Not `project.export`: its guard reads the project's file as a plain one, and closing that
+    # would drop the locks that this process's other requests hold on it.
+    with TemporaryDirectory() as folder:
+        file = Path(folder, f"links{suffix}")
+        exporting.write(
+            project.path, file, reviewed=reviewed, with_bulk=with_bulk, with_none=with_none
+        )
+        return Response(file.read_bytes(), media_type="application/octet-stream")
+
+
+@router.get("/report")
+def report(project: Opened) -> Response:
+    from glosslink.learning.report import page, sources
+
+    html = page.render(sources.gather(project))
+    return HTMLResponse(html, headers={"Content-Security-Policy": page.POLICY})

@@ -1,0 +1,80 @@
+"""Serving the review page."""
+
+import mimetypes
+import socket
+import sys
+import webbrowser
+from pathlib import Path
+from threading import Thread
+from urllib.parse import quote
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+
+from glosslink.errors import GlosslinkError
+from glosslink.formats.projects.store import File, StorageError
+from glosslink.project.log import Conflict
+from glosslink.project.project import Project
+from glosslink.servers.guard import Guard
+from glosslink.servers.listening import address, listen, run, secret
+from glosslink.servers.review.learner import Learner
+from glosslink.servers.review.presence import Presence
+from glosslink.servers.review.routes import router
+
+HOST, PORT = "127.0.0.1", 8470
+STATUSES = {Conflict: 409, StorageError: 507}
+
+mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say otherwise
+
+
+def review(
+    project: Project | File,
+    *,
+    host: str = HOST,
+    port: int = PORT,
+    token: str | None = None,
+    browser: bool = True,
+) -> None:
+    """Serve a project's page until interrupted. Port 0 is any free one.
+
+    Visitors need the `token`, which is made up unless given.
+    """
+    opened = project if isinstance(project, Project) else Project(project)
+    token = secret(token)
+    with listen(host, port) as listener:
+        serve(opened, listener, token, browser)
+
+
+def serve(project: Project, listener: socket.socket, token: str, browser: bool) -> None:
+    url, ticket = f"{address(listener)}?token=", secret()
+    app = application(project, token, ticket)
+    print(f"Reviewing at {url}{quote(token, safe='')}", flush=True)
+    print("Every decision is saved as it is made. Ctrl+C stops the server.", file=sys.stderr)
+    if browser:
+        Thread(target=webbrowser.open, args=[url + ticket], daemon=True).start()
+    try:
+        run(app, listener)
+    finally:
+        app.state.learner.stop()
+
+
+def application(project: Project, token: str | None = None, ticket: str | None = None) -> FastAPI:
+    app = FastAPI(openapi_url=None)
+    app.state.project, app.state.learner = project, Learner(project)
+    app.state.presence = Presence()
+    app.add_middleware(Guard, token=token, ticket=ticket)
+    app.include_router(router)
+    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
+
+    @app.exception_handler(GlosslinkError)
+    def refuse(_: Request, error: GlosslinkError) -> JSONResponse:
+        return JSONResponse({"error": str(error)}, STATUSES.get(type(error), 400))
+
+    @app.exception_handler(RequestValidationError)
+    def explain(_: Request, error: RequestValidationError) -> JSONResponse:
+        faults = (f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors())
+        return JSONResponse({"error": "; ".join(faults)}, 400)
+
+    return app

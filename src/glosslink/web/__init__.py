@@ -1,1 +1,0 @@
-"""What the review page and the linking service share: listening, and guarding."""
