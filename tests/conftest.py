@@ -47,6 +47,13 @@ def whole_pair(shared, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def whole(shared, whole_pair):
+    """The same as candidates, with a sample of model-made labels."""
+    (data,) = datasets.load([*whole_pair, shared / "whole/labels/wordnet-gcide.csv"])
+    return data
+
+
+@pytest.fixture(scope="session")
 def mwsa(shared):
     """A language's two dictionaries as data frames, rebuilt from its pairs."""
 

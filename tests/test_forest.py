@@ -17,17 +17,31 @@ from glosslink.scoring.trees.forest import Forest
         {"objective": "multiclass", "num_class": 4, "num_leaves": 7},
     ],
 )
-def test_the_scores_are_lightgbms(settings, rows):
+@pytest.mark.parametrize("missing", ["never", "in use", "in training too"])
+def test_the_scores_are_lightgbms(settings, rows, missing):
     random = np.random.default_rng(0)
     features = random.normal(size=(3000, 6)).round(1).astype(np.float32)
     labels = (features[:, 0] * 2 + random.normal(size=3000)).astype(int) % settings.get(
         "num_class", 2
     )
+    holed = np.where(random.random(features.shape) < 0.1 + labels[:, None] / 10, np.nan, features)
+    features = holed if missing == "in training too" else features
     grown = lightgbm.train(settings | {"verbose": -1}, lightgbm.Dataset(features, labels), 6)
     forest = Forest.of(grown.model_to_string())
-    sample = features[:rows].copy()
-    feature, cuts = forest.cuts[0]
+    sample = (features if missing == "never" else holed)[:rows].copy()
+    feature, cuts, _ = forest.cuts[0]
     edges = cuts[abs(cuts) > 1e-30][:rows]  # LightGBM takes anything smaller for 0
     sample[: len(edges), feature] = edges
     expected = grown.predict(sample, raw_score=True).reshape(rows, -1)
     assert pytest.approx(expected, abs=1e-12) == forest.log_odds(sample.T).T
+
+
+def test_contributions_add_up_and_go_to_the_features_that_matter():
+    features = np.random.default_rng(0).normal(size=(2000, 3)).astype(np.float32)
+    data = lightgbm.Dataset(features, features[:, 0] > 0.5)
+    forest = Forest.of(
+        lightgbm.train({"objective": "binary", "verbose": -1}, data, 20).model_to_string()
+    )
+    credits = forest.contributions(features.T, np.eye(2)[[0, 1, 1]])
+    assert np.ptp(forest.log_odds(features.T)[0] - credits.sum(axis=0)) < 1e-4
+    assert np.abs(credits[0]).mean() > 20 * np.abs(credits[1]).mean()

@@ -49,46 +49,56 @@ def contrasts(grid: Grid, terms: Terms, synonyms: sparse.csr_array) -> Features:
     said = terms.bags(is_word & ~negation).sign()
     affirmed = terms.bags(is_word & ~negation & ~negated).sign()
 
-    def common(one: sparse.csr_array, other: sparse.csr_array) -> Array:
-        """How many words each side has in `one`, and the other side in `other`."""
-        both = one[grid.ends.ravel()].multiply(other[grid.ends[::-1].ravel()])
-        return both.sum(axis=1).reshape(2, -1)
+    weight = (words.str.len_bytes().to_numpy().clip(max=5) / 5) ** 2  # short words tell little
+
+    def common(one: sparse.csr_array, other: sparse.csr_array) -> sparse.csr_array:
+        """The words that the left side has in `one`, and the right side in `other`."""
+        return one[grid.ends[0]].multiply(other[grid.ends[1]])
 
     def against(denied: sparse.csr_array) -> Array:
-        """How many words one side only denies, and the other only affirms."""
+        """The weight of the words that one side only denies, and the other only affirms."""
         either = denied.multiply(affirmed)
-        return common(denied - either, affirmed - either).sum(axis=0)
+        no, yes = denied - either, affirmed - either
+        return (common(no, yes) + common(yes, no)) @ weight
 
     bases = words.str.extract_groups(NEGATIVE).struct.unnest().select(pl.coalesce(pl.all()))
-    denied = terms.bags(negated) + affirmed @ _mapping(
-        words, pl.DataFrame([words.alias("word"), bases.to_series()])
-    )
-    opposed = affirmed @ _mapping(words, opposites())
+    prefixed = affirmed @ _mapping(words, bases.select(words.alias("word"), pl.all()))
+    contradicted = against((terms.bags(negated) + prefixed).sign())
+    opposed = against((affirmed @ _mapping(words, opposites())).sign())
     numerals = words.to_frame().with_columns(number=pl.first().replace(NUMBERS))
     numerals = numerals.filter(pl.col("number").str.contains(r"^\d"))
     numbers = (said @ _mapping(words, numerals, numerals["number"].unique())).sign()
-    count, figures = said.sum(axis=1)[grid.ends], numbers.sum(axis=1)[grid.ends]
-    shared, same_figures = common(said, said)[0], common(numbers, numbers)[0]
+    same_numbers = common(numbers, numbers).sum(axis=1)
+    other_numbers = (numbers.sum(axis=1)[grid.ends] - same_numbers).min(axis=0)
+    shared, total = 2 * common(said, said) @ weight, (said @ weight)[grid.ends].sum(axis=0) + 1e-9
     negates = np.bincount(terms.text, negation, terms.texts).clip(max=1)[grid.ends]
+    one_negates = negates[0] != negates[1]
+    conflict = (contradicted + opposed + other_numbers).clip(max=1)
+    conflict = np.maximum(conflict, one_negates * (shared / total) ** 4)
     case = glosses["case"].cast(pl.Float32).to_numpy()[grid.ends]
     kinds = {
         f"is_{pos}": (glosses["pos"] == pos).to_numpy()[grid.ends].max(axis=0)
         for pos in ("noun", "verb", "adjective")
     }
-    return kinds | {
-        "words_shared": 2 * shared / (count.sum(axis=0) + 1e-9),
-        "words_apart": (count - shared).sum(axis=0),
-        "one_negates": np.abs(negates[0] - negates[1]),
-        "contradicted": against(denied.sign()),
-        "opposed": against(opposed.sign()),
-        "numbers_shared": same_figures,
-        "numbers_differ": (figures - same_figures).min(axis=0),
-        "synonyms_used": common(synonyms, said),
+    found = kinds | {
+        "words_shared": shared / total,
+        "words_apart": total - shared,
+        "one_negates": one_negates,
+        "contradicted": contradicted,
+        "opposed": opposed,
+        "numbers_shared": same_numbers,
+        "numbers_differ": other_numbers,
+        # High where a conflict is most of what sets the two apart.
+        "conflict": (conflict > 0.3) * ((shared + 2 * conflict) / total).clip(max=1),
+        "synonyms_used": np.stack(
+            [common(synonyms, said) @ weight, common(said, synonyms) @ weight]
+        ),
         "case_differs": np.abs(case[0] - case[1]),
         "case": np.fmax(*case),
         "headword_length": glosses["key"].str.len_chars().to_numpy()[grid.ends[0]],
         "headword_spaced": glosses["key"].str.contains(" ").to_numpy()[grid.ends[0]],
     }
+    return {name: values.astype(float).round(4) for name, values in found.items()}
 
 
 def traits(grid: Grid) -> Features:

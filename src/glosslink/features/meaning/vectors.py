@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from threading import Lock
 
 import numpy as np
 import polars as pl
 from scipy import sparse
+from threadpoolctl import ThreadpoolController
 
 from glosslink.base.arrays import Array
 from glosslink.base.parallel import each
@@ -16,9 +18,12 @@ ENGLISH = Path(__file__).parent / "english"
 STEM = 6  # letters of a word that learning tells apart
 CHARACTERS = 160  # of a definition that it reads
 FEWEST = 300  # definitions that teach anything
+LARGE = 30_000  # definitions
 COMMON = 0.03  # a word in a larger share of them is no context for others
 HEADWORD = 3  # the weight of a headword with a word of its definition, against two such words
 WIDTH = 128
+
+_dense, _blas = Lock(), cache(ThreadpoolController)
 
 
 @dataclass(frozen=True)
@@ -64,8 +69,8 @@ def learn(senses: pl.DataFrame) -> WordVectors | None:
     words, uses, together = _counted(texts)
     if len(words) < WIDTH or not together.nnz:
         return None
-    totals = together.sum(axis=1, dtype=float)
-    context = (totals**0.75 / (totals**0.75).sum()).astype(np.float32)
+    totals, context = together.sum(axis=1, dtype=float), together.sum(axis=0, dtype=float) ** 0.75
+    context = (context / context.sum()).astype(np.float32)
     row = np.arange(len(words), dtype=np.int32).repeat(np.diff(together.indptr))
     together.data /= totals.astype(np.float32)[row] * context[together.indices]
     together.data = np.log(together.data.clip(1)) * (row != together.indices)
@@ -100,16 +105,18 @@ def _counted(texts: pl.DataFrame) -> tuple[pl.Series, Array, sparse.csr_array]:
         ]
     )
     uses = np.bincount(bags.indices, minlength=len(words))
-    kept = uses >= (2 if len(texts) < 30_000 else 5)
+    kept = uses >= (5 if len(texts) >= LARGE else 2)
     telling = (uses < COMMON * len(texts))[kept].astype(np.float32)
     bags = bags[:, kept] @ sparse.diags_array(telling)
     defining, defined = bags[: len(texts)], HEADWORD * bags[len(texts) :]
-    one = sparse.vstack([defining + defined, defining]).T.tocsr()
-    other = sparse.vstack([defining, defined])
+    one, other = defining + defined, defining
+    if len(texts) >= LARGE:  # in fewer, a headword as a context would make its definitions alike
+        one, other = sparse.vstack([one, defining]), sparse.vstack([other, defined])
+    one = one.T.tocsr()
     bands = np.array_split(np.arange(one.shape[0]), 8)
-    together = sparse.vstack(list(each(lambda rows: one[rows] @ other, bands)))
-    # Transposing sorts each row, so that no later sum depends on the order of the senses.
-    return words.filter(kept), uses[kept], together.T.tocsr()
+    # Going by columns sorts each row, so that no later sum depends on the order of the senses.
+    together = sparse.vstack(list(each(lambda rows: (one[rows] @ other).tocsc().tocsr(), bands)))
+    return words.filter(kept), uses[kept], together
 
 
 def _factors(matrix: sparse.csr_array) -> Array:
@@ -119,11 +126,10 @@ def _factors(matrix: sparse.csr_array) -> Array:
         return np.hstack(list(each(lambda part: one @ part, np.hsplit(other, 2))))
 
     def scaled(vectors: Array, power: float) -> Array:
-        wide = vectors.astype(float)
-        squares, axes = np.linalg.eigh(wide.T @ wide)
-        return (wide @ (axes * squares.clip(1e-6 * squares.max()) ** (power / 2))).astype(
-            np.float32
-        )
+        with _dense, _blas().limit(limits=1):  # its threads would only wait for each other
+            squares, axes = np.linalg.eigh((vectors.T @ vectors).astype(float))
+            scale = squares.clip(1e-5 * squares.max()) ** (power / 2)
+            return vectors @ (axes * scale).astype(np.float32)
 
     rows = (
         np.random.default_rng(0).integers(0, 2, (matrix.shape[0], WIDTH)).astype(np.float32) - 0.5

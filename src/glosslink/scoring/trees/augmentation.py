@@ -18,6 +18,7 @@ from glosslink.errors import GlosslinkError
 from glosslink.features import references
 from glosslink.features.block import Block
 from glosslink.features.grid import Grid
+from glosslink.features.meaning import in_english, strangers
 from glosslink.features.stage import described, extended, measured
 from glosslink.scoring.trees import changes
 from glosslink.scoring.trees.scorer import ENCODED
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 CONTEXT = 1000  # entries without labels that are read beside those with labels
-SMALL_EXTRACTS = 70  # of a dataset
+LARGE = 20_000  # senses
 Change = Callable[[Candidates, Generator], Candidates]
 # What may happen to an extract, and how often.
 SHAPES: dict[Change, float] = {
@@ -38,6 +39,7 @@ SHAPES: dict[Change, float] = {
     changes.copied: 0.13,
 }
 STYLES: dict[Change, float] = {changes.spoiled: 0.3, changes.bare: 0.4, changes.foreign: 0.15}
+LONE = STYLES | {changes.spoiled: 0.55, changes.foreign: 0.3}
 
 
 @dataclass(frozen=True)
@@ -108,26 +110,25 @@ def _augmented(data: Candidates, random: Generator) -> Iterator[tuple[Candidates
     yield replace(data, pairs=data.pairs.filter(decided | pl.col("entry").is_in(context))), 1
 
     labelled = Candidates(data.pairs.drop_nulls("label"), data.left, data.right)
-    if len(others):  # an extract's own changes stand for these, where there is nothing more to read
-        strangers = partial(changes.spoiled, rate=0.15)
+    if in_english(strangers(labelled.pairs)):
+        yield changes.foreign(labelled, random), 1
+    if len(data.left.senses) + len(data.right.senses) > LARGE:  # more than extracts can teach
         for steps in (
-            (changes.bare,),
-            (changes.foreign,),
-            (strangers,),
-            (changes.bare, changes.foreign, changes.spoiled),
-            (partial(changes.spoiled, rate=1),),
+            [changes.bare],
+            [partial(changes.spoiled, rate=0.15)],
+            [partial(changes.spoiled, rate=1)],
+            [changes.bare, changes.foreign, changes.spoiled],
         ):
-            yield _changed(labelled, steps, random), 0.4
+            yield _changed(labelled, steps, random), 0.25
 
     keys = labelled.pairs["key"].unique().sort()
 
-    def cut(sizes: Array) -> list[Candidates]:
+    def cut(sizes: Array, most: int = 50) -> list[Candidates]:
         parts = np.searchsorted(sizes.astype(int).cumsum(), range(len(keys)), "right")
         part = pl.col("key").replace_strict(keys, random.permutation(parts))
         pieces = labelled.pairs.with_columns(part=part).sort("part", maintain_order=True)
         return [
-            changes.extract(labelled, one, random)
-            for one in pieces.partition_by("part")[:SMALL_EXTRACTS]
+            changes.extract(labelled, one, random) for one in pieces.partition_by("part")[:most]
         ]
 
     def large() -> Array:
@@ -135,13 +136,21 @@ def _augmented(data: Candidates, random: Generator) -> Iterator[tuple[Candidates
 
     def at_random(part: Candidates) -> Candidates:
         shape = np.searchsorted(np.cumsum([*SHAPES.values()]), random.random())
-        styles = [style for style, share in STYLES.items() if random.random() < share]
-        return _changed(part, [*[*SHAPES][shape : shape + 1], *styles], random)
+        return _changed(part, [*[*SHAPES][shape : shape + 1], *_some(STYLES, random)], random)
 
     yield from ((part, 0.6) for part in cut(large()))
     yield from ((at_random(part), 0.5) for part in cut(large()))
     for part in cut(np.exp(random.uniform(0, np.log(40), len(keys)))):
         yield at_random(part), 0.5
+    for part in cut(np.exp(random.uniform(0, np.log(100), len(keys))), 8):
+        yield _changed(part, [changes.copied, changes.contradicted], random), 1
+    # Inputs of a few lone pairs have few rows, and the least to go on.
+    for part in cut(np.exp(random.uniform(0, np.log(6), len(keys))), 40):
+        yield _changed(changes.lone(part, random), _some(LONE, random), random), 6
+
+
+def _some(shares: dict[Change, float], random: Generator) -> list[Change]:
+    return [step for step, share in shares.items() if random.random() < share]
 
 
 def _changed(data: Candidates, steps: Sequence[Change], random: Generator) -> Candidates:

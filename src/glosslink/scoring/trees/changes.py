@@ -12,17 +12,17 @@ from glosslink.data.lexicon import Lexicon
 from glosslink.features.meaning.contrasts import opposites
 
 TEXTS = ("definition", "example", "labels")
-MAX_PADDING = 30_000  # senses of other headwords in an extract
+PADDING = 30, 30_000  # further senses in an extract, which are text, and strangers to plant
 
 
 def extract(data: Candidates, pairs: pl.DataFrame, random: Generator) -> Candidates:
-    """Dictionaries with the senses of these pairs, and perhaps some others."""
+    """Dictionaries with the senses of these pairs, and some others."""
 
     def part(lexicon: Lexicon, ids: pl.Series) -> Lexicon:
         senses = lexicon.senses
         own = senses["id"].is_in(ids.implode())
-        padding = min(len(ids) * np.exp(random.uniform(-3, 4)), MAX_PADDING)
-        others = (random.random(len(senses)) < padding / len(senses)) & (len(senses) > 5000)
+        padding = np.clip(len(ids) * np.exp(random.uniform(-3, 4)), *PADDING)
+        others = random.random(len(senses)) < padding / len(senses)
         return replace(lexicon, senses=senses.filter(own | pl.Series(others)))
 
     left, right = (part(side, pairs[i]) for side, i in zip(_sides(data), IDS, strict=True))
@@ -109,10 +109,9 @@ def merged(data: Candidates, random: Generator) -> Candidates:
 
 
 def copied(data: Candidates, random: Generator) -> Candidates:
-    """One side against a copy of itself, in which a few senses are made to say something else: the
-    negation, the opposite, or another number."""
+    """One side against a copy of itself."""
     side = random.integers(2)
-    lexicon, text = _sides(data)[side], pl.col("definition")
+    lexicon = _sides(data)[side]
     ends = data.pairs.select(
         "entry", "key", "headword", "pos", id=IDS[side], definition=f"{SIDES[side]}_definition"
     )
@@ -121,17 +120,20 @@ def copied(data: Candidates, random: Generator) -> Candidates:
     same = pl.col("left_id") == pl.col("right_id")
     pairs = pairs.rename({"id": "left_id"}).drop("definition")
     pairs = pairs.with_columns(label=pl.when(same).then(pl.lit("exact")).otherwise(pl.lit("none")))
-    chosen = ends.filter(pl.col("id").is_in(_drawn(ends["id"], random.random() / 2, random)))
-    chosen = chosen.unique("id", keep="first", maintain_order=True).filter(
-        text.str.len_chars() < 120
-    )
+    return _with(Candidates(pairs, lexicon, lexicon), lexicon.senses, lexicon.senses)
+
+
+def contradicted(data: Candidates, random: Generator) -> Candidates:
+    """Some short right senses say something else: the negation, the opposite, or another number."""
+    ends = data.pairs.select(id="right_id", definition="right_definition").unique().sort("id")
+    ends = ends.filter(pl.col("id").is_in(_drawn(ends["id"], random.uniform(0.1, 0.7), random)))
+    ends = ends.filter(pl.col("definition").str.len_chars() < 90)
     turned = pl.Series(
-        [_contradicted(one, random) for one in chosen["definition"]], dtype=pl.String
+        [_contradicted(text, random) for text in ends["definition"]], dtype=pl.String
     )
-    copy = lexicon.senses.update(chosen.select("id", definition=turned), "id")
-    changed = Candidates(pairs, lexicon, lexicon)
-    changed = _labelled(changed, pl.col("right_id").is_in(chosen["id"].implode()), "none")
-    return _with(changed, lexicon.senses, copy)
+    senses = data.right.senses.update(ends.select("id", definition=turned), "id")
+    changed = _labelled(data, pl.col("right_id").is_in(ends["id"].implode()), "none")
+    return _with(changed, data.left.senses, senses)
 
 
 def _contradicted(definition: str, random: Generator) -> str:
@@ -145,7 +147,7 @@ def _contradicted(definition: str, random: Generator) -> str:
         word = random.choice(sorted(others))
         words[words.index(word)] = others[word]
     else:
-        words.insert(random.integers(min(len(words), 3)), "not")
+        words.insert(random.integers(min(len(words), 3) + 1), "not")
     return " ".join(words)
 
 

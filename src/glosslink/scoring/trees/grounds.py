@@ -13,7 +13,7 @@ from glosslink.features.table import Features
 # A feature belongs to the first kind whose pattern matches the start of its name.
 GROUNDS = {
     "surroundings": r"support\.|synonyms_|\w+_(example|synonyms)|same_label",
-    "contrast": "one_negates|contradicted|opposed|numbers_",
+    "contrast": "conflict|one_negates|contradicted|opposed|numbers_",
     "name": "case|names",
     "meaning": "learned_|english_|likeness|meaning|blend",
     "agreement": "agreement|lone_agreement|usual_|entries",
