@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
-from hashlib import blake2b
 
 import polars as pl
 
-from glosslink.data import sampling
+from glosslink.data import ids, markup, sampling
 from glosslink.data.headwords import sense_keys
+from glosslink.data.ids import FILED
 from glosslink.data.normalising import language_code, part_of_speech, tidy
 from glosslink.errors import GlosslinkError
 
@@ -21,7 +21,7 @@ FIELDS = (
 )
 RELATION_FIELDS = dict.fromkeys(("source", "relation", "target"), pl.String)
 CORPUS = ("headword", "definition")
-_CONTENT = ("headword", "pos", "definition", "language", "entry")
+_MARKED_UP = ("headword", "definition", "example", "labels", "indicator")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +40,8 @@ class Lexicon:
     """`senses` has the text columns in `FIELDS`, the headword's `variants` and its `key`. Ids are
     unique. `relations` join senses or concepts by their ids; a target may also be a headword, or
     something outside the dictionary. `origins` says how the file has each `id`: the reader's `row`,
-    and the `given` id and that of the `entry`, as they were spelled, or else empty."""
+    and the `given` id and that of the `entry`, as they were spelled, or else empty; and the
+    `FILED` text, before it was turned into what `senses` has."""
 
     name: str
     format: str
@@ -49,6 +50,7 @@ class Lexicon:
     problems: Sequence[Problem] = ()
     relations: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=RELATION_FIELDS))
     origins: pl.DataFrame = field(default_factory=pl.DataFrame)
+    encoding: str = field(default="", kw_only=True)  # of a file of text
     sifted: bool = False  # whether senses that cannot pair were left out
     passed: pl.DataFrame = field(default_factory=_no_text)  # those of them that `corpus` may want
     reread: Callable[[], "Lexicon"] | None = None  # gives it whole, if it was sifted
@@ -66,19 +68,21 @@ class Lexicon:
     ) -> "Lexicon":
         """Check a reader's `records`: each sense's `place`, any of `FIELDS` or `keep`, and perhaps
         its `variants` and the id of its `entry`. Parents and relations may name a sense that has no
-        id by its `ref`. Give the number of `entries` where the file has its own."""
+        id by its `ref`. Give the number of `entries` where the file has its own. A reader that
+        mends a field also gives it as `FILED`, for the sake of the sense's id."""
         senses = _normalise(records, keep)
         if senses.is_empty() and not entries:
             raise GlosslinkError(f"{name}: there are no entries in it")
         senses, repeats = _make_unique(_identify(senses))
+        senses = _interpret(senses)
         relations = pl.DataFrame(schema=RELATION_FIELDS) if relations is None else relations
         senses, relations = _resolve(senses, relations)
         return cls(
             name,
             format,
-            senses.drop("place", "entry", "ref", "row", strict=False),
+            senses.drop("place", "entry", "ref", "row", *FILED.values(), strict=False),
             entries or _count_entries(senses),
-            (*problems, *repeats, *_shortcomings(senses)),
+            (*problems, *repeats, *_shortcomings(senses), *_listed_twice(senses)),
             relations,
             _origins(senses, records),
         )
@@ -142,32 +146,55 @@ def _normalise(records: pl.DataFrame, keep: Collection[str]) -> pl.DataFrame:
     if "variants" in records.columns:
         listed = pl.col("variants").list.eval(tidy(pl.element())).list.filter(pl.element() != "")
         variants = listed.fill_null(variants)
-    senses = records.select("place", **texts, variants=variants).with_row_index("row")
+    filed = [
+        pl.when(pl.col(name).is_not_null()).then(tidy(pl.col(name))).alias(name)
+        for name in FILED.values()
+        if name in records.columns
+    ]
+    senses = records.select("place", *filed, **texts, variants=variants).with_row_index("row")
     undefined = pl.col("definition") == ""
     senses = senses.with_columns(
-        pl.col("pos").replace({tag: part_of_speech(tag) for tag in senses["pos"].unique()}),
-        pl.col("language").replace(
-            {tag: language_code(tag) for tag in senses["language"].unique()}
-        ),
+        *_standardised(senses, "pos", part_of_speech),
+        *_standardised(senses, "language", language_code),
         definition=pl.when(undefined).then("indicator").otherwise("definition"),
         indicator=pl.when(undefined).then("indicator").otherwise(pl.lit("")),
         ref=pl.when(pl.col("ref") == "").then("id").otherwise("ref"),
     )
-    return sense_keys(senses)
+    return sense_keys(senses).with_columns(
+        pl.coalesce(pl.col(f"^{filed}$"), name).alias(filed) for name, filed in FILED.items()
+    )
+
+
+def _standardised(senses: pl.DataFrame, name: str, standard: Callable[[str], str]) -> list[pl.Expr]:
+    return [
+        pl.col(tags.name).replace({tag: standard(tag) for tag in tags.unique().drop_nulls()})
+        for tags in senses.select(pl.col(f"^(filed_)?{name}$"))
+    ]
+
+
+def _interpret(senses: pl.DataFrame) -> pl.DataFrame:
+    """Markup becomes text, and WordNet's satellites become adjectives."""
+    headwords = senses["headword"]
+    senses = senses.with_columns(markup.as_text(senses[name]) for name in _MARKED_UP)
+    senses = senses if headwords.equals(senses["headword"]) else sense_keys(senses)
+    listed = senses["variants"].explode().drop_nulls().unique()
+    if not (texts := markup.as_text(listed)).equals(listed):
+        plain = pl.element().replace(dict(zip(listed, texts, strict=True)))
+        senses = senses.with_columns(pl.col("variants").list.eval(plain))
+    # Elsewhere `s` is a substantive, but then nothing else is, and adjectives have another tag.
+    tags = set(senses["pos"].unique())
+    satellites = ["satellite", *["s"] * ("noun" in tags or "adjective" not in tags)]
+    return senses.with_columns(pl.col("pos").replace(satellites, "adjective"))
 
 
 def _identify(senses: pl.DataFrame) -> pl.DataFrame:
-    """Give the senses without an id one from their content. Those that read alike are numbered."""
+    """Give the senses without an id one from their content."""
     unnamed = senses.filter(id="")
     if unnamed.is_empty():
         return senses
-    made = unnamed["key"].str.replace_all(" ", "_") + "-" + _digests(unnamed)
-    turn = pl.int_range(1, pl.len() + 1).over("id", order_by=["example", "labels"])
-    numbered = pl.when(turn > 1).then(pl.format("{}~{}", "id", turn)).otherwise("id")
-    unnamed = unnamed.with_columns(id=made)
-    if made.is_duplicated().any():
-        unnamed = unnamed.with_columns(id=numbered)
-    return pl.concat([senses.filter(pl.col("id") != ""), unnamed])
+    return pl.concat(
+        [senses.filter(pl.col("id") != ""), unnamed.with_columns(id=ids.made(unnamed))]
+    )
 
 
 def _make_unique(senses: pl.DataFrame) -> tuple[pl.DataFrame, list[Problem]]:
@@ -175,10 +202,10 @@ def _make_unique(senses: pl.DataFrame) -> tuple[pl.DataFrame, list[Problem]]:
     shared = senses.filter(pl.col("id").is_duplicated()).sort("example", maintain_order=True)
     if shared.is_empty():
         return senses, []
-    first = pl.struct("id", digest=_digests(shared)).is_first_distinct()
+    first = pl.struct("id", digest=ids.digests(shared)).is_first_distinct()
     repeated, shared = shared.filter(~first), shared.filter(first)
     clash = shared["id"].is_duplicated()
-    longer = pl.col("id") + "~" + _digests(shared)
+    longer = pl.col("id") + "~" + ids.digests(shared)
     shared = shared.with_columns(given="id", id=pl.when(clash).then(longer).otherwise("id"))
     return pl.concat([senses.filter(pl.col("id").is_unique()), shared.drop("given")]), [
         *_problems(
@@ -199,9 +226,9 @@ def _resolve(senses: pl.DataFrame, relations: pl.DataFrame) -> tuple[pl.DataFram
         "ref", keep="first"
     )
     if len(renamed):
-        refs, ids = renamed["ref"], renamed["id"]
-        senses = senses.with_columns(pl.col("parent").replace(refs, ids))
-        relations = relations.with_columns(pl.col("source", "target").replace(refs, ids))
+        refs, own = renamed["ref"], renamed["id"]
+        senses = senses.with_columns(pl.col("parent").replace(refs, own))
+        relations = relations.with_columns(pl.col("source", "target").replace(refs, own))
     return senses, relations.unique(maintain_order=True)
 
 
@@ -210,7 +237,7 @@ def _origins(senses: pl.DataFrame, records: pl.DataFrame) -> pl.DataFrame:
         text = pl.lit(records[name]).gather("row") if name in records.columns else pl.lit("")
         return text.cast(pl.String).fill_null("")
 
-    return senses.select("id", "row", given=spelled("id"), entry=spelled("entry"))
+    return senses.select("id", "row", *FILED.values(), given=spelled("id"), entry=spelled("entry"))
 
 
 def _shortcomings(senses: pl.DataFrame) -> list[Problem]:
@@ -236,10 +263,15 @@ def _shortcomings(senses: pl.DataFrame) -> list[Problem]:
     ]
 
 
-def _digests(senses: pl.DataFrame) -> pl.Series:
-    content = senses.select(pl.concat_str(_CONTENT, separator="\t")).to_series()
-    digests = [blake2b(text.encode(), digest_size=5).hexdigest() for text in content]
-    return pl.Series(digests, dtype=pl.String)
+def _listed_twice(senses: pl.DataFrame) -> list[Problem]:
+    meaning = ["concept", "headword", "pos", "language", "lexicon", "definition"]
+    named = senses.filter(pl.col("concept") != "").select(*meaning, "id", "place")
+    twice = named.filter(pl.struct(meaning).hash().is_duplicated()).group_by(
+        meaning, maintain_order=True
+    )
+    rows = twice.agg(pl.col("place").first(), pl.col("id").sort().str.join(" and "))
+    message = "{} are one meaning of '{}', listed twice: {}"
+    return _problems(rows, "repeated concept", message, "id", "headword", "concept")
 
 
 def _problems(rows: pl.DataFrame, kind: str, message: str, *columns: str) -> list[Problem]:

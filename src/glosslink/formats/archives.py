@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 
 from glosslink.errors import GlosslinkError
-from glosslink.formats.source import PathLike, Source, Unrecognised
+from glosslink.formats.source import PathLike, Source, Unrecognised, Unsupported
 
 MAX_CHOICES = 200
 # Files that lie beside data, and are not worth opening.
@@ -46,10 +46,14 @@ def choose(name: str, files: dict[str, Source], fits: Callable[[Source], object]
     def readable(source: Source) -> object:
         try:
             return fits(source)
-        except GlosslinkError:
+        except GlosslinkError as error:
+            refusals.extend([error] * isinstance(error, Unsupported))
             return False
 
+    refusals: list[GlosslinkError] = []
     found = [member for member, source in files.items() if readable(source)]
+    if refusals and not found:
+        raise refusals[0]
     if not found:
         raise Unrecognised(
             f"{name}: no file in it has a known format", f": {', '.join(files)[:300]}"

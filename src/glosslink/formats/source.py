@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
@@ -40,6 +40,10 @@ class Unrecognised(GlosslinkError):
 
     def __str__(self) -> str:
         return "".join(self.args)
+
+
+class Unsupported(GlosslinkError):
+    """A file has a known format that must be converted first."""
 
 
 @dataclass(frozen=True)
@@ -107,8 +111,10 @@ class Source:
             with self.binary() as stream:
                 lines = enumerate(io.TextIOWrapper(stream, self.encoding, "replace"), 1)
                 line = next((number for number, text in lines if "\ufffd" in text), 1)
+            good = next(self._utf8_lines(), None) if self.encoding.startswith("utf-8") else None
             raise GlosslinkError(
                 f"{self.name}, line {line}: damaged or cut off: it is not all {self.encoding}"
+                + (f", as line {good[0]} is; save the whole file in one encoding" if good else "")
             ) from error
 
     @cached_property
@@ -129,7 +135,25 @@ class Source:
     def encoding(self) -> str | None:
         """None if the file is no text."""
         found = chardet.detect(self.sample, max_bytes=CHUNK, prefer_superset=True)["encoding"]
-        return "utf-8" if found and self.sample.isascii() and b"\0" not in self.sample else found
+        if not found or found.startswith("utf"):
+            return found
+        plain = self.sample.isascii() and b"\0" not in self.sample
+        return "utf-8" if plain or self._is_garbled_in(found) else found
+
+    def _is_garbled_in(self, encoding: str) -> bool:
+        """One row in a code page makes a whole file look like that, though the rest is UTF-8."""
+        from ftfy.badness import is_bad
+
+        lines = [line for _, line in self._utf8_lines()]
+        most = 2 * len(lines) >= sum(not line.isascii() for line in self.sample.splitlines()) > 0
+        return most or any(is_bad(line.decode(encoding, "replace")) for line in lines)
+
+    def _utf8_lines(self) -> Iterator[tuple[int, bytes]]:
+        """The `sample`'s lines, with their numbers, that are UTF-8 beyond ASCII."""
+        before = sum(piece.count(b"\n") for piece in takewhile(bytes.isascii, self.chunks()))
+        for number, line in enumerate(self.sample.splitlines(), before + 1):
+            if not line.isascii() and line.decode(errors="ignore").encode() == line:
+                yield number, line
 
     @cached_property
     def head(self) -> str:

@@ -27,6 +27,9 @@ class Sense:
     place: str = ""
     relations: Sequence[tuple[str, str]] = ()
     subsenses: Sequence["Sense"] = ()
+    # A reader that mends a field also gives it as it is filed, which a made id comes from.
+    filed_definition: str | None = None
+    filed_pos: str | None = None
 
 
 @dataclass(slots=True)
@@ -40,6 +43,7 @@ class Entry:
     labels: str = ""
     variants: Sequence[str] = ()
     lexicon: str = ""
+    filed_headword: str | None = None
 
 
 class Rows:
@@ -48,9 +52,9 @@ class Rows:
     def __init__(self, *columns: str) -> None:
         self.schema = dict.fromkeys(columns, pl.String)
         self.parts = [pl.DataFrame(schema=self.schema)]
-        self.rows: list[tuple[str, ...]] = []
+        self.rows: list[tuple[str | None, ...]] = []
 
-    def add(self, *row: str) -> None:
+    def add(self, *row: str | None) -> None:
         self.rows.append(row)
         if len(self.rows) >= BATCH:
             self._pack()
@@ -81,6 +85,8 @@ class Collector:
         self.problems: list[Problem] = []
         self.relations = Rows(*RELATION_FIELDS)
         self.concepts = Rows("concept", "definition", "example", "labels")
+        self.definitions = Rows("ref", "definition")  # of single senses, before their concept's
+        self.filed = Rows("concept", "filed_definition")
         self.parents = Rows("ref", "parent")  # where a file states them apart from the senses
         self.lexicons: dict[str, tuple[str, str]] = {}  # each one's name and language
         self._other_languages: set[str] = set()
@@ -88,7 +94,8 @@ class Collector:
         self._own_relations = Rows(*RELATION_FIELDS)
         self._senses = Rows(
             *("place", "ref", "id", "definition", "example", "labels", "pos", "indicator", "see"),
-            *("concept", "parent", "entry", "headword", "language", "variants", "lexicon"),
+            *("concept", "parent", "filed_definition", "filed_pos"),
+            *("entry", "headword", "language", "variants", "lexicon", "filed_headword"),
         )
 
     def add(self, entry: Entry, counts: bool = True) -> None:
@@ -104,6 +111,7 @@ class Collector:
             entry.language,
             "\n".join(entry.variants),
             entry.lexicon,
+            entry.filed_headword,
         )
         self._add_senses(entry, shared, entry.senses, "", entry.pos)
         if len(self._senses) >= BATCH:
@@ -123,6 +131,8 @@ class Collector:
                 handle.replace_strict(languages, default="", return_dtype=pl.String)
             ),
         )
+        senses = _fill(senses, self.definitions.table(), "ref")
+        senses = _fill(senses, self.filed.table(), "concept")
         senses = _fill(senses, self.concepts.table(), "concept")
         senses = _fill(senses, self.parents.table(), "ref")
         relations = pl.concat([relations, self.relations.table()])
@@ -136,14 +146,19 @@ class Collector:
         )
 
     def _add_senses(
-        self, entry: Entry, shared: tuple[str, ...], senses: Iterable[Sense], parent: str, pos: str
+        self,
+        entry: Entry,
+        shared: tuple[str | None, ...],
+        senses: Iterable[Sense],
+        parent: str,
+        pos: str,
     ) -> None:
         for s in senses:
             ref = s.id or f"_:{next(self._numbers)}"
             labels = joined([entry.labels, s.labels]) if entry.labels else s.labels
             self._senses.add(
                 *(s.place or entry.place, ref, s.id, s.definition, s.example, labels, s.pos or pos),
-                *(s.indicator, s.see, s.concept, parent, *shared),
+                *(s.indicator, s.see, s.concept, parent, s.filed_definition, s.filed_pos, *shared),
             )
             for relation, target in s.relations:
                 self._own_relations.add(ref, relation, target)

@@ -1,6 +1,7 @@
 """Wiktionary as wiktextract gives it, and kaikki.org serves it."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from glosslink.formats.dictionaries.entries import Collector, Entry, Sense
@@ -9,6 +10,12 @@ from glosslink.formats.syntax import json
 
 RELATIONS = {"synonyms", "antonyms", "hypernyms", "hyponyms", "holonyms", "meronyms"}
 LABELS = ("tags", "raw_tags", "topics")
+_TARGET = re.compile(r"\bof ([^:;,.(]+)")
+_ASIDE = re.compile(r"\[[^\[\]]*\]|\{\{[^{}]*\}\}")
+# After "Clipping of refrigerator": words behind a stop, a quoted gloss, or a long aside.
+_DEFINED = re.compile(
+    r"""[^:;,.(—–]*(?:[:;.—–]\s+\S*\w|,\s+(?:\S+ ){2}|\([“"]|\((?:[^\s)]+ ){2})"""
+)
 
 
 def read(source: Source, out: Collector) -> None:
@@ -38,20 +45,48 @@ def _senses(word: Any) -> list[Sense]:
         )
         own = [link for link in shared if len(records) == 1 or (index and link[2] == index)]
         below: list[Sense] = []
+        # A sub-sense whose parent is only a heading for it makes little sense alone.
+        glosses = path[-1:] if path[:-1] in children else path
+        definition = " ".join(_without_copies(glosses))
         sense = Sense(
             json.text(record.get("id")),
-            # A sub-sense whose parent is only a heading for it makes little sense alone.
-            " ".join(path[-1:] if path[:-1] in children else path),
+            definition,
             json.text(record.get("examples"), "text"),
             json.text([record[key] for key in LABELS if key in record]),
-            see=json.text(record.get("form_of") or record.get("alt_of"), "word"),
+            see=_target(record, definition),
             relations=[link[:2] for link in (*_relations(record), *own)],
             subsenses=below,
+            filed_definition=" ".join(glosses),
         )
         children.get(path[:-1], top).append(sense)
         if path:
             children[path] = below
     return top
+
+
+def _without_copies(glosses: tuple[str, ...]) -> Iterable[str]:
+    """A gloss with the residue of a template may come again, cleaned."""
+    if len(glosses) < 2:
+        return glosses
+    kept: dict[str, str] = {}
+    for gloss in glosses:
+        words = " ".join(re.findall(r"\w+", _ASIDE.sub("", gloss).casefold())) + " "
+        copies = [kept.pop(earlier) for earlier in list(kept) if earlier.startswith(words)]
+        kept[words] = min([gloss, *copies], key=len)
+    return kept.values()
+
+
+def _target(record: Any, gloss: str) -> str:
+    """The word that a sense only points to. A short form that goes on to define itself has none."""
+    tags = json.many(record.get("tags"))
+    inflected = record.get("form_of") or "form-of" in tags
+    if not (inflected or record.get("alt_of") or "alt-of" in tags):
+        return ""
+    named = _TARGET.search(gloss)
+    word = json.text(record.get("form_of") or record.get("alt_of"), "word")
+    word = word or (named[1].strip() if named else gloss)
+    rest = gloss.partition(f" {word.partition('; ')[0]}")[2]
+    return "" if not inflected and _DEFINED.match(rest) else word
 
 
 def _relations(node: Any) -> Iterator[tuple[str, str, Any]]:

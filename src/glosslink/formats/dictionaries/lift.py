@@ -20,7 +20,13 @@ def read(source: Source, out: Collector) -> None:
         forms.sort(key=lambda form: any(w in form.get("lang", "").lower() for w in ("ipa", "etic")))
         language = forms[0].get("lang", "").partition("-")[0] if forms else ""
         headword, *variants = [*map(_text, forms + _forms(parts.get("variant", ())))] or [""]
-        senses = [_sense(sense, language) for sense in parts.get("sense", ())]
+        kinds = (
+            t.get("value", "") for t in parts.get("trait", ()) if t.get("name") == "morph-type"
+        )
+        affix = any(
+            kind.lower().endswith("fix") for kind in kinds
+        )  # prefix, infixing interfix, ...
+        senses = [_sense(sense, language, affix) for sense in parts.get("sense", ())]
         out.add(
             Entry(
                 xml.place(element),
@@ -36,20 +42,23 @@ def read(source: Source, out: Collector) -> None:
             out.relations.add(element.get("id", ""), link.get("type", ""), link.get("ref", ""))
 
 
-def _sense(element: Element, language: str) -> Sense:
+def _sense(element: Element, language: str, affix: bool) -> Sense:
+    """An affix's `grammatical-info` is the class of the words that it attaches to."""
     parts = xml.children(element)
+    pos = joined(info.get("value") for info in parts.get("grammatical-info", ()))
     return Sense(
         element.get("id", ""),
         _in_one_language(_forms(parts.get("definition", ())), language)
         or _in_one_language(parts.get("gloss", ()), language),
         _in_one_language(_forms(parts.get("example", ())), language),
         joined(trait.get("value") for trait in parts.get("trait", ())),
-        joined(info.get("value") for info in parts.get("grammatical-info", ())),
+        "affix" if affix else pos,
+        filed_pos=pos,
         place=xml.place(element),
         relations=[
             (link.get("type", ""), link.get("ref", "")) for link in parts.get("relation", ())
         ],
-        subsenses=[_sense(child, language) for child in parts.get("subsense", ())],
+        subsenses=[_sense(child, language, affix) for child in parts.get("subsense", ())],
     )
 
 

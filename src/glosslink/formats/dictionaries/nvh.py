@@ -19,8 +19,10 @@ EXAMPLES = ("example", "ex")
 LABELS = ("label", "domain", "register", "usage")
 TAGS = ("pos", "partofspeech", "part_of_speech", "lempos")
 RELATIONS = ("synonym", "antonym", "hypernym", "hyponym")
+_NAME = re.compile(r"[\w.-]+\s*")  # a node without a value may lack the colon
 _SIGN = re.compile(
-    rf"(?:\s|#[^\n]*)*+(?:lexicographicResource|{'|'.join(ENTRIES)}):[^\n]*\n\s*(?:#[^\n]*\s*)*[\w.-]+:",
+    rf"(?:\s|#[^\n]*)*+(?:lexicographicResource|{'|'.join(ENTRIES)}):[^\n]*\n\s*(?:#[^\n]*\s*)*"
+    rf"(?:[\w.-]+:|(?:{'|'.join(SENSES)})\s*\n)",
     re.I,
 )
 
@@ -111,8 +113,9 @@ def _nodes(source: Source) -> Iterator[Node]:
             if not (text := line.lstrip()) or text.startswith("#"):
                 continue
             name, colon, value = text.partition(":")
-            if not colon or len(path) > MAX_DEPTH:
-                fault = f"nested over {MAX_DEPTH} deep" if colon else "expected 'name: value'"
+            named = colon or (_NAME.fullmatch(name) and line[0].isspace())
+            if not named or len(path) > MAX_DEPTH:
+                fault = f"nested over {MAX_DEPTH} deep" if named else "expected 'name: value'"
                 raise GlosslinkError(f"{source.name}, line {number}: {fault}")
             node = Node(number, len(line) - len(text), name.strip().lower(), value.strip())
             while path and path[-1].indent >= node.indent:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import polars as pl
 
 from glosslink.data.lexicon import RELATION_FIELDS, Lexicon, Problem, no_senses_in
+from glosslink.formats.dictionaries import articles
 from glosslink.formats.dictionaries.sieve import Sieve
 
 
@@ -15,6 +16,7 @@ class Wishes:
     columns: Mapping[str, Sequence[str]] = field(default_factory=dict)  # names for a table's
     keep: Sequence[str] = ()  # further properties or columns
     sieve: Sieve | None = None
+    split_senses: bool = False
 
     def sifted(self, senses: pl.DataFrame) -> pl.DataFrame:
         return senses if self.sieve is None else self.sieve.sift(senses)
@@ -50,6 +52,9 @@ class Records:
     def lexicon(self, name: str, format: str, wishes: Wishes) -> Lexicon:
         if self.other_languages and not self.entries:
             raise no_senses_in(wishes.language, name, self.other_languages)
-        return Lexicon.of(
-            name, format, self.table, self.entries, self.problems, self.relations, wishes.keep
-        )
+        table, problems = self.table, self.problems
+        if "definition" in table.columns and wishes.split_senses:
+            table = articles.split(table)
+        elif "definition" in table.columns:
+            problems = [*problems, *articles.unsplit(table)]
+        return Lexicon.of(name, format, table, self.entries, problems, self.relations, wishes.keep)

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from glosslink.base.arrays import Array
-from glosslink.data import headwords, pointers
+from glosslink.data import headwords, markup, pointers
 from glosslink.data.lexicon import CORPUS, Lexicon
 from glosslink.data.normalising import tidy
 from glosslink.data.sampling import Sample
@@ -40,7 +40,8 @@ class Sieve:
     def sift(self, records: pl.DataFrame) -> pl.DataFrame:
         """The records that are wanted, or that may be in the dictionary's corpus."""
         kept = self._wanted(records).copy()
-        named = records.select(tidy(pl.col("headword", "^(language|lexicon)$")), whole=pl.lit(""))
+        plain = records.with_columns(markup.as_text(records["headword"]))
+        named = plain.select(tidy(pl.col("headword", "^(language|lexicon)$")), whole=pl.lit(""))
         for group, rows in named.with_row_index().group_by(named.columns[1:]):
             kept[rows["index"]] |= self.samples.setdefault(group, Sample()).admits(rows["headword"])
         # A copy lets go of the other senses' text.
@@ -73,4 +74,4 @@ class Sieve:
 
 
 def _outlines(names: pl.Series) -> pl.Series:
-    return names.to_frame().select(headwords.outline(pl.first())).to_series()
+    return markup.as_text(names).to_frame().select(headwords.outline(pl.first())).to_series()

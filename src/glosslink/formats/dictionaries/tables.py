@@ -7,8 +7,11 @@ from typing import Any
 
 import polars as pl
 
+from glosslink.data import markup
+from glosslink.data.ids import FILED
 from glosslink.data.lexicon import Lexicon, Problem
 from glosslink.errors import GlosslinkError
+from glosslink.formats.dictionaries import articles
 from glosslink.formats.dictionaries.records import Records, Wishes
 from glosslink.formats.source import Source
 from glosslink.formats.syntax import delimited, json, tables
@@ -43,6 +46,15 @@ def recognise(source: Source, wishes: Wishes) -> str | None:
     notation = tables.notation(source, _columns(wishes))
     bare = None if notation in ("xlsx", "parquet", "jsonl") else _numbered(source, wishes)
     return notation if bare is None else "tsv" if bare.separator == "\t" else "csv"
+
+
+def is_named(source: Source, wishes: Wishes) -> bool:
+    """Whether the user or a header says which columns are a table's headword and definition."""
+    columns = _columns(wishes)
+    if (pairs := json.flat(source)) is not None:
+        return columns.fit(list(pairs))[0]
+    header = delimited.find_header(source, columns)
+    return _by_number(wishes) or bool(header and columns.fit(header.cells)[0])
 
 
 def read(source: Source, format: str, wishes: Wishes) -> Records:
@@ -81,7 +93,11 @@ def _records(records: pl.DataFrame, wishes: Wishes, problems: list[Problem]) -> 
 
 
 def _finished(rows: pl.DataFrame, wishes: Wishes) -> pl.DataFrame:
-    return wishes.sifted(rows.with_columns(pl.col("^variants$").str.extract_all(r"[^;,|]+")))
+    variants = articles.spellings(rows["headword"])
+    if "variants" in rows.columns:
+        listed = markup.as_text(rows["variants"]).str.extract_all(r"[^;,|]+")
+        variants = listed.fill_null([]).list.concat(variants.fill_null([]))
+    return wishes.sifted(rows.with_columns(variants=variants))
 
 
 def _columns(wishes: Wishes) -> Columns:
@@ -97,7 +113,12 @@ def _columns(wishes: Wishes) -> Columns:
         COLUMNS.required,
         COLUMNS.hint,
         partial(_finished, wishes=wishes),
+        unmerged=FILED,
     )
+
+
+def _by_number(wishes: Wishes) -> bool:
+    return any(name.isdigit() for names in wishes.columns.values() for name in names)
 
 
 def _numbered(source: Source, wishes: Wishes) -> Header | None:
@@ -106,7 +127,7 @@ def _numbered(source: Source, wishes: Wishes) -> Header | None:
     if json.recognise(source) or source.head.lstrip().startswith("<"):
         return None
     columns = _columns(wishes)
-    by_number = any(name.isdigit() for names in wishes.columns.values() for name in names)
+    by_number = _by_number(wishes)
     header = delimited.find_header(source, columns)
     if header and (columns.fit(header.cells)[0] or (header.line == 1 and not by_number)):
         return None

@@ -8,7 +8,9 @@ from glosslink.formats.syntax import json
 
 CATEGORIES = {
     **{"Q1084": "noun", "Q147276": "noun", "Q24905": "verb"},
-    **{"Q34698": "adjective", "Q380057": "adverb"},
+    **{"Q34698": "adjective", "Q380057": "adverb", "Q36224": "pronoun"},
+    **{"Q4833830": "adposition", "Q161873": "adposition", "Q36484": "conjunction"},
+    **{"Q83034": "interjection", "Q63116": "numeral", "Q576271": "determiner"},
 }
 RELATIONS = {
     **{"P279": "hypernym", "P31": "instance_hypernym", "P361": "holo_part", "P527": "mero_part"},
@@ -54,6 +56,7 @@ def _lexeme(lexeme: Any, own: str, wanted: str) -> Entry:
         for claim in _claims(lexeme, EXAMPLE)
         for qualifier in json.many((claim.get("qualifiers") or {}).get(SUBJECT_SENSE))
     ]
+    category = json.text(lexeme.get("lexicalCategory"))
     senses = [
         Sense(
             json.text(sense.get("id")),
@@ -61,10 +64,10 @@ def _lexeme(lexeme: Any, own: str, wanted: str) -> Entry:
             json.text([text for target, text in examples if target == sense.get("id")]),
             json.text([_value(claim.get("mainsnak"), "id") for claim in _claims(sense, STYLE)]),
             relations=_relations(sense),
+            filed_pos=category,
         )
         for sense in json.many(lexeme.get("senses") or None)
     ]
-    category = json.text(lexeme.get("lexicalCategory"))
     pos, language = CATEGORIES.get(category, category), tag.partition("-")[0]
     return Entry(own, lemmas.pop(tag, ""), senses, own, pos, language, variants=[*lemmas.values()])
 

@@ -53,14 +53,27 @@ def _sense(element: Element) -> Sense:
 
 def _synset(element: Element, language: str, out: Collector) -> None:
     parts, synset = xml.children(element), element.get("id", "")
-    definitions: dict[str, list[str | None]] = {}
+    stated: dict[str, list[tuple[str, str]]] = {}
     for definition in parts.get("Definition", ()):
-        definitions.setdefault(definition.get("language", language), []).append(definition.text)
-    if definitions or xml.name(element) == "Synset":
-        text = joined(in_language(definitions, language) or ())
+        found = definition.get("sourceSense", ""), definition.text or ""
+        stated.setdefault(definition.get("language", language), []).append(found)
+    if stated or xml.name(element) == "Synset":
+        text = _shared(synset, in_language(stated, language) or [], out)
         out.concepts.add(synset, text, _examples(parts), element.get("lexfile", ""))
     for relation in _relations(parts):
         out.relations.add(synset, *relation)
+
+
+def _shared(synset: str, definitions: list[tuple[str, str]], out: Collector) -> str:
+    """Give each definition to its `sourceSense`. The other senses get those that name none, or
+    else all."""
+    whole = joined(text for _, text in definitions)
+    if not (senses := {sense for sense, _ in definitions} - {""}):
+        return whole
+    for sense in senses:
+        out.definitions.add(sense, joined(text for own, text in definitions if own == sense))
+    out.filed.add(synset, whole)
+    return joined(text for sense, text in definitions if not sense) or whole
 
 
 def _examples(parts: dict[str, list[Element]]) -> str:
@@ -84,7 +97,12 @@ def read_json(source: Source, out: Collector) -> None:
         if len(path) == 2:
             out.lexicons[str(path[1])] = own, json.text(node.get("language"))
         elif path and path[2] == "synset":
-            definition = json.text(node.get("definition"), "gloss")
+            stated = [
+                (json.text(one.get("sourceSense")) if isinstance(one, dict) else "", text)
+                for one in json.many(node.get("definition"))
+                if (text := json.text(one, "gloss"))
+            ]
+            definition = _shared(own, stated, out)
             example, lexfile = (
                 json.text(node.get("example"), "value"),
                 json.text(node.get("lexfile")),

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import chain
 
@@ -25,6 +25,8 @@ class Columns:
     finish: Callable[[pl.DataFrame], pl.DataFrame] = pl.DataFrame.clone  # for each batch of rows
     others: bool = False  # whether to read the other columns too
     errors: bool = False  # whether a spreadsheet's #REF! is read as that text, or as empty
+    # Columns to give also as the file has them, under these names, where cells are merged.
+    unmerged: Mapping[str, str] = field(default_factory=dict)
 
     def find(self, header: Sequence[str]) -> dict[str, int]:
         places = {plain(cell): index for index, cell in reversed(list(enumerate(header)))}

@@ -1,6 +1,7 @@
 """Delimited text as people save it: any usual separator, quoted or not, under a title."""
 
 import csv
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -15,6 +16,7 @@ from glosslink.formats.syntax.columns import HEADER_LINES, Columns, without_head
 SEPARATORS = "\t,;|"
 MAX_LINE = 1_000_000  # bytes
 BLOCK = 4_000_000  # characters
+MAX_REGULAR = 100  # columns that one pattern checks
 _CELL_END = "\uffff"  # a noncharacter; Polars splits text far faster than it takes in lists
 
 
@@ -73,7 +75,7 @@ def read_table(
         )
 
     odd: dict[Any, pl.DataFrame] = {}  # each block's rows of another width, by its last line
-    table = read_rows(source, header.separator, header.line, pick)
+    table = read_rows(source, header.separator, header.line, pick, width=width)
     ragged = pl.concat(odd.values())
     if not rejoins and len(long := ragged.filter("rejoined")):
         raise GlosslinkError(
@@ -95,12 +97,13 @@ def read_rows(
     skip: int = 0,
     pick: Callable[[pl.DataFrame], pl.DataFrame] = pl.DataFrame.clone,
     quoted: bool = True,
+    width: int = 0,
 ) -> pl.DataFrame:
     """What `pick` takes from the `line` and `cells` of the rows that are not blank, after the
-    first `skip` lines."""
+    first `skip` lines. `width` is the header's, if there is one."""
     try:
         with source.text() as stream:
-            blocks = _blocks(stream, source.name, separator, skip, quoted)
+            blocks = _blocks(stream, source.name, separator, skip, quoted, width)
             return pl.concat(pick(rows.filter(_filled(pl.col("cells")))) for rows in blocks)
     except _QuoteError:
         # Many programs write TSV with no quoting at all: there, a quote is only text.
@@ -111,7 +114,7 @@ def read_rows(
 
 
 def _blocks(
-    stream: IO[str], name: str, separator: str, skip: int, quoted: bool
+    stream: IO[str], name: str, separator: str, skip: int, quoted: bool, width: int
 ) -> Iterator[pl.DataFrame]:
     for _ in range(skip):
         stream.readline()
@@ -123,17 +126,33 @@ def _blocks(
             raise GlosslinkError(
                 f"{name}, line {start + huge[0]}: a line of over {MAX_LINE:,} bytes"
             )
-        if quoted and lines.str.contains(rf'(?:^|[{separator}]) *"').any():
-            rows, taken = _unquote(chain(lines + "\n", stream), len(lines), name, separator, start)
-        else:
+        taken = len(lines)
+        if not (quoted and lines.str.contains(rf'(?:^|[{separator}]) *"').any()):
             rows = lines.str.split(separator).to_frame("cells").with_row_index("line", start)
-            taken = len(lines)
+        elif _is_regular(lines, separator, width):
+            rows = _parse(block, separator, width).with_row_index("line", start)
+        else:
+            rest = chain(lines + "\n", stream)
+            rows, taken = _unquote(rest, taken, name, separator, start, width)
         yield rows
         start += taken
 
 
+def _is_regular(lines: pl.Series, separator: str, width: int) -> bool:
+    """Whether each line is a whole row of strict CSV. Polars reads no other, and names no line."""
+    field = f'(?:"(?:[^"]|"")*"|[^"{separator}]*)'
+    row = f"^{field}(?:[{separator}]{field}){{{width - 1}}}$"
+    return 1 < width <= MAX_REGULAR and lines.str.contains(row).all()
+
+
+def _parse(block: str, separator: str, width: int) -> pl.DataFrame:
+    header = separator.join(map(str, range(width)))
+    table = pl.read_csv(f"{header}\n{block}".encode(), separator=separator, infer_schema=False)
+    return table.select(cells=pl.concat_list(pl.all().fill_null("")))
+
+
 def _unquote(
-    lines: Iterable[str], count: int, name: str, separator: str, first: int
+    lines: Iterable[str], count: int, name: str, separator: str, first: int, width: int
 ) -> tuple[pl.DataFrame, int]:
     """The rows that start in the first `count` lines, and how many lines they take."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
@@ -142,9 +161,8 @@ def _unquote(
     try:
         while taken < count:
             cells = next(reader)
-            spans_lines = reader.line_num > taken + 1
-            if spans_lines and separator == "\t" and any("\n" in c and "\t" in c for c in cells):
-                raise csv.Error("it takes in other rows")
+            if reader.line_num > taken + 1 and _takes_in_rows(cells, separator, width):
+                raise csv.Error(f"it takes in the rows down to line {first + reader.line_num - 1}")
             starts.append(first + taken)
             rows.append(_CELL_END.join(cells))
             taken = reader.line_num
@@ -155,6 +173,17 @@ def _unquote(
         ) from error
     split = pl.Series(rows).str.split(_CELL_END)
     return pl.DataFrame({"line": pl.Series(starts, dtype=pl.UInt32), "cells": split}), taken
+
+
+def _takes_in_rows(cells: list[str], separator: str, width: int) -> bool:
+    """Whether a row of several lines is several rows, between two stray quotes. Then each line has
+    a row's separators, and does not start as prose does, with a space after its comma."""
+    if separator == "\t":
+        return any("\n" in cell and "\t" in cell for cell in cells)
+    lines = [line for line in separator.join(cells).split("\n") if line.strip()]
+    start = re.compile(rf"[^{separator}]*[{separator}](?!\s|\d{{3}}\b|$)")
+    full = all(line.count(separator) >= width - 1 for line in lines)
+    return width > 1 and len(lines) > 1 and full and all(map(start.match, lines[1:]))
 
 
 def _ends_its_line(source: Source) -> bool:

@@ -4,8 +4,9 @@ import io
 import json
 import re
 from collections.abc import Generator, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
-from itertools import count, pairwise
+from itertools import chain, count, islice, pairwise
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -19,6 +20,7 @@ MAX_LINE = 100_000_000  # characters
 Path = tuple[str | int, ...]
 Events = Iterator[tuple[str, Any]]
 
+_NESTING = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 _START = re.compile(r'\s*(?:\[\s*)?\{\s*["}]|\s*\[\s*(?:\[|\]\s*$)')
 # One object a line, perhaps as an array, which is how Wikidata's dumps come.
 _LINES = re.compile(r"\s*(\[\s*\n)?\{[^\n]*\},?[ \t]*\n\s*\{")
@@ -37,6 +39,23 @@ def recognise(source: Source) -> bool:
 def keys(source: Source) -> set[str]:
     """The keys near the start of the file, at any depth; none if it is not JSON."""
     return set(re.findall(r'"([^"\\\n]{1,40})"\s*:', source.head)) if recognise(source) else set()
+
+
+def flat(source: Source) -> dict[str, str] | None:
+    """The first keys and their texts, if the file starts as one object of strings or lists."""
+    if not re.match(r"\s*\{", source.head) or _LINES.match(source.head):
+        return None
+    pairs: dict[str, str] = {}
+    events = ijson.basic_parse(io.BytesIO(source.head.encode()), buf_size=1024)
+    with suppress(ijson.JSONError, UnicodeError):  # reading the file says where
+        for event, value in islice(events, 1, 1000):
+            if event == "map_key":
+                pairs[key := value] = ""
+            elif event == "string":
+                pairs[key] += value
+            elif event in ("start_map", "number", "boolean"):
+                return None
+    return pairs
 
 
 def records(source: Source, *within: str) -> Iterator[Record]:
@@ -169,19 +188,12 @@ def _parts(
 
 
 def _build(events: Events, event: str, value: Any, depth: int) -> Any:
-    if depth > MAX_DEPTH:
-        raise RecursionError(f"it is nested over {MAX_DEPTH} deep")
-    if event == "start_map":
-        found: dict[str, Any] = {}
-        for event, key in events:
-            if event == "end_map":
-                return found
-            event, value = next(events)
-            found[key] = value if event == "string" else _build(events, event, value, depth + 1)
-    if event == "start_array":
-        items: list[Any] = []
-        for event, value in events:
-            if event == "end_array":
-                return items
-            items.append(_build(events, event, value, depth + 1))
-    return value
+    builder, outside = ijson.ObjectBuilder(), depth
+    for step in chain([(event, value)], events):
+        builder.event(*step)
+        depth += _NESTING.get(step[0], 0)
+        if depth == outside:
+            break
+        if depth > MAX_DEPTH:
+            raise RecursionError(f"it is nested over {MAX_DEPTH} deep")
+    return builder.value

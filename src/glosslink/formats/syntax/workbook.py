@@ -5,6 +5,7 @@ import re
 from functools import partial
 from io import BytesIO
 from pathlib import Path
+from posixpath import join
 from traceback import clear_frames
 from typing import Any
 from zipfile import ZipFile
@@ -13,6 +14,7 @@ import polars as pl
 
 from glosslink.errors import GlosslinkError
 from glosslink.formats.source import Source
+from glosslink.formats.syntax import xml
 from glosslink.formats.syntax.columns import HEADER_LINES, Columns, row_places, without_headers
 
 log = logging.getLogger(__name__)
@@ -21,6 +23,7 @@ MAX_CELLS = 50_000_000  # in the rectangle that a sheet's values span
 SHEET_ROWS = 1_048_575  # under the header
 CELL_CHARACTERS = 32_767
 _ERROR = re.compile(rb'(<(?:\w+:)?c [^>]*?\bt=)"e"')
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]+(\d{1,7})"')
 _WIDE = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{2,})\d+"[^>]*(?<!/)>')
 _LONG = re.compile(rb'<(?:\w+:)?c [^>]*?\br="[A-Z]+(\d{5,})"[^>]*(?<!/)>')
 
@@ -40,10 +43,11 @@ def read(source: Source, columns: Columns) -> pl.DataFrame:
         data = _with_errors_as_text(archive) or data
     try:
         book = fastexcel.read_excel(data)
-        sheets = {
-            name: book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
+        loaded = {
+            name: book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
             for name in book.sheet_names
         }
+        sheets = {name: sheet.to_polars() for name, sheet in loaded.items()}
     except fastexcel.FastExcelError as error:
         cause = str(error).partition("\n")[0]
         raise GlosslinkError(f"{source.name}: not a whole Excel workbook: {cause}") from error
@@ -52,7 +56,7 @@ def read(source: Source, columns: Columns) -> pl.DataFrame:
     if not starts:
         raise GlosslinkError(f"{source.name}: the workbook is empty")
     fits = {name: columns.fit(tops[name][start]) for name, start in starts.items()}
-    tables = []
+    tables, merges = [], _merges(archive)
     for name in [name for name in fits if fits[name][0]] or [max(fits, key=fits.__getitem__)]:
         header = tops[name][starts[name]]
         found = columns.select(header, f"{source.name}, sheet {name}")
@@ -62,9 +66,11 @@ def read(source: Source, columns: Columns) -> pl.DataFrame:
             sheet=pl.lit(name),
         )
         filled = pl.any_horizontal(pl.col(column).str.contains(r"\S") for column in found)
-        tables.append(
-            columns.finish(without_headers(table.slice(starts[name]).filter(filled), header, found))
-        )
+        table = table.with_row_index("row").slice(starts[name]).filter(filled)
+        numbers = {c: loaded[name].selected_columns[i].absolute_index for c, i in found.items()}
+        if spans := {c: merges[name, n] for c, n in numbers.items() if (name, n) in merges}:
+            table = _spread(table, spans, columns)
+        tables.append(columns.finish(without_headers(table.drop("row"), header, found)))
     return pl.concat(tables, how="diagonal")
 
 
@@ -102,6 +108,49 @@ def _fill(sheet: Any, table: pl.DataFrame, heading: Any) -> None:
         for index, value in enumerate(values):
             if value is not None and value != "":
                 put[index](row, index, value)
+
+
+def _merges(archive: Source) -> dict[tuple[str, int], list[range]]:
+    """The rows of the cells that are merged downwards, by sheet and column, all counted from 0.
+    The library does not tell."""
+    members = archive.members()
+    links = xml.elements(members["xl/_rels/workbook.xml.rels"], "Relationship")
+    paths = {link.get("Id"): join("/xl", link.get("Target", ""))[1:] for link in links}
+    found: dict[tuple[str, int], list[range]] = {}
+    for sheet in xml.elements(members["xl/workbook.xml"], "sheet"):
+        link = next((value for key, value in sheet.items() if key.endswith("}id")), None)
+        member = members.get(paths.get(link, ""))
+        for letters, top, bottom in _MERGED.findall(member.whole() if member else b""):
+            if int(bottom) > int(top):
+                place = sheet.get("name", ""), _column_number(letters) - 1
+                found.setdefault(place, []).append(range(int(top) - 1, int(bottom)))
+    return found
+
+
+def _spread(table: pl.DataFrame, spans: dict[str, list[range]], columns: Columns) -> pl.DataFrame:
+    """A merged cell belongs to each of its rows. A row that only continues the last is dropped."""
+    own = pl.any_horizontal(pl.col(column).is_not_null() for column in columns.required)
+    texts, inherited = {}, pl.lit(False)
+    for column, merged in spans.items():
+        ends = pl.DataFrame(
+            sorted((span.start, span.stop) for span in merged),
+            {"top": pl.UInt32, "stop": pl.UInt32},
+            orient="row",
+        ).join(table.select(top="row", text=column), "top", maintain_order="left")
+        above = table.select("row").join_asof(ends, left_on="row", right_on="top")
+        text = above.select(pl.when(pl.col("row") < pl.col("stop")).then("text")).to_series()
+        texts[column] = pl.coalesce(column, pl.lit(text))
+        inherited |= pl.lit(text).is_not_null() & (column in columns.required)
+    # An id names one sense, and so stays with the first row.
+    texts.pop("id", None)
+    whole = pl.all_horizontal(pl.col(column).is_not_null() for column in columns.required)
+    unmerged = {
+        name: pl.when(whole).then(pl.col(column).fill_null(""))
+        for column, name in columns.unmerged.items()
+        if column in texts
+    }
+    kept = own | ~inherited
+    return table.with_columns(**texts, **unmerged, row=kept).filter("row")
 
 
 def _with_errors_as_text(archive: Source) -> bytes | None:

@@ -65,17 +65,22 @@ def elements(source: Source, *names: str) -> Iterator[Element]:
         ) from error
 
 
+def declared_encoding(source: Source) -> str | None:
+    found = re.match(r"\s*<\?xml[^>]*encoding\s*=\s*.([\w.-]+)", source.head)
+    return found[1] if found else None
+
+
 def check_declaration(source: Source) -> None:
     """A parser would take UTF-8 that declares a code page at its word, and garble it."""
-    declared = re.match(r"\s*<\?xml[^>]*encoding\s*=\s*.([\w.-]+)", source.head)
-    if not declared or re.fullmatch("(?i)utf-?8", declared[1]) or source.sample.isascii():
+    declared = declared_encoding(source)
+    if not declared or re.fullmatch("(?i)utf-?8", declared) or source.sample.isascii():
         return
     try:
         codecs.utf_8_decode(source.sample)
     except UnicodeDecodeError:
         return
     raise GlosslinkError(
-        f"{source.name}, line 1: it declares the encoding {declared[1]}, but is UTF-8"
+        f"{source.name}, line 1: it declares the encoding {declared}, but is UTF-8"
     )
 
 

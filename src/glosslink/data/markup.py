@@ -1,0 +1,99 @@
+"""HTML in a dictionary's text. Other angle brackets stay: `<of water> to flow`, `x < y`."""
+
+import re
+from html.entities import html5
+
+import polars as pl
+
+from glosslink.data.normalising import tidy
+
+ITEM = "\x1e"  # starts each item of an outermost numbered list; `tidy` makes it a space
+
+_BLOCKS = {
+    *("br", "hr", "p", "div", "blockquote", "pre", "center", "section", "details", "summary"),
+    *("ol", "ul", "li", "dl", "dt", "dd", "table", "caption", "tr", "th", "td"),
+    *("h1", "h2", "h3", "h4", "h5", "h6"),
+}
+_UNSEEN = {"head", "script", "style", "rp", "rt"}
+# Any other bare <word> is a tag only if it is closed: it may be a subject field.
+_LEFT_OPEN = {
+    *("br", "wbr", "hr", "p", "div", "ol", "ul", "li", "dt", "dd", "tr", "td"),
+    *("b", "i", "u", "em", "span", "sub", "sup"),
+}
+_RAISED = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
+_NAME = r"[A-Za-z][A-Za-z0-9:_-]*"
+# A tag, with a name and perhaps attributes; a comment or declaration; a character reference.
+_TAG = rf"""<(/?)({_NAME})((?:\s+{_NAME})*\s+{_NAME}\s*=(?:"[^"<]*"|[^<>])*|\s*/)?\s*>"""
+_OTHER = r"<!--|<!(?i:doctype)"
+_REFERENCE = r"&(#[0-9]+|#[xX][0-9a-fA-F]+|[A-Za-z][A-Za-z0-9]*);"
+_SIGNS = re.compile(f"{_TAG}|{_OTHER}|{_REFERENCE}|[<&]")
+_CLOSED = re.compile(rf"</({_NAME})")
+
+
+def as_text(texts: pl.Series) -> pl.Series:
+    """Only the few texts that may have markup are parsed, and then tidied."""
+    rows = texts.str.contains(f"{_TAG}|{_OTHER}|{_REFERENCE}").arg_true()
+    if rows.is_empty():
+        return texts
+    parsed = pl.Series([lines(text) for text in texts.gather(rows)])
+    return texts.clone().scatter(rows, pl.select(tidy(pl.lit(parsed))).to_series())
+
+
+def lines(markup: str) -> str:
+    """The text, with a line for each block, and semicolons between the items of a list."""
+    from lxml import etree
+
+    closed = {name.lower() for name in _CLOSED.findall(markup)}
+
+    def escaped(sign: re.Match[str]) -> str:
+        _, name, attributes, reference = sign.groups()
+        if name:
+            meant = attributes or name.lower() in closed or name.lower() in _LEFT_OPEN
+        elif reference:
+            meant = reference.startswith("#") or f"{reference};" in html5
+        else:
+            meant = len(sign[0]) > 1 and (sign[0] != "<!--" or "-->" in markup)
+        return sign[0] if meant else f"&#{ord(sign[0][0])};{sign[0][1:]}"
+
+    parser = etree.HTMLParser(target=_Text(), huge_tree=True)
+    parser.feed(f"<html>{_SIGNS.sub(escaped, markup)} ")
+    return str(parser.close())
+
+
+class _Text:
+    """A target for lxml's parser."""
+
+    def __init__(self) -> None:
+        self.parts: list[str] = []
+        self.open: list[str] = []
+        self.gap = ""  # what goes before the next word
+
+    def start(self, tag: str, attributes: object) -> None:
+        if tag == "li":
+            outermost = [name for name in self.open if name in ("ol", "li")] == ["ol"]
+            stop = ";" * bool(self.parts and self.parts[-1].rstrip()[-1] not in ".,;:!?。；")
+            self.gap = stop + "\n" + ITEM * (outermost or ITEM in self.gap)
+        elif tag in _BLOCKS and "\n" not in self.gap:
+            self.gap = "\n"
+        self.open.append(tag)
+
+    def end(self, tag: str) -> None:
+        del self.open[-1:]
+        if tag in _BLOCKS and "\n" not in self.gap:
+            self.gap = "\n"
+
+    def data(self, text: str) -> None:
+        if not _UNSEEN.isdisjoint(self.open):
+            return
+        if not text.strip():
+            self.gap = self.gap or text
+            return
+        if "sup" in self.open and text.lstrip("+-").isdigit():  # 10³ is not 103
+            text = text.translate(_RAISED)
+        if self.gap.startswith(";"):
+            self.parts[-1] = self.parts[-1].rstrip()
+        self.parts.append(self.gap + text)
+        self.gap = ""
+
+    def close(self) -> str:
+        return "".join(self.parts)

@@ -1,0 +1,130 @@
+"""PyGlossary's tabfile and JSON, and any other JSON object from words to their definitions."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from shlex import quote
+
+import polars as pl
+
+from glosslink.data.ids import FILED
+from glosslink.data.lexicon import Problem
+from glosslink.errors import GlosslinkError
+from glosslink.formats.dictionaries import tables
+from glosslink.formats.dictionaries.records import Records, Wishes
+from glosslink.formats.source import Source, Unsupported
+from glosslink.formats.syntax import delimited, json, xml
+from glosslink.formats.syntax.tables import BATCH
+
+FORMATS = ("tabfile", "json-map")
+_METADATA = re.compile(r"(?:[^\t\n]*\n){0,30}##\w+\t")
+_ESCAPES = {"\\\\": "\\", "\\n": "\n", "\\t": "\t", "\\|": "|"}
+_SCHEMA = dict.fromkeys(("place", "term", "article"), pl.String)
+# Formats that PyGlossary converts: the suffix of the file that it opens, and how a file starts.
+_CONVERTED = {
+    "StarDict": (".ifo", r"StarDict's \w+ ifo file"),
+    "dictd": (".index", r"(?:[^\t\n]*(?:\t[A-Za-z0-9+/]{1,6}){2}\n)*00-?database"),
+    "DSL": (".dsl", r'\s*#(?:NAME|INDEX_LANGUAGE|CONTENTS_LANGUAGE)\s+"'),
+    "XDXF": (".xdxf", r"(?s)(?=\s*<).{0,2000}<xdxf[\s>]"),
+}
+_COMPANION = re.compile(r"\.(?:ifo|idx|syn|index|dict)(?:\.[dg]z)?$")
+
+
+def recognise(source: Source, wishes: Wishes) -> str | None:
+    _refuse_unconverted(source)
+    if wishes.columns and tables.is_named(source, wishes):
+        return None
+    if (pairs := json.flat(source)) is not None:
+        return "json-map" if _is_map(pairs) else None
+    if xml.root(source) or json.recognise(source) or tables.is_named(source, wishes):
+        return None
+    if _METADATA.match(source.head):
+        return "tabfile"
+    # Without metadata, it differs from a bare table only by its alternates and escapes.
+    rows = [line.split("\t") for line in source.head.split("\n")[:-1] or [source.head] if line]
+    if {len(row) for row in rows} - {1} != {2} or 2 * sum(map(len, rows)) < 3 * len(rows):
+        return None
+    return "tabfile" if any("|" in row[0] or "\\n" in row[1] for row in rows if row[1:]) else None
+
+
+def read(source: Source, format: str, wishes: Wishes) -> Records:
+    def records(rows: pl.DataFrame) -> pl.DataFrame:
+        term, article = pl.col("term"), pl.col("article")
+        if format == "tabfile":
+            article = article.str.replace_many(_ESCAPES)
+        else:  # its writer numbers a repeated key
+            term = term.str.replace(r" \(\d+\)$", "")
+        terms = term.str.extract_all(r"(?:\\.?|[^\\|])+")
+        terms = terms.list.eval(pl.element().str.replace_many(_ESCAPES))
+        found = rows.select(
+            "place",
+            pl.col("term").alias(FILED["headword"]),
+            pl.col("article").alias(FILED["definition"]),
+            pl.lit("").alias(FILED["language"]),
+            headword=terms.list.first(),
+            variants=terms.list.slice(1),
+            definition=article,
+        )
+        return pl.concat([found.filter(aside), wishes.sifted(found.filter(~aside))])
+
+    term, article = pl.col(FILED["headword"]), pl.col(FILED["definition"])
+    metadata = term.str.contains(r"^##\w")
+    aside = metadata | article.is_null()
+    if format == "tabfile":
+        table = delimited.read_rows(source, "\t", pick=lambda rows: records(_lines(rows)))
+    else:
+        table = pl.concat(map(records, _members(source)))
+    language = table.filter(term == "##sourceLang").select(article.first()).item()
+    skipped = table.filter(~metadata, article.is_null())["place"]
+    problems = [Problem(place, "no entry", "skipped, as it has no tab") for place in skipped]
+    senses = table.filter(~aside).with_columns(language=pl.lit(language, pl.String))
+    return Records(senses, problems=problems)
+
+
+def _lines(rows: pl.DataFrame) -> pl.DataFrame:
+    cells = pl.col("cells")
+    article = pl.when(cells.list.len() > 1).then(cells.list.slice(1).list.join(" "))
+    return rows.select(place=pl.format("line {}", "line"), term=cells.list.first(), article=article)
+
+
+def _members(source: Source) -> Iterator[pl.DataFrame]:
+    def rows() -> Iterator[tuple[str, str, str]]:
+        for _, path, value in json.records(source, "*"):
+            if not path or not (path[0] or value):
+                continue
+            for article in json.many(value) or [""]:
+                if isinstance(article, dict | list):
+                    raise GlosslinkError(f"{source.name}, key '{path[0]}': expected a definition")
+                yield f"key '{path[0]}'", str(path[0]), json.text(article)
+
+    yield pl.DataFrame(schema=_SCHEMA)
+    found = rows()
+    while batch := list(islice(found, BATCH)):
+        yield pl.DataFrame(batch, _SCHEMA, orient="row")
+
+
+def _is_map(pairs: dict[str, str]) -> bool:
+    """Any word can be a key, so a lone record is told by a headword that is no definition."""
+    keys = list(pairs)
+    if not any(pairs.values()) or {"@context", "@id", "@graph"} & {*keys}:
+        return False
+    columns = tables.COLUMNS.find(keys)
+    if "headword" not in columns or keys[0].startswith("##") or len(keys) > 10 * len(columns):
+        return True
+    return len(columns) < len(keys) and len(pairs[keys[columns["headword"]]].split()) > 2
+
+
+def _refuse_unconverted(source: Source) -> None:
+    stem, companion = _COMPANION.subn("", source.name)
+    for name, (suffix, start) in _CONVERTED.items():
+        beside = companion and suffix in (".ifo", ".index") and Path(stem + suffix).is_file()
+        if beside or re.match(start, source.head):
+            file = stem + suffix if companion else source.name
+            file = file.removesuffix(".dz") if source.member is None else file.rpartition("#")[2]
+            first = "unpack it, and " * (source.member is not None or source.name.endswith("l.dz"))
+            command = f"pyglossary {quote(file)} {quote(Path(file).stem + '.txt')}"
+            raise Unsupported(
+                f"{source.name}: {name} is not read directly; {first}convert it with PyGlossary: "
+                f"{command} --write-format=Tabfile"
+            )
