@@ -1,7 +1,9 @@
 """Recognising a dictionary's format from its content."""
 
+import re
 from collections.abc import Callable
 
+from glosslink.errors import GlosslinkError
 from glosslink.formats.dictionaries import (
     cldf,
     dmlex,
@@ -9,13 +11,18 @@ from glosslink.formats.dictionaries import (
     kaikki,
     lift,
     nvh,
+    obo,
+    oewn,
+    omw,
     tables,
+    tbx,
     tei,
+    toolbox,
     wikidata,
     wordnet,
 )
 from glosslink.formats.dictionaries.entries import Collector
-from glosslink.formats.dictionaries.records import Wishes
+from glosslink.formats.dictionaries.records import Records, Wishes
 from glosslink.formats.source import Source
 from glosslink.formats.syntax import json, rdf, xml
 
@@ -30,8 +37,24 @@ NESTED: dict[str, Callable[[Source, Collector], None]] = {
     "wikidata": wikidata.read,
     "nvh": nvh.read,
     "elexis-json": elexis.read,
+    "toolbox": toolbox.read,
 }
+# These have a sense's headword apart from the sense, or choose it among languages.
+WHOLE: dict[str, Callable[[Source, Wishes], Records]] = {
+    "obo": obo.read,
+    "tbx": tbx.read,
+    "omw-tab": omw.read,
+}
+_BY_LINE = {
+    "obo": obo.recognise,
+    "toolbox": toolbox.recognise,
+    "omw-tab": omw.recognise,
+    "nvh": nvh.recognise,
+}
+# OWL/XML, functional syntax and Manchester syntax
+_OWL = re.compile(r"(?:\s|#[^\n]*)*+(?:Prefix\s*\(|Prefix: *\S*: *<|Ontology\s*[(:]\s*<)")
 _ROOTS = {"LexicalResource": "wn-lmf", "lift": "lift", "lexicographicResource": "dmlex-xml"}
+_ROOTS |= dict.fromkeys(tbx.ROOTS, "tbx")
 # JSON is in a format if it has a key from each of the sets.
 _KEYS = {
     "wikidata": [
@@ -56,8 +79,23 @@ def recognise(source: Source, wishes: Wishes) -> str | None:
     for format, signs in _KEYS.items():
         if all(keys & sign for sign in signs):
             return format
-    if nvh.recognise(source):
-        return "nvh"
+    if not root and not keys:
+        for format, fits in _BY_LINE.items():
+            if fits(source):
+                return format
+    _refuse_by_name(source, root)
     return (
         rdf.recognise(source) or (cldf.half(source) and "cldf") or tables.recognise(source, wishes)
     )
+
+
+def _refuse_by_name(source: Source, root: str | None) -> None:
+    if _OWL.match(source.head) or (root == "Ontology" and "rdf:about=" not in source.head):
+        raise GlosslinkError(
+            f"{source.name}: OWL is read in RDF only; save it as RDF/XML or Turtle, as Protégé can"
+        )
+    if not root and oewn.recognise(source):
+        raise GlosslinkError(
+            f"{source.name}: a part of a wordnet in YAML; give the folder, with its entries-*.yaml "
+            "and its files of synsets"
+        )

@@ -8,6 +8,9 @@ from glosslink.formats.source import Source
 from glosslink.formats.syntax import json, xml
 from glosslink.formats.syntax.xml import Element
 
+TRANSLATIONS = ("headwordExplanation", "headwordTranslation")
+SUPER, SUB = ("super", "supersense"), ("sub", "subsense")  # roles in a relation
+
 
 def read_xml(source: Source, out: Collector) -> None:
     def texts(elements: Sequence[Element]) -> str:
@@ -55,6 +58,7 @@ def read_json(source: Source, out: Collector) -> None:
             indicator=json.text(node.get("indicator")),
         )
 
+    resource = 0  # a file may hold several, and each may state its language last
     for out.place, path, node in json.records(source, "entries.*", "relations.*"):
         if path and path[0] == "relations":
             members = json.many(node.get("members"))
@@ -68,18 +72,20 @@ def read_json(source: Source, out: Collector) -> None:
                 json.text(node.get("id")),
                 json.text(node.get("partsOfSpeech", node.get("pos")), "tag"),
                 labels=json.text(node.get("labels"), "tag"),
+                lexicon=str(resource),
             )
             out.add(entry)
         else:
-            out.lexicons[""] = "", json.text(node.get("langCode"))
+            out.lexicons[str(resource)] = "", json.text(node.get("langCode"))
+            resource += 1
 
 
 def _relate(kind: str, members: Sequence[tuple[str, str]], out: Collector) -> None:
     """The first member is related to each of the others. Members are (role, id)."""
     roles = dict(members)
-    parent = roles.get("super") or roles.get("supersense")
+    parent = next(filter(None, map(roles.get, SUPER)), "")
     for role, ref in members:
-        if parent and role in ("sub", "subsense"):
+        if parent and role in SUB:
             out.parents.add(ref, parent)
     for role, ref in members[1:]:
         out.relations.add(members[0][1], role if role and role != members[0][0] else kind, ref)

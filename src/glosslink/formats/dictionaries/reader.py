@@ -1,14 +1,24 @@
 """The dictionary that a path means: a file, a part of one, or a folder of pieces."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 
 from glosslink.base.parallel import each
 from glosslink.data.lexicon import Lexicon
 from glosslink.errors import GlosslinkError
 from glosslink.formats import archives
-from glosslink.formats.dictionaries import NESTED, cldf, ontolex, recognise, tables, wndb
+from glosslink.formats.dictionaries import (
+    NESTED,
+    WHOLE,
+    cldf,
+    linked_data,
+    oewn,
+    recognise,
+    tables,
+    wndb,
+)
 from glosslink.formats.dictionaries.entries import Collector
 from glosslink.formats.dictionaries.records import Records, Wishes
 from glosslink.formats.source import PathLike, Source
@@ -26,9 +36,12 @@ class Reader:
             files, self.part = {"": files[self.part]}, None
         tabular = [file for name, file in files.items() if name.lower().endswith(".csv")]
         self.halves = {half: file for file in tabular if (half := cldf.half(file))}
+        self.yaml = oewn.among(files)
         self.sources = list(files.values())
         if wndb.FILES[0] in files and Path(self.name).is_dir():
             self.sources, self.format = [files[wndb.FILES[0]]], "wndb"
+        elif self.yaml:
+            self.sources, self.format = [*self.yaml.values()][:1], "oewn-yaml"
         elif len(self.halves) == 2:
             self.sources, self.format = [self.halves["senses"]], "cldf"
         elif format := _of_partitions(files, wishes):
@@ -40,7 +53,7 @@ class Reader:
     @property
     def sifts(self) -> bool:
         """Whether it heeds a sieve. These formats have a sense's headword apart from the sense."""
-        return self.format not in (*rdf.FORMATS, "cldf", "wndb")
+        return self.format not in (*rdf.FORMATS, *WHOLE, "cldf", "wndb", "oewn-yaml")
 
     def size(self) -> int:
         return sum(source.size() for source in self.sources)
@@ -62,23 +75,28 @@ class Reader:
     def records(self, source: Source, wishes: Wishes) -> Records:
         try:
             if self.format == "wndb":
-                return wndb.read(self.name)
+                return wndb.read(self.name, wishes.columns.get("id", ()))
             if self.format == "cldf":
                 return cldf.read(**self.halves or {str(cldf.half(source)): source})
             if self.format in rdf.FORMATS:
-                return ontolex.read(source, self.format, wishes.keep)
+                return linked_data.read(source, self.format, wishes)
+            if self.format in WHOLE:
+                return WHOLE[self.format](source, wishes)
+            if self.yaml:
+                return self._nested(self.name, partial(oewn.read, self.yaml), wishes)
             if self.format in NESTED:
-                return self._nested(source, Collector(wishes))
+                return self._nested(source.name, partial(NESTED[self.format], source), wishes)
             return tables.read(source, self.format, wishes)
         except UnicodeEncodeError as error:
             raise GlosslinkError(f"{source.name}: damaged text: {error.reason}") from error
 
-    def _nested(self, source: Source, out: Collector) -> Records:
+    def _nested(self, name: str, read: Callable[[Collector], None], wishes: Wishes) -> Records:
+        out = Collector(wishes)
         try:
-            NESTED[self.format](source, out)
+            read(out)
         except (AttributeError, TypeError, LookupError, RecursionError) as error:
             # JSON can hold any value anywhere.
-            place = f"{source.name}, {out.place}"
+            place = f"{name}, {out.place}"
             raise GlosslinkError(f"{place}: not shaped as {self.format} is") from error
         return out.records()
 
@@ -88,8 +106,9 @@ def _format(source: Source, wishes: Wishes) -> str:
         raise GlosslinkError(f"{source.name}: the file is empty")
     if not (format := recognise(source, wishes)):
         raise GlosslinkError(
-            f"{source.name}: unknown format: expected OntoLex, TEI, WN-LMF, DMLex, LIFT, NVH, the "
-            "JSON of Kaikki, Wikidata or ELEXIS, or a table whose header names a headword and a "
+            f"{source.name}: unknown format: expected OntoLex, TEI, WN-LMF, DMLex, LIFT, NVH, "
+            "SKOS, OWL, OBO, TBX, Toolbox, a wordnet's .tab, the JSON of Kaikki, Wikidata or "
+            "ELEXIS, or a table whose header names a headword and a "
             f"definition{tables.COLUMNS.hint}"
         )
     return format

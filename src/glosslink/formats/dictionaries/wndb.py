@@ -1,5 +1,6 @@
 """Princeton WordNet's own database files, as Debian's wordnet-base installs them."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 import polars as pl
@@ -8,6 +9,7 @@ from glosslink.errors import GlosslinkError
 from glosslink.formats.dictionaries.records import Records
 from glosslink.formats.files import read_text
 from glosslink.formats.source import PathLike
+from glosslink.formats.syntax.columns import plain
 
 FILES = ("data.noun", "data.verb", "data.adj", "data.adv")
 POINTERS = {  # with their names in WN-LMF
@@ -39,15 +41,17 @@ POINTERS = {  # with their names in WN-LMF
     "\\": "pertainym",
 }
 LABELLING = ("domain_topic", "domain_region", "exemplifies")
-_SYNSET = r"""(?x) ^(?<offset>\d{8}) \s\d\d\s (?<pos>[nvasr]) \s[0-9a-f]{2}\s
+TYPES = {"n": "1", "v": "2", "a": "3", "r": "4", "s": "5"}  # in a sense key
+_SYNSET = r"""(?x) ^(?<offset>\d{8}) \s(?<file>\d\d)\s (?<pos>[nvasr]) \s[0-9a-f]{2}\s
     (?<words>(?:\S+\s[0-9a-f]\s)+?) \d{3}\s (?<pointers>(?:\S+\s\d{8}\s\w\s[0-9a-f]{4}\s)*)
     [\d\s+a-f]* \| (?<gloss>.*)"""
 _EXAMPLES = r'[;:,]\s*".*'
 
 
-def read(folder: PathLike) -> Records:
+def read(folder: PathLike, ids: Collection[str] = ()) -> Records:
     """A synset's id is its offset and part of speech, such as `09213565-n`. A sense's id adds its
-    place in the synset. Its labels are the synset's topics, regions and usages."""
+    place in the synset, and its alias is its sense key, unless `ids` asks for the keys as ids. Its
+    labels are the synset's topics, regions and usages."""
     synsets = pl.concat(_synsets(Path(folder, name)) for name in FILES)
     senses, relations = _senses(synsets), _relations(synsets)
     labels = (
@@ -57,6 +61,9 @@ def read(folder: PathLike) -> Records:
         .agg(labels=pl.col("headword").unique().sort().str.join("; "))
     )
     senses = senses.join(labels, "concept", "left", maintain_order="left")
+    senses = senses.with_columns(ref="id", alias=_keys(senses))
+    if "sensekey" in map(plain, ids):
+        senses = senses.with_columns(id=pl.coalesce("alias", "id"), alias="id")
     return Records(senses, relations=relations)
 
 
@@ -79,6 +86,7 @@ def _synsets(path: Path) -> pl.DataFrame:
     return synsets.with_columns(
         place=pl.format(f"{path.name}, line {{}}", "line"),
         pos=pos,
+        type=pl.col("pos").replace(TYPES),
         concept=pl.format("{}-{}", "offset", pos),
     )
 
@@ -98,6 +106,24 @@ def _senses(synsets: pl.DataFrame) -> pl.DataFrame:
             headword=word.str.replace(r"(\((a|p|ip)\))? \w $", "").str.replace_all("_", " "),
         )
     )
+
+
+def _keys(senses: pl.DataFrame) -> pl.Series:
+    """Such as `bank%1:17:01::`. A satellite's ends with the first word of its head synset. Words
+    that differ only in case may share a key, which then names the first."""
+    words = senses.with_columns(
+        lemma=pl.col("headword").str.to_lowercase().str.replace_all(" ", "_"),
+        number=pl.col("words").str.slice(-2, 1).str.to_integer(base=16).cast(str).str.zfill(2),
+        head=pl.when(type="5").then(pl.col("pointers").str.extract(r"& (\d{8})") + "-a"),
+    )
+    heads = words.unique("concept", keep="first").select(
+        head="concept", ending=pl.format("{}:{}", "lemma", "number")
+    )
+    key = pl.format(
+        "{}%{}:{}:{}:{}", "lemma", "type", "file", "number", pl.col("ending").fill_null(":")
+    )
+    words = words.join(heads, "head", "left", maintain_order="left")
+    return words.select(pl.when(key.is_first_distinct()).then(key)).to_series()
 
 
 def _relations(synsets: pl.DataFrame) -> pl.DataFrame:

@@ -16,7 +16,10 @@ _LOCAL = {
     "type": "@type",
     **{
         term: {"@type": "@id"}
-        for term in ("sense", "canonicalForm", "reference", "isLexicalizedSenseOf", "isSenseOf")
+        for term in (
+            *("sense", "canonicalForm", "reference", "isLexicalizedSenseOf", "isSenseOf"),
+            *("denotes", "evokes", "isReferenceOf", "broader", "narrower", "related", "subClassOf"),
+        )
     },
 }
 

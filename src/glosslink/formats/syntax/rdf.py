@@ -113,13 +113,15 @@ def _skip_declaration(source: Source, stream: IO[str]) -> None:
 def _check_xml(source: Source) -> None:
     """Oxigraph takes XML that ends early for whole, and expands entities without a limit."""
 
-    def entity(_name: str, _parameter: bool, value: str | None, *_source: str | None) -> None:
-        if value is None or len(value) > MAX_ENTITY or re.search(r"&(?!amp;)", value):
+    def entity(name: str, _parameter: bool, value: str | None, *_source: str | None) -> None:
+        inner = [sizes.get(other, MAX_ENTITY) for other in re.findall(r"&([^;]*)", value or "")]
+        sizes[name] = len(value or "") + sum(inner)
+        if value is None or sizes[name] > MAX_ENTITY:
             place = f"{source.name}, line {parser.CurrentLineNumber}"
             raise GlosslinkError(f"{place}: an entity may only stand for a short text")
 
     xml.check_declaration(source)
-    parser = expat.ParserCreate()
+    parser, sizes = expat.ParserCreate(), {"amp": 0}  # an entity may be made of earlier ones
     parser.EntityDeclHandler = entity
     try:
         with source.text() as stream:

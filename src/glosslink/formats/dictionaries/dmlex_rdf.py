@@ -1,0 +1,85 @@
+"""DMLex's own RDF, which shares some local names with OntoLex but not its shape."""
+
+import polars as pl
+
+from glosslink.formats.dictionaries.dmlex import SUB, SUPER, TRANSLATIONS
+from glosslink.formats.dictionaries.records import Records
+from glosslink.formats.syntax.graph import Graph, either, ref, then
+from glosslink.formats.syntax.rdf import iri
+
+PREDICATES = {
+    *("entry", "langCode", "headword", "partOfSpeech", "sense", "definition", "example", "label"),
+    *("indicator", "text", "tag", "listingOrder", "type", "member", "ref", "role", *TRANSLATIONS),
+}
+
+
+def records(graph: Graph) -> Records:
+    order = graph.step("listingOrder").select(
+        "node", order=pl.col("value").str.to_integer(strict=False)
+    )
+
+    def texts(*predicates: str) -> pl.DataFrame:
+        """Literals, or those of nodes such as a definition or a label, in their listing order."""
+        held = graph.step(*predicates).join(order, left_on="value", right_on="node", how="left")
+        inner = graph.step("text", "tag").select(value="node", text="value")
+        literal = pl.when(pl.col("language").is_not_null()).then("value")
+        return (
+            held.join(inner, on="value", how="left")
+            .select("node", "order", value=pl.coalesce("text", literal))
+            .drop_nulls("value")
+            .sort("order", "value")
+            .group_by("node")
+            .agg(pl.col("value").unique(maintain_order=True).str.join("; "))
+        )
+
+    languages = then(graph.step(inverse="entry"), texts("langCode")).unique("node")
+    entries = texts("headword").select(entry="node", headword="value")
+    senses = graph.step("sense").select(entry="node", node="value").join(entries, on="entry")
+    members = _members(graph, order)
+    roles = members.filter(pl.col("role").is_in(SUB)).join(
+        members.filter(pl.col("role").is_in(SUPER)), on="node"
+    )
+    parents = roles.group_by(node="member").agg(value=ref(pl.col("member_right")).min())
+    translated = pl.concat([texts("indicator"), texts(*TRANSLATIONS)]).group_by("node")
+    translated = translated.agg(pl.col("value").str.join("; "))
+    translated = translated.join(graph.step(*TRANSLATIONS), on="node", how="semi")
+    for column, holder, values in (
+        ("pos", "entry", texts("partOfSpeech")),
+        ("language", "entry", either(texts("langCode"), languages)),
+        ("definition", "node", either(texts("definition"), translated)),
+        ("indicator", "node", texts("indicator")),
+        ("example", "node", texts("example")),
+        ("labels", "node", texts("label")),
+        ("parent", "node", parents),
+    ):
+        senses = senses.join(values.rename({"node": holder, "value": column}), holder, "left")
+    node, entry = pl.col("node"), pl.col("entry")
+    place = pl.coalesce(iri(node), iri(entry), "headword")
+    senses = senses.with_columns(iri(entry), id=iri(node), ref=ref(node), place=place)
+    return Records(senses.sort("place"), len(entries), relations=_relations(graph, members))
+
+
+def _members(graph: Graph, order: pl.DataFrame) -> pl.DataFrame:
+    """Each relation `node`'s `member`s with their `role`s, in their listing order."""
+    members = graph.step("member").select("node", holder="value")
+    for name in ("ref", "role"):
+        values = graph.step(name).select(pl.col("value").alias(name), holder="node")
+        members = members.join(values, on="holder", how="left")
+    members = members.join(order, left_on="holder", right_on="node", how="left")
+    return members.sort("order", "ref").select("node", "role", member=pl.coalesce("ref", "holder"))
+
+
+def _relations(graph: Graph, members: pl.DataFrame) -> pl.DataFrame:
+    """The first member is related to each of the others."""
+    role, member = pl.col("role"), pl.col("member")
+    kinds = graph.texts("type").select("node", kind="value")
+    return (
+        members.join(kinds, on="node", how="left", maintain_order="left")
+        .select(
+            source=ref(member.first().over("node")),
+            relation=pl.when(role != role.first().over("node")).then(role).otherwise("kind"),
+            target=ref(member),
+        )
+        .filter(pl.col("source") != pl.col("target"))
+        .sort(pl.all())
+    )

@@ -1,0 +1,99 @@
+"""The OBO flat file format, 1.0 to 1.4."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from glosslink.data.normalising import language_code
+from glosslink.errors import GlosslinkError
+from glosslink.formats.dictionaries import terminology
+from glosslink.formats.dictionaries.entries import Rows
+from glosslink.formats.dictionaries.records import Records, Wishes
+from glosslink.formats.source import Source
+from glosslink.formats.syntax.lines import lines
+
+SCOPES = {
+    "EXACT": "synonym",
+    "BROAD": "broad_synonym",
+    "NARROW": "narrow_synonym",
+    "RELATED": "related_synonym",
+}
+TAGS = {"name": "label", "is_a": "hypernym", "namespace": "domain"}
+RELATIONS = {"part_of": "holo_part", "BFO:0000050": "holo_part", "has_part": "mero_part"}
+_SIGN = re.compile(r"\A\s*format-version:|^[ \t]*\[Term\]\s*\n(?:.*\n){0,9}?[ \t]*id:", re.M)
+_CLAUSE = re.compile(r"([^\s:]+)\s*:\s*(.*)")
+_QUOTED = re.compile(r'"((?:[^"\\]|\\.)*+)"([^\[{!]*)')
+_TRAILER = re.compile(r"\s(?:!|\{[\w:/#.-]+=).*")  # a comment, or qualifiers
+_ESCAPES = {"n": " ", "t": " ", "W": " "}
+
+
+def recognise(source: Source) -> bool:
+    return bool(_SIGN.search(source.head))
+
+
+def read(source: Source, wishes: Wishes) -> Records:
+    concepts, facts = Rows(*terminology.CONCEPT), Rows(*terminology.FACT)
+    for start, clauses in _terms(source):
+        own = next((_plain(value) for _, tag, value in clauses if tag == "id"), "")
+        if not own:
+            raise GlosslinkError(f"{source.name}, line {start}: a term without an id")
+        concepts.add(own, own, f"line {start}")
+        for number, tag, value in clauses:
+            if fact := _fact(tag, value, f"{source.name}, line {number}"):
+                facts.add(own, *fact)
+    # Stanzas with one id are about one term.
+    terms = concepts.table().unique("node", keep="first", maintain_order=True)
+    return terminology.records(terms, facts.table(), wishes)
+
+
+def _terms(source: Source) -> Iterator[tuple[int, list[tuple[int, str, str]]]]:
+    """Each [Term] stanza's line, and the line, tag and value of its clauses."""
+    start, clauses = 0, list[tuple[int, str, str]]()
+    for number, line in lines(source):
+        if line.startswith("[") and "]" in line:
+            if start:
+                yield start, clauses
+            start, clauses = number if line.startswith("[Term]") else 0, []
+        elif start and not line.startswith("!"):
+            if not (clause := _CLAUSE.match(line)):
+                raise GlosslinkError(f"{source.name}, line {number}: expected 'tag: value'")
+            clauses.append((number, clause[1], clause[2]))
+    if start:
+        yield start, clauses
+
+
+def _fact(tag: str, value: str, place: str) -> tuple[str, str, str] | None:
+    if tag in TAGS:
+        return TAGS[tag], _plain(value), ""
+    if tag == "is_obsolete" and _plain(value).lower() == "true":
+        return "deprecated", "true", ""
+    if tag == "relationship" and len(words := _plain(value).split()) > 1:
+        return RELATIONS.get(words[0], words[0]), words[1], ""
+    if tag != "def" and not tag.endswith("synonym"):
+        return None
+    if not (quoted := _QUOTED.match(value)):
+        raise GlosslinkError(f"{place}: expected a text between quotes: damaged or cut off")
+    if tag == "def":
+        return "definition", _unescaped(quoted[1]), ""
+    # Old files have the scope in the tag. After it may come a type, such as `Spanish`.
+    words = [tag.partition("_")[0].upper(), *quoted[2].split()]
+    field = next((SCOPES[word] for word in words if word in SCOPES), SCOPES["RELATED"])
+    return field, _unescaped(quoted[1]), _language(words[-1])
+
+
+@cache
+def _language(kind: str) -> str:
+    """The language whose English name this type of synonym is, if any."""
+    if kind in SCOPES or not (code := language_code(kind)):
+        return ""
+    from langcodes import Language
+
+    return code if Language.get(code).display_name().lower() == kind.lower() else ""
+
+
+def _plain(value: str) -> str:
+    return _unescaped(_TRAILER.sub("", value)).strip()
+
+
+def _unescaped(text: str) -> str:
+    return re.sub(r"\\(.)", lambda sign: _ESCAPES.get(sign[1], sign[1]), text)

@@ -1,0 +1,87 @@
+"""TermBase eXchange: 2008 and version 3, with data categories as attributes or as elements."""
+
+import re
+from collections.abc import Iterator
+
+from glosslink.data.lexicon import Problem
+from glosslink.data.normalising import language_code
+from glosslink.formats.dictionaries import terminology
+from glosslink.formats.dictionaries.entries import Rows
+from glosslink.formats.dictionaries.records import Records, Wishes
+from glosslink.formats.source import Source
+from glosslink.formats.syntax import xml
+from glosslink.formats.syntax.xml import XML, Element
+
+ROOTS = ("martif", "tbx")
+SECTIONS = ("langSet", "langSec")
+TERMS = ("tig", "ntig", "termSec")
+TEXTS = {
+    **{"definition": "definition", "explanation": "note", "context": "example"},
+    **{"example": "example", "subjectField": "domain", "partOfSpeech": "pos"},
+}
+LINKS = {
+    **dict.fromkeys(("broaderConceptGeneric", "superordinateConceptGeneric"), "hypernym"),
+    **dict.fromkeys(("broaderConceptPartitive", "superordinateConceptPartitive"), "holo_part"),
+    **{"relatedConceptBroader": "hypernym", "relatedConceptNarrower": "hyponym"},
+    **{"subordinateConceptGeneric": "hyponym", "subordinateConceptPartitive": "mero_part"},
+    **{"relatedConcept": "also", "associatedConcept": "also", "antonymConcept": "antonym"},
+}
+STATUSES = ("administrativeStatus", "normativeAuthorization", "usageStatus", "status")
+# Termbases put these codes of countries where the language belongs.
+COUNTRIES = {"dk": "da", "cz": "cs", "gr": "el", "jp": "ja", "cn": "zh", "ua": "uk"}
+_RETIRED = re.compile(r"deprecated|superseded|obsolete|forbidden|not\s*recommended", re.I)
+
+
+def read(source: Source, wishes: Wishes) -> Records:
+    concepts, facts = Rows(*terminology.CONCEPT), Rows(*terminology.FACT)
+    usual, problems = "", list[Problem]()
+    for number, entry in enumerate(xml.elements(source, "termEntry", "conceptEntry")):
+        node, usual = f"_:{number}", _language(entry.getroottree().getroot(), "")
+        concepts.add(node, entry.get("id", ""), xml.place(entry))
+        for fact in _concept(entry, usual, problems):
+            facts.add(node, *fact)
+    return terminology.records(concepts.table(), facts.table(), wishes, usual, problems)
+
+
+def _concept(entry: Element, usual: str, problems: list[Problem]) -> Iterator[tuple[str, str, str]]:
+    terms: dict[str, list[tuple[bool, str]]] = {}
+    yield from _facts(list(_categories(entry)), usual)
+    for section in entry.iterchildren(*(f"{{*}}{name}" for name in SECTIONS)):
+        language = _language(section, usual)
+        yield from _facts(list(_categories(section)), language)
+        for group in section.iterchildren(*(f"{{*}}{name}" for name in TERMS)):
+            notes = list(_categories(group))
+            text = next((xml.text(note).strip() for kind, note in notes if kind == "term"), "")
+            status = " ".join(xml.text(note) for kind, note in notes if kind in STATUSES)
+            if _RETIRED.search(status):
+                problems.append(Problem(xml.place(group), "deprecated term", f"'{text}' skipped"))
+                notes = [note for note in notes if note[0] == "definition"]
+            elif text:
+                terms.setdefault(language, []).append(("preferred" not in status.lower(), text))
+            yield from _facts(notes, language)
+    for language, names in terms.items():
+        # Where no term is marked as preferred, the first is the headword.
+        for rank, (_, text) in enumerate(sorted(names, key=lambda name: name[0])):
+            yield "synonym" if rank else "label", text, language
+
+
+def _categories(level: Element) -> Iterator[tuple[str, Element]]:
+    """What is said at this level, also inside groups, each with its data category."""
+    for child in level:
+        if (name := xml.name(child)) in ("termGrp", "descripGrp", "termNoteGrp", "adminGrp"):
+            yield from _categories(child)
+        else:
+            yield name if name == "term" else child.get("type", name), child
+
+
+def _facts(notes: list[tuple[str, Element]], language: str) -> Iterator[tuple[str, str, str]]:
+    for kind, note in notes:
+        if kind in TEXTS:
+            yield TEXTS[kind], xml.text(note), _language(note, language)
+        elif kind in LINKS:
+            yield LINKS[kind], note.get("target") or xml.text(note), ""
+
+
+def _language(element: Element, inherited: str) -> str:
+    tag = element.get(f"{XML}lang") or element.get("lang") or inherited
+    return COUNTRIES.get(tag.lower()) or language_code(tag) or tag

@@ -1,0 +1,95 @@
+"""The concepts of SKOS and SKOS-XL, and the classes of OWL in RDF."""
+
+import polars as pl
+
+from glosslink.formats.dictionaries import terminology
+from glosslink.formats.dictionaries.records import Records, Wishes
+from glosslink.formats.syntax.graph import Graph, either, ref
+from glosslink.formats.syntax.rdf import iri, local_name
+
+TEXTS = {
+    "synonym": ("altLabel", "hiddenLabel", "hasExactSynonym", "IAO_0000118"),
+    "definition": ("definition", "IAO_0000115"),
+    "note": ("scopeNote", "IAO_0000600"),
+    "example": ("example", "IAO_0000112"),
+    "broad_synonym": ("hasBroadSynonym",),
+    "narrow_synonym": ("hasNarrowSynonym",),
+    "related_synonym": ("hasRelatedSynonym",),
+}
+LINKS = {  # each relation's properties, and their inverse
+    "hypernym": (("broader", "broaderGeneric", "subClassOf"), "narrower"),
+    "instance_hypernym": (("broaderInstantial",), "narrowerInstantial"),
+    "holo_part": (("broaderPartitive",), "narrowerPartitive"),
+    "also": (("related",), "related"),
+}
+COMMENTS = ("comment", "description")
+PREDICATES = {
+    *("type", "prefLabel", "label", "deprecated", *COMMENTS),
+    *(name for names in TEXTS.values() for name in names),
+    *(name for names, inverse in LINKS.values() for name in (*names, inverse)),
+}
+NO_CONCEPTS = ("ConceptScheme", "Collection", "OrderedCollection", "Ontology")
+_HEADING = r"(?i)^\s*(definition|example|synonym|comment)s?\s*:"
+_NODE, _VALUE = pl.col("node"), pl.col("value")
+
+
+def records(graph: Graph, wishes: Wishes) -> Records | None:
+    labels = either(graph.texts("prefLabel"), graph.texts("label"))
+    nodes = _concepts(graph, labels)
+    if nodes.is_empty():
+        return None
+    if labels.join(nodes, on="node", how="semi").is_empty():  # the names are in the IRIs
+        words = local_name(iri(_NODE)).str.replace_all(r"(\p{Ll})(\p{Lu})", "$1 $2")
+        labels = nodes.with_columns(value=words, language=pl.lit(""))
+    spaced = pl.when(~_VALUE.str.contains(" ")).then(_VALUE.str.replace_all("_", " "))
+    retired = graph.step("deprecated").filter(_VALUE.str.contains("(?i)^(true|1)$"))
+    fields = {
+        "label": labels.with_columns(spaced.fill_null(_VALUE)),
+        "deprecated": pl.concat(
+            [
+                retired,
+                graph.step("type").filter(_VALUE.str.contains(r"\WDeprecated(Class|Concept)>")),
+            ]
+        ),
+        **{field: graph.texts(*names) for field, names in TEXTS.items()},
+        **{field: _links(graph, *names) for field, names in LINKS.items()},
+        **{column: graph.names(name) for column, name in graph.further.items()},
+    }
+    facts = pl.concat(table.with_columns(field=pl.lit(name)) for name, table in fields.items())
+    facts = facts.join(nodes, on="node", how="semi")
+    comments = graph.texts(*COMMENTS).join(nodes, on="node", how="semi")
+    facts = pl.concat([facts, _commented(comments, "definition" in facts["field"])])
+    concepts = nodes.select(ref(_NODE), id=iri(_NODE), place=iri(_NODE).fill_null("a blank node"))
+    return terminology.records(concepts.sort("place"), facts.with_columns(ref(_NODE)), wishes)
+
+
+def _concepts(graph: Graph, labels: pl.DataFrame) -> pl.DataFrame:
+    """A thesaurus may declare a few classes, and an ontology a few concepts: the more are meant."""
+    kinds = graph.step("subClassOf").filter(local_name(_VALUE) == "Concept")
+    concepts = graph.typed("Concept", *kinds.select(local_name(_NODE)).to_series())
+    if concepts.is_empty():  # SKOS asks for no type
+        concepts = graph.step("prefLabel").select("node").unique()
+        concepts = concepts.join(graph.typed("Class", *NO_CONCEPTS), on="node", how="anti")
+    classes = graph.typed("Class", "DeprecatedClass").filter(
+        _NODE.str.starts_with("<"), ~_NODE.str.ends_with("/owl#Thing>")
+    )
+    return max(
+        concepts, classes, key=lambda nodes: (len(nodes.join(labels, "node", "semi")), len(nodes))
+    )
+
+
+def _links(graph: Graph, predicates: tuple[str, ...], inverse: str) -> pl.DataFrame:
+    """A blank node here is a restriction or a union, and no concept."""
+    links = graph.step(*predicates, inverse=inverse).with_columns(iri(_VALUE)).drop_nulls("value")
+    return links.filter(~_VALUE.str.ends_with("/owl#Thing"))
+
+
+def _commented(comments: pl.DataFrame, defined: bool) -> pl.DataFrame:
+    """Comments that say what they are, as "Examples: ..." does. Others are remarks, unless the file
+    has no definitions."""
+    field = _VALUE.str.extract(_HEADING).str.to_lowercase()
+    comments = comments.with_columns(_VALUE.str.replace(_HEADING, ""), field=field)
+    if not defined and "definition" not in comments["field"]:
+        comments = comments.with_columns(pl.col("field").fill_null("definition"))
+    items = pl.when(field="synonym").then(_VALUE.str.split(",")).otherwise(pl.concat_list(_VALUE))
+    return comments.filter(pl.col("field") != "comment").with_columns(value=items).explode("value")
