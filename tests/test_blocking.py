@@ -163,3 +163,20 @@ def test_a_list_of_candidates_limits_the_links_but_not_their_context(save):
 def test_few_shared_headwords_get_a_warning(caplog):
     paired([f"left{n}x" for n in range(20)], [f"right{n}x" for n in range(30)])
     assert "Few headwords are shared: 4.8%" in caplog.text
+
+
+@pytest.mark.parametrize("sizes", [(317, 317), (2001, 1)])
+def test_an_oversized_entry_is_left_out_by_name(sizes, caplog):
+    sides = [
+        pl.DataFrame({"headword": ["oar", *["set"] * size]}).with_columns(
+            id=pl.row_index(), definition=pl.row_index()
+        )
+        for size in sizes
+    ]
+    found = pipeline.prepare(*sides, api.configure().config)
+    assert found.pairs["headword"].to_list() == ["oar"]
+    assert found.oversized.group_by("headword", "side").len().sort("side").rows() == [
+        ("set", "left", sizes[0]),
+        ("set", "right", sizes[1]),
+    ]
+    assert "Left out as too large: 'set'" in caplog.text

@@ -6,6 +6,8 @@ from typing import ClassVar
 import polars as pl
 
 from glosslink.base.stages import Stage
+from glosslink.blocking.forms import without_oversized
+from glosslink.data.candidates import Candidates
 from glosslink.data.lexicon import Lexicon
 
 
@@ -21,4 +23,9 @@ class BlockingStage(Stage):
 
     @abstractmethod
     def pairs(self, left: Lexicon, right: Lexicon) -> pl.DataFrame:
-        """The pairs, as `Candidates` holds them."""
+        """The pairs, as `Candidates` holds them. An entry that is too large to compare has a row
+        for each of its senses instead, in which the other side's id is null."""
+
+    def candidates(self, left: Lexicon, right: Lexicon) -> Candidates:
+        pairs, oversized = without_oversized(self.pairs(left, right))
+        return Candidates(pairs, left, right, oversized=oversized)

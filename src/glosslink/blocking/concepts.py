@@ -27,11 +27,12 @@ def candidates(left: Lexicon, right: Lexicon, blocking: BlockingStage) -> Candid
             "items; link their senses instead"
         )
     left, right = _merged(left), _merged(right)
-    pairs = blocking.pairs(_by_lemma(left), _by_lemma(right))
-    pairs = pairs.with_columns(pl.col(IDS).str.replace("\t.*", ""), pl.lit(True).alias(MARK))
+    found = blocking.candidates(_by_lemma(left), _by_lemma(right))
+    oversized = found.oversized.with_columns(pl.col("id").str.replace("\t.*", ""))
+    pairs = found.pairs.with_columns(pl.col(IDS).str.replace("\t.*", ""), pl.lit(True).alias(MARK))
     once = ["entry", *IDS]  # two spellings of a lemma may be in one entry
     pairs = pairs.sort(*once, "headword").unique(once, keep="first", maintain_order=True)
-    return Candidates(pairs, left, right)
+    return Candidates(pairs, left, right, oversized=oversized)
 
 
 def best_rows(pairs: pl.DataFrame, scores: Scores) -> tuple[pl.DataFrame, Scores]:

@@ -1,6 +1,7 @@
 """A form is all the senses of one dictionary with the same written headword, part of speech and
 language. Blocking matches forms, and every match pairs all their senses."""
 
+import logging
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,12 +10,16 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from glosslink.data import headwords
+from glosslink.data.candidates import IDS, SIDES
 from glosslink.data.lexicon import Lexicon
 from glosslink.data.normalising import PARTS_OF_SPEECH
 from glosslink.errors import GlosslinkError
 
+log = logging.getLogger(__name__)
+
 MAX_PAIRS = 100_000  # in one entry
 MAX_SENSES = 2_000  # on one side of an entry
+LIMITS = f"an entry may have {MAX_PAIRS:,} pairs, and {MAX_SENSES:,} senses on one side"
 ENDS = ["form", "form_right"]
 
 
@@ -61,26 +66,24 @@ def sense_pairs(matches: pl.DataFrame, left: Forms, right: Forms) -> pl.DataFram
     """Matches have the two `ENDS`, and the `spelling` under which they meet. Those under one
     spelling that share a form make an entry. Further columns are passed on."""
     matches = matches.with_columns(entry=_entries(matches, left.table, right.table))
-    sizes = [
-        side.table["senses"].gather(matches[end])
+    own, other = (
+        pl.lit(side.table["senses"].cast(pl.Int64)).gather(end)
         for side, end in zip((left, right), ENDS, strict=True)
-    ]
-    check_sizes(
-        matches.with_columns(
-            pairs=sizes[0].cast(pl.Int64) * sizes[1],
-            senses=pl.max_horizontal(sizes[0].alias("l"), sizes[1]),
-        )
-        .group_by("entry")
-        .agg(pl.col("pairs").sum(), pl.col("senses").max(), headword=pl.col("spelling").first())
     )
+    sized = matches.with_columns(pairs=own * other, senses=pl.max_horizontal(own, other))
+    large = sized.select(_large(pl.col("pairs").sum(), pl.col("senses").max())).to_series()
+    if large.any():
+        halves = (matches.filter(large).with_columns(pl.lit(None).alias(end)) for end in ENDS)
+        halves = (half.cast(matches.schema).unique() for half in halves)
+        matches = pl.concat([matches.filter(~large), *halves])
     columns = ["form", "id", "key", "headword", "pos", "definition"]
     return (
-        matches.join(left.senses.select(columns), on="form")
-        .join(right.senses.select(columns), left_on="form_right", right_on="form")
+        matches.join(left.senses.select(columns), "form", "left")
+        .join(right.senses.select(columns), how="left", left_on="form_right", right_on="form")
         .select(
             "entry",
             pl.min_horizontal("key", "key_right").min().over("entry").alias("key"),
-            "headword",
+            pl.coalesce("headword", "headword_right"),
             pl.when(pl.col("pos") != "").then("pos").otherwise("pos_right"),
             *(column for column in matches.columns if column not in (*ENDS, "spelling", "entry")),
             left_id="id",
@@ -91,23 +94,29 @@ def sense_pairs(matches: pl.DataFrame, left: Forms, right: Forms) -> pl.DataFram
     )
 
 
+def without_oversized(pairs: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The pairs of the other entries, and the senses of those that are too large to compare."""
+    large = pl.any_horizontal(pl.col(IDS).is_null())
+    rows = pairs.filter(large).with_columns(pl.col("headword").min().over("entry"))
+    if len(rows):
+        names = ", ".join(f"'{name}'" for name in rows["headword"].unique().sort())
+        if len(rows) == len(pairs):
+            raise GlosslinkError(f"every shared entry is too large: {names}; {LIMITS}")
+        log.warning("Left out as too large: %s; %s", names, LIMITS)
+        pairs = pairs.filter(~large)
+    sides = (rows.select("headword", side=pl.lit(side), id=f"{side}_id") for side in SIDES)
+    return pairs, pl.concat(sides).drop_nulls().unique().sort(pl.all())
+
+
 def check_pairs(pairs: pl.DataFrame) -> None:
-    """Hold pairs that come ready-made to the same limits."""
-    senses = pl.max_horizontal(pl.col("left_id", "right_id").n_unique())
-    check_sizes(
-        pairs.group_by("entry").agg(pl.col("headword").first(), pairs=pl.len(), senses=senses)
-    )
-
-
-def check_sizes(entries: pl.DataFrame) -> None:
-    """Refuse an entry with too many `pairs` or `senses`, by its `headword`."""
-    large = entries.filter((pl.col("pairs") > MAX_PAIRS) | (pl.col("senses") > MAX_SENSES))
+    """Refuse ready-made pairs with an entry that is too large, as each needs its answer."""
+    large = pairs.filter(_large(pl.len(), pl.max_horizontal(pl.col(IDS).n_unique())))
     if len(large):
-        headword, pairs, senses = large.sort("headword")["headword", "pairs", "senses"].row(0)
-        raise GlosslinkError(
-            f"the entry '{headword}' is too large: {pairs:,} pairs, and {senses:,} senses on one "
-            f"side; the limits are {MAX_PAIRS:,} and {MAX_SENSES:,}"
-        )
+        raise GlosslinkError(f"the entry '{large['headword'][0]}' is too large; {LIMITS}")
+
+
+def _large(pairs: pl.Expr, senses: pl.Expr) -> pl.Expr:
+    return ((pairs > MAX_PAIRS) | (senses > MAX_SENSES)).over("entry")
 
 
 def _entries(matches: pl.DataFrame, *tables: pl.DataFrame) -> pl.Series:

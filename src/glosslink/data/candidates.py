@@ -10,6 +10,7 @@ from glosslink.data.lexicon import Lexicon
 
 IDS = ["left_id", "right_id"]
 SIDES = ("left", "right")
+OVERSIZED = dict.fromkeys(("headword", "side", "id"), pl.String)
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,10 @@ class Candidates:
     pairs: pl.DataFrame
     left: Lexicon
     right: Lexicon
+    # The `headword`, `side` and `id` of each sense in an entry that is too large to compare.
+    oversized: pl.DataFrame = field(
+        default_factory=lambda: pl.DataFrame(schema=OVERSIZED), kw_only=True
+    )
     # Puts runs of pairs where they are to be scored.
     spread: Callable[[list[pl.DataFrame]], Blocks[pl.DataFrame]] = field(
         default=Blocks, kw_only=True
