@@ -66,7 +66,7 @@ def load(data: Data, lang: str | None = None, config: Config | None = None) -> l
 def _from_project(path: Path, config: Config) -> Dataset:
     """Only the pairs that reviewers decided one by one have labels."""
     lexicons = contents.lexicons(path)
-    pairs = config.blocking.pairs(*lexicons)
+    pairs = config.blocking.candidates(*lexicons).pairs
     gold = contents.decisions(path).filter(~pl.col("bulk")).select(*IDS, label="relation")
     pairs = pairs.join(gold, on=IDS, how="left")
     alone = pl.when(_without_counterpart(gold)).then(pl.lit("none"))

@@ -53,7 +53,7 @@ def prepare(
     if level == "concept":
         found = concepts.candidates(*lexicons, config.blocking)
     else:
-        found = Candidates(config.blocking.pairs(*lexicons), *lexicons)
+        found = config.blocking.candidates(*lexicons)
     return found if known is None else earlier.attach(found, known)
 
 
