@@ -3,56 +3,40 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from glosslink.errors import GlosslinkError
-
 if TYPE_CHECKING:
-    from glosslink.api import classify, explain, link
-    from glosslink.data.lexicon import Lexicon
-    from glosslink.formats import read
-    from glosslink.formats.exchange import convert, diff
-    from glosslink.learning.evaluation import evaluate
-    from glosslink.learning.report import write_report
-    from glosslink.learning.training import train
-    from glosslink.models.model import Model
-    from glosslink.pipeline.links import Link, Links
-    from glosslink.project.project import Project
-    from glosslink.servers.review.server import review
-
-__all__ = [
-    "GlosslinkError",
-    "Lexicon",
-    "Link",
-    "Links",
-    "Model",
-    "Project",
-    "classify",
-    "convert",
-    "diff",
-    "evaluate",
-    "explain",
-    "link",
-    "read",
-    "review",
-    "train",
-    "write_report",
-]
-
-# Each name loads on first use, so that `--help` does not wait for the numerical libraries.
-_HOMES = {
-    **dict.fromkeys(["classify", "explain", "link"], "api"),
-    **dict.fromkeys(["convert", "diff"], "formats.exchange"),
-    "train": "learning.training",
-    **dict.fromkeys(["Link", "Links"], "pipeline.links"),
-    "evaluate": "learning.evaluation",
-    "read": "formats",
-    "Lexicon": "data.lexicon",
-    "Model": "models.model",
-    "Project": "project.project",
-    "review": "servers.review.server",
-    "write_report": "learning.report",
-}
-
-if not TYPE_CHECKING:
+    from glosslink.api import classify as classify
+    from glosslink.api import explain as explain
+    from glosslink.api import link as link
+    from glosslink.data.lexicon import Lexicon as Lexicon
+    from glosslink.errors import GlosslinkError as GlosslinkError
+    from glosslink.formats import read as read
+    from glosslink.formats.exchange import convert as convert
+    from glosslink.formats.exchange import diff as diff
+    from glosslink.learning.evaluation import evaluate as evaluate
+    from glosslink.learning.report import write_report as write_report
+    from glosslink.learning.training import train as train
+    from glosslink.models.model import Model as Model
+    from glosslink.pipeline.links import Link as Link
+    from glosslink.pipeline.links import Links as Links
+    from glosslink.project.project import Project as Project
+    from glosslink.servers.review.server import review as review
+else:
+    # Each name loads on first use, so that `--help` does not wait for the numerical libraries.
+    _HOMES = {
+        **dict.fromkeys(["classify", "explain", "link"], "api"),
+        **dict.fromkeys(["convert", "diff"], "formats.exchange"),
+        **dict.fromkeys(["Link", "Links"], "pipeline.links"),
+        "evaluate": "learning.evaluation",
+        "GlosslinkError": "errors",
+        "Lexicon": "data.lexicon",
+        "Model": "models.model",
+        "Project": "project.project",
+        "read": "formats",
+        "review": "servers.review.server",
+        "train": "learning.training",
+        "write_report": "learning.report",
+    }
+    __all__ = sorted(_HOMES)
 
     def __getattr__(name: str) -> Any:
         if name not in _HOMES:

@@ -1,8 +1,6 @@
 """The main jobs, as Python and the command line both call them."""
 
-from dataclasses import replace
 from difflib import get_close_matches
-from functools import partial
 from typing import Any, TypedDict, Unpack
 
 import polars as pl
@@ -44,25 +42,16 @@ def link(
     known: PathLike | None = None,
     level: Level = "sense",
     cluster: Any = None,
+    whole: bool = False,
     **options: Unpack[Options],
 ) -> Links:
     """Link the senses of two dictionaries, given as files or data frames. `known` is a file of
-    earlier decisions, and `cluster` a Dask scheduler's address, a client, or `local`."""
+    earlier decisions, and `cluster` a Dask scheduler's address, a client, or `local`. Of a large
+    file, the senses that cannot pair are kept only if it is wanted `whole`."""
     model = configure(**options)
-    config = model.config
-    sift = (
-        not known and level == "sense" and config.blocking.name == "exact" and config.scorer.sifts()
-    )
-    ready = partial(prepare, left, right, config, lang=lang, known=known, level=level, sift=sift)
-    if cluster is None:
-        found = ready()
+    with pipeline.on(cluster):
+        found = prepare(left, right, model.config, lang=lang, known=known, level=level, whole=whole)
         decisions = pipeline.run(found, model)
-    else:
-        from glosslink.pipeline.cluster import connect
-
-        with connect(cluster) as workers:
-            found = ready(load=workers.read)
-            decisions = pipeline.run(replace(found, spread=workers.spread), model)
     read = [known, *inputs.of_model(model, options.get("config"))]
     return Links(found.left, found.right, decisions, model.name, read)
 
@@ -88,7 +77,7 @@ def explain(
         hint = f"; did you mean {', '.join(near)}?" if near else ""
         raise GlosslinkError(f"'{headword}' is not an entry that both dictionaries define{hint}")
     key = wanted if wanted in keys else keys.sort()[0]
-    return Explanation.of(found, pipeline.explained(found, model), key)
+    return Explanation.of(found, pipeline.run(found, model, "grounds"), key)
 
 
 def classify(
@@ -108,7 +97,7 @@ def classify(
     file = PairFile.read(path)
     found = file.candidates()
     check_pairs(found.pairs)
-    decided = pipeline.run(found, ready, all_relations=True).pairs
+    decided = pipeline.run(found, ready, "relations").pairs
     return file.as_given().with_columns(decided["relation", "confidence", "relation_confidence"])
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar, copy_context
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -20,8 +21,9 @@ def each(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Resu
     if len(items) == 1:
         yield work(items[0])
         return
+    context = copy_context()
     with ThreadPoolExecutor(min(pl.thread_pool_size(), 8)) as pool:
-        yield from pool.map(work, items)
+        yield from pool.map(lambda item: context.copy().run(work, item), items)
 
 
 class Blocks(Generic[Item]):
@@ -43,6 +45,10 @@ class Blocks(Generic[Item]):
     ) -> Total:
         """A statistic of all the blocks, to be shared with them."""
         return combine(self.collect(work))
+
+
+# Puts pieces of a job where they are to be worked on. Connecting to a cluster sets it.
+SPREAD: ContextVar[Callable[[list[Any]], Blocks[Any]]] = ContextVar("spread", default=Blocks)
 
 
 def batches(group: Array, size: int) -> list[slice]:

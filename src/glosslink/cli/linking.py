@@ -74,6 +74,7 @@ def link(
             right,
             level=level,
             cluster=cluster,
+            whole=unmatched is not None,
             known=known,
             lang=lang,
             columns=column_names(columns),

@@ -1,27 +1,31 @@
 """What scorers work on: pairs of senses, and the two dictionaries that they come from."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import polars as pl
 
-from glosslink.base.parallel import Blocks
 from glosslink.data.lexicon import Lexicon
 
 IDS = ["left_id", "right_id"]
 SIDES = ("left", "right")
 OVERSIZED = dict.fromkeys(("headword", "side", "id"), pl.String)
+# The optional columns that steer a run, each with its value for a pair that lacks it.
+STEERING = {
+    "label": None,  # the gold, in training data
+    "known": None,  # the label that was decided earlier, and stays
+    "bulk": False,  # that decision was made among many, unread
+    "denied": 0,  # a bit for each relation that was ruled out earlier
+    "guessed": False,  # the headwords may be different words
+    "context": False,  # the pair is scored for its rivals' sake, and linked only if `known`
+    "concepts": False,  # its ids are those of concepts, and it recurs under each shared lemma
+}
 
 
 @dataclass(frozen=True)
 class Candidates:
-    """`pairs` has a numbered `entry`, the headword's `key`, `headword`, `pos`, and each side's `id`
-    and `definition`. A sense with variant spellings may be in several entries.
-
-    Training data adds the gold `label`, and earlier decisions add `known`. Both may be null.
-    Blocking may mark a pair as `guessed`, if its headwords may be different words, or as
-    `context`, if it is to be scored, but linked only if it is known.
-    """
+    """`pairs` has a numbered `entry`, the headword's `key`, `headword`, `pos`, each side's `id` and
+    `definition`, and any of `STEERING`. An entry is the senses that a headword brings together
+    from both sides. A sense with variant spellings may be in several."""
 
     pairs: pl.DataFrame
     left: Lexicon
@@ -29,10 +33,6 @@ class Candidates:
     # The `headword`, `side` and `id` of each sense in an entry that is too large to compare.
     oversized: pl.DataFrame = field(
         default_factory=lambda: pl.DataFrame(schema=OVERSIZED), kw_only=True
-    )
-    # Puts runs of pairs where they are to be scored.
-    spread: Callable[[list[pl.DataFrame]], Blocks[pl.DataFrame]] = field(
-        default=Blocks, kw_only=True
     )
 
     def corpus(self) -> pl.DataFrame:
@@ -45,3 +45,8 @@ class Candidates:
             for ids, lexicon in zip(IDS, (self.left, self.right), strict=True)
         )
         return left[name], right[name]
+
+
+def steering(pairs: pl.DataFrame, name: str) -> pl.Series:
+    """One of the `STEERING` columns, whether or not the pairs have it."""
+    return pairs.with_columns(pl.coalesce(f"^{name}$", pl.lit(STEERING[name])).alias(name))[name]

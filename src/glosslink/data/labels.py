@@ -1,12 +1,17 @@
 """The five labels."""
 
+from typing import Literal, get_args
+
 import numpy as np
 import polars as pl
 
 from glosslink.base.arrays import Array
+from glosslink.data.candidates import steering
 
-RELATIONS = ("exact", "broader", "narrower", "related")  # broader: the left sense is wider
-LABELS = (*RELATIONS, "none")
+Relation = Literal["exact", "broader", "narrower", "related"]  # broader: the left sense is wider
+Label = Literal[Relation, "none"]
+RELATIONS: tuple[str, ...] = get_args(Relation)
+LABELS: tuple[str, ...] = get_args(Label)
 EXACT, BROADER, NARROWER, RELATED, NONE = range(5)
 INVERSE = np.array([EXACT, NARROWER, BROADER, RELATED, NONE])
 
@@ -18,6 +23,5 @@ def label_codes(labels: pl.Series) -> Array:
 
 def known_labels(pairs: pl.DataFrame) -> tuple[Array, Array]:
     """Whether each pair was decided earlier, and with which label."""
-    if "known" not in pairs.columns:
-        return np.zeros(len(pairs), bool), np.full(len(pairs), NONE, np.uint8)
-    return pairs["known"].is_not_null().to_numpy(), label_codes(pairs["known"].cast(pl.String))
+    known = steering(pairs, "known").cast(pl.String)
+    return known.is_not_null().to_numpy(), label_codes(known)

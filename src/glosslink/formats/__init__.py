@@ -3,8 +3,8 @@
 import logging
 import os
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextvars import ContextVar
 from dataclasses import replace
-from functools import cache
 from typing import Any, Protocol
 
 import polars as pl
@@ -33,7 +33,8 @@ class Frame(Protocol):
 
 Dictionary = PathLike | Lexicon | pl.DataFrame | Frame
 ColumnNames = Mapping[str, str | Sequence[str]]
-Load = Callable[[Reader, Wishes], Lexicon]
+# Reads a file. Connecting to a cluster sets it.
+LOAD: ContextVar[Callable[[Reader, Wishes], Lexicon]] = ContextVar("load", default=Reader.read)
 
 
 def read(
@@ -57,7 +58,6 @@ def read_both(
     keep: Collection[str] = (),
     *,
     sift: bool = False,
-    load: Load = Reader.read,
 ) -> tuple[Lexicon, Lexicon]:
     """A file that states no language, or holds all of them, is read in the other's.
 
@@ -84,7 +84,7 @@ def read_both(
     later = large or items
 
     def read_side(side: str) -> tuple[str, Lexicon]:
-        return side, _read(sources[side], wishes, f"the {side} data frame", load)
+        return side, _read(sources[side], wishes, f"the {side} data frame")
 
     found = dict(each(read_side, [side for side in sources if side not in later]))
     if len(stated := {language for one in found.values() for language in one.languages}) == 1:
@@ -103,6 +103,15 @@ def read_both(
     return found["left"], found["right"]
 
 
+def whole(lexicon: Lexicon) -> Lexicon:
+    if lexicon.sifted:
+        raise GlosslinkError(
+            f"{lexicon.name} is large, so only the senses that could pair were kept; "
+            "link with whole=True to keep them all"
+        )
+    return lexicon
+
+
 def _wishes(lang: str | None, columns: ColumnNames | None, keep: Collection[str]) -> Wishes:
     if lang is not None and not language_code(lang):
         raise GlosslinkError(f"'{lang}' is not a language code, such as en, deu or pt-BR")
@@ -116,11 +125,11 @@ def _open(source: Dictionary, wishes: Wishes) -> Any:
     return Reader(source, wishes) if isinstance(source, str | os.PathLike) else source
 
 
-def _read(source: Any, wishes: Wishes, name: str, load: Load = Reader.read) -> Lexicon:
+def _read(source: Any, wishes: Wishes, name: str) -> Lexicon:
     if isinstance(source, Reader):
-        lexicon = load(source, wishes)
+        lexicon = LOAD.get()(source, wishes)
     elif isinstance(source, Lexicon):
-        lexicon = source.reread() if source.reread else source
+        lexicon = whole(source)
     else:
         lexicon = tables.from_frame(source, name, wishes)
     if absent := [name for name in wishes.keep if name not in lexicon.senses.columns]:
@@ -128,9 +137,4 @@ def _read(source: Any, wishes: Wishes, name: str, load: Load = Reader.read) -> L
             lexicon, senses=lexicon.senses.with_columns(pl.lit("").alias(n) for n in absent)
         )
     lexicon = lexicon.only(wishes.language) if wishes.language else lexicon
-    if wishes.sieve is None:
-        return lexicon
-    unsifted = replace(wishes, sieve=None)
-    return replace(
-        wishes.sieve.settle(lexicon), reread=cache(lambda: _read(source, unsifted, name))
-    )
+    return wishes.sieve.settle(lexicon) if wishes.sieve else lexicon

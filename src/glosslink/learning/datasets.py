@@ -9,6 +9,7 @@ import polars as pl
 
 from glosslink.blocking.forms import check_pairs
 from glosslink.data.candidates import IDS, Candidates
+from glosslink.data.rulings import labelled
 from glosslink.errors import GlosslinkError
 from glosslink.formats import links as link_files
 from glosslink.formats.links.ids import resolved
@@ -38,13 +39,10 @@ class Dataset(Candidates):
 def paths(data: Data) -> list[Path]:
     """The files named; a folder stands for its `.tsv` and `.json` files."""
     found = []
-    for path in map(Path, [data] if isinstance(data, str | os.PathLike) else data):
-        listed = sorted(path.iterdir()) if path.is_dir() else []
-        files = (
-            [f for f in listed if f.suffix.lower() in (".tsv", ".json")]
-            if path.is_dir()
-            else [path]
-        )
+    for path in map(Path, listed(data)):
+        files = [path]
+        if path.is_dir():
+            files = [f for f in sorted(path.iterdir()) if f.suffix.lower() in (".tsv", ".json")]
         if not files:
             raise GlosslinkError(f"{path}: there are no .tsv or .json files in this folder")
         found += files
@@ -53,27 +51,28 @@ def paths(data: Data) -> list[Path]:
 
 def load(data: Data, lang: str | None = None, config: Config | None = None) -> list[Dataset]:
     """Labelled pairs and review projects, or two dictionaries and then a file of their links."""
-    files = paths(data)
-    if not files:
+    items, config = listed(data), config or Config()
+    if not items:
         raise GlosslinkError("no data was given")
-    config = config or Config()
-    if len(files) != 3 or store.recognise(files[2]) or not link_files.is_links(files[2]):
-        return [_from_project(p, config) if store.recognise(p) else _from_pairs(p) for p in files]
-    found = prepare(files[0], files[1], config, lang=lang)
-    return [_from_links(str(files[2]), found, link_files.gold(files[2]))]
+    if len(items) == 3 and link_files.is_links(items[2]):
+        return [_from_links(items[2], prepare(items[0], items[1], config, lang=lang))]
+    return [
+        _from_project(p, config) if store.recognise(p) else _from_pairs(p) for p in paths(items)
+    ]
+
+
+def listed(data: Data) -> list[PathLike]:
+    return [data] if isinstance(data, str | os.PathLike) else list(data)
 
 
 def _from_project(path: Path, config: Config) -> Dataset:
     """Only the pairs that reviewers decided one by one have labels."""
-    lexicons = contents.lexicons(path)
-    pairs = config.blocking.candidates(*lexicons).pairs
-    gold = contents.decisions(path).filter(~pl.col("bulk")).select(*IDS, label="relation")
-    pairs = pairs.join(gold, on=IDS, how="left")
-    alone = pl.when(_without_counterpart(gold)).then(pl.lit("none"))
-    pairs = pairs.with_columns(pl.col("label").fill_null(alone))
+    found = config.blocking.candidates(*contents.lexicons(path))
+    gold = contents.decisions(path).filter(~pl.col("bulk"))
+    pairs = labelled(found.pairs, gold, covers="pairs")
     if pairs["label"].is_null().all():
         raise GlosslinkError(f"{path}: nothing in it has been reviewed yet")
-    return _by_id(str(path), Candidates(pairs, *lexicons), gold)
+    return _by_id(str(path), replace(found, pairs=pairs), gold)
 
 
 def _from_pairs(path: Path) -> Dataset:
@@ -90,30 +89,20 @@ def _from_pairs(path: Path) -> Dataset:
     )
 
 
-def _from_links(name: str, found: Candidates, gold: pl.DataFrame) -> Dataset:
-    """An entry that the links mention counts as reviewed, unless a proposal in it is still open:
-    its other pairs are `none`."""
-    gold = resolved(gold, found.left, found.right, name)
-    gold = gold.select(*IDS, label="relation").unique(IDS, keep="first")
-    pairs = found.pairs.join(gold.with_columns(open=pl.col("label").is_null()), on=IDS, how="left")
-    mentioned = pl.col("label").is_not_null() | _without_counterpart(gold)
-    if pairs.filter(mentioned).is_empty():
+def _from_links(path: PathLike, found: Candidates) -> Dataset:
+    gold = resolved(link_files.gold(path), found.left, found.right, str(path))
+    pairs = labelled(found.pairs, gold, covers="entries")
+    if pairs["label"].is_null().all():
         raise GlosslinkError(
-            f"{name}: none of its links joins two senses of a shared entry; "
+            f"{path}: none of its links joins two senses of a shared entry; "
             "check the ids, and that the left dictionary is given first"
         )
-    reviewed = mentioned | (mentioned.any() & ~pl.col("open").any()).over("entry")
-    pairs = pairs.with_columns(label=pl.when(reviewed).then(pl.col("label").fill_null("none")))
-    return _by_id(name, replace(found, pairs=pairs.drop("open")), gold)
-
-
-def _without_counterpart(gold: pl.DataFrame) -> pl.Expr:
-    alone = [gold.filter(pl.col(other).is_null())[side] for side, other in (IDS, IDS[::-1])]
-    return pl.any_horizontal(pl.col(ids.name).is_in(ids.implode()) for ids in alone)
+    return _by_id(str(path), replace(found, pairs=pairs), gold)
 
 
 def _by_id(name: str, found: Candidates, gold: pl.DataFrame) -> Dataset:
-    outside = gold.filter(pl.col("label") != "none").join(found.pairs, on=IDS, how="anti")
+    links = gold.select(*IDS, label="relation").filter(pl.col("label") != "none")
+    outside = links.unique(IDS, keep="first").join(found.pairs, on=IDS, how="anti")
     return Dataset(
         found.pairs.sort("entry", *IDS), found.left, found.right, name, outside, by_id=True
     )

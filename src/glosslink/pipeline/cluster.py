@@ -19,9 +19,10 @@ import numpy as np
 import polars as pl
 
 from glosslink.base.extras import needs
-from glosslink.base.parallel import Blocks, Item, Result, Total
+from glosslink.base.parallel import SPREAD, Blocks, Item, Result, Total
 from glosslink.data.lexicon import Lexicon
 from glosslink.errors import GlosslinkError
+from glosslink.formats import LOAD
 from glosslink.formats.dictionaries.reader import Reader
 from glosslink.formats.dictionaries.records import Wishes
 
@@ -34,8 +35,9 @@ CONNECT_SECONDS = 10
 
 
 @contextmanager
-def connect(address: "str | Client") -> Iterator["Cluster"]:
-    """A scheduler's address, a client of your own, or `local` for a worker on each core."""
+def connect(address: "str | Client") -> Iterator[None]:
+    """Meanwhile, read and score on a cluster: that at a scheduler's address, that of a client, or
+    a `local` one with a worker on each core."""
     with ExitStack() as stack, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")  # scattered data could be lost
         where: Any = address
@@ -54,8 +56,11 @@ def connect(address: "str | Client") -> Iterator["Cluster"]:
             ) from error
         if set(where.run(_versions).values()) != {_versions()}:  # hashes must agree, for one
             raise GlosslinkError(f"{address}: every worker needs {_versions()}, as here")
+        cluster = Cluster(where)
+        stack.callback(LOAD.reset, LOAD.set(cluster.read))
+        stack.callback(SPREAD.reset, SPREAD.set(cluster.spread))
         try:
-            yield Cluster(where)
+            yield
         except KilledWorker as error:
             raise GlosslinkError(
                 "the cluster's workers keep dying; they may lack memory"

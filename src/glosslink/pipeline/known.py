@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from glosslink.data.candidates import IDS, SIDES, Candidates
+from glosslink.data.candidates import IDS, SIDES, Candidates, steering
 from glosslink.data.labels import EXACT, NONE, RELATIONS, known_labels
 from glosslink.data.lexicon import Lexicon
+from glosslink.data.rulings import ruled
 from glosslink.data.scores import Scores
 from glosslink.errors import GlosslinkError, by_row
 from glosslink.formats.links import reading
@@ -22,59 +23,37 @@ _BITS = {relation: 1 << code for code, relation in enumerate(RELATIONS)}
 
 
 def attach(candidates: Candidates, path: PathLike) -> Candidates:
-    """Add the columns `known`; `denied`, with a bit for each relation that is ruled out; and
-    `bulk`, for proposals that were accepted unread."""
+    """Add the columns `known`, `bulk` and `denied`."""
     left, right = candidates.left, candidates.right
     table = _decisions(path, left, right)
     if table.is_empty():
         log.warning("%s: there are no decisions in it", path)
-    decided = table.filter(~pl.col("denied")).select(*IDS, "bulk", known="relation")
-    denials = table.filter("denied").select(
-        *IDS, bit=pl.col("relation").replace_strict(_BITS, return_dtype=pl.UInt8)
+    relation, denied = pl.col("relation"), pl.col("denied")
+    links = table.filter(~denied, relation != "none").unique(IDS)
+    pairs = ruled(
+        pl.concat([candidates.pairs, _outside(links, candidates)], how="diagonal_relaxed"),
+        table.sort("bulk", maintain_order=True),
+        known=relation.filter(~denied).first(),
+        bulk=pl.col("bulk").filter(~denied).first(),
+        denied=relation.replace_strict(_BITS, default=0).filter(denied).bitwise_or(),
     )
-
-    links = decided.filter(pl.col("known") != "none").unique(IDS)
-    pairs = pl.concat([candidates.pairs, _outside(links, candidates)], how="diagonal_relaxed")
-    pairs = pairs.with_columns(
-        known=pl.lit(None, pl.String), denied=pl.lit(0, pl.UInt8), bulk=False
-    )
-    # A row is about a pair, or about all the pairs of one sense.
-    for ids in (IDS, IDS[:1], IDS[1:]):
-        about = pl.all_horizontal(pl.col(side).is_not_null() == (side in ids) for side in IDS)
-        labels = (
-            decided.filter(about)
-            .group_by(ids)
-            .agg(label=pl.col("known").first(), unread=pl.col("bulk").all())
-        )
-        bits = denials.filter(about).group_by(ids).agg(pl.col("bit").bitwise_or())
-        pairs = (
-            pairs.join(labels, ids, "left", maintain_order="left")
-            .join(bits, ids, "left", maintain_order="left")
-            .with_columns(
-                known=pl.coalesce("known", "label"),
-                bulk=pl.when(pl.col("known").is_null())
-                .then(pl.coalesce("unread", False))
-                .otherwise("bulk"),
-                denied=pl.col("denied") | pl.col("bit").fill_null(0),
-            )
-            .drop("label", "bit", "unread")
-        )
     return replace(candidates, pairs=pairs)
 
 
 def learn(pairs: pl.DataFrame, scores: Scores) -> Scores:
     """Correct the scores by how the editors judged the pairs that the model put before them."""
+    if "known" not in pairs.columns:
+        return scores
     from glosslink.scoring.adapting import adapt  # its optimiser is slow to load
 
-    aside = pl.any_horizontal(pl.col("^(bulk|context)$").fill_null(False))
+    aside = steering(pairs, "bulk") | steering(pairs, "context")
     return adapt(pairs.with_columns(known=pl.when(~aside).then("known")), scores)
 
 
 def obey(pairs: pl.DataFrame, scores: Scores) -> Scores:
     """A known pair is certain. A sense with a known exact link is offered no second one."""
     known, label = known_labels(pairs)
-    denied = pairs.get_column("denied", default=pl.zeros(len(pairs), pl.UInt8, eager=True))
-    allowed = denied.to_numpy()[:, None] & np.array([*_BITS.values()]) == 0
+    allowed = steering(pairs, "denied").to_numpy()[:, None] & np.array([*_BITS.values()]) == 0
     settled = pl.any_horizontal((pl.col("known") == "exact").any().over(side) for side in IDS)
     allowed[:, EXACT] &= ~pairs.select(settled).to_series().to_numpy()
 

@@ -7,9 +7,10 @@ from functools import cached_property
 
 import polars as pl
 
-from glosslink.data.candidates import SIDES, Candidates
+from glosslink.data.candidates import SIDES
 from glosslink.data.labels import RELATIONS
 from glosslink.data.lexicon import Lexicon
+from glosslink.formats import whole
 from glosslink.formats.files import check_outputs, located, replacing
 from glosslink.formats.links import Provenance, check_output
 from glosslink.formats.links.tables import FORMATS as TABLES
@@ -83,9 +84,6 @@ class Links:
             columns.append(status.alias("status"))
         if not with_none:
             pairs = pairs.filter(pl.col("relation") != "none")
-        elif self.left.reread or self.right.reread:
-            texts = Candidates(pairs, *self._whole()).column("definition")
-            pairs = pairs.with_columns(left_definition=texts[0], right_definition=texts[1])
         return pairs.sort("key", "pos", "left_id", "right_id").select(columns)
 
     def unmatched(self) -> pl.DataFrame:
@@ -102,7 +100,7 @@ class Links:
             .then(pl.lit("cross-reference"))
             .otherwise(pl.lit("no shared entry"))
         )
-        sides, gaps = self._senses(*self._whole()), []
+        sides, gaps = self._senses(whole(self.left), whole(self.right)), []
         for side, other in (SIDES, SIDES[::-1]):
             senses = sides[side].join(self._table, left_on="id", right_on=f"{side}_id", how="anti")
             nearest = (
@@ -164,9 +162,6 @@ class Links:
             for target, table, formats in outputs:
                 format = check_output(target, formats)
                 write_as(table, drafts.enter_context(replacing(target)), format, provenance)
-
-    def _whole(self) -> list[Lexicon]:
-        return [side.reread() if side.reread else side for side in (self.left, self.right)]
 
     def _senses(self, *lexicons: Lexicon) -> dict[str, pl.DataFrame]:
         return {

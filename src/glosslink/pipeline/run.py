@@ -1,6 +1,7 @@
 """Dictionaries to decisions: blocking, the scorer, then the matcher."""
 
 import logging
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
@@ -8,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from glosslink.blocking import concepts
-from glosslink.data.candidates import Candidates
+from glosslink.data.candidates import Candidates, steering
 from glosslink.data.labels import LABELS, NONE, known_labels
 from glosslink.data.scores import Scores
 from glosslink.errors import GlosslinkError
@@ -34,6 +35,14 @@ class Decisions:
     unmet: list[str]
 
 
+def on(cluster: Any) -> AbstractContextManager[None]:
+    if cluster is None:
+        return nullcontext()
+    from glosslink.pipeline.cluster import connect
+
+    return connect(cluster)
+
+
 def prepare(
     left: Dictionary,
     right: Dictionary,
@@ -42,13 +51,15 @@ def prepare(
     lang: str | None = None,
     known: PathLike | None = None,
     level: Level = "sense",
-    **reading: Any,
+    whole: bool = True,
 ) -> Candidates:
     """Read two dictionaries, and pair their senses as the settings say."""
     if level not in get_args(Level):
         raise GlosslinkError(f"'{level}' is not a level: expected sense or concept")
+    by_headword = known is None and level == "sense" and config.blocking.name == "exact"
+    sift = by_headword and config.scorer.sifts() and not whole
     lexicons = read_both(
-        left, right, lang, config.input.columns, config.scorer.columns(), **reading
+        left, right, lang, config.input.columns, config.scorer.columns(), sift=sift
     )
     if level == "concept":
         found = concepts.candidates(*lexicons, config.blocking)
@@ -57,36 +68,30 @@ def prepare(
     return found if known is None else earlier.attach(found, known)
 
 
-def run(candidates: Candidates, model: Model, *, all_relations: bool = False) -> Decisions:
-    return decide(candidates.pairs, score(candidates, model, all_relations), model.config.matcher)
-
-
-def explained(candidates: Candidates, model: Model) -> Decisions:
-    """With every pair's relations, and with what moved its score if the scorer can tell."""
-    if not isinstance(model.scorer, Explaining):
-        return run(candidates, model, all_relations=True)
-    scores, grounds = model.scorer.explain(candidates)
-    if "known" in candidates.pairs.columns:
-        scores = earlier.learn(candidates.pairs, scores)
-    return decide(candidates.pairs.hstack(grounds), scores, model.config.matcher)
-
-
-def score(candidates: Candidates, model: Model, all_relations: bool = False) -> Scores:
-    """Unless `all_relations`, no time goes on the relations of pairs that cannot be linked."""
-    if "known" in candidates.pairs.columns:
-        return earlier.learn(candidates.pairs, model.scorer.score(candidates))
-    return model.scorer.score(candidates, 0.0 if all_relations else model.config.matcher.floor())
+def run(
+    candidates: Candidates, model: Model, detail: Literal["links", "relations", "grounds"] = "links"
+) -> Decisions:
+    """Score, then decide. Each further `detail` takes time: the `relations` of pairs that are not
+    linked, and then the `grounds` of each score, if the scorer can tell them."""
+    pairs, matcher = candidates.pairs, model.config.matcher
+    if detail == "grounds" and isinstance(model.scorer, Explaining):
+        scores, grounds = model.scorer.explain(candidates)
+        pairs = pairs.hstack(grounds)
+    else:
+        sparing = detail == "links" and "known" not in pairs.columns
+        scores = model.scorer.score(candidates, matcher.floor() if sparing else 0.0)
+    return decide(pairs, earlier.learn(pairs, scores), matcher)
 
 
 def decide(pairs: pl.DataFrame, scores: Scores, matcher: MatcherStage) -> Decisions:
     log.info("Matching")
-    if "guessed" in pairs.columns:
-        odds = np.where(pairs["guessed"].fill_null(False), GUESS, 1) * scores.confidence
+    if (guessed := steering(pairs, "guessed")).any():
+        odds = np.where(guessed, GUESS, 1) * scores.confidence
         scores = Scores((odds / (odds + 1 - scores.confidence)).round(4), scores.relations)
     if "known" in pairs.columns:
         scores = earlier.obey(pairs, scores)
-    if "context" in pairs.columns:
-        wanted = ~pairs["context"].fill_null(False).to_numpy() | known_labels(pairs)[0]
+    if (context := steering(pairs, "context")).any():
+        wanted = ~context.to_numpy() | known_labels(pairs)[0]
         pairs, scores = pairs.filter(wanted), scores[wanted]
     pairs, scores = concepts.best_rows(pairs, scores)
     found = matcher.match(pairs, scores)

@@ -113,7 +113,7 @@ def _link(
     left: Dictionary, right: Dictionary, model: Model, lang: str | None
 ) -> tuple[dict[Side, Lexicon], pl.DataFrame]:
     found = pipeline.prepare(left, right, model.config, lang=lang)
-    decisions = pipeline.explained(found, model)
+    decisions = pipeline.run(found, model, "grounds")
     logger.info("Collecting the reasons")
     pairs = decisions.pairs.select("entry", "key", "headword", "pos", "left_id", "right_id")
     pairs = pairs.with_columns(

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, get_args
 
+from glosslink.data.labels import LABELS
 from glosslink.errors import GlosslinkError
 from glosslink.formats.projects import derived
 from glosslink.formats.projects.store import Database, value
 from glosslink.project import log, senses
 from glosslink.project.log import Decision, Reviewer
 
-Label = Literal["exact", "broader", "narrower", "related", "none"]
 # Left id, right id, relation. One id of None: no counterpart. A relation of None: taken back.
 Ruling = tuple[str | None, str | None, str | None]
 Ends = tuple[int, int]
@@ -114,8 +113,8 @@ def accept_bulk(db: Database, by: Reviewer, seen: Bulk) -> int | None:
 def _resolved(db: Database, rulings: Iterable[Ruling]) -> dict[Ends, Decision]:
     resolved = {}
     for left, right, relation in rulings:
-        if relation not in (*get_args(Label), None):
-            raise GlosslinkError(f"'{relation}' is not one of {', '.join(get_args(Label))}")
+        if relation not in (*LABELS, None):
+            raise GlosslinkError(f"'{relation}' is not one of {', '.join(LABELS)}")
         missing = [left, right].count(None)
         if missing == 2 or (missing and relation not in ("none", None)):
             raise GlosslinkError("a link needs two senses, and 'no counterpart' needs one")

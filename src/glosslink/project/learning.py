@@ -12,9 +12,9 @@ from glosslink.formats.projects import derived
 from glosslink.formats.projects.store import File, configure, settings, transaction, value
 from glosslink.formats.projects.tables import select
 from glosslink.matching import MatcherStage
+from glosslink.pipeline import known
 from glosslink.pipeline.run import Decisions, decide
 from glosslink.project import queue
-from glosslink.scoring.adapting import adapt
 
 # Reading and writing go in short turns, so that a reviewer's save never waits long.
 TURN, BACKGROUND_TURN = 10_000, 150  # left senses to read, or pairs to write
@@ -45,7 +45,7 @@ def learn(path: File, *, background: bool = False) -> int:
     pairs = pl.concat(_read(path, last, size, rest), rechunk=True)
     scores = Scores(pairs["score"].to_numpy(), pairs[RELATIONS].to_numpy())
     by_hand = (pl.col("bulk") == 0).fill_null(False).all().over("entry")
-    scores = adapt(pairs.with_columns(known=pl.when(by_hand).then("known")), scores)
+    scores = known.learn(pairs.with_columns(bulk=~by_hand), scores)
     new = proposals(decide(pairs, scores, MatcherStage.model_validate(before["config"]["matcher"])))
     new = new.with_columns(
         *pairs["left_sense", "right_sense", "entry"],

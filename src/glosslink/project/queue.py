@@ -2,15 +2,14 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal, get_args
 
+from glosslink.data.labels import RELATIONS, Relation
 from glosslink.errors import GlosslinkError
 from glosslink.formats.projects.derived import spelling
 from glosslink.formats.projects.store import Database
 from glosslink.project.log import Reviewer
 from glosslink.project.senses import LAST, typed
 
-Relation = Literal["exact", "broader", "narrower", "related"]
 LISTED = "state != 'unshared'"
 # A plus sign keeps SQLite to the indexes that cover a whole query.
 STATES = {
@@ -108,16 +107,15 @@ def _spelt(test: str) -> str:
 
 def _marks(wanted: Filter) -> int | None:
     """The bits of an entry's `marks` (see refresh.sql) that the filter asks for."""
-    relations = get_args(Relation)
-    if wanted.relation not in (*relations, None):
-        raise GlosslinkError(f"'{wanted.relation}' is not one of {', '.join(relations)}")
+    if wanted.relation not in (*RELATIONS, None):
+        raise GlosslinkError(f"'{wanted.relation}' is not one of {', '.join(RELATIONS)}")
     if not 0 <= wanted.low < wanted.high <= 1:
         raise GlosslinkError("expected confidences with 0 <= low < high <= 1")
     unbounded = (wanted.low, wanted.high) == (0, 1)
     if unbounded and wanted.relation is None:
         return None
     tenths = range(math.floor(wanted.low * 10), math.ceil(wanted.high * 10) + unbounded)
-    chosen = [i for i, relation in enumerate(relations) if wanted.relation in (relation, None)]
+    chosen = [i for i, relation in enumerate(RELATIONS) if wanted.relation in (relation, None)]
     return sum(1 << (11 * i + tenth) for i in chosen for tenth in tenths)
 
 

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 import polars as pl
 
@@ -12,6 +13,7 @@ from glosslink.data.normalising import tidy
 from glosslink.errors import GlosslinkError, by_row
 from glosslink.formats import archives
 from glosslink.formats.links import alignment, skos, sssom, tables, terms
+from glosslink.formats.projects import store
 from glosslink.formats.source import PathLike, Source
 from glosslink.formats.syntax import rdf
 
@@ -30,7 +32,8 @@ def format_of(source: Source) -> str | None:
 
 
 def is_links(path: PathLike) -> bool:
-    return format_of(archives.find(path)) is not None
+    other = Path(path).is_dir() or store.recognise(path)
+    return not other and format_of(archives.find(path)) is not None
 
 
 def read(path: PathLike) -> pl.DataFrame:

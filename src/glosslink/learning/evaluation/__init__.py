@@ -1,11 +1,11 @@
 """How good are some predictions, a model or a configuration?"""
 
 from dataclasses import dataclass, fields
+from pathlib import Path
 from statistics import fmean
 
 import polars as pl
 
-from glosslink.data.candidates import IDS
 from glosslink.errors import GlosslinkError
 from glosslink.formats import links as link_files
 from glosslink.formats.source import PathLike
@@ -56,32 +56,27 @@ def evaluate(
         if (settings.scorer, settings.matcher) != (Config().scorer, Config().matcher):
             raise GlosslinkError("a scorer or matcher has no effect on a file of predictions")
         return _of_file(gold, predictions, lang, settings)
-    unscored = datasets.paths(train_only)
-    skipped = {path.resolve() for path in unscored}
-    files = [path for path in datasets.paths(gold) if path.resolve() not in skipped]
-    if trains:
-        settings = Config().updated(config)
-        scored = datasets.load(files, lang, settings)
-        sets = scored + (datasets.load(unscored, lang, settings) if unscored else [])
-        if split:
-            tables = outcomes.of_split(sets, len(scored), settings)
-        else:
-            tables = outcomes.cross_validate(sets, outcomes.folds_of(sets, folds), settings)
-    else:
-        loaded = Model.load(model, config)
-        settings = loaded.config
-        scored = datasets.load(files, lang, settings)
+    loaded = None if trains else Model.load(model, config)
+    settings = loaded.config if loaded else Config().updated(config)
+    unscored = datasets.load(train_only, lang, settings) if train_only else []
+    skipped = {Path(dataset.name).resolve() for dataset in unscored}
+    given = datasets.load(gold, lang, settings)
+    if not (scored := [one for one in given if Path(one.name).resolve() not in skipped]):
+        raise GlosslinkError("no data was given, besides what is for training only")
+    sets = scored + unscored
+    if loaded:
         tables = [outcomes.of_model(dataset, loaded) for dataset in scored]
+    elif split:
+        tables = outcomes.of_split(sets, len(scored), settings)
+    else:
+        tables = outcomes.cross_validate(sets, outcomes.folds_of(sets, folds), settings)
     tables = [outcomes.as_posed(table, settings.scorer.posed()) for table in tables]
     return Report.of({dataset.name: table for dataset, table in zip(scored, tables, strict=False)})
 
 
 def _of_file(gold: Data, predictions: PathLike, lang: str | None, config: Config) -> Report:
-    files = datasets.paths(gold)
+    files = datasets.listed(gold)
     if len(files) == 1 and link_files.is_links(files[0]):
-        links = link_files.gold(files[0]).drop_nulls(IDS).rename({"relation": "label"})
-        if links.is_empty():
-            raise GlosslinkError(f"{files[0]}: there are no links in it")
-        return Report.of({str(files[0]): outcomes.of_file(links, predictions)})
-    sets = datasets.load(files, lang, config)
+        return Report.of({str(files[0]): outcomes.of_links(files[0], predictions)})
+    sets = datasets.load(gold, lang, config)
     return Report.of({d.name: outcomes.of_file(d, predictions) for d in sets})

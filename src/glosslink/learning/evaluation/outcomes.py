@@ -11,6 +11,7 @@ from glosslink.base.arrays import Array
 from glosslink.data.candidates import IDS
 from glosslink.data.labels import LABELS, RELATIONS
 from glosslink.data.normalising import headword_folds
+from glosslink.data.rulings import labelled
 from glosslink.data.scores import Scores
 from glosslink.errors import GlosslinkError
 from glosslink.formats import links as link_files
@@ -32,7 +33,7 @@ def of_decisions(dataset: Dataset, decisions: Decisions) -> pl.DataFrame:
 
 
 def of_model(dataset: Dataset, model: Model) -> pl.DataFrame:
-    return of_decisions(dataset, run(dataset, model, all_relations=True))
+    return of_decisions(dataset, run(dataset, model, "relations"))
 
 
 def of_split(datasets: Sequence[Dataset], scored: int, config: Config) -> list[pl.DataFrame]:
@@ -65,33 +66,28 @@ def as_posed(outcomes: pl.DataFrame, task: Task) -> pl.DataFrame:
     return outcomes
 
 
-def of_file(gold: Dataset | pl.DataFrame, path: PathLike) -> pl.DataFrame:
-    """Score a file of predictions. Gold that is only a table of links has no known candidates."""
-    name, by_id = str(path), isinstance(gold, pl.DataFrame) or gold.by_id
-    if link_files.is_links(path) != by_id:
-        kind = "a table of links" if by_id else "a file of labelled pairs"
-        raise GlosslinkError(f"{name}: expected {kind}, as the gold is")
-    predictions = labelled_links(path) if by_id else _labelled_pairs(PairFile.read(path))
-    if by_id and isinstance(gold, Dataset):
-        ids = (
-            resolve(predictions["left_id"], gold.left),
-            resolve(predictions["right_id"], gold.right),
-        )
-        predictions = predictions.with_columns(ids).unique(IDS, keep="first")
-    predictions = predictions.select(*IDS, "confidence", relation="label", likeliest="label")
-    if isinstance(gold, pl.DataFrame):
-        unlisted = predictions.join(gold, on=IDS, how="anti").select(*IDS, label=pl.lit("none"))
-        both = pl.concat([gold.select(*IDS, "label"), unlisted]).join(predictions, IDS, "left")
-        both = both.with_columns(candidate=pl.lit(None, pl.Boolean))
-        return _columns(both)
-    if not by_id:  # rows that repeat are taken in their order
+def of_links(gold: PathLike, path: PathLike) -> pl.DataFrame:
+    """Score predictions against links alone, which are taken to be all that there are."""
+    links, predictions = link_files.gold(gold), _predictions(path, by_id=True)
+    if links.drop_nulls(IDS).is_empty():
+        raise GlosslinkError(f"{gold}: there are no links in it")
+    pairs = predictions.join(links[IDS].drop_nulls(), IDS, "full", coalesce=True)
+    return _columns(labelled(pairs, links, covers="all").with_columns(candidate=None))
+
+
+def of_file(gold: Dataset, path: PathLike) -> pl.DataFrame:
+    """Score a file of predictions."""
+    predictions = _predictions(path, gold.by_id)
+    if not gold.by_id:  # rows that repeat are taken in their order
         turn = pl.int_range(pl.len()).over(IDS).alias("turn")
         both = gold.pairs.with_columns(turn).join(
             predictions.with_columns(turn), on=[*IDS, "turn"], how="left"
         )
         if both["relation"].is_null().all():
-            raise GlosslinkError(f"{name}: it has none of the pairs in {gold.name}")
+            raise GlosslinkError(f"{path}: it has none of the pairs in {gold.name}")
         return _with_misses(both.with_columns(candidate=pl.col("relation").is_not_null()), gold)
+    ids = resolve(predictions["left_id"], gold.left), resolve(predictions["right_id"], gold.right)
+    predictions = predictions.with_columns(ids).unique(IDS, keep="first")
     inside = gold.pairs.join(predictions, on=IDS, how="left").with_columns(candidate=True)
     # Another tool's links may lie outside our candidates.
     outside = predictions.join(gold.pairs, on=IDS, how="anti")
@@ -155,13 +151,17 @@ def trainings(
         yield config.scorer.fit(rest), held
 
 
-def labelled_links(path: PathLike) -> pl.DataFrame:
-    """Without the rows that say a sense has no counterpart."""
-    return link_files.read(path).drop_nulls(IDS).rename({"relation": "label"})
-
-
-def _labelled_pairs(file: PairFile) -> pl.DataFrame:
-    return file.pairs().with_columns(file.labels().fill_null("none"), file.confidences())
+def _predictions(path: PathLike, by_id: bool) -> pl.DataFrame:
+    if link_files.is_links(path) != by_id:
+        kind = "a table of links" if by_id else "a file of labelled pairs"
+        raise GlosslinkError(f"{path}: expected {kind}, as the gold is")
+    if by_id:
+        rows = link_files.read(path).drop_nulls(IDS)
+    else:
+        file = PairFile.read(path)
+        labels = file.labels().fill_null("none")
+        rows = file.pairs().with_columns(file.confidences(), relation=labels)
+    return rows.select(*IDS, "confidence", "relation", likeliest="relation")
 
 
 def _with_misses(pairs: pl.DataFrame, dataset: Dataset) -> pl.DataFrame:

@@ -6,8 +6,9 @@ from pathlib import Path
 import polars as pl
 
 from glosslink import formats
-from glosslink.data.candidates import IDS, SIDES
+from glosslink.data.candidates import IDS, Candidates
 from glosslink.data.lexicon import Lexicon
+from glosslink.data.rulings import Cover, labelled
 from glosslink.errors import GlosslinkError
 from glosslink.formats import Dictionary
 from glosslink.formats import links as link_files
@@ -19,6 +20,12 @@ from glosslink.project.project import Project
 from glosslink.project.queue import Progress
 
 Subject = Links | Project | PathLike
+SCOPES = {
+    "pairs": "Only the pairs decided there count.",
+    "all": "Any pair that it does not list counts as no link.",
+    "entries": "Any pair that it does not list counts as no link. "
+    "Entries that it never mentions are left out.",
+}
 
 
 @dataclass(frozen=True)
@@ -90,34 +97,27 @@ def _of_project(project: Project, gold: PathLike | None) -> Facts:
 
 
 def _against(facts: Facts, path: PathLike) -> Facts:
-    label = pl.col("label")
+    covers: Cover = "entries" if facts.lexicons else "all"
     if store.recognise(path):
         left, right = facts.lexicons or (None, None)
         gold = contents.decisions(path, left=left, right=right).filter(~pl.col("bulk"))
-        scope = "Only the pairs decided there count."
+        covers = "pairs"
     else:
-        gold, label = link_files.gold(path), label.fill_null("none")
+        gold = link_files.gold(path)
         gold = resolved(gold, *facts.lexicons, str(path)) if facts.lexicons else gold
-        scope = "Any pair that it does not list counts as no link."
     pairs = facts.pairs.drop("label", strict=False).join(
-        gold.drop_nulls(IDS).select(*IDS, label="relation"), IDS, "full", coalesce=True
+        gold[IDS].unique(), IDS, "full", coalesce=True
     )
-    pairs = pairs.join(gold.filter(pl.col("relation").is_null()), IDS, "anti")
     if facts.lexicons:
-        pairs = pairs.filter(_in_entries_of(gold.drop_nulls("relation"), facts.lexicons))
-        scope += " Entries that it never mentions are left out."
-    if pairs.drop_nulls(["label", "relation"]).is_empty() and len(facts.links):
+        found = Candidates(pairs, *facts.lexicons)
+        entry = (pl.coalesce(found.column(name)) for name in ("key", "pos"))
+        pairs = pairs.with_columns(entry=pl.struct(*entry))
+    pairs = labelled(pairs, gold, covers).drop_nulls(IDS)
+    if pairs.join(gold, IDS, "semi").drop_nulls(["label", "relation"]).is_empty() and len(
+        facts.links
+    ):
         raise GlosslinkError(
             f"{path}: it has none of the pairs in {facts.name}; "
             "check the ids, and that both have the same dictionary on the left"
         )
-    basis = f"Against {Path(path).name}. {scope}"
-    return replace(facts, pairs=pairs.with_columns(label), basis=basis)
-
-
-def _in_entries_of(gold: pl.DataFrame, lexicons: tuple[Lexicon, Lexicon]) -> pl.Expr:
-    def mentioned(side: str, senses: pl.DataFrame) -> pl.Expr:
-        named = pl.col("id").is_in(gold[f"{side}_id"].implode()).any().over("key", "pos")
-        return pl.col(f"{side}_id").is_in(senses.filter(named)["id"].implode())
-
-    return pl.any_horizontal(map(mentioned, SIDES, (lexicon.senses for lexicon in lexicons)))
+    return replace(facts, pairs=pairs, basis=f"Against {Path(path).name}. {SCOPES[covers]}")
