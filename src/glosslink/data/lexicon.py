@@ -1,6 +1,6 @@
 """A dictionary as a table of senses, whatever format it came in."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 
@@ -51,7 +51,6 @@ class Lexicon:
     origins: pl.DataFrame = field(default_factory=pl.DataFrame)
     sifted: bool = False  # whether senses that cannot pair were left out
     passed: pl.DataFrame = field(default_factory=_no_text)  # those of them that `corpus` may want
-    reread: Callable[[], "Lexicon"] | None = None  # gives it whole, if it was sifted
 
     @classmethod
     def of(

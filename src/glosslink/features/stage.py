@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from glosslink.base.arrays import Array
-from glosslink.base.parallel import Blocks, each
+from glosslink.base.parallel import SPREAD, Blocks, each
 from glosslink.base.stages import Stage
 from glosslink.data.candidates import SIDES, Candidates
 from glosslink.errors import GlosslinkError
@@ -130,7 +130,7 @@ def described(
         }
         pairs = candidates.pairs.with_columns(**context, **given)
         parts = runs(pairs, *{"known"} & {*pairs.columns}, *context, *given)
-        return candidates.spread(parts).map(_bare, list(given))
+        return SPREAD.get()(parts).map(_bare, list(given))
 
     jobs: list[Callable[[], Any]] = [bare, *(partial(one.learn, candidates) for one in sets)]
     blocks, *lessons = each(lambda job: job(), jobs)

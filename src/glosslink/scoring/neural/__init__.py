@@ -9,12 +9,11 @@ from pydantic import Field, PositiveFloat
 
 from glosslink.base.extras import needs
 from glosslink.data.candidates import Candidates
+from glosslink.data.labels import Label
 from glosslink.scoring import Scorer, ScorerStage
 
 if TYPE_CHECKING:
     from glosslink.scoring.neural.networks import Network
-
-Label = Literal["exact", "broader", "narrower", "related", "none"]
 
 # Settings whose defaults differ from one scorer to the next.
 Encoder = Annotated[str, Field(description="A Hugging Face encoder: its name, or its folder")]

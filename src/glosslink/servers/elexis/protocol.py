@@ -14,6 +14,7 @@ from pydantic import (
 )
 from yarl import URL
 
+from glosslink.data.labels import Relation
 from glosslink.errors import GlosslinkError
 
 State = Literal["PROCESSING", "COMPLETED", "FAILED"]
@@ -113,9 +114,7 @@ class Status(BaseModel):
 class SenseLink(BaseModel):
     source_sense: str = Field(description="Its id, or else ENTRY-POSITION, counting from 0")
     target_sense: str
-    type: Literal["exact", "broader", "narrower", "related"] = Field(
-        description="`broader`: the source sense is wider"
-    )
+    type: Relation = Field(description="`broader`: the source sense is wider")
     score: float = Field(ge=0, le=1, description="The probability that the senses are linked")
 
 
