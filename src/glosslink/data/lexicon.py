@@ -1,6 +1,6 @@
 """A dictionary as a table of senses, whatever format it came in."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 import polars as pl
@@ -53,7 +53,6 @@ class Lexicon:
     encoding: str = field(default="", kw_only=True)  # of a file of text
     sifted: bool = False  # whether senses that cannot pair were left out
     passed: pl.DataFrame = field(default_factory=_no_text)  # those of them that `corpus` may want
-    reread: Callable[[], "Lexicon"] | None = None  # gives it whole, if it was sifted
 
     @classmethod
     def of(
