@@ -103,6 +103,15 @@ class Lexicon:
         senses = pl.concat([self.senses[CORPUS], self.passed])
         return senses.filter(sampling.chosen(senses["headword"]), pl.col("definition") != "")
 
+    def as_filed(self) -> "Lexicon":
+        """With the text as the file has it, which is how a project may have stored it."""
+        if self.origins.is_empty():
+            return self
+        filed = self.origins.select(
+            "id", **{name: FILED[name] for name in ("headword", "pos", "definition")}
+        )
+        return replace(self, senses=sense_keys(self.senses.update(filed, on="id")))
+
     def only(self, language: str) -> "Lexicon":
         """The senses in this language, and those that state none."""
         senses = self.senses.filter(pl.col("language").is_in([language, ""]))

@@ -182,7 +182,8 @@ def _takes_in_rows(cells: list[str], separator: str, width: int) -> bool:
         return any("\n" in cell and "\t" in cell for cell in cells)
     lines = [line for line in separator.join(cells).split("\n") if line.strip()]
     start = re.compile(rf"[^{separator}]*[{separator}](?!\s|\d{{3}}\b|$)")
-    full = all(line.count(separator) >= width - 1 for line in lines)
+    rows = [line.split(separator) for line in lines]
+    full = all(len(row) >= width and sum(map(str.isalnum, "".join(row))) > width for row in rows)
     return width > 1 and len(lines) > 1 and full and all(map(start.match, lines[1:]))
 
 
