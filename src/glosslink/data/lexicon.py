@@ -1,6 +1,6 @@
 """A dictionary as a table of senses, whatever format it came in."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 import polars as pl
@@ -73,7 +73,7 @@ class Lexicon:
         if senses.is_empty() and not entries:
             raise GlosslinkError(f"{name}: there are no entries in it")
         senses, repeats = _make_unique(_identify(senses))
-        senses = _interpret(senses)
+        senses = _interpret(senses, records.columns)
         relations = pl.DataFrame(schema=RELATION_FIELDS) if relations is None else relations
         senses, relations = _resolve(senses, relations)
         return cls(
@@ -180,12 +180,14 @@ def _standardised(senses: pl.DataFrame, name: str, standard: Callable[[str], str
     ]
 
 
-def _interpret(senses: pl.DataFrame) -> pl.DataFrame:
+def _interpret(senses: pl.DataFrame, given: Collection[str]) -> pl.DataFrame:
     """Markup becomes text, and WordNet's satellites become adjectives."""
     headwords = senses["headword"]
-    senses = senses.with_columns(markup.as_text(senses[name]) for name in _MARKED_UP)
+    senses = senses.with_columns(
+        markup.as_text(senses[name]) for name in _MARKED_UP if name in given
+    )
     senses = senses if headwords.equals(senses["headword"]) else sense_keys(senses)
-    listed = senses["variants"].explode().drop_nulls().unique()
+    listed = senses["variants"].explode(empty_as_null=False).unique()
     if not (texts := markup.as_text(listed)).equals(listed):
         plain = pl.element().replace(dict(zip(listed, texts, strict=True)))
         senses = senses.with_columns(pl.col("variants").list.eval(plain))

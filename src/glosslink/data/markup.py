@@ -27,12 +27,14 @@ _TAG = rf"""<(/?)({_NAME})((?:\s+{_NAME})*\s+{_NAME}\s*=(?:"[^"<]*"|[^<>])*|\s*/
 _OTHER = r"<!--|<!(?i:doctype)"
 _REFERENCE = r"&(#[0-9]+|#[xX][0-9a-fA-F]+|[A-Za-z][A-Za-z0-9]*);"
 _SIGNS = re.compile(f"{_TAG}|{_OTHER}|{_REFERENCE}|[<&]")
+_MAY_HAVE = rf"</|/\s*>|<{_NAME}\s[^<>]*=|<(?i:{'|'.join(_LEFT_OPEN)})\s*>|{_OTHER}|{_REFERENCE}"
 _CLOSED = re.compile(rf"</({_NAME})")
 
 
 def as_text(texts: pl.Series) -> pl.Series:
     """Only the few texts that may have markup are parsed, and then tidied."""
-    rows = texts.str.contains(f"{_TAG}|{_OTHER}|{_REFERENCE}").arg_true()
+    rows = texts.str.contains("[<&]").arg_true()
+    rows = rows.filter(texts.gather(rows).str.contains(_MAY_HAVE)) if len(rows) else rows
     if rows.is_empty():
         return texts
     parsed = pl.Series([lines(text) for text in texts.gather(rows)])

@@ -111,7 +111,11 @@ class Source:
             with self.binary() as stream:
                 lines = enumerate(io.TextIOWrapper(stream, self.encoding, "replace"), 1)
                 line = next((number for number, text in lines if "\ufffd" in text), 1)
-            good = next(self._utf8_lines(), None) if self.encoding.startswith("utf-8") else None
+            good = (
+                next(self._utf8_lines(), None)
+                if self.encoding.lower().startswith("utf-8")
+                else None
+            )
             raise GlosslinkError(
                 f"{self.name}, line {line}: damaged or cut off: it is not all {self.encoding}"
                 + (f", as line {good[0]} is; save the whole file in one encoding" if good else "")
@@ -135,7 +139,7 @@ class Source:
     def encoding(self) -> str | None:
         """None if the file is no text."""
         found = chardet.detect(self.sample, max_bytes=CHUNK, prefer_superset=True)["encoding"]
-        if not found or found.startswith("utf"):
+        if not found or found.lower().startswith("utf"):
             return found
         plain = self.sample.isascii() and b"\0" not in self.sample
         return "utf-8" if plain or self._is_garbled_in(found) else found

@@ -18,9 +18,7 @@ ALIKE = 0.6  # of their letters, in spellings of one word
 
 _SERIES = (
     [str(n) for n in range(1, 100)],
-    [tens + units for tens in ("", "X") for units in ",I,II,III,IV,V,VI,VII,VIII,IX".split(",")][
-        1:
-    ],
+    re.findall(r"\w+", "I II III IV V VI VII VIII IX X XI XII XIII XIV XV XVI XVII XVIII XIX XX"),
     list("①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳"),
 )
 # Ways to number, the likeliest first: 1. and 1), (1), I., ①, and a bare 1 that starts a line.
@@ -31,7 +29,7 @@ _STYLES = (
     (re.compile("([①-⑳])"), _SERIES[2]),
     (re.compile(r"(?m)^ *(\d\d?):?\s"), _SERIES[0]),
 )
-_MAY_LIST = r"(?s)1.*2|I\..*II\.|①|<(?i:ol)"
+_MAY_LIST = r"(?s)(?:^|[^0-9])1[.)．）:<\s].*[^0-9]2[.)．）:<\s]|I\..*II\.|①|<(?i:ol)"
 _BETWEEN = r"\s*[;|/]\s*|,\s+|\s+or\s+"
 
 
@@ -94,11 +92,11 @@ def spellings(headwords: pl.Series) -> pl.Series:
         several = rest and (";" in headword or (len(first) > 2 and any(alike)))
         return words if several else []
 
-    headwords = markup.as_text(headwords)  # a character reference ends in a semicolon
-    cells = headwords.filter(headwords.str.contains(_BETWEEN)).unique()
-    found = pl.Series([listed(cell) for cell in cells], dtype=pl.List(pl.String))
-    table = pl.DataFrame({"cell": cells, "words": found})
-    return headwords.to_frame("cell").join(table, "cell", "left", maintain_order="left")["words"]
+    rows = headwords.str.contains("[;|/,]| or ").arg_true()
+    cells = markup.as_text(headwords.gather(rows))  # a character reference ends in a semicolon
+    found = pl.Series([[], *map(listed, cells)], dtype=pl.List(pl.String))
+    places = pl.zeros(len(headwords), pl.UInt32, eager=True)
+    return found.gather(places.scatter(rows, range(1, len(found))))
 
 
 def _parts(article: str) -> list[str]:

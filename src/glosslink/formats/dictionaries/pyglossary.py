@@ -33,19 +33,12 @@ _COMPANION = re.compile(r"\.(?:ifo|idx|syn|index|dict)(?:\.[dg]z)?$")
 
 def recognise(source: Source, wishes: Wishes) -> str | None:
     _refuse_unconverted(source)
-    if wishes.columns and tables.is_named(source, wishes):
-        return None
     if (pairs := json.flat(source)) is not None:
-        return "json-map" if _is_map(pairs) else None
-    if xml.root(source) or json.recognise(source) or tables.is_named(source, wishes):
+        named = wishes.columns and tables.is_named(source, wishes)
+        return "json-map" if _is_map(pairs) and not named else None
+    if not _is_tabfile(source.head) or xml.root(source) or json.recognise(source):
         return None
-    if _METADATA.match(source.head):
-        return "tabfile"
-    # Without metadata, it differs from a bare table only by its alternates and escapes.
-    rows = [line.split("\t") for line in source.head.split("\n")[:-1] or [source.head] if line]
-    if {len(row) for row in rows} - {1} != {2} or 2 * sum(map(len, rows)) < 3 * len(rows):
-        return None
-    return "tabfile" if any("|" in row[0] or "\\n" in row[1] for row in rows if row[1:]) else None
+    return None if tables.is_named(source, wishes) else "tabfile"
 
 
 def read(source: Source, format: str, wishes: Wishes) -> Records:
@@ -80,6 +73,17 @@ def read(source: Source, format: str, wishes: Wishes) -> Records:
     problems = [Problem(place, "no entry", "skipped, as it has no tab") for place in skipped]
     senses = table.filter(~aside).with_columns(language=pl.lit(language, pl.String))
     return Records(senses, problems=problems)
+
+
+def _is_tabfile(head: str) -> bool:
+    """Without metadata, it differs from a bare table only by its alternates and escapes."""
+    if _METADATA.match(head):
+        return True
+    rows = [line.split("\t") for line in head.split("\n", 1000)[:1000] if line.strip()]
+    pairs = [row for row in rows if len(row) == 2]
+    if len(pairs) <= len(rows) / 2 or any(len(row) > 2 for row in rows):
+        return False
+    return any("|" in term or "\\n" in article for term, article in pairs)
 
 
 def _lines(rows: pl.DataFrame) -> pl.DataFrame:

@@ -96,7 +96,7 @@ def _finished(rows: pl.DataFrame, wishes: Wishes) -> pl.DataFrame:
     variants = articles.spellings(rows["headword"])
     if "variants" in rows.columns:
         listed = markup.as_text(rows["variants"]).str.extract_all(r"[^;,|]+")
-        variants = listed.fill_null([]).list.concat(variants.fill_null([]))
+        variants = listed.fill_null([]).list.concat(variants)
     return wishes.sifted(rows.with_columns(variants=variants))
 
 

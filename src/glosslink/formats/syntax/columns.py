@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import chain
 
 import polars as pl
@@ -28,11 +28,15 @@ class Columns:
     # Columns to give also as the file has them, under these names, where cells are merged.
     unmerged: Mapping[str, str] = field(default_factory=dict)
 
+    @cached_property
+    def _plain_names(self) -> dict[str, list[str]]:
+        return {column: [*map(plain, names)] for column, names in self.names.items()}
+
     def find(self, header: Sequence[str]) -> dict[str, int]:
         places = {plain(cell): index for index, cell in reversed(list(enumerate(header)))}
         found = {}
-        for column, names in self.names.items():
-            if name := next(filter(places.__contains__, map(plain, names)), None):
+        for column, names in self._plain_names.items():
+            if name := next(filter(places.__contains__, names), None):
                 found[column] = places.pop(name)
         return found
 
@@ -67,10 +71,12 @@ class Columns:
 
     def header(self, rows: Sequence[Sequence[str]]) -> int | None:
         """The first row that names the required columns, or else the one that comes nearest."""
-        fits = [self.fit(row) for row in rows]
-        if not any(named for _, named in fits):
-            return None
-        return next((i for i, (whole, _) in enumerate(fits) if whole), fits.index(max(fits)))
+        fits = []
+        for row in rows:
+            fits.append(self.fit(row))
+            if fits[-1][0]:
+                return len(fits) - 1
+        return fits.index(max(fits)) if any(named for _, named in fits) else None
 
     def of_frame(self, frame: pl.DataFrame | pl.LazyFrame, name: str) -> pl.DataFrame:
         """The known columns as text, and each row's `place`."""

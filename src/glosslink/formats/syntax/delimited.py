@@ -57,15 +57,19 @@ def read_table(
     found = columns.select(header.cells, f"{source.name}, line {header.line}")
     cells, width = pl.col("cells"), len(header.cells)
     surplus = (cells.list.len() > width) & _filled(cells.list.slice(width))
-    values = {column: cells.list.get(index, null_on_oob=True) for column, index in found.items()}
+    fields = {column: cells.list.get(index, null_on_oob=True) for column, index in found.items()}
+    values = dict(fields)
     if rejoins := found.get(open_ended) == width - 1:
         rest = cells.list.slice(width - 1).list.join(f"{header.separator.strip()} ")
         values[open_ended] = pl.when(surplus).then(rest).otherwise(values[open_ended])
 
     def pick(rows: pl.DataFrame) -> pl.DataFrame:
+        exact = (rows["cells"].list.len() == width).all()  # as most blocks are
         # A copy lets go of the block that the text lies in, with its unused columns.
-        copies = {column: value + "" for column, value in values.items()}
-        table = rows.select("line", fields=cells.list.len(), rejoined=surplus, **copies)
+        copies = {column: value + "" for column, value in (fields if exact else values).items()}
+        table = rows.select(
+            "line", fields=cells.list.len(), rejoined=pl.lit(False) if exact else surplus, **copies
+        )
         odd[table["line"].max()] = table.filter(pl.col("fields") != width)[
             "line", "fields", "rejoined"
         ]
@@ -104,7 +108,7 @@ def read_rows(
     try:
         with source.text() as stream:
             blocks = _blocks(stream, source.name, separator, skip, quoted, width)
-            return pl.concat(pick(rows.filter(_filled(pl.col("cells")))) for rows in blocks)
+            return pl.concat(pick(_without_blanks(rows)) for rows in blocks)
     except _QuoteError:
         # Many programs write TSV with no quoting at all: there, a quote is only text.
         first = source.head.split("\n", skip + 1)[max(skip - 1, 0)]
@@ -190,6 +194,11 @@ def _takes_in_rows(cells: list[str], separator: str, width: int) -> bool:
 def _ends_its_line(source: Source) -> bool:
     with source.text() as stream:
         return all(line.endswith("\n") for line in stream)
+
+
+def _without_blanks(rows: pl.DataFrame) -> pl.DataFrame:
+    begun = rows["cells"].list.first().str.contains(r"\S").all(ignore_nulls=False)
+    return rows if begun else rows.filter(_filled(pl.col("cells")))
 
 
 def _filled(cells: pl.Expr) -> pl.Expr:
