@@ -14,6 +14,7 @@ from glosslink.formats.dictionaries import (
     obo,
     oewn,
     omw,
+    pyglossary,
     tables,
     tbx,
     tei,
@@ -69,6 +70,8 @@ _KEYS = {
 
 
 def recognise(source: Source, wishes: Wishes) -> str | None:
+    if found := pyglossary.recognise(source, wishes):  # any word can be a key in its JSON
+        return found
     root, keys = xml.root(source), json.keys(source)
     if root in _ROOTS:
         return _ROOTS[root]

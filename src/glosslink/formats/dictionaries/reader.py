@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from glosslink.formats.dictionaries import (
     cldf,
     linked_data,
     oewn,
+    pyglossary,
     recognise,
     tables,
     wndb,
@@ -22,7 +24,7 @@ from glosslink.formats.dictionaries import (
 from glosslink.formats.dictionaries.entries import Collector
 from glosslink.formats.dictionaries.records import Records, Wishes
 from glosslink.formats.source import PathLike, Source
-from glosslink.formats.syntax import json, rdf
+from glosslink.formats.syntax import json, rdf, xml
 
 _PARTITION = re.compile(r"\.(?:parquet|(?:jsonl?|ndjson)(?:\.gz|\.bz2|\.xz)?)$")
 _DIVISIBLE = ("parquet", "jsonl", "kaikki", "wikidata")  # whose records stand alone
@@ -70,6 +72,9 @@ class Reader:
 
     def lexicon(self, pieces: Mapping[str, Records], wishes: Wishes) -> Lexicon:
         lexicon = Records.joined(pieces).lexicon(self.name, self.format, wishes)
+        first = self.sources[0]
+        encoding = xml.declared_encoding(first) or first.encoding or ""
+        lexicon = replace(lexicon, encoding=encoding.lower())
         return lexicon if self.part is None else lexicon.part(self.part)
 
     def records(self, source: Source, wishes: Wishes) -> Records:
@@ -80,6 +85,8 @@ class Reader:
                 return cldf.read(**self.halves or {str(cldf.half(source)): source})
             if self.format in rdf.FORMATS:
                 return linked_data.read(source, self.format, wishes)
+            if self.format in pyglossary.FORMATS:
+                return pyglossary.read(source, self.format, wishes)
             if self.format in WHOLE:
                 return WHOLE[self.format](source, wishes)
             if self.yaml:
