@@ -31,7 +31,7 @@ def install(
     pending = _pending(db)
     for side, lexicon in lexicons.items():
         old = editions.stored(db, side)
-        new = editions.carry(old, editions.describe(lexicon)).sort("key", "pos", "position")
+        new = editions.carry(old, lexicon).sort("key", "pos", "position")
         fresh = new["n"].is_null()
         last = value(db, "SELECT coalesce(max(n), 0) FROM senses")
         new = new.with_columns(pl.col("n").fill_null(last + fresh.cum_sum()), side=pl.lit(side))

@@ -4,6 +4,7 @@ import logging
 
 import polars as pl
 
+from glosslink.data import markup
 from glosslink.data.candidates import IDS, SIDES, Candidates
 from glosslink.data.lexicon import Lexicon
 from glosslink.errors import GlosslinkError, by_row
@@ -68,8 +69,11 @@ def _fits(table: pl.DataFrame, left: Lexicon, right: Lexicon) -> pl.Series:
     """Whether each row's text is that of the senses it names; null if nothing tells. A definition
     that differs may have been reworded since, unless another sense of the headword has it."""
     pairs = Candidates(table.select(IDS), left, right)
-    headword = _letters(note(table, "headword"))
-    texts = [note(table, f"{side}_definition") for side in SIDES]
+    noted = table.with_columns(
+        note(table, name).alias(name) for name in ("headword", *(f"{s}_definition" for s in SIDES))
+    )
+    headword = _letters(pl.lit(markup.as_text(noted["headword"])))
+    texts = [pl.lit(markup.as_text(noted[f"{side}_definition"])) for side in SIDES]
     distinct = texts[0].ne_missing(texts[1])  # or else both dictionaries rightly have it
     same, moved, named = [], [], []
     senses = map(pairs.column, ("key", "definition", "headword", "variants"))

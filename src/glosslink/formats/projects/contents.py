@@ -40,7 +40,7 @@ def decisions(
     for side, lexicon in given.items():
         senses = stored[side].drop_nulls("position")
         if lexicon is not None:
-            senses = editions.carry(senses, editions.describe(lexicon))
+            senses = editions.carry(senses, lexicon)
         ids = senses.select(pl.col("n").alias(f"{side}_sense"), pl.col("id").alias(f"{side}_id"))
         table = table.join(ids, f"{side}_sense", "left", maintain_order="left").filter(
             pl.col(f"{side}_id").is_not_null() | (pl.col(f"{side}_sense") == 0)

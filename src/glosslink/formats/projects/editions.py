@@ -52,13 +52,16 @@ def stored(db: Database, side: Side) -> pl.DataFrame:
     return senses.join(decisions.group_by("n").agg(decided=digest), "n", "left")
 
 
-def carry(old: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
-    """The `new` senses, with the number `n` of the old sense that each one is, or null.
+def carry(old: pl.DataFrame, lexicon: Lexicon) -> pl.DataFrame:
+    """The senses of a new edition, with the number `n` of the old sense that each one is, or null.
 
     A sense that an earlier edition dropped may come back, so updating to the wrong file loses
     nothing.
     """
-    kept = _match(old.drop_nulls("position"), new)
+    current, new = old.drop_nulls("position"), describe(lexicon)
+    kept = _match(current, new)
+    filed = describe(lexicon.as_filed()).join(kept, "id", "anti")
+    kept = pl.concat([kept, _match(current.join(kept, "n", "anti"), filed)])
     dropped = old.filter(pl.col("position").is_null()).with_columns(decided=pl.col("n").cast(str))
     back = _match(dropped, new.join(kept, "id", "anti"))
     return new.join(pl.concat([kept, back]), "id", "left")
