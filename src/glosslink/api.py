@@ -23,11 +23,12 @@ from glosslink.pipeline.run import Level, prepare
 
 
 class Options(TypedDict, total=False):
-    """The last five override `config`, which overrides the model's own settings."""
+    """The last six override `config`, which overrides the model's own settings."""
 
     model: ModelSource | None
     config: ConfigSource | None
     columns: ColumnNames | None  # for a field of a sense, the table column that holds it
+    split_senses: bool | None  # divide a definition that lists numbered senses
     blocking: str | None
     candidates: PathLike | None  # a file that lists the pairs to compare
     constraint: Constraint | None
@@ -109,12 +110,13 @@ def configure(
     candidates: PathLike | None = None,
     constraint: Constraint | None = None,
     threshold: float | None = None,
+    split_senses: bool | None = None,
 ) -> Model:
     """The model that the `Options` ask for."""
     if blocking and candidates:
         raise GlosslinkError("a list of candidates takes the place of blocking: give only one")
     sections: dict[str, dict[str, Any]] = {
-        "input": {"columns": columns},
+        "input": {"columns": columns, "split_senses": split_senses},
         "blocking": {"name": "listed" if candidates else blocking, "file": candidates},
         "matcher": {"constraint": constraint, "threshold": threshold},
     }

@@ -21,6 +21,7 @@ from glosslink.cli.options import (
     Left,
     Model,
     Right,
+    SplitSenses,
     Threshold,
     WithNone,
     column_names,
@@ -51,6 +52,7 @@ def link(
     known: Known = None,
     lang: Lang = None,
     columns: Columns = None,
+    split_senses: SplitSenses = None,
     blocking: Blocking = None,
     candidates: Candidates = None,
     model: Model = None,
@@ -78,6 +80,7 @@ def link(
             known=known,
             lang=lang,
             columns=column_names(columns),
+            split_senses=split_senses,
             blocking=blocking,
             candidates=candidates,
             model=model,
@@ -98,14 +101,18 @@ def inspect(
     file: Annotated[Path, Argument(metavar="FILE", help="A dictionary.")],
     lang: Lang = None,
     columns: Columns = None,
+    split_senses: SplitSenses = None,
     as_json: Json = False,
 ) -> None:
     """Count a dictionary's entries and senses, and list its problems."""
     from glosslink.cli import terminal
 
-    lexicon = glosslink.read(file, lang=lang, columns=column_names(columns))
+    lexicon = glosslink.read(
+        file, lang=lang, columns=column_names(columns), split_senses=bool(split_senses)
+    )
     facts = {
         "format": lexicon.format,
+        "encoding": lexicon.encoding,
         "languages": lexicon.languages,
         "lexicons": lexicon.lexicons,
         "entries": lexicon.entries,
@@ -117,6 +124,7 @@ def inspect(
         terminal.say_json(facts | {"problems": [asdict(problem) for problem in lexicon.problems]})
         return
     facts |= {
+        "encoding": lexicon.encoding or "not a text file",
         "languages": ", ".join(lexicon.languages) or "not stated",
         "lexicons": ", ".join(lexicon.lexicons) or "not named",
         "problems": len(lexicon.problems),
@@ -135,6 +143,7 @@ def explain(
     known: Known = None,
     lang: Lang = None,
     columns: Columns = None,
+    split_senses: SplitSenses = None,
     blocking: Blocking = None,
     candidates: Candidates = None,
     model: Model = None,
@@ -153,6 +162,7 @@ def explain(
             known=known,
             lang=lang,
             columns=column_names(columns),
+            split_senses=split_senses,
             blocking=blocking,
             candidates=candidates,
             model=model,

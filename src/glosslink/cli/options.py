@@ -38,6 +38,9 @@ Columns = Annotated[
         "--column", metavar="FIELD=NAME", help="A table's column for a field, by name or number."
     ),
 ]
+SplitSenses = Annotated[
+    bool | None, Option("--split-senses", help="Divide a definition that lists numbered senses.")
+]
 Blocking = Annotated[
     str | None,
     Option(

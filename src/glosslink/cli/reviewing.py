@@ -14,6 +14,7 @@ from glosslink.cli.options import (
     Constraint,
     Lang,
     Model,
+    SplitSenses,
     Threshold,
     column_names,
 )
@@ -34,6 +35,7 @@ def review(
     right: Annotated[Path | None, Argument(metavar="[RIGHT]", help="Another one.")] = None,
     lang: Lang = None,
     columns: Columns = None,
+    split_senses: SplitSenses = None,
     blocking: Blocking = None,
     model: Model = None,
     config: Config = None,
@@ -59,7 +61,7 @@ def review(
 
     if left and not right:
         raise GlosslinkError("give two dictionaries to start a project, or none to resume one")
-    linking = (lang, columns, blocking, config, constraint, threshold)
+    linking = (lang, columns, split_senses, blocking, config, constraint, threshold)
     if not left and (model is not None or any(option is not None for option in linking)):
         raise GlosslinkError("options for linking, such as --model, are for a new project")
     token = listening.secret(token)
@@ -75,6 +77,7 @@ def review(
                     lang=lang,
                     reviewer=reviewer,
                     columns=column_names(columns),
+                    split_senses=split_senses,
                     blocking=blocking,
                     model=model,
                     config=config,

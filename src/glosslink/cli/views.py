@@ -11,6 +11,7 @@ from rich.text import Text
 from glosslink.cli.terminal import console, note, say, table
 from glosslink.data.candidates import SIDES
 from glosslink.data.labels import LABELS
+from glosslink.formats.dictionaries.articles import NUMBERED
 from glosslink.formats.links import tables
 from glosslink.models.model import DEFAULT
 from glosslink.pipeline.explaining.explanation import MEANINGS, Explanation
@@ -78,6 +79,9 @@ def summary(found: Links) -> None:
         if kinds := Counter(problem.kind for problem in lexicon.problems):
             counts = ", ".join(f"{kind} ({count:,})" for kind, count in kinds.items())
             note(f"Problems: {lexicon.name}: {counts}; `glosslink inspect` lists them")
+        for problem in lexicon.problems:
+            if problem.kind == NUMBERED:
+                note(f"Numbered: {lexicon.name}: {problem.message}")
 
 
 def explanation(found: Explanation) -> None:

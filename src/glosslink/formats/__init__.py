@@ -43,10 +43,12 @@ def read(
     lang: str | None = None,
     columns: ColumnNames | None = None,
     keep: Collection[str] = (),
+    split_senses: bool = False,
 ) -> Lexicon:
     """Read a file or a data frame. `lang` keeps one language, `columns` names a table's column for
-    a field, and `keep` names further columns or RDF properties to read."""
-    wishes = _wishes(lang, columns, keep)
+    a field, and `keep` names further columns or RDF properties to read. `split_senses` divides a
+    definition that lists numbered senses."""
+    wishes = _wishes(lang, columns, keep, split_senses)
     return _read(_open(source, wishes), wishes, "data frame")
 
 
@@ -58,6 +60,7 @@ def read_both(
     keep: Collection[str] = (),
     *,
     sift: bool = False,
+    split_senses: bool = False,
 ) -> tuple[Lexicon, Lexicon]:
     """A file that states no language, or holds all of them, is read in the other's.
 
@@ -65,7 +68,7 @@ def read_both(
     and those that they are read with.
     """
     log.info("Reading the dictionaries")
-    wishes = _wishes(lang, columns, keep)
+    wishes = _wishes(lang, columns, keep, split_senses)
     sources = {side: _open(source, wishes) for side, source in (("left", left), ("right", right))}
     readers = {side: source for side, source in sources.items() if isinstance(source, Reader)}
     sizes = {side: reader.size() for side, reader in readers.items()}
@@ -112,13 +115,15 @@ def whole(lexicon: Lexicon) -> Lexicon:
     return lexicon
 
 
-def _wishes(lang: str | None, columns: ColumnNames | None, keep: Collection[str]) -> Wishes:
+def _wishes(
+    lang: str | None, columns: ColumnNames | None, keep: Collection[str], split_senses: bool
+) -> Wishes:
     if lang is not None and not language_code(lang):
         raise GlosslinkError(f"'{lang}' is not a language code, such as en, deu or pt-BR")
     if unknown := [field for field in columns or {} if field not in tables.NAMES]:
         raise GlosslinkError(f"'{unknown[0]}' is not a field; they are {', '.join(tables.NAMES)}")
     names = {f: [n] if isinstance(n, str) else list(n) for f, n in (columns or {}).items()}
-    return Wishes(language_code(lang or ""), names, sorted(keep))
+    return Wishes(language_code(lang or ""), names, sorted(keep), split_senses=split_senses)
 
 
 def _open(source: Dictionary, wishes: Wishes) -> Any:

@@ -47,6 +47,9 @@ class InputSettings(Settings):
     columns: dict[str, str | list[str]] = Field(
         default={}, description="For a field of a sense, the table column that holds it"
     )
+    split_senses: bool = Field(
+        default=False, description="Divide a definition that lists numbered senses"
+    )
 
 
 class Config(Settings):

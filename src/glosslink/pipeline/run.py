@@ -59,7 +59,13 @@ def prepare(
     by_headword = known is None and level == "sense" and config.blocking.name == "exact"
     sift = by_headword and config.scorer.sifts() and not whole
     lexicons = read_both(
-        left, right, lang, config.input.columns, config.scorer.columns(), sift=sift
+        left,
+        right,
+        lang,
+        config.input.columns,
+        config.scorer.columns(),
+        sift=sift,
+        split_senses=config.input.split_senses,
     )
     if level == "concept":
         found = concepts.candidates(*lexicons, config.blocking)
