@@ -21,6 +21,8 @@ FIELDS = (
 )
 RELATION_FIELDS = dict.fromkeys(("source", "relation", "target"), pl.String)
 CORPUS = ("headword", "definition")
+# Where a reader amends these, or supplies a stand-in, ids are still made from the file's own text.
+VERBATIM = {"verbatim_headword": "headword", "verbatim_definition": "definition"}
 _CONTENT = ("headword", "pos", "definition", "language", "entry")
 
 
@@ -76,7 +78,7 @@ class Lexicon:
         return cls(
             name,
             format,
-            senses.drop("place", "entry", "ref", "row", strict=False),
+            senses.drop("place", "entry", "ref", "row", *VERBATIM, strict=False),
             entries or _count_entries(senses),
             (*problems, *repeats, *_shortcomings(senses)),
             relations,
@@ -142,6 +144,11 @@ def _normalise(records: pl.DataFrame, keep: Collection[str]) -> pl.DataFrame:
     if "variants" in records.columns:
         listed = pl.col("variants").list.eval(tidy(pl.element())).list.filter(pl.element() != "")
         variants = listed.fill_null(variants)
+    texts |= {
+        name: pl.when(pl.col(name).is_not_null()).then(tidy(pl.col(name)))
+        for name in VERBATIM
+        if name in records.columns
+    }
     senses = records.select("place", **texts, variants=variants).with_row_index("row")
     undefined = pl.col("definition") == ""
     senses = senses.with_columns(
@@ -161,8 +168,10 @@ def _identify(senses: pl.DataFrame) -> pl.DataFrame:
     unnamed = senses.filter(id="")
     if unnamed.is_empty():
         return senses
-    made = unnamed["key"].str.replace_all(" ", "_") + "-" + _digests(unnamed)
-    turn = pl.int_range(1, pl.len() + 1).over("id", order_by=["example", "labels"])
+    amended = "verbatim_headword" in unnamed and unnamed["verbatim_headword"].count()
+    keys = (sense_keys(_verbatim(unnamed)) if amended else unnamed)["key"]
+    made = keys.str.replace_all(" ", "_") + "-" + _digests(unnamed)
+    turn = pl.int_range(1, pl.len() + 1).over("id", order_by=["example", "labels", "definition"])
     numbered = pl.when(turn > 1).then(pl.format("{}~{}", "id", turn)).otherwise("id")
     unnamed = unnamed.with_columns(id=made)
     if made.is_duplicated().any():
@@ -236,8 +245,14 @@ def _shortcomings(senses: pl.DataFrame) -> list[Problem]:
     ]
 
 
+def _verbatim(senses: pl.DataFrame) -> pl.DataFrame:
+    return senses.with_columns(
+        pl.coalesce(name, field).alias(field) for name, field in VERBATIM.items() if name in senses
+    )
+
+
 def _digests(senses: pl.DataFrame) -> pl.Series:
-    content = senses.select(pl.concat_str(_CONTENT, separator="\t")).to_series()
+    content = _verbatim(senses).select(pl.concat_str(_CONTENT, separator="\t")).to_series()
     digests = [blake2b(text.encode(), digest_size=5).hexdigest() for text in content]
     return pl.Series(digests, dtype=pl.String)
 

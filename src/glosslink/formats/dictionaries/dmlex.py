@@ -1,6 +1,6 @@
 """DMLex, as XML or JSON."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from glosslink.formats.dictionaries.entries import Collector, Entry, Sense, joined
@@ -21,7 +21,7 @@ def read_xml(source: Source, out: Collector) -> None:
 
     def sense(element: Element) -> Sense:
         parts = xml.children(element)
-        return Sense(
+        found = Sense(
             element.get("id", ""),
             texts(parts.get("definition", ())),
             texts(parts.get("example", ())),
@@ -29,6 +29,7 @@ def read_xml(source: Source, out: Collector) -> None:
             indicator=texts(parts.get("indicator", ())),
             place=xml.place(element),
         )
+        return _translated(found, texts([e for name in TRANSLATIONS for e in parts.get(name, ())]))
 
     for element in xml.elements(source, "entry", "relation"):
         parts, resource = xml.children(element), element.getparent()
@@ -50,21 +51,25 @@ def read_xml(source: Source, out: Collector) -> None:
 
 def read_json(source: Source, out: Collector) -> None:
     def sense(node: Any) -> Sense:
-        return Sense(
+        found = Sense(
             json.text(node.get("id")),
             json.text(node.get("definitions", node.get("definition")), "text"),
             json.text(node.get("examples"), "text"),
             json.text(node.get("labels"), "tag"),
             indicator=json.text(node.get("indicator")),
         )
+        return _translated(found, json.text([node.get(f"{n}s") for n in TRANSLATIONS], "text"))
 
     resource = 0  # a file may hold several, and each may state its language last
-    for out.place, path, node in json.records(source, "entries.*", "relations.*"):
+    for out.place, path, node in _records(source):
         if path and path[0] == "relations":
             members = json.many(node.get("members"))
             roles = [(json.text(m.get("role")), json.text(m.get("ref"))) for m in members]
             _relate(json.text(node.get("type")), roles, out)
         elif path or "headword" in node:
+            # An entry on a line of its own is in the language of the resource before it.
+            holder = str(resource if path else max(resource - 1, 0))
+            out.lexicons.setdefault(holder, ("", ""))
             entry = Entry(
                 out.place,
                 json.text(node.get("headword")),
@@ -72,12 +77,28 @@ def read_json(source: Source, out: Collector) -> None:
                 json.text(node.get("id")),
                 json.text(node.get("partsOfSpeech", node.get("pos")), "tag"),
                 labels=json.text(node.get("labels"), "tag"),
-                lexicon=str(resource),
+                lexicon=holder,
             )
             out.add(entry)
         else:
             out.lexicons[str(resource)] = "", json.text(node.get("langCode"))
             resource += 1
+
+
+def _records(source: Source) -> Iterator[json.Record]:
+    """Entries and relations, and then their resource, also where that is read as one line."""
+    for record in json.records(source, "entries.*", "relations.*"):
+        for kind in () if record.path else ("entries", "relations"):
+            for node in json.many(record.value.get(kind)):
+                yield json.Record(record.place, (kind,), node)
+        yield record
+
+
+def _translated(sense: Sense, translations: str) -> Sense:
+    """Translations stand in for a missing definition."""
+    if translations and not sense.definition.strip():
+        sense.definition, sense.verbatim = joined([sense.indicator, translations]), sense.indicator
+    return sense
 
 
 def _relate(kind: str, members: Sequence[tuple[str, str]], out: Collector) -> None:

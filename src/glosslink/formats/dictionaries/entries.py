@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from glosslink.data.lexicon import RELATION_FIELDS, Problem
+from glosslink.data.lexicon import RELATION_FIELDS, VERBATIM, Problem
 from glosslink.data.normalising import language_code
 from glosslink.formats.dictionaries.records import Records, Wishes
 
@@ -27,6 +27,7 @@ class Sense:
     place: str = ""
     relations: Sequence[tuple[str, str]] = ()
     subsenses: Sequence["Sense"] = ()
+    verbatim: str | None = None  # what its id is made from, if not the definition
 
 
 @dataclass(slots=True)
@@ -40,6 +41,7 @@ class Entry:
     labels: str = ""
     variants: Sequence[str] = ()
     lexicon: str = ""
+    verbatim: str | None = None  # what its senses' ids are made from, if not the headword
 
 
 class Rows:
@@ -48,9 +50,9 @@ class Rows:
     def __init__(self, *columns: str) -> None:
         self.schema = dict.fromkeys(columns, pl.String)
         self.parts = [pl.DataFrame(schema=self.schema)]
-        self.rows: list[tuple[str, ...]] = []
+        self.rows: list[tuple[str | None, ...]] = []
 
-    def add(self, *row: str) -> None:
+    def add(self, *row: str | None) -> None:
         self.rows.append(row)
         if len(self.rows) >= BATCH:
             self._pack()
@@ -89,6 +91,7 @@ class Collector:
         self._senses = Rows(
             *("place", "ref", "id", "definition", "example", "labels", "pos", "indicator", "see"),
             *("concept", "parent", "entry", "headword", "language", "variants", "lexicon"),
+            *VERBATIM,
         )
 
     def add(self, entry: Entry, counts: bool = True) -> None:
@@ -143,7 +146,7 @@ class Collector:
             labels = joined([entry.labels, s.labels]) if entry.labels else s.labels
             self._senses.add(
                 *(s.place or entry.place, ref, s.id, s.definition, s.example, labels, s.pos or pos),
-                *(s.indicator, s.see, s.concept, parent, *shared),
+                *(s.indicator, s.see, s.concept, parent, *shared, entry.verbatim, s.verbatim),
             )
             for relation, target in s.relations:
                 self._own_relations.add(ref, relation, target)

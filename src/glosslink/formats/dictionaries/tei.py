@@ -1,9 +1,11 @@
 """TEI Lex-0 and the dictionary module of TEI P5."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable
 from itertools import takewhile
 
 from glosslink.formats.dictionaries.entries import Collector, Entry, Sense, joined
+from glosslink.formats.dictionaries.tei_text import edited, mended, text
 from glosslink.formats.source import Source
 from glosslink.formats.syntax import xml
 from glosslink.formats.syntax.xml import XML, Element
@@ -15,6 +17,15 @@ HOLDERS = (*ENTRIES, *GROUPS, "sense", "dictScrap")
 HEAD_FORMS = ("lemma", "headword")
 NO_SPELLINGS = ("inflected", "flexion", "determiner", "paradigm", "root", "scheme", "base")
 EXAMPLES = ("example", "eg", "quote", None)
+TRANSLATIONS = ("trans", "translation", "translationEquivalent")
+ASIDE = ("usg", "note", "cit", "bibl")  # inside a definition
+# A form of such a type, or with such grammar of its own, is no variant of the headword.
+OTHER_WORDS = re.compile(
+    r"infl|flex|plur|pl$|past|pres|pret|participle|compar|superl|conjug|declen|deriv|compound"
+    r"|phrase|colloc",
+    re.I,
+)
+INFLECTION = ("tns", "tense", "mood", "per", "person", "case", "number", "degree")
 _ID, _LANG = f"{XML}id", f"{XML}lang"
 Children = dict[str, list[Element]]
 
@@ -36,46 +47,72 @@ def _entry(element: Element, host: Entry, out: Collector) -> None:
     entry = Entry(xml.place(element), host.headword, (), element.get(_ID, ""))
     entry.language = element.get(_LANG, host.language)
     entry.labels, entry.variants = _labels(parts), host.variants
-    spellings = list(_spellings(parts, host.headword))
-    if spellings:
-        entry.headword, *entry.variants = (text for text, _ in spellings)
+    entry.verbatim = written = host.headword if host.verbatim is None else host.verbatim
+    if spellings := [e for e in _spellings(parts) if _spelling(e, written)]:
+        own = [e for e in spellings if not _is_other_word(e)] if spellings[1:] else []
+        entry.headword, *entry.variants = (
+            _spelling(edited(e), host.headword) for e in own or spellings
+        )
+        entry.verbatim = _spelling(spellings[0], written)
         # A sense's own language is that of its definition.
         within = takewhile(
-            lambda e: e is not element, (spellings[0][1], *spellings[0][1].iterancestors())
+            lambda e: e is not element, (spellings[0], *spellings[0].iterancestors())
         )
         entry.language = _language(within) or entry.language
     elif (kind == "re" or element.get("type") == "relatedEntry") and not _pos(parts):
-        entry.headword, entry.variants = "", ()  # with a word class, it is another use of its host
+        # With a word class, it is another use of its host.
+        entry.headword, entry.verbatim, entry.variants = "", "", ()
     # A phrase or a derivative need not be of its host's word class.
-    entry.pos = _pos(parts) or (host.pos if entry.headword == host.headword else "")
+    entry.pos = _pos(parts) or (host.pos if entry.verbatim == written else "")
+    if entry.verbatim == entry.headword:
+        entry.verbatim = None
     inner: list[Element] = []
-    entry.senses = [_sense(sense, inner) for sense in parts.get("sense", ())]
-    if "def" in parts:
+    entry.senses = [found for sense in parts.get("sense", ()) for found in _senses(sense, inner)]
+    if "def" in parts or (not entry.senses and _translations(parts)):
         entry.senses = [_meaning(parts, entry.place), *entry.senses]
     out.add(entry, counts=kind in ENTRIES)
     for child in (*_inner_entries(parts), *inner):
         _entry(child, entry, out)
 
 
-def _sense(element: Element, inner: list[Element]) -> Sense:
+def _senses(element: Element, inner: list[Element]) -> list[Sense]:
     """Entries inside the sense are added to `inner`."""
     parts = _parts(element)
     inner.extend(_inner_entries(parts))
     sense = _meaning(parts, xml.place(element))
     sense.id, sense.pos = element.get(_ID, ""), _pos(parts)
-    sense.subsenses = [_sense(child, inner) for child in parts.get("sense", ())]
-    return sense
+    sense.subsenses = [found for child in parts.get("sense", ()) for found in _senses(child, inner)]
+    if not (sense.subsenses and _only_translates(element, parts)):
+        return [sense]
+    for below in sense.subsenses:
+        below.pos = below.pos or sense.pos
+    return list(sense.subsenses)
+
+
+def _only_translates(element: Element, parts: Children) -> bool:
+    """WikDict wraps the senses that have the same translations in one that has nothing else."""
+    inner = [_parts(child) for child in parts["sense"]]
+    return (
+        _ID not in element.attrib
+        and parts.keys() <= {"sense", "cit", "gramGrp"}
+        and {cit.get("type") in TRANSLATIONS for cit in parts.get("cit", ())} == {True}
+        and all("def" in child and not _translations(child) for child in inner)
+    )
 
 
 def _meaning(parts: Children, place: str) -> Sense:
     citations = [*parts.get("cit", ()), *parts.get("eg", ())]
+    definitions, glosses = parts.get("def", ()), parts.get("gloss", ())
+    definition, indicator = joined(text(d, ASIDE) for d in definitions), joined(map(text, glosses))
+    if not definition and (translations := _translations(parts)):
+        definition = joined([indicator, translations])
+    verbatim = joined(xml.text(d, ASIDE) for d in definitions) or joined(map(xml.text, glosses))
     return Sense(
-        definition=joined(
-            xml.text(d, ("usg", "note", "cit", "bibl")) for d in parts.get("def", ())
-        ),
-        indicator=joined(map(xml.text, parts.get("gloss", ()))),
+        definition=definition,
+        indicator=indicator,
+        verbatim=None if verbatim == definition else verbatim,
         example=joined(
-            xml.text(quote)
+            text(quote)
             for citation in citations
             if citation.get("type") in EXAMPLES
             for quote in citation.iterchildren("{*}quote", "{*}q")
@@ -83,10 +120,21 @@ def _meaning(parts: Children, place: str) -> Sense:
         labels=_labels(parts),
         place=place,
         relations=[
-            (xr.get("type", "see"), ref.get("target", "").lstrip("#") or xml.text(ref))
+            (xr.get("type", "see"), ref.get("target", "").lstrip("#") or text(ref))
             for xr in parts.get("xr", ())
             for ref in xr.iterchildren("{*}ref", "{*}ptr")
         ],
+    )
+
+
+def _translations(parts: Children) -> str:
+    """Those inside an example translate the example."""
+    holders = [cit for cit in parts.get("cit", ()) if cit.get("type") in TRANSLATIONS]
+    return joined(
+        text(word, (*ASIDE, "gramGrp", "pron"))
+        for holder in (*holders, *parts.get("trans", ()))
+        for child in holder.iterchildren("{*}quote", "{*}q", "{*}form", "{*}def", "{*}tr")
+        for word in child.findall("{*}orth") or [child]
     )
 
 
@@ -103,16 +151,29 @@ def _inner_entries(parts: Children) -> list[Element]:
     return [child for kind in (*ENTRIES, *GROUPS) for child in parts.get(kind, ())]
 
 
-def _spellings(parts: Children, host: str) -> Iterator[tuple[str, Element]]:
-    """The headword, then its variants, each with its element."""
+def _spellings(parts: Children) -> list[Element]:
+    """The headword, then its variants."""
     forms = sorted(parts.get("form", ()), key=lambda form: form.get("type") not in HEAD_FORMS)
     orths = [*parts.get("orth", ()), *(orth for form in forms for orth in form.iter("{*}orth"))]
     whole = [orth for orth in orths if _is_spelling(orth)]
     # Failing those, an entry may be for an inflected form, or have its phrase in a bare `form`.
-    for element in whole or orths[:1] or forms[:1]:
-        given = element.get("expand") or element.get("value")
-        if text := (given or _spelled_out(element, host)).strip(" \t\n,;:"):
-            yield text, element
+    return whole or orths[:1] or forms[:1]
+
+
+def _spelling(element: Element, host: str) -> str:
+    given = element.get("expand") or element.get("value")
+    return (given or mended(_spelled_out(element, host))).strip(" \t\n,;:")
+
+
+def _is_other_word(orth: Element) -> bool:
+    forms = list(takewhile(lambda e: xml.name(e) == "form", orth.iterancestors()))
+    if any(OTHER_WORDS.match(e.get("type", "")) for e in (orth, *forms)):
+        return True
+    if not forms or forms[0].get("type"):
+        return False
+    further = forms[1:] or next(forms[0].itersiblings("{*}form", preceding=True), None) is not None
+    grammar = (*forms[0], *forms[0].iterfind("{*}gramGrp/*"))
+    return bool(further) and any({xml.name(e), e.get("type")} & {*INFLECTION} for e in grammar)
 
 
 def _is_spelling(orth: Element) -> bool:
@@ -130,12 +191,12 @@ def _spelled_out(element: Element, host: str) -> str:
     """Sub-entries shorten their host's headword to a sign."""
     parts = [element.text or ""]
     for child in element:
-        name, text = xml.name(child), _spelled_out(child, host)
-        if name in ("oRef", "ref") and not any(map(str.isalpha, text)):
-            text = host
-        parts += ["" if name in ("pron", "gramGrp", "usg", "lbl") else text, child.tail or ""]
-    text = "".join(parts)
-    return text.replace("_", "~").replace("~", host) if host else text
+        name, inner = xml.name(child), _spelled_out(child, host)
+        if name in ("oRef", "ref") and not any(map(str.isalpha, inner)):
+            inner = host
+        parts += ["" if name in ("pron", "gramGrp", "usg", "lbl") else inner, child.tail or ""]
+    whole = "".join(parts)
+    return whole.replace("_", "~").replace("~", host) if host else whole
 
 
 def _pos(parts: Children) -> str:
@@ -155,7 +216,7 @@ def _pos(parts: Children) -> str:
 
 def _labels(parts: Children) -> str:
     inside = [usg for d in parts.get("def", ()) if len(d) for usg in d.iter("{*}usg")]
-    return joined(usg.get("expand") or xml.text(usg) for usg in (*parts.get("usg", ()), *inside))
+    return joined(usg.get("expand") or text(usg) for usg in (*parts.get("usg", ()), *inside))
 
 
 def _language(elements: Iterable[Element]) -> str:
