@@ -97,7 +97,10 @@ def _records(source: Source) -> Iterator[json.Record]:
 def _translated(sense: Sense, translations: str) -> Sense:
     """Translations stand in for a missing definition."""
     if translations and not sense.definition.strip():
-        sense.definition, sense.verbatim = joined([sense.indicator, translations]), sense.indicator
+        sense.definition, sense.filed_definition = (
+            joined([sense.indicator, translations]),
+            sense.indicator,
+        )
     return sense
 
 

@@ -47,13 +47,15 @@ def _entry(element: Element, host: Entry, out: Collector) -> None:
     entry = Entry(xml.place(element), host.headword, (), element.get(_ID, ""))
     entry.language = element.get(_LANG, host.language)
     entry.labels, entry.variants = _labels(parts), host.variants
-    entry.verbatim = written = host.headword if host.verbatim is None else host.verbatim
+    entry.filed_headword = written = (
+        host.headword if host.filed_headword is None else host.filed_headword
+    )
     if spellings := [e for e in _spellings(parts) if _spelling(e, written)]:
         own = [e for e in spellings if not _is_other_word(e)] if spellings[1:] else []
         entry.headword, *entry.variants = (
             _spelling(edited(e), host.headword) for e in own or spellings
         )
-        entry.verbatim = _spelling(spellings[0], written)
+        entry.filed_headword = _spelling(spellings[0], written)
         # A sense's own language is that of its definition.
         within = takewhile(
             lambda e: e is not element, (spellings[0], *spellings[0].iterancestors())
@@ -61,11 +63,11 @@ def _entry(element: Element, host: Entry, out: Collector) -> None:
         entry.language = _language(within) or entry.language
     elif (kind == "re" or element.get("type") == "relatedEntry") and not _pos(parts):
         # With a word class, it is another use of its host.
-        entry.headword, entry.verbatim, entry.variants = "", "", ()
+        entry.headword, entry.filed_headword, entry.variants = "", "", ()
     # A phrase or a derivative need not be of its host's word class.
-    entry.pos = _pos(parts) or (host.pos if entry.verbatim == written else "")
-    if entry.verbatim == entry.headword:
-        entry.verbatim = None
+    entry.pos = _pos(parts) or (host.pos if entry.filed_headword == written else "")
+    if entry.filed_headword == entry.headword:
+        entry.filed_headword = None
     inner: list[Element] = []
     entry.senses = [found for sense in parts.get("sense", ()) for found in _senses(sense, inner)]
     if "def" in parts or (not entry.senses and _translations(parts)):
@@ -106,11 +108,11 @@ def _meaning(parts: Children, place: str) -> Sense:
     definition, indicator = joined(text(d, ASIDE) for d in definitions), joined(map(text, glosses))
     if not definition and (translations := _translations(parts)):
         definition = joined([indicator, translations])
-    verbatim = joined(xml.text(d, ASIDE) for d in definitions) or joined(map(xml.text, glosses))
+    filed = joined(xml.text(d, ASIDE) for d in definitions) or joined(map(xml.text, glosses))
     return Sense(
         definition=definition,
         indicator=indicator,
-        verbatim=None if verbatim == definition else verbatim,
+        filed_definition=None if filed == definition else filed,
         example=joined(
             text(quote)
             for citation in citations
