@@ -17,7 +17,7 @@ def made(senses: pl.DataFrame) -> pl.Series:
     ids = keyed["key"].str.replace_all(" ", "_") + "-" + digests(senses)
     if not ids.is_duplicated().any():
         return ids
-    turn = pl.int_range(1, pl.len() + 1).over("id", order_by=["example", "labels"])
+    turn = pl.int_range(1, pl.len() + 1).over("id", order_by=["example", "labels", "definition"])
     numbered = pl.when(turn > 1).then(pl.format("{}~{}", "id", turn)).otherwise("id")
     return senses.with_columns(id=ids).select(numbered).to_series()
 

@@ -41,7 +41,8 @@ class Lexicon:
     unique. `relations` join senses or concepts by their ids; a target may also be a headword, or
     something outside the dictionary. `origins` says how the file has each `id`: the reader's `row`,
     and the `given` id and that of the `entry`, as they were spelled, or else empty; and the
-    `FILED` text, before it was turned into what `senses` has."""
+    `FILED` text, before it was turned into what `senses` has. Files of links may name a sense by
+    its `alias`, such as a sense key."""
 
     name: str
     format: str
@@ -51,6 +52,7 @@ class Lexicon:
     relations: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=RELATION_FIELDS))
     origins: pl.DataFrame = field(default_factory=pl.DataFrame)
     encoding: str = field(default="", kw_only=True)  # of a file of text
+    other_languages: Collection[str] = field(default=(), kw_only=True)  # that its file has
     sifted: bool = False  # whether senses that cannot pair were left out
     passed: pl.DataFrame = field(default_factory=_no_text)  # those of them that `corpus` may want
 
@@ -245,7 +247,8 @@ def _origins(senses: pl.DataFrame, records: pl.DataFrame) -> pl.DataFrame:
         text = pl.lit(records[name]).gather("row") if name in records.columns else pl.lit("")
         return text.cast(pl.String).fill_null("")
 
-    return senses.select("id", "row", *FILED.values(), given=spelled("id"), entry=spelled("entry"))
+    names = {"given": spelled("id"), "entry": spelled("entry"), "alias": spelled("alias")}
+    return senses.select("id", "row", *FILED.values(), **names)
 
 
 def _shortcomings(senses: pl.DataFrame) -> list[Problem]:

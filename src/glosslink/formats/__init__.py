@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import replace
+from itertools import permutations
 from typing import Any, Protocol
 
 import polars as pl
@@ -87,6 +88,11 @@ def read_both(
         return side, _read(sources[side], wishes, f"the {side} data frame")
 
     found = dict(each(read_side, [side for side in sources if side not in later]))
+    # Only reading a thesaurus tells whether it has the other's language too.
+    for side, other in permutations(found, 2) if not wishes.language else ():
+        usual = str(found[other].senses["language"].mode().min())
+        if side in readers and usual in found[side].other_languages:
+            found[side] = _read(sources[side], replace(wishes, language=usual), side)
     if len(stated := {language for one in found.values() for language in one.languages}) == 1:
         language = stated.pop()
         found = {side: lexicon.only(language) for side, lexicon in found.items()}

@@ -89,6 +89,7 @@ class Collector:
         self.filed = Rows("concept", "filed_definition")
         self.parents = Rows("ref", "parent")  # where a file states them apart from the senses
         self.lexicons: dict[str, tuple[str, str]] = {}  # each one's name and language
+        self.filed_language: str | None = None  # of all senses
         self._other_languages: set[str] = set()
         self._kept: list[tuple[pl.DataFrame, pl.DataFrame]] = []  # senses, and their relations
         self._own_relations = Rows(*RELATION_FIELDS)
@@ -127,6 +128,7 @@ class Collector:
         names, languages = ({k: v[i] for k, v in self.lexicons.items()} for i in (0, 1))
         senses = senses.with_columns(
             handle.replace(names),
+            pl.lit(self.filed_language, pl.String).alias("filed_language"),
             language.fill_null(
                 handle.replace_strict(languages, default="", return_dtype=pl.String)
             ),

@@ -57,4 +57,5 @@ class Records:
             table = articles.split(table)
         elif "definition" in table.columns:
             problems = [*problems, *articles.unsplit(table)]
-        return Lexicon.of(name, format, table, self.entries, problems, self.relations, wishes.keep)
+        found = Lexicon.of(name, format, table, self.entries, problems, self.relations, wishes.keep)
+        return replace(found, other_languages=self.other_languages)

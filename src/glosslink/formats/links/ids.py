@@ -52,6 +52,8 @@ def resolved(table: pl.DataFrame, left: Lexicon, right: Lexicon, name: str) -> p
 def resolve(ids: pl.Series, lexicon: Lexicon) -> pl.Series:
     """Other tools put a dictionary's plain ids at the end of IRIs: Q42 is also .../entity/Q42."""
     own = lexicon.senses["id"]
+    if "alias" in lexicon.origins and len(named := lexicon.origins.filter(pl.col("alias") != "")):
+        ids = ids.replace(named["alias"], named["id"])
     strange = ids.filter(~ids.is_in(own.implode()) & ids.str.contains("[:#]")).unique()
     if strange.is_empty():
         return ids
