@@ -9,12 +9,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import polars as pl
-from renderings import RENDERINGS, Entries, read_pair_table
+from renderings import OWN_IDS, RENDERINGS, Entries, read_pair_table
 
 import glosslink
 from glosslink.formats.links.writing import FORMATS
 
 SIZES = (1, 10)
+DICTIONARIES = RENDERINGS | OWN_IDS
 # Prints the CPU seconds of the job, and the peak MiB of the process.
 MEASURE = """
 import sys, time, polars as pl
@@ -49,7 +50,7 @@ def dictionaries(tables, names, scratch):
         cells, paths = [], [scratch / f"{side}.{name}" for side in ("left", "right")]
         for pair in sized:
             for entries, path in zip(pair, paths, strict=True):
-                RENDERINGS[name](entries, path)
+                DICTIONARIES[name](entries, path)
             megabytes = sum(path.stat().st_size for path in paths) / 1e6
             job = READ.format(sum(len(entries.table) for entries in pair))
             cells.append(f"{megabytes:,.0f} | {measure(job, *paths)}")
@@ -73,7 +74,7 @@ def links(table, scratch):
 
 if __name__ == "__main__":
     pair = [Path(sys.argv[1], name) for name in ("wordnet.tsv", "gcide.tsv")]
-    wanted = sys.argv[2:] or [*RENDERINGS, "links"]
+    wanted = sys.argv[2:] or [*DICTIONARIES, "links"]
     with TemporaryDirectory() as scratch:
         if names := [name for name in wanted if name != "links"]:
             dictionaries([*map(read_pair_table, pair)], names, Path(scratch))

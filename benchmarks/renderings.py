@@ -104,9 +104,8 @@ def tei(entries):
 def wn_lmf(entries):
     yield '<LexicalResource><Lexicon id="words" language="en">\n'
     for entry, word, pos, senses in entries:
-        letter = "r" if pos == "adverb" else pos[:1]
         yield f'<LexicalEntry id="{entry}">'
-        yield f'<Lemma writtenForm={quoteattr(word)} partOfSpeech="{letter}"/>'
+        yield f'<Lemma writtenForm={quoteattr(word)} partOfSpeech="{letter(pos)}"/>'
         yield "".join(f'<Sense id="{id}" synset="s-{id}"/>' for id, _, _ in senses)
         yield "</LexicalEntry>\n"
     for *_, senses in entries:
@@ -237,6 +236,79 @@ def elexis(entries):
     yield "]}}\n"
 
 
+def senses_of(entries):
+    """A concept for each sense: its number, headword, part of speech, definition and example."""
+    senses = ((word, pos, *sense[1:]) for _, word, pos, senses in entries for sense in senses)
+    return ((f"{number:08}", *sense) for number, sense in enumerate(senses))
+
+
+def letter(pos):
+    return "r" if pos == "adverb" else pos[:1] or "x"
+
+
+def skos(entries):
+    yield f"@base <{BASE}> . @prefix : <{SKOS}> .\n"
+    for number, word, _, text, _ in senses_of(entries):
+        yield f"<{number}> a :Concept; :prefLabel {dumps(word)}@en; :definition {dumps(text)}@en.\n"
+
+
+def owl(entries):
+    yield (
+        '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" '
+        'xmlns="http://www.w3.org/2002/07/owl#" xmlns:s="http://www.w3.org/2000/01/rdf-schema#" '
+        'xmlns:obo="http://purl.obolibrary.org/obo/">\n'
+    )
+    for number, word, _, text, _ in senses_of(entries):
+        yield f'<Class rdf:about="{BASE}{number}"><s:label>{escape(word)}</s:label>'
+        yield f"<obo:IAO_0000115>{escape(text)}</obo:IAO_0000115></Class>\n"
+    yield "</rdf:RDF>\n"
+
+
+def obo(entries):
+    yield "format-version: 1.4\n"
+    for number, word, _, text, _ in senses_of(entries):
+        yield f"\n[Term]\nid: W:{number}\nname: {word}\ndef: {dumps(text)} []\n"
+
+
+def tbx(entries):
+    yield '<tbx xmlns="urn:iso:std:iso:30042:ed-2" xml:lang="en"><text><body>\n'
+    for number, word, pos, text, _ in senses_of(entries):
+        yield f'<conceptEntry id="c{number}"><langSec xml:lang="en">'
+        yield f'<descrip type="definition">{escape(text)}</descrip><termSec>'
+        yield f'<term>{escape(word)}</term><termNote type="partOfSpeech">{pos}</termNote>'
+        yield "</termSec></langSec></conceptEntry>\n"
+    yield "</body></text></tbx>\n"
+
+
+def toolbox(entries):
+    for _, word, pos, senses in entries:
+        yield f"\\lx {word}\n\\ps {pos}\n"
+        for number, (_, text, example) in enumerate(senses, 1):
+            yield f"\\sn {number}\n\\de {text}\n\\xv {example}\n"
+
+
+def omw(entries):
+    yield f"# Words\teng\t{BASE}\tCC0\n"
+    for number, word, pos, text, _ in senses_of(entries):
+        synset = f"{number}-{letter(pos)}"
+        yield f"{synset}\teng:lemma\t{word}\n{synset}\teng:def\t0\t{text}\n"
+
+
+def oewn(entries, path):
+    """The folder, as an archive that is not compressed."""
+    words, synsets = [], []
+    for word, senses in groupby(senses_of(entries), lambda sense: sense[1]):
+        words.append(f"{dumps(word)}:\n")
+        for tag, alike in groupby(senses, lambda sense: letter(sense[2])):
+            words.append(f"  {tag}:\n    sense:\n")
+            for number, _, _, text, _ in alike:
+                words.append(f"    - id: s{number}\n      synset: {number}-{tag}\n")
+                synsets.append(f"{number}-{tag}:\n  definition:\n  - {dumps(text)}\n")
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("entries-a.yaml", "".join(words))
+        archive.writestr("noun.all.yaml", "".join(synsets))
+
+
 def text_file(render, entries, path):
     with path.open("w", encoding="utf-8") as file:
         file.writelines(render(entries))
@@ -286,4 +358,15 @@ RENDERINGS = {
         }.items()
     },
     "padded-kaikki.jsonl": padded,
+}
+# These have ids of their own kind, and some have no part of speech.
+OWN_IDS = {
+    **{
+        name: partial(text_file, render)
+        for name, render in {
+            **{"skos.ttl": skos, "owl": owl, "obo": obo, "tbx": tbx},
+            **{"sfm": toolbox, "omw.tab": omw},
+        }.items()
+    },
+    "oewn.zip": oewn,
 }

@@ -20,7 +20,8 @@ from glosslink import GlosslinkError, read
 
 # Where our counts differ from the independent ones, and why ours are right.
 OURS = {
-    "tei/p5-guideline-samples.xml": [90, 87, 70],  # 19 entries or homographs hold a bare `def`
+    "tei/p5-guideline-samples.xml": [90, 93, 80],  # a bare `def` or translation is a sense
+    "tei/lex0-guideline-examples.xml": [89, 83, 68],  # translations stand in for a definition
     "lexonomy/glossary-no-senses.nvh": [3, 3, 3],  # a definition on the entry is its one sense
     "lift/flex-resembli.lift": [255, 257, 254],  # a gloss stands in for a definition
     "lift/flex-rwc-glosses-only.lift": [132, 183, 183],

@@ -1,6 +1,6 @@
 """A dictionary as a table of senses, whatever format it came in."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 import polars as pl

@@ -81,7 +81,8 @@ def read_json(source: Source, out: Collector) -> None:
             )
             out.add(entry)
         else:
-            out.lexicons[str(resource)] = "", json.text(node.get("langCode"))
+            out.filed_language = json.text(node.get("langCode"))  # ids are made with the last one
+            out.lexicons[str(resource)] = "", out.filed_language
             resource += 1
 
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+import polars as pl
+
 from glosslink.data.normalising import language_code
 from glosslink.errors import GlosslinkError
 from glosslink.formats.dictionaries import terminology
@@ -20,6 +22,7 @@ SCOPES = {
 }
 TAGS = {"name": "label", "is_a": "hypernym", "namespace": "domain"}
 RELATIONS = {"part_of": "holo_part", "BFO:0000050": "holo_part", "has_part": "mero_part"}
+PURL = "http://purl.obolibrary.org/obo/"  # with it, an id is the IRI that the term has in OWL
 _SIGN = re.compile(r"\A\s*format-version:|^[ \t]*\[Term\]\s*\n(?:.*\n){0,9}?[ \t]*id:", re.M)
 _CLAUSE = re.compile(r"([^\s:]+)\s*:\s*(.*)")
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*+)"([^\[{!]*)')
@@ -43,7 +46,8 @@ def read(source: Source, wishes: Wishes) -> Records:
                 facts.add(own, *fact)
     # Stanzas with one id are about one term.
     terms = concepts.table().unique("node", keep="first", maintain_order=True)
-    return terminology.records(terms, facts.table(), wishes)
+    iri = pl.col("id").str.replace(r"^([A-Za-z]+):(\w+)$", f"{PURL}${{1}}_$2")
+    return terminology.records(terms.with_columns(alias=iri), facts.table(), wishes)
 
 
 def _terms(source: Source) -> Iterator[tuple[int, list[tuple[int, str, str]]]]:

@@ -46,12 +46,8 @@ def read(source: Source, format: str, keep: Sequence[str] = ()) -> Records:
 
 def records(graph: Graph) -> Records | None:
     senses = graph.step("sense", inverse="isSenseOf").select(entry="node", node="value")
-    concepts = pl.concat(
-        [
-            graph.step("reference", inverse="isReferenceOf"),
-            graph.step("isLexicalizedSenseOf", inverse="lexicalizedSense"),
-        ]
-    )
+    referred = graph.step("reference", "isLexicalizedSenseOf", inverse="lexicalizedSense")
+    concepts = pl.concat([referred, graph.step(inverse="isReferenceOf")])
     implied = _implied(graph, senses, concepts)
     senses, concepts = (
         pl.concat([senses, implied[senses.columns]]),
@@ -77,6 +73,12 @@ def records(graph: Graph) -> Records | None:
             senses = senses.join(
                 _in_language(senses, texts, column), on=["entry", "node"], how="left"
             )
+    if graph.has("isReferenceOf"):  # a definition that is only reached so is no part of an id
+        direct = pl.concat([graph.step("definition"), referred, implied[referred.columns]])[
+            "node"
+        ].implode()
+        filed = pl.when(~pl.col("node").is_in(direct)).then(pl.lit(""))
+        senses = senses.with_columns(filed_definition=filed)
     # Elsewhere `reference` is only the address of something outside.
     described = concepts.join(graph.table, left_on="value", right_on="node", how="semi")
     for column, values in (("concept", described), ("parent", _parents(graph))):
