@@ -135,7 +135,7 @@ class Source:
     def encoding(self) -> str | None:
         """None if the file is no text."""
         found = chardet.detect(self.sample, max_bytes=CHUNK, prefer_superset=True)["encoding"]
-        if not found or found.startswith("utf"):
+        if not found or found.lower().startswith("utf"):
             return found
         plain = self.sample.isascii() and b"\0" not in self.sample
         return "utf-8" if plain or self._is_garbled_in(found) else found
