@@ -5,7 +5,7 @@ import pytest
 
 import glosslink
 from glosslink import GlosslinkError, api
-from glosslink.data import headwords
+from glosslink.data import spellings
 from glosslink.data.normalising import part_of_speech
 from glosslink.pipeline import run as pipeline
 
@@ -51,12 +51,45 @@ def paired(left, right, lang=None, **options):
             for spaced in ("ice\u00a0 cream", "ice_cream", "ice-cream", "icecream")
         ),
         ("o’clock", "o'clock", None),
+        ("sha1", "SHA-1", None),
+        ("cœur", "coeur", "fr"),
+        ("Cæsar", "Caesar", None),
+        ("ёлка", "елка", "ru"),
+        ("ştiinţă", "știință", "ro"),
+        ("كيك", "کیک", "fa"),
+        ("Hawaiʻi", "Hawai`i", None),
+        ("o´clock", "o‘clock", None),
+        ("می\u200cروم", "می روم", "fa"),
+        ("美丽+的", "美丽的", "zh"),
+        ("lŭpŭs", "lupus", "la"),
+        ("νῑ́κη", "νίκη", "grc"),
+        ("stān", "stan", "ang"),
+        ("to row", "row", None),
+        ("TO ROW (A BOAT)", "row", "en"),
+        ("(to) row", "to row", "en"),
+        ("sich freuen", "freuen (sich)", "de"),
+        ("freuen, sich", "freuen", "de"),
+        ("s’asseoir", "asseoir (s')", "fr"),
+        ("a se mira", "mira", "ro"),
+        ("att skynda sig", "skynda", "sv"),
+        ("bać się", "bać", None),
+        ("smát (se)", "smát se", "cs"),
+        ("colo(u)r", "colour", None),
+        ("colo(u)r", "color", None),
+        ("row (v.)", "row [verb]", None),
+        ("galore(ip)", "galore", None),
+        ("random-access memory (RAM)", "RAM", None),
+        ("XML (Extensible Markup Language)", "extensible markup language", None),
+        ("Internet Protocol version 6 (IPv6)", "Internet Protocol version 6", None),
+        ("grey, gray", "gray", None),
+        ("ax/axe", "axe", None),
+        ("gaol / jail", "gaol", None),
     ],
 )
 def test_spellings_of_one_word_pair_up(left, right, lang):
     assert len(paired([left], [right], lang)) == 1
-    outlines = pl.DataFrame({"word": [left, right]}).select(headwords.outline(pl.col("word")))
-    assert outlines.n_unique() == 1
+    own, other = (set(spellings.outlines(pl.Series([name]))["outline"]) for name in (left, right))
+    assert own & other
 
 
 @pytest.mark.parametrize(
@@ -65,7 +98,21 @@ def test_spellings_of_one_word_pair_up(left, right, lang):
         ("côte", "côté", None),
         ("año", "ano", "es"),
         ("мой", "мои", "ru"),
-        ("все", "всё", "ru"),
+        ("kāzas", "kazas", "lv"),
+        ("md4", "md5", None),
+        ("sha1", "sha3", None),
+        ("cm²", "cm³", None),
+        ("Phase 1", "Phase 2", None),
+        ("Phase 1", "Phase 3", None),
+        ("dose_1", "dose_2", None),
+        ("copper(I) oxide", "copper(II) oxide", None),
+        ("at home", "home", None),
+        ("at home", "home", "en"),
+        ("lift (UK)", "UK", None),
+        ("row (v.)", "v.", None),
+        ("AC/DC", "DC", None),
+        ("Paris, Texas", "Texas", None),
+        ("C++", "C", None),
         ("KIR", "kir", "tr"),
         ("MP3", "MP4", None),
         ("B12", "B", None),
@@ -79,7 +126,12 @@ def test_different_words_stay_apart(left, right, lang):
 
 
 @pytest.mark.parametrize(
-    "twins", [["Maße", "Masse"], ["polish", "Polish"], ["за́мок", "замо́к"], ["re-cover", "recover"]]
+    "twins",
+    [
+        *(["Maße", "Masse"], ["polish", "Polish"], ["за́мок", "замо́к"], ["re-cover", "recover"]),
+        *(["все", "всё"], ["učit", "učit se"], ["to do", "do"], ["mole (spy)", "mole"]),
+        *(["mole (spy)", "mole (unit)"], ["cm²", "cm³"]),
+    ],
 )
 def test_an_exact_spelling_is_preferred(twins):
     assert paired(twins, twins) == {(word, word) for word in twins}
@@ -90,6 +142,43 @@ def test_homograph_numbers_and_house_capitals_say_nothing():
     assert len(paired(["bank1", "bank2"], ["bank1", "bank2"])) == 4
     capitals = [f"Word {letter}" for letter in "abcdefghijkl"]
     assert ("Turkey", "turkey") in paired(["Turkey", *capitals], ["turkey", "Turkey", *capitals])
+
+
+def test_the_context_tells_whether_a_number_is_a_homographs():
+    assert len(paired(["bank²"], ["bank", "bank³"])) == 2
+    assert paired(["Type 1", "Type 2"], ["Type 2"]) == {("Type 2", "Type 2")}
+    assert not paired(["sha1", "sha2"], ["sha3"])
+    assert paired(words("web page", variants=["HTML5"]), ["HTML4", "HTML5"]) == {
+        ("web page", "HTML5")
+    }
+
+
+def test_a_qualified_headword_joins_the_plain_one():
+    assert len(paired(["mole", "mole (spy)"], ["mole"])) == 2
+
+
+def test_only_a_verb_has_a_marker():
+    assert not paired(words("to date", pos=["adverb"]), ["date"])
+    assert not paired(["to date"], words("date", pos=["noun"]))
+    assert paired(words("at ro", pos=["verb"]), ["ro"])
+
+
+@pytest.mark.parametrize(
+    ("own", "other", "agree"),
+    [("sh", "hr", True), ("nb", "no", True), ("cmn", "zh", True), ("sr", "hr", False)],
+)
+def test_a_macrolanguage_agrees_with_its_members(own, other, agree):
+    left, right = (words("x", "y", language=[code, "fi"]) for code in (own, other))
+    assert (("x", "x") in paired(left, right)) == agree
+    assert (("x", "x") in paired(left, right, lang=other)) == agree
+
+
+def test_serbo_croatian_senses_keep_their_ids():
+    ids = [
+        glosslink.read(words("kosa", language=[code]).drop("id")).senses["id"][0]
+        for code in ("sh", "sr")
+    ]
+    assert ids[0] == ids[1]
 
 
 def test_listed_variants_are_a_fallback():

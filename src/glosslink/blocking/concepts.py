@@ -11,6 +11,7 @@ import polars as pl
 from glosslink.blocking import BlockingStage
 from glosslink.data import nodes
 from glosslink.data.candidates import IDS, Candidates
+from glosslink.data.headwords import sense_keys
 from glosslink.data.lexicon import Lexicon
 from glosslink.data.scores import Scores
 from glosslink.errors import GlosslinkError
@@ -26,13 +27,13 @@ def candidates(left: Lexicon, right: Lexicon, blocking: BlockingStage) -> Candid
             f"neither {left.name} nor {right.name} has concepts, such as synsets or Wikidata "
             "items; link their senses instead"
         )
-    left, right = _merged(left), _merged(right)
-    found = blocking.candidates(_by_lemma(left), _by_lemma(right))
+    merged = _merged(left), _merged(right)
+    found = blocking.candidates(*map(_by_lemma, merged, (left, right)))
     oversized = found.oversized.with_columns(pl.col("id").str.replace("\t.*", ""))
     pairs = found.pairs.with_columns(pl.col(IDS).str.replace("\t.*", ""), pl.lit(True).alias(MARK))
     once = ["entry", *IDS]  # two spellings of a lemma may be in one entry
     pairs = pairs.sort(*once, "headword").unique(once, keep="first", maintain_order=True)
-    return Candidates(pairs, left, right, oversized=oversized)
+    return Candidates(pairs, *merged, oversized=oversized)
 
 
 def best_rows(pairs: pl.DataFrame, scores: Scores) -> tuple[pl.DataFrame, Scores]:
@@ -62,9 +63,11 @@ def _merged(lexicon: Lexicon) -> Lexicon:
     return replace(lexicon, senses=merged[lexicon.senses.columns], relations=nodes.edges(lexicon))
 
 
-def _by_lemma(concepts: Lexicon) -> Lexicon:
+def _by_lemma(concepts: Lexicon, lexicon: Lexicon) -> Lexicon:
     """A sense for each lemma. One has the concept's id; the others add a tab and a number."""
-    lemmas = nodes.lemmas(concepts).select("key", id="node", headword="lemma").unique()
+    names = pl.concat_list("headword", "variants")  # with their numbers, for blocking to judge
+    lemmas = lexicon.senses.select("language", id=nodes.NODE, headword=names).explode("headword")
+    lemmas = sense_keys(lemmas).drop("language").filter(pl.col("key") != "").unique()
     senses = concepts.senses.drop("key", "headword").join(lemmas, "id").sort("id", "headword")
     turn = pl.int_range(pl.len()).over("id")
     own = pl.when(turn == 0).then("id").otherwise(pl.format("{}\t{}", "id", turn))

@@ -1,20 +1,22 @@
 """Pairing senses by headword. Where several spellings fit, the nearest is preferred."""
 
 import logging
+from itertools import chain
 
 import polars as pl
 from pydantic import Field
 
 from glosslink.blocking import BlockingStage
-from glosslink.blocking.forms import ENDS, Forms, compatible, sense_pairs
-from glosslink.data import headwords
+from glosslink.blocking.forms import ENDS, Forms, compatible, sense_pairs, spelled
+from glosslink.data import headwords, spellings
 from glosslink.data.lexicon import Lexicon
+from glosslink.data.normalising import kindred
 from glosslink.errors import GlosslinkError, NothingShared
 
 log = logging.getLogger(__name__)
 
-# How two forms are alike, from best to worst.
-WRITTEN, CASE, KEY, LOOSE = range(4)
+# How two forms are alike, from best to worst. The spellings that they hold come after.
+WRITTEN, CASE, KEY, LOOSE, FOLDED = range(5)
 FEW = 0.1  # the share of the smaller dictionary's forms under which a run gets a warning
 
 
@@ -25,8 +27,8 @@ class Exact(BlockingStage):
     undefined: bool = Field(default=False, description="Pair senses without a definition too")
 
     def pairs(self, left: Lexicon, right: Lexicon) -> pl.DataFrame:
-        sides = [Forms.of(lexicon, self.undefined) for lexicon in (left, right)]
-        stated = [set(lexicon.languages) for lexicon in (left, right)]
+        sides = Forms.both(left, right, self.undefined)
+        stated = {*chain(*map(kindred, left.languages))}, set(right.languages)
         apart = all(stated) and not stated[0] & stated[1]
         matches = self.matches(sides[0], sides[1], ["pos"] if apart else ["pos", "language"])
         if matches.is_empty():
@@ -56,36 +58,71 @@ class Exact(BlockingStage):
             .then(CASE)
             .when(pl.col("key") == pl.col("key_right"))
             .then(KEY)
-            .otherwise(LOOSE)
+            .when(pl.col("loose") == pl.col("loose_right"))
+            .then(LOOSE)
+            .otherwise(FOLDED)
         )
-        own = compatible(left.table.join(right.table, on="loose"), *traits)
-        own = own.select(*ENDS, spelling="loose", likeness=likeness)
+        own = compatible(left.table.join(right.table, on="folded"), *traits)
+        own = own.select(*ENDS, spelling="folded", likeness=likeness, held=False, held_right=False)
+        own = pl.concat([own, _held_matches(left, right, traits)], how="vertical_relaxed")
+        # Both forms have no better match. But "bank (river)" may join the other "bank".
         likeness, best = pl.col("likeness"), [pl.col("likeness").min().over(end) for end in ENDS]
-        kept = likeness == pl.min_horizontal(best)
+        held, held_right = pl.col("held"), pl.col("held_right")
+        kept = ((likeness == best[0]) | held_right & ~held) & (
+            (likeness == best[1]) | held & ~held_right
+        )
         shared = (
             side.table[own[end].unique()] for side, end in zip((left, right), ENDS, strict=True)
         )
         if any(caseless(forms["written"]) for forms in shared):
             kept |= (likeness == CASE) & (pl.max_horizontal(best) == CASE)
-        own = own.filter(kept).drop("likeness")
+        own = _once(own.filter(kept))
 
         variants = [_variants(side) for side in (left, right)]
         if not any(map(len, variants)):
             return own
         forms = [side.table.with_columns(alias=False) for side in (left, right)]
         listed = pl.concat(
-            compatible(one.join(other, on="loose"), *traits).select(*ENDS, "loose", "^alias.*$")
+            compatible(one.join(other, on="folded"), *traits).select(
+                *ENDS, "^alias.*$", spelling="folded"
+            )
             for one, other in ((variants[0], forms[1]), (forms[0], variants[1]))
         ).join(own, on=ENDS, how="anti")
         # A variant is a fallback, but all the names of a concept are equal.
         free = [~pl.col(end).is_in(own[end].implode()) for end in ENDS]
         listed = listed.filter(pl.any_horizontal(*free, "alias", "alias_right"))
-        return pl.concat([own, listed.group_by(ENDS).agg(spelling=pl.col("loose").min())])
+        return pl.concat([own, _once(listed)])
+
+
+def _once(matches: pl.DataFrame) -> pl.DataFrame:
+    return matches.group_by(ENDS).agg(pl.col("spelling").min())
+
+
+def _held_matches(left: Forms, right: Forms, traits: list[str]) -> pl.DataFrame:
+    """Matches by the spellings that headwords hold. The fewer of those it takes, the better."""
+    held, whole = [], []
+    for forms in (left.table, right.table):
+        names = spellings.of(forms.select("form", "pos", "language", name="written"))
+        key = headwords.key(pl.col("name"), pl.col("language"))
+        names = spelled(names, key) if len(names) else names.with_columns(folded="name")
+        columns = "form", "pos", "language", "folded"
+        marked = pl.col("marked")
+        held.append(names.select(*columns, held=~marked, steps=1 + marked.cast(pl.Int32)))
+        whole.append(forms.select(*columns, held=False, steps=0))
+    return pl.concat(
+        compatible(one.join(other, on="folded"), *traits).select(
+            *ENDS,
+            pl.col("folded").alias("spelling"),
+            (FOLDED + pl.col("steps") + pl.col("steps_right")).alias("likeness"),
+            "^held.*$",
+        )
+        for one, other in ((held[0], whole[1]), (whole[0], held[1]), held)
+    )
 
 
 def _variants(forms: Forms) -> pl.DataFrame:
-    """Each form again for each other `loose` spelling, and whether that is a concept's `alias`."""
-    written = pl.col("written")
+    """Each form again for each other spelling, and whether that is a concept's `alias`."""
+    written, name = pl.col("written"), pl.col("name")
     listed = forms.senses.filter(pl.col("variants").list.len() > 0)
     # Without a language, a capital I may be Turkish. And bank 3 may be a homograph.
     guessed = forms.table.filter(written.str.contains("I| [3-9]$"))
@@ -98,14 +135,9 @@ def _variants(forms: Forms) -> pl.DataFrame:
             listed.select("form", name="variants", alias=alias).explode("name"),
             guessed.select("form", name=dotless.str.replace(" [3-9]$", ""), alias=False),
         ]
-    )
-    names = (
-        names.unique()
-        .with_columns(headwords.written(pl.col("name")).alias("name"))
-        .join(forms.table, on="form")
-    )
-    names = names.with_columns(loose=headwords.key(pl.col("name"), pl.col("language")))
-    return names.with_columns(loose=headwords.loose(pl.col("loose")))
+    ).drop_nulls()
+    names = pl.concat([names, names.with_columns(name=headwords.written(name))]).unique()
+    return spelled(names.join(forms.table, on="form"), headwords.key(name, pl.col("language")))
 
 
 def caseless(forms: pl.Series) -> bool:

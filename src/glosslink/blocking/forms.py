@@ -9,10 +9,11 @@ import polars as pl
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from glosslink.blocking import homographs
 from glosslink.data import headwords
 from glosslink.data.candidates import IDS, SIDES
 from glosslink.data.lexicon import Lexicon
-from glosslink.data.normalising import PARTS_OF_SPEECH
+from glosslink.data.normalising import MEMBERS, PARTS_OF_SPEECH, kindred
 from glosslink.errors import GlosslinkError
 
 log = logging.getLogger(__name__)
@@ -21,25 +22,38 @@ MAX_PAIRS = 100_000  # in one entry
 MAX_SENSES = 2_000  # on one side of an entry
 LIMITS = f"an entry may have {MAX_PAIRS:,} pairs, and {MAX_SENSES:,} senses on one side"
 ENDS = ["form", "form_right"]
+_KINDRED = [
+    pair
+    for one in MEMBERS
+    for other in kindred(one)
+    for pair in (f"{one} {other}", f"{other} {one}")
+]
 
 
 @dataclass(frozen=True)
 class Forms:
     """`senses` has each sense's `form`: its row in `table`."""
 
-    table: pl.DataFrame  # form, written, key, loose, pos, language, senses
+    table: pl.DataFrame  # form, written, key, loose, folded, pos, language, senses
     senses: pl.DataFrame
 
     @classmethod
-    def of(cls, lexicon: Lexicon, undefined: bool) -> "Forms":
+    def both(cls, left: Lexicon, right: Lexicon, undefined: bool) -> list["Forms"]:
+        return [cls._of(side, undefined) for side in homographs.told(left.senses, right.senses)]
+
+    @classmethod
+    def _of(cls, senses: pl.DataFrame, undefined: bool) -> "Forms":
         pos = pl.col("pos")
-        senses = lexicon.senses.filter(
+        senses = senses.filter(
             (pl.col("definition") != "") | undefined, pl.col("key") != "", see=""
-        ).select("id", "key", "headword", "pos", "definition", "language", "variants", "concept")
+        ).select(
+            *("id", "key", "headword", "pos", "definition", "language", "variants", "concept"),
+            "written",
+        )
         grouped = (
             senses.with_row_index("row")
             .group_by(
-                written=headwords.written(pl.col("headword")),
+                "written",
                 pos=pl.when(pos.is_in(PARTS_OF_SPEECH)).then(pos).otherwise(pl.lit("")),
                 language="language",
             )
@@ -50,15 +64,29 @@ class Forms:
         form[grouped["row"].explode().drop_nulls().to_numpy()] = (
             grouped["form"].to_numpy().repeat(grouped["senses"].to_numpy())
         )
-        table = grouped.drop("row").with_columns(loose=headwords.loose(pl.col("key")))
+        # A key lacks even a number that belongs to the word.
+        numbered = grouped.filter(pl.col("written").str.contains(homographs.NUMBER))
+        whole = numbered.select(headwords.key(pl.col("written"), pl.col("language"))).to_series()
+        table = spelled(
+            grouped.drop("row"), pl.lit(grouped["key"].scatter(numbered["form"], whole))
+        )
         return cls(table, senses.with_columns(form=form))
+
+
+def spelled(forms: pl.DataFrame, key: pl.Expr) -> pl.DataFrame:
+    """With the `loose` and the `folded` spelling of this key."""
+    forms = forms.with_columns(loose=key).with_columns(loose=headwords.loose(pl.col("loose")))
+    return forms.with_columns(folded=headwords.folded(pl.col("loose"), pl.col("language")))
 
 
 def compatible(matches: pl.DataFrame, *traits: str) -> pl.DataFrame:
     """The matches whose forms agree in these traits, where both state them."""
     for trait in traits:
         own, other = pl.col(trait), pl.col(f"{trait}_right")
-        matches = matches.filter((own == "") | (other == "") | (own == other))
+        agree = (own == "") | (other == "") | (own == other)
+        if trait == "language":
+            agree |= pl.concat_str(own, other, separator=" ").is_in(_KINDRED)
+        matches = matches.filter(agree)
     return matches
 
 

@@ -43,7 +43,7 @@ class Listed(BlockingStage):
 
     def pairs(self, left: Lexicon, right: Lexicon) -> pl.DataFrame:
         table, name = self._read(), str(self.file)
-        sides = [Forms.of(lexicon, undefined=False) for lexicon in (left, right)]
+        sides = Forms.both(left, right, undefined=False)
         by_id = set(IDS) <= set(table.columns)
         if by_id:
             table = with_own_ids(table, left, right, name)

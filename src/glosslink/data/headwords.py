@@ -1,4 +1,7 @@
-"""How alike two headwords must be to pair up: as written, by key, or loosely."""
+"""How alike two headwords must be to pair up: as written, by key, loosely, or folded.
+
+Ids and projects hold keys, so `written` and `key` never change.
+"""
 
 import polars as pl
 
@@ -14,6 +17,16 @@ _AIDS = "[ˈˌ·‧|\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u0652]"
 _NUMBER = r"^[¹²³⁴-⁹]+\s*|\s*(?:[¹²³⁴-⁹]+|[_#:]\d{1,2}|[(\[](?:\d{1,2}|I{1,3}|IV)[)\]])$"
 # One that may be: bank2 and bank 2, but not B12, MP3, catch-22 or omega 3.
 _DIGIT = r"^(.*\p{Ll}[\p{Ll}\p{M}]{2}|\p{Lu}{4,}|.*[\p{Han}\p{Hangul}])(?:[1-9]| [12])$"
+# Languages whose dictionaries mark the length of vowels, which their texts do not.
+QUANTITY = ("la", "grc", "ang", "goh", "osx", "got")
+# Letters that are typed or printed for one another.
+_LETTERS = {
+    **{"œ": "oe", "æ": "ae", "ё": "е", "ş": "ș", "ţ": "ț", "ǝ": "ə", "ː": "", "ˑ": "", "״": '"'},
+    **{"ي": "ی", "ى": "ی", "ك": "ک", "أ": "ا", "إ": "ا", "ٱ": "ا"},
+    **dict.fromkeys(("ʻ", "‘", "ʽ", "`", "ʹ", "′", "ꞌ", "׳"), "'"),
+}
+# The last is what a key has for an acute accent that was typed as an apostrophe.
+_SIGNS = {"_": " ", "ß": "ss", "ς": "σ", "\u200c": "", "\u200d": "", " \u0301": "'"}
 
 
 def sense_keys(senses: pl.DataFrame, language: str | None = None) -> pl.DataFrame:
@@ -43,13 +56,22 @@ def key(written: pl.Expr, language: pl.Expr) -> pl.Expr:
 
 
 def loose(key: pl.Expr) -> pl.Expr:
-    """Without the spaces and hyphens inside, and with `ß` as `ss`. An affix keeps its hyphen."""
-    joined = key.str.replace_all("_", " ", literal=True).str.replace_all(r"\b[\s\p{Pd}]+\b", "")
-    return joined.str.replace_many({"ß": "ss", "ς": "σ"})
+    """Without the spaces, hyphens and joiners inside, and with `ß` as `ss`. An affix keeps its
+    hyphen. Wordnets of Chinese and Japanese put a plus before a particle."""
+    parted = unless(key, "^[a-z]*$").str.replace_many(_SIGNS)
+    return parted.str.replace_all(r"\b[\s\p{Pd}+]+\b", "").fill_null(key)
+
+
+def folded(loose: pl.Expr, language: pl.Expr) -> pl.Expr:
+    """With one letter for those that stand for each other, and without marks of length."""
+    foreign = unless(loose, "^[ -_a-~]*$")
+    marked = pl.when(language.is_in(QUANTITY)).then(foreign).str.normalize("NFD")
+    bare = marked.str.replace_all("[\u0304\u0306]", "").str.normalize("NFC").fill_null(foreign)
+    return bare.str.replace_many(_LETTERS).fill_null(loose)
 
 
 def outline(headword: pl.Expr) -> pl.Expr:
-    """A number that is equal for all headwords that can pair up, in any language."""
+    """A number that is equal for all headwords that can be `folded` alike, in any language."""
     letters = written(tidy(headword)).str.normalize("NFKD").str.to_lowercase()
-    letters = letters.str.replace_all(r"\P{L}|\p{Lm}", "")
-    return letters.str.replace_many({"ß": "ss", "ς": "σ", "ı": "i"}).hash()
+    letters = letters.str.replace_many(_LETTERS | _SIGNS | {"ı": "i"})
+    return letters.str.replace_all(r"\P{L}|\p{Lm}", "").hash()

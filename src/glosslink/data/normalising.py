@@ -1,7 +1,7 @@
 """One spelling for text, headwords, parts of speech and languages."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from hashlib import blake2b
 
 import polars as pl
@@ -26,6 +26,12 @@ _SPELLINGS = {
     "affix": "prefix suffix infix circumfix interfix pref suf suff",
 }
 DOTLESS = ("tr", "az")  # languages with two kinds of i
+# Macrolanguages, and the standard languages that dictionaries file under them.
+MEMBERS = {
+    **{"sh": "hr sr bs", "no": "nb nn", "zh": "cmn", "ar": "arb", "fa": "pes prs", "ms": "zsm"},
+    **{"et": "ekk", "lv": "lvs", "sw": "swh", "sq": "als", "az": "azj", "uz": "uzn", "mn": "khk"},
+    **{"ku": "kmr", "yi": "ydd", "ne": "npi", "or": "ory", "mg": "plt", "ps": "pbu", "om": "gaz"},
+}
 PARTS_OF_SPEECH = tuple(_SPELLINGS)
 _TAGS = {tag: pos for pos, tags in _SPELLINGS.items() for tag in (pos, *tags.split())}
 
@@ -63,9 +69,14 @@ def part_of_speech(tag: str) -> str:
     return named.pop() if len(named) == 1 else tag.casefold()
 
 
-@lru_cache(maxsize=10_000)
 def language_code(tag: str) -> str:
     """The shortest code of a language (`eng`, `en-GB` and `English` give `en`), or else empty."""
+    return "sh" if re.match(r"(?i)(sh|hbs)\b", tag) else cldr_code(tag)
+
+
+@lru_cache(maxsize=10_000)
+def cldr_code(tag: str) -> str:
+    """As `language_code`, but CLDR takes Serbo-Croatian for Serbian. Ids are made from this."""
     if not tag:
         return ""
     from langcodes import Language, find, tag_is_valid
@@ -75,6 +86,13 @@ def language_code(tag: str) -> str:
     except LookupError:
         return ""
     return "" if code in (None, "mul", "mis", "zxx") else str(code)
+
+
+@cache
+def kindred(language: str) -> set[str]:
+    """A language with its macrolanguage, or a macrolanguage with its members."""
+    members = MEMBERS.get(language, "").split()
+    return {language, *members, *(m for m, own in MEMBERS.items() if language in own.split())}
 
 
 def headword_folds(keys: pl.Series, folds: int, salt: str = "") -> Array:

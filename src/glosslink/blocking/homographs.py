@@ -1,0 +1,42 @@
+"""Telling a homograph's number from one that belongs to the word: bank², but m² and Type 2."""
+
+import polars as pl
+
+from glosslink.data import headwords
+
+NUMBER = r"[\d¹²³⁴-⁹]+$"
+
+
+def told(*sides: pl.DataFrame) -> list[pl.DataFrame]:
+    """Two dictionaries' senses, with each headword as `written`: without a homograph's number.
+
+    A last number is a homograph's if either dictionary has the bare word, or if each that has
+    the word counts its homographs from 1.
+    """
+    headword, number = pl.col("headword"), pl.col("number")
+    named = [side.with_columns(written=headwords.written(headword)) for side in sides]
+    numbered = [
+        side.filter(pl.col("written") != headword)
+        .with_columns(number=headword.str.extract(NUMBER, 0).str.normalize("NFKC"))
+        .drop_nulls("number")
+        .with_columns(word=headwords.loose(pl.col("key")))
+        for side in named
+    ]
+    counted = ((number == "1").any() & (number != "1").any()).over("word")
+    doubtful = pl.concat(own.filter(~counted)["word"] for own in numbered)
+    if doubtful.is_empty():
+        return named
+    every = pl.concat(own["headword", "key", "word"] for own in numbered)
+    every = every.filter(pl.col("word").is_in(doubtful.implode()))
+    whole = every.join(pl.concat(_bare(side, every) for side in named), "word", "anti")
+    written = pl.when(headword.is_in(whole["headword"].implode())).then(headword)
+    return [side.with_columns(written=written.otherwise("written")) for side in named]
+
+
+def _bare(senses: pl.DataFrame, numbered: pl.DataFrame) -> pl.DataFrame:
+    """As its `word`, the loose spelling of each other name that ends like one of the `numbered`."""
+    ends = numbered["key"].str.tail(2).implode()
+    near = senses["headword", "key"].filter(pl.col("key").str.tail(2).is_in(ends))
+    keys = near.join(numbered, "headword", "anti")["key"]
+    variants = senses["variants"].explode().drop_nulls().str.to_lowercase()
+    return pl.concat([keys, variants]).to_frame().select(word=headwords.loose(pl.first()))
