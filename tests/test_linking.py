@@ -129,7 +129,7 @@ def test_cleaning(definition, text, labels):
 
 def test_an_oversized_entry_is_refused_by_name():
     frame = dictionary(*((str(n), "set", "", f"sense {n}") for n in range(317)))
-    with pytest.raises(GlosslinkError, match="is too large: 'set'; .* 100,000 pairs"):
+    with pytest.raises(GlosslinkError, match=r"is too large: 'set'; .* 100,000 pairs"):
         glosslink.link(frame, frame)
 
 

@@ -8,7 +8,7 @@ import polars as pl
 
 from glosslink.data import sampling
 from glosslink.data.headwords import sense_keys
-from glosslink.data.normalising import language_code, part_of_speech, tidy
+from glosslink.data.normalising import cldr_code, kindred, language_code, part_of_speech, tidy
 from glosslink.errors import GlosslinkError
 
 FIELDS = (
@@ -21,7 +21,7 @@ FIELDS = (
 )
 RELATION_FIELDS = dict.fromkeys(("source", "relation", "target"), pl.String)
 CORPUS = ("headword", "definition")
-_CONTENT = ("headword", "pos", "definition", "language", "entry")
+_CONTENT = ("headword", "pos", "definition", "cldr", "entry")
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +76,7 @@ class Lexicon:
         return cls(
             name,
             format,
-            senses.drop("place", "entry", "ref", "row", strict=False),
+            senses.drop("place", "entry", "ref", "row", "cldr", strict=False),
             entries or _count_entries(senses),
             (*problems, *repeats, *_shortcomings(senses)),
             relations,
@@ -102,7 +102,7 @@ class Lexicon:
 
     def only(self, language: str) -> "Lexicon":
         """The senses in this language, and those that state none."""
-        senses = self.senses.filter(pl.col("language").is_in([language, ""]))
+        senses = self.senses.filter(pl.col("language").is_in([*kindred(language), ""]))
         if senses.is_empty() and self.languages:
             raise no_senses_in(language, self.name, self.languages)
         unstated = (senses["language"] == "").any()
@@ -149,6 +149,7 @@ def _normalise(records: pl.DataFrame, keep: Collection[str]) -> pl.DataFrame:
         pl.col("language").replace(
             {tag: language_code(tag) for tag in senses["language"].unique()}
         ),
+        cldr=pl.col("language").replace({t: cldr_code(t) for t in senses["language"].unique()}),
         definition=pl.when(undefined).then("indicator").otherwise("definition"),
         indicator=pl.when(undefined).then("indicator").otherwise(pl.lit("")),
         ref=pl.when(pl.col("ref") == "").then("id").otherwise("ref"),

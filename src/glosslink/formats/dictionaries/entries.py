@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from glosslink.data.lexicon import RELATION_FIELDS, Problem
-from glosslink.data.normalising import language_code
+from glosslink.data.normalising import kindred, language_code
 from glosslink.formats.dictionaries.records import Records, Wishes
 
 BATCH = 10_000  # rows
@@ -94,7 +94,7 @@ class Collector:
     def add(self, entry: Entry, counts: bool = True) -> None:
         """An entry that is a part of another does not count as one."""
         wanted = self.wishes.language
-        if wanted and (language := language_code(entry.language)) not in (wanted, ""):
+        if wanted and (language := language_code(entry.language)) not in {*kindred(wanted), ""}:
             self._other_languages.add(language)
             return
         self.entries += counts

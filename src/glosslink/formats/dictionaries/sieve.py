@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from glosslink.base.arrays import Array
-from glosslink.data import headwords, pointers
+from glosslink.data import pointers, spellings
 from glosslink.data.lexicon import CORPUS, Lexicon
 from glosslink.data.normalising import tidy
 from glosslink.data.sampling import Sample
@@ -16,7 +16,7 @@ from glosslink.errors import NothingShared
 
 @dataclass(frozen=True)
 class Sieve:
-    outlines: pl.Series  # the `headwords.outline` of each name that is wanted, sorted
+    outlines: pl.Series  # the `spellings.outlines` of each name that is wanted, sorted
     ids: pl.Series  # of further senses and concepts
     samples: dict[tuple[str, ...], Sample] = field(default_factory=dict)  # by language and part
 
@@ -63,14 +63,14 @@ class Sieve:
             return np.ones(len(senses), bool)
         listed = pl.concat_list("headword", pl.col("^variants$").fill_null([]))
         names = senses.select(name=listed).with_row_index().explode("name")
-        outlines = _outlines(names["name"])
+        rows, outlines = spellings.outlines(names["name"])
         places = self.outlines.search_sorted(outlines).clip(0, len(self.outlines) - 1)
         wanted = np.zeros(len(senses), bool)
-        wanted[names["index"].filter(self.outlines.gather(places) == outlines)] = True
+        wanted[names["index"].gather(rows).filter(self.outlines.gather(places) == outlines)] = True
         for ids in senses.select(tidy(pl.col("^(id|concept)$"))) if len(self.ids) else ():
             wanted |= ids.is_in(self.ids.implode()).to_numpy()
         return wanted
 
 
 def _outlines(names: pl.Series) -> pl.Series:
-    return names.to_frame().select(headwords.outline(pl.first())).to_series()
+    return spellings.outlines(names)["outline"]
