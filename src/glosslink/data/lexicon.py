@@ -1,6 +1,6 @@
 """A dictionary as a table of senses, whatever format it came in."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 import polars as pl
@@ -8,7 +8,7 @@ import polars as pl
 from glosslink.data import ids, markup, sampling
 from glosslink.data.headwords import sense_keys
 from glosslink.data.ids import FILED
-from glosslink.data.normalising import language_code, part_of_speech, tidy
+from glosslink.data.normalising import cldr_code, kindred, language_code, part_of_speech, tidy
 from glosslink.errors import GlosslinkError
 
 FIELDS = (
@@ -116,7 +116,7 @@ class Lexicon:
 
     def only(self, language: str) -> "Lexicon":
         """The senses in this language, and those that state none."""
-        senses = self.senses.filter(pl.col("language").is_in([language, ""]))
+        senses = self.senses.filter(pl.col("language").is_in([*kindred(language), ""]))
         if senses.is_empty() and self.languages:
             raise no_senses_in(language, self.name, self.languages)
         unstated = (senses["language"] == "").any()
@@ -162,24 +162,28 @@ def _normalise(records: pl.DataFrame, keep: Collection[str]) -> pl.DataFrame:
         if name in records.columns
     ]
     senses = records.select("place", *filed, **texts, variants=variants).with_row_index("row")
+    classes = {tag: part_of_speech(tag) for tag in _distinct(senses, "pos")}
+    tags = _distinct(senses, "language")
     undefined = pl.col("definition") == ""
     senses = senses.with_columns(
-        *_standardised(senses, "pos", part_of_speech),
-        *_standardised(senses, "language", language_code),
+        pl.col("pos").replace(classes),
+        _filed(senses, "pos").replace(classes),
+        pl.col("language").replace({tag: language_code(tag) for tag in tags}),
+        _filed(senses, "language").replace({tag: cldr_code(tag) for tag in tags}),
         definition=pl.when(undefined).then("indicator").otherwise("definition"),
         indicator=pl.when(undefined).then("indicator").otherwise(pl.lit("")),
         ref=pl.when(pl.col("ref") == "").then("id").otherwise("ref"),
     )
-    return sense_keys(senses).with_columns(
-        pl.coalesce(pl.col(f"^{filed}$"), name).alias(filed) for name, filed in FILED.items()
-    )
+    return sense_keys(senses).with_columns(_filed(senses, name) for name in FILED)
 
 
-def _standardised(senses: pl.DataFrame, name: str, standard: Callable[[str], str]) -> list[pl.Expr]:
-    return [
-        pl.col(tags.name).replace({tag: standard(tag) for tag in tags.unique().drop_nulls()})
-        for tags in senses.select(pl.col(f"^(filed_)?{name}$"))
-    ]
+def _filed(senses: pl.DataFrame, name: str) -> pl.Expr:
+    stated = [FILED[name]] if FILED[name] in senses.columns else []
+    return pl.coalesce(*stated, name).alias(FILED[name])
+
+
+def _distinct(senses: pl.DataFrame, name: str) -> set[str]:
+    return {*senses[name].unique(), *senses.select(_filed(senses, name).unique()).to_series()}
 
 
 def _interpret(senses: pl.DataFrame, given: Collection[str]) -> pl.DataFrame:
