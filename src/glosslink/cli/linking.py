@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Argument, Option, Typer
+from typer import Argument, Context, Option, Typer
 
 import glosslink
 from glosslink.cli.options import (
@@ -24,6 +24,7 @@ from glosslink.cli.options import (
     Threshold,
     WithNone,
     column_names,
+    for_linking,
 )
 
 app = Typer()
@@ -31,6 +32,7 @@ app = Typer()
 
 @app.command()
 def link(
+    command: Context,
     left: Left,
     right: Right,
     output: Annotated[
@@ -69,21 +71,9 @@ def link(
     if unmatched:
         links.check_output(unmatched, tables.FORMATS)
     with terminal.progress():
+        how = for_linking(command)
         found = glosslink.link(
-            left,
-            right,
-            level=level,
-            cluster=cluster,
-            whole=unmatched is not None,
-            known=known,
-            lang=lang,
-            columns=column_names(columns),
-            blocking=blocking,
-            candidates=candidates,
-            model=model,
-            config=config,
-            constraint=constraint,
-            threshold=threshold,
+            left, right, level=level, cluster=cluster, whole=bool(unmatched), **how
         )
         found.write(output, unmatched=unmatched, with_none=with_none)
     if output is None and sys.stdout.isatty():
@@ -129,6 +119,7 @@ def inspect(
 
 @app.command()
 def explain(
+    command: Context,
     left: Left,
     right: Right,
     headword: Annotated[str, Argument(metavar="HEADWORD")],
@@ -146,20 +137,7 @@ def explain(
     from glosslink.cli import terminal, views
 
     with terminal.progress():
-        found = glosslink.explain(
-            left,
-            right,
-            headword,
-            known=known,
-            lang=lang,
-            columns=column_names(columns),
-            blocking=blocking,
-            candidates=candidates,
-            model=model,
-            config=config,
-            constraint=constraint,
-            threshold=threshold,
-        )
+        found = glosslink.explain(left, right, headword, **for_linking(command))
     views.explanation(found)
 
 

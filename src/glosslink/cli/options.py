@@ -1,9 +1,9 @@
 """The arguments and options that commands share."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from glosslink.errors import GlosslinkError
 
@@ -61,6 +61,22 @@ Threshold = Annotated[
     Option(metavar="P", help="The lowest confidence of a link. Default: chosen for the run."),
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
+
+
+def for_linking(command: Context) -> dict[str, Any]:
+    """Those of the command's options that say how to link, as the Python API takes them."""
+    names = (
+        "known",
+        "lang",
+        "blocking",
+        "candidates",
+        "model",
+        "config",
+        "constraint",
+        "threshold",
+    )
+    given = {name: value for name, value in command.params.items() if name in names}
+    return given | {"columns": column_names(command.params["columns"])}
 
 
 def column_names(given: list[str] | None) -> dict[str, list[str]] | None:

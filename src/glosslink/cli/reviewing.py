@@ -4,7 +4,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option, Typer
+from typer import Argument, Context, Option, Typer
 
 from glosslink.cli.options import (
     LINK_FORMATS,
@@ -16,6 +16,7 @@ from glosslink.cli.options import (
     Model,
     Threshold,
     column_names,
+    for_linking,
 )
 from glosslink.errors import GlosslinkError
 
@@ -29,6 +30,7 @@ Reviewer = Annotated[
 
 @app.command()
 def review(
+    command: Context,
     project: Annotated[Path, Option(metavar="FILE", help="The project to make, or to resume.")],
     left: Annotated[Path | None, Argument(metavar="[LEFT]", help="A dictionary.")] = None,
     right: Annotated[Path | None, Argument(metavar="[RIGHT]", help="Another one.")] = None,
@@ -59,8 +61,8 @@ def review(
 
     if left and not right:
         raise GlosslinkError("give two dictionaries to start a project, or none to resume one")
-    linking = (lang, columns, blocking, config, constraint, threshold)
-    if not left and (model is not None or any(option is not None for option in linking)):
+    linking = for_linking(command)
+    if not left and any(option is not None for option in linking.values()):
         raise GlosslinkError("options for linking, such as --model, are for a new project")
     token = listening.secret(token)
     with listening.listen(host, port) as listener:
@@ -68,19 +70,7 @@ def review(
             from glosslink.cli import terminal
 
             with terminal.progress():
-                Project.create(
-                    project,
-                    left,
-                    right,
-                    lang=lang,
-                    reviewer=reviewer,
-                    columns=column_names(columns),
-                    blocking=blocking,
-                    model=model,
-                    config=config,
-                    constraint=constraint,
-                    threshold=threshold,
-                )
+                Project.create(project, left, right, reviewer=reviewer, **linking)
             terminal.note(f"Saved the project in {project}")
         server.serve(Project(project, reviewer), listener, token, not no_browser)
 
