@@ -54,6 +54,7 @@ def show(report: Report) -> None:
                 f"Of {calibration.confident_links:,} pairs with confidence {DOUBTFUL} or more, "
                 f"{calibration.confident_precision:.1%} are links in gold"
             )
+    if pooled.thresholds:
         _heading("Thresholds")
         table(
             ["threshold", "links", *HEADLINE],

@@ -2,6 +2,7 @@
 
 import secrets
 import socket
+from collections.abc import Callable
 from contextlib import suppress
 
 import uvicorn
@@ -44,8 +45,14 @@ def address(listener: socket.socket) -> str:
     return f"http://{f'[{host}]' if ':' in host else host}:{port}/"
 
 
-def run(app: ASGIApp, listener: socket.socket) -> None:
-    """Answer until interrupted."""
+def run(app: ASGIApp, listener: socket.socket, greet: Callable[[], None] = lambda: None) -> None:
+    """Answer until interrupted. It is safe to interrupt as soon as `greet` is called."""
+
+    class Server(uvicorn.Server):
+        async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+            await super().startup(sockets)
+            greet()
+
     config = uvicorn.Config(app, log_level="warning", ws="none", lifespan="off")
     with suppress(KeyboardInterrupt):
-        uvicorn.Server(config).run([listener])
+        Server(config).run([listener])

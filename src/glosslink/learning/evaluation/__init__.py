@@ -24,10 +24,10 @@ class Report:
     sets: dict[str, Metrics]
 
     @classmethod
-    def of(cls, tables: dict[str, pl.DataFrame]) -> "Report":
-        sets = {name: measure(table) for name, table in tables.items()}
+    def of(cls, tables: dict[str, pl.DataFrame], whole: bool = True) -> "Report":
+        sets = {name: measure(table, whole) for name, table in tables.items()}
         means = (fmean(getattr(found, f.name) for found in sets.values()) for f in fields(Headline))
-        return cls(Headline(*means), measure(pl.concat(tables.values())), sets)
+        return cls(Headline(*means), measure(pl.concat(tables.values()), whole), sets)
 
 
 def evaluate(
@@ -77,6 +77,6 @@ def evaluate(
 def _of_file(gold: Data, predictions: PathLike, lang: str | None, config: Config) -> Report:
     files = datasets.listed(gold)
     if len(files) == 1 and link_files.is_links(files[0]):
-        return Report.of({str(files[0]): outcomes.of_links(files[0], predictions)})
+        return Report.of({str(files[0]): outcomes.of_links(files[0], predictions)}, whole=False)
     sets = datasets.load(gold, lang, config)
-    return Report.of({d.name: outcomes.of_file(d, predictions) for d in sets})
+    return Report.of({d.name: outcomes.of_file(d, predictions) for d in sets}, whole=False)

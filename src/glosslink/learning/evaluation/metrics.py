@@ -66,15 +66,16 @@ class Metrics(Headline):
     thresholds: list[Cut]
 
 
-def measure(outcomes: pl.DataFrame) -> Metrics:
+def measure(outcomes: pl.DataFrame, whole: bool = True) -> Metrics:
     """Score a table with each pair's gold `label`, predicted `relation`, `confidence`, the
     relation that a lower threshold would give it (`likeliest`), and `candidate` (whether it
-    was one)."""
+    was one). Unless the table is `whole`, nothing is known of thresholds under its links'."""
     gold, predicted, likeliest = (
         label_codes(outcomes[name]) for name in ("label", "relation", "likeliest")
     )
     confidence = outcomes["confidence"].to_numpy()
     scored = ~np.isnan(confidence)
+    lowest = 0 if whole else confidence[scored & (predicted != NONE)].min(initial=1)
     table = _confusion(gold, predicted)
     actual, named, right, total = table.sum(axis=1), table.sum(axis=0), table.diagonal(), len(gold)
     spread = np.sqrt(float(total**2 - named @ named) * float(total**2 - actual @ actual))
@@ -86,7 +87,8 @@ def measure(outcomes: pl.DataFrame) -> Metrics:
                 np.where(scored, np.where(confidence >= threshold, likeliest, NONE), predicted),
             ),
         )
-        for threshold in (THRESHOLDS if scored.any() else ())
+        for threshold in THRESHOLDS
+        if scored.any() and threshold >= lowest
     ]
     unknown = outcomes["candidate"].has_nulls()
     return Metrics(

@@ -50,12 +50,15 @@ def review(
 def serve(project: Project, listener: socket.socket, token: str, browser: bool) -> None:
     url, ticket = f"{address(listener)}?token=", secret()
     app = application(project, token, ticket)
-    print(f"Reviewing at {url}{quote(token, safe='')}", flush=True)
-    print("Every decision is saved as it is made. Ctrl+C stops the server.", file=sys.stderr)
-    if browser:
-        Thread(target=webbrowser.open, args=[url + ticket], daemon=True).start()
+
+    def greet() -> None:
+        print(f"Reviewing at {url}{quote(token, safe='')}", flush=True)
+        print("Every decision is saved as it is made. Ctrl+C stops the server.", file=sys.stderr)
+        if browser:
+            Thread(target=webbrowser.open, args=[url + ticket], daemon=True).start()
+
     try:
-        run(app, listener)
+        run(app, listener, greet)
     finally:
         app.state.learner.stop()
 
