@@ -71,6 +71,7 @@ def for_linking(command: Context) -> dict[str, Any]:
     names = (
         "known",
         "lang",
+        "split_senses",
         "blocking",
         "candidates",
         "model",

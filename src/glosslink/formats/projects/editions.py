@@ -60,8 +60,9 @@ def carry(old: pl.DataFrame, lexicon: Lexicon) -> pl.DataFrame:
     """
     current, new = old.drop_nulls("position"), describe(lexicon)
     kept = _match(current, new)
-    filed = describe(lexicon.as_filed()).join(kept, "id", "anti")
-    kept = pl.concat([kept, _match(current.join(kept, "n", "anti"), filed)])
+    if not (filed := describe(lexicon.as_filed())).equals(new):  # its text may be stored unmended
+        unmended = _match(current, filed).join(kept, "n", "anti").join(kept, "id", "anti")
+        kept = pl.concat([kept, unmended])
     dropped = old.filter(pl.col("position").is_null()).with_columns(decided=pl.col("n").cast(str))
     back = _match(dropped, new.join(kept, "id", "anti"))
     return new.join(pl.concat([kept, back]), "id", "left")
