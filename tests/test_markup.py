@@ -27,10 +27,8 @@ TEXTS = {
     "<font size=1>" * 3000 + "deep": "deep",
 }
 PLAIN = ["<of water> to flow", "<programming> a loop", "x < y > z", "a<b and c>d", "?a=1&copy=2"]
-FRAGMENTS = st.sampled_from(
-    [*"<>&/=\"' \n;a\0é", "<b>", "</b>", "<ol>", "<li>", "</ol>", "<!--", "-->", "&#0;", "&#xD800;"]
-    + ["1. ", "2. ", "(1)", "(2)", "<html>", "</html>", "<script>", "</script>", "<sup>", "2"]
-)
+TOKENS = "<b> </b> <ol> <li> </ol> <!-- --> &#0; &#xD800; <html> </html> <script> </script> <sup>"
+FRAGMENTS = st.sampled_from([*"<>&/=\"' \n;a2\0é", *TOKENS.split(), "1. ", "2. ", "(1)", "(2)"])
 
 
 def glossary(definitions, **options):
@@ -101,21 +99,6 @@ def test_the_summary_advises_splitting(save, cli):
     assert "Pairs:    4 compared" in cli("link a.csv a.csv --split-senses").stderr
 
 
-@pytest.mark.parametrize(
-    ("cell", "variants"),
-    [
-        ("grey, gray", ["grey", "gray"]),
-        ("adviser or advisor", ["adviser", "advisor"]),
-        ("disc/disk", ["disc", "disk"]),
-        ("sofa; couch", ["sofa", "couch"]),
-        *((cell, []) for cell in ("input/output", "Ha|fen", "Paris, Texas", "km/h", "&eacute;t")),
-    ],
-)
-def test_spellings_in_one_cell_are_variants(cell, variants):
-    frame = pl.DataFrame({"headword": [cell, None], "definition": "x"})
-    assert read(frame).senses["variants"].to_list() == [variants, []]
-
-
 @pytest.mark.parametrize("word", ["mañana", "слово", "辞書"])
 @pytest.mark.parametrize("rows", [1, 300])
 def test_a_row_in_another_encoding_is_named(save, word, rows):
@@ -138,7 +121,7 @@ def test_inspect_shows_the_encoding(save, cli):
 @pytest.mark.parametrize("separator", ",;")
 def test_a_stray_quote_swallows_no_rows(save, separator):
     rows = 'headword,definition,pos\noar,"a pole,n\nkeel,a beam,\nnail,a pin of 2",n\n'
-    with pytest.raises(GlosslinkError, match="line 2: a quoted field .* down to line 4"):
+    with pytest.raises(GlosslinkError, match=r"line 2: a quoted field .* down to line 4"):
         read(save("a.csv", rows.replace(",", separator)))
 
 

@@ -78,6 +78,7 @@ def test_fuzzed_glossaries_are_read_or_refused(save, content):
 def test_any_word_can_be_a_key(save):
     words = {"word": "a unit of language", "senses": ["wits", "meanings"], "headword": "a key word"}
     assert len(rows(save("a.json", json.dumps(words | {"definition": "its sense"})), "id")) == 5
+    assert len(rows(save("a.json", '{"name": "label", "oar": "pole", "aft": "back"}'), "id")) == 3
     record = {"word": "oar", "definition": "a pole", "source": "me", "note": "new"}
     assert rows(save("a.json", json.dumps(record)), "headword") == [("oar",)]
 
@@ -174,7 +175,9 @@ def test_a_merged_cell_belongs_to_its_rows(folder):
 MARKED = "headword,pos,definition\n&eacute;t&eacute;,s,<ul><li>hot<li>dry</ul>\n"
 MENDED = {
     "&eacute;t&eacute;-1858b72261": MARKED,
-    "quaykey-9642dbc65f": "##sourceLang\tEnglish\nquay|key\ta landing\\nplace for boats and ships of any size\n",
+    "quaykey-9642dbc65f": (
+        "##sourceLang\tEnglish\nquay|key\ta landing\\nplace for boats and ships of any size\n"
+    ),
     "-ish-23c77356c4": LIFT,
     "sub-d12e252a80": kaikki({"glosses": ["A boat [1900s]", "A boat"]}),
 }
@@ -191,7 +194,7 @@ def test_decisions_on_text_as_filed_survive_an_update(save, content):
     stored = replace(lexicon.as_filed(), origins=pl.DataFrame())
     sense = stored.senses.row(0, named=True)
     project = create(stored, stored)
-    project.accept(project.entry(sense["key"]), [(sense["id"], sense["id"], "exact")])
+    project.accept(project.entry(sense["headword"]), [(sense["id"], sense["id"], "exact")])
     before = standing(project)
     assert (project.update(left="a", right="a").added, standing(project)) == (0, before)
 

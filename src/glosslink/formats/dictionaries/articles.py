@@ -1,10 +1,9 @@
-"""Cells that hold more than one thing: numbered senses, or several spellings."""
+"""Cells and articles that list numbered senses."""
 
 import html
 import re
 
 import polars as pl
-from rapidfuzz.distance import Indel
 
 from glosslink.data import markup
 from glosslink.data.ids import FILED
@@ -14,7 +13,6 @@ NUMBERED = "numbered senses"
 MANY = 0.05  # of the definitions
 SAMPLE = 2000  # definitions
 LEAD = 3  # words before the first number on its line; after more, it is a list in a sentence
-ALIKE = 0.6  # of their letters, in spellings of one word
 
 _SERIES = (
     [str(n) for n in range(1, 100)],
@@ -30,7 +28,6 @@ _STYLES = (
     (re.compile(r"(?m)^ *(\d\d?):?\s"), _SERIES[0]),
 )
 _MAY_LIST = r"(?s)(?:^|[^0-9])1[.)．）:<\s].*[^0-9]2[.)．）:<\s]|I\..*II\.|①|<(?i:ol)"
-_BETWEEN = r"\s*[;|/]\s*|,\s+|\s+or\s+"
 
 
 def split(records: pl.DataFrame) -> pl.DataFrame:
@@ -81,22 +78,6 @@ def unsplit(records: pl.DataFrame) -> list[Problem]:
     share = f"{listing / len(texts):.0%}"
     advice = f"about {share} of the definitions list numbered senses; --split-senses divides them"
     return [Problem("all senses", NUMBERED, advice)]
-
-
-def spellings(headwords: pl.Series) -> pl.Series:
-    """The words of `colour, color` or `sofa; couch`, but none of `input/output` or `Ha|fen`."""
-
-    def listed(headword: str) -> list[str]:
-        first, *rest = words = [word for word in re.split(_BETWEEN, headword) if word] or [""]
-        alike = (Indel.normalized_similarity(first, word) >= ALIKE for word in rest)
-        several = rest and (";" in headword or (len(first) > 2 and any(alike)))
-        return words if several else []
-
-    rows = headwords.str.contains("[;|/,]| or ").arg_true()
-    cells = markup.as_text(headwords.gather(rows))  # a character reference ends in a semicolon
-    found = pl.Series([[], *map(listed, cells)], dtype=pl.List(pl.String))
-    places = pl.zeros(len(headwords), pl.UInt32, eager=True)
-    return found.gather(places.scatter(rows, range(1, len(found))))
 
 
 def _parts(article: str) -> list[str]:

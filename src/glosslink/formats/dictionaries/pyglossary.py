@@ -62,13 +62,13 @@ def read(source: Source, format: str, wishes: Wishes) -> Records:
         return pl.concat([found.filter(aside), wishes.sifted(found.filter(~aside))])
 
     term, article = pl.col(FILED["headword"]), pl.col(FILED["definition"])
-    metadata = term.str.contains(r"^##\w")
+    metadata = term.str.contains(r"^\s*##\w")
     aside = metadata | article.is_null()
     if format == "tabfile":
         table = delimited.read_rows(source, "\t", pick=lambda rows: records(_lines(rows)))
     else:
         table = pl.concat(map(records, _members(source)))
-    language = table.filter(term == "##sourceLang").select(article.first()).item()
+    language = table.filter(term.str.strip_chars() == "##sourceLang").select(article.first()).item()
     skipped = table.filter(~metadata, article.is_null())["place"]
     problems = [Problem(place, "no entry", "skipped, as it has no tab") for place in skipped]
     senses = table.filter(~aside).with_columns(language=pl.lit(language, pl.String))
@@ -109,12 +109,15 @@ def _members(source: Source) -> Iterator[pl.DataFrame]:
 
 
 def _is_map(pairs: dict[str, str]) -> bool:
-    """Any word can be a key, so a lone record is told by a headword that is no definition."""
+    """Any word can be a key, so a lone record is told by its share of columns' names, and by a
+    headword that is too short to be a definition."""
     keys = list(pairs)
     if not any(pairs.values()) or {"@context", "@id", "@graph"} & {*keys}:
         return False
     columns = tables.COLUMNS.find(keys)
     if "headword" not in columns or keys[0].startswith("##") or len(keys) > 10 * len(columns):
+        return True
+    if len(columns) == 1 and len(keys) > 2 and "headword" not in pairs:
         return True
     return len(columns) < len(keys) and len(pairs[keys[columns["headword"]]].split()) > 2
 

@@ -64,7 +64,7 @@ class Sieve:
             return np.ones(len(senses), bool)
         listed = pl.concat_list("headword", pl.col("^variants$").fill_null([]))
         names = senses.select(name=listed).with_row_index().explode("name")
-        rows, outlines = spellings.outlines(names["name"])
+        rows, outlines = spellings.outlines(markup.as_text(names["name"]))
         places = self.outlines.search_sorted(outlines).clip(0, len(self.outlines) - 1)
         wanted = np.zeros(len(senses), bool)
         wanted[names["index"].gather(rows).filter(self.outlines.gather(places) == outlines)] = True

@@ -11,7 +11,6 @@ from glosslink.data import markup
 from glosslink.data.ids import FILED
 from glosslink.data.lexicon import Lexicon, Problem
 from glosslink.errors import GlosslinkError
-from glosslink.formats.dictionaries import articles
 from glosslink.formats.dictionaries.records import Records, Wishes
 from glosslink.formats.source import Source
 from glosslink.formats.syntax import delimited, json, tables
@@ -93,11 +92,9 @@ def _records(records: pl.DataFrame, wishes: Wishes, problems: list[Problem]) -> 
 
 
 def _finished(rows: pl.DataFrame, wishes: Wishes) -> pl.DataFrame:
-    variants = articles.spellings(rows["headword"])
-    if "variants" in rows.columns:
-        listed = markup.as_text(rows["variants"]).str.extract_all(r"[^;,|]+")
-        variants = listed.fill_null([]).list.concat(variants)
-    return wishes.sifted(rows.with_columns(variants=variants))
+    if "variants" in rows.columns:  # a character reference ends in a semicolon
+        rows = rows.with_columns(markup.as_text(rows["variants"]).str.extract_all(r"[^;,|]+"))
+    return wishes.sifted(rows)
 
 
 def _columns(wishes: Wishes) -> Columns:
