@@ -57,7 +57,7 @@ def lines(markup: str) -> str:
             meant = len(sign[0]) > 1 and (sign[0] != "<!--" or "-->" in markup)
         return sign[0] if meant else f"&#{ord(sign[0][0])};{sign[0][1:]}"
 
-    parser = etree.HTMLParser(target=_Text(), huge_tree=True)
+    parser = etree.HTMLParser(target=_Text(), huge_tree=True)  # type: ignore[call-overload]
     parser.feed(f"<html>{_SIGNS.sub(escaped, markup)} ")
     return str(parser.close())
 

@@ -35,7 +35,7 @@ def split(records: pl.DataFrame) -> pl.DataFrame:
     first number among its labels."""
     texts = records["definition"].cast(pl.String)
     rows = texts.str.contains(_MAY_LIST).arg_true()
-    found = {row: parts for row in rows if (parts := _parts(texts[row]))}
+    found = {row: cut for row in rows if (cut := _parts(texts[row]))}
     if not found:
         return records
     absent = {"id", "ref", "entry", "labels"} - set(records.columns)
