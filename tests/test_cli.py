@@ -79,6 +79,7 @@ def test_inspect(cli, save):
     assert (problem["place"], problem["kind"]) == ("line 3", "empty definition")
     assert found == {
         "format": "csv",
+        "encoding": "utf-8",
         "languages": [],
         "lexicons": [],
         "relations": 0,
