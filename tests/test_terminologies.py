@@ -1,10 +1,10 @@
 """Thesauri, ontologies, termbases, Toolbox files and wordnets."""
 
 import csv
-import os
 import re
 import zipfile
 from collections import Counter
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -266,6 +266,10 @@ def test_omw(save):
         ("00000010-a-rood", *shared),
     ]
     assert kinds(read("a")) == {"lexical gap": 1}
+    with Path("b").open("w") as file:  # as a spreadsheet saves it
+        cells = [[*line.split("\t"), ""][:4] for line in OMW.splitlines()]
+        csv.writer(file, delimiter="\t", quoting=csv.QUOTE_ALL).writerows(cells)
+    assert read("b").senses.equals(read("a").senses)
 
 
 def wordnet(**changed):
@@ -352,7 +356,7 @@ def test_damage_is_refused_with_its_place(save, text, message):
 
 @pytest.mark.parametrize("text", [THESAURUS, OBO, TBX, TOOLBOX, OMW, *[*YAML][:2]], ids=range(7))
 def test_fuzzed_files_are_read_or_refused(save, text):
-    for data in mutants(YAML.get(text, text).encode(), text, int(os.environ.get("MUTANTS", 20))):
+    for data in mutants(YAML.get(text, text).encode(), text, 20):
         try:
             lexicon = read(wordnet(**{text: data}) if text in YAML else save("a", data))
             assert lexicon.senses["id"].is_unique().all()

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 
-from glosslink.errors import GlosslinkError
 from glosslink.formats.dictionaries import (
     cldf,
     dmlex,
@@ -23,7 +22,7 @@ from glosslink.formats.dictionaries import (
 )
 from glosslink.formats.dictionaries.entries import Collector
 from glosslink.formats.dictionaries.records import Records, Wishes
-from glosslink.formats.source import Source
+from glosslink.formats.source import Source, Unsupported
 from glosslink.formats.syntax import json, rdf, xml
 
 NESTED: dict[str, Callable[[Source, Collector], None]] = {
@@ -91,11 +90,11 @@ def recognise(source: Source, wishes: Wishes) -> str | None:
 
 def _refuse_by_name(source: Source, root: str | None) -> None:
     if _OWL.match(source.head) or (root == "Ontology" and "rdf:about=" not in source.head):
-        raise GlosslinkError(
+        raise Unsupported(
             f"{source.name}: OWL is read in RDF only; save it as RDF/XML or Turtle, as Protégé can"
         )
     if not root and oewn.recognise(source):
-        raise GlosslinkError(
+        raise Unsupported(
             f"{source.name}: a part of a wordnet in YAML; give the folder, with its entries-*.yaml "
             "and its files of synsets"
         )

@@ -13,7 +13,8 @@ from glosslink.formats.syntax.lines import lines
 
 GAPS = ("GAP!", "PSEUDOGAP!")  # the language has no word for the synset
 TEXTS = {"def": "definition", "exe": "example"}
-_SIGN = re.compile(r"^ *\d{8}-[a-z] *\t *(?:[\w-]+:)?(?:lemma|def|exe) *\t", re.M)
+_SIGN = re.compile(r'^[ "]*\d{8}-[a-z][ "]*\t[ "]*(?:[\w-]+:)?(?:lemma|def|exe)[ "]*\t', re.M)
+_QUOTED = re.compile(r'(?<![^\t])"((?:[^"\t]|"")*+)"(?![^\t])')  # a field, by a spreadsheet
 _ROW = r"^(?<offset>\d{8})-(?<pos>[a-z]) *\t *(?<type>[\w:-]+) *(?:\t(?<value>.*))?$"
 _KIND = r"^(?:(?<language>[\w-]+):)?(?<kind>lemma|def|exe)$"  # a longer type is no headword
 
@@ -49,7 +50,9 @@ def read(source: Source, wishes: Wishes) -> Records:
 def _rows(source: Source) -> pl.DataFrame:
     found, language = Rows("place", "text"), ""
     for number, line in lines(source):
-        if not line.lstrip('"').startswith("#"):
+        if '"' in line:
+            line = _QUOTED.sub(lambda field: field[1].replace('""', '"'), line).strip()
+        if line and not line.startswith("#"):
             found.add(f"line {number}", line)
         elif not language:  # the header has the wordnet's name, language, address and licence
             language = [*line.split("\t"), ""][1].strip()
