@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Argument, Option, Typer
+from typer import Argument, Context, Option, Typer
 
 import glosslink
 from glosslink.cli.options import (
@@ -21,9 +21,11 @@ from glosslink.cli.options import (
     Left,
     Model,
     Right,
+    SplitSenses,
     Threshold,
     WithNone,
     column_names,
+    for_linking,
 )
 
 app = Typer()
@@ -31,6 +33,7 @@ app = Typer()
 
 @app.command()
 def link(
+    command: Context,
     left: Left,
     right: Right,
     output: Annotated[
@@ -51,6 +54,7 @@ def link(
     known: Known = None,
     lang: Lang = None,
     columns: Columns = None,
+    split_senses: SplitSenses = None,
     blocking: Blocking = None,
     candidates: Candidates = None,
     model: Model = None,
@@ -69,21 +73,9 @@ def link(
     if unmatched:
         links.check_output(unmatched, tables.FORMATS)
     with terminal.progress():
+        how = for_linking(command)
         found = glosslink.link(
-            left,
-            right,
-            level=level,
-            cluster=cluster,
-            whole=unmatched is not None,
-            known=known,
-            lang=lang,
-            columns=column_names(columns),
-            blocking=blocking,
-            candidates=candidates,
-            model=model,
-            config=config,
-            constraint=constraint,
-            threshold=threshold,
+            left, right, level=level, cluster=cluster, whole=bool(unmatched), **how
         )
         found.write(output, unmatched=unmatched, with_none=with_none)
     if output is None and sys.stdout.isatty():
@@ -98,14 +90,18 @@ def inspect(
     file: Annotated[Path, Argument(metavar="FILE", help="A dictionary.")],
     lang: Lang = None,
     columns: Columns = None,
+    split_senses: SplitSenses = None,
     as_json: Json = False,
 ) -> None:
     """Count a dictionary's entries and senses, and list its problems."""
     from glosslink.cli import terminal
 
-    lexicon = glosslink.read(file, lang=lang, columns=column_names(columns))
+    lexicon = glosslink.read(
+        file, lang=lang, columns=column_names(columns), split_senses=bool(split_senses)
+    )
     facts = {
         "format": lexicon.format,
+        "encoding": lexicon.encoding,
         "languages": lexicon.languages,
         "lexicons": lexicon.lexicons,
         "entries": lexicon.entries,
@@ -117,6 +113,7 @@ def inspect(
         terminal.say_json(facts | {"problems": [asdict(problem) for problem in lexicon.problems]})
         return
     facts |= {
+        "encoding": lexicon.encoding or "not a text file",
         "languages": ", ".join(lexicon.languages) or "not stated",
         "lexicons": ", ".join(lexicon.lexicons) or "not named",
         "problems": len(lexicon.problems),
@@ -129,12 +126,14 @@ def inspect(
 
 @app.command()
 def explain(
+    command: Context,
     left: Left,
     right: Right,
     headword: Annotated[str, Argument(metavar="HEADWORD")],
     known: Known = None,
     lang: Lang = None,
     columns: Columns = None,
+    split_senses: SplitSenses = None,
     blocking: Blocking = None,
     candidates: Candidates = None,
     model: Model = None,
@@ -146,20 +145,7 @@ def explain(
     from glosslink.cli import terminal, views
 
     with terminal.progress():
-        found = glosslink.explain(
-            left,
-            right,
-            headword,
-            known=known,
-            lang=lang,
-            columns=column_names(columns),
-            blocking=blocking,
-            candidates=candidates,
-            model=model,
-            config=config,
-            constraint=constraint,
-            threshold=threshold,
-        )
+        found = glosslink.explain(left, right, headword, **for_linking(command))
     views.explanation(found)
 
 
