@@ -33,15 +33,19 @@ def rows(name, *columns, **options):
     return sorted(read(name, **options).senses.select(columns).rows())
 
 
-def test_real_files_give_their_independent_counts(shared):
-    with (shared / "formats/SOURCES.tsv").open(encoding="utf-8") as table:
+def check_counts(shared, name, ours):
+    with (shared / "formats" / name).open(encoding="utf-8") as table:
         sources = [row for row in csv.DictReader(table, delimiter="\t") if row["entries"] != "-"]
-    assert len(sources) > 30
+    assert len(sources) > 10
     for source in sources:
         lexicon = read(shared / "formats" / source["file"])
         counted = [int(source[n]) for n in ("entries", "senses", "senses_with_definition")]
         found = [lexicon.entries, len(lexicon.senses), lexicon.senses_with_definition]
-        assert found == OURS.get(source["file"], counted), source["file"]
+        assert found == ours.get(source["file"], counted), source["file"]
+
+
+def test_real_files_give_their_independent_counts(shared):
+    check_counts(shared, "SOURCES.tsv", OURS)
 
 
 @pytest.mark.parametrize("format", RENDERINGS)

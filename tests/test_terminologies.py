@@ -11,7 +11,7 @@ import pytest
 from conftest import ROOT
 from renderings import OWN_IDS, Entries
 from test_damage import mutants
-from test_dictionaries import rows
+from test_dictionaries import check_counts, rows
 
 from glosslink import GlosslinkError, read
 from glosslink.formats import read_both
@@ -133,14 +133,7 @@ def kinds(lexicon):
 
 
 def test_real_files_give_their_independent_counts(shared):
-    with (shared / "formats/SOURCES-2.tsv").open(encoding="utf-8") as table:
-        sources = [r for r in csv.DictReader(table, delimiter="\t") if "glossary/" not in r["file"]]
-    assert len(sources) >= 13
-    for source in sources:
-        lexicon = read(shared / "formats" / source["file"])
-        counted = [int(source[n]) for n in ("entries", "senses", "senses_with_definition")]
-        found = [lexicon.entries, len(lexicon.senses), lexicon.senses_with_definition]
-        assert found == OURS.get(source["file"], counted), source["file"]
+    check_counts(shared, "SOURCES-2.tsv", OURS)
 
 
 @pytest.mark.parametrize("format", OWN_IDS)

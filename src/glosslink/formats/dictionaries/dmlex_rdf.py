@@ -40,9 +40,12 @@ def records(graph: Graph) -> Records:
         members.filter(pl.col("role").is_in(SUPER)), on="node"
     )
     parents = roles.group_by(node="member").agg(value=ref(pl.col("member_right")).min())
-    translated = pl.concat([texts("indicator"), texts(*TRANSLATIONS)]).group_by("node")
-    translated = translated.agg(pl.col("value").str.join("; "))
-    translated = translated.join(graph.step(*TRANSLATIONS), on="node", how="semi")
+    translated = (
+        pl.concat([texts("indicator"), texts(*TRANSLATIONS)])
+        .join(graph.step(*TRANSLATIONS), on="node", how="semi", maintain_order="left")
+        .group_by("node")
+        .agg(pl.col("value").str.join("; "))
+    )
     for column, holder, values in (
         ("pos", "entry", texts("partOfSpeech")),
         ("language", "entry", either(texts("langCode"), languages)),

@@ -47,6 +47,7 @@ def read(source: Source, wishes: Wishes) -> Records:
     # Stanzas with one id are about one term.
     terms = concepts.table().unique("node", keep="first", maintain_order=True)
     iri = pl.col("id").str.replace(r"^([A-Za-z]+):(\w+)$", f"{PURL}${{1}}_$2")
+    iri = pl.when(~iri.is_in(pl.col("id").implode())).then(iri)
     return terminology.records(terms.with_columns(alias=iri), facts.table(), wishes)
 
 

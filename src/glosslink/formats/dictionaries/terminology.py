@@ -40,7 +40,7 @@ def records(
     skipped = concepts.filter(retired | nameless).select(
         "place", pl.when(retired).then(pl.lit("deprecated term")).otherwise(pl.lit("no label"))
     )
-    problems = [*problems, *(Problem(*row, "skipped") for row in skipped.iter_rows())]
+    problems = [*problems, *(Problem(at, kind, "skipped") for at, kind in skipped.iter_rows())]
     facts = facts.filter(~retired)
 
     names = facts.filter(_FIELD.is_in(NAMES))

@@ -20,20 +20,23 @@ class Graph:
         self.further = {name: re.split("[#/:]", name)[-1] for name in keep if name not in FIELDS}
         table = statements(source, format, {*predicates, *_WRAPPERS, *self.further.values()})
         self.table = table.rename({"subject": "node", "object": "value"})
+        self._parts = self.table.partition_by("predicate", as_dict=True, include_key=False)
+        self._nothing = self.table.clear().drop("predicate")
 
-    def has(self, *predicates: str) -> bool:
-        return self.table["predicate"].is_in(predicates).any()
+    def has(self, predicate: str) -> bool:
+        return (predicate,) in self._parts
 
     def step(self, *predicates: str, inverse: str = "") -> pl.DataFrame:
-        forward = self.table.filter(pl.col("predicate").is_in(predicates)).drop("predicate")
-        backward = self.table.filter(predicate=inverse).select(
-            "language", node="value", value="node"
-        )
-        return pl.concat([forward, backward], how="diagonal").unique()
+        found = [self._parts[(name,)] for name in predicates if self.has(name)]
+        if self.has(inverse):
+            found.append(
+                self._parts[(inverse,)].select(node="value", value="node", language="language")
+            )
+        return pl.concat(found).unique() if found[1:] else next(iter(found), self._nothing)
 
     def typed(self, *types: str) -> pl.DataFrame:
         """The `node`s whose type has one of these local names."""
-        stated = self.table.filter(predicate="type")
+        stated = self.step("type")
         kinds = stated.select(pl.col("value").unique())
         wanted = kinds.filter(local_name(pl.col("value")).is_in(types))
         return stated.join(wanted, on="value", how="semi").select("node").unique()

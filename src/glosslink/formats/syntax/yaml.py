@@ -14,7 +14,7 @@ MAX_DEPTH = 100
 def items(source: Source) -> Iterator[tuple[int, Any, Any]]:
     """Each item's line, key and value."""
     with source.text() as stream:
-        events = yaml.parse(stream, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+        events: Iterator[Any] = yaml.parse(stream, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
         try:
             for event in events:
                 if isinstance(event, yaml.MappingStartEvent):
@@ -22,7 +22,7 @@ def items(source: Source) -> Iterator[tuple[int, Any, Any]]:
                         name = _build(events, key, 1)
                         yield key.start_mark.line + 1, name, _build(events, next(events), 1)
                 elif isinstance(event, yaml.NodeEvent):
-                    raise yaml.MarkedYAMLError(None, None, "expected a mapping", event.start_mark)
+                    raise _fault("expected a mapping", event)
         except yaml.YAMLError as error:
             mark, cause = getattr(error, "problem_mark", None), getattr(error, "problem", error)
             place = f"{source.name}, line {mark.line + 1}" if mark else source.name
@@ -33,11 +33,14 @@ def _build(events: Iterator[Any], event: Any, depth: int) -> Any:
     if isinstance(event, yaml.ScalarEvent):
         return event.value
     if isinstance(event, yaml.AliasEvent) or depth > MAX_DEPTH:
-        fault = f"it has an alias, or is nested over {MAX_DEPTH} deep"
-        raise yaml.MarkedYAMLError(None, None, fault, event.start_mark)
+        raise _fault(f"it has an alias, or is nested over {MAX_DEPTH} deep", event)
     values = []
     while not isinstance(inner := next(events), yaml.CollectionEndEvent):
         values.append(_build(events, inner, depth + 1))
     if isinstance(event, yaml.SequenceStartEvent):
         return values
     return dict(zip(values[::2], values[1::2], strict=True))
+
+
+def _fault(problem: str, event: Any) -> yaml.YAMLError:
+    return yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)
