@@ -1,17 +1,17 @@
 """Thesauri, ontologies, termbases, Toolbox files and wordnets."""
 
 import csv
-import os
 import re
 import zipfile
 from collections import Counter
+from pathlib import Path
 
 import polars as pl
 import pytest
 from conftest import ROOT
 from renderings import OWN_IDS, Entries
 from test_damage import mutants
-from test_dictionaries import rows
+from test_dictionaries import check_counts, rows
 
 from glosslink import GlosslinkError, read
 from glosslink.formats import read_both
@@ -133,14 +133,7 @@ def kinds(lexicon):
 
 
 def test_real_files_give_their_independent_counts(shared):
-    with (shared / "formats/SOURCES-2.tsv").open(encoding="utf-8") as table:
-        sources = [r for r in csv.DictReader(table, delimiter="\t") if "glossary/" not in r["file"]]
-    assert len(sources) >= 13
-    for source in sources:
-        lexicon = read(shared / "formats" / source["file"])
-        counted = [int(source[n]) for n in ("entries", "senses", "senses_with_definition")]
-        found = [lexicon.entries, len(lexicon.senses), lexicon.senses_with_definition]
-        assert found == OURS.get(source["file"], counted), source["file"]
+    check_counts(shared, "SOURCES-2.tsv", OURS)
 
 
 @pytest.mark.parametrize("format", OWN_IDS)
@@ -266,6 +259,10 @@ def test_omw(save):
         ("00000010-a-rood", *shared),
     ]
     assert kinds(read("a")) == {"lexical gap": 1}
+    with Path("b").open("w") as file:  # as a spreadsheet saves it
+        cells = [[*line.split("\t"), ""][:4] for line in OMW.splitlines()]
+        csv.writer(file, delimiter="\t", quoting=csv.QUOTE_ALL).writerows(cells)
+    assert read("b").senses.equals(read("a").senses)
 
 
 def wordnet(**changed):
@@ -352,7 +349,7 @@ def test_damage_is_refused_with_its_place(save, text, message):
 
 @pytest.mark.parametrize("text", [THESAURUS, OBO, TBX, TOOLBOX, OMW, *[*YAML][:2]], ids=range(7))
 def test_fuzzed_files_are_read_or_refused(save, text):
-    for data in mutants(YAML.get(text, text).encode(), text, int(os.environ.get("MUTANTS", 20))):
+    for data in mutants(YAML.get(text, text).encode(), text, 20):
         try:
             lexicon = read(wordnet(**{text: data}) if text in YAML else save("a", data))
             assert lexicon.senses["id"].is_unique().all()
