@@ -31,7 +31,7 @@ _ESCAPES = {"n": " ", "t": " ", "W": " "}
 
 
 def recognise(source: Source) -> bool:
-    return bool(_SIGN.search(source.head))
+    return bool(_SIGN.search(source.head, 0, 100_000))
 
 
 def read(source: Source, wishes: Wishes) -> Records:

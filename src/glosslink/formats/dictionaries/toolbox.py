@@ -45,7 +45,7 @@ class Block:
 
 
 def recognise(source: Source) -> bool:
-    return bool(_SIGN.search(source.head))
+    return bool(_SIGN.search(source.head, 0, 100_000))
 
 
 def read(source: Source, out: Collector) -> None:
