@@ -5,34 +5,53 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from glosslink.api import classify as classify
+    from glosslink.api import compare_definitions as compare_definitions
     from glosslink.api import explain as explain
     from glosslink.api import link as link
+    from glosslink.blocking import BlockingStage as BlockingStage
+    from glosslink.data.candidates import Candidates as Candidates
+    from glosslink.data.labels import LABELS as LABELS
     from glosslink.data.lexicon import Lexicon as Lexicon
+    from glosslink.data.scores import Scores as Scores
     from glosslink.errors import GlosslinkError as GlosslinkError
+    from glosslink.features.stage import FeatureStage as FeatureStage
     from glosslink.formats import read as read
     from glosslink.formats.exchange import convert as convert
     from glosslink.formats.exchange import diff as diff
     from glosslink.learning.evaluation import evaluate as evaluate
     from glosslink.learning.report import write_report as write_report
     from glosslink.learning.training import train as train
+    from glosslink.matching import MatcherStage as MatcherStage
+    from glosslink.matching import Matching as Matching
     from glosslink.models.model import Model as Model
     from glosslink.pipeline.links import Link as Link
     from glosslink.pipeline.links import Links as Links
     from glosslink.project.project import Project as Project
+    from glosslink.project.queue import Filter as Filter
+    from glosslink.scoring import Scorer as Scorer
+    from glosslink.scoring import ScorerStage as ScorerStage
     from glosslink.servers.review.server import review as review
 else:
     # Each name loads on first use, so that `--help` does not wait for the numerical libraries.
     _HOMES = {
-        **dict.fromkeys(["classify", "explain", "link"], "api"),
+        **dict.fromkeys(["classify", "compare_definitions", "explain", "link"], "api"),
         **dict.fromkeys(["convert", "diff"], "formats.exchange"),
         **dict.fromkeys(["Link", "Links"], "pipeline.links"),
+        **dict.fromkeys(["MatcherStage", "Matching"], "matching"),
+        **dict.fromkeys(["Scorer", "ScorerStage"], "scoring"),
+        "BlockingStage": "blocking",
+        "Candidates": "data.candidates",
         "evaluate": "learning.evaluation",
+        "FeatureStage": "features.stage",
+        "Filter": "project.queue",
         "GlosslinkError": "errors",
+        "LABELS": "data.labels",
         "Lexicon": "data.lexicon",
         "Model": "models.model",
         "Project": "project.project",
         "read": "formats",
         "review": "servers.review.server",
+        "Scores": "data.scores",
         "train": "learning.training",
         "write_report": "learning.report",
     }

@@ -1,5 +1,6 @@
 """The main jobs, as Python and the command line both call them."""
 
+from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any, TypedDict, Unpack
 
@@ -10,8 +11,8 @@ from glosslink.data import headwords
 from glosslink.data.normalising import tidy
 from glosslink.errors import GlosslinkError
 from glosslink.formats import ColumnNames, Dictionary
+from glosslink.formats.frames import Input, Table, named
 from glosslink.formats.shared_task import PairFile
-from glosslink.formats.source import PathLike
 from glosslink.matching import Constraint
 from glosslink.models import inputs
 from glosslink.models.config import ConfigSource
@@ -19,6 +20,7 @@ from glosslink.models.model import Model, ModelSource
 from glosslink.pipeline import run as pipeline
 from glosslink.pipeline.explaining.explanation import Explanation
 from glosslink.pipeline.links import Links
+from glosslink.pipeline.outcome import Outcome
 from glosslink.pipeline.run import Level, prepare
 
 
@@ -29,7 +31,7 @@ class Options(TypedDict, total=False):
     config: ConfigSource | None
     columns: ColumnNames | None  # for a field of a sense, the table column that holds it
     blocking: str | None
-    candidates: PathLike | None  # a file that lists the pairs to compare
+    candidates: Input | None  # it lists the pairs to compare
     constraint: Constraint | None
     threshold: float | None
 
@@ -39,21 +41,25 @@ def link(
     right: Dictionary,
     *,
     lang: str | None = None,
-    known: PathLike | None = None,
+    known: Input | None = None,
     level: Level = "sense",
     cluster: Any = None,
     whole: bool = False,
     **options: Unpack[Options],
 ) -> Links:
-    """Link the senses of two dictionaries, given as files or data frames. `known` is a file of
+    """Link the senses of two dictionaries, given as files or data frames. `known` has
     earlier decisions, and `cluster` a Dask scheduler's address, a client, or `local`. Of a large
     file, the senses that cannot pair are kept only if it is wanted `whole`."""
     model = configure(**options)
     with pipeline.on(cluster):
         found = prepare(left, right, model.config, lang=lang, known=known, level=level, whole=whole)
         decisions = pipeline.run(found, model)
-    read = [known, *inputs.of_model(model, options.get("config"))]
-    return Links(found.left, found.right, decisions, model.name, read)
+    outcome = Outcome(found.left, found.right, decisions, found.oversized)
+    return Links.of(
+        outcome,
+        model.name,
+        [known, options.get("candidates"), *inputs.of_model(model, options.get("config"))],
+    )
 
 
 def explain(
@@ -62,7 +68,7 @@ def explain(
     headword: str,
     *,
     lang: str | None = None,
-    known: PathLike | None = None,
+    known: Input | None = None,
     **options: Unpack[Options],
 ) -> Explanation:
     """The probabilities and the evidence behind what `link` gives for one headword."""
@@ -81,14 +87,14 @@ def explain(
 
 
 def classify(
-    path: PathLike,
+    path: Input,
     *,
     model: ModelSource | None = None,
     config: ConfigSource | None = None,
     constraint: Constraint | None = None,
     threshold: float | None = None,
 ) -> pl.DataFrame:
-    """Label a file of pairs in the shared task's format. Labels in it are ignored.
+    """Label pairs in the shared task's format, or in a data frame. Their labels are ignored.
 
     Each row comes back in its place, with its four fields as they were, and its `relation`,
     `confidence` and `relation_confidence`.
@@ -101,25 +107,53 @@ def classify(
     return file.as_given().with_columns(decided["relation", "confidence", "relation_confidence"])
 
 
+@dataclass(frozen=True)
+class Comparison:
+    relation: str  # or none
+    confidence: float  # that the senses are linked at all
+    relation_confidence: float  # that the likeliest relation is right, if they are
+
+
+def compare_definitions(
+    left: str,
+    right: str,
+    *,
+    headword: str = "",
+    pos: str = "",
+    model: ModelSource | None = None,
+    config: ConfigSource | None = None,
+    threshold: float = 0.5,
+) -> Comparison:
+    """How two definitions of one word relate. `link` knows more: it sees their dictionaries."""
+    pair = {"headword": headword, "pos": pos, "left_definition": left, "right_definition": right}
+    found = classify(pl.DataFrame(pair), model=model, config=config, threshold=threshold)
+    return Comparison(*found[*Comparison.__annotations__].row(0))
+
+
 def configure(
     model: ModelSource | None = None,
     config: ConfigSource | None = None,
     columns: ColumnNames | None = None,
     blocking: str | None = None,
-    candidates: PathLike | None = None,
+    candidates: Input | None = None,
     constraint: Constraint | None = None,
     threshold: float | None = None,
 ) -> Model:
     """The model that the `Options` ask for."""
-    if blocking and candidates:
-        raise GlosslinkError("a list of candidates takes the place of blocking: give only one")
+    listed: dict[str, Any] = {}
+    if candidates is not None:
+        if blocking:
+            raise GlosslinkError("a list of candidates takes the place of blocking: give only one")
+        given = named(candidates, "the table of candidates")
+        file, rows = (None, given.frame.write_ndjson()) if isinstance(given, Table) else (given, "")
+        listed = {"blocking": {"name": "listed", "file": file, "rows": rows}}
     sections: dict[str, dict[str, Any]] = {
         "input": {"columns": columns},
-        "blocking": {"name": "listed" if candidates else blocking, "file": candidates},
+        "blocking": {"name": blocking},
         "matcher": {"constraint": constraint, "threshold": threshold},
     }
     changes = {
         section: {name: value for name, value in values.items() if value is not None}
         for section, values in sections.items()
     }
-    return Model.load(model, config).configured(changes)
+    return Model.load(model, config).configured(changes | listed)

@@ -6,7 +6,7 @@ from pathlib import Path
 from glosslink.cli.terminal import say, table
 from glosslink.data.labels import LABELS
 from glosslink.learning.evaluation import Report
-from glosslink.pipeline.links import DOUBTFUL
+from glosslink.pipeline.outcome import DOUBTFUL
 
 HEADLINE = ("accuracy", "precision", "recall", "F")
 

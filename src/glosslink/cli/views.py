@@ -14,7 +14,8 @@ from glosslink.data.labels import LABELS
 from glosslink.formats.links import tables
 from glosslink.models.model import DEFAULT
 from glosslink.pipeline.explaining.explanation import MEANINGS, Explanation
-from glosslink.pipeline.links import DOUBTFUL, Links
+from glosslink.pipeline.links import Links
+from glosslink.pipeline.outcome import DOUBTFUL
 
 SHOWN_LINKS = 200
 MARKS = {"exact": "=", "broader": ">", "narrower": "<", "related": "~", "none": " "}
@@ -23,7 +24,7 @@ MARKS = {"exact": "=", "broader": ">", "narrower": "<", "related": "~", "none": 
 def links(found: Links) -> None:
     rows = (
         (
-            link.headword,
+            " / ".join(dict.fromkeys([link.headword, link.right_headword])),
             link.left_definition,
             link.relation,
             link.right_definition,
@@ -72,12 +73,17 @@ def summary(found: Links) -> None:
     if found.model == DEFAULT:
         note("Model:    standard; --model best finds more paraphrases, and takes longer")
     if unmet := facts.unmet_bounds:
-        names = ", ".join(unmet[:20]) + (", ..." if len(unmet) > 20 else "")
-        note(f"Unmet:    lower bounds cannot be met for {len(unmet):,} headword(s): {names}")
+        note(f"Unmet:    lower bounds cannot be met for {_headwords(unmet)}")
+    if facts.oversized:
+        note(f"Left out: the entries are too large for {_headwords(facts.oversized)}")
     for lexicon in (found.left, found.right):
         if kinds := Counter(problem.kind for problem in lexicon.problems):
             counts = ", ".join(f"{kind} ({count:,})" for kind, count in kinds.items())
             note(f"Problems: {lexicon.name}: {counts}; `glosslink inspect` lists them")
+
+
+def _headwords(names: list[str]) -> str:
+    return f"{len(names):,} headword(s): {', '.join(names[:20])}" + ", ..." * (len(names) > 20)
 
 
 def explanation(found: Explanation) -> None:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import replace
-from typing import Any, Protocol
+from typing import Any
 
 import polars as pl
 
@@ -13,10 +13,12 @@ from glosslink.base.parallel import each
 from glosslink.data.lexicon import Lexicon
 from glosslink.data.normalising import language_code
 from glosslink.errors import GlosslinkError
+from glosslink.formats import frames
 from glosslink.formats.dictionaries import tables
 from glosslink.formats.dictionaries.reader import Reader
 from glosslink.formats.dictionaries.records import Wishes
 from glosslink.formats.dictionaries.sieve import Sieve
+from glosslink.formats.frames import Frame
 from glosslink.formats.source import PathLike
 
 log = logging.getLogger(__name__)
@@ -25,13 +27,7 @@ LARGE = 128 * 2**20  # bytes
 HUGE = 2 * 2**30  # a file that is sifted even where its relations might be evidence
 
 
-class Frame(Protocol):
-    """A data frame from Polars, pandas or Arrow."""
-
-    def __arrow_c_stream__(self, requested_schema: Any = None) -> Any: ...
-
-
-Dictionary = PathLike | Lexicon | pl.DataFrame | Frame
+Dictionary = PathLike | Lexicon | Frame
 ColumnNames = Mapping[str, str | Sequence[str]]
 # Reads a file. Connecting to a cluster sets it.
 LOAD: ContextVar[Callable[[Reader, Wishes], Lexicon]] = ContextVar("load", default=Reader.read)
@@ -131,7 +127,7 @@ def _read(source: Any, wishes: Wishes, name: str) -> Lexicon:
     elif isinstance(source, Lexicon):
         lexicon = whole(source)
     else:
-        lexicon = tables.from_frame(source, name, wishes)
+        lexicon = tables.from_frame(frames.table(source, name).frame, name, wishes)
     if absent := [name for name in wishes.keep if name not in lexicon.senses.columns]:
         lexicon = replace(
             lexicon, senses=lexicon.senses.with_columns(pl.lit("").alias(n) for n in absent)

@@ -6,7 +6,8 @@ import polars as pl
 
 from glosslink.data.candidates import IDS
 from glosslink.errors import by_row
-from glosslink.formats.links import Provenance, reading, terms, writing
+from glosslink.formats.frames import Input, named
+from glosslink.formats.links import Provenance, ids, reading, terms, writing
 from glosslink.formats.source import PathLike
 from glosslink.formats.syntax.columns import OTHER
 
@@ -16,13 +17,13 @@ CHANGES = ("added", "removed", "changed")
 
 
 def convert(
-    source: PathLike, target: PathLike, *, with_none: bool = False, reversed_skos: bool = False
+    source: Input, target: PathLike, *, with_none: bool = False, reversed_skos: bool = False
 ) -> int:
     """Write a file of links in the format that `target`'s name asks for, and count the rows.
 
     `reversed_skos` reads broadMatch as "the left sense is broader", as MWSA's RDF means it.
     """
-    format = writing.check_output(target, inputs=[source])
+    format, source = writing.check_output(target, inputs=[source]), named(source)
     iris = format in writing.IRI_FORMATS
     table = reading.rows(source, reversed_skos=reversed_skos, iris=iris, others=True)
     if len(clashes := reading.contradictions(table)):
@@ -33,15 +34,21 @@ def convert(
             "%d row(s) with the relation none are left out; --with-none keeps them", rejections
         )
         table = table.filter(pl.col("relation") != "none")
-    first = [*IDS, "relation", "confidence"]
-    table = _with_others(table.select(*first, pl.exclude(*first, "place")), format)
-    writing.write(table, target, Provenance())
+    shown, lost = arranged(table)
+    if format != "sssom.tsv" and "mapping_justification" in table.columns:
+        lost.append("mapping_justification")
+    if iris and lost:
+        log.warning(
+            ".%s has no place for these columns, which are left out: %s", format, ", ".join(lost)
+        )
+    writing.write(table if iris else shown, target, Provenance())
     return len(table)
 
 
-def diff(old: PathLike, new: PathLike) -> pl.DataFrame:
+def diff(old: Input, new: Input) -> pl.DataFrame:
     """The links that were `added` or `removed`, or whose relation has `changed`."""
-    tables = [reading.read(path).filter(pl.col("relation") != "none") for path in (old, new)]
+    given = named(old, "the old links"), named(new, "the new links")
+    tables = ids.alike(*(reading.read(one).filter(pl.col("relation") != "none") for one in given))
     before, after = (
         table.select(*IDS, pl.col("relation", "confidence").name.prefix(f"{age}_"))
         for age, table in zip(("old", "new"), tables, strict=True)
@@ -65,19 +72,14 @@ def diff(old: PathLike, new: PathLike) -> pl.DataFrame:
     )
 
 
-def _with_others(table: pl.DataFrame, format: str) -> pl.DataFrame:
-    """Users' own columns under their own names, if the format has a place for them."""
+def arranged(table: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
+    """A file's rows as users see them, and the names of the columns that are their own."""
+    first = [*IDS, "relation", "confidence"]
     table = terms.without_empty(
-        table, [c for c in table.columns if c.startswith(f"{OTHER}column ")]
+        table.select(*first, pl.exclude(*first, "place", "right_headword"), "^right_headword$"),
+        [c for c in table.columns if c.startswith(f"{OTHER}column ")],
     )
     names = {c: c.removeprefix(OTHER) for c in table.columns if c.startswith(OTHER)}
-    if format not in writing.IRI_FORMATS:  # one of ours may have got such a name meanwhile
-        return table.rename({c: name for c, name in names.items() if name not in table.columns})
-    lost = [*names.values()]
-    if format != "sssom.tsv" and "mapping_justification" in table.columns:
-        lost.append("mapping_justification")
-    if lost:
-        log.warning(
-            ".%s has no place for these columns, which are left out: %s", format, ", ".join(lost)
-        )
-    return table
+    # One of ours may have got such a name meanwhile.
+    free = {c: name for c, name in names.items() if name not in table.columns}
+    return table.rename(free), [*names.values()]

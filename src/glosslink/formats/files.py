@@ -4,7 +4,7 @@ import os
 import shutil
 import signal
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path, PureWindowsPath
 from secrets import token_hex
@@ -13,6 +13,12 @@ from glosslink.errors import GlosslinkError
 from glosslink.formats import archives
 from glosslink.formats.projects import store
 from glosslink.formats.source import PathLike
+
+
+class Made:
+    """A result, which stands for the files that it was made from."""
+
+    inputs: Sequence[Path]
 
 
 def read_text(path: PathLike) -> str:
@@ -26,7 +32,7 @@ def check_outputs(outputs: Iterable[PathLike | None], inputs: Iterable[object] =
     for its files, and a project for its dictionaries too."""
     used = located(inputs)
     dictionaries: dict[str, str] = {}
-    for project in list(filter(store.recognise, used)):
+    for project in [Path(file) for file in filter(store.recognise, used)]:
         with store.transaction(project) as db:
             names = [name for (name,) in db.execute("SELECT name FROM dictionaries")]
         used += located([*names, *(project.parent / name for name in names)])
@@ -39,6 +45,7 @@ def check_outputs(outputs: Iterable[PathLike | None], inputs: Iterable[object] =
 def located(inputs: Iterable[object]) -> list[Path]:
     """The files that these paths read, wherever the working folder may be later."""
     found = []
+    inputs = [file for one in inputs for file in (one.inputs if isinstance(one, Made) else [one])]
     for name in (os.fspath(one) for one in inputs if isinstance(one, str | os.PathLike)):
         with suppress(OSError):  # whoever reads it will say what is wrong
             part = ""

@@ -1,9 +1,9 @@
 """Labelled pairs to train on and to score against."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -11,7 +11,9 @@ from glosslink.blocking.forms import check_pairs
 from glosslink.data.candidates import IDS, Candidates
 from glosslink.data.rulings import labelled
 from glosslink.errors import GlosslinkError
+from glosslink.formats import Dictionary
 from glosslink.formats import links as link_files
+from glosslink.formats.frames import Input, Table, named
 from glosslink.formats.links.ids import resolved
 from glosslink.formats.projects import contents, store
 from glosslink.formats.shared_task import PairFile
@@ -19,7 +21,7 @@ from glosslink.formats.source import PathLike
 from glosslink.models.config import Config
 from glosslink.pipeline.run import prepare
 
-Data = PathLike | Sequence[PathLike]
+Data = Input | Sequence[Dictionary | Input]
 
 
 @dataclass(frozen=True)
@@ -36,36 +38,34 @@ class Dataset(Candidates):
         return Path(self.name).stem.partition("_")[0].lower()
 
 
-def paths(data: Data) -> list[Path]:
-    """The files named; a folder stands for its `.tsv` and `.json` files."""
-    found = []
-    for path in map(Path, listed(data)):
-        files = [path]
-        if path.is_dir():
-            files = [f for f in sorted(path.iterdir()) if f.suffix.lower() in (".tsv", ".json")]
-        if not files:
-            raise GlosslinkError(f"{path}: there are no .tsv or .json files in this folder")
-        found += files
-    return list(dict.fromkeys(found))
-
-
 def load(data: Data, lang: str | None = None, config: Config | None = None) -> list[Dataset]:
-    """Labelled pairs and review projects, or two dictionaries and then a file of their links."""
+    """Labelled pairs and review projects, or two dictionaries and then their links."""
     items, config = listed(data), config or Config()
     if not items:
         raise GlosslinkError("no data was given")
-    if len(items) == 3 and link_files.is_links(items[2]):
-        return [_from_links(items[2], prepare(items[0], items[1], config, lang=lang))]
-    return [
-        _from_project(p, config) if store.recognise(p) else _from_pairs(p) for p in paths(items)
-    ]
+    if len(items) == 3 and link_files.is_links(gold := named(items[2], "the gold links")):
+        return [_from_links(gold, prepare(items[0], items[1], config, lang=lang))]
+    given = (named(item, f"data frame {number}") for number, item in enumerate(items, 1))
+    files = dict.fromkeys(file for one in given for file in _files(one))
+    return [_from_project(f, config) if store.recognise(f) else _from_pairs(f) for f in files]
 
 
-def listed(data: Data) -> list[PathLike]:
-    return [data] if isinstance(data, str | os.PathLike) else list(data)
+def listed(data: Data) -> list[Any]:
+    return list(data) if isinstance(data, Sequence) and not isinstance(data, str) else [data]
 
 
-def _from_project(path: Path, config: Config) -> Dataset:
+def _files(source: PathLike | Table) -> Sequence[Path | Table]:
+    """A folder stands for its `.tsv` and `.json` files."""
+    if isinstance(source, Table):
+        return [source]
+    if not (path := Path(source)).is_dir():
+        return [path]
+    if files := [f for f in sorted(path.iterdir()) if f.suffix.lower() in (".tsv", ".json")]:
+        return files
+    raise GlosslinkError(f"{path}: there are no .tsv or .json files in this folder")
+
+
+def _from_project(path: PathLike, config: Config) -> Dataset:
     """Only the pairs that reviewers decided one by one have labels."""
     found = config.blocking.candidates(*contents.lexicons(path))
     gold = contents.decisions(path).filter(~pl.col("bulk"))
@@ -75,7 +75,7 @@ def _from_project(path: Path, config: Config) -> Dataset:
     return _by_id(str(path), replace(found, pairs=pairs), gold)
 
 
-def _from_pairs(path: Path) -> Dataset:
+def _from_pairs(path: Path | Table) -> Dataset:
     if link_files.is_links(path):
         raise GlosslinkError(
             f"{path}: a file of links follows its two dictionaries: LEFT RIGHT LINKS"
@@ -89,7 +89,7 @@ def _from_pairs(path: Path) -> Dataset:
     )
 
 
-def _from_links(path: PathLike, found: Candidates) -> Dataset:
+def _from_links(path: PathLike | Table, found: Candidates) -> Dataset:
     gold = resolved(link_files.gold(path), found.left, found.right, str(path))
     pairs = labelled(found.pairs, gold, covers="entries")
     if pairs["label"].is_null().all():

@@ -12,6 +12,7 @@ from glosslink.data.lexicon import Lexicon
 from glosslink.data.rulings import ruled
 from glosslink.data.scores import Scores
 from glosslink.errors import GlosslinkError, by_row
+from glosslink.formats.frames import Table
 from glosslink.formats.links import reading
 from glosslink.formats.links.ids import with_own_ids
 from glosslink.formats.projects import contents, store
@@ -22,7 +23,7 @@ log = logging.getLogger(__name__)
 _BITS = {relation: 1 << code for code, relation in enumerate(RELATIONS)}
 
 
-def attach(candidates: Candidates, path: PathLike) -> Candidates:
+def attach(candidates: Candidates, path: PathLike | Table) -> Candidates:
     """Add the columns `known`, `bulk` and `denied`."""
     left, right = candidates.left, candidates.right
     table = _decisions(path, left, right)
@@ -69,7 +70,7 @@ def obey(pairs: pl.DataFrame, scores: Scores) -> Scores:
     return Scores(np.where(known, linked, (scores.confidence * share).round(4)), relations)
 
 
-def _decisions(path: PathLike, left: Lexicon, right: Lexicon) -> pl.DataFrame:
+def _decisions(path: PathLike | Table, left: Lexicon, right: Lexicon) -> pl.DataFrame:
     if store.recognise(path):
         return contents.decisions(path, left=left, right=right).with_columns(denied=False)
     table = with_own_ids(reading.decisions(path), left, right, str(path))

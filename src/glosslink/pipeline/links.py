@@ -1,32 +1,34 @@
-"""The result of a run: links, the senses left without one, and a summary."""
+"""Links as a value: from a run, a file or a data frame."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
+from typing import Any
 
 import polars as pl
 
-from glosslink.data.candidates import SIDES
-from glosslink.data.labels import RELATIONS
+from glosslink.base.notebook import as_html
+from glosslink.data.candidates import IDS
 from glosslink.data.lexicon import Lexicon
-from glosslink.formats import whole
-from glosslink.formats.files import check_outputs, located, replacing
-from glosslink.formats.links import Provenance, check_output
+from glosslink.errors import GlosslinkError
+from glosslink.formats.exchange import arranged
+from glosslink.formats.files import Made, check_outputs, located, replacing
+from glosslink.formats.frames import Input, named
+from glosslink.formats.links import Provenance, check_output, ids, reading
 from glosslink.formats.links.tables import FORMATS as TABLES
 from glosslink.formats.links.writing import FORMATS, write_as
 from glosslink.formats.source import PathLike
-from glosslink.pipeline.run import Decisions
+from glosslink.pipeline.outcome import Outcome, Summary
 
-DOUBTFUL = 0.8  # a link with a lower confidence deserves a look
-GAPS = (
-    *("side", "id", "headword", "pos", "definition", "reason"),
-    *("nearest_id", "nearest_definition", "confidence"),
-)
+_SHOWN = ("headword", "left_definition", "relation", "right_headword", "right_definition")
 
 
 @dataclass(frozen=True)
 class Link:
+    """What a file does not say is None."""
+
     left_id: str
     right_id: str
     relation: str  # broader: the left sense is wider
@@ -36,113 +38,122 @@ class Link:
     pos: str
     left_definition: str
     right_definition: str
+    right_headword: str
 
 
-@dataclass(frozen=True)
-class Summary:
-    shared_entries: int
-    left_only_entries: int | None  # None for a large file, of which they were not kept
-    right_only_entries: int | None
-    candidate_pairs: int
-    threshold: float
-    relations: dict[str, int]
-    doubtful: int
-    unmet_bounds: list[str]  # headwords with a sense that has fewer links than its lower bound
+@dataclass(frozen=True, eq=False)
+class Links(Made):
+    """The links between two dictionaries, and any rejections that were stated with them.
 
+    It serves wherever a file of links does. Only `left`, `right`, `summary` and `unmatched` need
+    it to come from `link`.
+    """
 
-class Links:
-    """The links between two dictionaries, in order of headword."""
+    _rows: pl.DataFrame
+    provenance: Provenance
+    inputs: Sequence[Path]  # no output may replace these
+    outcome: Outcome | None = None
+    _filtered: bool = False
 
-    def __init__(
-        self,
-        left: Lexicon,
-        right: Lexicon,
-        decisions: Decisions,
-        model: str,
-        inputs: Iterable[object] = (),
-    ) -> None:
-        self.inputs = located([left.name, right.name, *inputs])  # no output may replace these
-        self.left, self.right, self.model, self._decisions = left, right, model, decisions
-        self._table = self.to_polars()
+    @classmethod
+    def of(cls, outcome: Outcome, model: str, inputs: Sequence[object]) -> "Links":
+        names, languages = (outcome.left.name, outcome.right.name), outcome.left.languages
+        provenance = Provenance(model, *names, languages[0] if len(languages) == 1 else "")
+        return cls(outcome.rows(with_none=False), provenance, located([*names, *inputs]), outcome)
+
+    @classmethod
+    def read(cls, source: Input) -> "Links":
+        """From a file in any format of links, or from a data frame."""
+        if isinstance(source, Links):
+            return source
+        rows, _ = arranged(reading.read(named(source), others=True))
+        return cls(rows, Provenance(), located([source]))
+
+    def filter(self, *conditions: Any, **values: Any) -> "Links":
+        """The rows that pass, as in Polars: `filter(pl.col("confidence") > 0.9, pos="noun")`."""
+        try:
+            return replace(self, _rows=self._rows.filter(*conditions, **values), _filtered=True)
+        except pl.exceptions.PolarsError as error:
+            cause = str(error).partition("\n")[0]
+            raise GlosslinkError(f"cannot filter the links: {cause}") from error
+
+    def join(self, other: Input) -> "Links":
+        """These and the `other` links of the same dictionaries, which win where they disagree."""
+        later = Links.read(other)
+        old, new = ids.alike(self._rows, later._rows)
+        old, linked = old.join(new, IDS, "anti", nulls_equal=True), pl.col("relation") != "none"
+        for side, far in (IDS, IDS[::-1]):  # a link, against a mark of "no counterpart"
+            alone = pl.col(far).is_null()
+            for own, others in ((linked, alone), (alone, linked)):
+                old = old.filter(~(own & pl.col(side).is_in(new.filter(others)[side].implode())))
+        rows = pl.concat([old, new], how="diagonal_relaxed")
+        provenance = self.provenance if self.provenance.left else later.provenance
+        if self.provenance != later.provenance:
+            provenance = replace(provenance, model="")
+        last = rows.select(pl.exclude("right_headword"), "^right_headword$")
+        return Links(last, provenance, [*self.inputs, *later.inputs])
 
     def __len__(self) -> int:
-        return len(self._table)
+        return len(self.to_polars())
 
     def __iter__(self) -> Iterator[Link]:
-        return (Link(*row) for row in self._table.select(*Link.__annotations__).iter_rows())
+        fields = (pl.coalesce(f"^{name}$", None).alias(name) for name in Link.__annotations__)
+        return (
+            Link(*row)
+            for row in self.to_polars().with_columns(fields)[*Link.__annotations__].iter_rows()
+        )
+
+    def __eq__(self, other: object) -> bool:
+        """Whether both state the same relations, in whatever order and with whatever confidence."""
+        if not isinstance(other, Links):
+            return NotImplemented
+        own, others = (t[*IDS, "relation"].sort(IDS) for t in ids.alike(self._rows, other._rows))
+        return own.equals(others)
+
+    def __arrow_c_stream__(self, requested_schema: Any = None) -> Any:
+        return self._rows.__arrow_c_stream__(requested_schema)
 
     def __repr__(self) -> str:
-        return f"<{len(self):,} links from {self.left.name} to {self.right.name}>"
+        source = self.provenance
+        return (
+            f"<{len(self):,} links{f' from {source.left} to {source.right}' * bool(source.left)}>"
+        )
+
+    def _repr_html_(self) -> str:
+        rows = self.to_polars()
+        if {"left_definition", "right_definition"} <= {*rows.columns}:
+            rows = rows.select(f"^{name}$" for name in (*_SHOWN, "confidence", "status"))
+        return as_html(repr(self)[1:-1], rows)
 
     def to_polars(self, with_none: bool = False) -> pl.DataFrame:
-        """The links, or `with_none` all the pairs that were compared. After earlier decisions, a
-        last column has each row's `status`: reviewed, bulk or proposed."""
-        pairs, columns = self._decisions.pairs, [pl.col(name) for name in Link.__annotations__]
-        if "known" in pairs.columns:
-            proposed = pl.when(pl.col("known").is_null()).then(pl.lit("proposed"))
-            status = proposed.when("bulk").then(pl.lit("bulk")).otherwise(pl.lit("reviewed"))
-            columns.append(status.alias("status"))
+        """The links. `with_none` adds the rejections and, unless the links were filtered, all other
+        pairs that were compared. After earlier decisions, each row has a `status`."""
         if not with_none:
-            pairs = pairs.filter(pl.col("relation") != "none")
-        return pairs.sort("key", "pos", "left_id", "right_id").select(columns)
+            return self._rows.filter(pl.col("relation") != "none")
+        return (
+            self.outcome.rows(True) if self.outcome and not self._filtered else self._rows.clone()
+        )
+
+    @property
+    def model(self) -> str:
+        return self.provenance.model
+
+    @property
+    def left(self) -> Lexicon:
+        return self._run().left
+
+    @property
+    def right(self) -> Lexicon:
+        return self._run().right
+
+    @cached_property
+    def summary(self) -> Summary:
+        return self._run().summary(self.to_polars())
 
     def unmatched(self) -> pl.DataFrame:
         """Each side's senses that have no link, with the `reason`, the nearest candidate and that
         pair's `confidence`. The surest gaps come first, and senses without a candidate last."""
-        reason = (
-            pl.when("candidate")
-            .then(pl.lit("no counterpart"))
-            .when(key="")
-            .then(pl.lit("no headword"))
-            .when(definition="")
-            .then(pl.lit("no definition"))
-            .when(pl.col("see") != "")
-            .then(pl.lit("cross-reference"))
-            .otherwise(pl.lit("no shared entry"))
-        )
-        sides, gaps = self._senses(whole(self.left), whole(self.right)), []
-        for side, other in (SIDES, SIDES[::-1]):
-            senses = sides[side].join(self._table, left_on="id", right_on=f"{side}_id", how="anti")
-            nearest = (
-                self._decisions.pairs.select(
-                    "confidence", id=f"{side}_id", nearest_id=f"{other}_id"
-                )
-                .sort(-pl.col("confidence"), "nearest_id")
-                .unique("id", keep="first")
-                .join(
-                    sides[other].select(nearest_id="id", nearest_definition="definition"),
-                    "nearest_id",
-                )
-            )
-            gaps.append(
-                senses.select(
-                    "id", "key", "headword", "pos", "definition", side=pl.lit(side), reason=reason
-                ).join(nearest, "id", "left")
-            )
-        return (
-            pl.concat(gaps)
-            .sort("confidence", "side", "key", "pos", "id", nulls_last=True)
-            .select(GAPS)
-        )
-
-    @cached_property
-    def summary(self) -> Summary:
-        entries = [
-            senses.group_by(pl.struct("key", "pos", "language").hash()).agg(
-                pl.col("candidate").any()
-            )["candidate"]
-            for senses in self._senses(self.left, self.right).values()
-        ]
-        return Summary(
-            shared_entries=int(min(entry.sum() for entry in entries)),
-            left_only_entries=None if self.left.sifted else int((~entries[0]).sum()),
-            right_only_entries=None if self.right.sifted else int((~entries[1]).sum()),
-            candidate_pairs=len(self._decisions.pairs),
-            threshold=self._decisions.threshold,
-            relations={name: int((self._table["relation"] == name).sum()) for name in RELATIONS},
-            doubtful=int((self._table["confidence"] < DOUBTFUL).sum()),
-            unmet_bounds=self._decisions.unmet,
-        )
+        return self._run().unmatched(self.to_polars())
 
     def write(
         self,
@@ -156,19 +167,12 @@ class Links:
         outputs = [(path, self.to_polars(with_none), FORMATS)] if path is not None else []
         outputs += [(unmatched, self.unmatched(), TABLES)] if unmatched is not None else []
         check_outputs([path, unmatched], self.inputs)
-        language = "".join(self.left.languages) if len(self.left.languages) == 1 else ""
-        provenance = Provenance(self.model, self.left.name, self.right.name, language)
         with ExitStack() as drafts:
             for target, table, formats in outputs:
                 format = check_output(target, formats)
-                write_as(table, drafts.enter_context(replacing(target)), format, provenance)
+                write_as(table, drafts.enter_context(replacing(target)), format, self.provenance)
 
-    def _senses(self, *lexicons: Lexicon) -> dict[str, pl.DataFrame]:
-        return {
-            side: lexicon.senses.with_columns(  # hashes take less time and memory than ids
-                candidate=pl.col("id")
-                .hash()
-                .is_in(self._decisions.pairs[f"{side}_id"].hash().unique().implode())
-            )
-            for side, lexicon in zip(SIDES, lexicons, strict=True)
-        }
+    def _run(self) -> Outcome:
+        if self.outcome is None:
+            raise GlosslinkError("links that were read or joined do not know their dictionaries")
+        return self.outcome

@@ -14,7 +14,7 @@ from glosslink.data.labels import LABELS, NONE, known_labels
 from glosslink.data.scores import Scores
 from glosslink.errors import GlosslinkError
 from glosslink.formats import Dictionary, read_both
-from glosslink.formats.source import PathLike
+from glosslink.formats.frames import Input, named
 from glosslink.matching import MatcherStage
 from glosslink.models.config import Config
 from glosslink.models.model import Model
@@ -49,7 +49,7 @@ def prepare(
     config: Config,
     *,
     lang: str | None = None,
-    known: PathLike | None = None,
+    known: Input | None = None,
     level: Level = "sense",
     whole: bool = True,
 ) -> Candidates:
@@ -65,7 +65,7 @@ def prepare(
         found = concepts.candidates(*lexicons, config.blocking)
     else:
         found = config.blocking.candidates(*lexicons)
-    return found if known is None else earlier.attach(found, known)
+    return found if known is None else earlier.attach(found, named(known, "the known links"))
 
 
 def run(

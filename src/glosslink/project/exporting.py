@@ -30,7 +30,9 @@ def table(
     rest = comments.join(places, "entry", "anti", maintain_order="left")
     rest = rest.group_by("entry", "headword", "pos", maintain_order=True).agg(joined)
     return (
-        rows.join(said, "row", "left", maintain_order="left").drop("row", "entries"),
+        rows.join(said, "row", "left", maintain_order="left").select(
+            pl.exclude("row", "entries", "right_headword"), "right_headword"
+        ),
         rest.drop("entry").with_columns(status=pl.lit("comment")),
     )
 

@@ -25,6 +25,7 @@ _READ = {sign: name for name, sign in SIGNS.items()} | {
     **{"Subsumes": "broader", "SubsumedBy": "narrower"},
 }
 _NOTES = ("status", "reviewer")
+_UNMEASURED = "unmeasured"  # marks a measure that stands in for a missing confidence
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 
 
@@ -42,6 +43,8 @@ def read(source: Source) -> pl.DataFrame:
             values[xml.name(child)] = next(iris, child.text or "").strip()
         relation = values.get("relation", values.get("property", ""))  # Naisc writes the second
         ends = (values.get(end, "") for end in ("entity1", "entity2"))
+        if _UNMEASURED in values:
+            values["measure"] = ""
         rest = (values.get(name, "") for name in ("measure", *_NOTES))
         rows.add(xml.place(cell), *ends, relation, *rest)
     sign = pl.col("predicate").replace_strict(_READ, default=None, return_dtype=pl.String)
@@ -65,11 +68,13 @@ def write(links: pl.DataFrame, path: Path, provenance: Provenance) -> None:
             for n, side in ((1, "left"), (2, "right"))
         ),
         element("relation", pl.col("relation").replace(SIGNS)),
+        # The Alignment API takes a cell without a measure for an equivalence.
         element(
             "measure",
-            pl.col("confidence"),
+            pl.col("confidence").fill_null(1.0),
             ' rdf:datatype="http://www.w3.org/2001/XMLSchema#float"',
         ),
+        element(f"glosslink:{_UNMEASURED}", pl.when(pl.col("confidence").is_null()).then(True)),
         *(element(f"glosslink:{name}", terms.note(links, name)) for name in _NOTES),
         pl.lit("  </Cell></map>"),
     ]

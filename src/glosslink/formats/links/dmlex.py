@@ -1,13 +1,16 @@
 """Links as relations of DMLex's Linking Module, in which roles give the direction."""
 
 import json
+import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import escape, quoteattr
 
 import polars as pl
 
+from glosslink.data.candidates import SIDES
 from glosslink.formats.links import terms
 from glosslink.formats.links.terms import Provenance
 
@@ -23,11 +26,13 @@ TYPES = {
     "hierarchy": ("the broader sense includes the narrower one", ("broader", "narrower")),
     "related": ("the senses overlap, and neither contains the other", ("left", "right")),
 }
+_NO_XML = re.compile(r"[\x00-\x1f\ufffe\uffff]")
 
 
 def write(links: pl.DataFrame, path: Path, format: str, provenance: Provenance) -> None:
     resource = {"title": str(provenance), "langCode": provenance.language or "und"}
-    relations = _relations(terms.with_iris(links, provenance))
+    links = terms.with_iris(links, provenance)
+    relations = _relations(links)
     types = [
         {
             "type": kind,
@@ -49,9 +54,41 @@ def write(links: pl.DataFrame, path: Path, format: str, provenance: Provenance) 
             return
         namespace = {"xmlns": "http://docs.oasis-open.org/lexidma/ns/dmlex-1.0"}
         file.write(f"<lexicographicResource{_attributes(namespace | resource)}>\n")
+        file.writelines(f"  {_element('entry', entry)}\n" for entry in _entries(links))
         file.writelines(f"  {_element('relation', relation)}\n" for relation in relations)
         file.writelines(f"  {_element('relationType', kind)}\n" for kind in types)
         file.write("</lexicographicResource>\n")
+
+
+def _entries(links: pl.DataFrame) -> Iterator[dict[str, Any]]:
+    """The XML schemas want each member in the same document, and no two entries alike."""
+    note = partial(terms.note, links)
+    words = {"left": [note("headword")], "right": [note("right_headword"), note("headword")]}
+    senses = pl.concat(
+        links.select(
+            id=side,
+            headword=pl.coalesce(*words[side], f"{side}_id"),
+            pos=note("pos"),
+            definition=note(f"{side}_definition"),
+            side=pl.lit(side),
+        )
+        for side in SIDES
+    ).unique("id", keep="first", maintain_order=True)
+    entry = ["headword", "side", "pos"]
+    turn = pl.int_range(pl.len()).over(*entry, "definition")
+    entries = senses.group_by(*entry, turn=turn, maintain_order=True).agg("id", "definition")
+    number = pl.int_range(1, pl.len() + 1).over("headword")
+    rows = entries.select("headword", "pos", "id", "definition", number=number)
+    for headword, pos, ids, definitions, homograph in rows.iter_rows():
+        yield {
+            "homographNumber": homograph,
+            "headword": headword,
+            "partOfSpeech": [{"tag": pos}] if pos else [],
+            "sense": [
+                {"id": id, "definition": [{"text": text}] if text else []}
+                for id, text in zip(ids, definitions, strict=True)
+            ],
+        }
 
 
 def _relations(links: pl.DataFrame) -> Iterator[dict[str, Any]]:
@@ -71,15 +108,18 @@ def _relations(links: pl.DataFrame) -> Iterator[dict[str, Any]]:
 
 
 def _element(name: str, node: dict[str, Any]) -> str:
-    """DMLex's XML is its JSON with lists as repeated elements."""
-    inside = (
-        f"<description>{escape(node['description'])}</description>" if "description" in node else ""
-    )
-    lists = {key: value for key, value in node.items() if isinstance(value, list)}
-    inside += "".join(_element(key[:-1], item) for key, items in lists.items() for item in items)
-    plain = _attributes({k: v for k, v in node.items() if k not in lists and k != "description"})
-    return f"<{name}{plain}>{inside}</{name}>" if inside else f"<{name}{plain}/>"
+    """DMLex's XML is its JSON, with lists as repeated elements and other values as attributes."""
+    inside, plain = "", {}
+    for key, value in node.items():
+        if isinstance(value, list):
+            inside += "".join(_element(key.removesuffix("s"), item) for item in value)
+        elif key in ("description", "headword", "text"):
+            inside += f"<{key}>{escape(_NO_XML.sub(' ', value))}</{key}>"
+        else:
+            plain[key] = value
+    start = name + _attributes(plain)
+    return f"<{start}>{inside}</{name}>" if inside else f"<{start}/>"
 
 
 def _attributes(values: dict[str, Any]) -> str:
-    return "".join(f" {name}={quoteattr(str(value))}" for name, value in values.items())
+    return "".join(f" {key}={quoteattr(_NO_XML.sub(' ', str(v)))}" for key, v in values.items())

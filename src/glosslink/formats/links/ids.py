@@ -12,6 +12,7 @@ from glosslink.formats.links.terms import note
 log = logging.getLogger(__name__)
 
 ADVICE = "check that these are its dictionaries, and that the left dictionary is given first"
+_PREFIX = r"^([^:]+):"
 _LOCAL = r"(?:^|[#/])([^#/]+)$"
 
 
@@ -37,7 +38,7 @@ def with_own_ids(table: pl.DataFrame, left: Lexicon, right: Lexicon, name: str) 
 def resolved(table: pl.DataFrame, left: Lexicon, right: Lexicon, name: str) -> pl.DataFrame:
     """The rows under the dictionaries' ids, less those whose own text shows that an id now means
     another sense. If most do, the file is not about these dictionaries."""
-    table = table.with_columns(resolve(table["left_id"], left), resolve(table["right_id"], right))
+    table = renamed(table, left, right)
     fits = _fits(table, left, right)
     misfits = by_row(name, table.filter(~fits), "its headword or definitions contradict its ids")
     if (~fits).sum() > fits.sum():
@@ -49,7 +50,29 @@ def resolved(table: pl.DataFrame, left: Lexicon, right: Lexicon, name: str) -> p
     return table.filter(fits.fill_null(True))
 
 
-def resolve(ids: pl.Series, lexicon: Lexicon) -> pl.Series:
+def renamed(table: pl.DataFrame, left: Lexicon, right: Lexicon) -> pl.DataFrame:
+    """The rows, with their ids as the dictionaries spell them."""
+    for side, lexicon in zip(SIDES, (left, right), strict=True):
+        table = table.with_columns(_resolve(_spelled(table, side, lexicon.senses["id"]), lexicon))
+    return table
+
+
+def alike(one: pl.DataFrame, other: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Two tables of links, in which a sense is not a CURIE here and an IRI there."""
+    one = one.with_columns(_spelled(one, side, other[f"{side}_id"]) for side in SIDES)
+    return one, other.with_columns(_spelled(other, side, one[f"{side}_id"]) for side in SIDES)
+
+
+def _spelled(table: pl.DataFrame, side: str, others: pl.Series) -> pl.Series:
+    """A side's ids: the CURIE in place of the IRI, where the `others` use its prefix."""
+    ids, curies = table[f"{side}_id"], table.get_column(f"{side}_curie", default=None)
+    if curies is None:
+        return ids
+    used = curies.str.extract(_PREFIX).is_in(others.str.extract(_PREFIX).unique().implode())
+    return ids.zip_with(ids.is_in(others.implode()) | ~used.fill_null(False), curies)
+
+
+def _resolve(ids: pl.Series, lexicon: Lexicon) -> pl.Series:
     """Other tools put a dictionary's plain ids at the end of IRIs: Q42 is also .../entity/Q42."""
     own = lexicon.senses["id"]
     strange = ids.filter(~ids.is_in(own.implode()) & ids.str.contains("[:#]")).unique()

@@ -12,6 +12,7 @@ from glosslink.data.labels import LABELS, RELATIONS
 from glosslink.data.normalising import tidy
 from glosslink.errors import GlosslinkError, by_row
 from glosslink.formats import archives
+from glosslink.formats.frames import Table
 from glosslink.formats.links import alignment, skos, sssom, tables, terms
 from glosslink.formats.projects import store
 from glosslink.formats.source import PathLike, Source
@@ -31,25 +32,27 @@ def format_of(source: Source) -> str | None:
     return "sssom" if sssom.recognise(source) else tables.recognise(source)
 
 
-def is_links(path: PathLike) -> bool:
+def is_links(path: PathLike | Table) -> bool:
+    if isinstance(path, Table):
+        return bool(tables.SIGN.find(path.frame.columns))
     other = Path(path).is_dir() or store.recognise(path)
     return not other and format_of(archives.find(path)) is not None
 
 
-def read(path: PathLike) -> pl.DataFrame:
+def read(path: PathLike | Table, others: bool = False) -> pl.DataFrame:
     """`place`, `left_id`, `right_id`, `relation` and `confidence`, once for each pair. A sense
     that has no counterpart has the relation `none`, and a null for the other id."""
-    return without_denials(_once(rows(path), str(path)), str(path))
+    return without_denials(_once(rows(path, others=others), str(path)), str(path))
 
 
-def decisions(path: PathLike) -> pl.DataFrame:
+def decisions(path: PathLike | Table) -> pl.DataFrame:
     """As `read`, but without proposals, and with the rows in which one relation alone is `denied`.
     `bulk` says whether a row was accepted unread."""
     decided, _ = _set_aside(rows(path), str(path), ["proposed"])
     return decided.with_columns(bulk=terms.note(decided, "status").eq_missing("bulk"))
 
 
-def gold(path: PathLike) -> pl.DataFrame:
+def gold(path: PathLike | Table) -> pl.DataFrame:
     """As `read`, but the `relation` is null for the pairs that nobody decided one by one."""
     decided, unread = _set_aside(rows(path), str(path), terms.UNREAD)
     if len(unread) and decided.is_empty():
@@ -61,13 +64,14 @@ def gold(path: PathLike) -> pl.DataFrame:
 
 
 def rows(
-    path: PathLike, *, reversed_skos: bool = False, iris: bool = False, others: bool = False
+    path: PathLike | Table, *, reversed_skos: bool = False, iris: bool = False, others: bool = False
 ) -> pl.DataFrame:
     """All that a file states. With `iris`, those that were made for plain ids are kept, and
     with `others`, the columns that are none of ours."""
-    source = archives.find(path, format_of)
-    table = _parse(source, others)
-    if "predicate" in table.columns:
+    source = path if isinstance(path, Table) else archives.find(path, format_of)
+    if isinstance(source, Table):
+        table = tables.of_frame(source, others)
+    elif "predicate" in (table := _parse(source, others)).columns:
         table = _name_relations(table, source, reversed_skos)
     table = table.with_columns(
         *(tidy(pl.col(side)).replace("", None) for side in IDS),

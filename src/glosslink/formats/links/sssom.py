@@ -2,6 +2,7 @@
 
 import logging
 import re
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from hashlib import blake2b
@@ -12,9 +13,11 @@ import polars as pl
 import yaml
 from rapidfuzz.distance import Prefix
 
-from glosslink.errors import GlosslinkError
+from glosslink.data.candidates import IDS, SIDES
+from glosslink.errors import GlosslinkError, by_row
+from glosslink.formats.files import read_text
 from glosslink.formats.links import tables, terms
-from glosslink.formats.links.terms import OWN, PREDICATES, Provenance
+from glosslink.formats.links.terms import CURIES, OWN, PREDICATES, SKOS, Provenance
 from glosslink.formats.source import Source
 from glosslink.formats.syntax import delimited
 from glosslink.formats.syntax.columns import OTHER, Columns
@@ -38,6 +41,20 @@ COLUMNS = Columns(
 NO_TERM = "sssom:NoTermFound"
 MANUAL, COMPOSITE = "semapv:ManualMappingCuration", "semapv:CompositeMatching"
 _HIERARCHY = {"skos:broader": "skos:broadMatch", "skos:narrower": "skos:narrowMatch"}
+_LABELS = {"headword": ["subject_label"], "right_headword": ["object_label"]}
+_BUILT_IN = {
+    "linkml": "https://w3id.org/linkml/",
+    "owl": "http://www.w3.org/2002/07/owl#",
+    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "semapv": "https://w3id.org/semapv/vocab/",
+    "skos": SKOS,
+    "sssom": "https://w3id.org/sssom/",
+    "xsd": "http://www.w3.org/2001/XMLSchema#",
+}
+_CURIE = r"^([\w.-]+):(.*)"
+_MADE = r"^(?:(?:left|right)\d*|dictionary)$"  # the prefixes that `write` makes up
+_WHOLE = r"^(?:urn:|[^:]+://)"  # an IRI, though SSSOM wants none
 
 
 def recognise(source: Source) -> bool:
@@ -50,30 +67,20 @@ def read(source: Source, others: bool) -> pl.DataFrame:
     preamble = _preamble(source)
     header = delimited.find_header(source, COLUMNS, len(preamble))
     assert header is not None
-    own = "mapping_tool: glosslink" in "".join(preamble)
-    names = {**COLUMNS.names, **({"headword": ["subject_label"]} if own else {})}
+    embedded, external = _embedded(preamble), _external(source.name)
+    own = "mapping_tool: glosslink" in embedded + external
+    names = {**COLUMNS.names, **(_LABELS if own else {})}
     table = delimited.read_table(source, replace(COLUMNS, names=names, others=others), header)
-    table = _with_status(table.drop("rejoined"), own)
-    prefixes = _curie_map(preamble, source.name)
-
-    def expanded(column: str) -> pl.Expr:
-        curie = pl.col(column).str.strip_chars()
-        prefix, local = (curie.str.splitn(":", 2).struct[i] for i in (0, 1))
-        iri = prefix.replace_strict(prefixes, default=None, return_dtype=pl.String) + local
-        absent = curie.is_in([NO_TERM, "sssom:NoMapping"])
-        return pl.when(~absent).then(iri.fill_null(curie)).alias(column)
-
+    prefixes = _BUILT_IN | _curie_map(external, f"{source.name}'s metadata")
+    prefixes |= _curie_map(embedded, source.name)
+    table = _expanded(_with_status(table.drop("rejoined"), own), prefixes, own, source.name)
     negated = (
         pl.col("modifier").str.contains(r"\S").fill_null(False)
         if "modifier" in table.columns
         else pl.lit(False)
     )
     absent = pl.col("left_id").is_null() | pl.col("right_id").is_null()
-    table = table.with_columns(
-        expanded("left_id"),
-        expanded("right_id"),
-        pl.col("predicate").str.strip_chars().replace(_HIERARCHY),
-    )
+    table = table.with_columns(pl.col("predicate").str.strip_chars().replace(_HIERARCHY))
     # "No term" twice says nothing of any sense, and negated it has no meaning.
     void = (pl.col("left_id").is_null() & pl.col("right_id").is_null()) | (absent & negated)
     if len(skipped := table.filter(void)):
@@ -93,14 +100,17 @@ def write(links: pl.DataFrame, path: Path, provenance: Provenance) -> None:
         pl.col("left").is_null() | pl.col("right").is_null(),
     )
     prefixes: dict[str, str] = {}
-    curies = {side: _curies(links[side], side, prefixes) for side in ("left", "right")}
+    curies = {side: _given_curies(links, side, prefixes) for side in SIDES}
+    for side, given in curies.items():
+        made = _curies(links[side].set(given.is_not_null(), None), side, prefixes)
+        curies[side] = given.fill_null(made)
 
     optional = partial(terms.note, links)
-    status, given = optional("status"), optional("mapping_justification")
+    status, stated = optional("status"), optional("mapping_justification")
     unread = status.is_in(terms.UNREAD).fill_null(False)
     justification = pl.coalesce(
         pl.when(status == "reviewed").then(pl.lit(MANUAL)),
-        pl.when(given.str.starts_with("semapv:"), ~unread | (given != MANUAL)).then(given),
+        pl.when(stated.str.starts_with("semapv:"), ~unread | (stated != MANUAL)).then(stated),
         pl.when(unread | bool(provenance.model)).then(pl.lit(COMPOSITE)),
         pl.lit("semapv:UnspecifiedMatching"),
     )
@@ -113,6 +123,9 @@ def write(links: pl.DataFrame, path: Path, provenance: Provenance) -> None:
         predicate_id=pl.when(rejected).then(pl.lit([*PREDICATES.values()])).otherwise(named),
         predicate_modifier=pl.when(rejected & ~absent).then(pl.lit("Not")),
         object_id=curies["right"].fill_null(NO_TERM),
+        object_label=tables.as_text(
+            pl.when(pl.col("right").is_not_null()).then(optional("right_headword"))
+        ),
         mapping_justification=justification,
         reviewer_label=tables.as_text(optional("reviewer")),
         # A negated row's confidence is in the negation.
@@ -143,6 +156,22 @@ def write(links: pl.DataFrame, path: Path, provenance: Provenance) -> None:
     path.write_bytes("".join(f"#{line}\n" for line in lines).encode() + body)
 
 
+def _expanded(table: pl.DataFrame, prefixes: dict[str, str], own: bool, name: str) -> pl.DataFrame:
+    """With IRIs as ids, and the `CURIES`, unless their prefixes are of our `own` making."""
+    for side, spelling in zip(IDS, CURIES, strict=True):
+        curie = pl.col(side).str.strip_chars().replace([NO_TERM, "sssom:NoMapping"], None)
+        prefix, local = (curie.str.extract(_CURIE, group) for group in (1, 2))
+        iri = prefix.replace_strict(prefixes, default=None, return_dtype=pl.String) + local
+        undeclared = prefix.is_not_null() & iri.is_null() & ~curie.str.contains(_WHOLE)
+        message = pl.format("no curie_map declares the prefix '{}', so {} is no IRI", prefix, curie)
+        if len(false := table.filter(undeclared)):
+            log.warning(by_row(name, false.with_columns(message=message)))
+        made = prefix.str.contains(_MADE) & own
+        spelled = pl.when(undeclared | ((iri != curie) & ~made)).then(curie)
+        table = table.with_columns(iri.fill_null(curie).alias(side), spelled.alias(spelling))
+    return terms.without_empty(table, CURIES)
+
+
 def _with_status(table: pl.DataFrame, own: bool) -> pl.DataFrame:
     """SSSOM has no justification for a bulk accept, so its column `other` has the status. In our
     `own` files, what the model matched beside curated rows is a proposal even without that."""
@@ -154,13 +183,29 @@ def _with_status(table: pl.DataFrame, own: bool) -> pl.DataFrame:
         pl.when(curated.any() & own, justification == COMPOSITE).then(pl.lit("proposed")),
     )
     table = table.with_columns(
-        tables.unescaped(pl.col("^(headword|reviewer|comment)$")),
+        tables.unescaped(pl.col("^(headword|right_headword|reviewer|comment)$")),
         status=status,
         other=other.str.replace(r"(?:^|\|)status=\w+", ""),
     )
     return terms.without_empty(table, ["status", "other"]).rename(
         {"other": f"{OTHER}other"}, strict=False
     )
+
+
+def _given_curies(links: pl.DataFrame, side: str, prefixes: dict[str, str]) -> pl.Series:
+    """The CURIEs that ids came as, or that they are; else null. It adds to `prefixes`."""
+    iri = pl.col(side)
+    curie = pl.coalesce(
+        terms.note(links, f"{side}_curie"), pl.when(~iri.str.contains(_WHOLE)).then(iri)
+    )
+    prefix, local = (curie.str.extract(_CURIE, group) for group in (1, 2))
+    namespace = pl.when(iri.str.ends_with(local)).then(iri.str.strip_suffix(local))
+    table = links.with_columns(curie=curie, prefix=prefix, namespace=namespace)
+    for name, start in table["prefix", "namespace"].drop_nulls().unique().sort(pl.all()).rows():
+        if not re.match(_MADE, name) and _BUILT_IN.get(name, start) == start:
+            prefixes.setdefault(name, start)
+    declared = pl.col("prefix").replace_strict(prefixes, default=None, return_dtype=pl.String)
+    return table.select(pl.when(declared == pl.col("namespace")).then("curie")).to_series()
 
 
 def _curies(iris: pl.Series, side: str, prefixes: dict[str, str]) -> pl.Series:
@@ -189,11 +234,24 @@ def _preamble(source: Source) -> list[str]:
     return list(takewhile(lambda line: line.lstrip('"').startswith("#"), source.head.split("\n")))
 
 
-def _curie_map(preamble: list[str], name: str) -> dict[str, str]:
-    """Only this part of the metadata is read. Spreadsheets pad its lines, and quote some."""
+def _embedded(preamble: list[str]) -> str:
+    """The metadata's YAML. Spreadsheets pad its lines, and quote some."""
     lines = [line.rstrip("\t;, ") for line in preamble]
     lines = [line[1:-1].replace('""', '"') if line.startswith('"') else line for line in lines]
-    text = "\n".join(line[1:] for line in lines)
+    return "\n".join(line[1:] for line in lines)
+
+
+def _external(name: str) -> str:
+    """The metadata that may stand beside the table, in its folder or its archive."""
+    stem = re.sub(r"(?i)(?:\.sssom)?\.\w+(?:\.gz|\.bz2|\.xz)?$", "", name)
+    for ending in (".sssom.yml", ".sssom.yaml"):
+        with suppress(GlosslinkError):
+            return read_text(stem + ending)
+    return ""
+
+
+def _curie_map(text: str, name: str) -> dict[str, str]:
+    """Only this part of the metadata is read."""
     block = re.search(r"^( *)curie_map:.*(?:\n\1 .*|\n *$)*", text, re.M)
     try:
         prefixes = yaml.load(block[0], yaml.BaseLoader)["curie_map"] or {} if block else {}

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import polars as pl
 
+from glosslink.errors import GlosslinkError
+from glosslink.formats.frames import Table
 from glosslink.formats.links import terms
 from glosslink.formats.links.terms import Provenance
 from glosslink.formats.source import Source
@@ -24,20 +26,21 @@ COLUMNS = Columns(
             for name in (
                 *("relation_confidence", "headword", "pos", "left_definition", "right_definition"),
                 *("status", "bulk", "reviewer", "comment", "mapping_justification"),
+                *("right_headword", *terms.CURIES),
             )
         },
     },
     required=("left_id", "right_id", "relation"),
     errors=True,
 )
-_SIGN = Columns({name: COLUMNS.names[name] for name in ("left_id", "right_id")}, required=())
+SIGN = Columns({name: COLUMNS.names[name] for name in ("left_id", "right_id")}, required=())
 # A spreadsheet takes such a cell for a formula, unless an apostrophe comes first.
 _FORMULA = r"'*[=+\-@]"
 
 
 def recognise(source: Source) -> str | None:
     """Any workbook or Parquet file passes, since only reading it would tell."""
-    return tables.notation(source, _SIGN)
+    return tables.notation(source, SIGN)
 
 
 def read(source: Source, format: str, others: bool) -> pl.DataFrame:
@@ -47,6 +50,17 @@ def read(source: Source, format: str, others: bool) -> pl.DataFrame:
     if format in ("csv", "tsv"):
         table = table.with_columns(unescaped(pl.all()))
         table = table.rename(lambda name: re.sub(f"^{OTHER}'({_FORMULA})", rf"{OTHER}\1", name))
+    return _with_relations(table)
+
+
+def of_frame(table: Table, others: bool) -> pl.DataFrame:
+    try:
+        return _with_relations(replace(COLUMNS, others=others).of_frame(table.frame, table.name))
+    except pl.exceptions.PolarsError as error:
+        raise GlosslinkError(f"{table}: cannot be read as a table of text: {error}") from error
+
+
+def _with_relations(table: pl.DataFrame) -> pl.DataFrame:
     given = pl.col("relation").str.strip_chars()
     return table.with_columns(relation=terms.relation(given).fill_null(given.str.to_lowercase()))
 

@@ -9,6 +9,9 @@ from urllib.parse import quote, unquote
 
 import polars as pl
 
+from glosslink.data.candidates import SIDES
+from glosslink.errors import GlosslinkError
+
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 # `A skos:narrowMatch B` says that B is narrower, so A is broader.
 PREDICATES = {
@@ -26,6 +29,8 @@ OWN = "urn:glosslink:"
 # A row's `status`: a person decided that pair, or accepted it among many, or nobody did.
 STATUSES = ("reviewed", "bulk", "proposed")
 UNREAD = STATUSES[1:]
+# How SSSOM spelled each id. A CURIE that equals its id had no declared prefix, and so is no IRI.
+CURIES = ("left_curie", "right_curie")
 _PART = r"(?:[\w\-.~!$&'()*+,;=:@/?]|%[0-9A-Fa-f]{2})"
 _IRI = rf"^[A-Za-z][A-Za-z0-9+.-]*:{_PART}+(?:#{_PART}*)?$"
 
@@ -60,6 +65,13 @@ class Provenance:
 
 def with_iris(links: pl.DataFrame, provenance: Provenance) -> pl.DataFrame:
     """Add the columns `left` and `right`. An id that is an IRI stays as it is."""
+    for side in SIDES:
+        if len(false := links.filter(note(links, f"{side}_curie") == pl.col(f"{side}_id"))):
+            curie = false[f"{side}_id"][0]
+            raise GlosslinkError(
+                f"'{curie}' has no IRI: declare the prefix '{curie.partition(':')[0]}' in the "
+                "curie_map of the SSSOM file that it comes from"
+            )
 
     def iris(side: str) -> pl.Series:
         ids = links[f"{side}_id"].cast(pl.String)

@@ -66,7 +66,8 @@ def links(db: Database) -> pl.DataFrame:
         f"""SELECT a.id AS left_id, b.id AS right_id, relation, confidence, status, reviewer, time,
             bulk, disputed, model_confidence, coalesce(a.headword, b.headword) AS headword,
             coalesce(nullif(a.pos, ''), b.pos) AS pos,
-            a.definition AS left_definition, b.definition AS right_definition, (
+            a.definition AS left_definition, b.definition AS right_definition,
+            b.headword AS right_headword, (
                 SELECT group_concat(entry) FROM members WHERE sense IN (a.n, b.n)
             ) AS entries
         FROM ({rows}) {_ENDS}

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeGuard
 
 from glosslink.errors import GlosslinkError
 
@@ -25,8 +25,8 @@ class StorageError(GlosslinkError):
     """The file could not be read or written. Nothing was changed."""
 
 
-def recognise(path: File) -> bool:
-    if not Path(path).is_file():
+def recognise(path: object) -> TypeGuard[File]:
+    if not isinstance(path, str | PathLike) or not Path(path).is_file():
         return False
     with Path(path).open("rb") as file:
         header = file.read(72)

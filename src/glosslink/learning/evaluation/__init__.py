@@ -6,9 +6,10 @@ from statistics import fmean
 
 import polars as pl
 
+from glosslink.base.notebook import as_html
 from glosslink.errors import GlosslinkError
 from glosslink.formats import links as link_files
-from glosslink.formats.source import PathLike
+from glosslink.formats.frames import Input, named
 from glosslink.learning import datasets
 from glosslink.learning.datasets import Data
 from glosslink.learning.evaluation import outcomes
@@ -29,11 +30,16 @@ class Report:
         means = (fmean(getattr(found, f.name) for found in sets.values()) for f in fields(Headline))
         return cls(Headline(*means), measure(pl.concat(tables.values()), whole), sets)
 
+    def _repr_html_(self) -> str:
+        rows = {**self.sets, "macro": self.macro} if len(self.sets) > 1 else self.sets
+        scores = {f.name: [getattr(row, f.name) for row in rows.values()] for f in fields(Headline)}
+        return as_html(f"{self.pooled.pairs:,} pairs", pl.DataFrame({"set": [*rows], **scores}))
+
 
 def evaluate(
     gold: Data,
     *,
-    predictions: PathLike | None = None,
+    predictions: Input | None = None,
     model: ModelSource | None = None,
     folds: int | None = None,
     leave_out: bool = False,
@@ -58,8 +64,8 @@ def evaluate(
         return _of_file(gold, predictions, lang, settings)
     loaded = None if trains else Model.load(model, config)
     settings = loaded.config if loaded else Config().updated(config)
-    unscored = datasets.load(train_only, lang, settings) if train_only else []
-    skipped = {Path(dataset.name).resolve() for dataset in unscored}
+    unscored = datasets.load(train_only, lang, settings) if datasets.listed(train_only) else []
+    skipped = {Path(one.name).resolve() for one in unscored if Path(one.name).exists()}
     given = datasets.load(gold, lang, settings)
     if not (scored := [one for one in given if Path(one.name).resolve() not in skipped]):
         raise GlosslinkError("no data was given, besides what is for training only")
@@ -74,9 +80,9 @@ def evaluate(
     return Report.of({dataset.name: table for dataset, table in zip(scored, tables, strict=False)})
 
 
-def _of_file(gold: Data, predictions: PathLike, lang: str | None, config: Config) -> Report:
-    files = datasets.listed(gold)
-    if len(files) == 1 and link_files.is_links(files[0]):
-        return Report.of({str(files[0]): outcomes.of_links(files[0], predictions)}, whole=False)
+def _of_file(gold: Data, predictions: Input, lang: str | None, config: Config) -> Report:
+    items, predictions = datasets.listed(gold), named(predictions, "the predictions")
+    if len(items) == 1 and link_files.is_links(links := named(items[0], "the gold links")):
+        return Report.of({str(links): outcomes.of_links(links, predictions)}, whole=False)
     sets = datasets.load(gold, lang, config)
     return Report.of({d.name: outcomes.of_file(d, predictions) for d in sets}, whole=False)

@@ -7,7 +7,7 @@ import polars as pl
 
 from glosslink.base.arrays import Array
 from glosslink.data.labels import LABELS, NONE, label_codes
-from glosslink.pipeline.links import DOUBTFUL
+from glosslink.pipeline.outcome import DOUBTFUL
 
 BINS = 10
 THRESHOLDS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)

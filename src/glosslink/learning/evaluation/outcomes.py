@@ -15,7 +15,8 @@ from glosslink.data.rulings import labelled
 from glosslink.data.scores import Scores
 from glosslink.errors import GlosslinkError
 from glosslink.formats import links as link_files
-from glosslink.formats.links.ids import resolve
+from glosslink.formats.frames import Table
+from glosslink.formats.links.ids import alike, renamed
 from glosslink.formats.shared_task import PairFile
 from glosslink.formats.source import PathLike
 from glosslink.learning.datasets import Dataset
@@ -66,16 +67,16 @@ def as_posed(outcomes: pl.DataFrame, task: Task) -> pl.DataFrame:
     return outcomes
 
 
-def of_links(gold: PathLike, path: PathLike) -> pl.DataFrame:
+def of_links(gold: PathLike | Table, path: PathLike | Table) -> pl.DataFrame:
     """Score predictions against links alone, which are taken to be all that there are."""
-    links, predictions = link_files.gold(gold), _predictions(path, by_id=True)
+    links, predictions = alike(link_files.gold(gold), _predictions(path, by_id=True))
     if links.drop_nulls(IDS).is_empty():
         raise GlosslinkError(f"{gold}: there are no links in it")
     pairs = predictions.join(links[IDS].drop_nulls(), IDS, "full", coalesce=True)
     return _columns(labelled(pairs, links, covers="all").with_columns(candidate=None))
 
 
-def of_file(gold: Dataset, path: PathLike) -> pl.DataFrame:
+def of_file(gold: Dataset, path: PathLike | Table) -> pl.DataFrame:
     """Score a file of predictions."""
     predictions = _predictions(path, gold.by_id)
     if not gold.by_id:  # rows that repeat are taken in their order
@@ -86,8 +87,7 @@ def of_file(gold: Dataset, path: PathLike) -> pl.DataFrame:
         if both["relation"].is_null().all():
             raise GlosslinkError(f"{path}: it has none of the pairs in {gold.name}")
         return _with_misses(both.with_columns(candidate=pl.col("relation").is_not_null()), gold)
-    ids = resolve(predictions["left_id"], gold.left), resolve(predictions["right_id"], gold.right)
-    predictions = predictions.with_columns(ids).unique(IDS, keep="first")
+    predictions = renamed(predictions, gold.left, gold.right).unique(IDS, keep="first")
     inside = gold.pairs.join(predictions, on=IDS, how="left").with_columns(candidate=True)
     # Another tool's links may lie outside our candidates.
     outside = predictions.join(gold.pairs, on=IDS, how="anti")
@@ -151,7 +151,7 @@ def trainings(
         yield config.scorer.fit(rest), held
 
 
-def _predictions(path: PathLike, by_id: bool) -> pl.DataFrame:
+def _predictions(path: PathLike | Table, by_id: bool) -> pl.DataFrame:
     if link_files.is_links(path) != by_id:
         kind = "a table of links" if by_id else "a file of labelled pairs"
         raise GlosslinkError(f"{path}: expected {kind}, as the gold is")
@@ -161,7 +161,7 @@ def _predictions(path: PathLike, by_id: bool) -> pl.DataFrame:
         file = PairFile.read(path)
         labels = file.labels().fill_null("none")
         rows = file.pairs().with_columns(file.confidences(), relation=labels)
-    return rows.select(*IDS, "confidence", "relation", likeliest="relation")
+    return rows.select(*IDS, "confidence", "relation", "^.*_curie$", likeliest="relation")
 
 
 def _with_misses(pairs: pl.DataFrame, dataset: Dataset) -> pl.DataFrame:

@@ -3,17 +3,18 @@
 from glosslink.data.lexicon import Lexicon
 from glosslink.formats import Dictionary
 from glosslink.formats.files import check_outputs, replacing
+from glosslink.formats.frames import Input
 from glosslink.formats.source import PathLike
 from glosslink.learning.report import page, sources
 from glosslink.learning.report.sources import Subject
-from glosslink.pipeline.links import Links
+from glosslink.project.project import Project
 
 
 def write_report(
     links: Subject,
     path: PathLike,
     *,
-    gold: PathLike | None = None,
+    gold: Input | None = None,
     left: Dictionary | None = None,
     right: Dictionary | None = None,
     lang: str | None = None,
@@ -23,9 +24,9 @@ def write_report(
     Quality is measured against `gold` links, or else against a project's own decisions. A file of
     links needs its `left` and `right` dictionaries to show what share of them is covered.
     """
-    own = links.inputs if isinstance(links, Links) else [getattr(links, "path", links)]
+    own = links.path if isinstance(links, Project) else links
     dictionaries = (side.name if isinstance(side, Lexicon) else side for side in (left, right))
-    check_outputs([path], [*own, gold, *dictionaries])
+    check_outputs([path], [own, gold, *dictionaries])
     html = page.render(sources.gather(links, gold, left, right, lang))
     with replacing(path) as draft:
         draft.write_text(html, "utf-8")

@@ -15,7 +15,7 @@ from glosslink.learning.report import plots
 from glosslink.learning.report.markup import tag
 from glosslink.learning.report.sources import Facts
 from glosslink.pipeline.explaining.explanation import MEANINGS
-from glosslink.pipeline.links import DOUBTFUL
+from glosslink.pipeline.outcome import DOUBTFUL
 
 POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 BINS = 20

@@ -12,14 +12,15 @@ from glosslink.data.rulings import Cover, labelled
 from glosslink.errors import GlosslinkError
 from glosslink.formats import Dictionary
 from glosslink.formats import links as link_files
-from glosslink.formats.links.ids import ADVICE, resolved, with_own_ids
+from glosslink.formats.frames import Input, Table, named
+from glosslink.formats.links.ids import ADVICE, alike, resolved, with_own_ids
 from glosslink.formats.projects import contents, store
 from glosslink.formats.source import PathLike
 from glosslink.pipeline.links import Links
 from glosslink.project.project import Project
 from glosslink.project.queue import Progress
 
-Subject = Links | Project | PathLike
+Subject = Project | Input
 SCOPES = {
     "pairs": "Only the pairs decided there count.",
     "all": "Any pair that it does not list counts as no link.",
@@ -41,14 +42,13 @@ class Facts:
 
 def gather(
     subject: Subject,
-    gold: PathLike | None = None,
+    gold: Input | None = None,
     left: Dictionary | None = None,
     right: Dictionary | None = None,
     lang: str | None = None,
 ) -> Facts:
-    if not isinstance(subject, Links | Project) and store.recognise(subject):
-        subject = Project(subject)
-    if isinstance(subject, Links | Project):
+    subject = Project(subject) if store.recognise(subject) else subject
+    if isinstance(subject, Project) or (isinstance(subject, Links) and subject.outcome):
         if left is not None or right is not None or lang:
             raise GlosslinkError("--left, --right and --lang are for a file of links")
         facts = _of_project(subject, gold) if isinstance(subject, Project) else _of_run(subject)
@@ -56,21 +56,23 @@ def gather(
         raise GlosslinkError("give both dictionaries, as --left and --right, or neither")
     else:
         lexicons = None if left is None or right is None else formats.read_both(left, right, lang)
-        facts = _of_file(subject, lexicons)
-    return facts if gold is None else _against(facts, gold)
+        facts = _of_file(named(subject, "Links"), lexicons)
+    return facts if gold is None else _against(facts, named(gold, "the gold links"))
 
 
-def _of_file(path: PathLike, lexicons: tuple[Lexicon, Lexicon] | None) -> Facts:
+def _of_file(path: PathLike | Table, lexicons: tuple[Lexicon, Lexicon] | None) -> Facts:
     table = link_files.read(path)
     if lexicons:
         pairs, table = table.drop_nulls(IDS), with_own_ids(table, *lexicons, str(path))
         if len(table.drop_nulls(IDS)) < len(pairs) / 2:
             raise GlosslinkError(f"{path}: most of its rows are about other senses; {ADVICE}")
-    return _of_table(Path(path).name, table, lexicons)
+    return _of_table(Path(str(path)).name, table, lexicons)
 
 
 def _of_table(name: str, table: pl.DataFrame, lexicons: tuple[Lexicon, Lexicon] | None) -> Facts:
-    pairs = table.drop_nulls(IDS).select(*IDS, "relation", "confidence", likeliest="relation")
+    pairs = table.drop_nulls(IDS).select(
+        *IDS, "relation", "confidence", "^.*_curie$", likeliest="relation"
+    )
     return Facts(name, pairs.filter(pl.col("relation") != "none"), pairs, lexicons)
 
 
@@ -78,7 +80,7 @@ def _of_run(links: Links) -> Facts:
     return _of_table("Links", links.to_polars(), (links.left, links.right))
 
 
-def _of_project(project: Project, gold: PathLike | None) -> Facts:
+def _of_project(project: Project, gold: Input | None) -> Facts:
     links = project.to_polars().with_columns(confidence="model_confidence")
     facts = _of_table(project.path.name, links, contents.lexicons(project.path))
     pairs = contents.judged(project.path)
@@ -96,7 +98,7 @@ def _of_project(project: Project, gold: PathLike | None) -> Facts:
     return replace(facts, pairs=pairs, progress=project.progress(), basis=basis, whole=True)
 
 
-def _against(facts: Facts, path: PathLike) -> Facts:
+def _against(facts: Facts, path: PathLike | Table) -> Facts:
     covers: Cover = "entries" if facts.lexicons else "all"
     if store.recognise(path):
         left, right = facts.lexicons or (None, None)
@@ -105,9 +107,8 @@ def _against(facts: Facts, path: PathLike) -> Facts:
     else:
         gold = link_files.gold(path)
         gold = resolved(gold, *facts.lexicons, str(path)) if facts.lexicons else gold
-    pairs = facts.pairs.drop("label", strict=False).join(
-        gold[IDS].unique(), IDS, "full", coalesce=True
-    )
+    pairs, gold = alike(facts.pairs, gold)
+    pairs = pairs.drop("label", strict=False).join(gold[IDS].unique(), IDS, "full", coalesce=True)
     if facts.lexicons:
         found = Candidates(pairs, *facts.lexicons)
         entry = (pl.coalesce(found.column(name)) for name in ("key", "pos"))
@@ -120,4 +121,4 @@ def _against(facts: Facts, path: PathLike) -> Facts:
             f"{path}: it has none of the pairs in {facts.name}; "
             "check the ids, and that both have the same dictionary on the left"
         )
-    return replace(facts, pairs=pairs, basis=f"Against {Path(path).name}. {SCOPES[covers]}")
+    return replace(facts, pairs=pairs, basis=f"Against {Path(str(path)).name}. {SCOPES[covers]}")

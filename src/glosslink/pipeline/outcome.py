@@ -1,0 +1,121 @@
+"""What a run knows besides its links: the other pairs, the senses left alone, and a summary."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from glosslink.data.candidates import IDS, SIDES, steering
+from glosslink.data.labels import RELATIONS
+from glosslink.data.lexicon import Lexicon
+from glosslink.formats import whole
+from glosslink.pipeline.run import Decisions
+
+DOUBTFUL = 0.8  # a link with a lower confidence deserves a look
+COLUMNS = (
+    *(*IDS, "relation", "confidence", "relation_confidence", "headword", "pos"),
+    *("left_definition", "right_definition", "^status$", "right_headword"),
+)
+GAPS = (
+    *("side", "id", "headword", "pos", "definition", "reason"),
+    *("nearest_id", "nearest_definition", "confidence"),
+)
+
+
+@dataclass(frozen=True)
+class Summary:
+    shared_entries: int
+    left_only_entries: int | None  # None for a large file, of which they were not kept
+    right_only_entries: int | None
+    candidate_pairs: int
+    threshold: float
+    relations: dict[str, int]
+    doubtful: int
+    unmet_bounds: list[str]  # headwords with a sense that has fewer links than its lower bound
+    oversized: list[str]  # headwords whose entries were too large to compare
+
+
+@dataclass(frozen=True)
+class Outcome:
+    left: Lexicon
+    right: Lexicon
+    decisions: Decisions
+    oversized: pl.DataFrame  # as `Candidates` has it
+
+    def rows(self, with_none: bool) -> pl.DataFrame:
+        """The links and earlier rejections, or `with_none` all pairs, in order of headword."""
+        pairs = self.decisions.pairs
+        proposed = steering(pairs, "known").is_null()
+        if "known" in pairs.columns:
+            status = pl.when(proposed).then(pl.lit("proposed")).when("bulk").then(pl.lit("bulk"))
+            pairs = pairs.with_columns(status=status.otherwise(pl.lit("reviewed")))
+        if not with_none:
+            pairs = pairs.filter((pl.col("relation") != "none") | ~proposed)
+        words = self.right.senses.select(right_id="id", right_headword="headword")
+        return pairs.join(words, "right_id", "left").sort("key", "pos", *IDS).select(COLUMNS)
+
+    def unmatched(self, links: pl.DataFrame) -> pl.DataFrame:
+        reason = (
+            pl.when("candidate")
+            .then(pl.lit("no counterpart"))
+            .when("oversized")
+            .then(pl.lit("entry too large"))
+            .when(key="")
+            .then(pl.lit("no headword"))
+            .when(definition="")
+            .then(pl.lit("no definition"))
+            .when(pl.col("see") != "")
+            .then(pl.lit("cross-reference"))
+            .otherwise(pl.lit("no shared entry"))
+        )
+        sides, gaps = self._senses(whole(self.left), whole(self.right)), []
+        for side, other in (SIDES, SIDES[::-1]):
+            senses = sides[side].join(links, left_on="id", right_on=f"{side}_id", how="anti")
+            nearest = (
+                self.decisions.pairs.select("confidence", id=f"{side}_id", nearest_id=f"{other}_id")
+                .sort(-pl.col("confidence"), "nearest_id")
+                .unique("id", keep="first")
+                .join(
+                    sides[other].select(nearest_id="id", nearest_definition="definition"),
+                    "nearest_id",
+                )
+            )
+            gaps.append(
+                senses.select(
+                    "id", "key", "headword", "pos", "definition", side=pl.lit(side), reason=reason
+                ).join(nearest, "id", "left")
+            )
+        return (
+            pl.concat(gaps)
+            .sort("confidence", "side", "key", "pos", "id", nulls_last=True)
+            .select(GAPS)
+        )
+
+    def summary(self, links: pl.DataFrame) -> Summary:
+        entries = [
+            senses.group_by(pl.struct("key", "pos", "language").hash()).agg(
+                shared=(pl.col("candidate") | pl.col("oversized")).any()
+            )["shared"]
+            for senses in self._senses(self.left, self.right).values()
+        ]
+        return Summary(
+            shared_entries=int(min(entry.sum() for entry in entries)),
+            left_only_entries=None if self.left.sifted else int((~entries[0]).sum()),
+            right_only_entries=None if self.right.sifted else int((~entries[1]).sum()),
+            candidate_pairs=len(self.decisions.pairs),
+            threshold=self.decisions.threshold,
+            relations={name: int((links["relation"] == name).sum()) for name in RELATIONS},
+            doubtful=int((links["confidence"] < DOUBTFUL).sum()),
+            unmet_bounds=self.decisions.unmet,
+            oversized=self.oversized["headword"].unique().sort().to_list(),
+        )
+
+    def _senses(self, *lexicons: Lexicon) -> dict[str, pl.DataFrame]:
+        return {
+            side: lexicon.senses.with_columns(  # hashes take less time and memory than ids
+                candidate=pl.col("id")
+                .hash()
+                .is_in(self.decisions.pairs[f"{side}_id"].hash().unique().implode()),
+                oversized=pl.col("id").is_in(self.oversized.filter(side=side)["id"].implode()),
+            )
+            for side, lexicon in zip(SIDES, lexicons, strict=True)
+        }
