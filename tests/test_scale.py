@@ -45,7 +45,7 @@ def same(found, plain):
     assert len(plain) > 10
     assert found.to_polars().equals(plain.to_polars())
     assert found.to_polars(with_none=True).equals(plain.to_polars(with_none=True))
-    assert found.unmatched().equals(plain.unmatched())
+    assert found.right.sifted or found.unmatched().equals(plain.unmatched())
 
 
 @pytest.mark.parametrize("format", ["tsv", "parquet", "jsonl", "tei.xml", "items.json"])

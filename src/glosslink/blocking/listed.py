@@ -1,10 +1,11 @@
 """Pairing the senses or headwords that the user lists."""
 
 import logging
+from io import BytesIO
 from pathlib import Path
 
 import polars as pl
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from glosslink.blocking import BlockingStage
 from glosslink.blocking.forms import ENDS, Forms, compatible, sense_pairs
@@ -18,11 +19,13 @@ from glosslink.formats.links import reading
 from glosslink.formats.links.ids import with_own_ids
 from glosslink.formats.links.tables import COLUMNS as LINK_COLUMNS
 from glosslink.formats.links.tables import unescaped
+from glosslink.formats.source import Source
 from glosslink.formats.syntax import tables
 from glosslink.formats.syntax.columns import Columns
 
 log = logging.getLogger(__name__)
 
+IN_PLACE = "the table of candidates"
 COLUMNS = Columns(
     {
         **{side: LINK_COLUMNS.names[side] for side in IDS},
@@ -36,13 +39,21 @@ class Listed(BlockingStage):
     """The pairs in a file. Their entries' other pairs are scored as context, but never linked."""
 
     name: str = "listed"
-    file: Path = Field(
+    file: Path | None = Field(
+        default=None,
         description="A table with left_id and right_id, or left_headword and right_headword; "
-        "or links in any format"
+        "or links in any format",
     )
+    rows: str = Field(default="", description="Such a table as JSON Lines, in place of a file")
+
+    @model_validator(mode="after")
+    def _has_list(self) -> "Listed":
+        if not self.file and not self.rows:
+            raise ValueError("it needs a file, or a table with rows")
+        return self
 
     def pairs(self, left: Lexicon, right: Lexicon) -> pl.DataFrame:
-        table, name = self._read(), str(self.file)
+        table, name = self._read(), str(self.file or IN_PLACE)
         sides = [Forms.of(lexicon, undefined=False) for lexicon in (left, right)]
         by_id = set(IDS) <= set(table.columns)
         if by_id:
@@ -63,15 +74,16 @@ class Listed(BlockingStage):
         return listed.with_columns(pl.col("context").fill_null(True))
 
     def _read(self) -> pl.DataFrame:
-        source = archives.find(self.file)
-        if reading.format_of(source) not in (None, *tables.NOTATIONS):
+        given = Source(IN_PLACE, lambda: BytesIO(self.rows.encode()))
+        source = archives.find(self.file) if self.file else given
+        if self.file and reading.format_of(source) not in (None, *tables.NOTATIONS):
             return reading.read(self.file).filter(pl.col("relation") != "none")
         table = tables.read(source, COLUMNS) if tables.notation(source, COLUMNS) else pl.DataFrame()
         for columns in (IDS, SIDES):
             if set(columns) <= set(table.columns):
                 return table.select("place", tidy(unescaped(pl.col(columns))))
         raise GlosslinkError(
-            f"{self.file}: expected the columns left_id and right_id, "
+            f"{source.name}: expected the columns left_id and right_id, "
             "or left_headword and right_headword"
         )
 

@@ -6,6 +6,7 @@ from hashlib import blake2b
 
 import polars as pl
 
+from glosslink.base.notebook import as_html
 from glosslink.data import sampling
 from glosslink.data.headwords import sense_keys
 from glosslink.data.normalising import language_code, part_of_speech, tidy
@@ -81,6 +82,9 @@ class Lexicon:
             relations,
             _origins(senses, records),
         )
+
+    def _repr_html_(self) -> str:
+        return as_html(f"{self.name}: {len(self.senses):,} senses", self.senses[FIELDS[:4]])
 
     @property
     def senses_with_definition(self) -> int:

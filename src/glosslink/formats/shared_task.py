@@ -12,16 +12,21 @@ from glosslink.data.lexicon import FIELDS as SENSE_FIELDS
 from glosslink.data.lexicon import Lexicon
 from glosslink.data.normalising import headword_key, tidy
 from glosslink.errors import GlosslinkError
-from glosslink.formats import archives, mwsa
+from glosslink.formats import archives, frames, mwsa
 from glosslink.formats.dictionaries import tables
 from glosslink.formats.links.reading import probability
-from glosslink.formats.source import PathLike, Source
-from glosslink.formats.syntax.columns import HEADER_LINES
+from glosslink.formats.source import Source
+from glosslink.formats.syntax.columns import HEADER_LINES, Columns
 from glosslink.formats.syntax.delimited import read_rows
 
 log = logging.getLogger(__name__)
 
 FIELDS = ("headword", "pos", "left_definition", "right_definition", "label", "confidence")
+_COLUMNS = Columns(
+    {field: tables.NAMES.get(field, [field]) for field in FIELDS}
+    | {"label": ["label", "relation"]},
+    required=("headword", *FIELDS[2:4]),
+)
 
 
 @dataclass(frozen=True)
@@ -32,10 +37,13 @@ class PairFile:
     rows: pl.DataFrame
 
     @classmethod
-    def read(cls, path: PathLike) -> "PairFile":
-        source = archives.find(path)
-        name, cells = source.name, pl.col("cells")
-        lines = mwsa.rows(source) if mwsa.recognise(source) else _split(source)
+    def read(cls, path: frames.Input) -> "PairFile":
+        if isinstance(given := frames.named(path), frames.Table):
+            name, lines = given.name, _of_frame(given)
+        else:
+            source = archives.find(given)
+            name, lines = source.name, (mwsa.rows if mwsa.recognise(source) else _split)(source)
+        cells = pl.col("cells")
         rows = lines.select(
             "place",
             fields=cells.list.len(),
@@ -122,6 +130,12 @@ def _split(source: Source) -> pl.DataFrame:
             raise GlosslinkError(f"{source.name}: this is a dictionary, not a file of pairs")
         return rows.slice(skipped + ({"headword", "pos"} <= columns.keys()))
     return rows
+
+
+def _of_frame(table: frames.Table) -> pl.DataFrame:
+    rows = _COLUMNS.of_frame(table.frame, table.name)
+    cells = (pl.coalesce(f"^{field}$", pl.lit("")) for field in FIELDS)
+    return rows.select("place", cells=pl.concat_list(*cells))
 
 
 def as_text(rows: pl.DataFrame, confidence: bool) -> str:

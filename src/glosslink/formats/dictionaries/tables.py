@@ -3,7 +3,6 @@
 from collections import Counter
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import polars as pl
 
@@ -63,13 +62,10 @@ def read(source: Source, format: str, wishes: Wishes) -> Records:
     return _records(records.rename({"sheet": "lexicon"}, strict=False), wishes, problems)
 
 
-def from_frame(frame: Any, name: str, wishes: Wishes) -> Lexicon:
-    """A dictionary from anything that Polars takes as a data frame."""
+def from_frame(frame: pl.DataFrame, name: str, wishes: Wishes) -> Lexicon:
     try:
-        if type(frame).__module__.partition(".")[0] == "pandas":  # Polars would want PyArrow
-            frame = frame.convert_dtypes().astype("string").rename(columns=str).to_dict("list")
-        records = _columns(wishes).of_frame(pl.DataFrame(frame), name)
-    except (TypeError, ValueError, ImportError, pl.exceptions.PolarsError) as error:
+        records = _columns(wishes).of_frame(frame, name)
+    except pl.exceptions.PolarsError as error:
         raise GlosslinkError(f"{name}: cannot be read as a table of text: {error}") from error
     return _records(records, wishes, []).lexicon(name, "data frame", wishes)
 

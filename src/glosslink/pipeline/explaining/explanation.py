@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from glosslink.base.notebook import as_html
 from glosslink.data.candidates import Candidates
 from glosslink.data.labels import RELATIONS
 from glosslink.pipeline.explaining import evidence, reasons
@@ -24,6 +25,10 @@ class Explanation:
 
     threshold: float
     pairs: pl.DataFrame
+
+    def _repr_html_(self) -> str:
+        shown = ("left_definition", "relation", "right_definition", "confidence", "evidence")
+        return as_html(f"Linked from confidence {self.threshold:g}", self.pairs[shown])
 
     @classmethod
     def of(cls, candidates: Candidates, decisions: Decisions, key: str) -> "Explanation":
