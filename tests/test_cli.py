@@ -20,7 +20,7 @@ COLUMNS = [
 def test_a_pipe_gets_tsv_and_stderr_the_summary(cli):
     result = cli("link harbour.csv pocket.ttl --unmatched gaps.jsonl")
     table = pl.read_csv(result.stdout.encode(), separator="\t")
-    assert table.columns == COLUMNS
+    assert table.columns == [*COLUMNS, "right_headword"]
     assert table.equals(glosslink.link("harbour.csv", "pocket.ttl").to_polars())
     assert "12 shared, 1 only on the left" in result.stderr
     assert "quay-1" in pl.read_ndjson("gaps.jsonl")["id"]

@@ -74,7 +74,7 @@ def rows(
     elif "predicate" in (table := _parse(source, others)).columns:
         table = _name_relations(table, source, reversed_skos)
     table = table.with_columns(
-        *(tidy(pl.col(side)).replace("", None) for side in IDS),
+        tidy(pl.col("^(left|right)_(id|curie)$")).replace("", None),
         confidence=probability(table, source.name),
         denied=table.get_column("denied", default=False),
     )
