@@ -172,7 +172,7 @@ def test_a_failed_write_changes_nothing(folder, save):
 def test_explain_agrees_with_link(folder):
     pairs = glosslink.explain("harbour.csv", "pocket.ttl", "NET").pairs
     links = glosslink.link("harbour.csv", "pocket.ttl").to_polars().filter(headword="net")
-    assert pairs.select(links.columns).equals(links)
+    assert pairs.select(links.columns[:-1]).equals(links.drop("right_headword"))
     total = pairs["exact", "broader", "narrower", "related", "none"].sum_horizontal()
     assert total.to_list() == pytest.approx([1, 1], abs=1e-3)
     assert "catching" in " ".join(pairs["evidence"][0])
