@@ -25,11 +25,12 @@ from glosslink.pipeline.run import Level, prepare
 
 
 class Options(TypedDict, total=False):
-    """The last five override `config`, which overrides the model's own settings."""
+    """The last six override `config`, which overrides the model's own settings."""
 
     model: ModelSource | None
     config: ConfigSource | None
     columns: ColumnNames | None  # for a field of a sense, the table column that holds it
+    split_senses: bool | None  # divide a definition that lists numbered senses
     blocking: str | None
     candidates: Input | None  # it lists the pairs to compare
     constraint: Constraint | None
@@ -138,6 +139,7 @@ def configure(
     candidates: Input | None = None,
     constraint: Constraint | None = None,
     threshold: float | None = None,
+    split_senses: bool | None = None,
 ) -> Model:
     """The model that the `Options` ask for."""
     listed: dict[str, Any] = {}
@@ -148,7 +150,7 @@ def configure(
         file, rows = (None, given.frame.write_ndjson()) if isinstance(given, Table) else (given, "")
         listed = {"blocking": {"name": "listed", "file": file, "rows": rows}}
     sections: dict[str, dict[str, Any]] = {
-        "input": {"columns": columns},
+        "input": {"columns": columns, "split_senses": split_senses},
         "blocking": {"name": blocking},
         "matcher": {"constraint": constraint, "threshold": threshold},
     }

@@ -4,8 +4,9 @@ import io
 import json
 import re
 from collections.abc import Generator, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
-from itertools import count, pairwise
+from itertools import count, islice, pairwise
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -37,6 +38,23 @@ def recognise(source: Source) -> bool:
 def keys(source: Source) -> set[str]:
     """The keys near the start of the file, at any depth; none if it is not JSON."""
     return set(re.findall(r'"([^"\\\n]{1,40})"\s*:', source.head)) if recognise(source) else set()
+
+
+def flat(source: Source) -> dict[str, str] | None:
+    """The first keys and their texts, if the file starts as one object of strings or lists."""
+    if not re.match(r"\s*\{", source.head) or _LINES.match(source.head):
+        return None
+    pairs: dict[str, str] = {}
+    events = ijson.basic_parse(io.BytesIO(source.head.encode()), buf_size=1024)
+    with suppress(ijson.JSONError, UnicodeError):  # reading the file says where
+        for event, value in islice(events, 1, 1000):
+            if event == "map_key":
+                pairs[key := value] = ""
+            elif event == "string":
+                pairs[key] += value
+            elif event in ("start_map", "number", "boolean"):
+                return None
+    return pairs
 
 
 def records(source: Source, *within: str) -> Iterator[Record]:
@@ -169,6 +187,7 @@ def _parts(
 
 
 def _build(events: Events, event: str, value: Any, depth: int) -> Any:
+    """ijson's own builder takes two thirds longer, once its depth is watched."""
     if depth > MAX_DEPTH:
         raise RecursionError(f"it is nested over {MAX_DEPTH} deep")
     if event == "start_map":
