@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import polars as pl
 
+from glosslink.base.notebook import as_html
 from glosslink.data import ids, markup, sampling
 from glosslink.data.headwords import sense_keys
 from glosslink.data.ids import FILED
@@ -87,6 +88,9 @@ class Lexicon:
             relations,
             _origins(senses, records),
         )
+
+    def _repr_html_(self) -> str:
+        return as_html(f"{self.name}: {len(self.senses):,} senses", self.senses[FIELDS[:4]])
 
     @property
     def senses_with_definition(self) -> int:
