@@ -83,8 +83,9 @@ def _listed(names: pl.DataFrame) -> pl.DataFrame:
     parts = parts.filter(name.list.len() > 1).with_row_index("list").explode("name")
     parts = parts.with_columns(name.str.strip_chars()).with_columns(first=name.first().over("list"))
     alike = pl.lit(cpdist(parts["name"], parts["first"], scorer=Indel.normalized_similarity))
-    wordy = name.str.contains(r"^\D{2,}$")
-    parts = parts.with_columns(alike=(alike >= ALIKE) & wordy)
+    starts = name.str.to_lowercase().str.head(1) == pl.col("first").str.to_lowercase().str.head(1)
+    code = name.str.contains(r"\d|^.$|^\p{Lu}{2,4}$")
+    parts = parts.with_columns(alike=(alike >= ALIKE) & starts & ~code)
     several = pl.col("alike") & (pl.col("alike").sum().over("list") > 1)
     return parts.filter(pl.col("sure") | several)[names.columns]
 
@@ -95,6 +96,7 @@ def _bracketed(names: pl.DataFrame) -> pl.DataFrame:
     held = names.filter(name.str.contains(_BRACKET)).with_columns(
         outside=name.str.replace_all(_BRACKET, ""), inside=name.str.extract(_BRACKET)
     )
+    held = held.filter(pl.col("outside").str.contains(r"\w"))
     short = _abbreviates(held["inside"], held["outside"]) | _abbreviates(
         held["outside"], held["inside"]
     )
