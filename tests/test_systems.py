@@ -24,7 +24,7 @@ from glosslink.features.resources import vectors, word_relations
 from glosslink.learning import datasets
 from glosslink.learning.evaluation import comparison, table
 from glosslink.models.config import Config
-from glosslink.models.systems import SYSTEMS, naisc
+from glosslink.models.systems import SYSTEMS, components
 from glosslink.scoring.svm.training import describe
 
 PAIR = "harbour.csv", "pocket.ttl"
@@ -213,10 +213,11 @@ def test_naiscs_own_configurations_link(made_up, save, cli, settings):
         cli(f"train harbour.csv pocket.ttl gold.csv --config {name}")
         assert Model.load("models/default.libsvm").config.matcher.name == "beam"
     assert glosslink.link(*PAIR, config=name).to_polars()["left_id"].is_unique().all()
-    assert glosslink.evaluate([*PAIR, "gold.csv"], config=name).macro.f > 0.6
+    if settings is not SERVER:  # which compares only headwords
+        assert glosslink.evaluate([*PAIR, "gold.csv"], config=name).macro.f > 0.6
 
 
-@pytest.mark.parametrize("name", naisc.COMPONENTS)
+@pytest.mark.parametrize("name", components.COMPONENTS)
 def test_each_of_naiscs_components_becomes_a_documented_stage(name):
     kind, component = name.partition(".")[0], {"name": name}
     if name == "blocking.Predefined":
@@ -240,6 +241,10 @@ def test_each_of_naiscs_components_becomes_a_documented_stage(name):
         ({"lense": []}, "unknown key 'lense'"),
         ({"textFeatures": [STRINGS | {"labelchar": 1}]}, "'labelchar' in feature.BasicString"),
         ({"scorers": [{"name": "scorer.Command", "command": "ls"}]}, "'scorer.Command' is not"),
+        ({"graphFeatures": [{"name": "graph.PPR", "alpha": 0.1}]}, "unknown key 'alpha'"),
+        ({"textFeatures": [{"name": "feature.WordNet"}]}, "'feature.WordNet' is not supported"),
+        ({"textFeatures": [STRINGS | {"features": ["lsc"]}]}, "'lsc' is not supported"),
+        ({"scorers": [{"name": "scorer.Average", "weights": [1, 2]}]}, "weights in scorer.Average"),
         ({"scorers": []}, "expected one scorer"),
         ({"lenses": "lens.Label"}, "lenses: expected a list"),
         ({"matcher": GREEDY | {"constraint": None}}, "expected a constraint"),

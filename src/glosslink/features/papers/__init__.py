@@ -2,6 +2,7 @@
 
 import logging
 from abc import abstractmethod
+from fnmatch import fnmatchcase
 
 from pydantic import Field
 
@@ -26,6 +27,9 @@ class TextFeatures(FeatureStage):
         description="The texts to compare: `definition`, `examples`, `labels`, `headword`, "
         "an RDF property's IRI or a table's column",
     )
+    only: list[str] = Field(
+        default=[], description="Keep only the features with these names, such as `*.jaccard`"
+    )
 
     @abstractmethod
     def measure(self, texts: Texts) -> dict[str, Array]:
@@ -35,7 +39,11 @@ class TextFeatures(FeatureStage):
         features: dict[str, Array] = {}
         for lens in self.lenses:
             texts, pair = _look(candidates, _PLURALS.get(lens, lens))
-            features |= {f"{lens}.{name}": v[pair] for name, v in self.measure(texts).items()}
+            found = self.measure(texts)
+            kept = [n for n in found if any(fnmatchcase(n, one) for one in self.only or "*")]
+            if not kept:
+                raise GlosslinkError(f"{self.name}: `only` names none of {', '.join(found)}")
+            features |= {f"{lens}.{name}": found[name][pair] for name in kept}
         return features
 
     def columns(self) -> set[str]:

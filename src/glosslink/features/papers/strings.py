@@ -57,6 +57,12 @@ class Strings(TextFeatures):
         default=False,
         description="Weight n-grams, sets and Monge-Elkan by rarity in the two dictionaries",
     )
+    saturation: float | None = Field(
+        default=None,
+        gt=0,
+        description="With a value α, a set of n units has the size 1 − exp(−αn), as in smoothed "
+        "Jaccard",
+    )
 
     def measure(self, texts: Texts) -> Features:
         features: Features = {}
@@ -92,6 +98,8 @@ class Strings(TextFeatures):
 
     def _sets(self, sequences: Sequences, ends: Array) -> Features:
         shared, sizes = self._overlap(sequences.bags().sign(), ends)
+        if self.saturation:
+            shared, sizes = (-np.expm1(-self.saturation * size) for size in (shared, sizes))
         found = {
             "jaccard": ratio(shared, sizes.sum(axis=0) - shared),
             "dice": ratio(shared, sizes.mean(axis=0)),

@@ -8,7 +8,7 @@ from glosslink.base.stages import Settings
 from glosslink.data.normalising import language_code
 from glosslink.matching import Constraint
 from glosslink.matching.constrained import Bounds
-from glosslink.models.systems import naisc
+from glosslink.models.systems import components, naisc
 from glosslink.servers.elexis.protocol import Refusal, explained
 
 NAISC_REMARK = "Of the Naisc configuration, only the blocking and the constraint were used"
@@ -54,17 +54,16 @@ class Choices(Settings):
 def _from_naisc(configuration: dict[str, Any]) -> dict[str, Any]:
     """Its thresholds are on its own scorer's scale, and the rest describes that scorer."""
 
-    def settings(component: Any) -> dict[str, Any]:
-        if component is None:
-            return {}
-        name = str(component.get("name") if isinstance(component, dict) else component)
-        if name not in naisc.COMPONENTS:
-            raise Refusal(501, f"unsupported configuration: '{name[:100]}'")
-        return naisc.COMPONENTS[name].settings
+    def settings(component: Any, kind: str) -> dict[str, Any]:
+        try:
+            return {} if component is None else components.translated(component, kind, [])
+        except ValueError as error:
+            raise Refusal(501, f"unsupported configuration: {str(error)[:500]}") from None
 
-    matcher = configuration.get("matcher")
-    nested = matcher.get("constraint") if isinstance(matcher, dict) else None
+    matcher = settings(configuration.get("matcher"), "matcher")
+    if nested := matcher and configuration["matcher"].get("constraint"):
+        matcher |= settings(nested, "constraint")
     return {
-        "blocking": settings(configuration.get("blocking")),
-        "matcher": {"constraint": settings(nested or matcher).get("constraint")},
+        "blocking": settings(configuration.get("blocking"), "blocking"),
+        "matcher": {key: matcher.get(key) for key in ("constraint", "left_bounds", "right_bounds")},
     }
