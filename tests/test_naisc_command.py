@@ -110,11 +110,17 @@ def test_a_partial_alignment_stays_and_relative_iris_are_resolved(naisc, save):
     assert f"{known} # 1.0000" in naisc("pocket.ttl near.ttl -p align.rdf").stdout.splitlines()
 
 
-def test_mwsa_gets_every_pair(naisc):
-    assert naisc("harbour.csv pocket.ttl --mwsa out.tsv").stdout == ""
-    labels = [line.split("\t")[4] for line in Path("out.tsv").read_text().splitlines()]
-    assert labels == glosslink.classify("out.tsv").get_column("relation").to_list()
-    assert len(labels) == glosslink.link("harbour.csv", "pocket.ttl").summary.candidate_pairs
+@pytest.mark.parametrize("pos", ["", "noun\t"])
+def test_mwsa_labels_each_line_of_its_input(naisc, save, pos):
+    lines = [f'oar\t{pos}a "long" pole\t{right}' for right in ('a "long" pole', "an oarsman")]
+    save("in.tsv", "\r\n".join(lines))
+    naisc("--mwsa in.tsv -c configs/auto.json -o out.tsv")
+    labelled = f"{lines[0]}\texact\n{lines[1]}\tnone\n"
+    assert Path("out.tsv").read_text() == naisc("--mwsa in.tsv").stdout == labelled
+    with pytest.raises(glosslink.GlosslinkError, match="uses that file"):
+        naisc("--mwsa in.tsv -o in.tsv")
+    with pytest.raises(glosslink.GlosslinkError, match="line 2: expected a headword"):
+        naisc(f"--mwsa {save('odd.tsv', lines[0] + chr(10) + 'oar')}")
 
 
 def test_no_shared_headword_is_no_failure(naisc, exports, save):
@@ -126,8 +132,6 @@ def test_no_shared_headword_is_no_failure(naisc, exports, save):
         in naisc("-c configs/auto.json other.ttl pocket.ttl --xml -o x").stderr
     )
     assert rows("x") == []
-    naisc("other.ttl pocket.ttl --mwsa x")
-    assert Path("x").read_text() == ""
 
 
 def test_a_naisc_configuration_is_obeyed(naisc, save):
@@ -146,7 +150,7 @@ def test_a_naisc_configuration_is_obeyed(naisc, save):
     [
         ("-c configs/mine.json", "no such file"),
         ("-o pocket.ttl", "uses that file"),
-        ("--mwsa a --xml", "in place of"),
+        ("--mwsa pairs.tsv", "in place of"),
     ],
 )
 def test_mistakes_are_errors(naisc, options, reason):

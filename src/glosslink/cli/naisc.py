@@ -24,8 +24,10 @@ app = Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mo
 
 @app.command(context_settings={"help_option_names": ["-h", "--help"]})
 def link(
-    left: Annotated[Path, Argument(metavar="LEFT", help="A dictionary, in RDF or any format.")],
-    right: Annotated[Path, Argument(metavar="RIGHT", help="Another one.")],
+    left: Annotated[
+        Path | None, Argument(metavar="LEFT", help="A dictionary, in RDF or any format.")
+    ] = None,
+    right: Annotated[Path | None, Argument(metavar="RIGHT", help="Another one.")] = None,
     config: Annotated[
         str | None,
         Option("-c", metavar="FILE", help=f"Settings, Naisc's or ours. {AUTO} may be absent."),
@@ -39,7 +41,7 @@ def link(
     xml: Annotated[bool, Option("--xml", help="Write the Alignment format.")] = False,
     mwsa: Annotated[
         Path | None,
-        Option(metavar="FILE", help="Write every pair here as the shared task's TSV, not as RDF."),
+        Option(metavar="FILE", help="In place of LEFT and RIGHT: a TSV of pairs to label."),
     ] = None,
     quiet: Annotated[bool, Option("-q", help="Report nothing but errors.")] = False,
     model: Annotated[
@@ -60,29 +62,34 @@ def link(
     from glosslink.formats import files
     from glosslink.models import inputs
 
-    if mwsa and (output or xml):
-        raise GlosslinkError("--mwsa writes its own file, in place of -o and --xml")
+    if mwsa and (left or partial or xml):
+        raise GlosslinkError("--mwsa names the input, in place of LEFT, RIGHT, -p and --xml")
+    if not (mwsa or right):
+        raise GlosslinkError("expected two dictionaries, LEFT and RIGHT, or --mwsa FILE")
+    sides = [side for side in (left, right) if side]
     bare = config == AUTO and not (output or xml or mwsa or partial)
-    matrix = bare and all(map(naisc_views.is_matrix_export, (left, right)))
+    matrix = bare and all(map(naisc_views.is_matrix_export, sides))
     if config in USUAL and not Path(config).exists():
         config = None
     # dictionary-matrix searches stderr for words such as FAILED, which a dictionary may hold.
     if quiet := quiet or matrix:
         logging.disable()
     with nullcontext() if quiet else terminal.progress():
-        ready, target = api.configure(model, config), mwsa or output
-        files.check_outputs([target], [left, right, partial, *inputs.of_model(ready, config)])
+        ready, found = api.configure(model, config), None
+        files.check_outputs([output], [*sides, mwsa, partial, *inputs.of_model(ready, config)])
         try:
-            found = api.link(left, right, known=partial, model=ready)
+            if mwsa:
+                lines = naisc_views.labelled(mwsa, ready)
+            else:
+                found = api.link(sides[0], sides[1], known=partial, model=ready)
         except NothingShared as error:
             if partial:
                 raise
             log.warning("%s", error)
-            found = None
 
-    with files.replacing(target) if target else _printed() as draft:
+    with files.replacing(output) if output else _printed() as draft:
         if mwsa:
-            naisc_views.write_pairs(found, draft)
+            draft.write_bytes(lines.encode())
         elif xml:
             naisc_views.write_xml(found, draft)
         else:

@@ -1,15 +1,21 @@
 """Links as Naisc gives them. `found` is None if the dictionaries share no entry."""
 
 from pathlib import Path
+from tempfile import gettempdir
 
 import polars as pl
 
+from glosslink import api
 from glosslink.data.candidates import IDS, SIDES
 from glosslink.data.lexicon import Lexicon
-from glosslink.formats import shared_task
+from glosslink.errors import GlosslinkError
+from glosslink.formats import archives, shared_task
+from glosslink.formats.files import draft_folder
 from glosslink.formats.links import alignment, skos, terms
 from glosslink.formats.source import Source
 from glosslink.formats.syntax import rdf
+from glosslink.formats.syntax.delimited import read_rows
+from glosslink.models.model import Model
 from glosslink.pipeline.links import Links
 
 _REVERSED = {"broader": "narrower", "narrower": "broader"}
@@ -39,9 +45,25 @@ def write_xml(found: Links | None, path: Path) -> None:
     alignment.write(links, path, _provenance(found))
 
 
-def write_pairs(found: Links | None, path: Path) -> None:
-    rows = _NOTHING if found is None else found.to_polars(with_none=True)
-    path.write_bytes(shared_task.as_text(rows, confidence=False).encode())
+def labelled(path: Path, model: Model) -> str:
+    """Each line of a file of pairs, with its label. A line may lack the part of speech."""
+    rows, cells = read_rows(archives.find(path), "\t", quoted=False), pl.col("cells")
+    if rows.is_empty():
+        raise GlosslinkError(f"{path}: there are no pairs in it")
+    if len(odd := rows.filter(~cells.list.len().is_in([3, 4]))):
+        raise GlosslinkError(
+            f"{path}, line {odd['line'][0]}: expected a headword, perhaps a part of speech, and "
+            "two definitions, between tabs"
+        )
+    line = cells.list.join("\t")
+    whole = pl.when(cells.list.len() == 4).then(line).otherwise(line.str.replace("\t", "\t\t"))
+    with draft_folder(gettempdir()) as folder:
+        (pairs := folder / "pairs.tsv").write_text(
+            rows.select(whole.str.join("\n")).item(), "utf-8"
+        )
+        labels = api.classify(pairs, model=model)["relation"]
+    below_header = rows.tail(len(labels))
+    return below_header.select(pl.format("{}\t{}\n", line, pl.lit(labels)).str.join()).item()
 
 
 def _provenance(found: Links | None) -> terms.Provenance:
