@@ -15,14 +15,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-import httpx
+import httpx2
 import psutil
 import pytest
 from conftest import ROOT, require
 from fastapi.testclient import TestClient
+from httpx2 import URL
 from linking_api import LOCAL, endpoints, expected, flat  # noqa: F401
 from playwright.sync_api import expect, sync_playwright
-from yarl import URL
 
 from glosslink import GlosslinkError
 from glosslink.servers.elexis import jobs as queue
@@ -36,10 +36,10 @@ KEY = "a-key-for-these-tests"
 SUBMISSION = Submission.model_validate(LOCAL)
 
 
-class Client(httpx.Client):
+class Client(httpx2.Client):
     def __init__(self, base_url):
         """It keeps no connection, since the server may close an idle one just as it is used."""
-        limits = httpx.Limits(max_keepalive_connections=0)
+        limits = httpx2.Limits(max_keepalive_connections=0)
         super().__init__(
             base_url=base_url, limits=limits, trust_env=False, verify=False, timeout=60
         )

@@ -209,6 +209,11 @@ def test_passing_faults_are_retried(fetch, endpoint, monkeypatch):
     assert not any(server.scripts.values())
 
 
+def test_the_suffix_of_dictionary_matrix_is_dropped(fetch, endpoint):
+    server = endpoint()
+    assert fetch(server, endpoint=f"{server.url}/linking")[1] == fetch(server)[1] != []
+
+
 def test_an_entry_that_is_gone_is_reported(fetch, endpoint):
     server = endpoint()
     server.scripts["/json/harbour/e0"] = [(404, "")]
@@ -222,11 +227,12 @@ def test_an_entry_that_is_gone_is_reported(fetch, endpoint):
     [
         ("/json/harbour/e1", [(500, "")] * 5, "e1: the endpoint answered 500, in 5 attempts"),
         ("/json/harbour/e1", [(403, KEY)], "403: check the apiKey"),
+        ("/about/harbour", [(422, "")], "422: check the apiKey"),
         ("/json/harbour/e1", [(200, "<html>")], "entry e1: not an entry"),
         ("/json/harbour/e1", [(200, [1])], "entry e1: not an entry"),
         ("/json/harbour/e1", [(200, '{"senses": [{"definition": "\\ud800"}]}')], "not an entry"),
         ("/json/harbour/e1", [(302, "", {"Location": "e1"})] * 9, "over 5 redirects"),
-        ("/json/harbour/e1", [(302, "", {"Location": "//["})], "no URL"),
+        ("/json/harbour/e1", [(302, "", {"Location": "//127.0.0.1:port"})], "no URL"),
         (
             "/json/harbour/e1",
             [(200, gzip.compress(bytes(17 << 20)), {"Content-Encoding": "gzip"})],

@@ -4,13 +4,12 @@ import asyncio
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import Annotated, TypeVar
 from urllib.parse import quote, unquote
 
-import aiohttp
+from httpx2 import URL, AsyncClient, ConnectError, HTTPError, Response
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
-from tenacity import RetryCallState, retry, retry_if_exception_type, stop_after_attempt
-from yarl import URL
 
 from glosslink.errors import GlosslinkError
 from glosslink.formats.syntax import json
@@ -20,9 +19,12 @@ from glosslink.servers.elexis.protocol import Id, Side, explained
 log = logging.getLogger(__name__)
 
 FORMATS = ("json", "ontolex", "tei")  # in order of preference
+MATRIX = "/linking"  # dictionary-matrix adds this to the address of its dictionary API
 PAGE = 1000  # entries asked for at a time
 CONNECTIONS = 8
 TIMEOUT = 30  # seconds for a whole answer
+PASSING = (408, 429, 500, 502, 503, 504)
+KEYLESS = (401, 403, 422)  # the last is dictionary-matrix's
 ATTEMPTS = 5
 FIRST_WAIT, LONGEST_WAIT = 0.5, 60  # seconds between attempts
 MAX_REDIRECTS = 5
@@ -46,6 +48,9 @@ class Listed(BaseModel):
     formats: list[str] | None = None
 
 
+_PAGE = TypeAdapter[list[Listed]](Annotated[list[Listed], Field(fail_fast=True)])
+
+
 class About(BaseModel):
     language: Text = Field(default="", alias="sourceLanguage")
     entries: int | None = Field(default=None, alias="entryCount")
@@ -66,26 +71,10 @@ class Download:
     moved: dict[str, str] = field(default_factory=dict)  # an earlier id: the present one
 
 
-@dataclass(frozen=True)
-class _Answer:
-    url: URL
-    status: int
-    location: str
-    body: bytes
-
-
-class _Passing(Exception):
-    """A fault that another attempt may not meet."""
-
-    def __init__(self, cause: str, retry_after: str = "") -> None:
-        super().__init__(cause)
-        self.wait = int(retry_after[:9]) if retry_after.isdecimal() else 0
-
-
 def download(side: Side, hosts: Hosts) -> Download:
     async def run() -> Download:
-        timeout, cookies = aiohttp.ClientTimeout(TIMEOUT), aiohttp.DummyCookieJar()
-        async with aiohttp.ClientSession(timeout=timeout, cookie_jar=cookies) as session:
+        cookies = CookieJar(DefaultCookiePolicy(allowed_domains=[]))
+        async with AsyncClient(timeout=None, cookies=cookies, trust_env=False) as session:
             return await _Client(side, hosts, session).dictionary()
 
     try:
@@ -94,22 +83,25 @@ def download(side: Side, hosts: Hosts) -> Download:
         raise faults.exceptions[0] from None
 
 
-def _wait(state: RetryCallState) -> float:
-    asked = getattr(state.outcome and state.outcome.exception(), "wait", 0)
-    return min(max(asked, FIRST_WAIT * 2 ** (state.attempt_number - 1)), LONGEST_WAIT)
+def _name(url: URL) -> str:
+    return unquote(url.raw_path.partition(b"?")[0].rpartition(b"/")[2])
 
 
 class _Client:
-    def __init__(self, side: Side, hosts: Hosts, session: aiohttp.ClientSession) -> None:
+    def __init__(self, side: Side, hosts: Hosts, session: AsyncClient) -> None:
         self.side, self.hosts, self.session = side, hosts, session
         self.found, self.size, self.usual = Download(), 0, FORMATS[0]
-        home = URL(str(side.endpoint))
+        self.root = str(side.endpoint)
+        home = URL(self.root)
         # The key goes to its own endpoint's host only, which may turn out to want https.
-        self.trusted = {origin(home), origin(home.with_scheme("https"))}
+        self.trusted = {origin(home), origin(home.copy_with(scheme="https"))}
 
     async def dictionary(self) -> Download:
-        about = await self._json(self._url("about"), TypeAdapter(About)) or About()
-        listed = await self._list()
+        about = await self._json(self._url("about"), TypeAdapter(About))
+        if about is None and self.root.endswith(MATRIX) and not await self._page(0):
+            self.root = self.root.removesuffix(MATRIX)
+            return await self.dictionary()
+        about, listed = about or About(), await self._list()
         if len(listed) < (about.entries or 0):
             log.warning("%s lists %d of its %d entries", self.side.id, len(listed), about.entries)
         # A client may know an entry by an id that is no longer listed.
@@ -129,10 +121,9 @@ class _Client:
     async def _list(self) -> dict[str, Listed]:
         """Servers may give fewer than they are asked for, or all at once."""
         listed: dict[str, Listed] = {}
-        offset, shape = 0, TypeAdapter(Annotated[list[Listed], Field(fail_fast=True)])
+        offset, url = 0, self._url("list")
         while len(listed) <= MAX_ENTRIES:
-            url = self._url("list").with_query(limit=PAGE, offset=offset)
-            if (page := await self._json(url, shape)) is None:
+            if (page := await self._page(offset)) is None:
                 raise GlosslinkError(f"{url}: 404: the endpoint has no dictionary of that id")
             before, offset = len(listed), offset + len(page)
             listed |= {entry.id: entry for entry in page}
@@ -142,6 +133,10 @@ class _Client:
                 return listed
         raise GlosslinkError(f"{self.side.id}: over the limit of {MAX_ENTRIES:,} entries")
 
+    async def _page(self, offset: int) -> list[Listed] | None:
+        url = self._url("list").copy_with(params={"limit": PAGE, "offset": offset})
+        return await self._json(url, _PAGE)
+
     async def _entries(self, waiting: Iterator[Listed], total: int) -> None:
         documents = self.found.documents
         for entry in waiting:
@@ -149,73 +144,70 @@ class _Client:
                 log.info("Fetching %s: %d of %d entries", self.side.id, len(documents), total)
             stated = [format for format in FORMATS if format in (entry.formats or ())]
             for format in stated or dict.fromkeys([self.usual, *FORMATS]):
-                answer, id = await self._get(self._url(format, entry.id))
-                if answer.status == 200:
+                url, body, id = await self._get(self._url(format, entry.id))
+                if body is not None:
                     self.usual = format
-                    documents.setdefault(id, Document(entry, format, str(answer.url), answer.body))
+                    documents.setdefault(id, Document(entry, format, str(url), body))
                     if id != entry.id:
                         self.found.moved[entry.id] = id
                     break
 
     def _url(self, route: str, *ids: str) -> URL:
         path = "/".join(quote(id, safe="") for id in (self.side.id, *ids))
-        return URL(f"{self.side.endpoint}/{route}/{path}", encoded=True)
+        return URL(f"{self.root}/{route}/{path}")
 
     async def _json(self, url: URL, shape: TypeAdapter[Shape]) -> Shape | None:
-        answer, _ = await self._get(url)
+        _, body, _ = await self._get(url)
         try:
-            return shape.validate_json(answer.body) if answer.status == 200 else None
+            return None if body is None else shape.validate_json(body)
         except ValidationError as error:
             raise GlosslinkError(f"{url}: not the dictionary API: {explained(error)}") from None
 
-    async def _get(self, start: URL) -> tuple[_Answer, str]:
-        """An answer of 200 or 404, and the id that ends its address after any permanent move."""
-        url, name = start, start.raw_name
+    async def _get(self, start: URL) -> tuple[URL, bytes | None, str]:
+        """The last address, its body (none for 404), and its id after any permanent move."""
+        url, name = start, _name(start)
         for _ in range(MAX_REDIRECTS + 1):
             self.hosts.check(url)
-            try:
-                answer = await self._attempt(url)
-            except _Passing as fault:
-                raise GlosslinkError(f"{start}: {fault}, in {ATTEMPTS} attempts") from None
-            if answer.status in (200, 404):
-                return answer, unquote(name)
-            if answer.status not in (301, 302, 303, 307, 308) or not answer.location:
-                hint = ": check the apiKey" if answer.status in (401, 403) else ""
-                raise GlosslinkError(f"{start}: the endpoint answered {answer.status}{hint}")
-            try:
-                url = url.join(URL(answer.location))
-            except ValueError:
-                raise GlosslinkError(f"{start}: it redirects to something that is no URL") from None
-            if answer.status in (301, 308):
-                name = url.raw_name or name
+            answer, body = await self._attempts(url, start)
+            status = answer.status_code
+            if status in (200, 404):
+                return url, body if status == 200 else None, name
+            if not answer.has_redirect_location:
+                hint = ": check the apiKey" if status in KEYLESS else ""
+                raise GlosslinkError(f"{start}: the endpoint answered {status}{hint}")
+            if answer.next_request is None:
+                raise GlosslinkError(f"{start}: it redirects to something that is no URL")
+            url = answer.next_request.url
+            if status in (301, 308):
+                name = _name(url) or name
         raise GlosslinkError(f"{start}: over {MAX_REDIRECTS} redirects")
 
-    @retry(
-        retry=retry_if_exception_type(_Passing),
-        stop=stop_after_attempt(ATTEMPTS),
-        wait=_wait,
-        reraise=True,
-    )
-    async def _attempt(self, url: URL) -> _Answer:
+    async def _attempts(self, url: URL, start: URL) -> tuple[Response, bytes]:
+        """Try again after a fault that may pass."""
         key = self.side.key if origin(url) in self.trusted else None
-        headers = {"X-API-KEY": key} if key else {}
-        try:
-            async with self.session.get(url, headers=headers, allow_redirects=False) as answer:
-                if answer.status in (408, 429, 500, 502, 503, 504):
-                    cause = f"the endpoint answered {answer.status}"
-                    raise _Passing(cause, answer.headers.get("Retry-After", ""))
-                body = await self._body(answer)
-                return _Answer(url, answer.status, answer.headers.get("Location", ""), body)
-        except TimeoutError:
-            raise _Passing(f"no answer within {TIMEOUT} s") from None
-        except aiohttp.ClientError as error:
-            # Other errors quote the request or the answer, and so perhaps the key.
-            told = error.strerror if isinstance(error, OSError) else None
-            raise _Passing(told or f"a broken answer ({type(error).__name__})") from None
+        headers, wait = {"X-API-KEY": key} if key else {}, 0.0
+        for attempt in range(ATTEMPTS):
+            await asyncio.sleep(min(wait, LONGEST_WAIT))
+            wait = FIRST_WAIT * 2**attempt
+            try:
+                request = self.session.stream("GET", url, headers=headers)
+                async with asyncio.timeout(TIMEOUT), request as answer:
+                    if answer.status_code not in PASSING:
+                        return answer, await self._body(answer)
+                fault = f"the endpoint answered {answer.status_code}"
+                if (asked := answer.headers.get("Retry-After", "")).isdecimal():
+                    wait = max(wait, int(asked[:9]))
+            except TimeoutError:
+                fault = f"no answer within {TIMEOUT} s"
+            except ConnectError as error:
+                fault = f"no connection: {error}"
+            except HTTPError as error:  # its text may quote the answer, and so the key
+                fault = f"a broken answer ({type(error).__name__})"
+        raise GlosslinkError(f"{start}: {fault}, in {ATTEMPTS} attempts")
 
-    async def _body(self, answer: aiohttp.ClientResponse) -> bytes:
+    async def _body(self, answer: Response) -> bytes:
         body = bytearray()
-        async for piece in answer.content.iter_any():
+        async for piece in answer.aiter_bytes():
             body += piece
             if len(body) > MAX_ANSWER:
                 raise GlosslinkError(f"{self.side.id}: an answer of over {MAX_ANSWER >> 20} MiB")

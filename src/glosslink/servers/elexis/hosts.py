@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 
-from yarl import URL
+from httpx2 import URL, InvalidURL
 
 from glosslink.errors import GlosslinkError
 from glosslink.servers.elexis.protocol import Refusal
+
+Origin = tuple[str, bytes, int | None]
 
 
 class Hosts:
@@ -15,23 +17,24 @@ class Hosts:
         self._origins = {origin for name in names for origin in _origins(name)}
 
     def check(self, url: URL) -> None:
-        if origin(url) not in self._origins or "@" in url.authority:
+        if origin(url) not in self._origins or url.userinfo:
             raise Refusal(
-                403, f"this server may not fetch from {url.scheme}://{url.host_port_subcomponent}"
+                403, f"this server may not fetch from {url.scheme}://{url.netloc.decode()}"
             )
 
 
-def origin(url: URL) -> tuple[str, str | None, int | None]:
+def origin(url: URL) -> Origin:
+    """The port is None if it is the scheme's usual one."""
     return url.scheme, url.raw_host, url.port
 
 
-def _origins(name: str) -> list[tuple[str, str | None, int | None]]:
+def _origins(name: str) -> list[Origin]:
     fault = GlosslinkError(f"--allow {name}: expected HOST or HOST:PORT, perhaps after https://")
     try:
         urls = [URL(name)] if "://" in name else [URL(f"{s}://{name}") for s in ("http", "https")]
-    except ValueError:
+    except (InvalidURL, ValueError):
         raise fault from None
     url = urls[0]
-    if url.scheme not in ("http", "https") or not url.host or url.path != "/" or "*" in name:
+    if url.scheme not in ("http", "https") or not url.raw_host or url.path != "/" or "*" in name:
         raise fault
     return [*map(origin, urls)]

@@ -3,6 +3,7 @@
 import json
 from typing import Annotated, Any, Literal, Self
 
+from httpx2 import URL, InvalidURL
 from pydantic import (
     AfterValidator,
     AliasChoices,
@@ -12,7 +13,6 @@ from pydantic import (
     Field,
     ValidationError,
 )
-from yarl import URL
 
 from glosslink.errors import GlosslinkError
 
@@ -37,11 +37,12 @@ def _endpoint(text: str) -> str:
     fault = "expected an http or https URL, without a password or a query"
     try:
         url = URL(text)
-    except ValueError:
+        sound = url.scheme in ("http", "https") and url.host and (url.port or 0) in range(2**16)
+    except (InvalidURL, ValueError):
         raise ValueError(fault) from None
-    if url.scheme not in ("http", "https") or not url.host or "@" in url.authority or url.query:
+    if not sound or url.userinfo or url.query:
         raise ValueError(fault)
-    return str(url.with_fragment(None)).rstrip("/")
+    return str(url.copy_with(query=None, fragment=None)).rstrip("/")
 
 
 Id = Annotated[str, Field(min_length=1, max_length=1000), AfterValidator(_segment)]

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request
 from fastapi.responses import JSONResponse, PlainTextResponse, Response
-from yarl import URL
+from httpx2 import URL
 
 from glosslink.servers.elexis.choices import Choices
 from glosslink.servers.elexis.protocol import EntryLinks, Refusal, Status, Submission, task_id
