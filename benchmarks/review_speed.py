@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import httpx
+import httpx2
 import numpy as np
 
 from glosslink.base.arrays import Array
@@ -30,7 +30,7 @@ Clocks = Callable[[], Array]
 
 
 @contextmanager
-def resumed(path: Path) -> Iterator[tuple[httpx.Client, Clocks]]:
+def resumed(path: Path) -> Iterator[tuple[httpx2.Client, Clocks]]:
     """A client that has its first entry; and the wall and server CPU seconds since the command."""
     start = time.perf_counter()
     command = [sys.executable, "-m", "glosslink", "review", "--project", path, "--port", "0"]
@@ -40,7 +40,9 @@ def resumed(path: Path) -> Iterator[tuple[httpx.Client, Clocks]]:
         try:
             address, token = server.stdout.readline().split()[-1].split("?token=")
             headers = {"Authorization": f"Bearer {token}", "X-Reviewer": "editor-1"}
-            with httpx.Client(base_url=f"{address}api", headers=headers, trust_env=False) as client:
+            with httpx2.Client(
+                base_url=f"{address}api", headers=headers, trust_env=False
+            ) as client:
                 client.get("status").raise_for_status()
                 client.get(f"entries/{client.get('queue').json()['entries'][0]['number']}")
                 yield (
@@ -51,7 +53,7 @@ def resumed(path: Path) -> Iterator[tuple[httpx.Client, Clocks]]:
             server.send_signal(signal.SIGINT)
 
 
-def work(client: httpx.Client, clocks: Clocks, numbers: list[int]) -> dict[str, list[Array]]:
+def work(client: httpx2.Client, clocks: Clocks, numbers: list[int]) -> dict[str, list[Array]]:
     """Review entries without a pause. Learning runs beside that whenever it is due."""
     times, chance = defaultdict(list), random.Random(0)
 

@@ -15,7 +15,7 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import httpx
+import httpx2
 import renderings
 from endpoint import Endpoint
 from speed import EXAMPLES, GLOSSLINK
@@ -60,7 +60,7 @@ def service(pair, folder):
         server = subprocess.Popen([*command, "--workers", "1"], stdout=subprocess.PIPE, text=True)
         try:
             url = server.stdout.readline().split()[-1]
-            with httpx.Client(base_url=url, trust_env=False, timeout=60) as client:
+            with httpx2.Client(base_url=url, trust_env=False, timeout=60) as client:
                 jobs(client, endpoint, lambda: cpu_seconds(server.pid))
         finally:
             server.terminate()

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import httpx
+import httpx2
 import polars as pl
 import pytest
 from conftest import ROOT
@@ -66,7 +66,7 @@ def servers(folder):
 
 def client_of(server):
     headers = {"Authorization": f"Bearer {server.token}", "X-Reviewer": "editor-1"}
-    return httpx.Client(base_url=server.origin, headers=headers, trust_env=False)
+    return httpx2.Client(base_url=server.origin, headers=headers, trust_env=False)
 
 
 def listed(project, *arguments, **wanted):

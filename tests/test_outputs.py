@@ -91,7 +91,7 @@ def test_commands_keep_their_settings_their_model_and_projects(folder, save, out
     before = snapshot(folder)
     for app, arguments in [
         (commands.app, "classify pairs.tsv --config own.toml -o"),
-        (naisc.app, "harbour.csv pocket.ttl -c own.toml --mwsa"),
+        (naisc.app, "harbour.csv pocket.ttl -c own.toml -o"),
     ]:
         with pytest.raises(GlosslinkError, match="choose another name"):
             app([*arguments.split(), output, "--model", "mine"], standalone_mode=False)

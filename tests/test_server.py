@@ -9,7 +9,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
-import httpx
+import httpx2
 import pytest
 from fastapi.testclient import TestClient
 from reviewing import POCKET, TOKEN, client_of, example_project, servers, standing  # noqa: F401
@@ -35,7 +35,7 @@ def test_every_confirmed_decision_survives_kill_9(project, serve):
         with client_of(server) as client:
             version = client.get(f"api/entries/{number}").json()["version"]
             fuse = threading.Timer(chance.uniform(0.05, 0.2), server.kill)
-            with pytest.raises(httpx.TransportError):
+            with pytest.raises(httpx2.TransportError):
                 for turn in itertools.count(confirmed):
                     rulings = [(*pair, LABELS[turn % 5]) for pair in pairs]
                     body = {"version": version, "rulings": rulings}
@@ -56,7 +56,7 @@ def test_every_confirmed_decision_survives_kill_9(project, serve):
 def test_review_links_listens_on_loopback_and_stops_cleanly(folder, serve, cli):
     server = serve("harbour.csv", "pocket.ttl", "--project", "new.glosslink")
     assert server.origin == f"http://127.0.0.1:{server.port}"
-    assert httpx.get(f"{server.origin}/api/queue", trust_env=False).status_code == 401
+    assert httpx2.get(f"{server.origin}/api/queue", trust_env=False).status_code == 401
     with client_of(server) as client:
         client.post("api/entries/1/comment", json={"text": "Seen."}).raise_for_status()
     # The one file holds everything, even while the server runs.
@@ -107,13 +107,13 @@ def test_the_address_that_goes_to_the_browser_works_once(project):
 
 
 VISITOR = """
-import subprocess, sys, httpx
+import subprocess, sys, httpx2
 command = [sys.executable, "-m", "glosslink", "review", "--project", "harbour.glosslink"]
 command += ["--host", "192.0.2.1", "--no-browser"]
 server = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
 try:
-    address = httpx.URL(server.stdout.readline().split()[-1])
-    client = httpx.Client(headers={"X-Reviewer": "editor-2"}, trust_env=False)
+    address = httpx2.URL(server.stdout.readline().split()[-1])
+    client = httpx2.Client(headers={"X-Reviewer": "editor-2"}, trust_env=False)
     def skip():
         return client.post(address.join("api/entries/1/skip")).status_code
     print(address.host, skip(), client.get(address).status_code, skip())
