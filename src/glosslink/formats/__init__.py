@@ -3,8 +3,9 @@
 import logging
 import os
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextvars import ContextVar
 from dataclasses import replace
-from functools import cache
+from itertools import permutations
 from typing import Any, Protocol
 
 import polars as pl
@@ -33,7 +34,8 @@ class Frame(Protocol):
 
 Dictionary = PathLike | Lexicon | pl.DataFrame | Frame
 ColumnNames = Mapping[str, str | Sequence[str]]
-Load = Callable[[Reader, Wishes], Lexicon]
+# Reads a file. Connecting to a cluster sets it.
+LOAD: ContextVar[Callable[[Reader, Wishes], Lexicon]] = ContextVar("load", default=Reader.read)
 
 
 def read(
@@ -42,10 +44,12 @@ def read(
     lang: str | None = None,
     columns: ColumnNames | None = None,
     keep: Collection[str] = (),
+    split_senses: bool = False,
 ) -> Lexicon:
     """Read a file or a data frame. `lang` keeps one language, `columns` names a table's column for
-    a field, and `keep` names further columns or RDF properties to read."""
-    wishes = _wishes(lang, columns, keep)
+    a field, and `keep` names further columns or RDF properties to read. `split_senses` divides a
+    definition that lists numbered senses."""
+    wishes = _wishes(lang, columns, keep, split_senses)
     return _read(_open(source, wishes), wishes, "data frame")
 
 
@@ -57,7 +61,7 @@ def read_both(
     keep: Collection[str] = (),
     *,
     sift: bool = False,
-    load: Load = Reader.read,
+    split_senses: bool = False,
 ) -> tuple[Lexicon, Lexicon]:
     """A file that states no language, or holds all of them, is read in the other's.
 
@@ -65,7 +69,7 @@ def read_both(
     and those that they are read with.
     """
     log.info("Reading the dictionaries")
-    wishes = _wishes(lang, columns, keep)
+    wishes = _wishes(lang, columns, keep, split_senses)
     sources = {side: _open(source, wishes) for side, source in (("left", left), ("right", right))}
     readers = {side: source for side, source in sources.items() if isinstance(source, Reader)}
     sizes = {side: reader.size() for side, reader in readers.items()}
@@ -84,9 +88,14 @@ def read_both(
     later = large or items
 
     def read_side(side: str) -> tuple[str, Lexicon]:
-        return side, _read(sources[side], wishes, f"the {side} data frame", load)
+        return side, _read(sources[side], wishes, f"the {side} data frame")
 
     found = dict(each(read_side, [side for side in sources if side not in later]))
+    # Only reading a thesaurus tells whether it has the other's language too.
+    for side, other in permutations(found, 2) if not wishes.language else ():
+        usual = str(found[other].senses["language"].mode().min())
+        if side in readers and usual in found[side].other_languages:
+            found[side] = _read(sources[side], replace(wishes, language=usual), side)
     if len(stated := {language for one in found.values() for language in one.languages}) == 1:
         language = stated.pop()
         found = {side: lexicon.only(language) for side, lexicon in found.items()}
@@ -103,24 +112,35 @@ def read_both(
     return found["left"], found["right"]
 
 
-def _wishes(lang: str | None, columns: ColumnNames | None, keep: Collection[str]) -> Wishes:
+def whole(lexicon: Lexicon) -> Lexicon:
+    if lexicon.sifted:
+        raise GlosslinkError(
+            f"{lexicon.name} is large, so only the senses that could pair were kept; "
+            "link with whole=True to keep them all"
+        )
+    return lexicon
+
+
+def _wishes(
+    lang: str | None, columns: ColumnNames | None, keep: Collection[str], split_senses: bool
+) -> Wishes:
     if lang is not None and not language_code(lang):
         raise GlosslinkError(f"'{lang}' is not a language code, such as en, deu or pt-BR")
     if unknown := [field for field in columns or {} if field not in tables.NAMES]:
         raise GlosslinkError(f"'{unknown[0]}' is not a field; they are {', '.join(tables.NAMES)}")
     names = {f: [n] if isinstance(n, str) else list(n) for f, n in (columns or {}).items()}
-    return Wishes(language_code(lang or ""), names, sorted(keep))
+    return Wishes(language_code(lang or ""), names, sorted(keep), split_senses=split_senses)
 
 
 def _open(source: Dictionary, wishes: Wishes) -> Any:
     return Reader(source, wishes) if isinstance(source, str | os.PathLike) else source
 
 
-def _read(source: Any, wishes: Wishes, name: str, load: Load = Reader.read) -> Lexicon:
+def _read(source: Any, wishes: Wishes, name: str) -> Lexicon:
     if isinstance(source, Reader):
-        lexicon = load(source, wishes)
+        lexicon = LOAD.get()(source, wishes)
     elif isinstance(source, Lexicon):
-        lexicon = source.reread() if source.reread else source
+        lexicon = whole(source)
     else:
         lexicon = tables.from_frame(source, name, wishes)
     if absent := [name for name in wishes.keep if name not in lexicon.senses.columns]:
@@ -128,9 +148,4 @@ def _read(source: Any, wishes: Wishes, name: str, load: Load = Reader.read) -> L
             lexicon, senses=lexicon.senses.with_columns(pl.lit("").alias(n) for n in absent)
         )
     lexicon = lexicon.only(wishes.language) if wishes.language else lexicon
-    if wishes.sieve is None:
-        return lexicon
-    unsifted = replace(wishes, sieve=None)
-    return replace(
-        wishes.sieve.settle(lexicon), reread=cache(lambda: _read(source, unsifted, name))
-    )
+    return wishes.sieve.settle(lexicon) if wishes.sieve else lexicon
