@@ -160,6 +160,16 @@ def test_a_qualified_headword_joins_the_plain_one():
     assert len(paired(["mole", "mole (spy)"], ["mole"])) == 2
 
 
+def test_a_sifted_file_keeps_every_spelling(save, monkeypatch):
+    pairs = [("to row", "row"), ("RAM", "random-access memory (RAM)"), ("cœur", "coeur")]
+    for name, side in zip(("a.csv", "b.csv"), zip(*pairs, strict=True), strict=True):
+        words(*side).write_csv(save(name, ""))
+    monkeypatch.setattr(glosslink.formats, "LARGE", 0)
+    links = glosslink.link("a.csv", "b.csv", threshold=0)
+    assert links.right.sifted
+    assert {(link.left_id, link.right_id) for link in links} == set(pairs)
+
+
 def test_only_a_verb_has_a_marker():
     assert not paired(words("to date", pos=["adverb"]), ["date"])
     assert not paired(["to date"], words("date", pos=["noun"]))

@@ -48,6 +48,8 @@ def write_xml(found: Links | None, path: Path) -> None:
 def labelled(path: Path, model: Model) -> str:
     """Each line of a file of pairs, with its label. A line may lack the part of speech."""
     rows, cells = read_rows(archives.find(path), "\t", quoted=False), pl.col("cells")
+    blank = cells.list.slice(4).list.join("").str.strip_chars() == ""
+    rows = rows.with_columns(pl.when(blank).then(cells.list.head(4)).otherwise(cells))
     if rows.is_empty():
         raise GlosslinkError(f"{path}: there are no pairs in it")
     if len(odd := rows.filter(~cells.list.len().is_in([3, 4]))):
