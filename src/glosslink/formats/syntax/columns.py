@@ -74,7 +74,7 @@ class Columns:
         fits = []
         for row in rows:
             fits.append(self.fit(row))
-            if fits[-1][0]:
+            if all(fits[-1]):
                 return len(fits) - 1
         return fits.index(max(fits)) if any(named for _, named in fits) else None
 
