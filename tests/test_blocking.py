@@ -111,6 +111,9 @@ def test_spellings_of_one_word_pair_up(left, right, lang):
         ("lift (UK)", "UK", None),
         ("row (v.)", "v.", None),
         ("AC/DC", "DC", None),
+        ("CAD/CAM", "cam", None),
+        ("coder/decoder", "coder", None),
+        ("(c)", "c", None),
         ("Paris, Texas", "Texas", None),
         ("C++", "C", None),
         ("KIR", "kir", "tr"),
@@ -155,6 +158,16 @@ def test_the_context_tells_whether_a_number_is_a_homographs():
 
 def test_a_qualified_headword_joins_the_plain_one():
     assert len(paired(["mole", "mole (spy)"], ["mole"])) == 2
+
+
+def test_a_sifted_file_keeps_every_spelling(save, monkeypatch):
+    pairs = [("to row", "row"), ("RAM", "random-access memory (RAM)"), ("cœur", "coeur")]
+    for name, side in zip(("a.csv", "b.csv"), zip(*pairs, strict=True), strict=True):
+        words(*side).write_csv(save(name, ""))
+    monkeypatch.setattr(glosslink.formats, "LARGE", 0)
+    links = glosslink.link("a.csv", "b.csv", threshold=0)
+    assert links.right.sifted
+    assert {(link.left_id, link.right_id) for link in links} == set(pairs)
 
 
 def test_only_a_verb_has_a_marker():
