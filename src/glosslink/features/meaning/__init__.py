@@ -119,7 +119,10 @@ def _compare(block: Block, spaces: dict[str, Space]) -> Block:
     definition, *parts, headword = (bags[n * size : (n + 1) * size] for n in range(len(texts)))
     parts = [part - part.multiply(headword.sign()) for part in parts]
 
-    pairs, glosses = contrasts(grid, terms.first(size), parts[1].sign()), traits(grid)
+    pairs, glosses = (
+        contrasts(grid, terms.first(size), parts[1].sign(), "english" in spaces),
+        traits(grid),
+    )
     blend, trust = block.pairs["similarity"].astype(float), 1.0
     for name, space in spaces.items():
         table = space.words.of(terms.words)

@@ -142,11 +142,16 @@ def _augmented(data: Candidates, random: Generator) -> Iterator[tuple[Candidates
     yield from ((at_random(part), 0.5) for part in cut(large()))
     for part in cut(np.exp(random.uniform(0, np.log(40), len(keys)))):
         yield at_random(part), 0.5
-    for part in cut(np.exp(random.uniform(0, np.log(100), len(keys))), 8):
-        yield _changed(part, [changes.copied, changes.contradicted], random), 1
+    for rate in (0.15, 1):
+        steps = [
+            changes.lone,
+            partial(changes.spoiled, rate=rate),
+            *_some({changes.foreign: 0.4}, random),
+        ]
+        yield _changed(changes.extract(labelled, labelled.pairs, random), steps, random), 1.5
     # Inputs of a few lone pairs have few rows, and the least to go on.
-    for part in cut(np.exp(random.uniform(0, np.log(6), len(keys))), 40):
-        yield _changed(changes.lone(part, random), _some(LONE, random), random), 6
+    for part in cut(np.exp(random.uniform(0, np.log(6), len(keys))), 30):
+        yield _changed(changes.lone(part, random), _some(LONE, random), random), 5
 
 
 def _some(shares: dict[Change, float], random: Generator) -> list[Change]:

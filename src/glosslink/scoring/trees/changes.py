@@ -9,7 +9,6 @@ from numpy.random import Generator
 
 from glosslink.data.candidates import IDS, SIDES, Candidates
 from glosslink.data.lexicon import Lexicon
-from glosslink.features.meaning.contrasts import opposites
 
 TEXTS = ("definition", "example", "labels")
 PADDING = 30, 30_000  # further senses in an extract, which are text, and strangers to plant
@@ -121,34 +120,6 @@ def copied(data: Candidates, random: Generator) -> Candidates:
     pairs = pairs.rename({"id": "left_id"}).drop("definition")
     pairs = pairs.with_columns(label=pl.when(same).then(pl.lit("exact")).otherwise(pl.lit("none")))
     return _with(Candidates(pairs, lexicon, lexicon), lexicon.senses, lexicon.senses)
-
-
-def contradicted(data: Candidates, random: Generator) -> Candidates:
-    """Some short right senses say something else: the negation, the opposite, or another number."""
-    ends = data.pairs.select(id="right_id", definition="right_definition").unique().sort("id")
-    ends = ends.filter(pl.col("id").is_in(_drawn(ends["id"], random.uniform(0.1, 0.7), random)))
-    ends = ends.filter(pl.col("definition").str.len_chars() < 90)
-    turned = pl.Series(
-        [_contradicted(text, random) for text in ends["definition"]], dtype=pl.String
-    )
-    senses = data.right.senses.update(ends.select("id", definition=turned), "id")
-    changed = _labelled(data, pl.col("right_id").is_in(ends["id"].implode()), "none")
-    return _with(changed, data.left.senses, senses)
-
-
-def _contradicted(definition: str, random: Generator) -> str:
-    words = definition.split() or [""]
-    others = dict(
-        opposites().filter(pl.col("word").is_in(words), pl.col("word").str.len_chars() > 1).rows()
-    )
-    others |= {word: str(int(word) + 1) for word in words[1:] if word.isdecimal() and len(word) < 9}
-    others |= {word: "nine" for word in words if word in ("two", "three", "four", "five", "six")}
-    if others and random.random() < 0.8:
-        word = random.choice(sorted(others))
-        words[words.index(word)] = others[word]
-    else:
-        words.insert(random.integers(min(len(words), 3) + 1), "not")
-    return " ".join(words)
 
 
 def _sides(data: Candidates) -> tuple[Lexicon, Lexicon]:

@@ -13,7 +13,7 @@ from glosslink.features.table import Features
 # A feature belongs to the first kind whose pattern matches the start of its name.
 GROUNDS = {
     "surroundings": r"support\.|synonyms_|\w+_(example|synonyms)|same_label",
-    "contrast": "conflict|one_negates|contradicted|opposed|numbers_",
+    "contrast": "opposite|one_negates|contradicted|opposed|numbers_",
     "name": "case|names",
     "meaning": "learned_|english_|likeness|meaning|blend",
     "agreement": "agreement|lone_agreement|usual_|entries",
@@ -40,6 +40,9 @@ def moves(grid: Grid, features: Features, first: Array, second: Array) -> Array:
     """
     found = dict(zip(GROUNDS, first, strict=True))
     change = _odds(features["confidence"]) - _odds(features["linked"])
+    overruled = np.where(features.get("opposite", 0), change, 0)
+    found["contrast"] += overruled
+    change -= overruled
     lone = (grid.size == 1).all(axis=0)
     agreement = np.where(lone, change, second[[*GROUNDS].index("agreement")])
     found["agreement"] += agreement

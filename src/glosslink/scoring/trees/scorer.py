@@ -34,6 +34,7 @@ FORESTS = (*FIRST_PASS, "link", "relation")
 ENCODED = "encoded_"  # starts the names of the forests that see the costly features too
 CHECKSUM = "encoder.json"
 SETTLED = 0.05  # the first pass has the last word on pairs that it puts lower
+OPPOSITE = -2  # the highest log-odds of definitions that contradict each other
 DOUBT = 0.005
 DECIMALS = 4
 
@@ -124,7 +125,9 @@ class TreeScorer:
         odds = logit(features["linked"].astype(float))
         for tier, cells, table in self._tables("link", features, odds > logit(SETTLED)):
             (odds[cells],) = self.forests[tier + "link"].log_odds(table.columns)
-        confidence = expit(np.minimum(odds, odds / self.settings.caution))
+        odds = np.minimum(odds, odds / self.settings.caution)
+        # Labelled data has too few opposites for the trees to learn them from.
+        confidence = expit(np.where(features.get("opposite", 0), odds.clip(max=OPPOSITE), odds))
         features |= coverage(block.grid, confidence)
         relations, likely = np.full((len(odds), 4), np.nan), confidence >= floor - 10**-DECIMALS
         for tier, cells, table in self._tables("relation", features, likely):

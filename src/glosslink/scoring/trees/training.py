@@ -1,6 +1,7 @@
 """Fitting the tree scorer to labelled pairs."""
 
 import logging
+import re
 from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -31,7 +32,7 @@ INNER_FOLDS = 2
 
 def forests(variants: Sequence[Variant], settings: "Trees") -> dict[str, Forest]:
     return {
-        tier + name: Forest.of(grown.model_to_string())
+        tier + name: Forest.of(_lean(grown))
         for tier in settings.tiers()
         for name, grown in zip(FORESTS, _tier(variants, tier, settings), strict=True)
     }
@@ -97,6 +98,16 @@ def _tier(variants: Sequence[Variant], tier: str, settings: "Trees") -> list[lig
         num_threads=0,
     )
     return [*whole, link, relation]
+
+
+def _lean(grown: lightgbm.Booster) -> str:
+    """Its text, without the statistics of training."""
+    trees = grown.model_to_string().partition("\nend of trees")[0]
+    trees = re.sub(r"\n(tree_sizes|split_gain|(leaf|internal)_(weight|count))=.*", "", trees)
+    return (
+        re.sub(r"(?m)^leaf_value=.*", lambda line: re.sub(r"(\.\d{6})\d+", r"\1", line[0]), trees)
+        + "\nend of trees\n"
+    )
 
 
 def _predict(grown: lightgbm.Booster, columns: Array) -> Array:

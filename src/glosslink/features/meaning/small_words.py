@@ -1,0 +1,34 @@
+"""Words that every definition may have, as `Terms` spells them: without accents."""
+
+
+def _listed(words: str) -> list[str]:
+    return words.split()
+
+
+ENGLISH_NEGATIONS = _listed("""
+    not no non never without cannot lacking lacks lack devoid destitute neither nor unable
+    incapable absence
+""")
+NEGATIONS = _listed("""
+    not no non nicht kein keine keinen keiner keinem ohne nie niet geen zonder ikke ingen uden uten
+    inte utan ekki ne pas sans aucun jamais senza nessun privo sin nunca nao sem nu fara nem nelkul
+    ei eivat ilman ilma mitte ez gabe gan bez brez ni nije neni nera nav degil olmayan tidak bukan
+    tanpa khong не без нет ни ні няма није δεν μη χωρις οχι לא אין ללא لا غير ليس بدون نه غیر
+    नहीं बिना 不 非 无 無 没 沒 未 않다 않은 않는 없다 없는
+""")
+# What a negation may replace, or bring with it.
+NEGATED_WITH = _listed("""
+    with having have has able capable can does do is being to of a an the any presence n mit ein
+    eine einen avec con com met een med с со
+""")
+# Articles, pronouns and prepositions that their length does not give away.
+FUNCTION_WORDS = _listed("""
+    that which with from into something someone eine einer einem einen eines oder etwas jemand durch
+    nach sich wird dans pour avec chose quelque della delle degli dello nella alla sono cosa
+    qualcosa qualcuno para como algo alguien alguna pelo pela iets iemand voor waar eller noget
+    nogen valami vagy koji koja koje kdor или для что кто чего как който която което
+""")
+_COUNTS = _listed("two three four five six seven eight nine ten eleven twelve")
+_PLACES = _listed("second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth")
+NUMBERS = {word: str(n) for words in (_COUNTS, _PLACES) for n, word in enumerate(words, 2)}
+NUMBERS |= {"first": "1", "twenty": "20", "hundred": "100", "thousand": "1000"}
