@@ -64,7 +64,7 @@ def by_definitions(found, model):
 
 def quality(scores, linked):
     """F at the threshold that a run would choose, and log loss."""
-    found = scores.confidence >= choose(scores)
+    found = scores.confidence >= choose(scores, 0.38, 0.55)
     right = np.where(linked, scores.confidence, 1 - scores.confidence).clip(1e-4)
     return 2 * (found & linked).sum() / (found.sum() + linked.sum()), -np.log(right).mean()
 

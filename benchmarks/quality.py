@@ -1,4 +1,4 @@
-"""The tables of the model card: quality.py CACHE
+"""The figures of quality: quality.py CACHE
 
 CACHE comes from held_out.py. An interval holds 95% of 1,000 resamplings of the headwords.
 """
@@ -19,7 +19,7 @@ from glosslink.models.config import Config
 from glosslink.pipeline.run import decide
 from glosslink.scoring.adapting import adapt
 
-RESAMPLINGS, DRAWS, TAUGHT = 1000, 20, 20
+RESAMPLINGS, DRAWS, TAUGHT = 1000, 4, (3, 10, 30)
 MATCHER = Config().matcher
 
 
@@ -49,38 +49,50 @@ def cells(figures: Array) -> str:
 
 
 def after_teaching(pairs: pl.DataFrame, scores: Scores) -> Array:
-    """Accuracy and F on the other entries, once gold has decided some at random."""
-    found = []
-    for seed in range(DRAWS):
-        chosen = pairs["entry"].unique().sort().sample(TAUGHT, seed=seed)
-        taught = pairs["entry"].is_in(chosen.implode())
+    """The change in F on the other entries, once gold has decided a few at random."""
+    found, before = [], outcomes(pairs, scores)
+    for seed, count in enumerate(TAUGHT * DRAWS):
+        taught = pairs["entry"].is_in(
+            pairs["entry"].unique().sort().sample(count, seed=seed).implode()
+        )
         adapted = adapt(pairs.with_columns(known=pl.when(taught).then("label")), scores)
-        metrics = measure(outcomes(pairs, adapted).filter(~taught))
-        found.append([metrics.accuracy, metrics.f])
-    return np.mean(found, axis=0)
+        old, new = (measure(one.filter(~taught)).f for one in (before, outcomes(pairs, adapted)))
+        found.append(new - old)
+    return np.array(found)
 
 
-def main(cache: Path) -> None:
-    for model in MODELS:
-        print(f"\n## {model}\n")
-        sets = [list(cached(cache / scheme / model)) for scheme in SCHEMES]
-        tables = [{name: outcomes(*scored) for name, *scored in one} for one in sets if one]
-        figures = [{name: resampled(table) for name, table in one.items()} for one in tables]
-        for name in figures[0]:
-            print(f"| {name.title()} | {' | '.join(cells(one[name]) for one in figures)} |")
-        means = (np.mean(list(one.values()), axis=0) for one in figures)
-        print(f"| **Macro** | {' | '.join(map(cells, means))} |\n")
-        for scheme, one in zip(SCHEMES, tables, strict=False):
-            metrics = measure(pl.concat(one.values()))
-            classes = ", ".join(f"{name} {metrics.labels[name].f:.2f}" for name in RELATIONS)
-            print(f"{scheme}: F of {classes}")
-            error, sure, right, _ = astuple(metrics.calibration)
-            print(f"  calibration error {error:.3f}")
-            print(f"  {sure:,} links at 0.8 or more, of which {right:.1%} are in gold")
-        if sets[1]:
-            accuracy, f = np.mean([after_teaching(*scored) for _, *scored in sets[1]], axis=0)
-            print(f"left-out, after {TAUGHT} entries: accuracy {accuracy:.3f}, F {f:.3f}")
+def covering(table: pl.DataFrame) -> float:
+    """F of `broader`, where that means a left sense which gold links to several."""
+    linked, named = pl.col("label") != "none", pl.col("relation") == "broader"
+    gold = linked & (linked.sum().over("left_id") > 1)
+    return table.select(2 * (gold & named).sum() / (gold.sum() + named.sum())).item()
+
+
+def report(folder: Path) -> None:
+    print("| Pair | F | F of `broader` | True links at 0.8 | Precision at 0.8 |")
+    whole = list(cached(folder / "whole"))
+    for name, pairs, scores in whole:
+        table = outcomes(pairs, scores)
+        sure, true = table["confidence"] >= 0.8, table["label"] != "none"
+        shares = covering(table), sure.filter(true).mean(), true.filter(sure).mean()
+        print(f"| {name} | {cells(resampled(table)[:, 1:])} |", *(f"{s:.2f} |" for s in shares))
+    changes = np.array([after_teaching(*scored) for _, *scored in whole])
+    print(
+        f"After {TAUGHT} entries, F changes by {changes.mean():+.3f}, at worst {changes.min():+.3f}"
+    )
+    tables = {name: outcomes(*scored) for name, *scored in cached(folder / "mwsa")}
+    figures = {name: resampled(table) for name, table in tables.items()}
+    for name, one in (figures | {"macro": np.mean([*figures.values()], axis=0)}).items():
+        print(f"| {name.title()} | {cells(one)} |")
+    metrics = measure(pl.concat(tables.values()))
+    print("F of", ", ".join(f"{name} {metrics.labels[name].f:.2f}" for name in RELATIONS))
+    print(
+        "Calibration error {:.3f}; {:,} at 0.8, {:.1%} right".format(*astuple(metrics.calibration))
+    )
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    for scheme in SCHEMES:
+        for model in MODELS:
+            print(f"\n## {model}, {scheme}\n")
+            report(Path(sys.argv[1], scheme, model))

@@ -1,7 +1,7 @@
-"""The data that the shipped models learn from: labelled.py SHARED DICTIONARIES [MODEL ...]
+"""Train the shipped models: labelled.py SHARED DICTIONARIES
 
-With the names of models, it trains them. DICTIONARIES is the folder that SHARED/whole/make.py
-writes. The labels of the whole pairs are model-labelled.
+DICTIONARIES is the folder that SHARED/whole/make.py writes. The labels of the whole pairs, there
+and in labels/, are model-labelled, and the dictionaries in dictionaries/ are model-written.
 """
 
 import logging
@@ -17,6 +17,7 @@ from glosslink.learning import datasets
 from glosslink.learning.datasets import Dataset
 from glosslink.models.config import Config
 from glosslink.models.model import SHIPPED
+from glosslink.scoring import Scorer
 
 HERE = Path(__file__).parent
 
@@ -52,13 +53,18 @@ def whole(shared: Path, dictionaries: Path) -> list[Dataset]:
     return found
 
 
-def main(shared: Path, dictionaries: Path, models: list[str]) -> None:
-    sets = mwsa(shared) + whole(shared, dictionaries)
-    for name in models:
-        config = Config().updated(name)
-        Model(config, config.scorer.fit(sets)).save(SHIPPED / name)
+def shipped(best: Scorer) -> dict[str, Model]:
+    """One training serves both models, since `best` holds the forests of `standard`."""
+    configs = {name: Config().updated(name) for name in ("standard", "best")}
+    return {name: Model(one, one.scorer.load(best.files())) for name, one in configs.items()}
+
+
+def main(shared: Path, dictionaries: Path) -> None:
+    best = Config().updated("best").scorer.fit(mwsa(shared) + whole(shared, dictionaries))
+    for name, model in shipped(best).items():
+        model.save(SHIPPED / name)
 
 
 if __name__ == "__main__":
-    logging.basicConfig(level=logging.INFO, format="%(relativeCreated)7d ms %(message)s")
-    main(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:])
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    main(*map(Path, sys.argv[1:]))

@@ -106,7 +106,11 @@ class Grid:
 
 
 def runs(pairs: pl.DataFrame, *columns: str) -> list[pl.DataFrame]:
-    """Runs of whole entries, with each pair's `row` and these further columns."""
+    """Runs of whole entries, with each pair's `row` and these further columns.
+
+    A run starts at the entry of every `BLOCK_PAIRS`th row. Were that 4, the sorted entries
+    1 1 1 2 2 3 3 3 3 4 would be cut before the entries of rows 4 and 8: 1 1 1 | 2 2 | 3 3 3 3 4.
+    """
     wanted = pairs.select("entry", "key", "left_definition", "right_definition", *columns)
     ordered = wanted.with_row_index("row").sort("entry")
     return [ordered[run] for run in batches(ordered["entry"].to_numpy(), BLOCK_PAIRS)]

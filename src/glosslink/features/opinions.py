@@ -41,11 +41,16 @@ def reconsider(blocks: Blocks[Block], opinion: Callable[[Block], Array]) -> Bloc
 
 def coverage(grid: Grid, confidence: Array) -> Features:
     """How many other senses each end of a pair is linked to. One that has several is the wider."""
-    linked = np.clip((confidence - 0.3) / 0.3, 0, 1)
+    linked = as_link(confidence)
     others = grid.sum(linked) - linked
     return compact(
         {"confidence": confidence, "covers": others, "covers_more": others - others[::-1]}
     )
+
+
+def as_link(confidence: Array) -> Array:
+    """1 for a pair that will be linked, 0 for one that will not, and between near the threshold."""
+    return np.clip((confidence - 0.3) / 0.3, 0, 1)
 
 
 def _agreeing(grid: Grid, linked: Array) -> Array:

@@ -35,6 +35,7 @@ class FeatureStage(Stage):
         "wording.v1": "glosslink.features.wording:Wording",
         "wording.v2": "glosslink.features.wording:QuickWording",
         "habits.v1": "glosslink.features.wording:Habits",
+        "agreement.v1": "glosslink.features.wording:Agreement",
         "meaning.v1": "glosslink.features.meaning:Meaning",
         "support.v1": "glosslink.features.structure.support:Support",
         "encoder.v1": "glosslink.features.encoder:Encoded",

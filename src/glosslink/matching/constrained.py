@@ -17,7 +17,7 @@ from glosslink.data.scores import Scores
 from glosslink.errors import GlosslinkError
 from glosslink.matching import Constraint, MatcherStage, Matching, taxonomic
 from glosslink.matching.options import Options, TooLarge
-from glosslink.matching.threshold import THRESHOLDS, choose
+from glosslink.matching.threshold import choose
 
 MOST = 1_000_000  # links of a sense
 
@@ -28,6 +28,13 @@ def _ordered(bounds: tuple[int, int]) -> tuple[int, int]:
     return bounds
 
 
+def _rising(ends: tuple[float, float]) -> tuple[float, float]:
+    if not 0 <= ends[0] <= ends[1] <= 1:
+        raise ValueError("expected [lowest, highest], with 0 <= lowest <= highest <= 1")
+    return round(ends[0], 2), round(ends[1], 2)
+
+
+Range = Annotated[tuple[float, float], AfterValidator(_rising)]
 Bounds = Annotated[tuple[int, int], AfterValidator(_ordered)]
 
 
@@ -42,6 +49,9 @@ class Constrained(MatcherStage):
         ge=0,
         le=1,
         description="The lowest confidence of a link; unset, it is chosen for each run",
+    )
+    threshold_range: Range = Field(
+        default=(0.38, 0.55), description="The lowest and highest threshold that a run chooses"
     )
     left_bounds: Bounds = Field(
         default=(0, 2), description="Fewest and most links of a left sense, in b-matching"
@@ -63,12 +73,12 @@ class Constrained(MatcherStage):
         if self._forces_links():
             return 0.0
         if self.threshold is None:
-            return 0.0 if self.constraint == "bijection" else THRESHOLDS[0]
+            return 0.0 if self.constraint == "bijection" else self.threshold_range[0]
         return self.threshold
 
     def match(self, pairs: pl.DataFrame, scores: Scores) -> Matching:
         chosen = self.threshold is None and self.constraint != "bijection"
-        threshold = choose(scores) if chosen else self.threshold or 0.0
+        threshold = choose(scores, *self.threshold_range) if chosen else self.threshold or 0.0
         known, given = known_labels(pairs)
         labels = np.where(known, given, scores.likeliest())
         wanted = scores.confidence >= threshold

@@ -154,14 +154,17 @@ def _manifest(folder: Path) -> tuple[Config, dict[str, str]]:
 
 
 def _upgraded(config: dict[str, Any]) -> dict[str, Any]:
-    """In format 1, trees did not list their features."""
+    """In format 1, trees did not list their features, and thresholds had a wider range."""
     scorer = dict(config["scorer"])
     if scorer["name"] in ("trees", "encoded-trees"):
         features = [{"name": name} for name in ("wording.v1", "habits.v1", "support.v1")]
         if "encoder" in scorer:
             features.append({"name": "encoder.v1", "encoder": scorer.pop("encoder")})
-        scorer |= {"name": "trees", "features": features, "references": False}
-    return config | {"scorer": scorer}
+        scorer |= {"name": "trees", "features": features, "references": False, "coarseness": False}
+    matcher = dict(config["matcher"])
+    if "threshold" in matcher:
+        matcher["threshold_range"] = (0.3, 0.6)
+    return config | {"scorer": scorer, "matcher": matcher}
 
 
 def _scorer(folder: Path, stage: ScorerStage) -> Scorer:

@@ -3,6 +3,10 @@
 Dictionary pairs differ in how freely their editors link, and in the relations that they use. A few
 parameters learn that. Their prior says "the model is right", and gives way as fast as the labels
 show that it is not.
+
+For example, editors link 8 of 10 lone pairs that the model put at 0.3. The term for lone pairs then
+gets a positive weight, say 1.5, and ten entries earn a trust of 10 / 15: the log-odds of the other
+lone pairs rise by 1, from 0.3 to 0.54. Pairs in crowded entries lack that term, and hardly move.
 """
 
 import numpy as np
@@ -16,7 +20,9 @@ from glosslink.data.labels import NONE, known_labels
 from glosslink.data.scores import Scores
 
 SPREADS = (0.3, 0.9, 2.7)  # of the normal priors: for a usual pair of dictionaries, to an odd one
-HALF_TRUST = 5  # the number of entries whose lesson is applied at half strength
+# The entries whose lesson is applied at half strength: on links, and on relations, most of which
+# are too rare for a few entries to show.
+HALF_TRUST = np.array([5, 80])
 KNOTS = np.array([-4, -2, 0, 2])  # log-odds, each with a correction of its own
 STRAY_LINKS = 0.1  # the share of links in half-decided entries that shows a list of links only
 EDGE = 1e-4
@@ -42,8 +48,8 @@ def adapt(pairs: pl.DataFrame, scores: Scores) -> Scores:
     of_link, of_relation = _terms(pairs, confidence, odds)
     decided = _lesson(links[taught], of_link[taught], weight[taught], linked[taught].astype(int))
     named = _lesson(relations[linked], of_relation[linked], np.ones(linked.sum()), labels[linked])
-    links += trust * of_link @ decided
-    relations += trust * of_relation @ named
+    links += trust[0] * of_link @ decided
+    relations += trust[1] * of_relation @ named
     return Scores(
         (softmax(links, axis=1)[:, 1] * (confidence > 0)).round(DECIMALS),
         softmax(relations, axis=1).round(DECIMALS),

@@ -17,11 +17,6 @@ from glosslink.features.wording.profiles import profiles
 from glosslink.features.wording.vocabulary import Tokens, Vocabulary
 from glosslink.features.wording.words import Words
 
-HABITS = (
-    *("senses", "core_words", "full_length", "clauses", "phrases", "mass"),
-    *("found", "row_best", "entry_best"),
-)
-
 
 class Wording(FeatureSet):
     """Shared words and parts of words, in any language; how each pair stands among its rivals by
@@ -59,12 +54,25 @@ class Habits(FeatureSet):
     suit a model for one pair of dictionaries, and mislead it on others."""
 
     builds_on: ClassVar = ("wording.v1",)
+    averaged: ClassVar[tuple[str, ...]] = (
+        *("senses", "core_words", "full_length", "clauses", "phrases", "mass"),
+        *("found", "row_best", "entry_best"),
+    )
 
     name: str = "habits.v1"
 
     def describe(self, blocks: Blocks[Block], learned: None) -> Blocks[Block]:
-        usual = blocks.reduce(lambda block: totals(block.grid, block.features(), HABITS), habits)
+        usual = blocks.reduce(lambda b: totals(b.grid, b.features(), self.averaged), habits)
         return blocks.map(lambda b, usual: replace(b, pairs=b.pairs | spread(usual, b.grid)), usual)
+
+
+class Agreement(Habits):
+    """How much wording the two dictionaries usually share, which means the same for any pair."""
+
+    builds_on: ClassVar = ("wording.v2",)
+    averaged: ClassVar = ("found", "row_best", "entry_best")
+
+    name: str = "agreement.v1"
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,6 @@ import numpy as np
 from scipy import sparse
 
 from glosslink.base.arrays import Array
-from glosslink.errors import GlosslinkError
 from glosslink.features.grid import Grid, distinct, largest
 from glosslink.features.wording.vocabulary import Vocabulary
 from glosslink.features.wording.words import MAX_PARTS, Words
@@ -106,14 +105,14 @@ def _entry_grams(grid: Grid, words: Words, vocabulary: Vocabulary) -> sparse.csr
     )
     used, columns = distinct(keys)
     starts = np.searchsorted(used, np.arange(grid.entry[-1] + 2) * grams.shape[1])
-    echoes = np.diff(np.append(0, (np.bincount(columns) ** 2).cumsum())[starts])
-    if echoes.max() > MAX_ECHOES:
-        headword = grid.glosses.filter(grid.entry == echoes.argmax())["key"][0]
-        raise GlosslinkError(
-            f"the entry '{headword}' is too large: its definitions repeat the same wording "
-            f"in over {MAX_ECHOES:,} pairs of places"
-        )
-    return sparse.csr_array((grams.data, columns, grams.indptr), (grams.shape[0], len(used)))
+    uses = np.bincount(columns)
+    total, echoes = (np.diff(np.append(0, (uses**n).cumsum())[starts]) for n in (1, 2))
+    matrix = sparse.csr_array((grams.data, columns, grams.indptr), (grams.shape[0], len(used)))
+    if echoes.max() > MAX_ECHOES:  # such an entry does without its commonest n-grams
+        most = np.where(echoes > MAX_ECHOES, MAX_ECHOES / 20 / total.clip(1), np.inf)
+        matrix.data *= (uses <= most.repeat(np.diff(starts)))[columns]
+        matrix.eliminate_zeros()
+    return matrix
 
 
 def _matches(grams: sparse.csr_array) -> tuple[Array, Array, Array]:

@@ -16,14 +16,14 @@ def profiles(
 ) -> tuple[Features, Features]:
     """Features with a value for each gloss, and those with values for each pair."""
     grid, words = alignment.grid, alignment.words
-    rarity = vocabulary.rarity[words.word]
+    idf = vocabulary.idf[words.word]
     half = grid.half
     senses = np.bincount(half)[half]
 
     def total(values: Array) -> Array:
         return np.bincount(words.gloss, values, len(half))
 
-    mass = total(rarity * words.prominence)
+    mass = total(idf * words.prominence)
     glosses = {
         "senses": senses,
         "length": cleaned["text"].str.len_chars().to_numpy(),
@@ -34,9 +34,9 @@ def profiles(
         "phrases": largest(words.gloss, words.phrase * words.core, len(half)),
         "labels": cleaned["labels"].str.len_chars().to_numpy(),
         "headword": total(words.headword & words.core),
-        "rarity": total(rarity * words.core) / np.maximum(total(words.core), 1),
-        "first_rarity": total(rarity * (words.position == 0)),
-        "found": total(rarity * words.prominence * np.minimum(alignment.other, 1)) / (mass + 1),
+        "rarity": total(idf * words.core) / np.maximum(total(words.core), 1),
+        "first_rarity": total(idf * (words.position == 0)),
+        "found": total(idf * words.prominence * np.minimum(alignment.other, 1)) / (mass + 1),
         "centrality": siblings.sum(axis=1) / np.maximum(senses - 1, 1),
         "nearest_sibling": siblings.max(axis=1).toarray(),
     }

@@ -18,7 +18,7 @@ CORE_WORDS = 25
 
 def importance(alignment: Alignment, vocabulary: Vocabulary) -> Array:
     """The usual weight of a word: higher for a rare one, early in the definition proper."""
-    return alignment.words.prominence * vocabulary.rarity[alignment.words.word] ** 0.7
+    return alignment.words.prominence * vocabulary.idf[alignment.words.word] ** 0.7
 
 
 def thorough(alignment: Alignment, vocabulary: Vocabulary) -> Features:
@@ -42,7 +42,7 @@ def _total(features: Features) -> Array:
 
 def _aligned(alignment: Alignment, vocabulary: Vocabulary) -> Features:
     words, weight = alignment.words, importance(alignment, vocabulary)
-    rare = words.prominence * vocabulary.rarity[words.word]
+    rare = words.prominence * vocabulary.idf[words.word]
     stem = vocabulary.stem[words.word]
     same_stem = stem[alignment.left] == stem[alignment.right]
     own = alignment.own
@@ -90,7 +90,13 @@ def _spelling(alignment: Alignment, vocabulary: Vocabulary) -> Features:
 
 
 def _grams(alignment: Alignment, weight: Array) -> Features:
-    """Cosines of whole glosses' n-grams. One that many senses of the entry use counts less."""
+    """Cosines of whole glosses' n-grams. One that many senses of the entry use counts less.
+
+    Take "sea bird" and "sea wall" on the left, and "seabird" on the right. The n-gram "sea" has two
+    `users` on the left and one on the right, and "bir" one on each side. Each left use `meets` each
+    right use of its n-gram, and adds to that pair: "sea" to both pairs, at a discount of 2 ** -0.7,
+    and "bir" in full to the first, which is thus the `distinctive` one.
+    """
     grid, words = alignment.grid, alignment.words
     glosses = len(grid.side)
     _, word = distinct(words.gloss * (words.word.max(initial=0) + 1) + words.word)

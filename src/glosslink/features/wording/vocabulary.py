@@ -12,7 +12,7 @@ from glosslink.features.grid import distinct
 
 _SPACELESS = r"\p{Han}\p{Hiragana}"  # one token a character
 _TOKEN = rf"[\w--[{_SPACELESS}]]{{1,40}}\.?|[{_SPACELESS}()\[\]<>〈〉;:,.]"
-MAX_RARITY = 5.5  # beyond one gloss in 250, words count alike in small and large dictionaries
+MAX_IDF = 5.5  # beyond one gloss in 250, words count alike in small and large dictionaries
 PRIOR_GLOSSES = 20  # the weight of the guess that short words are common
 
 
@@ -51,7 +51,7 @@ def fold(words: pl.Expr) -> pl.Expr:
 class Vocabulary:
     tokens: pl.DataFrame  # in order: token, word (null for a mark), and its role in a gloss
     words: pl.Series
-    rarity: Array  # inverse document frequency
+    idf: Array
     stem: Array  # equal for words that start with the same four letters
     grams: sparse.csr_array  # unit vectors of character n-grams
 
@@ -87,7 +87,7 @@ class Vocabulary:
         )
         spellings, frequency = words["spelling"], words["glosses"].to_numpy()
         grams = _grams(spellings)
-        grams = grams.multiply(_rarity(frequency @ grams, 0.01, glosses) + 0.01).tocsr()
+        grams = grams.multiply(_idf(frequency @ grams, 0.01, glosses) + 0.01).tocsr()
         grams = grams.multiply(1 / np.sqrt(grams.power(2).sum(axis=1))[:, None]).tocsr()
         short = spellings.str.len_chars().to_numpy() <= 3
         return cls(
@@ -95,15 +95,15 @@ class Vocabulary:
                 "token"
             ),
             spellings,
-            _rarity(frequency, np.where(short, 0.1, 0.005), glosses),
+            _idf(frequency, np.where(short, 0.1, 0.005), glosses),
             spellings.str.slice(0, 4).rle_id().to_numpy(),
             grams,
         )
 
 
-def _rarity(frequency: Array, guess: Array | float, glosses: int) -> Array:
+def _idf(frequency: Array, guess: Array | float, glosses: int) -> Array:
     share = (frequency + PRIOR_GLOSSES * guess) / (glosses + PRIOR_GLOSSES)
-    return np.clip(-np.log(share), 0.05, MAX_RARITY)
+    return np.clip(-np.log(share), 0.05, MAX_IDF)
 
 
 def _grams(words: pl.Series) -> sparse.csr_array:

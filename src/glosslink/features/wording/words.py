@@ -48,7 +48,7 @@ class Words:
             column[kept] for column in (gloss, word, position, outside, sentence, clause, phrase)
         )
         core = (sentence == 0) & (outside | (np.bincount(gloss, outside)[gloss] == 0))
-        content = core & (vocabulary.rarity[word] > 2)
+        content = core & (vocabulary.idf[word] > 2)
         return cls(
             gloss=gloss,
             word=word,

@@ -62,19 +62,19 @@ def _compare(text: Text, vocabulary: Vocabulary) -> pl.DataFrame:
 
 def _shared_words(alignment: Alignment, vocabulary: Vocabulary) -> pl.DataFrame:
     word = alignment.words.word
-    rarity = np.minimum(*vocabulary.rarity[word[[alignment.left, alignment.right]]])
+    idf = np.minimum(*vocabulary.idf[word[[alignment.left, alignment.right]]])
     left, right = pl.col("left"), pl.col("right")
     matches = pl.DataFrame(
         {
             "pair": alignment.pair,
             "left": vocabulary.words.gather(word[alignment.left]),
             "right": vocabulary.words.gather(word[alignment.right]),
-            "weight": rarity * alignment.likeness,
+            "weight": idf * alignment.likeness,
         }
     )
     shown = pl.when(left == right).then(left).otherwise(left + "~" + right)
     return (
-        matches.filter((alignment.likeness >= ALIKE) & (rarity > 2))
+        matches.filter((alignment.likeness >= ALIKE) & (idf > 2))
         .sort(-pl.col("weight"), left, right)
         .group_by("pair")
         .agg(shared=shown.unique(maintain_order=True).str.join(" "))

@@ -30,6 +30,7 @@ GROUNDS = {
         "entries and definitions of this size are often linked",
         "entries and definitions of this size are seldom linked",
     ),
+    "coarseness": ("one dictionary is coarser, and its senses cover several each", ""),
     "other": ("the model's further features", "the model's further features"),
 }
 STRONG, CLEAR = 2, 0.75  # log-odds

@@ -15,7 +15,7 @@ from glosslink.scoring.trees.forest import Forest
 from glosslink.scoring.trees.scorer import CHECKSUM, ENCODED, FORESTS, TreeScorer
 
 Count = Annotated[int, Field(ge=1, le=5000)]
-STANDARD = ("wording.v2", "meaning.v1", "support.v1")
+STANDARD = ("wording.v2", "agreement.v1", "meaning.v1", "support.v1")
 
 
 class Trees(ScorerStage):
@@ -31,14 +31,17 @@ class Trees(ScorerStage):
         description="Its feature stages",
     )
     references: bool = Field(default=True, description='Read "See X" as the definitions that X has')
+    coarseness: bool = Field(
+        default=True, description="Link more freely where one dictionary's senses cover several"
+    )
     first_trees: Count = Field(default=120, description="Trees of the first pass")
     second_trees: Count = Field(
         default=300, description="Trees of the second pass, which gives the confidence"
     )
     relation_trees: Count = Field(default=80, description="Trees for each of the four relations")
-    leaves: int = Field(default=24, ge=2, le=512, description="Leaves of a tree")
+    leaves: int = Field(default=40, ge=2, le=512, description="Leaves of a tree")
     caution: float = Field(
-        default=1, ge=1, le=10, description="Divides the log-odds of likely links"
+        default=1, ge=1, le=10, description="A temperature: it divides the log-odds of likely links"
     )
     seed: int = Field(default=0, ge=0, lt=2**31, description="Seed of training")
     encode_all: int = Field(

@@ -50,10 +50,14 @@ def moves(grid: Grid, features: Features, first: Array, second: Array) -> Array:
     return np.column_stack([*found.values(), features["agreement"]])
 
 
-def table(moved: Array, own: Array, adjusted: Array) -> pl.DataFrame:
-    """`moves` as columns, with what other evidence made of the trees' `own` confidence."""
+def table(moved: Array, own: Array, adjusted: Array, final: Array) -> pl.DataFrame:
+    """`moves` as columns, with what other evidence, and then coarseness, made of the trees' `own`
+    confidence."""
     columns = pl.DataFrame(moved, [*(f"by_{kind}" for kind in GROUNDS), "agreement"], orient="row")
-    return columns.with_columns(pl.col("by_surroundings") + _odds(adjusted) - _odds(own))
+    return columns.with_columns(
+        pl.col("by_surroundings") + _odds(adjusted) - _odds(own),
+        by_coarseness=_odds(final) - _odds(adjusted),
+    )
 
 
 def _odds(probability: Array) -> Array:

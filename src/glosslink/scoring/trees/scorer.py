@@ -21,7 +21,7 @@ from glosslink.features.opinions import coverage, reconsider
 from glosslink.features.stage import described, extended, measured
 from glosslink.features.structure import support
 from glosslink.features.table import Features, Table
-from glosslink.scoring.trees import grounds
+from glosslink.scoring.trees import coarseness, grounds
 from glosslink.scoring.trees.forest import Forest
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ class TreeScorer:
         self, candidates: Candidates, floor: float, explained: bool
     ) -> tuple[Scores, pl.DataFrame]:
         log.info("Comparing the definitions of %s pairs", f"{len(candidates.pairs):,}")
-        origin = np.arange(len(candidates.pairs))
+        asked, origin = candidates.pairs, np.arange(len(candidates.pairs))
         if self.settings.references:
             candidates, origin = references.followed(candidates)
         pairs, tiers = candidates.pairs, self.settings.tiers()
@@ -75,6 +75,7 @@ class TreeScorer:
         log.info("Scoring, first pass")
         blocks = reconsider(blocks, self._first_pass)
         log.info("Scoring, second pass")
+        floor = coarseness.lowest_before(floor) if self.settings.coarseness else floor
         found = blocks.collect(self._second_pass, support.lowest_before(floor, evidence), explained)
         del blocks  # the rest takes memory too
         rows, *parts = (np.concatenate(part) for part in zip(*found, strict=True))
@@ -82,10 +83,10 @@ class TreeScorer:
         defined = (pairs["left_definition"] != "") & (pairs["right_definition"] != "")
         confidence = support.adjusted(pairs, own * defined.to_numpy(), evidence).round(DECIMALS)
         best = references.likeliest(origin, confidence, relations)
-        table = (
-            grounds.table(moves[best], own[best], confidence[best]) if explained else pl.DataFrame()
-        )
-        return Scores(confidence, relations)[best], table
+        scores = Scores(confidence, relations)[best]
+        final = coarseness.corrected(asked, scores) if self.settings.coarseness else scores
+        steps = own[best], scores.confidence, final.confidence
+        return final, grounds.table(moves[best], *steps) if explained else pl.DataFrame()
 
     def _tables(
         self, forest: str, features: Features, wanted: Array | bool = True

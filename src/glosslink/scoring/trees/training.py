@@ -28,6 +28,7 @@ log = logging.getLogger(__name__)
 
 FEW_ROWS = 20_000  # fewer are not worth sampling
 INNER_FOLDS = 2
+OVERALL = ("usual_", "entries")  # how the names of whole dictionaries' features start
 
 
 def forests(variants: Sequence[Variant], settings: "Trees") -> dict[str, Forest]:
@@ -58,7 +59,9 @@ def _tier(variants: Sequence[Variant], tier: str, settings: "Trees") -> list[lig
     log.info("Fitting the first pass")
     blocks = [block for variant in variants for block in variant.blocks[tier]]
     ends = np.cumsum([block.grid.ends.shape[1] for block in blocks])[:-1]
-    table = _table([block.features() for block in blocks])
+    # It judges an entry on its own, so that its opinions can show how often dictionaries agree.
+    own = (block.features().items() for block in blocks)
+    table = _table([{n: v for n, v in some if not n.startswith(OVERALL)} for some in own])
     likely = np.concatenate(
         [b.pairs.get("soft_mutual", np.ones(len(b.grid.size[0]))) for b in blocks]
     )

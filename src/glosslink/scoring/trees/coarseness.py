@@ -1,0 +1,60 @@
+"""Where one dictionary is coarser, most fine senses belong under a coarse one, and a coarse sense
+that covers several is wider than each. The trees underrate both on dictionaries new to them, since
+editors of their training data differ in this."""
+
+import numpy as np
+import polars as pl
+
+from glosslink.base.arrays import Array
+from glosslink.data.candidates import IDS
+from glosslink.data.labels import BROADER, NARROWER
+from glosslink.data.scores import Scores
+from glosslink.features.opinions import as_link
+
+COARSE = 0.3, 0.6  # from the surplus of links at which the correction starts, to its full strength
+LINKED = 3  # multiplies the odds of a fine sense's best pair
+WIDER = 20  # and those of the wider relation, for each further sense that is covered
+FEW_LINKS = 20  # that show too little to change a confidence
+
+
+def lowest_before(confidence: float) -> float:
+    """The lowest confidence that can be `corrected` to this one."""
+    return confidence / (confidence + LINKED * (1 - confidence))
+
+
+def corrected(pairs: pl.DataFrame, scores: Scores) -> Scores:
+    rows = np.flatnonzero(scores.confidence >= 0.05)
+    senses, confidence = pairs["entry", *IDS][rows], scores.confidence[rows]
+    link, others = _links(senses, confidence)
+    surplus = link @ (others[0] - others[1])  # how many more links the left ends have
+    strength = [
+        np.interp(round(abs(surplus) / (link.sum() + doubt), 3), COARSE, (0, 1))
+        for doubt in (FEW_LINKS, 1)
+    ]
+    if not strength[1]:
+        return scores
+    coarse, fine, wider = (0, 1, BROADER) if surplus > 0 else (1, 0, NARROWER)
+    best = senses.select(pl.col(IDS[fine]), "entry", own=confidence).select(
+        pl.col("own") == pl.col("own").max().over("entry", IDS[fine])
+    )
+    odds = confidence * (1 + (LINKED - 1) * strength[0] * best.to_series().to_numpy())
+    confidence = odds / (odds + 1 - confidence)
+    _, others = _links(senses, confidence)
+    relations = scores.relations[rows]
+    relations[:, wider] *= 1 + WIDER * strength[1] * (others[coarse] - 2 * others[fine]).clip(0, 2)
+    found = Scores(scores.confidence.copy(), scores.relations.copy())
+    found.confidence[rows] = confidence.round(4)
+    found.relations[rows] = (relations / relations.sum(axis=1, keepdims=True)).round(4)
+    return found
+
+
+def _links(senses: pl.DataFrame, confidence: Array) -> tuple[Array, Array]:
+    """How far each pair is a link, and the other links of its left and its right sense."""
+    link = (
+        as_link(confidence)
+        * senses.select(pl.struct(pl.all()).is_first_distinct()).to_series().to_numpy()
+    )
+    totals = senses.with_columns(link=link).select(
+        pl.col("link").sum().over("entry", i).alias(i) for i in IDS
+    )
+    return link, (totals.to_numpy().T - as_link(confidence)).round(6)
