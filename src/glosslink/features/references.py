@@ -18,9 +18,13 @@ def followed(candidates: Candidates) -> tuple[Candidates, Array]:
     """A pair with a reference once for each definition that it leads to, with the word as its
     `left_target` or `right_target`; and the row that each pair comes from."""
     pairs = candidates.pairs.with_row_index("origin")
-    for side, lexicon in zip(SIDES, (candidates.left, candidates.right), strict=True):
+    left, right = (targets(pairs[f"{side}_definition"]) for side in SIDES)
+    agreed = pairs.filter(left.str.to_lowercase() == right.str.to_lowercase())  # nothing to follow
+    lexicons = candidates.left, candidates.right
+    for side, lexicon, words in zip(SIDES, lexicons, (left, right), strict=True):
         own, definition = f"{side}_id", f"{side}_definition"
-        pointing = pairs.select(id=own, target=targets(pairs[definition])).drop_nulls().unique()
+        pointing = candidates.pairs.select(id=own, target=words).drop_nulls().unique()
+        pointing = pointing.filter(~pl.col("id").is_in(agreed[own].implode()))
         if len(pointing):
             found = _definitions(pointing, lexicon).rename({"id": own, "target": f"{side}_target"})
             pairs = pairs.join(found, own, "left", maintain_order="left")

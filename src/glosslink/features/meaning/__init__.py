@@ -13,7 +13,7 @@ from glosslink.features.block import Block
 from glosslink.features.cleaning import clean
 from glosslink.features.grid import Grid
 from glosslink.features.meaning import vectors
-from glosslink.features.meaning.contrasts import contrasts, traits
+from glosslink.features.meaning.contrasts import contrasts, copied, strange, traits
 from glosslink.features.meaning.surroundings import surroundings
 from glosslink.features.meaning.terms import Terms
 from glosslink.features.meaning.vectors import WordVectors
@@ -26,6 +26,8 @@ IMAGINED = 20  # more of them, with no common direction and a spread of cosines 
 USUAL_SPREAD = 0.09
 # What each text of a sense adds to its definition's vector.
 PARTS = {"example": 0.35, "synonyms": 0.5, "heading": 0.4}
+TRUSTED = 1.75  # with less trust in the vectors, a lone pair with no like word is unfounded
+ALIKE = 0.3  # the cosine of spellings that is more than small words give
 NO_LINK = 0.2  # the blend at which a pair and "no counterpart" draw
 
 
@@ -138,6 +140,14 @@ def _compare(block: Block, spaces: dict[str, Space]) -> Block:
     odds = shares(grid, blend - NO_LINK, sharp=0.04, soft=0.12)
     pairs |= {f"likeness_{name}": values for name, values in odds.items()}
     pairs["likeness_trust"] = np.full(len(blend), round(trust * 4) / 4)
+    alone = (grid.size == 1).all(axis=0)
+    pairs["lone_copy"] = copied(grid, alone)
+    if trust < TRUSTED:
+        surprise = pairs.get("learned_surprise", np.zeros(1))
+        hinted = (
+            (block.pairs["core"] >= ALIKE) | pairs["synonyms_used"].any(axis=0) | (surprise > 3)
+        )
+        pairs["lone_unfounded"] = alone & ~hinted & strange(grid, terms.first(size))
     return block.extended(compact(pairs), glosses)
 
 

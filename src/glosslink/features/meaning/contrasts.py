@@ -29,8 +29,7 @@ def contrasts(grid: Grid, terms: Terms, synonyms: sparse.csr_array, english: boo
     negated = _negated(terms, negation, is_word)
     said = terms.bags(is_word & ~negation).sign()
     affirmed = terms.bags(is_word & ~negation & ~negated).sign()
-    length = np.where(words.str.len_bytes() > 2 * words.str.len_chars(), 4, words.str.len_chars())
-    weight = TELLING[length.clip(max=5)] * ~words.is_in(small_words.FUNCTION_WORDS).to_numpy()
+    weight = _weights(words)
     counts = 1.0 - words.is_in(small_words.NEGATED_WITH).to_numpy()
 
     def common(one: sparse.csr_array, other: sparse.csr_array) -> sparse.csr_array:
@@ -96,6 +95,23 @@ def opposites() -> pl.DataFrame:
     return english_words().select("word", opposite="opposites").explode("opposite").drop_nulls()
 
 
+def copied(grid: Grid, wanted: Array) -> Array:
+    """Whether each `wanted` pair has the same wording, but for case and punctuation."""
+    texts = (grid.glosses["definition"].gather(end[wanted]) for end in grid.ends)
+    left, right = (text.str.to_lowercase().str.replace_all(r"\W+", "") for text in texts)
+    same = np.zeros(len(wanted), bool)
+    same[wanted] = (left == right) & (left != "")
+    return same
+
+
+def strange(grid: Grid, terms: Terms) -> Array:
+    """Whether the definitions of a pair have no telling word that starts alike."""
+    telling = terms.words.filter(_weights(terms.words) > 0.5)
+    stems = pl.DataFrame({"word": telling, "stem": telling.str.head(4)})
+    bags = terms.bags() @ _mapping(terms.words, stems, stems["stem"].unique())
+    return bags[grid.ends[0]].multiply(bags[grid.ends[1]]).sum(axis=1) == 0
+
+
 def traits(grid: Grid) -> Features:
     """Whether each gloss reads like that of a name, or only points elsewhere."""
     text = grid.cleaned["text"]
@@ -103,6 +119,11 @@ def traits(grid: Grid) -> Features:
         "names": text.str.count_matches(r" \p{Lu}\p{Ll}| 1\d{3}").to_numpy(),
         "points": targets(text).is_not_null().to_numpy(),
     }
+
+
+def _weights(words: pl.Series) -> Array:
+    length = np.where(words.str.len_bytes() > 2 * words.str.len_chars(), 4, words.str.len_chars())
+    return TELLING[length.clip(max=5)] * ~words.is_in(small_words.FUNCTION_WORDS).to_numpy()
 
 
 def _negated(terms: Terms, negation: Array, is_word: Array) -> Array:

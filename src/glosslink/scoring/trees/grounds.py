@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 import polars as pl
-from scipy.special import logit
+from scipy.special import expit, logit
 
 from glosslink.base.arrays import Array
 from glosslink.features.grid import Grid
@@ -32,17 +32,18 @@ def groups(names: list[str]) -> Array:
     return np.eye(len(GROUNDS))[np.argmax(matches, axis=1)]
 
 
-def moves(grid: Grid, features: Features, first: Array, second: Array) -> Array:
-    """From each pass's contributions: a column for each kind, and last the dictionaries' agreement.
+def moves(grid: Grid, features: Features, first: Array, second: Array, odds: Array) -> Array:
+    """From each pass's contributions, and the log-`odds` before the rules: a column for each kind,
+    and last the dictionaries' agreement.
 
     The second pass mostly repeats the first one's opinion, so only its change counts. What the
     agreement does not explain of that is the rivals' doing, where there are any.
     """
     found = dict(zip(GROUNDS, first, strict=True))
-    change = _odds(features["confidence"]) - _odds(features["linked"])
-    overruled = np.where(features.get("opposite", 0), change, 0)
-    found["contrast"] += overruled
-    change -= overruled
+    change = _odds(expit(odds)) - _odds(features["linked"])
+    ruled = _odds(features["confidence"]) - _odds(expit(odds))
+    found["contrast"] += np.where(features.get("opposite", 0), ruled, 0)
+    found["wording"] += np.where(features.get("opposite", 0), 0, ruled)
     lone = (grid.size == 1).all(axis=0)
     agreement = np.where(lone, change, second[[*GROUNDS].index("agreement")])
     found["agreement"] += agreement

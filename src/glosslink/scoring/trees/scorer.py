@@ -21,7 +21,7 @@ from glosslink.features.opinions import coverage, reconsider
 from glosslink.features.stage import described, extended, measured
 from glosslink.features.structure import support
 from glosslink.features.table import Features, Table
-from glosslink.scoring.trees import coarseness, grounds
+from glosslink.scoring.trees import coarseness, grounds, rules
 from glosslink.scoring.trees.forest import Forest
 
 if TYPE_CHECKING:
@@ -34,7 +34,6 @@ FORESTS = (*FIRST_PASS, "link", "relation")
 ENCODED = "encoded_"  # starts the names of the forests that see the costly features too
 CHECKSUM = "encoder.json"
 SETTLED = 0.05  # the first pass has the last word on pairs that it puts lower
-OPPOSITE = -2  # the highest log-odds of definitions that contradict each other
 DOUBT = 0.005
 DECIMALS = 4
 
@@ -127,17 +126,16 @@ class TreeScorer:
         for tier, cells, table in self._tables("link", features, odds > logit(SETTLED)):
             (odds[cells],) = self.forests[tier + "link"].log_odds(table.columns)
         odds = np.minimum(odds, odds / self.settings.caution)
-        # Labelled data has too few opposites for the trees to learn them from.
-        confidence = expit(np.where(features.get("opposite", 0), odds.clip(max=OPPOSITE), odds))
+        confidence = expit(rules.bounded(odds, features))
         features |= coverage(block.grid, confidence)
         relations, likely = np.full((len(odds), 4), np.nan), confidence >= floor - 10**-DECIMALS
         for tier, cells, table in self._tables("relation", features, likely):
             shares = softmax(self.forests[tier + "relation"].log_odds(table.columns), axis=0)
             relations[cells] = table.turn_back(shares.T).round(DECIMALS)
-        moves = self._moves(block, features) if explained else np.empty((len(odds), 0))
+        moves = self._moves(block, features, odds) if explained else np.empty((len(odds), 0))
         return [row, confidence[cell], relations[cell], moves[cell]]
 
-    def _moves(self, block: Block, features: Features) -> Array:
+    def _moves(self, block: Block, features: Features, odds: Array) -> Array:
         def credits(name: str, wanted: Array | bool = True) -> Array:
             found = np.zeros((len(grounds.GROUNDS), len(features["linked"])))
             for tier, cells, table in self._tables(name, features, wanted):
@@ -146,7 +144,7 @@ class TreeScorer:
             return found
 
         second = credits("link", features["linked"] > SETTLED)
-        return grounds.moves(block.grid, features, credits("first_link"), second)
+        return grounds.moves(block.grid, features, credits("first_link"), second, odds)
 
     def _worth_encoding(self, blocks: Blocks[Block]) -> Blocks[Block]:
         """Mark the most doubtful entries' pairs as `encoded`, as far as the settings allow."""

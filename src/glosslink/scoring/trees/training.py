@@ -19,6 +19,7 @@ from glosslink.features.opinions import coverage, reconsider
 from glosslink.features.table import Features, Table, column_names
 from glosslink.scoring.trees.augmentation import Variant
 from glosslink.scoring.trees.forest import Forest
+from glosslink.scoring.trees.rules import UNLEARNED
 from glosslink.scoring.trees.scorer import FORESTS, SETTLED
 
 if TYPE_CHECKING:
@@ -155,6 +156,7 @@ def _grow(
 
 def _table(blocks: Sequence[Features]) -> Table:
     names = list(dict.fromkeys(name for features in blocks for name in column_names(features)))
+    names = [name for name in names if name not in UNLEARNED]
     tables = [Table.of(features, names) for features in blocks]
     rows = np.vstack([np.ascontiguousarray(t.columns.T) for t in tables])  # as LightGBM takes them
     return Table(names, rows.T, np.concatenate([t.lean for t in tables]))

@@ -1,0 +1,20 @@
+"""Bounds on the log-odds, for cases that labelled data has too few of for the trees to learn."""
+
+import numpy as np
+
+from glosslink.base.arrays import Array
+from glosslink.features.table import Features
+
+UNLEARNED = ("lone_copy", "lone_unfounded")  # features that only these rules read
+OPPOSITE, UNFOUNDED, COPY = -2, -0.6, 3
+ENCODED_ALIKE = 0.6  # an encoder's cosine that is evidence
+
+
+def bounded(odds: Array, features: Features) -> Array:
+    """Opposites are no link, a lone pair with no evidence is in doubt, and a copy is a link."""
+    opposite, copy, unfounded, meaning = (
+        features.get(name, np.zeros(len(odds))) for name in ("opposite", *UNLEARNED, "meaning")
+    )
+    odds = np.where(opposite, odds.clip(max=OPPOSITE), odds)
+    odds = np.where(unfounded * (meaning < ENCODED_ALIKE), odds.clip(max=UNFOUNDED), odds)
+    return np.where(copy, odds.clip(min=COPY), odds)
