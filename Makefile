@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export GLOSSLINK_SHARED ?= ../shared
 
-.PHONY: demo test lint install-check model
+.PHONY: demo test lint site reference install-check model
 
 demo: .venv/installed
 	$(BIN)/glosslink link examples/harbour.csv examples/pocket.ttl
@@ -15,6 +15,15 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+# A broken link or anchor is an error.
+site: .venv/installed-dev
+	$(BIN)/zensical build --clean --strict
+
+reference: .venv/installed-dev
+	set -e; for page in commands python settings; do \
+		$(BIN)/glosslink reference $$page > docs/reference/$$page.md; \
+	done
 
 # Installs from a built wheel, then from a git URL, then with the extra `best` alone, and runs each
 # outside the checkout.

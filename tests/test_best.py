@@ -220,4 +220,4 @@ def test_the_encoder_reads_the_definition_proper(definition, expected):
 
 
 def test_the_model_cards_examples_run(folder):
-    run_examples("docs/models.md", folder)
+    run_examples("docs/how-to/best.md", folder)

@@ -2,7 +2,6 @@
 
 import polars as pl
 import pytest
-import test_docs
 
 import glosslink
 from glosslink import GlosslinkError
@@ -80,8 +79,3 @@ def test_a_sense_without_a_concept_stands_for_one_but_some_side_needs_concepts(f
     ]
     with pytest.raises(GlosslinkError, match="has concepts"):
         glosslink.link(plain, plain, level="concept")
-
-
-@pytest.mark.parametrize("page", ["docs/graphs.md", "docs/matching.md"])
-def test_examples_run(page, folder):
-    test_docs.test_examples_run(page, folder)

@@ -179,7 +179,7 @@ def test_review_may_be_interrupted_as_soon_as_it_has_an_address(folder):
     assert server.returncode == 0
 
 
-def test_the_manual_lists_what_is_public():
-    named = set(re.findall(r"`(\w+)`", (ROOT / "docs/extending.md").read_text("utf-8")))
-    assert {*glosslink.__all__, *STEERING} <= named
+def test_the_manual_lists_the_steering_columns_and_public_names_load():
+    named = set(re.findall(r"`(\w+)`", (ROOT / "docs/how-to/extend.md").read_text("utf-8")))
+    assert {*STEERING} <= named
     assert all(getattr(glosslink, name) for name in glosslink.__all__)

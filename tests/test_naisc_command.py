@@ -159,4 +159,4 @@ def test_mistakes_are_errors(naisc, options, reason):
 
 
 def test_the_docs_examples_run(folder):
-    test_docs.test_examples_run("docs/naisc.md", folder)
+    test_docs.test_examples_run("docs/how-to/naisc.md", folder)

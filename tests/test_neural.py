@@ -323,4 +323,4 @@ def test_stored_models_keep_their_scores(name):
 
 @pytest.mark.usefixtures("tagger")
 def test_the_examples_in_the_docs_run(folder):
-    test_docs.test_examples_run("docs/neural.md", folder)
+    test_docs.test_examples_run("docs/research/neural.md", folder)

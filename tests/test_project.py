@@ -3,7 +3,6 @@ from dataclasses import replace
 import polars as pl
 import pytest
 from reviewing import MODEL, POCKET, create, dictionary, example_project, links, listed, standing  # noqa: F401
-from test_docs import test_examples_run as run_page
 
 import glosslink
 from glosslink import GlosslinkError
@@ -269,7 +268,3 @@ def test_a_bad_decision_saves_nothing(project, ruling, message):
     with pytest.raises(GlosslinkError, match=message):
         project.decide(("tide-1", None, "none"), ruling)
     assert project.history() == []
-
-
-def test_the_tutorial_runs(folder):
-    run_page("docs/review.md", folder)

@@ -105,6 +105,6 @@ def test_a_worker_may_die_in_mid_run(client, pair, monkeypatch):
 
 
 def test_the_docs_local_cluster(folder):
-    run_examples("docs/scale.md", folder)
+    run_examples("docs/how-to/scale.md", folder)
     glosslink.link("harbour.csv", "pocket.ttl").write("plain.csv")
     assert Path("links.csv").read_text() == Path("plain.csv").read_text()

@@ -461,7 +461,7 @@ def test_the_openapi_page_works_offline(client):
 
 
 def test_the_docs_examples_run(client):
-    page = (ROOT / "docs/service.md").read_text("utf-8")
+    page = (ROOT / "docs/how-to/serve.md").read_text("utf-8")
     (code,) = re.findall(r"```python\n(.*?)```", page, re.S)
     code = code.replace("http://127.0.0.1:8471/", str(client.base_url))
     assert "bank-1" in subprocess.check_output([sys.executable, "-c", code], text=True)

@@ -232,7 +232,7 @@ def test_each_of_naiscs_components_becomes_a_documented_stage(name):
     if kind == "constraint":
         change = {"matcher": GREEDY | change}
     assert Config().updated(SERVER | change).scorer.features
-    assert f"`{name}`" in (ROOT / "docs/systems.md").read_text("utf-8")
+    assert f"`{name}`" in (ROOT / "docs/research/systems.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize(
@@ -282,11 +282,11 @@ def test_a_comparison_keeps_its_results_until_their_settings_change(made_up, sav
 
 def test_the_page_of_systems_runs(made_up, save, folder):
     save("conceptnet-assertions-5.7.0.csv.gz", gzip.compress(CONCEPTNET.encode()))
-    test_docs.test_examples_run("docs/systems.md", folder)
+    test_docs.test_examples_run("docs/research/systems.md", folder)
 
 
 def test_a_users_stage_runs_as_an_object_and_by_entry_point(folder, save, monkeypatch):
-    page = (ROOT / "docs/extending.md").read_text("utf-8")
+    page = (ROOT / "docs/how-to/extend.md").read_text("utf-8")
     project = tomllib.loads(re.search(r"# pyproject.toml\n(.*?)```", page, re.S)[1])["project"]
     ((group, points),) = project["entry-points"].items()
     (folder / "endings-1.0.dist-info").mkdir()  # what installing the package leaves
@@ -294,10 +294,10 @@ def test_a_users_stage_runs_as_an_object_and_by_entry_point(folder, save, monkey
     lines = [f"[{group}]", *(f"{name} = {target}" for name, target in points.items())]
     save("endings-1.0.dist-info/entry_points.txt", "\n".join(lines))
     monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
-    test_docs.test_examples_run("docs/extending.md", folder)
+    test_docs.test_examples_run("docs/how-to/extend.md", folder)
     assert "same_ending" in np.load("with-endings/svm.npz")["names"]
 
 
 def test_the_page_of_the_comparison_runs(folder):
-    test_docs.test_examples_run("docs/comparison.md", folder)
+    test_docs.test_examples_run("docs/research/comparison.md", folder)
     assert [result.system for result in comparison.results("results")] == ["word-overlap", "voting"]

@@ -358,7 +358,7 @@ def test_fuzzed_files_are_read_or_refused(save, text):
 
 
 def test_the_manuals_example_runs(cli, save):
-    page = (ROOT / "docs/terminologies.md").read_text("utf-8")
+    page = (ROOT / "docs/reference/terminologies.md").read_text("utf-8")
     (_, thesaurus), (_, command) = re.findall(r"```(\w+)\n(.*?)```", page, re.S)
     save("boats.ttl", thesaurus)
     assert re.search(r"languages\s+de\n", cli(command.removeprefix("glosslink")).stdout)

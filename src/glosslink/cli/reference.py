@@ -1,15 +1,20 @@
-"""The page of systems, stages and settings, made from the code that defines them."""
+"""The manual's reference pages, made from the code that they describe."""
 
 import json
+import re
 from collections.abc import Iterator
 from inspect import cleandoc
 from typing import Any
 
 from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
+from typer import Context
+from typer.main import get_command
 
+import glosslink
 from glosslink.base.stages import Settings, Stage
 from glosslink.blocking import BlockingStage
+from glosslink.cli import commands, naisc
 from glosslink.features.stage import FeatureStage
 from glosslink.matching import MatcherStage
 from glosslink.models.config import Config, InputSettings
@@ -28,7 +33,7 @@ _INTRODUCTION = """\
 
 `glosslink reference` prints this page from the code.
 
-`--config` takes a [system's name](systems.md), or a file in TOML, JSON or YAML. In a file,
+`--config` takes a [system's name](#systems), or a file in TOML, JSON or YAML. In a file,
 `base = "NAME"` starts from that system. A section's `name` chooses its stage, and the first of each
 kind below is the default. An unknown setting is an error.
 
@@ -38,11 +43,49 @@ its description says otherwise.
 """
 
 
-def page() -> str:
-    return "\n".join(_lines()) + "\n"
+def page(name: str = "settings") -> str:
+    return "\n".join(PAGES[name]()) + "\n"
 
 
-def _lines() -> Iterator[str]:
+def _commands() -> Iterator[str]:
+    yield "# Commands\n\n`glosslink reference commands` prints this page from the code."
+    yield from _command("glosslink", get_command(commands.app))
+    yield from _command("glosslink-naisc", get_command(naisc.app))
+
+
+def _command(name: str, command: Any) -> Iterator[str]:
+    if hasattr(command, "commands"):
+        for word, part in command.commands.items():
+            yield from _command(f"{name} {word}", part)
+        return
+    context = Context(command)
+    usage = " ".join([name, *command.collect_usage_pieces(context)])
+    yield f"\n## `{name}`\n\n{cleandoc(command.help)}\n\n```text\n{usage}\n```\n"
+    yield "| Argument | Value | Meaning |\n|---|---|---|"
+    for parameter in command.params:
+        form, meaning = parameter.get_help_record(context)
+        names, _, value = re.sub(r"(?<!,) ", "\t", form, count=1).partition("\t")
+        values = value.strip("<>").replace("|", ", ")
+        yield f"| `{names}` | {values} | {' '.join(meaning.split())} |"
+
+
+def _python() -> Iterator[str]:
+    """mkdocstrings turns each `:::` line into a signature, its docstring and its members."""
+    names = dir(glosslink)
+    yield "# The Python API\n\n`glosslink reference python` prints this page from the code, and the"
+    yield "built site adds each name's signature and members.\n"
+    yield "These names are public, with their documented attributes and methods. Modules are not,"
+    yield "and may move. [Work in Python](../how-to/python.md) has examples.\n"
+    yield "| Name | What it is |\n|---|---|"
+    for name in names:
+        value = getattr(glosslink, name)
+        text = " ".join(value.__doc__.split()) if callable(value) else f"`{value}`"
+        text = "" if text.startswith(f"{name}(") else text  # a bare dataclass's signature
+        yield f"| `{name}` | {text.split('. ')[0].removesuffix('.')} |"
+    yield from (f"\n::: glosslink.{name}" for name in names)
+
+
+def _settings() -> Iterator[str]:
     yield _INTRODUCTION
     yield from _table(Config, skip=("input", "blocking", "scorer", "matcher"))
     yield "\n## Systems\n\n| Name | Needs training | What it is |\n|---|---|---|"
@@ -92,3 +135,6 @@ def _values(schema: dict[str, Any]) -> str:
     bounds = [f"{sign} {schema[key]:,}" for key, sign in _BOUNDS.items() if key in schema]
     kind = schema.get("type", "object").replace("object", "table").replace("array", "list")
     return f"{kind} {', '.join(bounds)}".strip()
+
+
+PAGES = {"settings": _settings, "commands": _commands, "python": _python}

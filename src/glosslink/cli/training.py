@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option, Typer
 
@@ -123,8 +123,12 @@ def compare(
 
 
 @app.command()
-def reference() -> None:
-    """Print every system, stage and setting, as Markdown."""
+def reference(
+    topic: Annotated[
+        Literal["settings", "commands", "python"], Argument(help="The page to print.")
+    ] = "settings",
+) -> None:
+    """Print a page of the manual's reference, as Markdown."""
     from glosslink.cli.reference import page
 
-    print(page(), end="")
+    print(page(topic), end="")

@@ -23,9 +23,12 @@ STEERING = {
 
 @dataclass(frozen=True)
 class Candidates:
-    """`pairs` has a numbered `entry`, the headword's `key`, `headword`, `pos`, each side's `id` and
+    """Two dictionaries, and the pairs of their senses to compare.
+
+    `pairs` has a numbered `entry`, the headword's `key`, `headword`, `pos`, each side's `id` and
     `definition`, and any of `STEERING`. An entry is the senses that a headword brings together
-    from both sides. A sense with variant spellings may be in several."""
+    from both sides. A sense with variant spellings may be in several.
+    """
 
     pairs: pl.DataFrame
     left: Lexicon

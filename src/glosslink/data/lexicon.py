@@ -38,12 +38,15 @@ def _no_text() -> pl.DataFrame:
 
 @dataclass(frozen=True)
 class Lexicon:
-    """`senses` has the text columns in `FIELDS`, the headword's `variants` and its `key`. Ids are
+    """A dictionary as it was read.
+
+    `senses` has the text columns in `FIELDS`, the headword's `variants` and its `key`. Ids are
     unique. `relations` join senses or concepts by their ids; a target may also be a headword, or
     something outside the dictionary. `origins` says how the file has each `id`: the reader's `row`,
     and the `given` id and that of the `entry`, as they were spelled, or else empty; and the
     `FILED` text, before it was turned into what `senses` has. Files of links may name a sense by
-    its `alias`, such as a sense key."""
+    its `alias`, such as a sense key.
+    """
 
     name: str
     format: str

@@ -25,6 +25,8 @@ SHIPPED = Path(__file__).parent / "shipped"
 
 @dataclass(frozen=True)
 class Model:
+    """A scorer that is ready for use, with its settings."""
+
     config: Config
     scorer: Scorer
     name: str = "own"  # as it was asked for, or that of a scorer that takes its place

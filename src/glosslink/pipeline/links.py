@@ -27,7 +27,7 @@ _SHOWN = ("headword", "left_definition", "relation", "right_headword", "right_de
 
 @dataclass(frozen=True)
 class Link:
-    """What a file does not say is None."""
+    """Two senses and their relation. What a file does not say is None."""
 
     left_id: str
     right_id: str
@@ -148,6 +148,7 @@ class Links(Made):
 
     @cached_property
     def summary(self) -> Summary:
+        """The counts of the run that made these links."""
         return self._run().summary(self.to_polars())
 
     def unmatched(self) -> pl.DataFrame:

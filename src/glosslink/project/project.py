@@ -106,6 +106,7 @@ class Project:
             return senses.search(db, side, text, limit)
 
     def progress(self) -> Progress:
+        """How much is reviewed, and how much is left."""
         with self._reading() as db:
             return queue.progress(db)
 
@@ -128,6 +129,7 @@ class Project:
             return sorted(pos for (pos,) in rows)
 
     def agreement(self) -> agreement.Agreement:
+        """Krippendorff's alpha between the reviewers."""
         with self._reading() as db:
             return agreement.measure(db)
 
@@ -167,6 +169,7 @@ class Project:
         self._note("skip", entry, "")
 
     def comment(self, entry: Entry | int, text: str) -> None:
+        """Add a comment to an entry."""
         if not 0 < len(text.strip()) <= MAX_COMMENT:
             raise GlosslinkError(f"a comment has from 1 to {MAX_COMMENT:,} characters")
         self._note("comment", entry, text.strip())
@@ -177,6 +180,7 @@ class Project:
             return deciding.preview(db, confidence)
 
     def accept_bulk(self, seen: Bulk) -> None:
+        """Accept, unread, the links that `bulk` previewed."""
         self._save(lambda db: deciding.accept_bulk(db, self._by, seen))
 
     def undo(self, action: int | None = None) -> Action | None:
@@ -184,6 +188,7 @@ class Project:
         return self._save(lambda db: log.reverse(db, self._by, action, undo=True))
 
     def redo(self, action: int | None = None) -> Action | None:
+        """Do again what you undid."""
         return self._save(lambda db: log.reverse(db, self._by, action, undo=False))
 
     def learn(self, *, background: bool = False) -> int:

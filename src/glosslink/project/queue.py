@@ -32,8 +32,11 @@ _CLOSEST = """iif(spelling = :start, (headword != :word) + (key != :lower),
 
 @dataclass(frozen=True)
 class Filter:
-    """`search` is the start of a headword. `relation`, and the bounds of confidence (in tenths),
-    ask for an entry with such a link."""
+    """Which entries of a project's queue to list.
+
+    `search` is the start of a headword. `relation`, and the bounds of confidence (in tenths),
+    ask for an entry with such a link.
+    """
 
     state: str = "to-review"
     search: str = ""
