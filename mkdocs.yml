@@ -8,6 +8,8 @@ theme:
   font: false  # nothing loads from elsewhere
   features: [content.code.copy, navigation.footer, navigation.sections, search.highlight]
 
+extra_css: [tables.css]
+
 validation:
   links: { not_found: warn, anchors: warn }
 
@@ -18,9 +20,12 @@ plugins:
         python:
           paths: [src]
           options:
-            filters: ["!^_"]
+            extensions: [unpack_typeddict]
+            filters: ["!^_", "!^(as_filed|corpus|of|only|part|configured|checked|once|posed|nameable)$"]  # internal
+            merge_init_into_class: true
             separate_signature: true
             show_bases: false
+            show_docstring_parameters: false
             show_root_full_path: false
             show_root_heading: true
             show_signature_annotations: true

@@ -38,7 +38,7 @@ def test_examples_run(page, folder):
     for language, code in blocks:
         if named := re.match(r"# (\S+\.(?:toml|yaml|py))\n", code):
             Path(named[1]).write_text(code)
-        elif language == "python" or code.startswith("glosslink"):
+        elif language == "python" or (language == "sh" and code.startswith("glosslink")):
             command = [sys.executable, "-c"] if language == "python" else ["sh", "-ec"]
             subprocess.run([*command, code], check=True, env=os.environ | {"PATH": path})
             ran += 1
