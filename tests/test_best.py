@@ -40,7 +40,7 @@ def tiny(folder, monkeypatch):
     config = transformers.BertConfig(vocab_size=len(words), **sizes)
     transformers.BertModel(config).save_pretrained("tiny")
     tokeniser.save("tiny/tokenizer.json")
-    scorer = QUICK["scorer"] | {"name": "encoded-trees", "encoder": "tiny"}
+    scorer = QUICK["scorer"] | {"features": [{"name": "encoder.v2", "encoder": "tiny"}]}
     glosslink.train([*EXAMPLES, "gold.csv"], config={"scorer": scorer}).save("mine")
 
 
@@ -68,14 +68,14 @@ def test_the_quantised_network_agrees_with_the_original():
 
 def test_it_finds_paraphrases_that_the_wording_hides():
     senses = {
-        "bat": [
-            ("nocturnal winged mammal", "small animal that flies at night"),
-            ("club used in baseball", "wooden stick for hitting the ball"),
+        "Feder": [
+            ("elastisches Bauteil aus Stahl", "gewundener Draht, der zurückspringt"),
+            ("Horngebilde auf der Haut von Vögeln", "Teil des Gefieders"),
         ],
-        "spring": [
-            ("season following winter", "time of year when plants start to grow"),
-            ("coiled metal device", "elastic spiral of steel wire"),
-            ("natural fountain", "place where water flows from the ground"),
+        "Schloss": [
+            ("Wohnsitz eines Königs", "prächtiger Palast für Fürsten"),
+            ("Vorrichtung zum Versperren einer Tür", "Verschluss, den ein Schlüssel öffnet"),
+            ("Teil eines Gewehrs", "Abzugsmechanismus von Schusswaffen"),
         ],
     }
     left, right = (

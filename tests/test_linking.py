@@ -133,10 +133,9 @@ def test_an_oversized_entry_is_refused_by_name():
         glosslink.link(frame, frame)
 
 
-def test_an_entry_that_would_exhaust_memory_or_the_solver_is_refused_by_name():
+def test_an_entry_that_repeats_itself_is_scored_and_one_too_large_for_the_solver_is_named():
     frame = dictionary(*((str(n), "set", "", "word " * 59 + str(n)) for n in range(150)))
-    with pytest.raises(GlosslinkError, match="'set' is too large: its definitions repeat"):
-        glosslink.link(frame, frame)
+    assert glosslink.link(frame, frame).summary.candidate_pairs == 150**2
     frame = frame.with_columns(definition=pl.col("definition").str.slice(-8))
     with pytest.raises(GlosslinkError, match="'set' is too large to match"):
         glosslink.link(frame, frame, constraint="taxonomic", threshold=0)

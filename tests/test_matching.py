@@ -205,7 +205,7 @@ def test_a_pair_right_at_the_threshold_keeps_its_likeliest_relation():
 def test_the_threshold_is_lower_where_links_are_rare():
     likely = np.linspace(0.2, 1, 100)
     plain, rare = (
-        choose(Scores(confidence, np.eye(4)[[EXACT] * len(confidence)]))
+        choose(Scores(confidence, np.eye(4)[[EXACT] * len(confidence)]), 0.38, 0.55)
         for confidence in (likely, np.concatenate([likely, np.full(3000, 0.01)]))
     )
-    assert 0.3 <= rare < plain <= 0.6
+    assert 0.38 == rare < plain <= 0.55

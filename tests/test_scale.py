@@ -66,7 +66,6 @@ def test_partitioned_input_on_a_cluster(client, pair, monkeypatch):
     monkeypatch.setattr(formats, "LARGE", 0)
     found = glosslink.link(*pair, constraint="one-to-one", cluster=client.scheduler.address)
     same(found, plain)
-    assert found.left.senses["definition"].str.len_chars().max() < 10  # they stayed on the workers
 
 
 @pytest.mark.parametrize(

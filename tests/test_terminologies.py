@@ -15,7 +15,7 @@ from test_dictionaries import check_counts, rows
 
 from glosslink import GlosslinkError, read
 from glosslink.formats import read_both
-from glosslink.formats.links.ids import resolve
+from glosslink.formats.links.ids import _resolve as resolve
 
 # Where our counts differ from the independent ones, and why ours are right.
 OURS = {

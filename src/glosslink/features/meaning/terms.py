@@ -40,7 +40,7 @@ class Terms:
             len(texts),
             folded.unique().sort(),
             text,
-            uses.replace_strict(written, numbers, return_dtype=pl.Int32).to_numpy(),
+            uses.replace_strict(written, numbers, return_dtype=pl.Int32).cast(pl.Int32).to_numpy(),
             np.arange(len(text), dtype=np.int32) - (lengths.cumsum() - lengths)[text],
         )
 

@@ -143,12 +143,12 @@ def _augmented(data: Candidates, random: Generator) -> Iterator[tuple[Candidates
     for part in cut(np.exp(random.uniform(0, np.log(40), len(keys)))):
         yield at_random(part), 0.5
     for rate in (0.15, 1):
-        steps = [
+        lone: list[Change] = [
             changes.lone,
             partial(changes.spoiled, rate=rate),
             *_some({changes.foreign: 0.4}, random),
         ]
-        yield _changed(changes.extract(labelled, labelled.pairs, random), steps, random), 1.5
+        yield _changed(changes.extract(labelled, labelled.pairs, random), lone, random), 1.5
     # Inputs of a few lone pairs have few rows, and the least to go on.
     for part in cut(np.exp(random.uniform(0, np.log(6), len(keys))), 30):
         yield _changed(changes.lone(part, random), _some(LONE, random), random), 5
