@@ -17,6 +17,7 @@ from glosslink.matching import Constraint
 from glosslink.models import inputs
 from glosslink.models.config import ConfigSource
 from glosslink.models.model import Model, ModelSource
+from glosslink.pipeline import nearest
 from glosslink.pipeline import run as pipeline
 from glosslink.pipeline.explaining.explanation import Explanation
 from glosslink.pipeline.links import Links
@@ -78,6 +79,7 @@ def explain(
     written, language = headwords.written(tidy(pl.lit(headword))), "".join(found.left.languages)
     wanted = pl.select(headwords.key(written, pl.lit(language))).item()
     own = [side == wanted for side in found.column("key")]
+    found = nearest.filed_under(found, wanted, own[1])
     keys = found.pairs["key"].filter(own[0] | own[1])
     if keys.is_empty():
         near = get_close_matches(wanted, found.pairs["key"].unique().to_list())

@@ -18,6 +18,7 @@ class BlockingStage(Stage):
     built_in: ClassVar = {
         "exact": "glosslink.blocking.exact:Exact",
         "approximate": "glosslink.blocking.approximate:Approximate",
+        "meaning": "glosslink.blocking.meaning:Meaning",
         "listed": "glosslink.blocking.listed:Listed",
     }
 

@@ -31,22 +31,28 @@ class Exact(BlockingStage):
         stated = {*chain(*map(kindred, left.languages))}, set(right.languages)
         apart = all(stated) and not stated[0] & stated[1]
         matches = self.matches(sides[0], sides[1], ["pos"] if apart else ["pos", "language"])
-        if matches.is_empty():
-            raise _why_nothing(left, right, apart)
         if apart:
+            if matches.is_empty():
+                raise _why_nothing(left, right, apart)
             log.warning("%s and %s %s", left.name, right.name, _languages(left, right))
+        self.check(matches, sides, left, right)
+        return sense_pairs(matches, *sides)
+
+    def check(self, matches: pl.DataFrame, sides: list[Forms], *lexicons: Lexicon) -> None:
+        """Refuse to go on without matches, and warn of few."""
+        if matches.is_empty():
+            raise _why_nothing(lexicons[0], lexicons[1], apart=False)
         share = max(
             matches[end].n_unique() / len(side.table)
-            for end, side, lexicon in zip(ENDS, sides, (left, right), strict=True)
+            for end, side, lexicon in zip(ENDS, sides, lexicons, strict=True)
             if not lexicon.sifted
         )
         if share < FEW:
             log.warning(
                 "Few headwords are shared: %.1f%% of the smaller dictionary's. Are both in one "
-                "language and spelling? See also --blocking approximate",
+                "language and spelling? See also --blocking approximate, and --blocking meaning",
                 100 * share,
             )
-        return sense_pairs(matches, *sides)
 
     def matches(self, left: Forms, right: Forms, traits: list[str]) -> pl.DataFrame:
         """The two `ENDS` of each match, and the `spelling` under which they meet."""
@@ -166,5 +172,6 @@ def _why_nothing(left: Lexicon, right: Lexicon, apart: bool) -> GlosslinkError:
         ", ".join(lexicon.senses["headword"].unique().sort().head(3)) for lexicon in (left, right)
     )
     return NothingShared(
-        f"{both} have no shared headwords with the same part of speech (they start: {samples})"
+        f"{both} have no shared headwords with the same part of speech (they start: {samples}); "
+        "--blocking meaning links senses whose headwords differ"
     )

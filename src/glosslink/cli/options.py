@@ -44,8 +44,9 @@ SplitSenses = Annotated[
 Blocking = Annotated[
     str | None,
     Option(
-        metavar="exact|approximate",
-        help="approximate also pairs spellings such as colour and color.",
+        metavar="exact|approximate|meaning",
+        help="approximate also pairs spellings such as colour and color; meaning, the "
+        "nearest senses under any headword.",
     ),
 ]
 Candidates = Annotated[

@@ -9,8 +9,10 @@ import numpy as np
 import polars as pl
 
 from glosslink.blocking import concepts
+from glosslink.blocking.meaning import Meaning
 from glosslink.data.candidates import Candidates, steering
 from glosslink.data.labels import LABELS, NONE, known_labels
+from glosslink.data.lexicon import Lexicon
 from glosslink.data.scores import Scores
 from glosslink.errors import GlosslinkError
 from glosslink.formats import Dictionary, read_both
@@ -19,6 +21,7 @@ from glosslink.matching import MatcherStage
 from glosslink.models.config import Config
 from glosslink.models.model import Model
 from glosslink.pipeline import known as earlier
+from glosslink.pipeline import nearest
 from glosslink.scoring import Explaining
 
 log = logging.getLogger(__name__)
@@ -67,11 +70,18 @@ def prepare(
         sift=sift,
         split_senses=config.input.split_senses,
     )
-    if level == "concept":
-        found = concepts.candidates(*lexicons, config.blocking)
-    else:
-        found = config.blocking.candidates(*lexicons)
+    found = paired(*lexicons, config, level)
     return found if known is None else earlier.attach(found, named(known, "the known links"))
+
+
+def paired(left: Lexicon, right: Lexicon, config: Config, level: Level = "sense") -> Candidates:
+    if level == "concept":
+        found = concepts.candidates(left, right, config.blocking)
+    else:
+        found = config.blocking.candidates(left, right)
+    if isinstance(config.blocking, Meaning):
+        return nearest.added(found, config.blocking, config.scorer)
+    return found
 
 
 def run(
@@ -80,12 +90,16 @@ def run(
     """Score, then decide. Each further `detail` takes time: the `relations` of pairs that are not
     linked, and then the `grounds` of each score, if the scorer can tell them."""
     pairs, matcher = candidates.pairs, model.config.matcher
-    if detail == "grounds" and isinstance(model.scorer, Explaining):
-        scores, grounds = model.scorer.explain(candidates)
-        pairs = pairs.hstack(grounds)
-    else:
+
+    def score(candidates: Candidates) -> tuple[Scores, pl.DataFrame]:
+        if detail == "grounds" and isinstance(model.scorer, Explaining):
+            return model.scorer.explain(candidates)
         sparing = detail == "links" and "known" not in pairs.columns
-        scores = model.scorer.score(candidates, matcher.floor() if sparing else 0.0)
+        return model.scorer.score(candidates, matcher.floor() if sparing else 0.0), pl.DataFrame()
+
+    added = nearest.COLUMN in pairs.columns
+    scores, grounds = nearest.score(candidates, score) if added else score(candidates)
+    pairs = pairs.drop(nearest.COLUMN, strict=False).hstack(grounds.get_columns())
     return decide(pairs, earlier.learn(pairs, scores), matcher)
 
 

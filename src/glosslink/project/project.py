@@ -100,10 +100,21 @@ class Project:
             number = which if isinstance(which, int) else queue.number(db, which, pos)
             return entries.read(db, number, self._by)
 
-    def search(self, side: Side, text: str, *, limit: int = 50) -> list[Sense]:
-        """One dictionary's senses whose headword starts with `text`."""
+    def search(self, side: Side, text: str, *, limit: int = 50, near: str = "") -> list[Sense]:
+        """One dictionary's senses whose headword starts with `text`. Given the id of a sense of
+        the other, a project that was linked by meaning puts those `near` it first."""
         with self._reading() as db:
-            return senses.search(db, side, text, limit)
+            settings = store.settings(db)
+            if not near or settings["config"]["blocking"]["name"] != "meaning":
+                return senses.search(db, side, text, limit) if text or not near else []
+        from glosslink.project import nearest
+
+        ranked = nearest.ranked(self.path, (settings["id"], settings["edition"]), side, near)
+        with self._reading() as db:
+            if text:
+                ranked = ranked.filter(ranked.is_in(senses.starting(db, side, text)))
+            ids = ranked.head(limit)
+            return [Sense.of(senses.row(db, senses.number(db, side, id))) for id in ids]
 
     def progress(self) -> Progress:
         """How much is reviewed, and how much is left."""

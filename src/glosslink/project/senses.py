@@ -67,3 +67,11 @@ def search(db: Database, side: Side, text: str, limit: int) -> list[Sense]:
         found[sense["n"]] = Sense.of(sense)
     rows.close()
     return list(found.values())
+
+
+def starting(db: Database, side: Side, text: str) -> list[str]:
+    """The ids of all that `search` finds."""
+    start = spelling(typed(text))
+    query = """SELECT id FROM spellings JOIN senses ON n = sense
+        WHERE spellings.side = ? AND spelling >= ? AND spelling < ?"""
+    return [id for (id,) in db.execute(query, (side, start, start + LAST))]

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
+import polars as pl
 from pydantic import Field
 from scipy import sparse
 
@@ -50,6 +51,9 @@ class Encoded(FeatureSet):
     def checksum(self) -> str:
         return self._encoder().checksum
 
+    def encode(self, texts: pl.Series) -> Array:
+        return self._encoder().encode(texts)
+
     def _encoder(self) -> "Encoder":
         """Each process loads its own."""
         from glosslink.features.encoder import sentences
@@ -63,7 +67,7 @@ class Encoded(FeatureSet):
         grid = block.grid
         wanted = np.zeros(len(grid.entry), bool)
         wanted[grid.ends] = block.pairs.get("encoded", True)
-        found = self._encoder().encode(gist(grid.glosses["definition"].filter(wanted)))
+        found = self.encode(gist(grid.glosses["definition"].filter(wanted)))
         vectors = np.zeros((len(wanted), found.shape[1]), np.float32)
         vectors[wanted] = found
         return block.extended(_compare(block.grid, vectors, block.pairs[self.beside]))

@@ -31,6 +31,11 @@ GROUNDS = {
         "entries and definitions of this size are seldom linked",
     ),
     "coarseness": ("one dictionary is coarser, and its senses cover several each", ""),
+    "headwords": ("the headwords or synonyms are alike", "the headwords and synonyms are unlike"),
+    "nearest": (
+        "no other sense of either dictionary is as near",
+        "other senses are as near, or one of these has its counterpart",
+    ),
     "other": ("the model's further features", "the model's further features"),
 }
 STRONG, CLEAR = 2, 0.75  # log-odds

@@ -107,8 +107,10 @@ def parts_of_speech(project: Opened) -> Response:
 
 
 @router.get("/api/senses")
-def senses(project: Opened, side: Side, search: str, limit: Limit = 50) -> Response:
-    return _json(project.search(side, search, limit=limit))
+def senses(
+    project: Opened, side: Side, search: str = "", limit: Limit = 50, near: str = ""
+) -> Response:
+    return _json(project.search(side, search, limit=limit, near=near))
 
 
 @router.get("/api/entries/{number}")

@@ -45,8 +45,8 @@ export function askLink() {
   }
 
   const search = latest(async (limit, at) => {
-    const query = { side, search: field.value.trim(), limit: limit + 1 };
-    return [query.search ? await get("senses", query) : [], limit, at];
+    const query = { side, search: field.value.trim(), limit: limit + 1, near: sense.id };
+    return [await get("senses", query), limit, at];
   }, list);
   const field = h("input", {
     type: "text",
@@ -84,4 +84,5 @@ export function askLink() {
     return perform(() => decide([ruling(pair, relation.value)], pair), visit);
   });
   list([[], PAGE, 0]);
+  searching = guarded(() => search(PAGE, 0)); // a project that was linked by meaning offers some
 }

@@ -1,0 +1,152 @@
+"""Train the scorer of the pairs that `--blocking meaning` adds: nearest.py SHARED DICTIONARIES
+
+It takes the labelled pairs of labelled.py in which one dictionary has synsets. Most labelled
+headwords are struck from that one, so a synset is left with its synonyms, or else is gone. A pair
+that the search finds for a labelled sense is taken as no link unless it is labelled as one. The
+figures that it prints are for each pair of dictionaries left out of training.
+"""
+
+import json
+import sys
+from dataclasses import replace
+from pathlib import Path
+from zlib import crc32
+
+import numpy as np
+import polars as pl
+from scipy.optimize import minimize
+from scipy.special import expit
+
+import glosslink
+from glosslink.base.arrays import Array
+from glosslink.blocking.meaning import Meaning
+from glosslink.data.candidates import IDS
+from glosslink.data.lexicon import Lexicon
+from glosslink.data.nodes import NODE
+from glosslink.features import nearness
+from glosslink.features.encoder import Encoded
+from glosslink.features.nearness.views import Views
+from glosslink.pipeline.nearest import compared
+from glosslink.scoring import nearest
+
+HERE = Path(__file__).parent
+SYNSETS = ("wordnet", "italwordnet")
+OTHERS = 6_000  # unlabelled meanings of each dictionary, as rivals
+KEPT = 0.25  # the share of headwords that stay, to show what alike names are worth
+PENALTY = 0.1
+
+
+def lot(texts: pl.Series) -> pl.Series:
+    return pl.Series([crc32(text.encode()) / 2**32 for text in texts])
+
+
+def sample(lexicon: Lexicon, labelled: pl.Series) -> Lexicon:
+    senses = lexicon.senses.with_columns(node=NODE)
+    wanted = senses.filter(pl.col("id").is_in(labelled.implode()))["node"]
+    chosen = lot(senses["node"]) < OTHERS / senses["node"].n_unique()
+    return replace(lexicon, senses=senses.filter(chosen | pl.col("node").is_in(wanted.implode())))
+
+
+def examples(plain: Lexicon, synsets: Lexicon, labels: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    """For each variant, the features and the `relation` of the labelled senses' candidates."""
+    both = [sample(plain, labels["left_id"]), sample(synsets, labels["right_id"])]
+    for end, lexicon in zip(IDS, both, strict=True):
+        nodes = lexicon.senses.select(pl.col("id").alias(end), "node", "key")
+        labels = labels.join(nodes, end).with_columns(pl.col("node").alias(end)).drop("node")
+    keys = labels["key_right"].unique().sort()
+    struck = pl.col("key").is_in(keys.filter(lot(keys) > KEPT).implode())
+    both[1] = replace(both[1], senses=both[1].senses.filter(~struck))
+    gold = labels.sort("relation").unique(IDS, keep="first").select(*IDS, "relation")
+
+    views, found = Views.of(both[0], both[1], Encoded().encode), {}
+    for own in (views, replace(views, parts={"wording": 0, "words": 0})):
+        own = replace(own, parts={name: views.parts[name] for name in own.parts})
+        ends, _ = compared(own, labels.clear().select(IDS), Meaning())
+        features = nearness.features(own, ends)
+        ids = {name: own.meanings["node"].gather(end) for name, end in zip(IDS, ends, strict=True)}
+        found[nearest.variant(features)] = (
+            pl.DataFrame(features | ids)
+            .join(gold, IDS, "left", maintain_order="left")
+            .filter(pl.col("left_id").is_in(gold["left_id"].implode()))
+            .with_columns(pl.col("relation").fill_null("none"))
+        )
+    return found
+
+
+def logistic(values: Array, truth: Array, weight: Array) -> Array:
+    """The bias, and then weights that are never negative: more likeness is never worse."""
+    terms = np.column_stack([np.ones(len(values)), values])
+
+    def loss(slopes: Array) -> tuple[float, Array]:
+        odds, shrunk = terms @ slopes, np.append(0, slopes[1:])
+        error = weight @ (np.logaddexp(0, odds) - truth * odds) + PENALTY * shrunk @ shrunk
+        return error, terms.T @ (weight * (expit(odds) - truth)) + 2 * PENALTY * shrunk
+
+    bounds = [(None, None), *[(0, None)] * values.shape[1]]
+    return minimize(loss, np.zeros(terms.shape[1]), jac=True, bounds=bounds).x
+
+
+def fit(table: pl.DataFrame) -> dict:
+    """A larger pair of dictionaries counts more, by the root of its size."""
+    features = table.select(r"^\w+\.\w+$")
+    weight = table.select((5_000 / pl.len().over("pair")) ** 0.5).to_series().to_numpy()
+    linked, exact = (table["relation"] != "none").to_numpy(), table["relation"] == "exact"
+    values = features.to_numpy().astype(float)
+    slopes = logistic(values, linked, weight)
+    usual = values[abs(slopes[0] + values @ slopes[1:]) < 1].mean(axis=0)
+    link = np.append(slopes[0] + usual @ slopes[1:], slopes[1:])
+    relation = logistic((values - usual)[linked], exact.to_numpy()[linked], weight[linked])
+    rows = np.column_stack([usual, link[1:], relation[1:]]).round(3).tolist()
+    return {
+        "bias": [round(link[0], 3), round(relation[0], 3)],
+        "features": dict(zip(features.columns, rows, strict=True)),
+    }
+
+
+def left_out(table: pl.DataFrame) -> pl.DataFrame:
+    parts = []
+    for (name,), own in table.group_by("pair", maintain_order=True):
+        model = fit(table.filter(pl.col("pair") != name))
+        odds = nearest.scored({column.name: column.to_numpy() for column in own}, model)["odds"]
+        parts.append(own.with_columns(confidence=expit(odds.to_numpy())))
+    made, true = pl.col("confidence") >= 0.4, pl.col("relation") != "none"
+    exact = pl.col("relation") == "exact"
+    rows = pl.concat(parts)
+    return (
+        pl.concat([rows, rows.with_columns(pair=pl.lit("all"))])
+        .group_by("pair", maintain_order=True)
+        .agg(
+            links=made.sum(),
+            promised=pl.col("confidence").filter(made).mean(),
+            precision=true.filter(made).mean(),
+            exact_found=made.filter(exact).mean(),
+        )
+    )
+
+
+def gathered(shared: Path, dictionaries: Path) -> dict[str, pl.DataFrame]:
+    files = [*(shared / "whole/labels").glob("*.csv"), *HERE.glob("labels/*.csv")]
+    sources = {f.stem: f for f in (*dictionaries.glob("*.csv"), *HERE.glob("dictionaries/*.csv"))}
+    lexicons, tables = {}, {"standard": [], "best": []}
+    for name in sorted({file.stem for file in files}):
+        labels = pl.concat(pl.read_csv(file) for file in files if file.stem == name)
+        sides = name.split("-")
+        if sides[0] in SYNSETS:
+            sides, labels = sides[::-1], labels.rename(dict(zip(IDS, IDS[::-1], strict=True)))
+        if sides[1] in SYNSETS:
+            lexicons |= {s: glosslink.read(sources[s]) for s in sides if s not in lexicons}
+            for variant, table in examples(*(lexicons[s] for s in sides), labels).items():
+                tables[variant].append(table.with_columns(pair=pl.lit(name)))
+    return {variant: pl.concat(parts) for variant, parts in tables.items()}
+
+
+def main(shared: Path, dictionaries: Path) -> None:
+    tables = gathered(shared, dictionaries)
+    for variant, table in tables.items():
+        print(variant, left_out(table).write_csv(float_precision=2), sep="\n")
+    models = {variant: fit(table) for variant, table in tables.items()}
+    nearest.WEIGHTS.write_text(json.dumps(models, indent=1) + "\n")
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))

@@ -1,0 +1,33 @@
+"""Terms that vectors take for one another, though their names set them apart."""
+
+import polars as pl
+from scipy import sparse
+
+from glosslink.base.arrays import Array
+from glosslink.features.meaning.contrasts import opposites
+from glosslink.features.meaning.terms import Terms
+
+# How the names of terms say "more" and "less".
+POLES = (
+    "^(?:increas|elevated|enhanced|enlarged|excess|high|hyper|macro)",
+    "^(?:decreas|deficien|diminished|reduced|low$|hypo|micro)",
+)
+
+
+def clash(headwords: pl.Series, ends: Array) -> Array:
+    """Whether, besides the words that they share, one has the opposite of a word of the other, or
+    each has a number."""
+    terms = Terms.of(headwords)
+    words, bags = terms.words, terms.bags().sign()
+    left, right = bags[ends[0]], bags[ends[1]]
+    both = left.multiply(right)
+    left, right = left - both, right - both
+
+    listed = opposites().filter(pl.all_horizontal(pl.all().is_in(words.implode())))
+    places = tuple(words.search_sorted(column).to_numpy() for column in listed)
+    against = sparse.csr_array(([1] * len(listed), places), (len(words),) * 2)
+    found = (left @ (against + against.T)).multiply(right).sum(axis=1) > 0
+    more, less, number = (words.str.contains(start).to_numpy() for start in (*POLES, r"^\d"))
+    for one, other in ((more, less), (less, more), (number, number)):
+        found |= (left @ one > 0) & (right @ other > 0)
+    return found

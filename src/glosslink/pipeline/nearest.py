@@ -1,0 +1,127 @@
+"""`--blocking meaning`: the nearest senses join the candidates, with scores of their own."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+from scipy.special import expit, logit
+
+from glosslink.base.arrays import Array
+from glosslink.blocking import concepts
+from glosslink.blocking.meaning import Meaning
+from glosslink.data.candidates import IDS, SIDES, Candidates
+from glosslink.data.labels import EXACT, RELATIONS
+from glosslink.data.scores import Scores
+from glosslink.errors import NothingShared
+from glosslink.features import nearness
+from glosslink.features.encoder import Encoded
+from glosslink.features.nearness.views import Views
+from glosslink.scoring import ScorerStage
+from glosslink.scoring.nearest import scored
+
+log = logging.getLogger(__name__)
+
+COLUMN = "nearest"  # null for the pairs that headwords give
+HOPELESS = 0.05  # under this, a pair is kept only if it is the likeliest of both its meanings
+SETTLED = 0.4  # the probability from which an exact link under a headword is a rival
+INEXACT = np.array([0, 0.25, 0.25, 0.5])  # how the other relations share what `exact` leaves
+
+
+def added(found: Candidates, blocking: Meaning, scorer: ScorerStage) -> Candidates:
+    """With the nearest senses, each in an entry for its left headword."""
+    log.info("Finding the nearest senses")
+    both = found.left, found.right
+    nothing = NothingShared(
+        f"{found.left.name} and {found.right.name} have no senses with the same part of speech"
+    )
+    if any(side.senses.filter(pl.col("key") != "", see="").is_empty() for side in both):
+        raise nothing
+    encoders = (s.encode for s in getattr(scorer, "features", ()) if isinstance(s, Encoded))
+    views = Views.of(*both, next(encoders, None))
+    ends, shared = compared(views, found.pairs, blocking)
+    if not len(shared):
+        raise nothing
+    table = scored(nearness.features(views, ends))
+    own = expit(table["odds"].to_numpy()).round(4)
+    # Of several near meanings, the likeliest leaves the others only what it doubts.
+    ahead = np.max([nearness.rival(end, own) for end in ends], axis=0)
+    kept = ~shared & ((own >= HOPELESS) | (own >= ahead))
+    table = table.with_columns(confidence=own * np.where(ahead > own, 1 - ahead, 1))
+    pairs = pl.DataFrame(
+        {name: views.meanings["ids"].gather(end[kept]) for name, end in zip(IDS, ends, strict=True)}
+    ).with_columns(table.filter(kept).to_struct(COLUMN))
+    return replace(found, pairs=pl.concat([found.pairs, _entries(pairs, found)], how="diagonal"))
+
+
+def compared(views: Views, given: pl.DataFrame, blocking: Meaning) -> tuple[Array, Array]:
+    """The pairs of meanings that are near or `given`, as rows of the views; and which are given."""
+    meanings = views.meanings.with_row_index("row")
+    for number, side in enumerate(SIDES):
+        rows = meanings.filter(side=number).select(pl.col("row").alias(side), "ids").explode("ids")
+        given = given.join(rows, left_on=f"{side}_id", right_on="ids")
+    near = blocking.nearest(views.searchable(), *(meanings[c].to_numpy() for c in ("side", "pos")))
+    pairs = pl.concat(
+        [
+            given.select(*SIDES, shared=True),
+            pl.DataFrame(dict(zip(SIDES, near, strict=True))).with_columns(shared=False),
+        ],
+        how="vertical_relaxed",
+    )
+    pairs = pairs.group_by(SIDES).agg(pl.col("shared").any()).sort(SIDES)
+    return pairs[SIDES].to_numpy().T, pairs["shared"].to_numpy()
+
+
+def _entries(pairs: pl.DataFrame, found: Candidates) -> pl.DataFrame:
+    """Pairs of meanings as pairs of their senses, with the columns of the other candidates."""
+    pairs = pairs.explode("left_id").explode("right_id")
+    ends = Candidates(pairs, found.left, found.right)
+    (pos, other), texts = ends.column("pos"), ends.column("definition")
+    pairs = pairs.with_columns(
+        *(ends.column(name)[0] for name in ("key", "headword")),
+        *(text.alias(f"{side}_definition") for side, text in zip(SIDES, texts, strict=True)),
+        pos=pos.zip_with(pos != "", other),
+    )
+    last = found.pairs.select(pl.col("entry").max().fill_null(0)).item()
+    marks = [pl.lit(True).alias(concepts.MARK)] * (concepts.MARK in found.pairs.columns)
+    return pairs.with_columns(*marks, entry=pl.struct("key", "pos").rank("dense") + last)
+
+
+def filed_under(found: Candidates, key: str, rows: pl.Series) -> Candidates:
+    """With the added pairs among these rows under another headword, such as their right one."""
+    if COLUMN not in found.pairs.columns:
+        return found
+    moved = pl.when(rows & found.pairs[COLUMN].is_not_null()).then(pl.lit(key))
+    return replace(found, pairs=found.pairs.with_columns(key=moved.otherwise("key")))
+
+
+def score(
+    candidates: Candidates, by_headword: Callable[[Candidates], tuple[Scores, pl.DataFrame]]
+) -> tuple[Scores, pl.DataFrame]:
+    """All scores, and their grounds if `by_headword` gives some. An added pair gives way to an
+    exact link that either of its senses has under its own headword."""
+    pairs = candidates.pairs
+    new = pairs[COLUMN].is_not_null().to_numpy()
+    scores = Scores(np.zeros(len(pairs)), np.zeros((len(pairs), len(RELATIONS))))
+    grounds = pl.DataFrame()
+    if not new.all():
+        old, grounds = by_headword(replace(candidates, pairs=pairs.filter(~new).drop(COLUMN)))
+        scores.confidence[~new], scores.relations[~new] = old.confidence, old.relations
+    exact = np.nan_to_num(scores.relations[:, EXACT]) * scores.confidence
+    taken = pairs.select(*IDS, exact=exact * (exact >= SETTLED)).select(
+        pl.max_horizontal(pl.col("exact").max().over(end) for end in IDS)
+    )
+    own = pairs[COLUMN].filter(new).struct.unnest()
+    confidence = (own["confidence"] * (1 - taken.to_series().filter(new))).to_numpy().round(4)
+    scores.confidence[new] = confidence
+    # Nothing here tells which sense is wider, so a link is exact or related.
+    scores.relations[new] = (
+        own["exact"].to_numpy()[:, None] * (np.eye(len(RELATIONS))[EXACT] - INEXACT) + INEXACT
+    ).round(4)
+    lost = logit(confidence.clip(1e-4, 1 - 1e-4)) - own["odds"].clip(-9, 9).to_numpy()
+    moves = own.with_columns(pl.col("by_nearest") + lost).select("^by_.*$")
+    rows = pl.concat([grounds, moves], how="diagonal_relaxed")
+    if len(rows) < len(pairs):
+        return scores, pl.DataFrame()
+    return scores, rows[np.argsort(np.argsort(new, stable=True))]

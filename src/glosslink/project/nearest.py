@@ -1,0 +1,29 @@
+"""Searching a project's senses by meaning."""
+
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from glosslink.base.arrays import Array
+from glosslink.data.candidates import SIDES
+from glosslink.features.nearness.views import Views
+from glosslink.formats.projects import contents
+from glosslink.formats.projects.store import Side
+
+
+def ranked(path: Path, edition: tuple[str, int], side: Side, other: str) -> pl.Series:
+    """The ids of one side's senses, from the nearest to the `other` side's sense on."""
+    meanings, vectors = _searchable(path, edition)
+    own = (meanings["side"] == SIDES.index(side)).to_numpy()
+    asked = vectors[~own & meanings["ids"].list.contains(other).to_numpy()].sum(axis=0)
+    nearness = np.einsum("mw,w->m", vectors, asked, dtype=np.int64)[own]
+    return meanings["ids"].filter(own).gather(np.argsort(-nearness, stable=True)).explode()
+
+
+@lru_cache(maxsize=1)
+def _searchable(path: Path, edition: tuple[str, int]) -> tuple[pl.DataFrame, Array]:
+    """The `edition`, which is the project's id and its number, only tells when to start anew."""
+    views = Views.of(*contents.lexicons(path))
+    return views.meanings["side", "ids"], views.searchable()

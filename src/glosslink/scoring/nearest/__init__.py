@@ -1,0 +1,31 @@
+"""Scores for the pairs that meaning adds: two logistic models, of a link and of its being exact.
+The trees cannot give them, as they take a shared headword for granted."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from scipy.special import expit
+
+from glosslink.base.arrays import Array
+
+WEIGHTS = Path(__file__).parent / "weights.json"  # written by recipes/nearest.py
+CLASH = -5.0  # log-odds; set, not learned, as general dictionaries have few opposite terms
+
+
+def variant(features: dict[str, Array]) -> str:
+    return "best" if "meaning.encoder" in features else "standard"
+
+
+def scored(features: dict[str, Array], model: dict | None = None) -> pl.DataFrame:
+    """Each pair's log-`odds` of a link, the probability that it is then `exact`, and what each
+    kind of evidence adds to the odds, against a pair on the verge of a link."""
+    model = model or json.loads(WEIGHTS.read_bytes())[variant(features)]
+    moves = {"by_contrast": CLASH * features["clash"]}
+    odds, exact = model["bias"]
+    for name, (usual, for_link, for_exact) in model["features"].items():
+        kind, values = f"by_{name.partition('.')[0]}", features[name] - np.float32(usual)
+        moves[kind] = moves.get(kind, 0) + for_link * values
+        exact = exact + for_exact * values
+    return pl.DataFrame({"odds": odds + sum(moves.values()), "exact": expit(exact), **moves})

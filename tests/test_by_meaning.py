@@ -1,0 +1,97 @@
+"""`--blocking meaning`: links between senses whose headwords differ."""
+
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pytest
+
+import glosslink
+from glosslink.blocking import meaning
+from glosslink.errors import GlosslinkError
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
+CLINIC, HOSPITAL = (pl.read_csv(EXAMPLES / f"{name}.csv") for name in ("clinic", "hospital"))
+TRUE = {("c1", "h1"), ("c2", "h2"), ("c3", "h4"), ("c4", "h5"), ("c5", "h6")}
+
+
+def linked(left=CLINIC, right=HOSPITAL, **options):
+    links = glosslink.link(left, right, blocking="meaning", **options)
+    return {(link.left_id, link.right_id): link.confidence for link in links}
+
+
+def sense(id, headword, definition):
+    return pl.DataFrame({"id": id, "headword": headword, "definition": definition})
+
+
+@pytest.mark.parametrize("constraint", ["none", "one-to-one", "taxonomic"])
+def test_synonyms_are_linked_and_opposites_are_not(constraint):
+    assert set(linked(constraint=constraint)) == TRUE
+
+
+def test_a_run_without_shared_headwords_suggests_it():
+    with pytest.raises(GlosslinkError, match="--blocking meaning"):
+        glosslink.link(CLINIC, HOSPITAL)
+
+
+def test_neither_the_side_nor_the_order_of_rows_matters():
+    turned = linked(HOSPITAL.reverse(), CLINIC.reverse())
+    assert {ends[::-1]: p for ends, p in turned.items()} == pytest.approx(linked(), abs=0.01)
+
+
+def test_a_link_under_a_shared_headword_is_a_rival():
+    right = pl.concat([HOSPITAL, sense("h9", "nosebleed", "bleeding from the nose")])
+    assert set(linked(right=right)) == TRUE - {("c3", "h4")} | {("c3", "h9")}
+
+
+def test_a_term_needs_no_definition():
+    right = pl.concat([HOSPITAL, sense("h9", "ankle sprain", "")])
+    assert ("c7", "h9") in linked(right=right)
+
+
+def test_parts_of_speech_must_agree():
+    with pytest.raises(GlosslinkError, match="same part of speech"):
+        linked(CLINIC.with_columns(pos=pl.lit("noun")), HOSPITAL.with_columns(pos=pl.lit("verb")))
+
+
+def test_a_concept_is_linked_once_and_its_senses_each():
+    left = pl.concat([CLINIC, CLINIC[0].with_columns(id=pl.lit("c0"), headword=pl.lit("coronary"))])
+    left = left.with_columns(concept_id=pl.col("id").replace("c0", "c1").str.to_uppercase())
+    assert set(linked(left)) == TRUE | {("c0", "h1")}
+    assert set(linked(left, level="concept")) == {(one.upper(), other) for one, other in TRUE}
+
+
+def test_earlier_decisions_stay():
+    known = pl.DataFrame(
+        {"left_id": ["c1", "c7"], "right_id": ["h1", "h8"], "relation": ["none", "related"]}
+    )
+    found = {ends for ends, confidence in linked(known=known).items() if confidence}
+    assert found == TRUE - {("c1", "h1")} | {("c7", "h8")}
+
+
+@pytest.mark.parametrize("headword", ["heart attack", "myocardial infarction"])
+def test_either_headword_explains_the_link(headword):
+    pairs = glosslink.explain(CLINIC, HOSPITAL, headword, blocking="meaning").pairs
+    link = pairs.filter(left_id="c1", right_id="h1").row(0, named=True)
+    assert link["confidence"] == linked()["c1", "h1"]
+    assert "no other sense of either dictionary is as near" in link["evidence"][0]
+
+
+def test_a_project_has_the_links_and_offers_the_nearest_senses_first(tmp_path):
+    project = glosslink.Project.create(tmp_path / "p", CLINIC, HOSPITAL, blocking="meaning")
+    assert {(link.left_id, link.right_id) for link in project.links()} == TRUE
+    assert project.search("right", "", near="c3")[0].id == "h4"
+    assert [found.id for found in project.search("right", "my", near="c4")] == ["h5", "h1"]
+    assert [found.id for found in project.search("right", "my")] == ["h1", "h5"]
+
+
+def test_the_search_by_cells_finds_close_neighbours(monkeypatch):
+    monkeypatch.setattr(meaning, "EXHAUSTIVE", 0)
+    monkeypatch.setattr(meaning, "CELL", 20)
+    random = np.random.default_rng(0)
+    left = random.integers(-40, 40, (1000, 64), np.int8)
+    vectors = np.vstack([left, left + random.integers(-4, 4, left.shape, np.int8)])
+    ends = meaning.Meaning(neighbours=1).nearest(
+        vectors, np.arange(2000) // 1000, np.full(2000, "")
+    )
+    assert (ends[1] - ends[0] == 1000).sum() == 1000
