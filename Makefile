@@ -42,6 +42,7 @@ install-check:
 model: .venv/installed-dev
 	$(BIN)/python $(GLOSSLINK_SHARED)/whole/make.py build/dictionaries
 	$(BIN)/python recipes/labelled.py $(GLOSSLINK_SHARED) build/dictionaries standard best
+	$(BIN)/python recipes/nearest.py $(GLOSSLINK_SHARED) build/dictionaries
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

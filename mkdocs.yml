@@ -38,6 +38,7 @@ nav:
       - how-to/prepare.md
       - how-to/link.md
       - how-to/best.md
+      - how-to/meaning.md
       - how-to/colleagues.md
       - how-to/export.md
       - how-to/editions.md

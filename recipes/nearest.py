@@ -20,11 +20,12 @@ from scipy.special import expit
 import glosslink
 from glosslink.base.arrays import Array
 from glosslink.blocking.meaning import Meaning
-from glosslink.data.candidates import IDS
+from glosslink.data.candidates import IDS, Candidates
 from glosslink.data.lexicon import Lexicon
 from glosslink.data.nodes import NODE
 from glosslink.features import nearness
 from glosslink.features.encoder import Encoded
+from glosslink.features.nearness import bilingual
 from glosslink.features.nearness.views import Views
 from glosslink.pipeline.nearest import compared
 from glosslink.scoring import nearest
@@ -59,8 +60,8 @@ def examples(plain: Lexicon, synsets: Lexicon, labels: pl.DataFrame) -> dict[str
     gold = labels.sort("relation").unique(IDS, keep="first").select(*IDS, "relation")
 
     views, found = Views.of(both[0], both[1], Encoded().encode), {}
-    for own in (views, replace(views, parts={"wording": 0, "words": 0})):
-        own = replace(own, parts={name: views.parts[name] for name in own.parts})
+    cheap = {name: parts for name, parts in views.parts.items() if name != "encoder"}
+    for own in (views, replace(views, parts=cheap)):
         ends, _ = compared(own, labels.clear().select(IDS), Meaning())
         features = nearness.features(own, ends)
         ids = {name: own.meanings["node"].gather(end) for name, end in zip(IDS, ends, strict=True)}
@@ -71,6 +72,16 @@ def examples(plain: Lexicon, synsets: Lexicon, labels: pl.DataFrame) -> dict[str
             .with_columns(pl.col("relation").fill_null("none"))
         )
     return found
+
+
+def as_given(left: Lexicon, right: Lexicon, labels: pl.DataFrame) -> pl.DataFrame:
+    """The labelled pairs as the encoder alone sees them, which is alike across languages."""
+    ends = Candidates(labels, left, right)
+    texts = dict(
+        zip(("left_definition", "right_definition"), ends.column("definition"), strict=True)
+    )
+    pairs = labels.with_columns(**texts, entry=0).drop_nulls()
+    return pl.DataFrame(bilingual.features(pairs, Encoded().encode)).hstack(pairs[["relation"]])
 
 
 def logistic(values: Array, truth: Array, weight: Array) -> Array:
@@ -127,16 +138,17 @@ def left_out(table: pl.DataFrame) -> pl.DataFrame:
 def gathered(shared: Path, dictionaries: Path) -> dict[str, pl.DataFrame]:
     files = [*(shared / "whole/labels").glob("*.csv"), *HERE.glob("labels/*.csv")]
     sources = {f.stem: f for f in (*dictionaries.glob("*.csv"), *HERE.glob("dictionaries/*.csv"))}
-    lexicons, tables = {}, {"standard": [], "best": []}
+    lexicons, tables = {}, {"standard": [], "best": [], "bilingual": []}
     for name in sorted({file.stem for file in files}):
         labels = pl.concat(pl.read_csv(file) for file in files if file.stem == name)
         sides = name.split("-")
         if sides[0] in SYNSETS:
             sides, labels = sides[::-1], labels.rename(dict(zip(IDS, IDS[::-1], strict=True)))
-        if sides[1] in SYNSETS:
-            lexicons |= {s: glosslink.read(sources[s]) for s in sides if s not in lexicons}
-            for variant, table in examples(*(lexicons[s] for s in sides), labels).items():
-                tables[variant].append(table.with_columns(pair=pl.lit(name)))
+        lexicons |= {s: glosslink.read(sources[s]) for s in sides if s not in lexicons}
+        left, right = (lexicons[side] for side in sides)
+        found = examples(left, right, labels) if sides[1] in SYNSETS else {}
+        for variant, table in (found | {"bilingual": as_given(left, right, labels)}).items():
+            tables[variant].append(table.with_columns(pair=pl.lit(name)))
     return {variant: pl.concat(parts) for variant, parts in tables.items()}
 
 

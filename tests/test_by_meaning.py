@@ -1,16 +1,15 @@
 """`--blocking meaning`: links between senses whose headwords differ."""
 
-from pathlib import Path
-
 import numpy as np
 import polars as pl
 import pytest
+from conftest import ROOT
 
 import glosslink
 from glosslink.blocking import meaning
 from glosslink.errors import GlosslinkError
 
-EXAMPLES = Path(__file__).parent.parent / "examples"
+EXAMPLES = ROOT / "examples"
 CLINIC, HOSPITAL = (pl.read_csv(EXAMPLES / f"{name}.csv") for name in ("clinic", "hospital"))
 TRUE = {("c1", "h1"), ("c2", "h2"), ("c3", "h4"), ("c4", "h5"), ("c5", "h6")}
 
@@ -79,7 +78,7 @@ def test_either_headword_explains_the_link(headword):
 
 def test_a_project_has_the_links_and_offers_the_nearest_senses_first(tmp_path):
     project = glosslink.Project.create(tmp_path / "p", CLINIC, HOSPITAL, blocking="meaning")
-    assert {(link.left_id, link.right_id) for link in project.links()} == TRUE
+    assert set(project.to_polars()["left_id", "right_id"].rows()) == TRUE
     assert project.search("right", "", near="c3")[0].id == "h4"
     assert [found.id for found in project.search("right", "my", near="c4")] == ["h5", "h1"]
     assert [found.id for found in project.search("right", "my")] == ["h1", "h5"]
@@ -95,3 +94,23 @@ def test_the_search_by_cells_finds_close_neighbours(monkeypatch):
         vectors, np.arange(2000) // 1000, np.full(2000, "")
     )
     assert (ends[1] - ends[0] == 1000).sum() == 1000
+
+
+def test_the_encoder_joins_in_under_best():
+    assert set(found := linked(model="best")) == TRUE
+    assert found != linked()
+
+
+def test_definitions_in_different_languages_are_compared_by_the_encoder(caplog):
+    german = pl.read_csv(ROOT / "benchmarks/learner-german.csv")
+    english = pl.read_csv(ROOT / "recipes/dictionaries/learner.csv").join(german, "id", "semi")
+    english = english.drop("example")
+    german = english.update(german, on="id")
+    glosslink.link(english, english)
+    assert "different languages" not in caplog.text
+    glosslink.link(german, english)
+    assert "give --model best and --blocking meaning" in caplog.text
+    links = linked(german, english, model="best")
+    right = sum(one == other for one, other in links)
+    assert right >= 0.9 * len(german)
+    assert right >= 0.8 * len(links)

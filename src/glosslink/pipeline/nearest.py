@@ -17,16 +17,22 @@ from glosslink.data.scores import Scores
 from glosslink.errors import NothingShared
 from glosslink.features import nearness
 from glosslink.features.encoder import Encoded
-from glosslink.features.nearness.views import Views
+from glosslink.features.nearness import bilingual
+from glosslink.features.nearness.views import Encode, Views
 from glosslink.scoring import ScorerStage
-from glosslink.scoring.nearest import scored
+from glosslink.scoring.nearest import relations, scored
 
 log = logging.getLogger(__name__)
 
 COLUMN = "nearest"  # null for the pairs that headwords give
 HOPELESS = 0.05  # under this, a pair is kept only if it is the likeliest of both its meanings
 SETTLED = 0.4  # the probability from which an exact link under a headword is a rival
-INEXACT = np.array([0, 0.25, 0.25, 0.5])  # how the other relations share what `exact` leaves
+BILINGUAL = (
+    "The definitions seem to be in different languages, so few links will be found. "
+    "To compare them, give --model best and --blocking meaning"
+)
+
+Scored = tuple[Scores, pl.DataFrame]  # with the grounds, if any
 
 
 def added(found: Candidates, blocking: Meaning, scorer: ScorerStage) -> Candidates:
@@ -38,8 +44,7 @@ def added(found: Candidates, blocking: Meaning, scorer: ScorerStage) -> Candidat
     )
     if any(side.senses.filter(pl.col("key") != "", see="").is_empty() for side in both):
         raise nothing
-    encoders = (s.encode for s in getattr(scorer, "features", ()) if isinstance(s, Encoded))
-    views = Views.of(*both, next(encoders, None))
+    views = Views.of(*both, _encoder(scorer))
     ends, shared = compared(views, found.pairs, blocking)
     if not len(shared):
         raise nothing
@@ -53,6 +58,10 @@ def added(found: Candidates, blocking: Meaning, scorer: ScorerStage) -> Candidat
         {name: views.meanings["ids"].gather(end[kept]) for name, end in zip(IDS, ends, strict=True)}
     ).with_columns(table.filter(kept).to_struct(COLUMN))
     return replace(found, pairs=pl.concat([found.pairs, _entries(pairs, found)], how="diagonal"))
+
+
+def _encoder(scorer: ScorerStage) -> Encode | None:
+    return next((s.encode for s in getattr(scorer, "features", ()) if isinstance(s, Encoded)), None)
 
 
 def compared(views: Views, given: pl.DataFrame, blocking: Meaning) -> tuple[Array, Array]:
@@ -97,16 +106,21 @@ def filed_under(found: Candidates, key: str, rows: pl.Series) -> Candidates:
 
 
 def score(
-    candidates: Candidates, by_headword: Callable[[Candidates], tuple[Scores, pl.DataFrame]]
-) -> tuple[Scores, pl.DataFrame]:
-    """All scores, and their grounds if `by_headword` gives some. An added pair gives way to an
+    candidates: Candidates, scorer: ScorerStage, usual: Callable[[Candidates], Scored]
+) -> Scored:
+    """All scores, and their grounds if the `usual` way gives some. An added pair gives way to an
     exact link that either of its senses has under its own headword."""
     pairs = candidates.pairs
+    if COLUMN not in pairs.columns:
+        if bilingual.languages_differ(pairs):
+            log.warning(BILINGUAL)
+        return usual(candidates)
     new = pairs[COLUMN].is_not_null().to_numpy()
     scores = Scores(np.zeros(len(pairs)), np.zeros((len(pairs), len(RELATIONS))))
     grounds = pl.DataFrame()
     if not new.all():
-        old, grounds = by_headword(replace(candidates, pairs=pairs.filter(~new).drop(COLUMN)))
+        shared = replace(candidates, pairs=pairs.filter(~new).drop(COLUMN))
+        old, grounds = _across_languages(shared.pairs, _encoder(scorer)) or usual(shared)
         scores.confidence[~new], scores.relations[~new] = old.confidence, old.relations
     exact = np.nan_to_num(scores.relations[:, EXACT]) * scores.confidence
     taken = pairs.select(*IDS, exact=exact * (exact >= SETTLED)).select(
@@ -115,13 +129,23 @@ def score(
     own = pairs[COLUMN].filter(new).struct.unnest()
     confidence = (own["confidence"] * (1 - taken.to_series().filter(new))).to_numpy().round(4)
     scores.confidence[new] = confidence
-    # Nothing here tells which sense is wider, so a link is exact or related.
-    scores.relations[new] = (
-        own["exact"].to_numpy()[:, None] * (np.eye(len(RELATIONS))[EXACT] - INEXACT) + INEXACT
-    ).round(4)
+    scores.relations[new] = relations(own["exact"].to_numpy())
     lost = logit(confidence.clip(1e-4, 1 - 1e-4)) - own["odds"].clip(-9, 9).to_numpy()
     moves = own.with_columns(pl.col("by_nearest") + lost).select("^by_.*$")
     rows = pl.concat([grounds, moves], how="diagonal_relaxed")
     if len(rows) < len(pairs):
         return scores, pl.DataFrame()
     return scores, rows[np.argsort(np.argsort(new, stable=True))]
+
+
+def _across_languages(pairs: pl.DataFrame, encode: Encode | None) -> Scored | None:
+    """Between languages the trees miss the shared wording, and only an encoder sees anything."""
+    if not bilingual.languages_differ(pairs):
+        return None
+    if not encode:
+        log.warning(BILINGUAL)
+        return None
+    log.warning("The definitions are in different languages: the encoder alone compares them")
+    table = scored(bilingual.features(pairs, encode))
+    confidence = expit(table["odds"].to_numpy()).round(4)
+    return Scores(confidence, relations(table["exact"].to_numpy())), table.select("^by_.*$")

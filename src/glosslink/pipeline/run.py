@@ -91,14 +91,13 @@ def run(
     linked, and then the `grounds` of each score, if the scorer can tell them."""
     pairs, matcher = candidates.pairs, model.config.matcher
 
-    def score(candidates: Candidates) -> tuple[Scores, pl.DataFrame]:
+    def score(candidates: Candidates) -> nearest.Scored:
         if detail == "grounds" and isinstance(model.scorer, Explaining):
             return model.scorer.explain(candidates)
         sparing = detail == "links" and "known" not in pairs.columns
         return model.scorer.score(candidates, matcher.floor() if sparing else 0.0), pl.DataFrame()
 
-    added = nearest.COLUMN in pairs.columns
-    scores, grounds = nearest.score(candidates, score) if added else score(candidates)
+    scores, grounds = nearest.score(candidates, model.config.scorer, score)
     pairs = pairs.drop(nearest.COLUMN, strict=False).hstack(grounds.get_columns())
     return decide(pairs, earlier.learn(pairs, scores), matcher)
 

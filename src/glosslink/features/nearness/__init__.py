@@ -16,7 +16,7 @@ SPELLING = 0.15  # the share of the names' spelling in the nearness
 
 
 def features(views: Views, ends: Array) -> dict[str, Array]:
-    """For pairs of rows of the views. Those that are learned from start with their kind of evidence."""
+    """For pairs of rows of the views. What comes before a dot is the kind of evidence."""
     kinds = ["wording", "words", *["encoder"] * ("encoder" in views.parts)]
     spelling = _spelling(views.meanings["names"], ends)
     found = {"headwords.spelling": (spelling - 0.5).clip(0)}
@@ -30,11 +30,16 @@ def features(views: Views, ends: Array) -> dict[str, Array]:
     nearness = (1 - SPELLING) * np.mean(wholes, axis=0) + SPELLING * spelling
     found["clash"] = clash(views.meanings["names"].list.first(), ends)
     nearness -= CLEAR * found["clash"]
-    margins = np.sort([nearness - rival(end, nearness).clip(USUAL) for end in ends], axis=0)
+    return found | standing(ends, nearness, USUAL)
+
+
+def standing(ends: Array, nearness: Array, usual: float) -> dict[str, Array]:
+    """How far each pair is ahead of the best rival of each of its ends, or behind it."""
+    margins = np.sort([nearness - rival(end, nearness).clip(usual) for end in ends], axis=0)
+    found = {"nearest.mutual": (margins[0] / 0.02).clip(-1, 1)}
     for name, margin in zip(("lesser", "greater"), margins, strict=True):
         found[f"nearest.{name}_lead"] = margin.clip(0, CLEAR)
         found[f"nearest.{name}_lag"] = margin.clip(max=0)
-    found["nearest.mutual"] = (margins[0] / 0.02).clip(-1, 1)
     return found
 
 

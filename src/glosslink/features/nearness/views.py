@@ -52,8 +52,8 @@ class Views:
 
         terms = Terms.of(texts.str.head(CHARACTERS))
         bags = terms.bags(1 / (1 + terms.position / 20))
-        stems = _unit(bags @ _stems(terms))
-        parts = {"wording": _parts(_unit(labels @ stems[: len(names)]), stems[len(names) :])}
+        stems = unit(bags @ _stems(terms))
+        parts = {"wording": _parts(unit(labels @ stems[: len(names)]), stems[len(names) :])}
         if (words := _words(left, right, terms.words)) is not None:
             parts["words"] = _dense(lambda rows: bags[rows] @ words, labels, side)
         if encode:
@@ -65,7 +65,7 @@ class Views:
         """All views of each whole meaning, in one vector of small integers."""
         bags = self.parts["wording"]["whole"]
         signs = np.random.default_rng(0).integers(0, 2, (bags.shape[1], SKETCH), np.int8) * 2 - 1
-        sketch = _bytes(0.7 * _unit(bags @ signs.astype(np.float32)))
+        sketch = _bytes(0.7 * unit(bags @ signs.astype(np.float32)))
         dense = (parts["whole"] for view, parts in self.parts.items() if view != "wording")
         return np.hstack([sketch, *dense])
 
@@ -137,8 +137,8 @@ def _dense(embed: Callable[[Array], Array], labels: sparse.csr_array, side: Arra
     def raw(rows: Array) -> list[Array]:
         own = labels[rows]
         names = np.unique(own.indices)
-        label = own[:, names] @ _unit(embed(names).astype(np.float32))
-        return [_unit(label), _unit(embed(labels.shape[1] + rows).astype(np.float32))]
+        label = own[:, names] @ unit(embed(names).astype(np.float32))
+        return [unit(label), unit(embed(labels.shape[1] + rows).astype(np.float32))]
 
     found = []
     for rows in (np.flatnonzero(side == own) for own in (0, 1)):
@@ -146,7 +146,7 @@ def _dense(embed: Callable[[Array], Array], labels: sparse.csr_array, side: Arra
         centres = [part.sum(axis=0) / (len(part) + IMAGINED) for part in sample]
         for batch in np.split(rows, range(ROWS, len(rows), ROWS)):
             centred = (
-                _unit(part - centre * part.any(axis=1, keepdims=True))
+                unit(part - centre * part.any(axis=1, keepdims=True))
                 for part, centre in zip(raw(batch), centres, strict=True)
             )
             found.append({name: _bytes(part) for name, part in _parts(*centred).items()})
@@ -154,10 +154,10 @@ def _dense(embed: Callable[[Array], Array], labels: sparse.csr_array, side: Arra
 
 
 def _parts(label: Any, definition: Any) -> dict[str, Any]:
-    return {"label": label, "definition": definition, "whole": _unit(LABEL * label + definition)}
+    return {"label": label, "definition": definition, "whole": unit(LABEL * label + definition)}
 
 
-def _unit(rows: Any) -> Any:
+def unit(rows: Any) -> Any:
     scale = 1 / (np.sqrt((rows * rows).sum(axis=1)) + np.float32(1e-9))
     return sparse.diags_array(scale) @ rows
 

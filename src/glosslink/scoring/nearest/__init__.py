@@ -15,6 +15,8 @@ CLASH = -5.0  # log-odds; set, not learned, as general dictionaries have few opp
 
 
 def variant(features: dict[str, Array]) -> str:
+    if "clash" not in features:
+        return "bilingual"
     return "best" if "meaning.encoder" in features else "standard"
 
 
@@ -22,10 +24,15 @@ def scored(features: dict[str, Array], model: dict | None = None) -> pl.DataFram
     """Each pair's log-`odds` of a link, the probability that it is then `exact`, and what each
     kind of evidence adds to the odds, against a pair on the verge of a link."""
     model = model or json.loads(WEIGHTS.read_bytes())[variant(features)]
-    moves = {"by_contrast": CLASH * features["clash"]}
+    moves = {"by_contrast": CLASH * features["clash"]} if "clash" in features else {}
     odds, exact = model["bias"]
     for name, (usual, for_link, for_exact) in model["features"].items():
         kind, values = f"by_{name.partition('.')[0]}", features[name] - np.float32(usual)
         moves[kind] = moves.get(kind, 0) + for_link * values
         exact = exact + for_exact * values
     return pl.DataFrame({"odds": odds + sum(moves.values()), "exact": expit(exact), **moves})
+
+
+def relations(exact: Array) -> Array:
+    """Nothing here tells which sense is wider, so a link is named exact or related."""
+    return np.column_stack([exact, (1 - exact[:, None]) * [0.25, 0.25, 0.5]]).round(4)
