@@ -21,7 +21,7 @@ site: .venv/installed-dev
 	$(BIN)/zensical build --clean --strict
 
 reference: .venv/installed-dev
-	set -e; for page in commands python settings; do \
+	set -e; for page in commands features python settings; do \
 		$(BIN)/glosslink reference $$page > docs/reference/$$page.md; \
 	done
 
@@ -41,7 +41,7 @@ install-check:
 
 model: .venv/installed-dev
 	$(BIN)/python $(GLOSSLINK_SHARED)/whole/make.py build/dictionaries
-	$(BIN)/python recipes/labelled.py $(GLOSSLINK_SHARED) build/dictionaries standard best
+	$(BIN)/python recipes/labelled.py $(GLOSSLINK_SHARED) build/dictionaries
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

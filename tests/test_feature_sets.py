@@ -1,6 +1,7 @@
 """Released feature sets keep their values, and any scorer takes any set."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -20,6 +21,7 @@ from glosslink.models.config import Config
 
 PINNED = ROOT / "tests/stored/feature-sets.json"
 RELEASED = [name for name in FeatureStage.built_in if ".v" in name]
+CASES = [*(f"{name} in English" for name in RELEASED), "meaning.v1 in another language"]
 EXAMPLES = ["harbour.csv", "pocket.ttl"]
 WORDS = """
     a a a the the of of of to to in or or and with not without two three 12 1848 small large boat
@@ -29,7 +31,7 @@ WORDS = """
 """
 
 
-def invented(seed):
+def invented(seed, english):
     """A dictionary of nonsense, with every kind of text that the sets read."""
     random = Random(0)  # `random()` alone is the same in every Python
 
@@ -37,8 +39,8 @@ def invented(seed):
         return items[int(random.random() ** 2 * len(items))]
 
     words = WORDS.split()
-    words += [one + other for one in words[25:45] for other in ("er", "less", "work", "side")]
-    words += [one + other for one in words[25:45] for other in words[25:35]]
+    rare = vectors.english_words()["word"].gather_every(250)
+    words += (rare if english else rare.str.reverse()).to_list()
 
     def text(length):
         marks = [""] * 12 + [",", ",", ";", ".", " (rare)", ' "so"']
@@ -47,26 +49,28 @@ def invented(seed):
     gists = [text(3) for _ in range(400)]
     random, rows = Random(seed), []
     for number, gist in enumerate(gists):
-        word = words[-1 - int((number / 400) ** 2 * 150)]
-        opening = pick(["", "", "1. ", "(Naut.) ", "<b>", "Bot. "])
+        word = words[-1 - int((number / 400) ** 2 * 390)] + " up" * (number > 390)
+        opening = pick(["", "", "1. ", "(Naut.) ", "<b>", "Bot. ", "not "])
+        long = gist + text(pick([1, 3, 8, 20, 140]))
         rows.append(
             {
                 "id": f"{number:03}",
                 "headword": pick([word, word, word, word.title(), word.upper()]),
                 "pos": ["noun", "verb", "adjective"][len(word) % 3],
-                "definition": opening + pick([gist, gist, ""]) + text(pick([1, 3, 8, 20, 140])),
-                "example": pick(["", text(5), text(50)]),
+                "definition": opening + pick([long, long, gist, text(6), f"See {words[-2]}."]),
+                "example": pick(["", gists[-number] + text(2), text(50)]),
                 "labels": pick(["", "law", "nautical; dated"]),
                 "concept id": f"c{int(random.random() * 250)}",
                 "parent": pick(["", "", f"{max(number - 1, 0):03}"]),
             }
         )
-    return glosslink.read(pl.DataFrame(rows))
+    relations = [(f"{n:03}", "hypernym", f"{399 - n // 2:03}") for n in range(200)]
+    table = pl.DataFrame(relations, ["source", "relation", "target"], orient="row")
+    return replace(glosslink.read(pl.DataFrame(rows)), relations=table)
 
 
-@pytest.fixture(scope="module")
-def nonsense():
-    left, right = invented(1), invented(2)
+def nonsense(language):
+    left, right = (invented(seed, language == "English") for seed in (1, 2))
     pairs = left.senses.select("key", "headword", "pos", left_id="id", left_definition="definition")
     others = right.senses.select("key", right_id="id", right_definition="definition")
     pairs = pairs.join(others, "key").with_columns(entry=pl.col("key").rank("dense"))
@@ -80,18 +84,19 @@ def fingerprint(values):
     return [float(f"{figure:.7g}") for figure in found]
 
 
-def fingerprints(name, candidates):
-    features = FeatureStage.model_validate({"name": name}).extract(candidates)
+def fingerprints(case):
+    name, language = case.split(" in ")
+    features = FeatureStage.model_validate({"name": name}).extract(nonsense(language))
     return {feature: fingerprint(values) for feature, values in features.items()}
 
 
-@pytest.mark.parametrize("name", RELEASED)
-def test_a_released_set_keeps_its_values(nonsense, name):
+@pytest.mark.parametrize("case", CASES)
+def test_a_released_set_keeps_its_values(case):
     """Stored models depend on them. Give a changed set a new name, and add its values."""
-    pinned, found = json.loads(PINNED.read_text())[name], fingerprints(name, nonsense)
+    pinned, found = json.loads(PINNED.read_text())[case], fingerprints(case)
     assert list(found) == list(pinned)
     # Processors round matrix products differently.
-    slack = {"encoder": 5e-3, "meaning": 2e-4}.get(name.partition(".")[0], 1e-6)
+    slack = {"encoder": 5e-3, "meaning": 2e-4}.get(case.partition(".")[0], 1e-6)
     for feature, figures in pinned.items():
         assert found[feature] == pytest.approx(figures, abs=slack * max(figures[1], 1)), feature
 

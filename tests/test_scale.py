@@ -12,6 +12,7 @@ from test_docs import test_examples_run as run_examples
 
 import glosslink
 from glosslink import GlosslinkError, formats
+from glosslink.data import sampling
 from glosslink.features import grid
 from glosslink.pipeline import cluster
 
@@ -59,6 +60,30 @@ def test_of_a_large_file_only_what_can_pair_is_kept(folder, monkeypatch, format)
     found = glosslink.link(small, "large")
     assert (len(found.right.senses), len(plain.right.senses)) == (len(small), 9 * len(table))
     same(found, plain)
+
+
+@pytest.mark.parametrize("remote", [False, True])
+def test_a_sifted_file_teaches_the_same_words_and_keeps_what_its_senses_are_read_with(
+    folder, mwsa, monkeypatch, client, remote
+):
+    monkeypatch.setattr(sampling, "SIZE", 300)
+    monkeypatch.setattr(cluster, "PIECE", 20_000)
+    left, right = mwsa("spanish")
+    left = left.filter(pl.col("headword") < "f")
+    right = right.with_columns(pl.col("id").alias("concept id"))
+    targets = right.with_columns(pl.col("id", "headword") + "zz")  # and synonyms
+    pointing = pl.when(pl.int_range(pl.len()) % 9 == 0).then("Véase " + pl.col("headword") + "zz.")
+    right = right.with_columns(definition=pointing.otherwise("definition"))
+    large = pl.concat([right, targets]).with_columns(pl.col("concept id") + "c")
+    large.write_ndjson("large.jsonl")
+    plain = glosslink.link(left, "large.jsonl")
+    monkeypatch.setattr(formats, "LARGE", 0)
+    found = glosslink.link(left, "large.jsonl", cluster=client if remote else None)
+    assert found.right.sifted and 0 < len(found.right.corpus()) < len(large) / 2
+    assert found.right.corpus().sort(pl.all()).equals(plain.right.corpus().sort(pl.all()))
+    assert len(plain) > 10 and found.to_polars(with_none=True).equals(
+        plain.to_polars(with_none=True)
+    )
 
 
 def test_partitioned_input_on_a_cluster(client, pair, monkeypatch):

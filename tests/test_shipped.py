@@ -202,3 +202,47 @@ def test_a_sub_sense_is_read_under_its_parent():
         glosslink.link(left, right).to_polars(with_none=True)["right_id", "confidence"].rows()
     )
     assert scores["b"] > scores["d"]
+
+
+def test_explain_says_what_moved_a_score_also_where_there_is_no_link(folder, cli):
+    pairs = glosslink.explain("harbour.csv", "pocket.ttl", "dock").pairs
+    told = {
+        (a, b[-2:]): " ".join(facts)
+        for a, b, facts in pairs["left_id", "right_id", "evidence"].rows()
+    }
+    assert told["dock-1", "n1"].startswith("For a link: the definitions are near in meaning")
+    assert "Against a link: the definitions are far apart in meaning" in told["dock-2", "n2"]
+    assert "have a likely counterpart" in told["dock-2", "n2"]
+    assert "and R2: not linked" in cli("explain harbour.csv pocket.ttl dock").stdout
+    pilot = glosslink.explain("harbour.csv", "pocket.ttl", "pilot").pairs["evidence"].explode()
+    assert pilot.str.contains("Near-synonyms: .*~").any()
+    sides = (dictionary(("1", "edible", "", text)) for text in ("fit to eat", "not fit to eat"))
+    (facts,) = glosslink.explain(*sides, "edible").pairs["evidence"]
+    assert "Against a link: a negation" in " ".join(facts)
+
+
+def test_a_relations_confidence_is_empty_where_it_was_not_computed(folder):
+    pairs = glosslink.link("harbour.csv", "pocket.ttl").to_polars(with_none=True)
+    unnamed = pairs.filter(pl.col("relation_confidence").is_null())
+    assert len(unnamed) and (unnamed["relation"] == "none").all()
+
+
+def test_a_few_known_decisions_hardly_move_the_rest(whole):
+    """Even if the editor calls every link exact."""
+    gold = whole.pairs.drop_nulls("label")
+    wanted = pl.col("id").is_in(pl.concat([gold["left_id"], gold["right_id"]]).implode())
+    sides = [
+        side.senses.filter(wanted)["id", "headword", "pos", "definition"]
+        for side in (whole.left, whole.right)
+    ]
+    before = glosslink.link(*sides).summary.relations
+    for seed in range(3):
+        some = gold.filter(
+            pl.col("entry").is_in(gold["entry"].unique().sort().sample(8, seed=seed).implode())
+        )
+        relation = pl.when(label="none").then("label").otherwise(pl.lit("exact"))
+        after = glosslink.link(
+            *sides, known=some.select("left_id", "right_id", relation=relation)
+        ).summary.relations
+        assert sum(after.values()) == pytest.approx(sum(before.values()), rel=0.1)
+        assert after["narrower"] > 0.5 * before["narrower"] > 50

@@ -15,11 +15,16 @@ import glosslink
 from glosslink.base.stages import Settings, Stage
 from glosslink.blocking import BlockingStage
 from glosslink.cli import commands, naisc
+from glosslink.features.catalogue import description
 from glosslink.features.stage import FeatureStage
+from glosslink.features.table import PLACES
 from glosslink.matching import MatcherStage
 from glosslink.models.config import Config, InputSettings
+from glosslink.models.model import SHIPPED
 from glosslink.models.systems import SYSTEMS
 from glosslink.scoring import ScorerStage
+from glosslink.scoring.trees.forest import Forest
+from glosslink.scoring.trees.scorer import ENCODED
 
 KINDS: dict[str, type[Stage]] = {
     "[blocking]": BlockingStage,
@@ -137,4 +142,18 @@ def _values(schema: dict[str, Any]) -> str:
     return f"{kind} {', '.join(bounds)}".strip()
 
 
-PAGES = {"settings": _settings, "commands": _commands, "python": _python}
+def _features() -> Iterator[str]:
+    yield "# Features\n\n`glosslink reference features` prints this page from the shipped models."
+    yield "The [feature sets](settings.md#scorerfeatures) and the trees' passes give these."
+    yield "A feature with two sides has a value for each sense of a pair.\n"
+    yield "| Feature | Sides | In | What it measures |\n|---|--:|---|---|"
+    standard, best = (
+        Forest.of((SHIPPED / "best" / f"{tier}relation.txt").read_text("utf-8")).features
+        for tier in ("", ENCODED)
+    )
+    for column in sorted(name for name in best if not name.endswith(PLACES[1])):
+        name, models = column.removesuffix(PLACES[0]), "both" if column in standard else "`best`"
+        yield f"| `{name}` | {1 + (name != column)} | {models} | {description(name)} |"
+
+
+PAGES = {"settings": _settings, "commands": _commands, "python": _python, "features": _features}

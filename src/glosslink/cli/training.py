@@ -125,7 +125,7 @@ def compare(
 @app.command()
 def reference(
     topic: Annotated[
-        Literal["settings", "commands", "python"], Argument(help="The page to print.")
+        Literal["settings", "commands", "python", "features"], Argument(help="The page to print.")
     ] = "settings",
 ) -> None:
     """Print a page of the manual's reference, as Markdown."""

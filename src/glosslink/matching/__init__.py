@@ -15,6 +15,8 @@ Constraint = Literal["none", "one-to-one", "bijection", "b-matching", "taxonomic
 
 @dataclass(frozen=True)
 class Matching:
+    """What a matcher decides: a label for each pair, and the threshold that it used."""
+
     labels: Array  # for each pair, an index into LABELS
     threshold: float
     unmet: list[str]  # headwords with a sense that falls short of its lower bound
