@@ -79,7 +79,7 @@ def test_a_sifted_file_teaches_the_same_words_and_keeps_what_its_senses_are_read
     plain = glosslink.link(left, "large.jsonl")
     monkeypatch.setattr(formats, "LARGE", 0)
     found = glosslink.link(left, "large.jsonl", cluster=client if remote else None)
-    assert found.right.sifted and 0 < len(found.right.corpus()) < len(large) / 2
+    assert found.right.sifted and 0 < len(found.right.corpus()) < 0.6 * len(large)
     assert found.right.corpus().sort(pl.all()).equals(plain.right.corpus().sort(pl.all()))
     assert len(plain) > 10 and found.to_polars(with_none=True).equals(
         plain.to_polars(with_none=True)

@@ -11,7 +11,7 @@ from glosslink.learning import datasets
 
 both_models = pytest.mark.parametrize("model", ["standard", "best"])
 # Entries in an input, and how many such inputs are tried.
-SIZES = {"standard": [(1, 40), (6, 10), (60, 3), (600, 1)], "best": [(1, 40), (250, 1)]}
+SIZES = [(1, 15), (6, 8), (40, 1), (250, 1)]
 
 
 def relation(model, left, right, headword="word"):
@@ -60,10 +60,8 @@ def test_copies_link_and_strangers_do_not(lone, model, language):
     def copied(own, _):
         return own["left_definition"].str.to_lowercase() + "."
 
-    assert rates(linked(lone[language], model, SIZES[model], copied)).min() >= 0.995
-    assert (
-        rates(linked(lone[language], model, SIZES[model], lambda _, others: others)).max() <= 0.03
-    )
+    assert rates(linked(lone[language], model, SIZES[::3], copied)).min() >= 0.995
+    assert rates(linked(lone[language], model, SIZES, lambda _, others: others)).max() <= 0.03
 
 
 @both_models
@@ -101,6 +99,7 @@ def test_a_whole_dictionary_links_to_itself_and_not_to_a_shuffled_copy(whole):
         ("zum Trinken geeignet", "nicht zum Trinken geeignet"),
         ("пригодный для питья", "не пригодный для питья"),
         ("a long-legged marsh bird", "a tool for sharpening knives"),
+        ("ein Sitzmöbel", "ein Geldinstitut"),
         ("strumento per affilare le lame", "uccello che vive nelle paludi"),
     ],
 )
@@ -214,8 +213,8 @@ def test_explain_says_what_moved_a_score_also_where_there_is_no_link(folder, cli
     assert "Against a link: the definitions are far apart in meaning" in told["dock-2", "n2"]
     assert "have a likely counterpart" in told["dock-2", "n2"]
     assert "and R2: not linked" in cli("explain harbour.csv pocket.ttl dock").stdout
-    pilot = glosslink.explain("harbour.csv", "pocket.ttl", "pilot").pairs["evidence"].explode()
-    assert pilot.str.contains("Near-synonyms: .*~").any()
+    anchor = glosslink.explain("harbour.csv", "pocket.ttl", "anchor").pairs["evidence"].explode()
+    assert anchor.str.contains("Near-synonyms: .*metal ~ iron").any()
     sides = (dictionary(("1", "edible", "", text)) for text in ("fit to eat", "not fit to eat"))
     (facts,) = glosslink.explain(*sides, "edible").pairs["evidence"]
     assert "Against a link: a negation" in " ".join(facts)

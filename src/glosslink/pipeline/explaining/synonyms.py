@@ -11,7 +11,7 @@ from glosslink.features.meaning.terms import Terms
 from glosslink.features.meaning.vectors import WordVectors
 
 WORDS = 8  # of each definition, the weightiest
-NEAR = 0.5  # the cosine from which two words are worth a mention
+NEAR = 0.45  # the cosine from which two words are worth a mention
 SHOWN = 3
 
 

@@ -126,7 +126,7 @@ class TreeScorer:
         for tier, cells, table in self._tables("link", features, odds > logit(SETTLED)):
             (odds[cells],) = self.forests[tier + "link"].log_odds(table.columns)
         odds = np.minimum(odds, odds / self.settings.caution)
-        confidence = expit(rules.bounded(odds, features))
+        confidence = expit(rules.bounded(block.grid, odds, features))
         features |= coverage(block.grid, confidence)
         relations, likely = np.full((len(odds), 4), np.nan), confidence >= floor - 10**-DECIMALS
         for tier, cells, table in self._tables("relation", features, likely):
