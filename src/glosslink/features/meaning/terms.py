@@ -34,13 +34,13 @@ class Terms:
         bare = unless(pl.first(), "^[ -~]*$").str.normalize("NFD")
         bare = bare.str.replace_all("[\u0300-\u036f]", "").str.normalize("NFC")
         folded = written.to_frame().select(bare.fill_null(pl.first()).str.head(letters)).to_series()
-        numbers = folded.rank("dense").cast(pl.Int32) - 1
+        numbers = (folded.rank("dense") - 1).cast(pl.Int32)
         text = np.arange(len(texts), dtype=np.int32).repeat(lengths)
         return cls(
             len(texts),
             folded.unique().sort(),
             text,
-            uses.replace_strict(written, numbers, return_dtype=pl.Int32).cast(pl.Int32).to_numpy(),
+            numbers.to_numpy()[uses.cast(pl.Enum(written)).to_physical().to_numpy()],
             np.arange(len(text), dtype=np.int32) - (lengths.cumsum() - lengths)[text],
         )
 
@@ -51,8 +51,9 @@ class Terms:
     def bags(self, weight: Array | None = None) -> sparse.csr_array:
         """The sum of each word's weights in each text."""
         weight = np.ones(len(self.word), np.float32) if weight is None else weight
-        used = np.flatnonzero(weight)
-        places = self.text[used], self.word[used]
-        return sparse.csr_array(
-            (weight[used].astype(np.float32), places), (self.texts, len(self.words))
-        )
+        used = weight != 0
+        starts = np.append(0, np.bincount(self.text[used], minlength=self.texts).cumsum())
+        parts = weight[used].astype(np.float32), self.word[used], starts.astype(np.int32)
+        bags = sparse.csr_array(parts, (self.texts, len(self.words)))
+        bags.sum_duplicates()
+        return bags

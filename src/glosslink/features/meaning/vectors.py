@@ -22,6 +22,7 @@ LARGE = 30_000  # definitions
 COMMON = 0.03  # a word in a larger share of them is no context for others
 HEADWORD = 3  # the weight of a headword with a word of its definition, against two such words
 WIDTH = 128
+BATCH = 30_000  # texts
 
 _dense, _blas = Lock(), cache(ThreadpoolController)
 
@@ -82,28 +83,7 @@ def learn(senses: pl.DataFrame) -> WordVectors | None:
 
 def _counted(texts: pl.DataFrame) -> tuple[pl.Series, Array, sparse.csr_array]:
     """The words that recur, the texts that each is in, and how often any two are in one."""
-    columns = texts["definition"].str.head(CHARACTERS), texts["headword"]
-    parts = [part.to_series() for c in columns for part in c.to_frame().iter_slices(20_000)]
-
-    def bagged(part: pl.Series) -> tuple[pl.Series, sparse.csr_array]:
-        terms = Terms.of(part, STEM)
-        return terms.words, terms.bags().sign()
-
-    found = list(each(bagged, parts))
-    words = pl.concat([own for own, _ in found]).unique().sort()
-    bags = sparse.vstack(
-        [
-            sparse.csr_array(
-                (
-                    bag.data,
-                    words.search_sorted(own).cast(pl.Int32).to_numpy()[bag.indices],
-                    bag.indptr,
-                ),
-                (bag.shape[0], len(words)),
-            )
-            for own, bag in found
-        ]
-    )
+    words, bags = _bags(pl.concat([texts["definition"].str.head(CHARACTERS), texts["headword"]]))
     uses = np.bincount(bags.indices, minlength=len(words))
     kept = uses >= (5 if len(texts) >= LARGE else 2)
     telling = (uses < COMMON * len(texts))[kept].astype(np.float32)
@@ -117,6 +97,21 @@ def _counted(texts: pl.DataFrame) -> tuple[pl.Series, Array, sparse.csr_array]:
     # Going by columns sorts each row, so that no later sum depends on the order of the senses.
     together = sparse.vstack(list(each(lambda rows: (one[rows] @ other).tocsc().tocsr(), bands)))
     return words.filter(kept), uses[kept], together
+
+
+def _bags(texts: pl.Series) -> tuple[pl.Series, sparse.csr_array]:
+    """All words, and which of them each text has."""
+
+    def bagged(start: int) -> tuple[pl.Series, sparse.csr_array]:
+        terms = Terms.of(texts.slice(start, BATCH), STEM)
+        return terms.words, terms.bags().sign()
+
+    found = list(each(bagged, range(0, len(texts), BATCH)))
+    words = pl.concat([own for own, _ in found]).unique().sort()
+    for own, bag in found:
+        bag.resize(bag.shape[0], len(words))
+        bag.indices = words.search_sorted(own).to_numpy().astype(bag.indices.dtype)[bag.indices]
+    return words, sparse.vstack([bag for _, bag in found])
 
 
 def _factors(matrix: sparse.csr_array) -> Array:
