@@ -22,7 +22,7 @@ from glosslink.learning import datasets
 EXAMPLES = [Path(__file__).parent.parent / "examples" / n for n in ("harbour.csv", "pocket.ttl")]
 GLOSSLINK = [sys.executable, "-m", "glosslink"]
 LINK = [*GLOSSLINK, "link", "-o", "links.tsv"]
-NAISC_LOOPS = 66  # Naisc's fastest set-up on this pair, in units of the loop below
+NAISC_LOOPS = 37  # Naisc's fastest set-up on this pair, in units of the loop below
 CYRILLIC = "абцдефгхийклмнопщрстувшжыз"
 # A child starts with its parent's peak memory, so a small process stands in between.
 PEAK = """import resource, subprocess, sys

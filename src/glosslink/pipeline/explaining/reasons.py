@@ -20,7 +20,7 @@ GROUNDS = {
     "name": ("both are names, or neither is", "one looks like a name"),
     "rivals": (
         "the entry's other pairs leave room for it",
-        "the entry's other pairs explain these senses better",
+        "the entry's other pairs compete with it",
     ),
     "agreement": (
         "these dictionaries often agree",
