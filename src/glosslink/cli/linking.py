@@ -10,6 +10,7 @@ from typer import Argument, Context, Option, Typer
 import glosslink
 from glosslink.cli.options import (
     LINK_FORMATS,
+    BaseIri,
     Blocking,
     Candidates,
     Columns,
@@ -44,6 +45,7 @@ def link(
         Path | None, Option(metavar="FILE", help="List the senses that found no counterpart.")
     ] = None,
     with_none: WithNone = False,
+    base_iri: BaseIri = None,
     level: Annotated[
         Literal["sense", "concept"],
         Option(help="concept links synsets and Wikidata items, through any shared lemma."),
@@ -65,9 +67,10 @@ def link(
     """Link two dictionaries. "broader" means that the left sense is wider."""
     from glosslink.cli import terminal, views
     from glosslink.formats import files, links
-    from glosslink.formats.links import tables
+    from glosslink.formats.links import tables, terms
 
     files.check_outputs([output, unmatched], [left, right, known, candidates])
+    terms.base_iri(base_iri)
     if output:
         links.check_output(output)
     if unmatched:
@@ -77,7 +80,7 @@ def link(
         found = glosslink.link(
             left, right, level=level, cluster=cluster, whole=bool(unmatched), **how
         )
-        found.write(output, unmatched=unmatched, with_none=with_none)
+        found.write(output, unmatched=unmatched, with_none=with_none, base_iri=base_iri)
     if output is None and sys.stdout.isatty():
         views.links(found)
     elif output is None:

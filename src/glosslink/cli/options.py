@@ -63,6 +63,10 @@ Threshold = Annotated[
     float | None,
     Option(metavar="P", help="The lowest confidence of a link. Default: chosen for the run."),
 ]
+BaseIri = Annotated[
+    str | None,
+    Option(metavar="IRI", help="Publish a sense under IRI + NAME#ID. Default: urn:glosslink:"),
+]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 

@@ -8,6 +8,7 @@ from typer import Argument, Context, Option, Typer
 
 from glosslink.cli.options import (
     LINK_FORMATS,
+    BaseIri,
     Blocking,
     Columns,
     Config,
@@ -90,6 +91,7 @@ def export(
     with_none: Annotated[
         bool, Option("--with-none", help="Write rejections, and senses with no counterpart, too.")
     ] = False,
+    base_iri: BaseIri = None,
 ) -> None:
     """Write a project's links, decided and proposed, in any link format."""
     from glosslink.cli import terminal
@@ -97,7 +99,9 @@ def export(
 
     opened = Project(project)
     with terminal.progress():
-        table = opened.export(output, reviewed=reviewed, with_bulk=not no_bulk, with_none=with_none)
+        table = opened.export(
+            output, reviewed=reviewed, with_bulk=not no_bulk, with_none=with_none, base_iri=base_iri
+        )
     links = Counter(status for status, it in table["status", "relation"].rows() if it != "none")
     terminal.note(
         f"Wrote {output}. Links: {links['reviewed']:,} reviewed, "

@@ -16,7 +16,7 @@ from glosslink.errors import GlosslinkError
 from glosslink.formats.exchange import arranged
 from glosslink.formats.files import Made, check_outputs, located, replacing
 from glosslink.formats.frames import Input, named
-from glosslink.formats.links import Provenance, check_output, ids, reading
+from glosslink.formats.links import Provenance, check_output, ids, reading, terms
 from glosslink.formats.links.tables import FORMATS as TABLES
 from glosslink.formats.links.writing import FORMATS, write_as
 from glosslink.formats.source import PathLike
@@ -162,16 +162,19 @@ class Links(Made):
         *,
         unmatched: PathLike | None = None,
         with_none: bool = False,
+        base_iri: str | None = None,
     ) -> None:
         """Write the links in the format that the name asks for, the unmatched senses as a table,
-        or both. If anything fails, existing files stay as they were."""
+        or both. If anything fails, existing files stay as they were. The IRIs that are made for
+        plain ids start with `base_iri`."""
+        provenance = replace(self.provenance, base=terms.base_iri(base_iri))
         outputs = [(path, self.to_polars(with_none), FORMATS)] if path is not None else []
         outputs += [(unmatched, self.unmatched(), TABLES)] if unmatched is not None else []
         check_outputs([path, unmatched], self.inputs)
         with ExitStack() as drafts:
             for target, table, formats in outputs:
                 format = check_output(target, formats)
-                write_as(table, drafts.enter_context(replacing(target)), format, self.provenance)
+                write_as(table, drafts.enter_context(replacing(target)), format, provenance)
 
     def _run(self) -> Outcome:
         if self.outcome is None:

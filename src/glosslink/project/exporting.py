@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from glosslink.formats import links as link_files
-from glosslink.formats.links import tables, writing
+from glosslink.formats.links import tables, terms, writing
 from glosslink.formats.projects import contents, store
 from glosslink.formats.projects.store import Database, File
 
@@ -37,8 +37,8 @@ def table(
     )
 
 
-def write(project: File, path: File, **wanted: bool) -> pl.DataFrame:
-    format = writing.check_output(path)
+def write(project: File, path: File, base_iri: str | None, **wanted: bool) -> pl.DataFrame:
+    format, base = writing.check_output(path), terms.base_iri(base_iri)
     with store.transaction(project) as db:
         rows, comments = table(db, **wanted)
         model = Path(store.settings(db)["model_name"]).name
@@ -52,5 +52,5 @@ def write(project: File, path: File, **wanted: bool) -> pl.DataFrame:
             ".%s has no place for comments on entries without a link: %d left out",
             *(format, len(comments)),
         )
-    link_files.write(rows, path, link_files.Provenance(model, names[0], names[1], language))
+    link_files.write(rows, path, link_files.Provenance(model, names[0], names[1], language, base))
     return rows

@@ -224,7 +224,13 @@ class Project:
             return exporting.table(db, reviewed=reviewed, with_bulk=with_bulk, with_none=True)[0]
 
     def export(
-        self, path: File, *, reviewed: bool = False, with_bulk: bool = True, with_none: bool = False
+        self,
+        path: File,
+        *,
+        reviewed: bool = False,
+        with_bulk: bool = True,
+        with_none: bool = False,
+        base_iri: str | None = None,
     ) -> pl.DataFrame:
         """Write the links of that table, in the format that the file's suffix names, and return
         the rows. `with_none` adds the rejections, and the senses with no counterpart."""
@@ -233,7 +239,7 @@ class Project:
 
         check_outputs([path], [self.path])
         return exporting.write(
-            self.path, path, reviewed=reviewed, with_bulk=with_bulk, with_none=with_none
+            self.path, path, base_iri, reviewed=reviewed, with_bulk=with_bulk, with_none=with_none
         )
 
     def _note(self, kind: str, entry: Entry | int, text: str) -> None:

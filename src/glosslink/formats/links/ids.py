@@ -8,7 +8,7 @@ from glosslink.data import markup
 from glosslink.data.candidates import IDS, SIDES, Candidates
 from glosslink.data.lexicon import Lexicon
 from glosslink.errors import GlosslinkError, by_row
-from glosslink.formats.links.terms import note
+from glosslink.formats.links.terms import note, unescaped
 
 log = logging.getLogger(__name__)
 
@@ -81,12 +81,12 @@ def _resolve(ids: pl.Series, lexicon: Lexicon) -> pl.Series:
     strange = ids.filter(~ids.is_in(own.implode()) & ids.str.contains("[:#]")).unique()
     if strange.is_empty():
         return ids
-    plain = own.filter(~own.str.contains("/")).to_frame("own")
-    plain = plain.with_columns(local=pl.col("own").str.strip_prefix("#")).unique(
-        "local", keep="none"
-    )
-    found = strange.to_frame("given").with_columns(local=pl.col("given").str.extract(_LOCAL))
-    found = found.join(plain, on="local")
+    plain = pl.DataFrame({"own": own, "local": own.str.strip_prefix("#")})
+    local = strange.str.extract(_LOCAL)
+    spellings = pl.concat([local, unescaped(local).str.strip_prefix("#")])
+    found = pl.DataFrame({"given": pl.concat([strange] * 2), "local": spellings})
+    found = found.join(plain.unique("local", keep="none"), on="local", maintain_order="left")
+    found = found.unique("given", keep="first")
     return ids.replace(found["given"], found["own"])
 
 

@@ -142,9 +142,10 @@ def write(links: pl.DataFrame, path: Path, provenance: Provenance) -> None:
     required = ("subject_id", "predicate_id", "object_id", "mapping_justification")
     table = table.select(c for c in table.columns if c in required or not table[c].is_null().all())
     body = table.write_csv(separator="\t").encode()
-    sources = {side: f"dictionary:{provenance.namespace(side)[len(OWN) : -1]}" for side in curies}
+    base = provenance.base
+    sources = {side: f"dictionary:{provenance.namespace(side)[len(base) : -1]}" for side in curies}
     metadata = {
-        "curie_map": prefixes | {"dictionary": OWN},
+        "curie_map": prefixes | {"dictionary": base},
         "mapping_set_id": f"{OWN}links:{blake2b(body, digest_size=8).hexdigest()}",
         "mapping_set_description": str(provenance),
         "license": "https://w3id.org/sssom/license/unspecified",

@@ -34,15 +34,20 @@ CURIES = ("left_curie", "right_curie")
 _PART = r"(?:[\w\-.~!$&'()*+,;=:@/?]|%[0-9A-Fa-f]{2})"
 _IRI = rf"^[A-Za-z][A-Za-z0-9+.-]*:{_PART}+(?:#{_PART}*)?$"
 
+_ENDINGS = re.compile(
+    r"(?i)(?<=.)(?:\.(?:dmlex|tei|lmf|tar))?\.[a-z]\w*(?:\.(?:gz|bz2|xz|zip))?(?=#|$)"
+)
+
 
 @dataclass(frozen=True)
 class Provenance:
-    """Where links come from: a model, and the names of two dictionaries."""
+    """Where links come from: a model, and the files of two dictionaries."""
 
     model: str = ""
     left: str = ""
     right: str = ""
     language: str = ""
+    base: str = OWN  # of the IRIs that are made for plain ids
 
     @property
     def tool(self) -> str:
@@ -53,9 +58,11 @@ class Provenance:
         return _printable(PurePath(getattr(self, side)).name)
 
     def namespace(self, side: str) -> str:
-        """For ids that are no IRIs. It names the side, since both may have an id `1`."""
-        stem = re.split(r"\.[^#]*", self.file(side))
-        return OWN + ":".join(filter(None, [side, quote("".join(stem), safe="")])) + "#"
+        """For ids that are no IRIs. Only the side tells apart two dictionaries of one name."""
+        name = dictionary_name(getattr(self, side))
+        if dictionary_name(self.left) != dictionary_name(self.right):
+            return namespace(self.base, name)
+        return namespace(f"{self.base}{side}{':' * bool(name)}", name)
 
     def __str__(self) -> str:
         inputs = f" between {self.file('left')} and {self.file('right')}" if self.left else ""
@@ -63,8 +70,35 @@ class Provenance:
         return f"Links{inputs}, by {self.tool}{model}"
 
 
+def dictionary_name(file: str) -> str:
+    """What a dictionary goes by wherever it stands: its file, less folders and endings."""
+    return _ENDINGS.sub("", _printable(PurePath(file).name), count=1)
+
+
+def base_iri(given: str | None) -> str:
+    if given is None:
+        return OWN
+    base = given if given.endswith(("/", ":")) else f"{given}/"
+    if "#" in base or not re.fullmatch(_IRI, f"{base}a"):
+        raise GlosslinkError(
+            f"'{given}' is not a base IRI: expected one without #, such as https://example.org/id/"
+        )
+    return base
+
+
+def namespace(base: str, name: str) -> str:
+    return f"{base}{quote(name, safe='')}#"
+
+
+def iris(ids: pl.Series, namespace: str) -> pl.Series:
+    """An id that is an IRI stays as it is."""
+    odd = ids.filter(ids.str.contains(r"[^\w.-]")).unique()
+    escaped = ids.replace(odd, pl.Series([quote(id, safe="") for id in odd], dtype=pl.String))
+    return ids.zip_with(ids.str.contains(_IRI).fill_null(True), namespace + escaped)
+
+
 def with_iris(links: pl.DataFrame, provenance: Provenance) -> pl.DataFrame:
-    """Add the columns `left` and `right`. An id that is an IRI stays as it is."""
+    """Add the columns `left` and `right`."""
     for side in SIDES:
         if len(false := links.filter(note(links, f"{side}_curie") == pl.col(f"{side}_id"))):
             curie = false[f"{side}_id"][0]
@@ -72,23 +106,20 @@ def with_iris(links: pl.DataFrame, provenance: Provenance) -> pl.DataFrame:
                 f"'{curie}' has no IRI: declare the prefix '{curie.partition(':')[0]}' in the "
                 "curie_map of the SSSOM file that it comes from"
             )
-
-    def iris(side: str) -> pl.Series:
-        ids = links[f"{side}_id"].cast(pl.String)
-        odd = ids.filter(ids.str.contains(r"[^\w.-]")).unique()
-        escaped = ids.replace(odd, pl.Series([quote(id, safe="") for id in odd], dtype=pl.String))
-        return ids.zip_with(
-            ids.str.contains(_IRI).fill_null(True), provenance.namespace(side) + escaped
-        )
-
-    return links.with_columns(left=iris("left"), right=iris("right"))
+    return links.with_columns(
+        iris(links[f"{side}_id"].cast(pl.String), provenance.namespace(side)).alias(side)
+        for side in SIDES
+    )
 
 
 def plain_ids(iris: pl.Series) -> pl.Series:
     """Undo `with_iris`."""
-    local = iris.str.extract(f"^{OWN}[^#]*#(.*)")
-    odd = local.filter(local.str.contains("%")).unique()
-    return local.replace(odd, pl.Series([*map(unquote, odd)], dtype=pl.String)).fill_null(iris)
+    return unescaped(iris.str.extract(f"^{OWN}[^#]*#(.*)")).fill_null(iris)
+
+
+def unescaped(ids: pl.Series) -> pl.Series:
+    odd = ids.filter(ids.str.contains("%")).unique()
+    return ids.replace(odd, pl.Series([*map(unquote, odd)], dtype=pl.String))
 
 
 def relation(predicate: pl.Expr) -> pl.Expr:
