@@ -24,11 +24,14 @@ _BITS = {relation: 1 << code for code, relation in enumerate(RELATIONS)}
 
 
 def attach(candidates: Candidates, path: PathLike | Table) -> Candidates:
-    """Add the columns `known`, `bulk` and `denied`."""
-    left, right = candidates.left, candidates.right
-    table = _decisions(path, left, right)
+    table = _decisions(path, candidates.left, candidates.right)
     if table.is_empty():
         log.warning("%s: there are no decisions in it", path)
+    return bound(candidates, table)
+
+
+def bound(candidates: Candidates, table: pl.DataFrame) -> Candidates:
+    """Add the columns `known`, `bulk` and `denied`."""
     relation, denied = pl.col("relation"), pl.col("denied")
     links = table.filter(~denied, relation != "none").unique(IDS)
     pairs = ruled(

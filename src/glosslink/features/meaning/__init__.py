@@ -49,10 +49,9 @@ class Meaning(FeatureSet):
 
     def learn(self, candidates: Candidates) -> "dict[str, Space]":
         sample = strangers(candidates.pairs)
-        text = candidates.corpus()
         spaces = {}
-        if learned := vectors.learn(text):
-            trust = min(np.log(len(text) / vectors.FEWEST) / 6, 1)
+        if learned := vectors.learn(candidates.corpus()):
+            trust = min(np.log(learned.senses / vectors.FEWEST) / 6, 1)
             spaces["learned"] = Space.of(learned, sample, trust)
         if in_english(sample):
             spaces["english"] = Space.of(vectors.english(), sample, 1.5)

@@ -1,5 +1,8 @@
 """Word vectors: learned from the two dictionaries, or shipped for English."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -24,6 +27,7 @@ HEADWORD = 3  # the weight of a headword with a word of its definition, against 
 WIDTH = 128
 
 _dense, _blas = Lock(), cache(ThreadpoolController)
+_shared: "ContextVar[Callable[[], WordVectors | None] | None]" = ContextVar("shared", default=None)
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,7 @@ class WordVectors:
     rows: Array
     weight: Array  # multiplies a row
     letters: int = 40
+    senses: int = 0  # that they were learned from
 
     def of(self, words: pl.Series) -> Array:
         """A word that has no vector takes that of a word with another ending, or else zeros."""
@@ -60,7 +65,21 @@ def english() -> WordVectors:
     return WordVectors(words["word"], np.asarray(rows), words["weight"].to_numpy())
 
 
+@contextmanager
+def shared(senses: pl.DataFrame) -> Iterator[None]:
+    """Within this, every run has the vectors of these senses. They are learned once, on use."""
+    token = _shared.set(cache(lambda: _learn(senses)))
+    try:
+        yield
+    finally:
+        _shared.reset(token)
+
+
 def learn(senses: pl.DataFrame) -> WordVectors | None:
+    return once() if (once := _shared.get()) else _learn(senses)
+
+
+def _learn(senses: pl.DataFrame) -> WordVectors | None:
     """Words are alike if they share definitions and headwords with the same other words. The
     vectors are a low-rank approximation of their positive pointwise mutual information."""
     texts = senses.group_by("definition").agg(pl.col("headword").str.join(" "))
@@ -77,7 +96,7 @@ def learn(senses: pl.DataFrame) -> WordVectors | None:
     together.eliminate_zeros()
     rows = _factors(together)
     weight = np.log1p(len(texts) / uses) / (np.linalg.norm(rows, axis=1) + 1e-9)
-    return WordVectors(words, rows, weight.astype(np.float32), STEM)
+    return WordVectors(words, rows, weight.astype(np.float32), STEM, len(senses))
 
 
 def _counted(texts: pl.DataFrame) -> tuple[pl.Series, Array, sparse.csr_array]:
