@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from glosslink.api import compare_definitions as compare_definitions
     from glosslink.api import explain as explain
     from glosslink.api import link as link
+    from glosslink.api import merge as merge
     from glosslink.blocking import BlockingStage as BlockingStage
     from glosslink.data.candidates import Candidates as Candidates
     from glosslink.data.labels import LABELS as LABELS
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from glosslink.matching import MatcherStage as MatcherStage
     from glosslink.matching import Matching as Matching
     from glosslink.models.model import Model as Model
+    from glosslink.pipeline.inventory import Inventory as Inventory
     from glosslink.pipeline.links import Link as Link
     from glosslink.pipeline.links import Links as Links
     from glosslink.project.project import Project as Project
@@ -34,7 +36,7 @@ if TYPE_CHECKING:
 else:
     # Each name loads on first use, so that `--help` does not wait for the numerical libraries.
     _HOMES = {
-        **dict.fromkeys(["classify", "compare_definitions", "explain", "link"], "api"),
+        **dict.fromkeys(["classify", "compare_definitions", "explain", "link", "merge"], "api"),
         **dict.fromkeys(["convert", "diff"], "formats.exchange"),
         **dict.fromkeys(["Link", "Links"], "pipeline.links"),
         **dict.fromkeys(["MatcherStage", "Matching"], "matching"),
@@ -45,6 +47,7 @@ else:
         "FeatureStage": "features.stage",
         "Filter": "project.queue",
         "GlosslinkError": "errors",
+        "Inventory": "pipeline.inventory",
         "LABELS": "data.labels",
         "Lexicon": "data.lexicon",
         "Model": "models.model",

@@ -1,5 +1,6 @@
 """The main jobs, as Python and the command line both call them."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any, TypedDict, Unpack
@@ -19,6 +20,7 @@ from glosslink.models.config import ConfigSource
 from glosslink.models.model import Model, ModelSource
 from glosslink.pipeline import run as pipeline
 from glosslink.pipeline.explaining.explanation import Explanation
+from glosslink.pipeline.inventory import Inventory, merging
 from glosslink.pipeline.links import Links
 from glosslink.pipeline.outcome import Outcome
 from glosslink.pipeline.run import Level, prepare
@@ -61,6 +63,22 @@ def link(
         model.name,
         [known, options.get("candidates"), *inputs.of_model(model, options.get("config"))],
     )
+
+
+def merge(
+    *dictionaries: Dictionary | Sequence[Dictionary] | Mapping[str, Dictionary],
+    lang: str | None = None,
+    known: Input | Sequence[Input] | None = None,
+    **options: Unpack[Options],
+) -> Inventory:
+    """Group the senses of two or more dictionaries into meanings. A mapping gives them their
+    names. `known` has projects and files of links, each about any two of them."""
+    if options.get("candidates") is not None:
+        raise GlosslinkError("a list of candidates is about two dictionaries: give it to link")
+    model = configure(**options)
+    decided = [] if known is None else known if isinstance(known, list | tuple) else [known]
+    used = inputs.of_model(model, options.get("config"))
+    return merging.merge(merging.by_name(dictionaries), model, lang, decided, used)
 
 
 def explain(

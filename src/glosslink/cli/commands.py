@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from glosslink.cli import exchange, linking, reviewing, serving, training
+from glosslink.cli import exchange, linking, merging, reviewing, serving, training
 
 app = typer.Typer(
     add_completion=False,
@@ -14,7 +14,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for group in (linking, reviewing, serving, exchange, training):
+for group in (linking, merging, reviewing, serving, exchange, training):
     app.add_typer(group.app)
 
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -26,14 +26,21 @@ TYPES = {
     "hierarchy": ("the broader sense includes the narrower one", ("broader", "narrower")),
     "related": ("the senses overlap, and neither contains the other", ("left", "right")),
 }
+_SINGULARS = {"entries": "entry", "partsOfSpeech": "partOfSpeech"}
+_json = json.JSONEncoder(ensure_ascii=False).encode
 _NO_XML = re.compile(r"[\x00-\x1f\ufffe\uffff]")
 
 
 def write(links: pl.DataFrame, path: Path, format: str, provenance: Provenance) -> None:
     resource = {"title": str(provenance), "langCode": provenance.language or "und"}
     links = terms.with_iris(links, provenance)
-    relations = _relations(links)
-    types = [
+    entries = {"entries": _entries(links)} if format == "dmlex.xml" else {}
+    parts = entries | {"relations": relations(links), "relationTypes": relation_types()}
+    write_resource(resource, parts, path, format)
+
+
+def relation_types() -> list[dict[str, Any]]:
+    return [
         {
             "type": kind,
             "scopeRestriction": "any",
@@ -42,21 +49,25 @@ def write(links: pl.DataFrame, path: Path, format: str, provenance: Provenance) 
         }
         for kind, (description, roles) in TYPES.items()
     ]
+
+
+def write_resource(
+    resource: dict[str, str], parts: Mapping[str, Iterable[dict[str, Any]]], path: Path, format: str
+) -> None:
+    """The `parts` are as JSON has them, in the order that the XML schemas want."""
     with path.open("w", encoding="utf-8", newline="\n") as file:
         if format == "dmlex.json":
-            file.write(
-                json.dumps(resource | {"relationTypes": types}, ensure_ascii=False)[:-1]
-                + ', "relations": ['
-            )
-            for number, relation in enumerate(relations):
-                file.write(f"{',' if number else ''}\n{json.dumps(relation, ensure_ascii=False)}")
-            file.write("\n]}\n")
+            file.write(_json(resource)[:-1])
+            for name, nodes in parts.items():
+                file.write(f',\n"{name}": [')
+                file.writelines(f"{',' * bool(n)}\n{_json(node)}" for n, node in enumerate(nodes))
+                file.write("\n]")
+            file.write("}\n")
             return
         namespace = {"xmlns": "http://docs.oasis-open.org/lexidma/ns/dmlex-1.0"}
         file.write(f"<lexicographicResource{_attributes(namespace | resource)}>\n")
-        file.writelines(f"  {_element('entry', entry)}\n" for entry in _entries(links))
-        file.writelines(f"  {_element('relation', relation)}\n" for relation in relations)
-        file.writelines(f"  {_element('relationType', kind)}\n" for kind in types)
+        for name, nodes in parts.items():
+            file.writelines(f"  {_element(name, node)}\n" for node in nodes)
         file.write("</lexicographicResource>\n")
 
 
@@ -83,7 +94,7 @@ def _entries(links: pl.DataFrame) -> Iterator[dict[str, Any]]:
         yield {
             "homographNumber": homograph,
             "headword": headword,
-            "partOfSpeech": [{"tag": pos}] if pos else [],
+            "partsOfSpeech": [pos] if pos else [],
             "sense": [
                 {"id": id, "definition": [{"text": text}] if text else []}
                 for id, text in zip(ids, definitions, strict=True)
@@ -91,7 +102,7 @@ def _entries(links: pl.DataFrame) -> Iterator[dict[str, Any]]:
         }
 
 
-def _relations(links: pl.DataFrame) -> Iterator[dict[str, Any]]:
+def relations(links: pl.DataFrame) -> Iterator[dict[str, Any]]:
     notes = terms.note(links, "status"), terms.note(links, "reviewer")
     note = pl.concat_str(notes, separator=" by ", ignore_nulls=True)
     rows = links.select("left", "right", "relation", note=note)
@@ -107,12 +118,12 @@ def _relations(links: pl.DataFrame) -> Iterator[dict[str, Any]]:
         }
 
 
-def _element(name: str, node: dict[str, Any]) -> str:
+def _element(plural: str, node: dict[str, Any] | str) -> str:
     """DMLex's XML is its JSON, with lists as repeated elements and other values as attributes."""
-    inside, plain = "", {}
-    for key, value in node.items():
+    name, inside, plain = _SINGULARS.get(plural, plural.removesuffix("s")), "", {}
+    for key, value in ({"tag": node} if isinstance(node, str) else node).items():
         if isinstance(value, list):
-            inside += "".join(_element(key.removesuffix("s"), item) for item in value)
+            inside += "".join(_element(key, item) for item in value)
         elif key in ("description", "headword", "text"):
             inside += f"<{key}>{escape(_NO_XML.sub(' ', value))}</{key}>"
         else:

@@ -45,10 +45,10 @@ def read(path: PathLike | Table, others: bool = False) -> pl.DataFrame:
     return without_denials(_once(rows(path, others=others), str(path)), str(path))
 
 
-def decisions(path: PathLike | Table) -> pl.DataFrame:
+def decisions(path: PathLike | Table, iris: bool = False) -> pl.DataFrame:
     """As `read`, but without proposals, and with the rows in which one relation alone is `denied`.
     `bulk` says whether a row was accepted unread."""
-    decided, _ = _set_aside(rows(path), str(path), ["proposed"])
+    decided, _ = _set_aside(rows(path, iris=iris), str(path), ["proposed"])
     return decided.with_columns(bulk=terms.note(decided, "status").eq_missing("bulk"))
 
 

@@ -53,6 +53,10 @@ class Provenance:
     def tool(self) -> str:
         return f"glosslink {version('glosslink')}"
 
+    @property
+    def maker(self) -> str:
+        return self.tool + f", model {_printable(PurePath(self.model).name)}" * bool(self.model)
+
     def file(self, side: str) -> str:
         """A dictionary's name, without the folders of the machine it was on."""
         return _printable(PurePath(getattr(self, side)).name)
@@ -66,8 +70,7 @@ class Provenance:
 
     def __str__(self) -> str:
         inputs = f" between {self.file('left')} and {self.file('right')}" if self.left else ""
-        model = f", model {_printable(PurePath(self.model).name)}" if self.model else ""
-        return f"Links{inputs}, by {self.tool}{model}"
+        return f"Links{inputs}, by {self.maker}"
 
 
 def dictionary_name(file: str) -> str:

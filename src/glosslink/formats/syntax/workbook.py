@@ -75,10 +75,14 @@ def read(source: Source, columns: Columns) -> pl.DataFrame:
 
 
 def write(table: pl.DataFrame, path: Path, comments: str) -> None:
+    write_sheets({"": table}, path, comments)
+
+
+def write_sheets(sheets: dict[str, pl.DataFrame], path: Path, comments: str) -> None:
     """Text is stored as text, so nothing in it is ever a formula or a hyperlink."""
     import xlsxwriter
 
-    for text in table.select(pl.col(pl.String)):
+    for text in (text for table in sheets.values() for text in table.select(pl.col(pl.String))):
         if len(long := (text.str.len_chars() > CELL_CHARACTERS).arg_true()):
             log.warning(
                 "%s is cut short in %d row(s), first in row %d: a cell holds %s characters",
@@ -87,8 +91,10 @@ def write(table: pl.DataFrame, path: Path, comments: str) -> None:
     # Its temporary files go beside the draft, and so vanish with that.
     book = xlsxwriter.Workbook(data := BytesIO(), {"constant_memory": True, "tmpdir": path.parent})
     book.set_properties({"comments": comments})
-    for part in list(table.iter_slices(SHEET_ROWS)) or [table]:
-        _fill(book.add_worksheet(), part, book.add_format({"bold": True}))
+    for name, table in sheets.items():
+        for number, part in enumerate(list(table.iter_slices(SHEET_ROWS)) or [table], 1):
+            sheet = book.add_worksheet(f"{name} {number}" if name and number > 1 else name)
+            _fill(sheet, part, book.add_format({"bold": True}))
     try:
         book.close()
     except xlsxwriter.exceptions.FileCreateError as error:

@@ -1,0 +1,58 @@
+"""Inventories of meanings: as a table, and as a merged dictionary to publish."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import polars as pl
+
+from glosslink.data.normalising import tidy
+from glosslink.errors import GlosslinkError, by_row
+from glosslink.formats import archives
+from glosslink.formats.frames import Table
+from glosslink.formats.inventories import dmlex, ontolex
+from glosslink.formats.inventories.published import Sources, lexicalised
+from glosslink.formats.links import tables as link_tables
+from glosslink.formats.links.terms import note
+from glosslink.formats.source import PathLike, Unrecognised
+from glosslink.formats.syntax import tables
+from glosslink.formats.syntax.columns import Columns
+
+__all__ = ["COLUMNS", "FORMATS", "Sources", "publish", "read"]
+
+COLUMNS = ("meaning", "dictionary", "id", "headword", "pos", "definition", "confidence")
+FORMATS = (*tables.NOTATIONS, "ttl", "dmlex.json", "dmlex.xml")
+_TABLE = Columns({name: [name] for name in COLUMNS[:-1]}, ("meaning", "dictionary", "headword"))
+
+
+def publish(
+    senses: pl.DataFrame, relations: pl.DataFrame, path: Path, format: str, sources: Sources
+) -> None:
+    senses = lexicalised(senses)
+    kept = senses["meaning"].implode()
+    relations = relations.filter(
+        pl.col("left_meaning").is_in(kept), pl.col("right_meaning").is_in(kept)
+    )
+    if format == "ttl":
+        ontolex.write(senses, relations, path, sources)
+    else:
+        dmlex.write(senses, relations, path, format, sources)
+
+
+def read(path: PathLike | Table) -> pl.DataFrame | None:
+    """The texts of an inventory's table; None if it is no such table."""
+    found = None
+    with suppress(Unrecognised):
+        if isinstance(path, Table):
+            found = _TABLE.of_frame(path.frame, path.name)
+        elif notation := tables.notation(source := archives.find(path), _TABLE):
+            found = tables.read(source, _TABLE)
+            if notation in ("csv", "tsv"):
+                found = found.with_columns(link_tables.unescaped(pl.all()))
+    if found is None:
+        return None
+    found = found.select("place", *(tidy(note(found, name)).alias(name) for name in _TABLE.names))
+    if len(blank := found.filter((pl.col("meaning") == "") | (pl.col("dictionary") == ""))):
+        raise GlosslinkError(by_row(str(path), blank, "it lacks its meaning or its dictionary"))
+    if found.is_empty():
+        raise GlosslinkError(f"{path}: there are no meanings in it")
+    return found.drop("place")

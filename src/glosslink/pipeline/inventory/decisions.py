@@ -1,0 +1,135 @@
+"""People's decisions on any two of the dictionaries, from projects and files of links."""
+
+import logging
+import re
+from collections.abc import Mapping, Sequence
+from itertools import permutations
+from pathlib import PurePath
+
+import polars as pl
+
+from glosslink.data.candidates import IDS, SIDES, Candidates
+from glosslink.data.lexicon import Lexicon
+from glosslink.errors import GlosslinkError
+from glosslink.formats.frames import Input, Table, named
+from glosslink.formats.links import ids, reading, terms
+from glosslink.formats.projects import contents, store
+from glosslink.formats.source import PathLike
+
+log = logging.getLogger(__name__)
+
+SCHEMA = pl.Schema(
+    {
+        **dict.fromkeys((*SIDES, *IDS, "relation", "source"), pl.String()),
+        **dict.fromkeys(("denied", "bulk"), pl.Boolean()),
+    }
+)
+_PAIR = [*SIDES, *IDS]
+Lexicons = Mapping[str, Lexicon]
+
+
+def read(sources: Sequence[Input], lexicons: Lexicons) -> pl.DataFrame:
+    """All decisions, with the names of their `left` and `right` dictionaries in sorted order."""
+    tables = [SCHEMA.to_frame()]
+    for source in (named(source, "the known links") for source in sources):
+        of = _of_project if store.recognise(source) else _of_links
+        (left, right), table = of(source, lexicons)
+        if table.is_empty():
+            log.warning("%s: there are no decisions in it", source)
+        if left > right:
+            left, right = right, left
+            table = table.with_columns(
+                pl.col("relation").replace({"broader": "narrower", "narrower": "broader"}),
+                left_id="right_id",
+                right_id="left_id",
+            )
+        names = {"left": left, "right": right, "source": PurePath(str(source)).name}
+        table = table.with_columns(pl.lit(name).alias(column) for column, name in names.items())
+        tables.append(table.select(SCHEMA.names()).cast(SCHEMA))
+    return pl.concat(tables).sort(pl.all())
+
+
+def settled(decisions: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Those that bind, and those that contradict each other. What was accepted in bulk gives way.
+    Otherwise the senses stay apart until someone decides."""
+    disputed = decisions.filter(_contradicted())
+    rest = decisions.filter(~(_contradicted() & pl.col("bulk")))
+    undecided = _contradicted() & pl.all_horizontal(pl.col(IDS).is_not_null())
+    return rest.with_columns(
+        relation=pl.when(undecided).then(pl.lit("exact")).otherwise("relation"),
+        denied=undecided | pl.col("denied"),
+    ), disputed
+
+
+def _contradicted() -> pl.Expr:
+    relation, denied = pl.col("relation"), pl.col("denied")
+    clashes = [
+        relation.filter(~denied).n_unique().over(_PAIR) > 1,
+        denied.n_unique().over(*_PAIR, "relation") > 1,
+    ]
+    for side, other in (IDS, IDS[::-1]):
+        alone, link = pl.col(other).is_null() & ~denied, (relation != "none") & ~denied
+        clashes.append((alone | link) & (alone.any() & link.any()).over(*SIDES, side))
+    return pl.any_horizontal(clashes)
+
+
+def _of_project(path: PathLike | Table, lexicons: Lexicons) -> tuple[tuple[str, str], pl.DataFrame]:
+    """Its dictionaries are those that have most of its definitions."""
+    assert not isinstance(path, Table)
+    fits = []
+    for stored in contents.lexicons(path):
+        own, senses = terms.dictionary_name(stored.name), stored.senses
+        shared = {
+            name: len(senses.join(lexicon.senses, ["key", "definition"], "semi")) / len(senses)
+            for name, lexicon in lexicons.items()
+        }
+        fit = {name: share + (name == own) for name, share in shared.items()}
+        if max(fit.values()) < 0.5:
+            raise GlosslinkError(f"{path}: its dictionary {stored.name} is not among those given")
+        fits.append(fit)
+    left, right = max(permutations(lexicons, 2), key=lambda p: fits[0][p[0]] + fits[1][p[1]])
+    table = contents.decisions(path, left=lexicons[left], right=lexicons[right])
+    return (left, right), table.with_columns(denied=False)
+
+
+def _of_links(path: PathLike | Table, lexicons: Lexicons) -> tuple[tuple[str, str], pl.DataFrame]:
+    """Its dictionaries are those that its IRIs name, or that its ids and texts fit best, or that
+    its own name has."""
+    table = reading.decisions(path, iris=True)
+    if table.is_empty():
+        return next(permutations(lexicons, 2)), table
+    namespaces = [
+        {*terms.unescaped(table[side].str.extract("([^/:#]+)#").unique())} for side in IDS
+    ]
+    table = table.with_columns(terms.plain_ids(table[side]) for side in IDS)
+    own = {name: ids.renamed(table, lexicon, lexicon) for name, lexicon in lexicons.items()}
+
+    def fit(left: str, right: str) -> tuple[int, ...]:
+        rows = own[left].with_columns(own[right]["right_id"])
+        found = Candidates(rows.select(IDS), lexicons[left], lexicons[right])
+        keys, texts = found.column("key"), found.column("definition")
+        quoted = (terms.note(rows, f"{side}_definition") for side in SIDES)
+        title = rf"(?<![^\W_]){re.escape(left)}[\W_](?:.*[\W_])?{re.escape(right)}(?![^\W_])"
+        return (
+            int(
+                all(
+                    key.count() or not rows[end].count() for key, end in zip(keys, IDS, strict=True)
+                )
+            ),
+            (left in namespaces[0]) + (right in namespaces[1]),
+            sum(rows.select((q == t).sum()).item() for q, t in zip(quoted, texts, strict=True)),
+            keys[0].count() + keys[1].count(),
+            int(bool(re.search(title, PurePath(str(path)).name))),
+            int((keys[0] == keys[1]).sum()),
+        )
+
+    fits = {(left, right): fit(left, right) for left, right in permutations(lexicons, 2)}
+    (left, right), second = sorted(fits, key=fits.__getitem__, reverse=True)[:2]
+    if not fits[left, right][0]:
+        raise GlosslinkError(f"{path}: its ids are not those of any two of the dictionaries")
+    if fits[left, right] == fits[second]:
+        raise GlosslinkError(
+            f"{path}: its ids fit {left} and {right} as well as {' and '.join(second)}; put its "
+            f"dictionaries in its name, the left one first, as in {left}-{right}.csv"
+        )
+    return (left, right), ids.with_own_ids(table, lexicons[left], lexicons[right], str(path))

@@ -1,0 +1,85 @@
+"""Senses to meanings: average-linkage clustering of the probabilities, under constraints."""
+
+import numpy as np
+import polars as pl
+
+SAME = 0.4  # the mean probability of `exact` at which two groups are one meaning
+ENDS = ["one", "other"]
+
+
+def groups(senses: pl.DataFrame, pairs: pl.DataFrame, alone: pl.DataFrame) -> pl.Series:
+    """Each sense's group: the number of its first sense. Synonyms that share a `concept` start as
+    one group. In each round, the groups that are each other's best choice are joined.
+
+    The `pairs` have their senses' numbers as `ENDS`. A `sense` that is `alone` has no counterpart
+    in a `dictionary`."""
+    group = senses["unit"].to_numpy().copy()
+    held, shunned = _claims(senses, alone)
+    pairs = pairs.select(*ENDS, "exact", "relation", "standing", "barred")
+    while len(pairs := between(pairs, pl.Series(group))):
+        choices = _choices(pairs, held, shunned)
+        both = pl.concat([choices.select(own=end, choice="choice") for end in ENDS])
+        firsts = both.group_by("own").agg(pl.col("choice").min())["choice"]
+        joined = choices.filter(
+            pl.col("choice").is_in(firsts.filter(firsts.is_duplicated()).implode())
+        )
+        renumbered = np.arange(len(group), dtype=group.dtype)
+        renumbered[joined["other"].to_numpy()] = joined["one"].to_numpy()
+        group = renumbered[group]
+        # A group that has no choice now never gets one, as a mean lies between its parts.
+        hopeful = both["own"].unique().implode()
+        pairs = pairs.filter(pl.col(end).is_in(hopeful) for end in ENDS)
+        held, shunned = (
+            claims.filter(pl.col("sense").is_in(hopeful)).with_columns(
+                sense=pl.lit(pl.Series(group)).gather("sense")
+            )
+            for claims in (held, shunned)
+        )
+    return pl.Series("group", group)
+
+
+def between(pairs: pl.DataFrame, group: pl.Series) -> pl.DataFrame:
+    """The pairs that join two groups, with these as their `ENDS`, the lower one first."""
+    one, other = (pl.lit(group.gather(pairs[end])) for end in ENDS)
+    relation = pl.col("relation")
+    turned = relation.replace({"broader": "narrower", "narrower": "broader"})
+    return pairs.with_columns(
+        one=pl.min_horizontal(one, other),
+        other=pl.max_horizontal(one, other),
+        relation=pl.when(one > other).then(turned).otherwise(relation),
+    ).filter(pl.col("one") != pl.col("other"))
+
+
+def _claims(senses: pl.DataFrame, alone: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """What each group holds, and what it must not be joined with: a dictionary's headword, or for
+    want of one, all of that dictionary. A synonym's lack says nothing of its whole concept."""
+    claim = pl.struct("dictionary", "key").hash()
+    entries = senses.filter(pl.col("key") != "").select(sense="unit", claim=claim)
+    lone = senses.filter(pl.col("unit").is_unique())["unit"].implode()
+    lacks = alone.filter(pl.col("sense").is_in(lone)).with_columns(key=pl.lit(""))
+    sources = senses.join(lacks, "dictionary", "semi").with_columns(key=pl.lit(""))
+    return (
+        pl.concat([entries, sources.select(sense="unit", claim=claim)]),
+        pl.concat([entries, lacks.select("sense", claim=claim)]),
+    )
+
+
+def _choices(pairs: pl.DataFrame, held: pl.DataFrame, shunned: pl.DataFrame) -> pl.DataFrame:
+    """The groups that may be joined, best `choice` first. People's decisions come before all."""
+    exact = pl.col("relation") == "exact"
+    found = (
+        pairs.group_by(ENDS)
+        .agg(
+            pl.col("exact").mean().round(6),
+            pl.col("barred").any(),
+            standing=(pl.col("standing") * exact).max(),
+            linked=(pl.col("relation") != "none").any(),
+        )
+        .filter(~pl.col("barred"), "linked", (pl.col("exact") >= SAME) | (pl.col("standing") > 0))
+    )
+    for own, far in (ENDS, ENDS[::-1]):
+        clashes = found.select(ENDS).join(shunned.rename({"sense": own}), own)
+        clashes = clashes.join(held.rename({"sense": far}), [far, "claim"], "semi")
+        found = found.join(clashes, ENDS, "anti")
+    order = ["standing", "exact", *ENDS]
+    return found.sort(order, descending=[True, True, False, False]).with_row_index("choice")

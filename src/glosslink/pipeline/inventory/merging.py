@@ -1,0 +1,168 @@
+"""The run from several dictionaries to their inventory."""
+
+import os
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from hashlib import blake2b
+from typing import Any
+
+import polars as pl
+
+from glosslink.data.candidates import SIDES
+from glosslink.data.lexicon import Lexicon
+from glosslink.errors import GlosslinkError
+from glosslink.formats import Dictionary
+from glosslink.formats.files import located
+from glosslink.formats.frames import Input
+from glosslink.formats.links.terms import dictionary_name
+from glosslink.models.model import Model
+from glosslink.pipeline.inventory import Inventory, decisions, grouping, pairwise, relating
+from glosslink.pipeline.inventory.grouping import ENDS
+
+_TEXTS = ("id", "headword", "pos", "definition", "key", "language", "see")
+
+
+def by_name(given: Sequence[Any]) -> dict[str, Dictionary]:
+    """Dictionaries, lists of them, and mappings from their names."""
+    found: list[tuple[str, Dictionary]] = []
+    for one in given:
+        if isinstance(one, Mapping):
+            found += one.items()
+            continue
+        for source in one if isinstance(one, list | tuple) else [one]:
+            file = source.name if isinstance(source, Lexicon) else source
+            if not isinstance(file, str | os.PathLike):
+                raise GlosslinkError('a data frame needs a name: merge({"mine": frame, ...})')
+            found.append((dictionary_name(os.path.abspath(file)), source))  # noqa: PTH100
+    if len(found) < 2:
+        raise GlosslinkError("give two or more dictionaries to merge")
+    name, count = Counter(name for name, _ in found).most_common(1)[0]
+    if count > 1:
+        raise GlosslinkError(
+            f"{count} dictionaries go by the name '{name}'; name them as NAME=FILE, "
+            "or in Python by a mapping"
+        )
+    return dict(found)
+
+
+def merge(
+    sources: Mapping[str, Dictionary],
+    model: Model,
+    lang: str | None,
+    known: Sequence[Input],
+    inputs: Sequence[object],
+) -> Inventory:
+    lexicons = pairwise.read(sources, model.config, lang)
+    senses = _senses(lexicons)
+    binding, disputed = decisions.settled(decisions.read(known, lexicons))
+    pairs = pairwise.scored(lexicons, senses, model, binding)
+    marks = pairwise.numbered(binding.filter(~pl.col("denied")), senses)
+    alone = pl.concat(
+        marks.filter(pl.col(far).is_null()).select(sense=own, dictionary=side)
+        for own, far, side in ((*ENDS, "right"), (*ENDS[::-1], "left"))
+    )
+    senses = senses.with_columns(group := grouping.groups(senses, pairs, alone))
+    senses = senses.with_columns(meaning=_meanings(senses), confidence=_confidence(senses, pairs))
+    related = relating.relations(pairs, group)
+    status = pl.lit(pl.Series(pairwise.STATUSES)).gather("standing").alias("status")
+    disputed = pairwise.numbered(disputed, senses).with_columns(
+        reason=pl.lit("decisions disagree"),
+        relation=pl.when("denied").then("not " + pl.col("relation")).otherwise("relation"),
+        standing=2 - pl.col("bulk").cast(pl.Int8),
+    )
+    cut = relating.conflicts(pairs, senses, related)
+    cut = cut.sort("standing", "confidence", descending=True, maintain_order=True)
+    conflicts = pl.concat([disputed, cut], how="diagonal_relaxed")
+    relations = related.filter(~pl.col("cyclic")).select(
+        pl.lit(senses["meaning"]).gather("one").alias("left_meaning"),
+        pl.lit(senses["meaning"]).gather("other").alias("right_meaning"),
+        "relation",
+        "confidence",
+        status,
+    )
+    first = [pl.col("key").min().over("group"), "group", "sense"]
+    files = [one.name if isinstance(one, Lexicon) else one for one in sources.values()]
+    return Inventory(
+        senses.sort(first).select("meaning", "dictionary", *_TEXTS, "confidence"),
+        relations.sort("left_meaning", "right_meaning"),
+        _described(conflicts.with_columns(status), senses),
+        _nearest(senses, pairs),
+        tuple(lexicons),
+        model.name,
+        located([*files, *known, *inputs]),
+    )
+
+
+def _senses(lexicons: Mapping[str, Lexicon]) -> pl.DataFrame:
+    """Each `sense` by number, in an order that no file decides. Its `unit` is the first sense of
+    its concept, and `anchor` the id of that concept, or its own."""
+    concept = pl.col("concept")
+    senses = pl.concat(
+        lexicon.senses.select(
+            *_TEXTS,
+            dictionary=pl.lit(name),
+            anchor=pl.coalesce(concept.replace("", None), "id"),
+            conceptual=concept != "",
+        ).sort("anchor", "conceptual", "id")
+        for name, lexicon in lexicons.items()
+    ).with_row_index("sense")
+    return senses.with_columns(
+        unit=pl.col("sense").min().over("dictionary", "anchor", "conceptual")
+    )
+
+
+def _meanings(senses: pl.DataFrame) -> pl.Series:
+    """A meaning's id comes from its first sense alone."""
+    firsts = senses.filter(pl.col("sense") == pl.col("group"))
+    names = firsts.select(pl.concat_str("dictionary", "anchor", "conceptual", separator="\t"))
+    ids = [f"m{blake2b(name.encode(), digest_size=8).hexdigest()}" for name in names.to_series()]
+    return senses["group"].replace_strict(firsts["group"], ids, return_dtype=pl.String)
+
+
+def _both_ways(senses: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:
+    turned = pairs.select("confidence", one="other", other="one")
+    both = pl.concat([pairs.select(turned.columns), turned])
+    group = senses["group"]
+    return both.with_columns(within=group.gather(both["one"]) == group.gather(both["other"]))
+
+
+def _confidence(senses: pl.DataFrame, pairs: pl.DataFrame) -> pl.Series:
+    """The mean over the pairs that a sense, or its concept, has within its meaning."""
+    inside = _both_ways(senses, pairs).filter("within")
+    means = inside.group_by(unit=senses["unit"].gather(inside["one"])).agg(
+        pl.col("confidence").mean().round(8).round(4)
+    )
+    return senses.select("unit").join(means, "unit", "left", maintain_order="left")["confidence"]
+
+
+def _nearest(senses: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:
+    """For a meaning, each dictionary's likeliest candidate outside it."""
+    outside = _both_ways(senses, pairs).filter(~pl.col("within"))
+    outside = outside.sort(-pl.col("confidence"), "other")
+    far = senses.select("dictionary", nearest_id="id", nearest_definition="definition")
+    return (
+        far[outside["other"]]
+        .with_columns(senses["meaning"].gather(outside["one"]), likeness=outside["confidence"])
+        .unique(["meaning", "dictionary"], keep="first")
+    )
+
+
+def _described(conflicts: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
+    def of(name: str, end: str) -> pl.Expr:
+        return pl.lit(senses[name].gather(conflicts[end]))
+
+    sides = list(zip(SIDES, ENDS, strict=True))
+    return conflicts.select(
+        "reason",
+        "status",
+        "source",
+        *(
+            pl.coalesce(side, of("dictionary", end)).alias(f"{side}_dictionary")
+            for side, end in sides
+        ),
+        *(of("id", end).alias(f"{side}_id") for side, end in sides),
+        "relation",
+        "confidence",
+        pl.coalesce(of("headword", end) for end in ENDS).alias("headword"),
+        *(of("definition", end).alias(f"{side}_definition") for side, end in sides),
+    )
