@@ -41,6 +41,7 @@ nav:
       - how-to/colleagues.md
       - how-to/export.md
       - how-to/editions.md
+      - how-to/merge.md
       - how-to/concepts.md
       - how-to/train.md
       - how-to/python.md

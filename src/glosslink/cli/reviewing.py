@@ -149,7 +149,7 @@ def update(
 @app.command()
 def report(
     links: Annotated[
-        Path, Argument(metavar="LINKS|PROJECT", help="A file of links, or a project.")
+        Path, Argument(metavar="LINKS|PROJECT", help="Links, a project, or a table from merge.")
     ],
     output: Annotated[
         Path, Option("-o", "--output", metavar="FILE", help="Default: report.html.")

@@ -21,7 +21,9 @@ __all__ = ["COLUMNS", "FORMATS", "Sources", "publish", "read"]
 
 COLUMNS = ("meaning", "dictionary", "id", "headword", "pos", "definition", "confidence")
 FORMATS = (*tables.NOTATIONS, "ttl", "dmlex.json", "dmlex.xml")
-_TABLE = Columns({name: [name] for name in COLUMNS[:-1]}, ("meaning", "dictionary", "headword"))
+_TABLE = Columns(
+    {name: [name] for name in COLUMNS[:-1]}, ("meaning", "dictionary", "id", "headword")
+)
 
 
 def publish(

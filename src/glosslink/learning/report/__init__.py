@@ -1,11 +1,18 @@
-"""One self-contained HTML page about a set of links, or a project."""
+"""One self-contained HTML page about a set of links, a project or an inventory."""
+
+import os
+from pathlib import Path
+
+import polars as pl
 
 from glosslink.data.lexicon import Lexicon
-from glosslink.formats import Dictionary
+from glosslink.errors import GlosslinkError
+from glosslink.formats import Dictionary, inventories
 from glosslink.formats.files import check_outputs, replacing
-from glosslink.formats.frames import Input
+from glosslink.formats.frames import Input, named
+from glosslink.formats.projects import store
 from glosslink.formats.source import PathLike
-from glosslink.learning.report import page, sources
+from glosslink.learning.report import inventory, page, sources
 from glosslink.learning.report.sources import Subject
 from glosslink.project.project import Project
 
@@ -19,7 +26,7 @@ def write_report(
     right: Dictionary | None = None,
     lang: str | None = None,
 ) -> None:
-    """Report on links or a project, each given as a file or as an object.
+    """Report on links, a project or an inventory, each given as a file or as an object.
 
     Quality is measured against `gold` links, or else against a project's own decisions. A file of
     links needs its `left` and `right` dictionaries to show what share of them is covered.
@@ -27,6 +34,20 @@ def write_report(
     own = links.path if isinstance(links, Project) else links
     dictionaries = (side.name if isinstance(side, Lexicon) else side for side in (left, right))
     check_outputs([path], [own, gold, *dictionaries])
-    html = page.render(sources.gather(links, gold, left, right, lang))
+    if (senses := _inventory(links)) is None:
+        html = page.render(sources.gather(links, gold, left, right, lang))
+    elif any(option is not None for option in (gold, left, right, lang)):
+        raise GlosslinkError(
+            "--gold, --left, --right and --lang are for links, not for an inventory"
+        )
+    else:
+        name = Path(links).name if isinstance(links, str | os.PathLike) else "Inventory"
+        html = inventory.render(name, senses)
     with replacing(path) as draft:
         draft.write_text(html, "utf-8")
+
+
+def _inventory(subject: Subject) -> pl.DataFrame | None:
+    if isinstance(subject, Project) or store.recognise(subject):
+        return None
+    return inventories.read(named(subject, "Links"))

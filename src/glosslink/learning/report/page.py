@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
+from itertools import chain
 from pathlib import PurePath
 from xml.etree.ElementTree import Element, tostring
 
@@ -27,25 +28,29 @@ def style() -> str:
 
 
 def render(facts: Facts) -> str:
+    sections = _summary(facts), _coverage(facts), _links(facts.links), _quality(facts)
+    return document(facts.name, *chain(*sections))
+
+
+def document(name: str, *content: Element) -> str:
     head = tag(
         "head",
         tag("meta", charset="utf-8"),
         tag("meta", http_equiv="Content-Security-Policy", content=POLICY),
         tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
-        tag("title", f"{facts.name} · glosslink report"),
+        tag("title", f"{name} · glosslink report"),
         tag("style", style()),
     )
-    body = tag("main", *_summary(facts), *_coverage(facts), *_links(facts.links), *_quality(facts))
-    html = tag("html", head, tag("body", body), lang="en")
+    html = tag("html", head, tag("body", tag("main", *content)), lang="en")
     return f"<!doctype html>\n{tostring(html, 'unicode', method='html')}\n"
 
 
-def _figures(figures: dict[str, str]) -> Element:
-    cards = (tag("div", tag("b", value), tag("span", name)) for name, value in figures.items())
+def figures(values: dict[str, str]) -> Element:
+    cards = (tag("div", tag("b", value), tag("span", name)) for name, value in values.items())
     return tag("div.figures", *cards)
 
 
-def _figure(title: str, note: str, *content: Element) -> Element:
+def figure(title: str, note: str, *content: Element) -> Element:
     return tag("figure", tag("figcaption", tag("h3", title), tag("p.soft", note)), *content)
 
 
@@ -53,19 +58,19 @@ def _summary(facts: Facts) -> Iterator[Element]:
     names = " and ".join(PurePath(lexicon.name).name for lexicon in facts.lexicons or ())
     yield tag("h1", facts.name)
     yield tag("p.soft", f"Links between the senses of {names or 'two dictionaries'}")
-    figures = {"links": f"{len(facts.links):,}"}
-    figures |= {
+    counts = {"links": f"{len(facts.links):,}"}
+    counts |= {
         f"{side} senses linked": f"{facts.links[f'{side}_id'].n_unique():,}" for side in SIDES
     }
     if facts.progress:
         entries = facts.progress.entries
-        figures[f"of {sum(entries.values()):,} entries reviewed"] = f"{entries['done']:,}"
-        figures["errors expected"] = f"{facts.progress.errors:,.1f}"
-    yield _figures(figures)
+        counts[f"of {sum(entries.values()):,} entries reviewed"] = f"{entries['done']:,}"
+        counts["errors expected"] = f"{facts.progress.errors:,.1f}"
+    yield figures(counts)
 
 
 def _coverage(facts: Facts) -> Iterator[Element]:
-    figures = []
+    sides = []
     for index, side in enumerate(SIDES):
         counts = facts.links[f"{side}_id"].value_counts()
         several = int((counts["count"] > 1).sum())
@@ -79,9 +84,9 @@ def _coverage(facts: Facts) -> Iterator[Element]:
             rows.append(("No link, and only this one has the headword", apart, "faint"))
             note = f"{PurePath(own.name).name}: {len(own.senses):,} senses"
         title = f"The {side} dictionary"
-        figures.append(_figure(title, note, plots.bars(title, rows)))
+        sides.append(figure(title, note, plots.bars(title, rows)))
     yield tag("h2", "Coverage")
-    yield tag("div.plots", *figures)
+    yield tag("div.plots", *sides)
 
 
 def _links(links: pl.DataFrame) -> Iterator[Element]:
@@ -89,12 +94,12 @@ def _links(links: pl.DataFrame) -> Iterator[Element]:
         (f"{name}: {said}", len(links.filter(relation=name)), name)
         for name, said in MEANINGS.items()
     ]
-    relations = _figure("Relations", "Links of each kind", plots.bars("Relations", rows))
+    relations = figure("Relations", "Links of each kind", plots.bars("Relations", rows))
     confidence = links["confidence"].drop_nulls().to_numpy()
-    spread = _figure("Spread of confidence", "No link has a confidence.")
+    spread = figure("Spread of confidence", "No link has a confidence.")
     if len(confidence):
         counts = np.bincount(np.minimum(confidence * BINS, BINS - 1).astype(int), minlength=BINS)
-        spread = _figure(
+        spread = figure(
             "Spread of confidence",
             f"{(confidence < DOUBTFUL).sum():,} of {len(confidence):,} are under {DOUBTFUL:.0%}",
             plots.histogram("Spread of confidence", counts.tolist(), "Confidence", "Links"),
@@ -112,9 +117,7 @@ def _quality(facts: Facts) -> Iterator[Element]:
         facts.pairs.drop_nulls("label").with_columns(candidate=pl.lit(None, pl.Boolean))
     )
     shares = {"precision": found.precision, "recall": found.recall, "F": found.f}
-    yield _figures(
-        {"pairs judged": f"{found.pairs:,}"} | {k: f"{v:.1%}" for k, v in shares.items()}
-    )
+    yield figures({"pairs judged": f"{found.pairs:,}"} | {k: f"{v:.1%}" for k, v in shares.items()})
     # Without any unlinked pairs, the scores of `none` could only be zero.
     unlinked = (facts.pairs["relation"] == "none").any()
     note = "Pairs, shaded by their share of the row"
@@ -125,8 +128,8 @@ def _quality(facts: Facts) -> Iterator[Element]:
     yield tag(
         "div.plots",
         *_curves(found, 0 if facts.whole else lowest),
-        _figure("Confusion matrix", note, confusion),
-        _figure("By relation", "A link counts here only with the right relation", labels),
+        figure("Confusion matrix", note, confusion),
+        figure("By relation", "A link counts here only with the right relation", labels),
     )
 
 
@@ -141,9 +144,9 @@ def _curves(found: Metrics, lowest: float) -> Iterator[Element]:
         name.capitalize(): [(threshold, getattr(cut, name)) for threshold, cut in cuts.items()]
         for name in ("precision", "recall", "f")
     }
-    yield _figure(title, "Links of any relation", plots.lines(title, series, "Threshold", "Share"))
+    yield figure(title, "Links of any relation", plots.lines(title, series, "Threshold", "Share"))
     bins = {"Pairs, in tenths": [(bin.confidence, bin.linked) for bin in found.calibration.bins]}
-    yield _figure(
+    yield figure(
         "Calibration",
         f"True confidences lie on the diagonal. Mean gap: {found.calibration.expected_error:.1%}",
         plots.lines("Calibration", bins, "Confidence", "Really linked", diagonal=True),

@@ -1,0 +1,101 @@
+"""The report on an inventory: how its dictionaries overlap, and a sample of its entries."""
+
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+import polars as pl
+
+from glosslink.learning.report import plots
+from glosslink.learning.report.markup import tag
+from glosslink.learning.report.page import document, figure, figures
+
+COMBINATIONS = 8
+ENTRIES = 60
+
+
+def render(name: str, senses: pl.DataFrame) -> str:
+    """`senses` is an inventory's table."""
+    held = senses.select("meaning", "dictionary").unique()
+    holders = held.group_by("meaning").agg(pl.col("dictionary").sort(), count=pl.len())
+    names = held["dictionary"].unique().sort().to_list()
+    counts = {
+        "dictionaries": len(names),
+        "senses": len(senses),
+        "meanings": len(holders),
+        "in several dictionaries": (holders["count"] > 1).sum(),
+    }
+    return document(
+        name,
+        tag("h1", name),
+        tag("p.soft", f"The meanings of {', '.join(names)}"),
+        figures({label: f"{count:,}" for label, count in counts.items()}),
+        tag("h2", "Overlap"),
+        tag("div.plots", *_overlap(held, holders, names)),
+        tag("h2", "A sample of entries"),
+        tag("p.soft", "Headwords from across the alphabet. Open one to see its meanings."),
+        *_sample(senses),
+    )
+
+
+def _overlap(held: pl.DataFrame, holders: pl.DataFrame, names: list[str]) -> Iterator[Element]:
+    both = held.join(held, "meaning").group_by("dictionary", "dictionary_right").len()
+    shared = {(one, other): count for one, other, count in both.iter_rows()}
+    table = {one: {other: shared.get((one, other), 0) for other in names} for one in names}
+    title, note = "Shared meanings", "Shaded by their share of the row's own meanings"
+    yield figure(title, note, _matrix(table))
+
+    sets = holders.group_by(pl.col("dictionary").list.join(" + "), "count").len()
+    sets = sets.sort("len", "dictionary", descending=[True, False])
+    rows = [
+        (label, size, "first") if count > 1 else (f"Only {label}", size, "faint")
+        for label, count, size in sets.head(COMBINATIONS).iter_rows()
+    ]
+    if rest := int(sets["len"][COMBINATIONS:].sum()):
+        rows.append(("Other combinations", rest, "none"))
+    title = "Which dictionaries have a meaning"
+    yield figure(title, "Meanings, by combination", plots.bars(title, rows))
+
+
+def _matrix(table: dict[str, dict[str, int]]) -> Element:
+    """As a table, which wraps or scrolls for any number of names."""
+
+    def cell(count: int, own: int) -> Element:
+        shade = (
+            f"background: color-mix(in srgb, var(--accent) {0.5 * count / own:.0%}, transparent)"
+        )
+        return tag("td", f"{count:,}", style=shade)
+
+    rows = (
+        tag("tr", tag("th", name), *(cell(count, counts[name]) for count in counts.values()))
+        for name, counts in table.items()
+    )
+    head = tag("tr", tag("th"), *(tag("th", name) for name in table))
+    return tag("div.wide", tag("table", head, *rows))
+
+
+def _sample(senses: pl.DataFrame) -> Iterator[Element]:
+    """Of the headwords that several dictionaries have, if there are any."""
+    senses = senses.with_columns(word=pl.col("headword").str.to_lowercase())
+    words = senses.group_by("word").agg(several=pl.col("dictionary").n_unique() > 1)
+    words = words.filter(pl.col("several") == pl.col("several").max()).sort("word")
+    chosen = words.gather_every(-(-len(words) // ENTRIES))
+    meanings = senses.join(chosen, "word", "semi").select("meaning", entry="word").unique()
+    rows = (
+        senses.join(meanings, "meaning")
+        .group_by("entry", "meaning", "dictionary", "pos", "definition")
+        .agg(pl.col("headword").sort().str.join(", "))
+        .sort("entry", -pl.len().over("entry", "meaning").cast(int), pl.all())
+    )
+    for (word,), entry in rows.group_by("entry", maintain_order=True):
+        bodies = [
+            tag(
+                "tbody",
+                *(tag("tr", *(tag("td", cell, dir="auto") for cell in row)) for row in own.rows()),
+            )
+            for own in (
+                meaning.select("dictionary", "headword", "pos", "definition")
+                for meaning in entry.partition_by("meaning")
+            )
+        ]
+        count = tag("span.soft", f" {len(bodies)} meaning{'s' * (len(bodies) > 1)}")
+        yield tag("details", tag("summary", tag("b", word), count), tag("table.entry", *bodies))
