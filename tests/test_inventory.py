@@ -213,6 +213,19 @@ def test_the_command_and_its_report(folder):
     assert not page.xpath("//script")
 
 
+def test_any_table_of_an_inventory_gives_one_report(folder):
+    found, bodies = glosslink.merge(*FILES), set()
+    for name in ("all.csv", "all.jsonl", "all.parquet"):
+        found.write(name)
+    for source in ("all.csv", "all.jsonl", "all.parquet", found):
+        glosslink.write_report(source, "report.html")
+        bodies.add(Path("report.html").read_text("utf-8").partition("</h1>")[2])
+    assert len(bodies) == 1
+    found.write("all.ttl")
+    with pytest.raises(GlosslinkError, match="it is a merged dictionary"):
+        glosslink.write_report("all.ttl", "report.html")
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -10,7 +10,7 @@ from glosslink.errors import GlosslinkError, by_row
 from glosslink.formats import archives
 from glosslink.formats.frames import Table
 from glosslink.formats.inventories import dmlex, ontolex
-from glosslink.formats.inventories.published import Sources, lexicalised
+from glosslink.formats.inventories.published import SIGN, Sources, lexicalised
 from glosslink.formats.links import tables as link_tables
 from glosslink.formats.links.terms import note
 from glosslink.formats.source import PathLike, Unrecognised
@@ -46,10 +46,12 @@ def read(path: PathLike | Table) -> pl.DataFrame | None:
     with suppress(Unrecognised):
         if isinstance(path, Table):
             found = _TABLE.of_frame(path.frame, path.name)
-        elif notation := tables.notation(source := archives.find(path), _TABLE):
+        elif SIGN in (source := archives.find(path)).head and source.encoding:
+            raise GlosslinkError(f"{path}: it is a merged dictionary; give the inventory's table")
+        elif notation := tables.notation(source, _TABLE):
             found = tables.read(source, _TABLE)
             if notation in ("csv", "tsv"):
-                found = found.with_columns(link_tables.unescaped(pl.all()))
+                found = found.with_columns(link_tables.unescaped(pl.col(pl.String)))
     if found is None:
         return None
     found = found.select("place", *(tidy(note(found, name)).alias(name) for name in _TABLE.names))

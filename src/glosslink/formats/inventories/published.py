@@ -12,6 +12,8 @@ from glosslink.formats.links.terms import Provenance
 
 log = logging.getLogger(__name__)
 
+SIGN = ", grouped by glosslink "  # in a file's description
+
 
 @dataclass(frozen=True)
 class Sources(Provenance):

@@ -112,8 +112,9 @@ def _senses(lexicons: Mapping[str, Lexicon]) -> pl.DataFrame:
 
 
 def _meanings(senses: pl.DataFrame) -> pl.Series:
-    """A meaning's id comes from its first sense alone."""
-    firsts = senses.filter(pl.col("sense") == pl.col("group"))
+    """A meaning's id comes from its first concept alone, or else from its first sense."""
+    firsts = senses.select("group", "dictionary", "anchor", "conceptual")
+    firsts = firsts.sort(~pl.col("conceptual"), maintain_order=True).unique("group", keep="first")
     names = firsts.select(pl.concat_str("dictionary", "anchor", "conceptual", separator="\t"))
     ids = [f"m{blake2b(name.encode(), digest_size=8).hexdigest()}" for name in names.to_series()]
     return senses["group"].replace_strict(firsts["group"], ids, return_dtype=pl.String)
