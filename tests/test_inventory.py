@@ -63,7 +63,8 @@ def test_ids_outlast_changes_to_other_entries(folder):
     [((0.9, 0.8, 0.2), [0, 0, 0]), ((0.9, 0.6, 0.0), [0, 0, 2]), ((0.3, 0.3, 0.3), [0, 1, 2])],
 )
 def test_groups_follow_probabilities_and_not_chains(exact, expected):
-    senses = pl.DataFrame({"dictionary": [*"abc"], "key": "tide"}).with_row_index("unit")
+    senses = pl.DataFrame({"dictionary": [*"abc"], "key": "tide", "language": ""})
+    senses = senses.with_columns(aliases=pl.lit([], pl.List(pl.String))).with_row_index("unit")
     ends = pl.DataFrame({"one": [0, 1, 0], "other": [1, 2, 2]}).cast(pl.UInt32)
     pairs = ends.with_columns(
         exact=pl.Series(exact), relation=pl.lit("exact"), standing=0, barred=False
@@ -123,6 +124,21 @@ def test_known_files_find_their_dictionaries(three):
     found = glosslink.merge(three, known="old.nt")
     ids = {name + id: meaning for meaning, name, id in found.to_polars()[:, :3].rows()}
     assert found.relations.rows() == [(ids["c1"], ids["a2"], "broader", 1.0, "reviewed")]
+
+
+def test_concepts_that_share_an_alias_stay_apart(folder):
+    known = decided("harbour-items.csv", "bank-1,Q900000001,exact", "bank-1,Q900000002,exact")
+    found = glosslink.merge("harbour.csv", "items.json", known=known)
+    assert found.to_polars().filter(dictionary="items")["meaning"].is_unique().all()
+    assert found.conflicts["reason"][0] == "kept apart by a dictionary"
+
+
+def test_a_file_of_many_languages_is_read_in_the_others(folder):
+    text = "das Steigen und Fallen des Meeres"
+    item = {"type": "item", "id": "Q1", "labels": {"de": {"value": "Tide"}}}
+    Path("q.json").write_text(json.dumps(item | {"descriptions": {"de": {"value": text}}}))
+    own = dictionary(text, headword="Tide").with_columns(language=pl.lit("de"))
+    assert meanings(glosslink.merge({"a": own}, "q.json")) == {"a1 qQ1"}
 
 
 def test_a_project_binds(folder):

@@ -11,9 +11,10 @@ from glosslink.formats import archives
 from glosslink.formats.frames import Table
 from glosslink.formats.inventories import dmlex, ontolex
 from glosslink.formats.inventories.published import SIGN, Sources, lexicalised
+from glosslink.formats.links import reading
 from glosslink.formats.links import tables as link_tables
 from glosslink.formats.links.terms import note
-from glosslink.formats.source import PathLike, Unrecognised
+from glosslink.formats.source import PathLike, Source, Unrecognised
 from glosslink.formats.syntax import tables
 from glosslink.formats.syntax.columns import Columns
 
@@ -40,13 +41,17 @@ def publish(
         dmlex.write(senses, relations, path, format, sources)
 
 
+def _is_result(source: Source) -> str | None:
+    return reading.format_of(source) or tables.notation(source, _TABLE)
+
+
 def read(path: PathLike | Table) -> pl.DataFrame | None:
     """The texts of an inventory's table; None if it is no such table."""
     found = None
     with suppress(Unrecognised):
         if isinstance(path, Table):
             found = _TABLE.of_frame(path.frame, path.name)
-        elif SIGN in (source := archives.find(path)).head and source.encoding:
+        elif SIGN in (source := archives.find(path, _is_result)).head and source.encoding:
             raise GlosslinkError(f"{path}: it is a merged dictionary; give the inventory's table")
         elif notation := tables.notation(source, _TABLE):
             found = tables.read(source, _TABLE)

@@ -3,6 +3,8 @@
 import numpy as np
 import polars as pl
 
+from glosslink.data import headwords
+
 SAME = 0.4  # the mean probability of `exact` at which two groups are one meaning
 ENDS = ["one", "other"]
 
@@ -50,17 +52,33 @@ def between(pairs: pl.DataFrame, group: pl.Series) -> pl.DataFrame:
     ).filter(pl.col("one") != pl.col("other"))
 
 
+def entries(senses: pl.DataFrame) -> pl.DataFrame:
+    """Each sense again for each `entry` that it stands in: its headword's, and its `aliases`'."""
+    aliased = (
+        senses.select("^(unit|group)$", "dictionary", "language", "aliases")
+        .explode("aliases")
+        .drop_nulls()
+    )
+    aliased = aliased.with_columns(key=headwords.key(pl.col("aliases"), pl.col("language")))
+    return pl.concat(
+        rows.filter(pl.col("key") != "").select(
+            "^(unit|group)$", entry=pl.struct("dictionary", "key").hash()
+        )
+        for rows in (senses, aliased)
+    )
+
+
 def _claims(senses: pl.DataFrame, alone: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     """What each group holds, and what it must not be joined with: a dictionary's headword, or for
     want of one, all of that dictionary. A synonym's lack says nothing of its whole concept."""
     claim = pl.struct("dictionary", "key").hash()
-    entries = senses.filter(pl.col("key") != "").select(sense="unit", claim=claim)
+    words = entries(senses).select(sense="unit", claim="entry")
     lone = senses.filter(pl.col("unit").is_unique())["unit"].implode()
     lacks = alone.filter(pl.col("sense").is_in(lone)).with_columns(key=pl.lit(""))
     sources = senses.join(lacks, "dictionary", "semi").with_columns(key=pl.lit(""))
     return (
-        pl.concat([entries, sources.select(sense="unit", claim=claim)]),
-        pl.concat([entries, lacks.select("sense", claim=claim)]),
+        pl.concat([words, sources.select(sense="unit", claim=claim)]),
+        pl.concat([words, lacks.select("sense", claim=claim)]),
     )
 
 

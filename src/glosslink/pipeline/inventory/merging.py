@@ -103,6 +103,7 @@ def _senses(lexicons: Mapping[str, Lexicon]) -> pl.DataFrame:
             dictionary=pl.lit(name),
             anchor=pl.coalesce(concept.replace("", None), "id"),
             conceptual=concept != "",
+            aliases=pl.when(concept == pl.col("id")).then("variants"),
         ).sort("anchor", "conceptual", "id")
         for name, lexicon in lexicons.items()
     ).with_row_index("sense")

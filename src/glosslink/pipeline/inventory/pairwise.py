@@ -27,21 +27,32 @@ STATUSES = ("proposed", "bulk", "reviewed")  # by a pair's `standing`
 
 
 def read(sources: Mapping[str, Dictionary], config: Config, lang: str | None) -> dict[str, Lexicon]:
-    """In order of name. A dictionary that states no language is read in that of the others."""
+    """In order of name. A file that states no language, or holds several, is read in that of the
+    others."""
     log.info("Reading the dictionaries")
-    lexicons = {}
-    for name, source in sorted(sources.items()):
+
+    def one(name: str, lang: str | None) -> Lexicon:
         lexicon = formats.read(
-            source,
+            sources[name],
             lang=lang,
             columns=config.input.columns,
             keep=config.scorer.columns(),
             split_senses=config.input.split_senses,
         )
-        lexicons[name] = replace(lexicon, name=name) if lexicon.name == "data frame" else lexicon
-    if len(stated := {code for one in lexicons.values() for code in one.languages}) == 1:
-        return {name: lexicon.only(*stated) for name, lexicon in lexicons.items()}
-    return lexicons
+        return replace(lexicon, name=name) if lexicon.name == "data frame" else lexicon
+
+    found = {name: one(name, lang) for name in sorted(sources)}
+    several = {name for name, it in found.items() if it.other_languages or it.format == "wikidata"}
+    stated = {code for name in {*found} - several or found for code in found[name].languages}
+    if len(stated) != 1:
+        return found
+    language = stated.pop()
+    return {
+        name: one(name, language)
+        if name in several and it.languages != [language]
+        else it.only(language)
+        for name, it in found.items()
+    }
 
 
 def scored(

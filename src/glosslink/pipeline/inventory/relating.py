@@ -5,7 +5,7 @@ import polars as pl
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from glosslink.pipeline.inventory.grouping import ENDS, SAME, between
+from glosslink.pipeline.inventory.grouping import ENDS, SAME, between, entries
 
 
 def relations(pairs: pl.DataFrame, group: pl.Series) -> pl.DataFrame:
@@ -54,9 +54,9 @@ def conflicts(pairs: pl.DataFrame, senses: pl.DataFrame, related: pl.DataFrame) 
     apart = pl.lit(group.gather(pairs["one"]) != group.gather(pairs["other"]))
     cut = apart & (relation == "exact") & (pl.col("exact") >= SAME)
     across = between(pairs.with_columns(cut=cut).filter(pl.col("cut") | pl.col("barred")), group)
-    entries = senses.select("group", entry=pl.struct("dictionary", "key").hash())
-    crowded = across.filter("cut").join(entries.rename({"group": "one"}), "one")
-    crowded = crowded.join(entries.rename({"group": "other"}), ["other", "entry"], "semi")
+    words = entries(senses).drop("unit")
+    crowded = across.filter("cut").join(words.rename({"group": "one"}), "one")
+    crowded = crowded.join(words.rename({"group": "other"}), ["other", "entry"], "semi")
     barred = across.join(across.filter("barred"), ENDS, "semi")
     stated = between(pairs.filter(decided, relation != "none", relation != "exact"), group)
     disputed = stated.filter(relation.n_unique().over(ENDS) > 1)
