@@ -210,6 +210,9 @@ def test_a_dictionary_has_one_iri(three):
             assert f"<{start}b#1%20%2Fx>" in Path(file).read_text()
         again = glosslink.link("a.csv", "b.csv", known="ab.nt").to_polars()
         assert again["status"].to_list() == ["reviewed"] * 2
+    glosslink.link("a.csv", "b.csv").write("ab.sssom.tsv")
+    assert "\tb:1%20%2Fx\t" in Path("ab.sssom.tsv").read_text()
+    assert glosslink.Links.read("ab.sssom.tsv") == glosslink.link("a.csv", "b.csv")
     glosslink.link("a.csv", "a.csv").write("aa.nt")
     assert "<urn:glosslink:right:a#" in Path("aa.nt").read_text()
 

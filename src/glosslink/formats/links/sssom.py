@@ -102,7 +102,7 @@ def write(links: pl.DataFrame, path: Path, provenance: Provenance) -> None:
     prefixes: dict[str, str] = {}
     curies = {side: _given_curies(links, side, prefixes) for side in SIDES}
     for side, given in curies.items():
-        made = _curies(links[side].set(given.is_not_null(), None), side, prefixes)
+        made = _curies(links[side].set(given.is_not_null(), None), side, prefixes, provenance.base)
         curies[side] = given.fill_null(made)
 
     optional = partial(terms.note, links)
@@ -167,7 +167,8 @@ def _expanded(table: pl.DataFrame, prefixes: dict[str, str], own: bool, name: st
         message = pl.format("no curie_map declares the prefix '{}', so {} is no IRI", prefix, curie)
         if len(false := table.filter(undeclared)):
             log.warning(by_row(name, false.with_columns(message=message)))
-        made = prefix.str.contains(_MADE) & own
+        named = iri == prefixes.get("dictionary", OWN) + prefix + "#" + local
+        made = (prefix.str.contains(_MADE) | named) & own
         spelled = pl.when(undeclared | ((iri != curie) & ~made)).then(curie)
         table = table.with_columns(iri.fill_null(curie).alias(side), spelled.alias(spelling))
     return terms.without_empty(table, CURIES)
@@ -209,8 +210,9 @@ def _given_curies(links: pl.DataFrame, side: str, prefixes: dict[str, str]) -> p
     return table.select(pl.when(declared == pl.col("namespace")).then("curie")).to_series()
 
 
-def _curies(iris: pl.Series, side: str, prefixes: dict[str, str]) -> pl.Series:
-    """One prefix for each host, as long as its IRIs allow. It is added to `prefixes`."""
+def _curies(iris: pl.Series, side: str, prefixes: dict[str, str], base: str) -> pl.Series:
+    """One prefix for each host, as long as its IRIs allow. It is added to `prefixes`. That of a
+    dictionary under our `base` is its name, if that is free."""
     table = iris.to_frame("iri").with_columns(
         host=pl.col("iri").str.extract(r"^([^:]*:(?://[^/]*/)?)")
     )
@@ -222,7 +224,11 @@ def _curies(iris: pl.Series, side: str, prefixes: dict[str, str]) -> pl.Series:
         shared = low[: Prefix.similarity(low[:-1], high[:-1])]
         namespace = re.sub(r"[^#/:]*$", "", shared) or host
         known = {iri: name for name, iri in prefixes.items()}
-        names[host] = known.get(namespace, f"{side}{number + 1 if number else ''}")
+        own = re.fullmatch(rf"{re.escape(base)}([A-Za-z][\w.-]*)#", namespace, re.ASCII)
+        name = f"{side}{number + 1 if number else ''}"
+        if own and own[1] not in {*prefixes, *_BUILT_IN, "urn"} and not re.match(_MADE, own[1]):
+            name = own[1]
+        names[host] = known.get(namespace, name)
         prefixes[names[host]], lengths[host] = namespace, len(namespace)
     host = pl.col("host")
     local = pl.col("iri").str.slice(
