@@ -5,7 +5,9 @@ import polars as pl
 
 from glosslink.data import headwords
 
-SAME = 0.4  # the mean probability of `exact` at which two groups are one meaning
+# Two groups are one meaning from this quadratic mean of their pairs' probabilities of `exact`.
+# It lets a sure link count for more than a doubt, which a coarse dictionary raises everywhere.
+SAME = 0.5
 ENDS = ["one", "other"]
 
 
@@ -88,7 +90,7 @@ def _choices(pairs: pl.DataFrame, held: pl.DataFrame, shunned: pl.DataFrame) -> 
     found = (
         pairs.group_by(ENDS)
         .agg(
-            pl.col("exact").mean().round(6),
+            pl.col("exact").pow(2).mean().sqrt().round(6),
             pl.col("barred").any(),
             standing=(pl.col("standing") * exact).max(),
             linked=(pl.col("relation") != "none").any(),
