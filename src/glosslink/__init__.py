@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from glosslink.matching import MatcherStage as MatcherStage
     from glosslink.matching import Matching as Matching
     from glosslink.models.model import Model as Model
+    from glosslink.pipeline.judge.settings import Judge as Judge
     from glosslink.pipeline.links import Link as Link
     from glosslink.pipeline.links import Links as Links
     from glosslink.project.project import Project as Project
@@ -45,6 +46,7 @@ else:
         "FeatureStage": "features.stage",
         "Filter": "project.queue",
         "GlosslinkError": "errors",
+        "Judge": "pipeline.judge.settings",
         "LABELS": "data.labels",
         "Lexicon": "data.lexicon",
         "Model": "models.model",

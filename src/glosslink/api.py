@@ -19,8 +19,9 @@ from glosslink.models.config import ConfigSource
 from glosslink.models.model import Model, ModelSource
 from glosslink.pipeline import run as pipeline
 from glosslink.pipeline.explaining.explanation import Explanation
+from glosslink.pipeline.judge.settings import Judge
 from glosslink.pipeline.links import Links
-from glosslink.pipeline.outcome import Outcome
+from glosslink.pipeline.outcome import Outcome, with_status
 from glosslink.pipeline.run import Level, prepare
 
 
@@ -46,6 +47,7 @@ def link(
     level: Level = "sense",
     cluster: Any = None,
     whole: bool = False,
+    judge: Judge | None = None,
     **options: Unpack[Options],
 ) -> Links:
     """Link the senses of two dictionaries, given as files or data frames. `known` has
@@ -54,12 +56,12 @@ def link(
     model = configure(**options)
     with pipeline.on(cluster):
         found = prepare(left, right, model.config, lang=lang, known=known, level=level, whole=whole)
-        decisions = pipeline.run(found, model)
+        decisions = pipeline.run(found, model, judge=judge)
     outcome = Outcome(found.left, found.right, decisions, found.oversized)
     return Links.of(
         outcome,
         model.name,
-        [known, options.get("candidates"), *inputs.of_model(model, options.get("config"))],
+        [known, options.get("candidates"), judge, *inputs.of_model(model, options.get("config"))],
     )
 
 
@@ -94,18 +96,20 @@ def classify(
     config: ConfigSource | None = None,
     constraint: Constraint | None = None,
     threshold: float | None = None,
+    judge: Judge | None = None,
 ) -> pl.DataFrame:
     """Label pairs in the shared task's format, or in a data frame. Their labels are ignored.
 
     Each row comes back in its place, with its four fields as they were, and its `relation`,
-    `confidence` and `relation_confidence`.
+    `confidence` and `relation_confidence`; after a `judge`, also its `status` and the judge's name.
     """
     ready = configure(model, config, constraint=constraint, threshold=threshold)
     file = PairFile.read(path)
     found = file.candidates()
     check_pairs(found.pairs)
-    decided = pipeline.run(found, ready, "relations").pairs
-    return file.as_given().with_columns(decided["relation", "confidence", "relation_confidence"])
+    decided = with_status(pipeline.run(found, ready, "relations", judge).pairs)
+    added = decided.select("relation", "confidence", "relation_confidence", "^(status|judge)$")
+    return file.as_given().with_columns(added)
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from typer import Argument, Context, Option, Typer
 
 import glosslink
+from glosslink.cli.judging import rehearsed, with_judge
 from glosslink.cli.options import (
     LINK_FORMATS,
     Blocking,
@@ -32,6 +33,7 @@ app = Typer()
 
 
 @app.command()
+@with_judge
 def link(
     command: Context,
     left: Left,
@@ -61,13 +63,16 @@ def link(
     config: Config = None,
     constraint: Constraint = None,
     threshold: Threshold = None,
+    judge: "glosslink.Judge | None" = None,
 ) -> None:
     """Link two dictionaries. "broader" means that the left sense is wider."""
     from glosslink.cli import terminal, views
     from glosslink.formats import files, links
     from glosslink.formats.links import tables
 
-    files.check_outputs([output, unmatched], [left, right, known, candidates])
+    files.check_outputs(
+        [output, unmatched, judge and judge.requests], [left, right, known, candidates, judge]
+    )
     if output:
         links.check_output(output)
     if unmatched:
@@ -75,8 +80,10 @@ def link(
     with terminal.progress():
         how = for_linking(command)
         found = glosslink.link(
-            left, right, level=level, cluster=cluster, whole=bool(unmatched), **how
+            left, right, level=level, cluster=cluster, whole=bool(unmatched), judge=judge, **how
         )
+        if rehearsed(judge):
+            return
         found.write(output, unmatched=unmatched, with_none=with_none)
     if output is None and sys.stdout.isatty():
         views.links(found)
@@ -150,6 +157,7 @@ def explain(
 
 
 @app.command()
+@with_judge
 def classify(
     pairs: Annotated[
         Path, Argument(metavar="PAIRS", help="Headword, part of speech and two definitions a line.")
@@ -164,6 +172,7 @@ def classify(
     config: Config = None,
     constraint: Constraint = None,
     threshold: Threshold = None,
+    judge: "glosslink.Judge | None" = None,
 ) -> None:
     """Label a file in the shared task's format, row for row."""
     from glosslink import api
@@ -173,8 +182,12 @@ def classify(
 
     with terminal.progress():
         ready = api.configure(model, config, constraint=constraint, threshold=threshold)
-        files.check_outputs([output], [pairs, *inputs.of_model(ready, config)])
-        rows = glosslink.classify(pairs, model=ready)
+        files.check_outputs(
+            [output, judge and judge.requests], [pairs, judge, *inputs.of_model(ready, config)]
+        )
+        rows = glosslink.classify(pairs, model=ready, judge=judge)
+    if rehearsed(judge):
+        return
     text = shared_task.as_text(rows, confidence)
     if output:
         with files.replacing(output) as draft:

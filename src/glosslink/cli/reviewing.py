@@ -6,6 +6,8 @@ from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
 
+import glosslink
+from glosslink.cli.judging import rehearsed, with_judge
 from glosslink.cli.options import (
     LINK_FORMATS,
     Blocking,
@@ -30,6 +32,7 @@ Reviewer = Annotated[
 
 
 @app.command()
+@with_judge
 def review(
     command: Context,
     project: Annotated[Path, Option(metavar="FILE", help="The project to make, or to resume.")],
@@ -55,8 +58,10 @@ def review(
         ),
     ] = None,
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
+    judge: "glosslink.Judge | None" = None,
 ) -> None:
     """Link two dictionaries and review the links in a browser. With --project alone, resume."""
+    from glosslink.cli import terminal
     from glosslink.project.project import Project
     from glosslink.servers import listening
     from glosslink.servers.review import server
@@ -64,15 +69,18 @@ def review(
     if left and not right:
         raise GlosslinkError("give two dictionaries to start a project, or none to resume one")
     linking = for_linking(command)
-    if not left and any(option is not None for option in linking.values()):
+    if not left and any(option is not None for option in [*linking.values(), judge]):
         raise GlosslinkError("options for linking, such as --model, are for a new project")
+    if left and right and judge and judge.rehearses:
+        with terminal.progress():
+            glosslink.link(left, right, judge=judge, **linking)
+        rehearsed(judge)
+        return
     token = listening.secret(token)
     with listening.listen(host, port) as listener:
         if left and right:
-            from glosslink.cli import terminal
-
             with terminal.progress():
-                Project.create(project, left, right, reviewer=reviewer, **linking)
+                Project.create(project, left, right, reviewer=reviewer, judge=judge, **linking)
             terminal.note(f"Saved the project in {project}")
         server.serve(Project(project, reviewer), listener, token, not no_browser)
 
@@ -102,6 +110,8 @@ def export(
     terminal.note(
         f"Wrote {output}. Links: {links['reviewed']:,} reviewed, "
         f"{links['bulk']:,} accepted in bulk, {links['proposed']:,} proposed"
+        + f", {links['judged']:,} judged"
+        * bool(links["judged"])
     )
     unlinked = (table if with_none else opened.to_polars()).filter(relation="none")
     rejected = len(unlinked.drop_nulls(["left_id", "right_id"]))
@@ -113,6 +123,7 @@ def export(
 
 
 @app.command()
+@with_judge
 def update(
     project: ProjectFile,
     left: Annotated[Path | None, Option(metavar="NEW", help="The left one's new edition.")] = None,
@@ -122,6 +133,7 @@ def update(
     ] = None,
     columns: Columns = None,
     reviewer: Reviewer = None,
+    judge: "glosslink.Judge | None" = None,
 ) -> None:
     """Carry a project's decisions over to a new edition of a dictionary."""
     from glosslink.cli import terminal
@@ -129,7 +141,11 @@ def update(
 
     opened = Project(project, reviewer)
     with terminal.progress():
-        found = opened.update(left=left, right=right, model=model, columns=column_names(columns))
+        found = opened.update(
+            left=left, right=right, model=model, columns=column_names(columns), judge=judge
+        )
+    if rehearsed(judge):
+        return
     kinds = ", ".join(f"{count:,} {kind}" for kind, count in found.changed.items())
     entries = opened.progress().entries
     terminal.note(

@@ -8,6 +8,7 @@ from typer import Argument, Option, Typer
 
 import glosslink
 from glosslink.cli import resources
+from glosslink.cli.judging import rehearsed, with_judge
 from glosslink.cli.options import Config, Data, Json, Lang
 
 app = Typer()
@@ -44,6 +45,7 @@ def train(
 
 
 @app.command()
+@with_judge
 def evaluate(
     data: Data,
     predictions: Annotated[
@@ -70,6 +72,7 @@ def evaluate(
     config: Config = None,
     lang: Lang = None,
     as_json: Json = False,
+    judge: "glosslink.Judge | None" = None,
 ) -> None:
     """Score predictions, a model or a configuration against gold DATA."""
     from glosslink.cli import report, terminal
@@ -85,7 +88,10 @@ def evaluate(
             config=config,
             train_only=train_only or (),
             lang=lang,
+            judge=judge,
         )
+    if rehearsed(judge):
+        return
     if as_json:
         terminal.say_json(asdict(found))
     else:

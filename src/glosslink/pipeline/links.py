@@ -127,7 +127,7 @@ class Links(Made):
 
     def to_polars(self, with_none: bool = False) -> pl.DataFrame:
         """The links. `with_none` adds the rejections and, unless the links were filtered, all other
-        pairs that were compared. After earlier decisions, each row has a `status`."""
+        pairs that were compared. After earlier decisions or a judge, each row has a `status`."""
         if not with_none:
             return self._rows.filter(pl.col("relation") != "none")
         return (

@@ -13,7 +13,7 @@ from glosslink.pipeline.run import Decisions
 DOUBTFUL = 0.8  # a link with a lower confidence deserves a look
 COLUMNS = (
     *(*IDS, "relation", "confidence", "relation_confidence", "headword", "pos"),
-    *("left_definition", "right_definition", "^status$", "right_headword"),
+    *("left_definition", "right_definition", "^status$", "^judge$", "right_headword"),
 )
 GAPS = (
     *("side", "id", "headword", "pos", "definition", "reason"),
@@ -43,13 +43,11 @@ class Outcome:
 
     def rows(self, with_none: bool) -> pl.DataFrame:
         """The links and earlier rejections, or `with_none` all pairs, in order of headword."""
-        pairs = self.decisions.pairs
-        proposed = steering(pairs, "known").is_null()
-        if "known" in pairs.columns:
-            status = pl.when(proposed).then(pl.lit("proposed")).when("bulk").then(pl.lit("bulk"))
-            pairs = pairs.with_columns(status=status.otherwise(pl.lit("reviewed")))
+        pairs = with_status(self.decisions.pairs)
         if not with_none:
-            pairs = pairs.filter((pl.col("relation") != "none") | ~proposed)
+            pairs = pairs.filter(
+                (pl.col("relation") != "none") | steering(pairs, "known").is_not_null()
+            )
         words = self.right.senses.select(right_id="id", right_headword="headword")
         return pairs.join(words, "right_id", "left").sort("key", "pos", *IDS).select(COLUMNS)
 
@@ -119,3 +117,18 @@ class Outcome:
             )
             for side, lexicon in zip(SIDES, lexicons, strict=True)
         }
+
+
+def with_status(pairs: pl.DataFrame) -> pl.DataFrame:
+    """After earlier decisions or a judge, say who decided each pair. It is `judged` only if the
+    judge agrees that it is a link, or that it is none."""
+    if not {"known", "judge"} & {*pairs.columns}:
+        return pairs
+    status = pl.lit("proposed")
+    known = steering(pairs, "known").is_not_null()
+    if "judge" in pairs.columns:
+        judged = ((pl.col("opinion") == "none") == (pl.col("relation") == "none")) & ~known
+        status = pl.when(judged).then(pl.lit("judged")).otherwise(status)
+        pairs = pairs.with_columns(judge=pl.when(judged).then("judge"))
+    by_hand = pl.when(steering(pairs, "bulk")).then(pl.lit("bulk")).otherwise(pl.lit("reviewed"))
+    return pairs.with_columns(status=pl.when(known).then(by_hand).otherwise(status))

@@ -1,4 +1,4 @@
-"""Dictionaries to decisions: blocking, the scorer, then the matcher."""
+"""Dictionaries to decisions: blocking, the scorer, any judge, then the matcher."""
 
 import logging
 from contextlib import AbstractContextManager, nullcontext
@@ -19,6 +19,7 @@ from glosslink.matching import MatcherStage
 from glosslink.models.config import Config
 from glosslink.models.model import Model
 from glosslink.pipeline import known as earlier
+from glosslink.pipeline.judge.settings import Judge
 from glosslink.scoring import Explaining
 
 log = logging.getLogger(__name__)
@@ -75,7 +76,10 @@ def prepare(
 
 
 def run(
-    candidates: Candidates, model: Model, detail: Literal["links", "relations", "grounds"] = "links"
+    candidates: Candidates,
+    model: Model,
+    detail: Literal["links", "relations", "grounds"] = "links",
+    judge: Judge | None = None,
 ) -> Decisions:
     """Score, then decide. Each further `detail` takes time: the `relations` of pairs that are not
     linked, and then the `grounds` of each score, if the scorer can tell them."""
@@ -84,9 +88,15 @@ def run(
         scores, grounds = model.scorer.explain(candidates)
         pairs = pairs.hstack(grounds)
     else:
-        sparing = detail == "links" and "known" not in pairs.columns
+        sparing = detail == "links" and "known" not in pairs.columns and judge is None
         scores = model.scorer.score(candidates, matcher.floor() if sparing else 0.0)
-    return decide(pairs, earlier.learn(pairs, scores), matcher)
+    scores = earlier.learn(pairs, scores)
+    if judge is not None:
+        from glosslink.pipeline.judge.consulting import consult
+
+        opinions, scores = consult(judge, candidates, scores)
+        pairs = pairs.hstack(opinions)
+    return decide(pairs, scores, matcher)
 
 
 def decide(pairs: pl.DataFrame, scores: Scores, matcher: MatcherStage) -> Decisions:

@@ -19,6 +19,7 @@ from glosslink.formats.projects.store import File, Side
 from glosslink.models.model import DEFAULT, Model, ModelSource
 from glosslink.pipeline import run as pipeline
 from glosslink.pipeline.explaining import evidence
+from glosslink.pipeline.judge.settings import Judge
 from glosslink.project import log
 from glosslink.project.installing import Update, install
 from glosslink.project.learning import proposals
@@ -27,11 +28,16 @@ logger = logging.getLogger(__name__)
 
 
 def create(
-    path: File, left: Dictionary, right: Dictionary, lang: str | None, options: api.Options
+    path: File,
+    left: Dictionary,
+    right: Dictionary,
+    lang: str | None,
+    options: api.Options,
+    judge: Judge | None,
 ) -> None:
     _check_new(path)
     ready = api.configure(**options)
-    lexicons, pairs = _link(left, right, ready, lang)
+    lexicons, pairs = _link(left, right, ready, lang, judge)
     logger.info("Saving the project")
     with replacing(path) as draft:
         store.initialise(draft)
@@ -48,11 +54,15 @@ def update(
     right: Dictionary | None,
     model: ModelSource | None,
     columns: ColumnNames | None,
+    judge: Judge | None,
 ) -> Update:
     if left is None and right is None:
         raise GlosslinkError("give the new edition as --left or --right")
     with store.transaction(path) as db:
         before = store.settings(db)
+        judged = store.value(db, "SELECT max(judge) FROM pairs")
+    if judged and judge is None:
+        logger.warning("The opinions of the judge %s are dropped; --judge-model keeps them", judged)
     if model is None:
         ready = _same_model(path, before, columns)
     else:
@@ -60,7 +70,9 @@ def update(
         ready = api.configure(model, own, columns)
     current = contents.lexicons(path)
     given = [old if new is None else new for old, new in zip(current, (left, right), strict=True)]
-    lexicons, pairs = _link(given[0], given[1], ready, before["lang"])
+    lexicons, pairs = _link(given[0], given[1], ready, before["lang"], judge)
+    if judge and judge.rehearses:
+        return Update(0, 0, 0, 0, {})
     logger.info("Carrying the decisions over")
     with store.transaction(path, write=True) as db:
         if store.settings(db)["edition"] != before["edition"]:
@@ -110,12 +122,14 @@ def _same_model(path: File, settings: dict[str, Any], columns: ColumnNames | Non
 
 
 def _link(
-    left: Dictionary, right: Dictionary, model: Model, lang: str | None
+    left: Dictionary, right: Dictionary, model: Model, lang: str | None, judge: Judge | None
 ) -> tuple[dict[Side, Lexicon], pl.DataFrame]:
     found = pipeline.prepare(left, right, model.config, lang=lang)
-    decisions = pipeline.run(found, model, "grounds")
+    decisions = pipeline.run(found, model, "grounds", judge)
     logger.info("Collecting the reasons")
-    pairs = decisions.pairs.select("entry", "key", "headword", "pos", "left_id", "right_id")
+    pairs = decisions.pairs.select(
+        "entry", "key", "headword", "pos", "left_id", "right_id", "^(opinion|judge|differs)$"
+    )
     pairs = pairs.with_columns(
         *proposals(decisions),
         *evidence.compare(decisions.pairs, found),

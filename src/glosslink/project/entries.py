@@ -35,6 +35,8 @@ class Pair:
     relation_confidence: float | None
     shared: str
     reasons: list[str]
+    judge: str | None = None  # the language model that read the pair
+    opinion: str | None = None  # its label
 
 
 @dataclass(frozen=True)
@@ -143,6 +145,8 @@ def _proposal(row: Row | None, rank: list[str]) -> dict[str, Any]:
         "confidence": row["confidence"],
         "relation_confidence": row["relation_confidence"],
         "shared": row["shared"],
+        "judge": row["judge"],
+        "opinion": row["opinion"],
         "reasons": reasons.told(dict(row), rank),
     }
 

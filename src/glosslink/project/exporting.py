@@ -19,7 +19,7 @@ def table(
     """The rows asked for, each with the comments on its senses' entries; and a row for each entry
     whose comments are on none of them."""
     rows = contents.links(db).filter(
-        (pl.col("status") != "proposed") | (not reviewed),
+        ~pl.col("status").is_in(["proposed", "judged"]) | (not reviewed),
         (pl.col("status") != "bulk") | with_bulk,
         (pl.col("relation") != "none") | with_none,
     )

@@ -14,6 +14,7 @@ from uuid import UUID, uuid5
 from glosslink.errors import GlosslinkError
 from glosslink.formats.projects import store
 from glosslink.formats.projects.store import Database, File, Side
+from glosslink.pipeline.judge.settings import Judge
 from glosslink.project import agreement, changes, deciding, entries, log, queue, senses
 from glosslink.project.changes import Change
 from glosslink.project.deciding import Bulk, Ruling
@@ -74,13 +75,14 @@ class Project:
         *,
         lang: str | None = None,
         reviewer: str | None = None,
+        judge: Judge | None = None,
         **options: Unpack[Options],
     ) -> Project:
         """Link two dictionaries into a new file, with the `options` of `link`."""
         from glosslink.project import building
 
         reviewer = _checked(reviewer)
-        building.create(path, left, right, lang, options)
+        building.create(path, left, right, lang, options, judge)
         return cls(path, reviewer)
 
     def once(self, request: str | None) -> Project:
@@ -207,11 +209,13 @@ class Project:
         right: Dictionary | None = None,
         model: ModelSource | None = None,
         columns: ColumnNames | None = None,
+        judge: Judge | None = None,
     ) -> Update:
-        """Move to a new edition of either dictionary, carrying decisions over by content."""
+        """Move to a new edition of either dictionary, carrying decisions over by content.
+        With a `judge` that sends nothing, the project stays as it is."""
         from glosslink.project import building
 
-        found = building.update(self.path, self._by, left, right, model, columns)
+        found = building.update(self.path, self._by, left, right, model, columns, judge)
         self.names = Project(self.path, self.reviewer).names
         self.learn()
         return found

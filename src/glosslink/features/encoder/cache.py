@@ -1,8 +1,8 @@
-"""What is kept between runs: an encoder's quantised network, and each text's vector."""
+"""What is kept between runs: an encoder's network, each text's vector, a judge's answers."""
 
 import os
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from hashlib import blake2b
 from pathlib import Path
@@ -46,21 +46,27 @@ class Cache:
         text = dict(zip(keys, texts, strict=True))
         return self._kept(keys, lambda absent: encode([text[key] for key in absent]))
 
-    def _kept(self, keys: list[str], make: Callable[[list[str]], list[bytes]]) -> list[bytes]:
+    def find(self, keys: Sequence[str]) -> dict[str, bytes]:
         with self._usable():
-            found = {
+            return {
                 key: value
                 for key in keys
                 for value, checksum in self._db.execute(_LOOK_UP, (key,))
                 if checksum == _checksum(key, value)
             }
+
+    def keep(self, values: Mapping[str, bytes]) -> None:
+        rows = ((key, value, _checksum(key, value)) for key, value in values.items())
+        with self._usable(), self._db:
+            self._db.executemany("REPLACE INTO kept VALUES (?, ?, ?)", rows)
+
+    def _kept(self, keys: list[str], make: Callable[[list[str]], list[bytes]]) -> list[bytes]:
+        found = self.find(keys)
         absent = [key for key in keys if key not in found]
         for start in range(0, len(absent), TURN):
             some = absent[start : start + TURN]
             made = dict(zip(some, make(some), strict=True))
-            rows = ((key, value, _checksum(key, value)) for key, value in made.items())
-            with self._usable(), self._db:
-                self._db.executemany("REPLACE INTO kept VALUES (?, ?, ?)", rows)
+            self.keep(made)
             found |= made
         return [found[key] for key in keys]
 

@@ -24,7 +24,7 @@ _READ = {sign: name for name, sign in SIGNS.items()} | {
     **{"": "exact", "Equivalence": "exact", "~": "related"},
     **{"Subsumes": "broader", "SubsumedBy": "narrower"},
 }
-_NOTES = ("status", "reviewer")
+_NOTES = ("status", "reviewer", "judge")
 _UNMEASURED = "unmeasured"  # marks a measure that stands in for a missing confidence
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 

@@ -92,7 +92,7 @@ def _entries(links: pl.DataFrame) -> Iterator[dict[str, Any]]:
 
 
 def _relations(links: pl.DataFrame) -> Iterator[dict[str, Any]]:
-    notes = terms.note(links, "status"), terms.note(links, "reviewer")
+    notes = (terms.note(links, name) for name in ("status", "reviewer", "judge"))
     note = pl.concat_str(notes, separator=" by ", ignore_nulls=True)
     rows = links.select("left", "right", "relation", note=note)
     for left, right, relation, description in rows.iter_rows():

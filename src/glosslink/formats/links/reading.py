@@ -21,7 +21,11 @@ from glosslink.formats.syntax import rdf
 log = logging.getLogger(__name__)
 
 _REVERSED = {"broader": "narrower", "narrower": "broader"}
-_ASIDE = {"proposed": "are left as proposals", "bulk": "were accepted in bulk, and are left out"}
+_ASIDE = {
+    "proposed": "are left as proposals",
+    "bulk": "were accepted in bulk, and are left out",
+    "judged": "are only a language model's opinion",
+}
 
 
 def format_of(source: Source) -> str | None:
@@ -48,7 +52,7 @@ def read(path: PathLike | Table, others: bool = False) -> pl.DataFrame:
 def decisions(path: PathLike | Table) -> pl.DataFrame:
     """As `read`, but without proposals, and with the rows in which one relation alone is `denied`.
     `bulk` says whether a row was accepted unread."""
-    decided, _ = _set_aside(rows(path), str(path), ["proposed"])
+    decided, _ = _set_aside(rows(path), str(path), ["proposed", "judged"])
     return decided.with_columns(bulk=terms.note(decided, "status").eq_missing("bulk"))
 
 

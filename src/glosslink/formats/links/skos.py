@@ -15,7 +15,7 @@ from glosslink.formats.syntax import delimited, rdf
 _RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 _DCT = "http://purl.org/dc/terms/"
 _PARTS = ("subject", "predicate", "object")
-_NOTES = {"status": f"{OWN}status", "reviewer": f"{_DCT}creator"}
+_NOTES = {"status": f"{OWN}status", "reviewer": f"{_DCT}creator", "judge": f"{OWN}judge"}
 _LINE = r"^\s*<([^<>]*)>\s*<([^<>]*)>\s*<([^<>]*)>\s*\.\s*(?:#\s*(.*))?$"
 
 
@@ -44,7 +44,7 @@ def read_lines(source: Source) -> pl.DataFrame:
 def read(source: Source, format: str) -> pl.DataFrame:
     # A dictionary's own hierarchy may be in the same file.
     predicates = {name for name in terms.RELATIONS if not name.startswith("sub")}
-    found = rdf.statements(source, format, {*predicates, *_PARTS, "status", "creator"})
+    found = rdf.statements(source, format, {*predicates, *_PARTS, "status", "creator", "judge"})
     links = found.filter(pl.col("predicate").is_in(predicates)).join(_notes(found), _PARTS, "left")
     table = links.sort("subject", "object", "predicate", *_NOTES).select(
         "predicate", *_NOTES, left_id=rdf.iri(pl.col("subject")), right_id=rdf.iri(pl.col("object"))
@@ -56,7 +56,7 @@ def read(source: Source, format: str) -> pl.DataFrame:
 
 def _notes(statements: pl.DataFrame) -> pl.DataFrame:
     """Undo `_reified`."""
-    names = {**{part: part for part in _PARTS}, "status": "status", "reviewer": "creator"}
+    names = {**{part: part for part in (*_PARTS, "status", "judge")}, "reviewer": "creator"}
     facts = statements.filter(pl.col("predicate").is_in(names.values())).group_by(node="subject")
     notes = facts.agg(
         **{column: pl.col("object").filter(predicate=name).min() for column, name in names.items()}

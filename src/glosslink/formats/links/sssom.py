@@ -114,6 +114,7 @@ def write(links: pl.DataFrame, path: Path, provenance: Provenance) -> None:
         pl.when(unread | bool(provenance.model)).then(pl.lit(COMPOSITE)),
         pl.lit("semapv:UnspecifiedMatching"),
     )
+    judge = "|judge=" + optional("judge").str.replace_all("|", "/", literal=True)
     named = pl.concat_list(pl.col("relation").replace(PREDICATES))
     table = links.select(
         subject_id=curies["left"].fill_null(NO_TERM),
@@ -134,7 +135,7 @@ def write(links: pl.DataFrame, path: Path, provenance: Provenance) -> None:
         .otherwise("confidence")
         .round(4),
         comment=tables.as_text(optional("comment")),
-        other=pl.when(unread).then("status=" + status),
+        other=pl.when(unread).then("status=" + status + judge.fill_null("")),
     )
     table = table.explode("predicate_id").with_columns(
         predicate_id="skos:" + pl.col("predicate_id")
@@ -185,9 +186,10 @@ def _with_status(table: pl.DataFrame, own: bool) -> pl.DataFrame:
     table = table.with_columns(
         tables.unescaped(pl.col("^(headword|right_headword|reviewer|comment)$")),
         status=status,
-        other=other.str.replace(r"(?:^|\|)status=\w+", ""),
+        judge=other.str.extract(r"(?:^|\|)status=judged\|judge=([^|]*)"),
+        other=other.str.replace(r"(?:^|\|)status=(?:judged\|judge=[^|]*|\w+)", ""),
     )
-    return terms.without_empty(table, ["status", "other"]).rename(
+    return terms.without_empty(table, ["status", "judge", "other"]).rename(
         {"other": f"{OTHER}other"}, strict=False
     )
 

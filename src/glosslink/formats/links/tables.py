@@ -25,7 +25,7 @@ COLUMNS = Columns(
             name: [name]
             for name in (
                 *("relation_confidence", "headword", "pos", "left_definition", "right_definition"),
-                *("status", "bulk", "reviewer", "comment", "mapping_justification"),
+                *("status", "bulk", "reviewer", "judge", "comment", "mapping_justification"),
                 *("right_headword", *terms.CURIES),
             )
         },

@@ -26,8 +26,9 @@ RELATIONS = {
     **{"equivalentProperty": "exact", "subClassOf": "narrower", "subPropertyOf": "narrower"},
 }
 OWN = "urn:glosslink:"
-# A row's `status`: a person decided that pair, or accepted it among many, or nobody did.
-STATUSES = ("reviewed", "bulk", "proposed")
+# A row's `status`: a person decided that pair, or accepted it among many; or nobody did, and
+# it is the scorer's, or has the word of the language model in the column `judge`.
+STATUSES = ("reviewed", "bulk", "proposed", "judged")
 UNREAD = STATUSES[1:]
 # How SSSOM spelled each id. A CURIE that equals its id had no declared prefix, and so is no IRI.
 CURIES = ("left_curie", "right_curie")

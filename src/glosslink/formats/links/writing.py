@@ -29,7 +29,7 @@ IRI_FORMATS = FORMATS[len(tables.FORMATS) :]
 
 _REJECTIONS, _ALONE = "rejections", 'marks of "no counterpart"'
 _CONFIDENCES, _COMMENTS, _REVIEWERS = "confidences", "comments", "reviewers' names"
-_STATUS = "marks of what is only proposed, or was accepted in bulk"
+_STATUS = "marks of what is only proposed or judged, or was accepted in bulk"
 _LACKS = {
     **dict.fromkeys(
         ("ttl", "nt", "dmlex.json", "dmlex.xml"), (_REJECTIONS, _ALONE, _CONFIDENCES, _COMMENTS)
@@ -62,10 +62,10 @@ def write(
     *,
     inputs: Iterable[object] = (),
 ) -> None:
-    """Write `left_id`, `right_id`, `relation` and `confidence`; `status`, `reviewer` and `comment`
-    where the format has a place; and to tables, all other columns too. The relation `none` is a
-    rejection, or with one id null, a sense that has no counterpart. None of the `inputs` is
-    replaced, nor a dictionary of a project among them."""
+    """Write `left_id`, `right_id`, `relation` and `confidence`; `status`, `reviewer`, `judge` and
+    `comment` where the format has a place; and to tables, all other columns too. The relation
+    `none` is a rejection, or with one id null, a sense that has no counterpart. None of the
+    `inputs` is replaced, nor a dictionary of a project among them."""
     format = check_output(path, inputs=inputs)
     with replacing(path) as draft:
         write_as(table, draft, format, provenance or Provenance())

@@ -56,17 +56,18 @@ def links(db: Database) -> pl.DataFrame:
     """
     rows = """SELECT left_sense, right_sense, relation, iif(bulk, 'bulk', 'reviewed') AS status,
             reviewer, time, iif(bulk, confidence, relation != 'none') AS confidence, bulk,
-            disputed, confidence AS model_confidence
+            disputed, confidence AS model_confidence, NULL AS judge
         FROM in_force JOIN actions ON n = action LEFT JOIN pairs USING (left_sense, right_sense)
         WHERE NOT implied OR disputed OR 0 IN (left_sense, right_sense)
-        UNION ALL SELECT left_sense, right_sense, proposed, 'proposed', NULL, NULL,
-            confidence, 0, 0, confidence FROM open_proposals"""
+        UNION ALL SELECT left_sense, right_sense, proposed,
+            iif(opinion != 'none', 'judged', 'proposed'), NULL, NULL, confidence, 0, 0, confidence,
+            iif(opinion != 'none', judge, NULL) FROM open_proposals"""
     table = select(
         db,
         f"""SELECT a.id AS left_id, b.id AS right_id, relation, confidence, status, reviewer, time,
             bulk, disputed, model_confidence, coalesce(a.headword, b.headword) AS headword,
             coalesce(nullif(a.pos, ''), b.pos) AS pos,
-            a.definition AS left_definition, b.definition AS right_definition,
+            a.definition AS left_definition, b.definition AS right_definition, judge,
             b.headword AS right_headword, (
                 SELECT group_concat(entry) FROM members WHERE sense IN (a.n, b.n)
             ) AS entries
@@ -75,6 +76,8 @@ def links(db: Database) -> pl.DataFrame:
         **dict.fromkeys(("confidence", "model_confidence"), pl.Float64),
         **dict.fromkeys(("bulk", "disputed"), pl.Int8),
     )
+    if table["judge"].is_null().all():
+        table = table.drop("judge")
     entries = pl.col("entries").str.split(",").cast(pl.List(pl.Int64)).list.unique()
     return table.with_columns(pl.col("bulk", "disputed").cast(bool), entries)
 

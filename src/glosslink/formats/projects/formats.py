@@ -14,6 +14,9 @@ _FROM_1 = """
     ALTER TABLE pairs ADD near TEXT;
     ALTER TABLE pairs ADD moves TEXT;
     ALTER TABLE pairs ADD agreement REAL;
+    ALTER TABLE pairs ADD opinion TEXT;
+    ALTER TABLE pairs ADD judge TEXT;
+    ALTER TABLE pairs ADD differs INTEGER;
     ALTER TABLE decisions ADD mark INTEGER;
     UPDATE decisions AS d SET mark = (
         SELECT m.left_sense + m.right_sense FROM decisions AS m

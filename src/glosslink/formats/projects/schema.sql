@@ -49,6 +49,8 @@ CREATE TABLE pairs (
     score REAL, exact REAL, broader REAL, narrower REAL, related REAL,
     shared TEXT, left_cover REAL, right_cover REAL, left_labels TEXT, right_labels TEXT,
     near TEXT, moves TEXT, agreement REAL,
+    opinion TEXT, judge TEXT,  -- a language model's label, and its name
+    differs INTEGER,  -- from the scorer, on there being a link
     PRIMARY KEY (left_sense, right_sense)
 ) WITHOUT ROWID;
 CREATE INDEX entry_pairs ON pairs (entry);

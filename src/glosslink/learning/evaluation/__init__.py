@@ -9,6 +9,7 @@ import polars as pl
 from glosslink.base.notebook import as_html
 from glosslink.errors import GlosslinkError
 from glosslink.formats import links as link_files
+from glosslink.formats.files import check_outputs
 from glosslink.formats.frames import Input, named
 from glosslink.learning import datasets
 from glosslink.learning.datasets import Data
@@ -16,6 +17,7 @@ from glosslink.learning.evaluation import outcomes
 from glosslink.learning.evaluation.metrics import Headline, Metrics, measure
 from glosslink.models.config import Config, ConfigSource
 from glosslink.models.model import Model, ModelSource
+from glosslink.pipeline.judge.settings import Judge
 
 
 @dataclass(frozen=True)
@@ -47,16 +49,22 @@ def evaluate(
     config: ConfigSource | None = None,
     train_only: Data = (),
     lang: str | None = None,
+    judge: Judge | None = None,
 ) -> Report:
     """Score one of: a file of `predictions`; a `model`; or `config`, in `folds` grouped by
     headword, on the test tenth of such a `split`, with each language left out in turn, or as it
-    is if it needs no training. Files in `train_only` are not scored."""
+    is if it needs no training. Files in `train_only` are not scored. A `judge` follows the
+    model, or else the default one, and reads only entries that have labels."""
     trains = [folds is not None, leave_out, split].count(True)
     chosen = trains + (predictions is not None) + (model is not None)
-    if chosen > 1 or (not chosen and config is None):
+    if chosen > 1 or (not chosen and config is None and judge is None):
         raise GlosslinkError(
             "choose one thing to evaluate: --predictions, --model, --folds, --split or --leave-out"
         )
+    if judge is not None:
+        if trains or predictions is not None:
+            raise GlosslinkError("a judge is evaluated after a ready model: give --model")
+        check_outputs([judge.requests], datasets.listed(gold))
     if predictions is not None:
         settings = Config().updated(config)
         if (settings.scorer, settings.matcher) != (Config().scorer, Config().matcher):
@@ -71,7 +79,7 @@ def evaluate(
         raise GlosslinkError("no data was given, besides what is for training only")
     sets = scored + unscored
     if loaded:
-        tables = [outcomes.of_model(dataset, loaded) for dataset in scored]
+        tables = [outcomes.of_model(dataset, loaded, judge) for dataset in scored]
     elif split:
         tables = outcomes.of_split(sets, len(scored), settings)
     else:

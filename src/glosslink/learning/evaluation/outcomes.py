@@ -22,6 +22,7 @@ from glosslink.formats.source import PathLike
 from glosslink.learning.datasets import Dataset
 from glosslink.models.config import Config
 from glosslink.models.model import Model
+from glosslink.pipeline.judge.settings import Judge
 from glosslink.pipeline.run import Decisions, decide, run
 from glosslink.scoring import Scorer, Task
 
@@ -33,8 +34,8 @@ def of_decisions(dataset: Dataset, decisions: Decisions) -> pl.DataFrame:
     return _with_misses(decisions.pairs.with_columns(likeliest=likeliest, candidate=True), dataset)
 
 
-def of_model(dataset: Dataset, model: Model) -> pl.DataFrame:
-    return of_decisions(dataset, run(dataset, model, "relations"))
+def of_model(dataset: Dataset, model: Model, judge: Judge | None = None) -> pl.DataFrame:
+    return of_decisions(dataset, run(dataset, model, "relations", judge))
 
 
 def of_split(datasets: Sequence[Dataset], scored: int, config: Config) -> list[pl.DataFrame]:

@@ -32,6 +32,10 @@ function verdict(sheet, pair) {
   const said = Object.entries(pair.verdicts).map(([name, relation]) =>
     h("span.badge.disputed", h("bdi", name), `: ${named(relation)}`),
   );
+  if (pair.judge) {
+    const opinion = `: ${named(pair.opinion)}`;
+    said.push(h("span.badge.opinion", "Judge ", h("bdi", pair.judge), opinion));
+  }
   return [
     h(
       "div.verdict",

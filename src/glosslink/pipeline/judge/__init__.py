@@ -1,0 +1,1 @@
+"""A language model reads the entries that the scorer is least sure of."""

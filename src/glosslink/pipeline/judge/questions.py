@@ -1,0 +1,147 @@
+"""Entries as the judge reads them, and the order in which it is asked.
+
+An entry's text depends only on its content. Its senses are in alphabetical order, and A is the side
+whose text sorts first.
+"""
+
+from base64 import urlsafe_b64encode
+from dataclasses import dataclass
+from hashlib import blake2b
+
+import polars as pl
+
+from glosslink.data.candidates import SIDES, Candidates, steering
+from glosslink.data.lexicon import Lexicon
+
+KEY_LENGTH = 8
+BYTES_PER_TOKEN = 4
+ANSWER_TOKENS = 6  # for each sense
+SURE_LINK, SURE_NONE = 0.85, 0.05
+_SHOWN = {"example": 160, "labels": 80, "under": 160}  # at most so many characters
+_DEFINITION = 600
+
+
+@dataclass(frozen=True)
+class Question:
+    """An entry. Its `key` stands for its text; `a` and `b` count each side's senses."""
+
+    key: str
+    text: str
+    a: int
+    b: int
+    tokens: int
+
+
+def pose(candidates: Candidates, chance: pl.Series) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The entries, with the fields of a `Question` and their expected `errors`; and each pair's
+    place in them: the `key`, its senses' numbers `a` and `b`, and whether the right one is in A.
+    `chance` is each pair's probability of a link."""
+    pairs = candidates.pairs
+    left, right = _senses(candidates)
+    sides = _listed(left).join(_listed(right), "entry", suffix="_right")
+    swapped = pl.col("lines_right") < pl.col("lines")
+
+    def of(letter: str, name: str) -> pl.Expr:
+        return pl.when(swapped == (letter == "A")).then(f"{name}_right").otherwise(name)
+
+    lines = (of(side, "lines").str.replace_all("\n", f"\n{side}") for side in "AB")
+    text = pl.concat_str("heading", *lines)
+    entries = sides.select("entry", swapped=swapped, text=text, a=of("A", "n"), b=of("B", "n"))
+    entries = entries.with_columns(key=pl.Series(map(_key, entries["text"]), dtype=pl.String))
+
+    open_ = steering(pairs, "known").is_null() & ~steering(pairs, "context")
+    places = pairs.select("entry", "left_id", "right_id", chance=chance, open=open_)
+    for side, senses in zip(SIDES, (left, right), strict=True):
+        numbers = senses.select("entry", **{f"{side}_id": "id", side: "number"})
+        places = places.join(numbers, ["entry", f"{side}_id"], "left", maintain_order="left")
+    places = places.join(entries["entry", "key", "swapped"], "entry", "left", maintain_order="left")
+    places = places.select(
+        *("key", "swapped", "chance", "open"),
+        a=pl.when("swapped").then("right").otherwise("left"),
+        b=pl.when("swapped").then("left").otherwise("right"),
+    )
+    p = pl.col("chance")
+    doubts = places.group_by("key").agg(
+        errors=pl.min_horizontal(p, 1 - p).filter("open").sum().round(6),
+        open=pl.col("open").any(),
+        sure=p.max() >= SURE_LINK,
+    )
+    tokens = pl.col("text").str.len_bytes().cast(pl.Int64) // BYTES_PER_TOKEN + 4
+    entries = entries.unique("key").select("key", "text", "a", "b", tokens=tokens)
+    return entries.join(doubts, "key"), places
+
+
+def ranked(entries: pl.DataFrame) -> pl.DataFrame:
+    """By expected errors per token, with sure entries mixed in as checks: at first every third
+    entry, and then ever fewer. Of those, the ones with a choice of senses come first."""
+    turn = pl.int_range(pl.len())
+    doubtful = entries.filter("open").sort(-pl.col("errors") / pl.col("tokens"), "key")
+    checks = entries.filter("sure").sort(pl.col("a") * pl.col("b") == 1, "errors", "tokens", "key")
+    checks = checks.with_columns(turn=0.5 + 2 * turn + turn**2 / 8)
+    both = [checks.filter(pl.col("turn") < len(doubtful)), doubtful.with_columns(turn=turn * 1.0)]
+    mixed = pl.concat(both).sort("turn", maintain_order=True)
+    return mixed.unique("key", keep="first", maintain_order=True).drop("turn")
+
+
+def questions(entries: pl.DataFrame) -> list[Question]:
+    return [Question(*row) for row in entries[*Question.__annotations__].iter_rows()]
+
+
+def _key(text: str) -> str:
+    return urlsafe_b64encode(
+        blake2b(text.encode(), digest_size=KEY_LENGTH * 3 // 4).digest()
+    ).decode()
+
+
+def _senses(candidates: Candidates) -> list[pl.DataFrame]:
+    """Each side's senses in each entry, with their `line` and its `number`, and the `heading`.
+    A line has its own headword where the entry has several."""
+    lexicons = candidates.left, candidates.right
+    senses = pl.concat(
+        candidates.pairs.select("entry", id=f"{side}_id", definition=f"{side}_definition")
+        .unique(["entry", "id"])
+        .join(_notes(lexicon), "id", "left")
+        .with_columns(side=pl.lit(side))
+        for side, lexicon in zip(SIDES, lexicons, strict=True)
+    )
+    word, pos = pl.col("headword"), pl.col("pos").replace("", None)
+    several = [(name.drop_nulls().n_unique() > 1).over("entry") for name in (word, pos)]
+    senses = senses.with_columns(
+        heading=pl.concat_str(
+            _quoted(word.min().over("entry"), 200).fill_null('""'),
+            _quoted(pl.when(~several[1]).then(pos.min().over("entry")), 40),
+            separator=" ",
+            ignore_nulls=True,
+        ),
+        line=pl.concat_str(
+            _quoted(pl.col("definition"), _DEFINITION).fill_null('""'),
+            "headword: " + _quoted(pl.when(several[0]).then(word), 200),
+            "pos: " + _quoted(pl.when(several[1]).then(pos), 40),
+            *(f"{name}: " + _quoted(pl.col(name), most) for name, most in _SHOWN.items()),
+            separator=" ",
+            ignore_nulls=True,
+        ),
+    ).with_columns(number=pl.col("line").rank("dense").over("entry", "side").cast(pl.Int64))
+    return [senses.filter(side=side) for side in SIDES]
+
+
+def _notes(lexicon: Lexicon) -> pl.DataFrame:
+    parents = lexicon.senses.select(parent="id", under="definition")
+    senses = lexicon.senses.select("id", "headword", "pos", "example", "labels", "parent")
+    return senses.join(parents, "parent", "left").drop("parent")
+
+
+def _listed(senses: pl.DataFrame) -> pl.DataFrame:
+    lines = senses.unique(["entry", "number"]).sort("entry", "number")
+    return lines.group_by("entry").agg(
+        pl.col("heading").first(),
+        lines=pl.format("\n{} {}", "number", "line").str.join(),
+        n=pl.len().cast(pl.Int64),
+    )
+
+
+def _quoted(text: pl.Expr, most: int) -> pl.Expr:
+    """As a JSON string, which can end neither its line nor, by a chat template's marks, a turn."""
+    cut = pl.when(text.str.len_chars() > most).then(text.str.head(most) + "…").otherwise(text)
+    plain = cut.replace("", None).str.replace_all(r"[\p{Cc}\p{Zl}\p{Zp}]", " ")
+    return '"' + plain.str.replace_many({"\\": "\\\\", '"': '\\"', "<|": "<\\u007c"}) + '"'

@@ -1,0 +1,75 @@
+"""Which language model judges, and how much it may read."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from os import PathLike as OsPath
+from pathlib import Path
+from typing import Any
+
+from glosslink.errors import GlosslinkError
+from glosslink.formats.files import Made, located
+from glosslink.formats.source import PathLike
+
+
+@dataclass
+class Tally:
+    """What a judge was asked in all its runs, and what came of it."""
+
+    entries: int = 0  # that had no answer yet
+    requests: int = 0
+    tokens: int = 0  # estimated, for those requests and their answers
+    answered: int = 0  # entries, with those that were answered earlier
+    unusable: int = 0  # entries whose answer was cut off, malformed or named unknown senses
+    too_long: int = 0
+    distrusted: int = 0  # runs in which it failed the checks
+    allotted: int = field(default=0, repr=False)  # of the limit, with earlier answers' tokens
+    batch: dict[str, str] = field(default_factory=dict, repr=False)  # the lines of `requests`
+
+
+@dataclass(frozen=True)
+class Judge(Made):
+    """A language model that reads doubtful entries, at a server's `url` or through batch files.
+
+    The server's key is read from `GLOSSLINK_JUDGE_KEY`. With `requests` or `dry_run` nothing is
+    sent, and a run has only the answers at hand. The limit of `tokens`, the file of `requests`
+    and the `tally` span all the runs that this object is given to.
+    """
+
+    url: str | None = None  # of an OpenAI-compatible API, such as http://localhost:8080/v1
+    model: str | None = None  # by default, the one that wrote the `answers`
+    share: float = 0.25  # of the text of all shared entries
+    tokens: int | None = None
+    requests: PathLike | None = None
+    answers: PathLike | Sequence[PathLike] = ()
+    guidelines: PathLike | None = None  # a file of text
+    dry_run: bool = False
+    context: int = 8192  # tokens, of which half are left for the answer
+    parallel: int = 4
+    timeout: float = 300  # seconds
+    options: Mapping[str, Any] = field(default_factory=dict)  # further fields of each request
+    tally: Tally = field(default_factory=Tally, init=False, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        faults = {
+            "name its model with --judge-model": not self.model
+            and (self.url or self.requests or not (self.answers or self.dry_run)),
+            "its share must be above 0 and at most 1": not 0 < self.share <= 1,
+            "its limit of tokens must be above 0": self.tokens is not None and self.tokens <= 0,
+            "its context must be 1024 tokens or more": self.context < 1024,
+            "its time-out must be above 0, and at most a day": not 0 < self.timeout <= 86_400,
+            "from 1 to 256 requests can run side by side": not 1 <= self.parallel <= 256,
+        }
+        if found := [fault for fault, present in faults.items() if present]:
+            raise GlosslinkError(f"the judge: {'; '.join(found)}")
+
+    @property
+    def rehearses(self) -> bool:
+        return self.dry_run or self.requests is not None
+
+    @property
+    def results(self) -> list[PathLike]:
+        return [self.answers] if isinstance(self.answers, str | OsPath) else [*self.answers]
+
+    @property
+    def inputs(self) -> list[Path]:  # type: ignore[override]
+        return located([*self.results, self.guidelines])
