@@ -43,7 +43,7 @@ class Trust:
 
     @property
     def failed(self) -> bool:
-        return self.misses + self.inventions >= FAILING
+        return bool(self.misses + self.inventions >= FAILING)
 
     @property
     def strength(self) -> float:
