@@ -52,7 +52,7 @@ def consult(judge: Judge, candidates: Candidates, scores: Scores) -> tuple[pl.Da
     requests = _plan(prompt, [question for question in chosen if question.key not in answers])
 
     def trust() -> Trust:
-        return Trust.of(chance, _opinions(places, answers))
+        return Trust.of(places, _opinions(places, answers))
 
     def keep(new: Answers) -> None:
         kept.keep(new)
@@ -66,7 +66,7 @@ def consult(judge: Judge, candidates: Candidates, scores: Scores) -> tuple[pl.Da
     tally.answered += len(answers)
     found = trust()
     _report(judge, name, len(answers), found)
-    opinions = _opinions(places, {} if found.failed else answers)
+    opinions = _opinions(places, answers if found.weight else {})
     opinion = pl.col("opinion")
     columns = opinions.to_frame("opinion").with_columns(
         judge=pl.when(opinion.is_not_null()).then(pl.lit(name)),
@@ -74,7 +74,7 @@ def consult(judge: Judge, candidates: Candidates, scores: Scores) -> tuple[pl.Da
     )
     if opinions.is_null().all():
         return columns, scores
-    return columns, weighing.weigh(pairs, scores, opinions, found)
+    return columns, weighing.weigh(pairs, scores, opinions, found.weight)
 
 
 class _Kept:
@@ -175,7 +175,7 @@ def _ask(
 
     def hopeless() -> bool:
         with server.lock:
-            return (found := trust()).failed and found.links >= weighing.ENOUGH
+            return not (found := trust()).weight and found.sure >= weighing.ENOUGH
 
     server, tally = Server(url, prompt, keep), prompt.judge.tally
     if not requests or hopeless():
@@ -219,12 +219,11 @@ def _report(judge: Judge, name: str, answered: int, trust: Trust) -> None:
             f"Left to the scorer so far: {tally.unusable:,} entries with an unusable answer, "
             f"and {tally.too_long:,} that are too long for the judge's context"
         )
-    tally.distrusted += trust.failed
-    if trust.strength < 0.5:
+    tally.distrusted += not trust.weight
+    if trust.weight < 0.5:
+        verdict = "counts for little" if trust.weight else "is not trusted, and changes nothing"
         log.warning(
-            f"The judge {name} {'is not trusted' if trust.failed else 'is given little weight'}: "
-            f"it missed {trust.missed:,} of {trust.links:,} sure links, and linked "
-            f"{trust.invented:,} of {trust.others:,} pairs that surely are none"
-            + ". Its answers are ignored"
-            * trust.failed
+            f"The judge {name} {verdict}: it missed {trust.missed:,} of {trust.sure:,} sure links. "
+            f"Of its own {trust.links:,}, {trust.invented:,} are surely wrong, and "
+            f"{trust.tangled:,} join two senses that both have other links"
         )
