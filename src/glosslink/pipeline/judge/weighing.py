@@ -15,7 +15,7 @@ from glosslink.scoring.adapting import DECIMALS, adapt
 PRIOR = 3  # links that a judge is taken to have got right
 ENOUGH = 12  # sure links, for a verdict before all answers are in
 # For missed, invented and tangled links: the rate that editors reach, and one that alone fails.
-USUAL, FAILING = np.array([0.08, 0.04, 0.03]), np.array([0.3, 0.2, 0.15])
+USUAL, FAILING = np.array([0.08, 0.05, 0.04]), np.array([0.35, 0.35, 0.25])
 # The log-odds of a link for each label that a judge gives, and the weight that the scorer's keep.
 SAID, SCORER = np.array([3.0, 2.2, 2.2, 1.0, -2.5]), 0.45
 NAMING = 0.7  # the weight of the judge's relation
