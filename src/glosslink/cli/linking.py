@@ -11,6 +11,7 @@ import glosslink
 from glosslink.cli.judging import rehearsed, with_judge
 from glosslink.cli.options import (
     LINK_FORMATS,
+    BaseIri,
     Blocking,
     Candidates,
     Columns,
@@ -46,6 +47,7 @@ def link(
         Path | None, Option(metavar="FILE", help="List the senses that found no counterpart.")
     ] = None,
     with_none: WithNone = False,
+    base_iri: BaseIri = None,
     level: Annotated[
         Literal["sense", "concept"],
         Option(help="concept links synsets and Wikidata items, through any shared lemma."),
@@ -68,11 +70,12 @@ def link(
     """Link two dictionaries. "broader" means that the left sense is wider."""
     from glosslink.cli import terminal, views
     from glosslink.formats import files, links
-    from glosslink.formats.links import tables
+    from glosslink.formats.links import tables, terms
 
     files.check_outputs(
         [output, unmatched, judge and judge.requests], [left, right, known, candidates, judge]
     )
+    terms.base_iri(base_iri)
     if output:
         links.check_output(output)
     if unmatched:
@@ -84,7 +87,7 @@ def link(
         )
         if rehearsed(judge):
             return
-        found.write(output, unmatched=unmatched, with_none=with_none)
+        found.write(output, unmatched=unmatched, with_none=with_none, base_iri=base_iri)
     if output is None and sys.stdout.isatty():
         views.links(found)
     elif output is None:

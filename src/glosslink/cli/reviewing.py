@@ -10,6 +10,7 @@ import glosslink
 from glosslink.cli.judging import rehearsed, with_judge
 from glosslink.cli.options import (
     LINK_FORMATS,
+    BaseIri,
     Blocking,
     Columns,
     Config,
@@ -98,6 +99,7 @@ def export(
     with_none: Annotated[
         bool, Option("--with-none", help="Write rejections, and senses with no counterpart, too.")
     ] = False,
+    base_iri: BaseIri = None,
 ) -> None:
     """Write a project's links, decided and proposed, in any link format."""
     from glosslink.cli import terminal
@@ -105,7 +107,9 @@ def export(
 
     opened = Project(project)
     with terminal.progress():
-        table = opened.export(output, reviewed=reviewed, with_bulk=not no_bulk, with_none=with_none)
+        table = opened.export(
+            output, reviewed=reviewed, with_bulk=not no_bulk, with_none=with_none, base_iri=base_iri
+        )
     links = Counter(status for status, it in table["status", "relation"].rows() if it != "none")
     terminal.note(
         f"Wrote {output}. Links: {links['reviewed']:,} reviewed, "
@@ -161,7 +165,7 @@ def update(
 @app.command()
 def report(
     links: Annotated[
-        Path, Argument(metavar="LINKS|PROJECT", help="A file of links, or a project.")
+        Path, Argument(metavar="LINKS|PROJECT", help="Links, a project, or a table from merge.")
     ],
     output: Annotated[
         Path, Option("-o", "--output", metavar="FILE", help="Default: report.html.")
