@@ -50,5 +50,5 @@ model: .venv/installed-dev
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	$(BIN)/pip install -q -e '.[best,dask,train,dev]'
+	$(BIN)/pip install -q -e '.[best,dask,judge,train,dev]'
 	touch $@

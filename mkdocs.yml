@@ -39,6 +39,7 @@ nav:
       - how-to/link.md
       - how-to/best.md
       - how-to/meaning.md
+      - how-to/judge.md
       - how-to/colleagues.md
       - how-to/export.md
       - how-to/editions.md

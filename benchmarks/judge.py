@@ -1,7 +1,8 @@
-"""F against the share of the text that a judge reads:
-judge.py SCORES RESULTS DATA...
+"""F against the share of the text that a judge reads, as figures and a plot:
+judge.py PLOT.svg NAME=SCORES,RESULTS,DATA...
 
-SCORES is a file that held_out.py wrote for DATA. RESULTS has a batch's answers to the requests of
+DATA is a file of pairs, or LEFT,RIGHT,LINKS. SCORES is the file that held_out.py wrote for it.
+RESULTS has a batch's answers to the requests of
 `glosslink evaluate DATA --judge-model NAME --judge-share 1 --judge-requests FILE`, or to some of
 them. Only the answered entries are scored.
 """
@@ -9,7 +10,9 @@ them. Only the answered entries are scored.
 import os
 import sys
 from dataclasses import replace
+from pathlib import Path
 from tempfile import TemporaryDirectory
+from xml.etree.ElementTree import tostring
 
 import polars as pl
 
@@ -17,6 +20,8 @@ from glosslink import Judge, Model, Scores
 from glosslink.data.candidates import IDS
 from glosslink.data.labels import RELATIONS
 from glosslink.learning import datasets
+from glosslink.learning.report import page, plots
+from glosslink.learning.report.markup import tag
 from glosslink.pipeline.judge.consulting import consult
 from glosslink.pipeline.run import decide
 
@@ -30,38 +35,48 @@ def held_out(data: datasets.Dataset, path: str) -> tuple[datasets.Dataset, Score
     return replace(data, pairs=pairs.drop("confidence", *RELATIONS)), scores
 
 
-def figures(pairs: pl.DataFrame) -> str:
-    def f(*labels: str) -> float:
-        gold, found = (pairs[name].is_in(labels) for name in ("label", "relation"))
-        return 2 * (gold & found).sum() / max(gold.sum() + found.sum(), 1)
-
-    wider = pairs.filter(
-        pl.col("label") == pl.col("relation"), pl.col("label").is_in(RELATIONS[1:3])
+def shown(name: str, pairs: pl.DataFrame) -> float:
+    """Print the figures, and return the F of links."""
+    gold, found = pairs["label"], pairs["relation"]
+    f = (
+        2
+        * ((gold != "none") & (found != "none")).sum()
+        / ((gold != "none").sum() + (found != "none").sum())
     )
-    stated = sum(pairs[name].is_in(RELATIONS[1:3]).sum() for name in ("label", "relation"))
-    brier = (((pairs["label"] != "none") - pairs["confidence"]) ** 2).mean()
-    return (
-        f"F {f(*RELATIONS):.3f}  broader/narrower {2 * len(wider) / stated:.2f}  Brier {brier:.4f}"
-    )
+    wider = [labels.is_in(["broader", "narrower"]) for labels in (gold, found)]
+    of_wider = 2 * (wider[0] & (gold == found)).sum() / sum(side.sum() for side in wider)
+    brier = (((gold != "none") - pairs["confidence"]) ** 2).mean()
+    print(f"{name:6}  F {f:.3f}  broader and narrower {of_wider:.2f}  Brier {brier:.3f}")
+    return f
 
 
-def curve(data: datasets.Dataset, scores: Scores, results: str) -> None:
+def curve(data: datasets.Dataset, scores: Scores, results: str) -> list[tuple[float, float]]:
     matcher = Model.load().config.matcher
     opinions, _ = consult(Judge(model="judge", answers=results), data, scores)  # fills the cache
     answered = opinions["opinion"].is_not_null()
     data, scores = replace(data, pairs=data.pairs.filter(answered)), scores[answered.to_numpy()]
-    print("scorer", figures(decide(data.pairs, scores, matcher).pairs))
+    points = [(0.0, shown("scorer", decide(data.pairs, scores, matcher).pairs))]
     for share in SHARES:
         _, judged = consult(Judge(model="judge", share=share), data, scores)
-        print(f"{share:6.0%}", figures(decide(data.pairs, judged, matcher).pairs))
+        points.append((share, shown(f"{share:.0%}", decide(data.pairs, judged, matcher).pairs)))
     said = opinions["opinion"].drop_nulls()
-    print(
-        "judge ", figures(data.pairs.with_columns(relation=said, confidence=(said != "none") * 1.0))
-    )
+    shown("judge", data.pairs.with_columns(relation=said, confidence=(said != "none") * 1.0))
+    return points
 
 
 if __name__ == "__main__":
-    path, results, *files = sys.argv[1:]
-    with TemporaryDirectory() as cache:
-        os.environ["XDG_CACHE_HOME"] = cache
-        curve(*held_out(datasets.load(files)[0], path), results)
+    series = {}
+    for name, _, files in (argument.partition("=") for argument in sys.argv[2:]):
+        scores, results, *data = files.split(",")
+        with TemporaryDirectory() as cache:
+            os.environ["XDG_CACHE_HOME"] = cache
+            print(name)
+            series[name] = curve(*held_out(datasets.load(data)[0], scores), results)
+    svg = plots.lines("F against the share judged", series, "Text judged", "F of links")
+    svg.attrib |= {
+        "xmlns": "http://www.w3.org/2000/svg",
+        "width": "620",
+        "style": "background: var(--panel)",
+    }
+    svg.insert(0, tag("style", page.style()))
+    Path(sys.argv[1]).write_text(tostring(svg, encoding="unicode") + "\n", "utf-8")

@@ -7,7 +7,6 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 

@@ -13,6 +13,7 @@ import pytest
 import glosslink
 from glosslink import GlosslinkError, Judge, Links, Project
 from glosslink.pipeline.judge import server
+from glosslink.pipeline.judge.weighing import Trust
 
 LEFT, RIGHT = "harbour.csv", "pocket.ttl"
 # A pair that the scorer does not link.
@@ -264,3 +265,18 @@ def test_commands(cli, stand_in, save):
     cli(f"evaluate {LEFT} {RIGHT} gold.csv {judge} --judge-option temperature=0")
     assert stand_in.seen[-1]["temperature"] == 0
     assert "judge" in glosslink.classify("pairs.tsv", judge=stand_in.judge()).columns
+
+
+def test_merging_and_pairs_by_meaning(stand_in):
+    relations = glosslink.merge(LEFT, RIGHT, judge=stand_in.judge()).relations
+    assert ("judged", "wise") in relations["status", "judge"].rows()
+    links = glosslink.link(LEFT, RIGHT, blocking="meaning", judge=stand_in.judge())
+    assert "judged" in links.to_polars()["status"]
+
+
+def test_a_judge_whose_links_are_tangled_is_not_trusted():
+    grid = [(str(entry), a, b) for entry in range(9) for a in (1, 2) for b in (1, 2)]
+    places = pl.DataFrame(grid, ["key", "a", "b"], orient="row").with_columns(chance=0.5)
+    one_to_one = pl.Series(["exact" if a == b else "none" for _, a, b in grid])
+    assert Trust.of(places, one_to_one).weight == 1
+    assert Trust.of(places, one_to_one.replace("none", "exact")).weight == 0

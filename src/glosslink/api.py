@@ -72,6 +72,7 @@ def merge(
     *dictionaries: Dictionary | Sequence[Dictionary] | Mapping[str, Dictionary],
     lang: str | None = None,
     known: Input | Sequence[Input] | None = None,
+    judge: Judge | None = None,
     **options: Unpack[Options],
 ) -> Inventory:
     """Group the senses of two or more dictionaries into meanings. A mapping gives them their
@@ -81,7 +82,7 @@ def merge(
     model = configure(**options)
     decided = [] if known is None else known if isinstance(known, list | tuple) else [known]
     used = inputs.of_model(model, options.get("config"))
-    return merging.merge(merging.by_name(dictionaries), model, lang, decided, used)
+    return merging.merge(merging.by_name(dictionaries), model, lang, decided, used, judge)
 
 
 def explain(

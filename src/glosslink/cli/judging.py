@@ -41,7 +41,7 @@ def with_judge(command: Callable[..., None]) -> Callable[..., None]:
     signature = inspect.signature(command)
     parameters = [own for own in signature.parameters.values() if own.name != "judge"]
     for name, (ending, kind, value, text) in _OPTIONS.items():
-        option = Option(f"--judge{ending}", metavar=value, help=text, rich_help_panel="Judge")
+        option = Option(f"--judge{ending}", metavar=value, help=text)
         parameters.append(
             inspect.Parameter(
                 f"judge_{name}",

@@ -8,6 +8,7 @@ from typer import Argument, Context, Option, Typer
 
 import glosslink
 from glosslink.cli import options
+from glosslink.cli.judging import rehearsed, with_judge
 from glosslink.errors import GlosslinkError
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ SHOWN_ROWS = 30
 
 
 @app.command()
+@with_judge
 def merge(
     command: Context,
     dictionaries: Annotated[
@@ -55,6 +57,7 @@ def merge(
     config: options.Config = None,
     constraint: options.Constraint = None,
     threshold: options.Threshold = None,
+    judge: "glosslink.Judge | None" = None,
 ) -> None:
     """Group the senses of two or more dictionaries into one inventory of meanings."""
     from glosslink.cli import terminal
@@ -64,7 +67,9 @@ def merge(
 
     sources = merging.by_name([_named(text) for text in dictionaries])
     lists = [gaps_output, relations, conflicts]
-    files.check_outputs([output, *lists], [*sources.values(), *(known or ())])
+    files.check_outputs(
+        [output, *lists, judge and judge.requests], [*sources.values(), *(known or ()), judge]
+    )
     for path in filter(None, [output, *lists]):
         links.check_output(path, inventories.FORMATS if path == output else tables.FORMATS)
     terms.base_iri(base_iri)
@@ -73,7 +78,9 @@ def merge(
     elif gaps_output:
         raise GlosslinkError("--gaps-output needs --gaps NAME")
     with terminal.progress():
-        found = glosslink.merge(sources, **options.for_linking(command))
+        found = glosslink.merge(sources, judge=judge, **options.for_linking(command))
+        if rehearsed(judge):
+            return
         lacking = (gaps, gaps_output) if gaps and gaps_output else None
         found.write(
             output, relations=relations, conflicts=conflicts, gaps=lacking, base_iri=base_iri
@@ -105,6 +112,6 @@ def _summarise(found: "Inventory", listed: bool) -> None:
     note(f"Meanings:  {len(found):,}, of which {shared:,} are in several dictionaries")
     note(f"Relations: {len(found.relations):,}")
     if cut := len(found.conflicts):
-        decided = (found.conflicts["status"] != "proposed").sum()
+        decided = found.conflicts["status"].is_in(["reviewed", "bulk"]).sum()
         hint = "" if listed else "; --conflicts FILE lists them"
         note(f"Conflicts: {cut:,}, of which {decided:,} are people's decisions{hint}")

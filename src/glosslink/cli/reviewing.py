@@ -73,7 +73,7 @@ def review(
     if not left and any(option is not None for option in [*linking.values(), judge]):
         raise GlosslinkError("options for linking, such as --model, are for a new project")
     if left and right and judge and judge.rehearses:
-        with terminal.progress():
+        with terminal.progress():  # a project is made only with the answers
             glosslink.link(left, right, judge=judge, **linking)
         rehearsed(judge)
         return

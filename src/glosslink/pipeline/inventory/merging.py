@@ -18,6 +18,7 @@ from glosslink.formats.links.terms import dictionary_name
 from glosslink.models.model import Model
 from glosslink.pipeline.inventory import Inventory, decisions, grouping, pairwise, relating
 from glosslink.pipeline.inventory.grouping import ENDS
+from glosslink.pipeline.judge.settings import Judge
 
 _TEXTS = ("id", "headword", "pos", "definition", "key", "language", "see")
 
@@ -51,11 +52,12 @@ def merge(
     lang: str | None,
     known: Sequence[Input],
     inputs: Sequence[object],
+    judge: Judge | None = None,
 ) -> Inventory:
     lexicons = pairwise.read(sources, model.config, lang)
     senses = _senses(lexicons)
     binding, disputed = decisions.settled(decisions.read(known, lexicons))
-    pairs = pairwise.scored(lexicons, senses, model, binding)
+    pairs = pairwise.scored(lexicons, senses, model, binding, judge)
     marks = pairwise.numbered(binding.filter(~pl.col("denied")), senses)
     alone = pl.concat(
         marks.filter(pl.col(far).is_null()).select(sense=own, dictionary=side)
@@ -65,6 +67,10 @@ def merge(
     senses = senses.with_columns(meaning=_meanings(senses), confidence=_confidence(senses, pairs))
     related = relating.relations(pairs, group)
     status = pl.lit(pl.Series(pairwise.STATUSES)).gather("standing").alias("status")
+    by: list[pl.Expr] = []
+    if "judge" in pairs.columns:
+        by = [pl.lit(pairs["judge"]).gather("pair").alias("judge")]
+        status = pl.when(by[0].is_null()).then(status).otherwise(pl.lit("judged"))
     disputed = pairwise.numbered(disputed, senses).with_columns(
         reason=pl.lit("decisions disagree"),
         relation=pl.when("denied").then("not " + pl.col("relation")).otherwise("relation"),
@@ -79,6 +85,7 @@ def merge(
         "relation",
         "confidence",
         status,
+        *by,
     )
     first = [pl.col("key").min().over("group"), "group", "sense"]
     files = [one.name if isinstance(one, Lexicon) else one for one in sources.values()]
@@ -89,7 +96,7 @@ def merge(
         _nearest(senses, pairs),
         tuple(lexicons),
         model.name,
-        located([*files, *known, *inputs]),
+        located([*files, *known, judge, *inputs]),
     )
 
 

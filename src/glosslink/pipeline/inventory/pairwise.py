@@ -20,6 +20,8 @@ from glosslink.models.config import Config
 from glosslink.models.model import Model
 from glosslink.pipeline import known, run
 from glosslink.pipeline.inventory.grouping import ENDS
+from glosslink.pipeline.judge.settings import Judge
+from glosslink.pipeline.outcome import with_status
 
 log = logging.getLogger(__name__)
 
@@ -56,10 +58,15 @@ def read(sources: Mapping[str, Dictionary], config: Config, lang: str | None) ->
 
 
 def scored(
-    lexicons: Mapping[str, Lexicon], senses: pl.DataFrame, model: Model, decisions: pl.DataFrame
+    lexicons: Mapping[str, Lexicon],
+    senses: pl.DataFrame,
+    model: Model,
+    decisions: pl.DataFrame,
+    judge: Judge | None,
 ) -> pl.DataFrame:
     """Each `pair` that was compared or decided: its `ENDS`, `relation` and `confidence`, the
-    probability that it is `exact`, its `standing`, and whether people have `barred` that."""
+    probability that it is `exact`, its `standing`, and whether people have `barred` that.
+    What a `judge` agreed to has its name."""
     corpus = pl.concat(lexicon.corpus() for lexicon in lexicons.values())
     if len(lexicons) > 2:
         corpus = corpus.filter(sampling.chosen(corpus["headword"]))
@@ -69,7 +76,7 @@ def scored(
             log.info("%s and %s", left, right, extra={"heading": True})
             own = decisions.filter(left=left, right=right)
             try:
-                pairs = _compared(lexicons[left], lexicons[right], model, own)
+                pairs = _compared(lexicons[left], lexicons[right], model, own, judge)
             except NothingShared as error:
                 failures.append(str(error))
                 continue
@@ -110,16 +117,21 @@ def numbered(pairs: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
     return pairs
 
 
-def _compared(left: Lexicon, right: Lexicon, model: Model, decisions: pl.DataFrame) -> pl.DataFrame:
+def _compared(
+    left: Lexicon, right: Lexicon, model: Model, decisions: pl.DataFrame, judge: Judge | None
+) -> pl.DataFrame:
     found = model.config.blocking.candidates(left, right)
-    decided = run.run(known.bound(found, decisions) if len(decisions) else found, model)
-    pairs, share = decided.pairs, decided.scores.relations[:, EXACT]
+    decided = run.run(
+        known.bound(found, decisions) if len(decisions) else found, model, judge=judge
+    )
+    pairs, share = with_status(decided.pairs), decided.scores.relations[:, EXACT]
     # Relations are not worked out for the pairs that are too unlikely to be linked.
     share = np.where(np.isnan(share), np.where(pairs["relation"] == "exact", 1, 0.5), share)
     stated = steering(pairs, "known").cast(pl.String)
     return pairs.select(
         *IDS,
         "relation",
+        "^judge$",
         pl.col("confidence").cast(float),
         exact=pl.col("confidence").cast(float) * share,
         standing=pl.lit(0, pl.Int8),

@@ -157,7 +157,7 @@ def _plan(prompt: Prompt, unanswered: Sequence[Question]) -> list[list[Question]
         judge.tally.requests += len(requests)
         judge.tally.tokens += tokens
         log.warning(
-            f"For the judge: {len(unanswered):,} entries in {len(requests):,} requests, "
+            f"For the judge: {len(unanswered):,} entries in {len(requests):,} request(s), "
             f"about {tokens:,} tokens with the answers"
         )
     return requests

@@ -6,7 +6,6 @@ import numpy as np
 import polars as pl
 from scipy.special import expit, logit
 
-from glosslink.base.arrays import Array
 from glosslink.data.labels import NONE, label_codes
 from glosslink.data.scores import Scores
 from glosslink.pipeline.judge.questions import SURE_LINK, SURE_NONE
