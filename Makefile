@@ -42,6 +42,7 @@ install-check:
 model: .venv/installed-dev
 	$(BIN)/python $(GLOSSLINK_SHARED)/whole/make.py build/dictionaries
 	$(BIN)/python recipes/labelled.py $(GLOSSLINK_SHARED) build/dictionaries
+	$(BIN)/python recipes/nearest.py $(GLOSSLINK_SHARED) build/dictionaries
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -49,5 +50,5 @@ model: .venv/installed-dev
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	$(BIN)/pip install -q -e '.[best,dask,train,dev]'
+	$(BIN)/pip install -q -e '.[best,dask,judge,train,dev]'
 	touch $@

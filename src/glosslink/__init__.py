@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from glosslink.matching import Matching as Matching
     from glosslink.models.model import Model as Model
     from glosslink.pipeline.inventory import Inventory as Inventory
+    from glosslink.pipeline.judge.settings import Judge as Judge
     from glosslink.pipeline.links import Link as Link
     from glosslink.pipeline.links import Links as Links
     from glosslink.project.project import Project as Project
@@ -48,6 +49,7 @@ else:
         "Filter": "project.queue",
         "GlosslinkError": "errors",
         "Inventory": "pipeline.inventory",
+        "Judge": "pipeline.judge.settings",
         "LABELS": "data.labels",
         "Lexicon": "data.lexicon",
         "Model": "models.model",

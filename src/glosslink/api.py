@@ -18,11 +18,13 @@ from glosslink.matching import Constraint
 from glosslink.models import inputs
 from glosslink.models.config import ConfigSource
 from glosslink.models.model import Model, ModelSource
+from glosslink.pipeline import nearest
 from glosslink.pipeline import run as pipeline
 from glosslink.pipeline.explaining.explanation import Explanation
 from glosslink.pipeline.inventory import Inventory, merging
+from glosslink.pipeline.judge.settings import Judge
 from glosslink.pipeline.links import Links
-from glosslink.pipeline.outcome import Outcome
+from glosslink.pipeline.outcome import Outcome, with_status
 from glosslink.pipeline.run import Level, prepare
 
 
@@ -48,6 +50,7 @@ def link(
     level: Level = "sense",
     cluster: Any = None,
     whole: bool = False,
+    judge: Judge | None = None,
     **options: Unpack[Options],
 ) -> Links:
     """Link the senses of two dictionaries, given as files or data frames. `known` has
@@ -56,12 +59,12 @@ def link(
     model = configure(**options)
     with pipeline.on(cluster):
         found = prepare(left, right, model.config, lang=lang, known=known, level=level, whole=whole)
-        decisions = pipeline.run(found, model)
+        decisions = pipeline.run(found, model, judge=judge)
     outcome = Outcome(found.left, found.right, decisions, found.oversized)
     return Links.of(
         outcome,
         model.name,
-        [known, options.get("candidates"), *inputs.of_model(model, options.get("config"))],
+        [known, options.get("candidates"), judge, *inputs.of_model(model, options.get("config"))],
     )
 
 
@@ -69,6 +72,7 @@ def merge(
     *dictionaries: Dictionary | Sequence[Dictionary] | Mapping[str, Dictionary],
     lang: str | None = None,
     known: Input | Sequence[Input] | None = None,
+    judge: Judge | None = None,
     **options: Unpack[Options],
 ) -> Inventory:
     """Group the senses of two or more dictionaries into meanings. A mapping gives them their
@@ -78,7 +82,7 @@ def merge(
     model = configure(**options)
     decided = [] if known is None else known if isinstance(known, list | tuple) else [known]
     used = inputs.of_model(model, options.get("config"))
-    return merging.merge(merging.by_name(dictionaries), model, lang, decided, used)
+    return merging.merge(merging.by_name(dictionaries), model, lang, decided, used, judge)
 
 
 def explain(
@@ -96,6 +100,7 @@ def explain(
     written, language = headwords.written(tidy(pl.lit(headword))), "".join(found.left.languages)
     wanted = pl.select(headwords.key(written, pl.lit(language))).item()
     own = [side == wanted for side in found.column("key")]
+    found = nearest.filed_under(found, wanted, own[1])
     keys = found.pairs["key"].filter(own[0] | own[1])
     if keys.is_empty():
         near = get_close_matches(wanted, found.pairs["key"].unique().to_list())
@@ -112,18 +117,20 @@ def classify(
     config: ConfigSource | None = None,
     constraint: Constraint | None = None,
     threshold: float | None = None,
+    judge: Judge | None = None,
 ) -> pl.DataFrame:
     """Label pairs in the shared task's format, or in a data frame. Their labels are ignored.
 
     Each row comes back in its place, with its four fields as they were, and its `relation`,
-    `confidence` and `relation_confidence`.
+    `confidence` and `relation_confidence`; after a `judge`, also its `status` and the judge's name.
     """
     ready = configure(model, config, constraint=constraint, threshold=threshold)
     file = PairFile.read(path)
     found = file.candidates()
     check_pairs(found.pairs)
-    decided = pipeline.run(found, ready, "relations").pairs
-    return file.as_given().with_columns(decided["relation", "confidence", "relation_confidence"])
+    decided = with_status(pipeline.run(found, ready, "relations", judge).pairs)
+    added = decided.select("relation", "confidence", "relation_confidence", "^(status|judge)$")
+    return file.as_given().with_columns(added)
 
 
 @dataclass(frozen=True)

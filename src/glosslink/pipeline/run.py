@@ -1,4 +1,4 @@
-"""Dictionaries to decisions: blocking, the scorer, then the matcher."""
+"""Dictionaries to decisions: blocking, the scorer, any judge, then the matcher."""
 
 import logging
 from contextlib import AbstractContextManager, nullcontext
@@ -9,8 +9,10 @@ import numpy as np
 import polars as pl
 
 from glosslink.blocking import concepts
+from glosslink.blocking.meaning import Meaning
 from glosslink.data.candidates import Candidates, steering
 from glosslink.data.labels import LABELS, NONE, known_labels
+from glosslink.data.lexicon import Lexicon
 from glosslink.data.scores import Scores
 from glosslink.errors import GlosslinkError
 from glosslink.formats import Dictionary, read_both
@@ -19,6 +21,8 @@ from glosslink.matching import MatcherStage
 from glosslink.models.config import Config
 from glosslink.models.model import Model
 from glosslink.pipeline import known as earlier
+from glosslink.pipeline import nearest
+from glosslink.pipeline.judge.settings import Judge
 from glosslink.scoring import Explaining
 
 log = logging.getLogger(__name__)
@@ -67,26 +71,45 @@ def prepare(
         sift=sift,
         split_senses=config.input.split_senses,
     )
-    if level == "concept":
-        found = concepts.candidates(*lexicons, config.blocking)
-    else:
-        found = config.blocking.candidates(*lexicons)
+    found = paired(*lexicons, config, level)
     return found if known is None else earlier.attach(found, named(known, "the known links"))
 
 
+def paired(left: Lexicon, right: Lexicon, config: Config, level: Level = "sense") -> Candidates:
+    if level == "concept":
+        found = concepts.candidates(left, right, config.blocking)
+    else:
+        found = config.blocking.candidates(left, right)
+    if isinstance(config.blocking, Meaning):
+        return nearest.added(found, config.blocking, config.scorer)
+    return found
+
+
 def run(
-    candidates: Candidates, model: Model, detail: Literal["links", "relations", "grounds"] = "links"
+    candidates: Candidates,
+    model: Model,
+    detail: Literal["links", "relations", "grounds"] = "links",
+    judge: Judge | None = None,
 ) -> Decisions:
     """Score, then decide. Each further `detail` takes time: the `relations` of pairs that are not
     linked, and then the `grounds` of each score, if the scorer can tell them."""
     pairs, matcher = candidates.pairs, model.config.matcher
-    if detail == "grounds" and isinstance(model.scorer, Explaining):
-        scores, grounds = model.scorer.explain(candidates)
-        pairs = pairs.hstack(grounds)
-    else:
-        sparing = detail == "links" and "known" not in pairs.columns
-        scores = model.scorer.score(candidates, matcher.floor() if sparing else 0.0)
-    return decide(pairs, earlier.learn(pairs, scores), matcher)
+
+    def score(candidates: Candidates) -> nearest.Scored:
+        if detail == "grounds" and isinstance(model.scorer, Explaining):
+            return model.scorer.explain(candidates)
+        sparing = detail == "links" and "known" not in pairs.columns and judge is None
+        return model.scorer.score(candidates, matcher.floor() if sparing else 0.0), pl.DataFrame()
+
+    scores, grounds = nearest.score(candidates, model.config.scorer, score)
+    pairs = pairs.drop(nearest.COLUMN, strict=False).hstack(grounds.get_columns())
+    scores = earlier.learn(pairs, scores)
+    if judge is not None:
+        from glosslink.pipeline.judge.consulting import consult
+
+        opinions, scores = consult(judge, candidates, scores)
+        pairs = pairs.hstack(opinions)
+    return decide(pairs, scores, matcher)
 
 
 def decide(pairs: pl.DataFrame, scores: Scores, matcher: MatcherStage) -> Decisions:
