@@ -113,8 +113,8 @@ def _stems(terms: Terms) -> sparse.csr_array:
 def _words(left: Lexicon, right: Lexicon, words: pl.Series) -> Array | None:
     """Each word's learned and English vectors side by side, as far as there are any."""
     corpora, tables = [left.corpus(), right.corpus()], []
-    if learned := vectors.learn(text := pl.concat(corpora)):
-        tables.append((learned.of(words), min(np.log(len(text) / vectors.FEWEST) / 6, 1)))
+    if learned := vectors.learn(pl.concat(corpora)):
+        tables.append((learned.of(words), min(np.log(learned.senses / vectors.FEWEST) / 6, 1)))
     samples = (
         side.senses.select(text=pl.concat_str("headword", "definition", separator=" "))
         .sort("text")
