@@ -39,9 +39,11 @@ nav:
       - how-to/link.md
       - how-to/best.md
       - how-to/meaning.md
+      - how-to/judge.md
       - how-to/colleagues.md
       - how-to/export.md
       - how-to/editions.md
+      - how-to/merge.md
       - how-to/concepts.md
       - how-to/train.md
       - how-to/python.md

@@ -1,5 +1,6 @@
 """The main jobs, as Python and the command line both call them."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any, TypedDict, Unpack
@@ -20,8 +21,10 @@ from glosslink.models.model import Model, ModelSource
 from glosslink.pipeline import nearest
 from glosslink.pipeline import run as pipeline
 from glosslink.pipeline.explaining.explanation import Explanation
+from glosslink.pipeline.inventory import Inventory, merging
+from glosslink.pipeline.judge.settings import Judge
 from glosslink.pipeline.links import Links
-from glosslink.pipeline.outcome import Outcome
+from glosslink.pipeline.outcome import Outcome, with_status
 from glosslink.pipeline.run import Level, prepare
 
 
@@ -47,6 +50,7 @@ def link(
     level: Level = "sense",
     cluster: Any = None,
     whole: bool = False,
+    judge: Judge | None = None,
     **options: Unpack[Options],
 ) -> Links:
     """Link the senses of two dictionaries, given as files or data frames. `known` has
@@ -55,13 +59,30 @@ def link(
     model = configure(**options)
     with pipeline.on(cluster):
         found = prepare(left, right, model.config, lang=lang, known=known, level=level, whole=whole)
-        decisions = pipeline.run(found, model)
+        decisions = pipeline.run(found, model, judge=judge)
     outcome = Outcome(found.left, found.right, decisions, found.oversized)
     return Links.of(
         outcome,
         model.name,
-        [known, options.get("candidates"), *inputs.of_model(model, options.get("config"))],
+        [known, options.get("candidates"), judge, *inputs.of_model(model, options.get("config"))],
     )
+
+
+def merge(
+    *dictionaries: Dictionary | Sequence[Dictionary] | Mapping[str, Dictionary],
+    lang: str | None = None,
+    known: Input | Sequence[Input] | None = None,
+    judge: Judge | None = None,
+    **options: Unpack[Options],
+) -> Inventory:
+    """Group the senses of two or more dictionaries into meanings. A mapping gives them their
+    names. `known` has projects and files of links, each about any two of them."""
+    if options.get("candidates") is not None:
+        raise GlosslinkError("a list of candidates is about two dictionaries: give it to link")
+    model = configure(**options)
+    decided = [] if known is None else known if isinstance(known, list | tuple) else [known]
+    used = inputs.of_model(model, options.get("config"))
+    return merging.merge(merging.by_name(dictionaries), model, lang, decided, used, judge)
 
 
 def explain(
@@ -96,18 +117,20 @@ def classify(
     config: ConfigSource | None = None,
     constraint: Constraint | None = None,
     threshold: float | None = None,
+    judge: Judge | None = None,
 ) -> pl.DataFrame:
     """Label pairs in the shared task's format, or in a data frame. Their labels are ignored.
 
     Each row comes back in its place, with its four fields as they were, and its `relation`,
-    `confidence` and `relation_confidence`.
+    `confidence` and `relation_confidence`; after a `judge`, also its `status` and the judge's name.
     """
     ready = configure(model, config, constraint=constraint, threshold=threshold)
     file = PairFile.read(path)
     found = file.candidates()
     check_pairs(found.pairs)
-    decided = pipeline.run(found, ready, "relations").pairs
-    return file.as_given().with_columns(decided["relation", "confidence", "relation_confidence"])
+    decided = with_status(pipeline.run(found, ready, "relations", judge).pairs)
+    added = decided.select("relation", "confidence", "relation_confidence", "^(status|judge)$")
+    return file.as_given().with_columns(added)
 
 
 @dataclass(frozen=True)

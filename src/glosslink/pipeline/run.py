@@ -1,4 +1,4 @@
-"""Dictionaries to decisions: blocking, the scorer, then the matcher."""
+"""Dictionaries to decisions: blocking, the scorer, any judge, then the matcher."""
 
 import logging
 from contextlib import AbstractContextManager, nullcontext
@@ -22,6 +22,7 @@ from glosslink.models.config import Config
 from glosslink.models.model import Model
 from glosslink.pipeline import known as earlier
 from glosslink.pipeline import nearest
+from glosslink.pipeline.judge.settings import Judge
 from glosslink.scoring import Explaining
 
 log = logging.getLogger(__name__)
@@ -85,7 +86,10 @@ def paired(left: Lexicon, right: Lexicon, config: Config, level: Level = "sense"
 
 
 def run(
-    candidates: Candidates, model: Model, detail: Literal["links", "relations", "grounds"] = "links"
+    candidates: Candidates,
+    model: Model,
+    detail: Literal["links", "relations", "grounds"] = "links",
+    judge: Judge | None = None,
 ) -> Decisions:
     """Score, then decide. Each further `detail` takes time: the `relations` of pairs that are not
     linked, and then the `grounds` of each score, if the scorer can tell them."""
@@ -94,12 +98,18 @@ def run(
     def score(candidates: Candidates) -> nearest.Scored:
         if detail == "grounds" and isinstance(model.scorer, Explaining):
             return model.scorer.explain(candidates)
-        sparing = detail == "links" and "known" not in pairs.columns
+        sparing = detail == "links" and "known" not in pairs.columns and judge is None
         return model.scorer.score(candidates, matcher.floor() if sparing else 0.0), pl.DataFrame()
 
     scores, grounds = nearest.score(candidates, model.config.scorer, score)
     pairs = pairs.drop(nearest.COLUMN, strict=False).hstack(grounds.get_columns())
-    return decide(pairs, earlier.learn(pairs, scores), matcher)
+    scores = earlier.learn(pairs, scores)
+    if judge is not None:
+        from glosslink.pipeline.judge.consulting import consult
+
+        opinions, scores = consult(judge, candidates, scores)
+        pairs = pairs.hstack(opinions)
+    return decide(pairs, scores, matcher)
 
 
 def decide(pairs: pl.DataFrame, scores: Scores, matcher: MatcherStage) -> Decisions:

@@ -14,6 +14,7 @@ from uuid import UUID, uuid5
 from glosslink.errors import GlosslinkError
 from glosslink.formats.projects import store
 from glosslink.formats.projects.store import Database, File, Side
+from glosslink.pipeline.judge.settings import Judge
 from glosslink.project import agreement, changes, deciding, entries, log, queue, senses
 from glosslink.project.changes import Change
 from glosslink.project.deciding import Bulk, Ruling
@@ -74,13 +75,14 @@ class Project:
         *,
         lang: str | None = None,
         reviewer: str | None = None,
+        judge: Judge | None = None,
         **options: Unpack[Options],
     ) -> Project:
         """Link two dictionaries into a new file, with the `options` of `link`."""
         from glosslink.project import building
 
         reviewer = _checked(reviewer)
-        building.create(path, left, right, lang, options)
+        building.create(path, left, right, lang, options, judge)
         return cls(path, reviewer)
 
     def once(self, request: str | None) -> Project:
@@ -218,11 +220,13 @@ class Project:
         right: Dictionary | None = None,
         model: ModelSource | None = None,
         columns: ColumnNames | None = None,
+        judge: Judge | None = None,
     ) -> Update:
-        """Move to a new edition of either dictionary, carrying decisions over by content."""
+        """Move to a new edition of either dictionary, carrying decisions over by content.
+        With a `judge` that sends nothing, the project stays as it is."""
         from glosslink.project import building
 
-        found = building.update(self.path, self._by, left, right, model, columns)
+        found = building.update(self.path, self._by, left, right, model, columns, judge)
         self.names = Project(self.path, self.reviewer).names
         self.learn()
         return found
@@ -235,7 +239,13 @@ class Project:
             return exporting.table(db, reviewed=reviewed, with_bulk=with_bulk, with_none=True)[0]
 
     def export(
-        self, path: File, *, reviewed: bool = False, with_bulk: bool = True, with_none: bool = False
+        self,
+        path: File,
+        *,
+        reviewed: bool = False,
+        with_bulk: bool = True,
+        with_none: bool = False,
+        base_iri: str | None = None,
     ) -> pl.DataFrame:
         """Write the links of that table, in the format that the file's suffix names, and return
         the rows. `with_none` adds the rejections, and the senses with no counterpart."""
@@ -244,7 +254,7 @@ class Project:
 
         check_outputs([path], [self.path])
         return exporting.write(
-            self.path, path, reviewed=reviewed, with_bulk=with_bulk, with_none=with_none
+            self.path, path, base_iri, reviewed=reviewed, with_bulk=with_bulk, with_none=with_none
         )
 
     def _note(self, kind: str, entry: Entry | int, text: str) -> None:

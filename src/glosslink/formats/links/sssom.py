@@ -102,7 +102,7 @@ def write(links: pl.DataFrame, path: Path, provenance: Provenance) -> None:
     prefixes: dict[str, str] = {}
     curies = {side: _given_curies(links, side, prefixes) for side in SIDES}
     for side, given in curies.items():
-        made = _curies(links[side].set(given.is_not_null(), None), side, prefixes)
+        made = _curies(links[side].set(given.is_not_null(), None), side, prefixes, provenance.base)
         curies[side] = given.fill_null(made)
 
     optional = partial(terms.note, links)
@@ -114,6 +114,7 @@ def write(links: pl.DataFrame, path: Path, provenance: Provenance) -> None:
         pl.when(unread | bool(provenance.model)).then(pl.lit(COMPOSITE)),
         pl.lit("semapv:UnspecifiedMatching"),
     )
+    judge = "|judge=" + optional("judge").str.replace_all("|", "/", literal=True)
     named = pl.concat_list(pl.col("relation").replace(PREDICATES))
     table = links.select(
         subject_id=curies["left"].fill_null(NO_TERM),
@@ -134,7 +135,7 @@ def write(links: pl.DataFrame, path: Path, provenance: Provenance) -> None:
         .otherwise("confidence")
         .round(4),
         comment=tables.as_text(optional("comment")),
-        other=pl.when(unread).then("status=" + status),
+        other=pl.when(unread).then("status=" + status + judge.fill_null("")),
     )
     table = table.explode("predicate_id").with_columns(
         predicate_id="skos:" + pl.col("predicate_id")
@@ -142,9 +143,10 @@ def write(links: pl.DataFrame, path: Path, provenance: Provenance) -> None:
     required = ("subject_id", "predicate_id", "object_id", "mapping_justification")
     table = table.select(c for c in table.columns if c in required or not table[c].is_null().all())
     body = table.write_csv(separator="\t").encode()
-    sources = {side: f"dictionary:{provenance.namespace(side)[len(OWN) : -1]}" for side in curies}
+    base = provenance.base
+    sources = {side: f"dictionary:{provenance.namespace(side)[len(base) : -1]}" for side in curies}
     metadata = {
-        "curie_map": prefixes | {"dictionary": OWN},
+        "curie_map": prefixes | {"dictionary": base},
         "mapping_set_id": f"{OWN}links:{blake2b(body, digest_size=8).hexdigest()}",
         "mapping_set_description": str(provenance),
         "license": "https://w3id.org/sssom/license/unspecified",
@@ -166,7 +168,8 @@ def _expanded(table: pl.DataFrame, prefixes: dict[str, str], own: bool, name: st
         message = pl.format("no curie_map declares the prefix '{}', so {} is no IRI", prefix, curie)
         if len(false := table.filter(undeclared)):
             log.warning(by_row(name, false.with_columns(message=message)))
-        made = prefix.str.contains(_MADE) & own
+        named = iri == prefixes.get("dictionary", OWN) + prefix + "#" + local
+        made = (prefix.str.contains(_MADE) | named) & own
         spelled = pl.when(undeclared | ((iri != curie) & ~made)).then(curie)
         table = table.with_columns(iri.fill_null(curie).alias(side), spelled.alias(spelling))
     return terms.without_empty(table, CURIES)
@@ -185,9 +188,10 @@ def _with_status(table: pl.DataFrame, own: bool) -> pl.DataFrame:
     table = table.with_columns(
         tables.unescaped(pl.col("^(headword|right_headword|reviewer|comment)$")),
         status=status,
-        other=other.str.replace(r"(?:^|\|)status=\w+", ""),
+        judge=other.str.extract(r"(?:^|\|)status=judged\|judge=([^|]*)"),
+        other=other.str.replace(r"(?:^|\|)status=(?:judged\|judge=[^|]*|\w+)", ""),
     )
-    return terms.without_empty(table, ["status", "other"]).rename(
+    return terms.without_empty(table, ["status", "judge", "other"]).rename(
         {"other": f"{OTHER}other"}, strict=False
     )
 
@@ -208,8 +212,9 @@ def _given_curies(links: pl.DataFrame, side: str, prefixes: dict[str, str]) -> p
     return table.select(pl.when(declared == pl.col("namespace")).then("curie")).to_series()
 
 
-def _curies(iris: pl.Series, side: str, prefixes: dict[str, str]) -> pl.Series:
-    """One prefix for each host, as long as its IRIs allow. It is added to `prefixes`."""
+def _curies(iris: pl.Series, side: str, prefixes: dict[str, str], base: str) -> pl.Series:
+    """One prefix for each host, as long as its IRIs allow. It is added to `prefixes`. That of a
+    dictionary under our `base` is its name, if that is free."""
     table = iris.to_frame("iri").with_columns(
         host=pl.col("iri").str.extract(r"^([^:]*:(?://[^/]*/)?)")
     )
@@ -221,7 +226,11 @@ def _curies(iris: pl.Series, side: str, prefixes: dict[str, str]) -> pl.Series:
         shared = low[: Prefix.similarity(low[:-1], high[:-1])]
         namespace = re.sub(r"[^#/:]*$", "", shared) or host
         known = {iri: name for name, iri in prefixes.items()}
-        names[host] = known.get(namespace, f"{side}{number + 1 if number else ''}")
+        own = re.fullmatch(rf"{re.escape(base)}([A-Za-z][\w.-]*)#", namespace, re.ASCII)
+        name = f"{side}{number + 1 if number else ''}"
+        if own and own[1] not in {*prefixes, *_BUILT_IN, "urn"} and not re.match(_MADE, own[1]):
+            name = own[1]
+        names[host] = known.get(namespace, name)
         prefixes[names[host]], lengths[host] = namespace, len(namespace)
     host = pl.col("host")
     local = pl.col("iri").str.slice(
