@@ -34,7 +34,7 @@ HERE = Path(__file__).parent
 SYNSETS = ("wordnet", "italwordnet")
 OTHERS = 6_000  # unlabelled meanings of each dictionary, as rivals
 KEPT = 0.25  # the share of headwords that stay, to show what alike names are worth
-PENALTY = 3  # it spreads the weight over like features, of which a new field may lack one
+PENALTY = 0.5  # it spreads the weight over like features, of which a new field may lack one
 
 
 def lot(texts: pl.Series) -> pl.Series:
