@@ -71,7 +71,8 @@ def _judge(values: dict[str, Any]) -> "Judge | None":
         return None
     from glosslink.pipeline.judge.settings import Judge
 
-    return Judge(**given | {"options": dict(map(_field, given.get("options", ())))})
+    given["options"] = dict(map(_field, given.get("options", ())))
+    return Judge(**given)
 
 
 def _field(text: str) -> tuple[str, Any]:

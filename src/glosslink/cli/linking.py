@@ -73,7 +73,8 @@ def link(
     from glosslink.formats.links import tables, terms
 
     files.check_outputs(
-        [output, unmatched, judge and judge.requests], [left, right, known, candidates, judge]
+        [output, unmatched, judge.requests if judge else None],
+        [left, right, known, candidates, judge],
     )
     terms.base_iri(base_iri)
     if output:
@@ -186,7 +187,8 @@ def classify(
     with terminal.progress():
         ready = api.configure(model, config, constraint=constraint, threshold=threshold)
         files.check_outputs(
-            [output, judge and judge.requests], [pairs, judge, *inputs.of_model(ready, config)]
+            [output, judge.requests if judge else None],
+            [pairs, judge, *inputs.of_model(ready, config)],
         )
         rows = glosslink.classify(pairs, model=ready, judge=judge)
     if rehearsed(judge):

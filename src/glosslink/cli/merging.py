@@ -68,7 +68,8 @@ def merge(
     sources = merging.by_name([_named(text) for text in dictionaries])
     lists = [gaps_output, relations, conflicts]
     files.check_outputs(
-        [output, *lists, judge and judge.requests], [*sources.values(), *(known or ()), judge]
+        [output, *lists, judge.requests if judge else None],
+        [*sources.values(), *(known or ()), judge],
     )
     for path in filter(None, [output, *lists]):
         links.check_output(path, inventories.FORMATS if path == output else tables.FORMATS)

@@ -62,7 +62,9 @@ def update(
         before = store.settings(db)
         judged = store.value(db, "SELECT max(judge) FROM pairs")
     if judged and judge is None:
-        logger.warning("The opinions of the judge %s are dropped; --judge-model keeps them", judged)
+        logger.warning(
+            "The judge %s is left out; give its options again to keep its opinions", judged
+        )
     if model is None:
         ready = _same_model(path, before, columns)
     else:
