@@ -157,6 +157,11 @@ def test_dictionaries_that_share_nothing(three, caplog):
         glosslink.merge({"a": three["a"]}, apart)
 
 
+def test_senses_of_different_headwords_meet_by_meaning(three):
+    flood = {"d": dictionary(TIDE, headword="tidal flow")}
+    assert "a1 b1 c1 d1" in meanings(glosslink.merge(three, flood, blocking="meaning"))
+
+
 def test_gaps_are_ranked(three):
     more = pl.concat(
         [three["b"], dictionary("a stone platform", headword="quay").with_columns(id=pl.lit("3"))]

@@ -80,8 +80,8 @@ def merge(
     if options.get("candidates") is not None:
         raise GlosslinkError("a list of candidates is about two dictionaries: give it to link")
     model = configure(**options)
-    decided = [] if known is None else known if isinstance(known, list | tuple) else [known]
-    used = inputs.of_model(model, options.get("config"))
+    decided: Any = known if isinstance(known, list | tuple) else [known] * (known is not None)
+    used = [*inputs.of_model(model, options.get("config"))]
     return merging.merge(merging.by_name(dictionaries), model, lang, decided, used, judge)
 
 

@@ -37,7 +37,7 @@ def table(
     )
 
 
-def write(project: File, path: File, base_iri: str | None, **wanted: bool) -> pl.DataFrame:
+def write(project: File, path: File, base_iri: str | None = None, **wanted: bool) -> pl.DataFrame:
     format, base = writing.check_output(path), terms.base_iri(base_iri)
     with store.transaction(project) as db:
         rows, comments = table(db, **wanted)

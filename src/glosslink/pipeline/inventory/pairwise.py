@@ -120,7 +120,7 @@ def numbered(pairs: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
 def _compared(
     left: Lexicon, right: Lexicon, model: Model, decisions: pl.DataFrame, judge: Judge | None
 ) -> pl.DataFrame:
-    found = model.config.blocking.candidates(left, right)
+    found = run.paired(left, right, model.config)
     decided = run.run(
         known.bound(found, decisions) if len(decisions) else found, model, judge=judge
     )
