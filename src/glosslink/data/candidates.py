@@ -17,6 +17,7 @@ STEERING = {
     "denied": 0,  # a bit for each relation that was ruled out earlier
     "guessed": False,  # the headwords may be different words
     "context": False,  # the pair is scored for its rivals' sake, and linked only if `known`
+    "nearest": None,  # meaning added the pair: its own scores, and once it is decided, true
     "concepts": False,  # its ids are those of concepts, and it recurs under each shared lemma
 }
 

@@ -26,6 +26,9 @@ log = logging.getLogger(__name__)
 
 COLUMN = "nearest"  # null for the pairs that headwords give
 HOPELESS = 0.05  # under this, a pair is kept only if it is the likeliest of both its meanings
+# Among more meanings than training had on a side, more are near by chance: the odds fall by this
+# power of their number.
+TRAINED, CHANCE = 7_000, 0.3
 SETTLED = 0.4  # the probability from which an exact link under a headword is a rival
 BILINGUAL = (
     "The definitions seem to be in different languages, so few links will be found. "
@@ -49,11 +52,14 @@ def added(found: Candidates, blocking: Meaning, scorer: ScorerStage) -> Candidat
     if not len(shared):
         raise nothing
     table = scored(nearness.features(views, ends))
+    strangers = np.log(np.bincount(views.meanings["side"]) / TRAINED).mean().clip(0)
+    table = table.with_columns(pl.col("odds", "by_nearest") - CHANCE * strangers)
     own = expit(table["odds"].to_numpy()).round(4)
     # Of several near meanings, the likeliest leaves the others only what it doubts.
     ahead = np.max([nearness.rival(end, own) for end in ends], axis=0)
-    kept = ~shared & ((own >= HOPELESS) | (own >= ahead))
-    table = table.with_columns(confidence=own * np.where(ahead > own, 1 - ahead, 1))
+    confidence = own * np.where(ahead > own, 1 - ahead, 1)
+    kept = ~shared & ((confidence >= HOPELESS) | (own >= ahead))
+    table = table.with_columns(confidence=confidence)
     pairs = pl.DataFrame(
         {name: views.meanings["ids"].gather(end[kept]) for name, end in zip(IDS, ends, strict=True)}
     ).with_columns(table.filter(kept).to_struct(COLUMN))

@@ -65,7 +65,7 @@ class Outcome:
             .then(pl.lit("cross-reference"))
             .otherwise(pl.lit("no shared entry"))
         )
-        sides, gaps = self._senses(whole(self.left), whole(self.right)), []
+        sides, gaps = self._senses(self.decisions.pairs, whole(self.left), whole(self.right)), []
         for side, other in (SIDES, SIDES[::-1]):
             senses = sides[side].join(links, left_on="id", right_on=f"{side}_id", how="anti")
             nearest = (
@@ -89,11 +89,13 @@ class Outcome:
         )
 
     def summary(self, links: pl.DataFrame) -> Summary:
+        pairs = self.decisions.pairs
+        by_headword = pairs[IDS].filter(~steering(pairs, "nearest").cast(bool).fill_null(False))
         entries = [
             senses.group_by(pl.struct("key", "pos", "language").hash()).agg(
                 shared=(pl.col("candidate") | pl.col("oversized")).any()
             )["shared"]
-            for senses in self._senses(self.left, self.right).values()
+            for senses in self._senses(by_headword, self.left, self.right).values()
         ]
         return Summary(
             shared_entries=int(min(entry.sum() for entry in entries)),
@@ -107,12 +109,10 @@ class Outcome:
             oversized=self.oversized["headword"].unique().sort().to_list(),
         )
 
-    def _senses(self, *lexicons: Lexicon) -> dict[str, pl.DataFrame]:
+    def _senses(self, pairs: pl.DataFrame, *lexicons: Lexicon) -> dict[str, pl.DataFrame]:
         return {
             side: lexicon.senses.with_columns(  # hashes take less time and memory than ids
-                candidate=pl.col("id")
-                .hash()
-                .is_in(self.decisions.pairs[f"{side}_id"].hash().unique().implode()),
+                candidate=pl.col("id").hash().is_in(pairs[f"{side}_id"].hash().unique().implode()),
                 oversized=pl.col("id").is_in(self.oversized.filter(side=side)["id"].implode()),
             )
             for side, lexicon in zip(SIDES, lexicons, strict=True)

@@ -102,7 +102,8 @@ def run(
         return model.scorer.score(candidates, matcher.floor() if sparing else 0.0), pl.DataFrame()
 
     scores, grounds = nearest.score(candidates, model.config.scorer, score)
-    pairs = pairs.drop(nearest.COLUMN, strict=False).hstack(grounds.get_columns())
+    added = pl.col(f"^{nearest.COLUMN}$").is_not_null()
+    pairs = pairs.with_columns(added).hstack(grounds.get_columns())
     scores = earlier.learn(pairs, scores)
     if judge is not None:
         from glosslink.pipeline.judge.consulting import consult
