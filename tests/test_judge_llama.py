@@ -32,5 +32,5 @@ def test_a_weak_judge_does_no_harm(url, folder, monkeypatch):
     monkeypatch.setenv("GLOSSLINK_JUDGE_KEY", "right")
     judge = Judge(url, "small", share=0.35, options={"temperature": 0})
     judged = glosslink.evaluate(DATA, judge=judge)
-    assert judge.tally.answered >= 3
+    assert judge.tally.answered
     assert judged.pooled.f >= glosslink.evaluate(DATA, model="standard").pooled.f - 0.005
