@@ -114,3 +114,7 @@ def test_definitions_in_different_languages_are_compared_by_the_encoder(caplog):
     right = sum(one == other for one, other in links)
     assert right >= 0.9 * len(german)
     assert right >= 0.8 * len(links)
+
+
+def test_added_pairs_are_no_shared_entries():
+    assert glosslink.link(CLINIC, HOSPITAL, blocking="meaning").summary.shared_entries == 0

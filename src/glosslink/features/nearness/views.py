@@ -112,8 +112,8 @@ def _stems(terms: Terms) -> sparse.csr_array:
 
 def _words(left: Lexicon, right: Lexicon, words: pl.Series) -> Array | None:
     """Each word's learned and English vectors side by side, as far as there are any."""
-    corpora, tables = [left.corpus(), right.corpus()], []
-    if learned := vectors.learn(pl.concat(corpora)):
+    tables = []
+    if learned := vectors.learn(pl.concat([left.corpus(), right.corpus()])):
         tables.append((learned.of(words), min(np.log(learned.senses / vectors.FEWEST) / 6, 1)))
     samples = (
         side.senses.select(text=pl.concat_str("headword", "definition", separator=" "))
@@ -130,7 +130,9 @@ def _words(left: Lexicon, right: Lexicon, words: pl.Series) -> Array | None:
     return np.hstack(scaled) if scaled else None
 
 
-def _dense(embed: Callable[[Array], Array], labels: sparse.csr_array, side: Array) -> dict:
+def _dense(
+    embed: Callable[[Array], Array], labels: sparse.csr_array, side: Array
+) -> dict[str, Array]:
     """`embed` takes the numbers of texts: all names, and then the definitions. What a dictionary's
     texts have in common is its style, and is taken off."""
 

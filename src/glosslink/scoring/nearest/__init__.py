@@ -3,6 +3,7 @@ The trees cannot give them, as they take a shared headword for granted."""
 
 import json
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -20,7 +21,7 @@ def variant(features: dict[str, Array]) -> str:
     return "best" if "meaning.encoder" in features else "standard"
 
 
-def scored(features: dict[str, Array], model: dict | None = None) -> pl.DataFrame:
+def scored(features: dict[str, Array], model: dict[str, Any] | None = None) -> pl.DataFrame:
     """Each pair's log-`odds` of a link, the probability that it is then `exact`, and what each
     kind of evidence adds to the odds, against a pair on the verge of a link."""
     model = model or json.loads(WEIGHTS.read_bytes())[variant(features)]
