@@ -48,6 +48,11 @@ def test_a_term_needs_no_definition():
     assert ("c7", "h9") in linked(right=right)
 
 
+def test_a_word_that_has_no_vector_still_matches_itself():
+    left = pl.concat([CLINIC, sense("c9", "Xanthoglossia", "")])
+    assert ("c9", "h9") in linked(left, pl.concat([HOSPITAL, sense("h9", "xanthoglossia", "")]))
+
+
 def test_parts_of_speech_must_agree():
     with pytest.raises(GlosslinkError, match="same part of speech"):
         linked(CLINIC.with_columns(pos=pl.lit("noun")), HOSPITAL.with_columns(pos=pl.lit("verb")))

@@ -64,8 +64,7 @@ class Views:
     def searchable(self) -> Array:
         """All views of each whole meaning, in one vector of small integers."""
         bags = self.parts["wording"]["whole"]
-        signs = np.random.default_rng(0).integers(0, 2, (bags.shape[1], SKETCH), np.int8) * 2 - 1
-        sketch = _bytes(0.7 * unit(bags @ signs.astype(np.float32)))
+        sketch = _bytes(0.7 * unit(bags @ _signs(bags.shape[1], SKETCH)))
         dense = (parts["whole"] for view, parts in self.parts.items() if view != "wording")
         return np.hstack([sketch, *dense])
 
@@ -123,11 +122,27 @@ def _words(left: Lexicon, right: Lexicon, words: pl.Series) -> Array | None:
     )
     if in_english(list(samples)):
         tables.append((vectors.english().of(words), 1.5))
+    if not tables:
+        return None
+    _invent(tables[-1][0], words)
     scaled = [
         rows * np.float32(trust**0.5 / (np.linalg.norm(rows) + 1e-9) * len(rows) ** 0.5)
         for rows, trust in tables
     ]
-    return np.hstack(scaled) if scaled else None
+    return np.hstack(scaled)
+
+
+def _invent(rows: Array, words: pl.Series) -> None:
+    """A word without a vector is rare, and so telling. It gets a random one, by its stem."""
+    norms = np.linalg.norm(rows, axis=1)
+    unknown = (norms == 0) & (words.str.len_chars() >= vectors.STEM).to_numpy()
+    stem = words.filter(unknown).str.head(vectors.STEM).rank("dense").to_numpy()
+    signs = _signs(stem.max(initial=0) + 1, rows.shape[1])[stem]
+    rows[unknown] = signs * np.quantile(norms, 0.75) / rows.shape[1] ** 0.5
+
+
+def _signs(*shape: int) -> Array:
+    return (np.random.default_rng(0).integers(0, 2, shape, np.int8) * 2 - 1).astype(np.float32)
 
 
 def _dense(
