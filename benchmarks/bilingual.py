@@ -23,12 +23,12 @@ wordnet = wordnet.filter(words.any().over("concept_id"))
 gold = pl.read_csv(HERE.parent / "recipes/labels/learner-wordnet.csv")
 gold = gold.filter(pl.col("left_id").is_in(german["id"].implode()), pl.col("relation") != "none")
 
-for model, blocking in (("standard", "exact"), ("best", "exact"), ("best", "meaning")):
+for model in ("standard", "best"):
     for language, left in (("English", english), ("German", english.update(german, on="id"))):
-        links = glosslink.link(left, wordnet, model=model, blocking=blocking).to_polars()
+        links = glosslink.link(left, wordnet, model=model).to_polars()
         right = links.join(gold, IDS, "semi")
         print(
-            f"{model}, {blocking}, {language}: precision {len(right) / max(len(links), 1):.2f}, "
+            f"{model}, {language}: precision {len(right) / max(len(links), 1):.2f}, "
             f"recall {len(right) / len(gold):.2f} of {len(gold)}, senses with a true link found "
             f"{right['left_id'].n_unique() / gold['left_id'].n_unique():.2f}"
         )

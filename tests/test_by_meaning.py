@@ -114,8 +114,8 @@ def test_definitions_in_different_languages_are_compared_by_the_encoder(caplog):
     glosslink.link(english, english)
     assert "different languages" not in caplog.text
     glosslink.link(german, english)
-    assert "give --model best and --blocking meaning" in caplog.text
-    links = linked(german, english, model="best")
+    assert "give --model best" in caplog.text
+    links = [(a.left_id, a.right_id) for a in glosslink.link(german, english, model="best")]
     right = sum(one == other for one, other in links)
     assert right >= 0.9 * len(german)
     assert right >= 0.8 * len(links)

@@ -91,7 +91,10 @@ def test_mwsa_json_is_gold(save):
     entry = {
         "lemma": "oar",
         "part-of-speech_tag": "noun",
-        "resource_1_senses": [{"#text": "a pole for rowing"}, {"#text": "a rower"}],
+        "resource_1_senses": [
+            {"#text": "a pole for rowing"},
+            {"#text": "an athlete in a racing crew"},
+        ],
         "resource_2_senses": [{"#text": "a rowing pole", "external_ID": "x"}],
         "alignment": [
             {
@@ -104,6 +107,6 @@ def test_mwsa_json_is_gold(save):
     name = save("a.json", json.dumps({"header": {}, "body": [entry]}))
     assert datasets.load(name)[0].pairs["left_definition", "label"].rows() == [
         ("a pole for rowing", "exact"),
-        ("a rower", "none"),
+        ("an athlete in a racing crew", "none"),
     ]
     assert glosslink.evaluate(name, model="standard").macro.f == 1

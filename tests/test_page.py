@@ -1,5 +1,6 @@
 """The main flows, in Chromium."""
 
+import html
 import resource
 
 import polars as pl
@@ -161,11 +162,12 @@ def test_a_reworded_sense_shows_both_texts(project, visit):
 def test_markup_other_scripts_sub_senses_and_a_long_entry(folder, visit):
     markup = '<img src=x onerror="alert(1)"><b>bold</b>'
     many = [f"n{n} run: to move thing{n} with tool{n}" for n in range(59)]
-    left = dictionary(f"1 eye: {markup}", "2 eye: عضو الإبصار", *many)
+    escaped = html.escape(markup)  # which a dictionary's reader turns back into the same text
+    left = dictionary(f"1 eye: {escaped}", "2 eye: عضو الإبصار", *many)
     left = left.with_columns(
-        parent=pl.when(id="2").then(pl.lit("1")), example=pl.when(id="1").then(pl.lit(markup))
+        parent=pl.when(id="2").then(pl.lit("1")), example=pl.when(id="1").then(pl.lit(escaped))
     )
-    project = create(left, dictionary(f"1 eye: {markup}", *many[::-1][:27]))
+    project = create(left, dictionary(f"1 eye: {escaped}", *many[::-1][:27]))
     project.comment(project.entry("eye"), markup)
     page = visit(project, "eye")
     expect(page.locator("main").get_by_text(markup, exact=True)).to_have_count(4)

@@ -217,7 +217,7 @@ def test_alpha_with_several_reviewers_and_gaps():
 
 
 def test_learning_changes_proposals_and_never_decisions(folder):
-    words = [f"w{n}rd" for n in range(60)]
+    words = [f"w{n}rd" for n in range(160)]
     left = dictionary(
         *(
             f"a{w}{i} {w}: {t} of {w}"
@@ -232,7 +232,7 @@ def test_learning_changes_proposals_and_never_decisions(folder):
     project.learn()
     project.undo()
     assert "related" not in project.to_polars()["relation"]
-    for word in words[:50]:
+    for word in words[:150]:
         project.accept(project.entry(word), [(f"a{word}0", f"b{word}", "related")])
     before, log, unread = standing(project), project.history(), project.entry(words[-1])
     project.learn()

@@ -120,7 +120,11 @@ def _changed(own: Config, changes: Changes, model: Callable[[Config], Model]) ->
     adjusted = {key: value for key, value in config.scorer if key in own.scorer.adjustable}
     if config.scorer == own.scorer.model_copy(update=adjusted):
         return model(config)
-    if config.scorer.learns and config.scorer.name == own.scorer.name:
+    if (
+        config.scorer.learns
+        and config.scorer.name == own.scorer.name
+        and changes.name not in SYSTEMS
+    ):
         raise GlosslinkError(
             f"{changes.name}: the scorer's settings differ from the model's; "
             "they take effect in training only"

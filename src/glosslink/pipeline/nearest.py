@@ -16,7 +16,7 @@ from glosslink.data.labels import EXACT, RELATIONS
 from glosslink.data.scores import Scores
 from glosslink.errors import NothingShared
 from glosslink.features import nearness
-from glosslink.features.encoder import Encoded
+from glosslink.features.encoder import EncodedMeaning
 from glosslink.features.nearness import bilingual
 from glosslink.features.nearness.views import Encode, Views
 from glosslink.scoring import ScorerStage
@@ -32,7 +32,7 @@ TRAINED, CHANCE = 7_000, 0.3
 SETTLED = 0.4  # the probability from which an exact link under a headword is a rival
 BILINGUAL = (
     "The definitions seem to be in different languages, so few links will be found. "
-    "To compare them, give --model best and --blocking meaning"
+    "To compare them, give --model best"
 )
 
 Scored = tuple[Scores, pl.DataFrame]  # with the grounds, if any
@@ -67,7 +67,9 @@ def added(found: Candidates, blocking: Meaning, scorer: ScorerStage) -> Candidat
 
 
 def _encoder(scorer: ScorerStage) -> Encode | None:
-    return next((s.encode for s in getattr(scorer, "features", ()) if isinstance(s, Encoded)), None)
+    return next(
+        (s.encode for s in getattr(scorer, "features", ()) if isinstance(s, EncodedMeaning)), None
+    )
 
 
 def compared(views: Views, given: pl.DataFrame, blocking: Meaning) -> tuple[Array, Array]:
@@ -118,9 +120,7 @@ def score(
     exact link that either of its senses has under its own headword."""
     pairs = candidates.pairs
     if COLUMN not in pairs.columns:
-        if bilingual.languages_differ(pairs):
-            log.warning(BILINGUAL)
-        return usual(candidates)
+        return _across_languages(pairs, _encoder(scorer)) or usual(candidates)
     new = pairs[COLUMN].is_not_null().to_numpy()
     scores = Scores(np.zeros(len(pairs)), np.zeros((len(pairs), len(RELATIONS))))
     grounds = pl.DataFrame()

@@ -65,7 +65,7 @@ class Variant:
         sets, given = settings.tiers(), measured(data, settings.features)
         blocks = described(data, sets[""], given, later=sets.get(ENCODED, ())).items
         tiers = {"": blocks}
-        if ENCODED in sets:
+        if ENCODED in sets and data.left.name != changes.CIPHER:
             tiers[ENCODED] = extended(Blocks(blocks), data, sets[ENCODED]).items
         label, known = (
             label_codes(data.pairs["label"]),

@@ -11,6 +11,7 @@ from glosslink.data.candidates import IDS, SIDES, Candidates
 from glosslink.data.lexicon import Lexicon
 
 TEXTS = ("definition", "example", "labels")
+CIPHER = "cipher"  # names a dictionary that no encoder can read
 PADDING = 30, 30_000  # further senses in an extract, which are text, and strangers to plant
 
 
@@ -40,7 +41,9 @@ def foreign(data: Candidates, random: Generator) -> Candidates:
     letters = [*ascii_letters], [*"абвгдежзийклмнопрстуфхцчшщАБВГДЕЖЗИЙКЛМНОПРСТУФХЦЧШЩ"]
     names = pl.col("headword", "key").str.replace_many(*letters)
     texts = pl.col(TEXTS).str.replace_many(*letters)
-    changed = replace(data, pairs=data.pairs.with_columns(names))
+    changed = Candidates(
+        data.pairs.with_columns(names), replace(data.left, name=CIPHER), data.right
+    )
     return _with(changed, *(side.senses.with_columns(names, texts) for side in _sides(data)))
 
 

@@ -36,7 +36,9 @@ def forests(variants: Sequence[Variant], settings: "Trees") -> dict[str, Forest]
     return {
         tier + name: Forest.of(_lean(grown))
         for tier in settings.tiers()
-        for name, grown in zip(FORESTS, _tier(variants, tier, settings), strict=True)
+        for name, grown in zip(
+            FORESTS, _tier([v for v in variants if tier in v.blocks], tier, settings), strict=True
+        )
     }
 
 
