@@ -294,6 +294,11 @@ def omw(entries):
         yield f"{synset}\teng:lemma\t{word}\n{synset}\teng:def\t0\t{text}\n"
 
 
+def tabfile(entries):
+    yield "##name\tWords\n"
+    yield from (f"{word}\t{text}\n" for _, word, _, text, _ in senses_of(entries))
+
+
 def oewn(entries, path):
     """The folder, as an archive that is not compressed."""
     words, synsets = [], []
@@ -365,7 +370,7 @@ OWN_IDS = {
         name: partial(text_file, render)
         for name, render in {
             **{"skos.ttl": skos, "owl": owl, "obo": obo, "tbx": tbx},
-            **{"sfm": toolbox, "omw.tab": omw},
+            **{"sfm": toolbox, "omw.tab": omw, "tabfile.txt": tabfile},
         }.items()
     },
     "oewn.zip": oewn,
