@@ -1,3 +1,4 @@
+import logging
 import os
 import shutil
 import subprocess
@@ -28,6 +29,14 @@ def own_cache(tmp_path_factory):
     from huggingface_hub.constants import HF_HOME
 
     os.environ |= {"HF_HOME": HF_HOME, "XDG_CACHE_HOME": str(tmp_path_factory.mktemp("cache"))}
+
+
+@pytest.fixture(autouse=True)
+def quiet_log():
+    """A command that runs in the tests' process turns progress on."""
+    yield
+    logging.getLogger("glosslink").setLevel(logging.NOTSET)
+    logging.getLogger("glosslink").handlers.clear()
 
 
 @pytest.fixture(scope="session")

@@ -302,7 +302,7 @@ for system in ("elexis-bert", "unior-lstm-a", "unior-mbert"):
     Config().updated(system)
 assert "torch" not in sys.modules
 from glosslink.cli import main
-import glosslink.training
+import glosslink.learning.training
 sys.modules["torch"] = None
 main()"""
     command = [sys.executable, "-c", code, "train", "pairs.tsv", "--config=unior-bert", "-o", "out"]

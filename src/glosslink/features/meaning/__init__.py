@@ -128,7 +128,8 @@ def _compare(block: Block, spaces: dict[str, Space]) -> Block:
     for name, space in spaces.items():
         table = space.words.of(terms.words)
         own = _centred(_unit(definition @ table), space.centre)
-        around = dict(zip(PARTS, (_unit(part @ table) for part in parts), strict=True))
+        stated = ((name, part) for name, part in zip(PARTS, parts, strict=True) if part.nnz)
+        around = {name: _unit(part @ table) for name, part in stated}
         found = _measure(grid, space, own, around)
         pairs |= {f"{name}_{feature}": values for feature, values in found.items()}
         glosses[f"{name}_typical"] = _products(own, _unit(headword @ table))
@@ -156,7 +157,7 @@ def _measure(grid: Grid, space: Space, own: Array, around: dict[str, Array]) -> 
     found = _standing(grid, "whole", _products(*whole[grid.ends]))
     found |= _standing(grid, "surprise", (_products(*ends) - space.chance) / space.spread)
     for name in ("example", "synonyms"):
-        if around[name].any():
+        if name in around and around[name].any():
             part = around[name][grid.ends]
             found[name] = _products(part, ends[::-1])
             found[f"{name}_shared"] = _products(*part)

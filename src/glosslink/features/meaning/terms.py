@@ -34,11 +34,12 @@ class Terms:
         bare = unless(pl.first(), "^[ -~]*$").str.normalize("NFD")
         bare = bare.str.replace_all("[\u0300-\u036f]", "").str.normalize("NFC")
         folded = written.to_frame().select(bare.fill_null(pl.first()).str.head(letters)).to_series()
-        numbers = (folded.rank("dense") - 1).cast(pl.Int32)
+        words = folded.unique().sort()
+        numbers = folded.cast(pl.Enum(words)).to_physical().cast(pl.Int32)
         text = np.arange(len(texts), dtype=np.int32).repeat(lengths)
         return cls(
             len(texts),
-            folded.unique().sort(),
+            words,
             text,
             numbers.to_numpy()[uses.cast(pl.Enum(written)).to_physical().to_numpy()],
             np.arange(len(text), dtype=np.int32) - (lengths.cumsum() - lengths)[text],

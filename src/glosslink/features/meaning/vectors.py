@@ -47,9 +47,11 @@ class WordVectors:
             starts = words.str.head(-ending) if ending else words
             found = self.words.search_sorted(starts).clip(upper_bound=len(self.words) - 1)
             near, long = self.words.gather(found), starts.str.len_chars() >= 5
-            fits = (near == words) | (long & near.str.starts_with(pl.lit(starts)))
-            row[left[fits]] = found.filter(fits)
-            words, left = words.filter(long & ~fits), left[long & ~fits]
+            fits = ((near == words) | (long & near.str.starts_with(pl.lit(starts)))).to_numpy()
+            row[left[fits]] = found.to_numpy()[fits]
+            if not (unfound := long.to_numpy() & ~fits).any():
+                break
+            words, left = words.filter(unfound), left[unfound]
         return self.rows[row] * (self.weight[row] * (row >= 0))[:, None]
 
 
