@@ -1,7 +1,5 @@
 """Work on independent blocks, on every core."""
 
-import ctypes
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar, copy_context
@@ -15,12 +13,6 @@ from glosslink.base.arrays import Array
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 Total = TypeVar("Total")
-
-# glibc keeps what a thread frees for that thread, so each step's peak would add to the next one's.
-# One heap for all threads takes a third less memory, and no more time.
-_M_ARENA_MAX = -8
-if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
-    mallopt(_M_ARENA_MAX, 1)
 
 
 def each(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

@@ -60,5 +60,5 @@ def _agreeing(grid: Grid, linked: Array) -> Array:
     smaller = (np.sign(grid.size - grid.size[::-1]) + 1) / 2
     lone = (grid.size == 1).all(axis=0)
     return np.array(
-        [[(best * smaller).sum(), linked @ lone], [(smaller / grid.size).sum(), lone.sum()]]
+        [[(best * smaller).sum(), linked[lone].sum()], [(smaller / grid.size).sum(), lone.sum()]]
     )

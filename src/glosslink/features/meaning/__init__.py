@@ -79,7 +79,7 @@ class Space:
         centre = (sides[0].sum(axis=0) + sides[1].sum(axis=0)) / (sum(map(len, sides)) + IMAGINED)
         left, right = (_centred(side, centre) for side in sides)
         keys = [side["key"].to_numpy() for side in sample]
-        cosines = (left @ right.T)[keys[0][:, None] != keys[1]]
+        cosines = np.einsum("lw,rw->lr", left, right)[keys[0][:, None] != keys[1]]
         count = len(cosines) + IMAGINED**2
         chance = cosines.sum() / count
         spread = np.sqrt((((cosines - chance) ** 2).sum() + (IMAGINED * USUAL_SPREAD) ** 2) / count)

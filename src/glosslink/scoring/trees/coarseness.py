@@ -26,7 +26,7 @@ def corrected(pairs: pl.DataFrame, scores: Scores) -> Scores:
     rows = np.flatnonzero(scores.confidence >= 0.05)
     senses, confidence = pairs["entry", *IDS][rows], scores.confidence[rows]
     link, others = _links(senses, confidence)
-    surplus = link @ (others[0] - others[1])  # how many more links the left ends have
+    surplus = (link * (others[0] - others[1])).sum()  # how many more links the left ends have
     strength = [
         np.interp(round(abs(surplus) / (link.sum() + doubt), 3), COARSE, (0, 1))
         for doubt in (FEW_LINKS, 1)
