@@ -74,6 +74,11 @@ class Grid:
     def size(self) -> Array:
         return np.bincount(self.ends.ravel())[self.ends]
 
+    @property
+    def lone(self) -> Array:
+        """Whether each pair has no rival on either side."""
+        return (self.size == 1).all(axis=0)
+
     def cell(self, left: Array, right: Array) -> Array:
         """The pair of each left and right gloss, or -1 where they are no candidates."""
         cells = self.ends[0] * len(self.side) + self.ends[1]

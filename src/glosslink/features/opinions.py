@@ -58,7 +58,7 @@ def _agreeing(grid: Grid, linked: Array) -> Array:
     smaller side, and among those that are alone in their entries."""
     best = grid.max(linked) / grid.size
     smaller = (np.sign(grid.size - grid.size[::-1]) + 1) / 2
-    lone = (grid.size == 1).all(axis=0)
+    lone = grid.lone
     return np.array(
         [[(best * smaller).sum(), linked[lone].sum()], [(smaller / grid.size).sum(), lone.sum()]]
     )

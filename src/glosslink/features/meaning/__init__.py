@@ -120,10 +120,8 @@ def _compare(block: Block, spaces: dict[str, Space]) -> Block:
     definition, *parts, headword = (bags[n * size : (n + 1) * size] for n in range(len(texts)))
     parts = [part - part.multiply(headword.sign()) for part in parts]
 
-    pairs, glosses = (
-        contrasts(grid, terms.first(size), parts[1].sign(), "english" in spaces),
-        traits(grid),
-    )
+    defining = terms.first(size)
+    pairs, glosses = contrasts(grid, defining, parts[1].sign(), "english" in spaces), traits(grid)
     blend, trust = block.pairs["similarity"].astype(float), 1.0
     for name, space in spaces.items():
         table = space.words.of(terms.words)
@@ -140,14 +138,13 @@ def _compare(block: Block, spaces: dict[str, Space]) -> Block:
     odds = shares(grid, blend - NO_LINK, sharp=0.04, soft=0.12)
     pairs |= {f"likeness_{name}": values for name, values in odds.items()}
     pairs["likeness_trust"] = np.full(len(blend), round(trust * 4) / 4)
-    alone = (grid.size == 1).all(axis=0)
-    pairs["lone_copy"] = copied(grid, alone)
+    pairs["lone_copy"] = copied(grid, grid.lone)
     if trust < TRUSTED:
         surprise = pairs.get("learned_surprise", np.zeros(1))
         hinted = (
             (block.pairs["core"] >= ALIKE) | pairs["synonyms_used"].any(axis=0) | (surprise > 3)
         )
-        pairs["lone_unfounded"] = alone & ~hinted & strange(grid, terms.first(size))
+        pairs["lone_unfounded"] = grid.lone & ~hinted & strange(grid, defining)
     return block.extended(compact(pairs), glosses)
 
 

@@ -44,8 +44,7 @@ def moves(grid: Grid, features: Features, first: Array, second: Array, odds: Arr
     ruled = _odds(features["confidence"]) - _odds(expit(odds))
     found["contrast"] += np.where(features.get("opposite", 0), ruled, 0)
     found["wording"] += np.where(features.get("opposite", 0), 0, ruled)
-    lone = (grid.size == 1).all(axis=0)
-    agreement = np.where(lone, change, second[[*GROUNDS].index("agreement")])
+    agreement = np.where(grid.lone, change, second[[*GROUNDS].index("agreement")])
     found["agreement"] += agreement
     found["rivals"] += change - agreement
     return np.column_stack([*found.values(), features["agreement"]])

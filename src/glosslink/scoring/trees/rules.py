@@ -19,7 +19,7 @@ def bounded(grid: Grid, odds: Array, features: Features) -> Array:
     )
     if "lone_unfounded" in features:  # a few entries cannot show what a word in common is worth
         faint = (features["words_shared"] < FAINT) & (features["entries"] < FEW_ENTRIES)
-        unfounded = np.maximum(unfounded, faint & (grid.size == 1).all(axis=0))
+        unfounded = np.maximum(unfounded, faint & grid.lone)
     odds = np.where(opposite, odds.clip(max=OPPOSITE), odds)
     odds = np.where(unfounded * (meaning < ENCODED_ALIKE), odds.clip(max=UNFOUNDED), odds)
     return np.where(copy, odds.clip(min=COPY), odds)

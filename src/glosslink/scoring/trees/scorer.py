@@ -78,7 +78,8 @@ class TreeScorer:
         found = blocks.collect(self._second_pass, support.lowest_before(floor, evidence), explained)
         del blocks  # the rest takes memory too
         rows, *parts = (np.concatenate(part) for part in zip(*found, strict=True))
-        own, relations, moves = (part[np.argsort(rows)] for part in parts)
+        order = np.argsort(rows)
+        own, relations, moves = (part[order] for part in parts)
         defined = (pairs["left_definition"] != "") & (pairs["right_definition"] != "")
         confidence = support.adjusted(pairs, own * defined.to_numpy(), evidence).round(DECIMALS)
         best = references.likeliest(origin, confidence, relations)
