@@ -106,8 +106,8 @@ class Grid:
     def rank(self, values: Array) -> Array:
         """How many other pairs have a higher value. Values lie between 0 and 1."""
         places = self.ends * 2.0 + 1 - values.astype(np.float32)
-        ordered = np.sort(places.ravel())
-        return np.searchsorted(ordered, places) - np.searchsorted(ordered, self.ends * 2.0 - 0.5)
+        row = np.sort(places.ravel())
+        return np.searchsorted(row, places) - np.searchsorted(row, self.ends * 2.0 - 0.5)
 
 
 def runs(pairs: pl.DataFrame, *columns: str) -> list[pl.DataFrame]:
@@ -117,8 +117,8 @@ def runs(pairs: pl.DataFrame, *columns: str) -> list[pl.DataFrame]:
     1 1 1 2 2 3 3 3 3 4 would be cut before the entries of rows 4 and 8: 1 1 1 | 2 2 | 3 3 3 3 4.
     """
     wanted = pairs.select("entry", "key", "left_definition", "right_definition", *columns)
-    ordered = wanted.with_row_index("row").sort("entry")
-    return [ordered[run] for run in batches(ordered["entry"].to_numpy(), BLOCK_PAIRS)]
+    wanted = wanted.with_row_index("row").sort("entry")
+    return [wanted[run] for run in batches(wanted["entry"].to_numpy(), BLOCK_PAIRS)]
 
 
 def largest(group: Array, values: Array, groups: int) -> Array:
@@ -137,7 +137,25 @@ def distinct(keys: Array) -> tuple[Array, Array]:
     if int(keys.max(initial=0)).bit_length() + bits > 63:
         return np.unique(keys, return_inverse=True)
     packed = np.sort(keys.astype(np.int64) << bits | np.arange(len(keys)))
-    ordered, place = packed >> bits, np.empty(len(keys), np.intp)
-    first = np.diff(ordered, prepend=-1) != 0
+    keys, place = packed >> bits, np.empty(len(keys), np.intp)
+    first = _firsts(keys)
     place[packed & (1 << bits) - 1] = first.cumsum() - 1
-    return ordered[first], place
+    return keys[first], place
+
+
+def ordered(keys: Array) -> Array:
+    """The distinct keys in order. `np.unique` hashes them first, which is slower."""
+    keys = np.sort(keys)
+    return keys[_firsts(keys)]
+
+
+def _firsts(keys: Array) -> Array:
+    first = np.ones(len(keys), bool)
+    np.not_equal(keys[1:], keys[:-1], out=first[1:])
+    return first
+
+
+def spans(counts: Array) -> tuple[Array, Array]:
+    """Each index as often as it counts, and its turn. [2, 0, 1] gives [0, 0, 2] and [0, 1, 0]."""
+    index = np.arange(len(counts)).repeat(counts)
+    return index, np.arange(len(index)) - (counts.cumsum() - counts)[index]

@@ -33,7 +33,6 @@ class FeatureStage(Stage):
         "pagerank": "glosslink.features.structure.pagerank:PageRank",
         "property-overlap": "glosslink.features.structure.overlap:PropertyOverlap",
         "wording.v1": "glosslink.features.wording:Wording",
-        "wording.v2": "glosslink.features.wording:QuickWording",
         "habits.v1": "glosslink.features.wording:Habits",
         "agreement.v1": "glosslink.features.wording:Agreement",
         "meaning.v1": "glosslink.features.meaning:Meaning",

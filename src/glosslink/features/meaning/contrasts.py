@@ -1,18 +1,19 @@
 """What sets two senses apart however alike their words are, and what shows them to be copies."""
 
-from functools import cache
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
-from scipy import sparse
 
 from glosslink.base.arrays import Array
-from glosslink.data.pointers import targets
-from glosslink.features.grid import Grid
+from glosslink.features.grid import Grid, spans
 from glosslink.features.meaning import small_words
-from glosslink.features.meaning.terms import Terms
-from glosslink.features.meaning.vectors import english_words
+from glosslink.features.meaning.bags import Bags
+from glosslink.features.meaning.vectors import opposites
 from glosslink.features.table import Features
+from glosslink.features.tokens import place
+from glosslink.features.wording.vocabulary import Vocabulary
+from glosslink.features.wording.words import Words
 
 NEGATIVE = r"^(?:un|non|in|im|il|ir|dis|on|ne|nie|не|без)(\w{4,})$|^(\w{3,})(?:less|los|loos)$"
 SCOPE = 4  # words that a negation reaches, within its phrase
@@ -20,53 +21,91 @@ TELLING = np.array([0, 0, 0, 0.2, 0.6, 1])  # a word's weight, by its length
 SHORT = 18  # words in both definitions; in more, one that differs may be a detail
 
 
-def contrasts(grid: Grid, terms: Terms, synonyms: sparse.csr_array, english: bool) -> Features:
-    """`terms` has the definitions' words and punctuation; `synonyms` are bags of those words."""
-    words, glosses = terms.words, grid.glosses
-    negations = small_words.ENGLISH_NEGATIONS if english else small_words.NEGATIONS
-    is_word = words.str.contains(r"\w").to_numpy()[terms.word]
-    negation = words.is_in(negations).to_numpy()[terms.word]
-    negated = _negated(terms, negation, is_word)
-    said = terms.bags(is_word & ~negation).sign()
-    affirmed = terms.bags(is_word & ~negation & ~negated).sign()
-    weight = _weights(words)
-    counts = 1.0 - words.is_in(small_words.NEGATED_WITH).to_numpy()
+@dataclass(frozen=True)
+class Logic:
+    """What each word of a vocabulary does to a definition's sense."""
 
-    def common(one: sparse.csr_array, other: sparse.csr_array) -> sparse.csr_array:
-        """The words that the left side has in `one`, and the right side in `other`."""
-        return one[grid.ends[0]].multiply(other[grid.ends[1]])
+    negation: Array
+    counts: Array  # 0 for a word that a negation may replace, or bring with it
+    weight: Array
+    stem: Array
+    number: Array  # equal for "2", "two" and "second"; -1 for other words
+    base: Array  # "safe" for "unsafe"; -1 for other words
+    opposites: tuple[Array, Array]  # where each word's start among them, and all of them
 
-    def against(denied: sparse.csr_array) -> Array:
+    @classmethod
+    def of(cls, vocabulary: Vocabulary, english: bool) -> "Logic":
+        words, size = vocabulary.words, len(vocabulary.words)
+        places = small_words.among(words)
+        kinds = {kind: np.bincount(p + 1, minlength=size + 1)[1:] > 0 for kind, p in places.items()}
+        number = np.where(words.str.contains(r"^\d").to_numpy(), np.arange(size), -1)
+        if (spelt := places["number"] >= 0).any():
+            value = np.array([*small_words.NUMBERS.values()])[spelt]
+            numeral = place(words, pl.Series(value).cast(str))
+            number[places["number"][spelt]] = np.where(numeral >= 0, numeral, size + value)
+        negative = words.str.contains(NEGATIVE)
+        base = np.full(size, -1)
+        base[negative.to_numpy()] = place(words, words.filter(negative).str.replace(NEGATIVE, "$1$2"))
+        pairs = np.zeros((2, 0), int)
+        if english:
+            word, opposite = opposites(words)
+            pairs = np.stack([word, place(words, opposite)])
+        word, opposite = pairs[:, pairs[1] >= 0]
+        dense = words.str.len_bytes().to_numpy() > 2 * vocabulary.letters
+        return cls(
+            kinds["english negation" if english else "negation"],
+            1.0 - kinds["negated with"],
+            TELLING[np.where(dense, 4, vocabulary.letters.clip(max=5))] * ~kinds["function"],
+            *(vocabulary.stem, number, base),
+            (np.searchsorted(word, np.arange(size + 1)), opposite),
+        )
+
+
+def contrasts(grid: Grid, words: Words, synonyms: Bags, logic: Logic) -> Features:
+    gloss, word, glosses = words.gloss, words.word, len(grid.side)
+    negation = logic.negation[word]
+    negated = _negated(words, negation)
+    said = Bags.of(grid, gloss[~negation], word[~negation])
+    plain = np.flatnonzero(~negation & ~negated)
+    affirmed = Bags.of(grid, gloss[plain], word[plain])
+
+    def against(gloss: Array, word: Array) -> Array:
         """How many words one side only denies, and the other only affirms."""
-        either = denied.sign().multiply(affirmed)
-        no, yes = denied.sign() - either, affirmed - either
-        return (common(no, yes) + common(yes, no)) @ counts
+        if not len(word):
+            return np.zeros(grid.ends.shape[1])
+        denied = Bags.of(grid, gloss, word)
+        either = affirmed.places(denied)
+        only = np.ones(len(affirmed.keys), bool)
+        only[either[either >= 0]] = False
+        return denied.only(either < 0).found(affirmed.only(only), logic.counts).sum(axis=0)
 
-    bases = words.str.extract_groups(NEGATIVE).struct.unnest().select(pl.coalesce(pl.all()))
-    prefixed = affirmed @ _mapping(words, bases.select(words.alias("word"), pl.all()))
-    contradicted = against(terms.bags(negated) + prefixed)
-    opposed = against(affirmed @ _mapping(words, opposites())) if english else 0 * contradicted
-    numerals = words.to_frame().with_columns(number=pl.first().replace(small_words.NUMBERS))
-    numerals = numerals.filter(pl.col("number").str.contains(r"^\d"))
-    numbers = (said @ _mapping(words, numerals, numerals["number"].unique())).sign()
-    same_numbers = common(numbers, numbers).sum(axis=1)
-    other_numbers = (numbers.sum(axis=1)[grid.ends] - same_numbers).min(axis=0)
+    prefixed = plain[logic.base[word[plain]] >= 0]
+    contradicted = against(
+        np.append(gloss[negated], gloss[prefixed]),
+        np.append(word[negated], logic.base[word[prefixed]]),
+    )
+    starts, others = logic.opposites
+    use, turn = spans(np.diff(starts)[word[plain]])
+    opposed = against(gloss[plain[use]], others[starts[word[plain[use]]] + turn])
+    numerals = np.flatnonzero(logic.number[word] >= 0)
+    numbers = Bags.of(grid, gloss[numerals], logic.number[word[numerals]])
+    (same_numbers,) = numbers.common(None)
+    other_numbers = (numbers.sum() - same_numbers).min(axis=0)
 
-    both = common(said, said)
-    shared, total = 2 * both @ weight, (said @ weight)[grid.ends].sum(axis=0)
-    size = (said @ counts)[grid.ends].sum(axis=0)
-    apart = size - 2 * both @ counts
-    negates = np.bincount(terms.text, negation, terms.texts)[grid.ends] > 0
+    def having(uses: Array) -> Array:
+        return np.bincount(gloss[uses], minlength=glosses)[grid.ends] > 0
+
+    shared, same = said.common(2 * logic.weight, 2 * logic.counts)
+    total, size = (said.sum(weight).sum(axis=0) for weight in (logic.weight, logic.counts))
+    apart, negates = size - same, having(negation)
     one_negates = negates[0] != negates[1]
     # The same words but for a negation, or but for one word that is the other's opposite.
     swapped = ~negates.any(axis=0) & (apart == 2) & (contradicted + opposed + other_numbers > 0)
     opposite = ((one_negates & (apart == 0)) | swapped) & (size > 0) & (size <= SHORT)
     # Or "not allowed by law" against "permitted by law".
-    opens = np.bincount(terms.text, negation & (terms.position == 0), terms.texts)[grid.ends]
-    plain = (prefixed.sum(axis=1)[grid.ends].sum(axis=0) + opposed) == 0
-    reworded = one_negates & opens.any(axis=0) & plain & (contradicted >= 2) & (apart <= 2)
-
-    case = glosses["case"].cast(pl.Float32).to_numpy()[grid.ends]
+    opens = having(negation & (words.position == 0)).any(axis=0)
+    simple = ~having(prefixed).any(axis=0) & (opposed == 0)
+    reworded = one_negates & opens & simple & (contradicted >= 2) & (apart <= 2)
     found = {
         "words_shared": shared / (total + 1e-9),
         "words_apart": total - shared,
@@ -76,73 +115,33 @@ def contrasts(grid: Grid, terms: Terms, synonyms: sparse.csr_array, english: boo
         "numbers_shared": same_numbers,
         "numbers_differ": other_numbers,
         "opposite": opposite | reworded,
-        "synonyms_used": np.stack(
-            [common(synonyms, said) @ weight, common(said, synonyms) @ weight]
-        ),
-        "case_differs": np.abs(case[0] - case[1]),
-        "case": np.fmax(*case),
-        "headword_length": glosses["key"].str.len_chars().to_numpy()[grid.ends[0]],
-        "headword_spaced": glosses["key"].str.contains(" ").to_numpy()[grid.ends[0]],
+        "synonyms_used": synonyms.found(said, logic.weight),
+        "lone_copy": _copied(grid, grid.lone & (apart <= 3)),
     }
-    for pos in ("noun", "verb", "adjective"):
-        found[f"is_{pos}"] = (glosses["pos"] == pos).to_numpy()[grid.ends].max(axis=0)
     return {name: values.astype(float).round(4) for name, values in found.items()}
 
 
-@cache
-def opposites() -> pl.DataFrame:
-    """Each English `word` with each `opposite`."""
-    return english_words().select("word", opposite="opposites").explode("opposite").drop_nulls()
+def strange(grid: Grid, words: Words, logic: Logic) -> Array:
+    """Whether the definitions of a pair have no telling word that starts alike."""
+    telling = logic.weight[words.word] > 0.5
+    return Bags.of(grid, words.gloss[telling], logic.stem[words.word[telling]]).common(None)[0] == 0
 
 
-def copied(grid: Grid, wanted: Array) -> Array:
+def _copied(grid: Grid, wanted: Array) -> Array:
     """Whether each `wanted` pair has the same wording, but for case and punctuation."""
-    texts = (grid.glosses["definition"].gather(end[wanted]) for end in grid.ends)
-    left, right = (text.str.to_lowercase().str.replace_all(r"\W+", "") for text in texts)
     same = np.zeros(len(wanted), bool)
-    same[wanted] = (left == right) & (left != "")
+    if wanted.any():
+        texts = (grid.glosses["definition"].gather(end[wanted]) for end in grid.ends)
+        left, right = (text.str.to_lowercase().str.replace_all(r"\W+", "") for text in texts)
+        same[wanted] = (left == right) & (left != "")
     return same
 
 
-def strange(grid: Grid, terms: Terms) -> Array:
-    """Whether the definitions of a pair have no telling word that starts alike."""
-    telling = terms.words.filter(_weights(terms.words) > 0.5)
-    stems = pl.DataFrame({"word": telling, "stem": telling.str.head(4)})
-    bags = terms.bags() @ _mapping(terms.words, stems, stems["stem"].unique())
-    return bags[grid.ends[0]].multiply(bags[grid.ends[1]]).sum(axis=1) == 0
-
-
-def traits(grid: Grid) -> Features:
-    """Whether each gloss reads like that of a name, or only points elsewhere."""
-    text = grid.cleaned["text"]
-    return {
-        "names": text.str.count_matches(r" \p{Lu}\p{Ll}| 1\d{3}").to_numpy(),
-        "points": targets(text).is_not_null().to_numpy(),
-    }
-
-
-def _weights(words: pl.Series) -> Array:
-    length = np.where(words.str.len_bytes() > 2 * words.str.len_chars(), 4, words.str.len_chars())
-    return TELLING[length.clip(max=5)] * ~words.is_in(small_words.FUNCTION_WORDS).to_numpy()
-
-
-def _negated(terms: Terms, negation: Array, is_word: Array) -> Array:
+def _negated(words: Words, negation: Array) -> Array:
     """Whether each word follows a negation closely."""
-    place = np.arange(len(negation))
-    last = np.maximum.accumulate(np.where(negation | ~is_word | (terms.position == 0), place, 0))
-    return negation[last] & (place > last) & (place <= last + SCOPE)
-
-
-def _mapping(
-    words: pl.Series, pairs: pl.DataFrame, into: pl.Series | None = None
-) -> sparse.csr_array:
-    """The matrix that takes bags of `words` to bags of what they are paired with, among the same
-    words or those of `into`."""
-    into = words if into is None else into
-    ends = (
-        pairs.select(source=pl.first(), target=pl.last())
-        .join(words.to_frame("source").with_row_index("row"), "source")
-        .join(into.to_frame("target").with_row_index("column"), "target")
-    )
-    places = ends["row"].to_numpy(), ends["column"].to_numpy()
-    return sparse.csr_array((np.ones(len(ends), np.float32), places), (len(words), len(into)))
+    negated = np.zeros(len(negation), bool)
+    first = np.flatnonzero(negation)[:, None]
+    later = np.minimum(first + np.arange(1, SCOPE + 1), len(negation) - 1)
+    near = (words.gloss[later] == words.gloss[first]) & (words.phrase[later] == words.phrase[first])
+    negated[later[near]] = True
+    return negated & ~negation

@@ -1,4 +1,12 @@
-"""Words that every definition may have, as `Terms` spells them: without accents."""
+"""Words that every definition may have."""
+
+from functools import cache
+
+import numpy as np
+import polars as pl
+
+from glosslink.base.arrays import Array
+from glosslink.features.tokens import fold, place
 
 
 def _listed(words: str) -> list[str]:
@@ -30,5 +38,24 @@ FUNCTION_WORDS = _listed("""
 """)
 _COUNTS = _listed("two three four five six seven eight nine ten eleven twelve")
 _PLACES = _listed("second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth")
-NUMBERS = {word: str(n) for words in (_COUNTS, _PLACES) for n, word in enumerate(words, 2)}
-NUMBERS |= {"first": "1", "twenty": "20", "hundred": "100", "thousand": "1000"}
+NUMBERS = {word: n for words in (_COUNTS, _PLACES) for n, word in enumerate(words, 2)}
+NUMBERS |= {"first": 1, "twenty": 20, "hundred": 100, "thousand": 1000}
+KINDS = {
+    "english negation": ENGLISH_NEGATIONS,
+    "negation": NEGATIONS,
+    "negated with": NEGATED_WITH,
+    "function": FUNCTION_WORDS,
+    "number": [*NUMBERS],
+}
+
+
+@cache
+def _folded() -> pl.Series:
+    listed = pl.DataFrame({"word": [word for words in KINDS.values() for word in words]})
+    return listed.select(fold(pl.first())).to_series()
+
+
+def among(words: pl.Series) -> dict[str, Array]:
+    """For each kind, the places of its words among the sorted `words`, or -1."""
+    ends = np.cumsum([len(listed) for listed in KINDS.values()])
+    return dict(zip(KINDS, np.split(place(words, _folded()), ends[:-1]), strict=True))

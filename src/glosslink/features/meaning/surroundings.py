@@ -1,10 +1,13 @@
 """What a dictionary says of a sense besides its definition."""
 
+import numpy as np
 import polars as pl
 
 from glosslink.blocking.exact import caseless
 from glosslink.data.candidates import SIDES, Candidates
 from glosslink.data.lexicon import Lexicon
+from glosslink.features.grid import Grid
+from glosslink.features.table import Features
 
 CHARACTERS = 200  # of each text
 MAX_SYNONYMS = 12
@@ -61,3 +64,22 @@ def _texts(lexicon: Lexicon, wanted: pl.Series) -> pl.DataFrame:
 
 def _joined(*texts: pl.Expr) -> pl.Expr:
     return pl.concat_str(texts, separator=" ", ignore_nulls=True)
+
+
+_KEY, _POS = pl.col("key"), pl.col("pos")
+_TRAITS = {
+    "case": pl.col("case").cast(pl.Float32),
+    "headword_length": _KEY.str.len_chars(),
+    "headword_spaced": _KEY.str.contains(" ", literal=True),
+    **{f"is_{pos}": _POS == pos for pos in ("noun", "verb", "adjective")},
+}
+
+
+def traits(grid: Grid) -> tuple[Features, Features]:
+    """Each pair's headword and part of speech; and whether each gloss reads like that of a name."""
+    columns = grid.glosses.select(**_TRAITS)
+    ends = {column.name: column.to_numpy()[grid.ends] for column in columns}
+    pairs = {name: np.fmax(*both) for name, both in ends.items()}
+    names = grid.cleaned["text"].str.count_matches(r" \p{Lu}\p{Ll}| 1\d{3}").to_numpy()
+    from glosslink.data.pointers import targets
+    return pairs | {"case_differs": np.abs(np.subtract(*ends["case"]))}, {"names": names, "points": targets(grid.cleaned["text"]).is_not_null().to_numpy()}

@@ -1,4 +1,4 @@
-"""Texts as bags of words, in any script."""
+"""Texts as bags of words."""
 
 from dataclasses import dataclass
 
@@ -7,11 +7,7 @@ import polars as pl
 from scipy import sparse
 
 from glosslink.base.arrays import Array
-from glosslink.data.normalising import unless
-
-# Scripts without spaces give a word for each character.
-_SPACELESS = r"\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_WORD = rf"[\w--[{_SPACELESS}_]]+|[{_SPACELESS}]\p{{M}}*"
+from glosslink.features.tokens import Tokens, spelled
 
 
 @dataclass(frozen=True)
@@ -25,36 +21,36 @@ class Terms:
     position: Array
 
     @classmethod
-    def of(cls, texts: pl.Series, letters: int = 40, marks: str = "") -> "Terms":
-        """Words are cut after so many `letters`. The punctuation in `marks` counts as words."""
-        lists = texts.str.to_lowercase().str.extract_all(_WORD + (marks and f"|[{marks}]"))
-        lengths = lists.list.len().to_numpy().astype(np.int32)
-        uses = lists.explode().drop_nulls()
-        written = uses.unique()
-        bare = unless(pl.first(), "^[ -~]*$").str.normalize("NFD")
-        bare = bare.str.replace_all("[\u0300-\u036f]", "").str.normalize("NFC")
-        folded = written.to_frame().select(bare.fill_null(pl.first()).str.head(letters)).to_series()
-        words = folded.unique().sort()
-        numbers = folded.cast(pl.Enum(words)).to_physical().cast(pl.Int32)
-        text = np.arange(len(texts), dtype=np.int32).repeat(lengths)
-        return cls(
-            len(texts),
-            words,
-            text,
-            numbers.to_numpy()[uses.cast(pl.Enum(written)).to_physical().to_numpy()],
-            np.arange(len(text), dtype=np.int32) - (lengths.cumsum() - lengths)[text],
-        )
+    def of(cls, texts: pl.Series, letters: int = 40) -> "Terms":
+        """Words are cut after so many `letters`."""
+        tokens = Tokens.of(texts)
+        return cls.among(tokens, *spelled(tokens.kinds, letters))
 
-    def first(self, texts: int) -> "Terms":
-        uses = slice(np.searchsorted(self.text, texts))
-        return Terms(texts, self.words, self.text[uses], self.word[uses], self.position[uses])
+    @classmethod
+    def among(cls, tokens: Tokens, words: pl.Series, word: Array) -> "Terms":
+        """Each kind of token is a `word`, or -1."""
+        word = word.take(tokens.kind)
+        uses = np.flatnonzero(word >= 0)
+        columns = tokens.text, word, tokens.before(word >= 0)
+        return cls(len(tokens.lengths), words, *(column.take(uses) for column in columns))
+
+    def only(self, chosen: Array) -> "Terms":
+        columns = self.text, self.word, self.position
+        return Terms(self.texts, self.words, *(column[chosen] for column in columns))
+
+    @property
+    def prominence(self) -> Array:
+        return 1 / (1 + self.position.astype(np.float32) / 20)
+
+    def matrix(self, weight: Array, column: Array, columns: int) -> sparse.csr_array:
+        """A row for each text, with each use's weight in its column."""
+        starts = np.append(0, np.bincount(self.text, minlength=self.texts).cumsum())
+        parts = weight.astype(np.float32), column.astype(np.int32), starts.astype(np.int32)
+        return sparse.csr_array(parts, (self.texts, columns))
 
     def bags(self, weight: Array | None = None) -> sparse.csr_array:
         """The sum of each word's weights in each text."""
-        weight = np.ones(len(self.word), np.float32) if weight is None else weight
-        used = weight != 0
-        starts = np.append(0, np.bincount(self.text[used], minlength=self.texts).cumsum())
-        parts = weight[used].astype(np.float32), self.word[used], starts.astype(np.int32)
-        bags = sparse.csr_array(parts, (self.texts, len(self.words)))
+        weight = np.ones(len(self.word)) if weight is None else weight
+        bags = self.matrix(weight, self.word, len(self.words))
         bags.sum_duplicates()
         return bags

@@ -6,7 +6,8 @@ import polars as pl
 from glosslink.base.arrays import Array
 from glosslink.data.candidates import IDS, SIDES
 from glosslink.features.cleaning import gist
-from glosslink.features.meaning import IMAGINED, strangers
+from glosslink.features.meaning.spaces import IMAGINED
+from glosslink.features.meaning.strangers import strangers
 from glosslink.features.meaning.terms import Terms
 from glosslink.features.nearness import standing
 from glosslink.features.nearness.views import ROWS, Encode, unit
@@ -17,9 +18,9 @@ FOREIGN = 0.2  # under this cosine, the counts of words are those of two languag
 
 def languages_differ(pairs: pl.DataFrame) -> bool:
     """By the definitions themselves: a stated language is the headwords' only."""
-    if pairs.is_empty():
+    if min(pairs[f"{side}_definition"].str.len_bytes().sum() for side in SIDES) < 2 * FEWEST:
         return False
-    left, right = (side["text"] for side in strangers(pairs))
+    left, right = strangers(pairs)
     bags = Terms.of(pl.concat([left, right])).bags()
     counts = np.stack([bags[: len(left)].sum(axis=0), bags[len(left) :].sum(axis=0)])
     return bool(counts.sum(axis=1).min() >= FEWEST and unit(counts).prod(axis=0).sum() < FOREIGN)

@@ -4,8 +4,9 @@ import polars as pl
 from scipy import sparse
 
 from glosslink.base.arrays import Array
-from glosslink.features.meaning.contrasts import opposites
 from glosslink.features.meaning.terms import Terms
+from glosslink.features.meaning.vectors import opposites
+from glosslink.features.tokens import place
 
 # How the names of terms say "more" and "less".
 POLES = (
@@ -23,9 +24,9 @@ def clash(headwords: pl.Series, ends: Array) -> Array:
     both = left.multiply(right)
     left, right = left - both, right - both
 
-    listed = opposites().filter(pl.all_horizontal(pl.all().is_in(words.implode())))
-    places = tuple(words.search_sorted(column).to_numpy() for column in listed)
-    against = sparse.csr_array(([1] * len(listed), places), (len(words),) * 2)
+    word, opposite = opposites(words)
+    listed = (other := place(words, opposite)) >= 0
+    against = sparse.csr_array((listed[listed], (word[listed], other[listed])), (len(words),) * 2)
     found = (left @ (against + against.T)).multiply(right).sum(axis=1) > 0
     more, less, number = (words.str.contains(start).to_numpy() for start in (*POLES, r"^\d"))
     for one, other in ((more, less), (less, more), (number, number)):

@@ -13,7 +13,9 @@ from glosslink.data import nodes
 from glosslink.data.lexicon import Lexicon
 from glosslink.data.normalising import PARTS_OF_SPEECH
 from glosslink.features.cleaning import gist
-from glosslink.features.meaning import IMAGINED, STRANGERS, in_english, vectors
+from glosslink.features.meaning import vectors
+from glosslink.features.meaning.spaces import IMAGINED
+from glosslink.features.meaning.strangers import STRANGERS, in_english
 from glosslink.features.meaning.terms import Terms
 
 Encode = Callable[[pl.Series], Array]
@@ -51,7 +53,7 @@ class Views:
         side = table["side"].to_numpy()
 
         terms = Terms.of(texts.str.head(CHARACTERS))
-        bags = terms.bags(1 / (1 + terms.position / 20))
+        bags = terms.bags(terms.prominence)
         stems = unit(bags @ _stems(terms))
         parts = {"wording": _parts(unit(labels @ stems[: len(names)]), stems[len(names) :])}
         if (words := _words(left, right, terms.words)) is not None:
@@ -113,15 +115,16 @@ def _words(left: Lexicon, right: Lexicon, words: pl.Series) -> Array | None:
     """Each word's learned and English vectors side by side, as far as there are any."""
     tables = []
     if learned := vectors.learn(pl.concat([left.corpus(), right.corpus()])):
-        tables.append((learned.of(words), min(np.log(learned.senses / vectors.FEWEST) / 6, 1)))
+        tables.append((learned.of(words), learned.trust))
     samples = (
         side.senses.select(text=pl.concat_str("headword", "definition", separator=" "))
-        .sort("text")
+        .to_series()
+        .sort()
         .gather_every(len(side.senses) // STRANGERS + 1)
         for side in (left, right)
     )
     if in_english(list(samples)):
-        tables.append((vectors.english().of(words), 1.5))
+        tables.append((vectors.english().of(words), vectors.english().trust))
     if not tables:
         return None
     _invent(tables[-1][0], words)

@@ -11,10 +11,11 @@ from glosslink.features.grid import Grid
 from glosslink.features.rivals import habits, rivalry, spread, totals
 from glosslink.features.stage import FeatureSet
 from glosslink.features.table import Features
+from glosslink.features.tokens import Tokens
 from glosslink.features.wording import similarity
 from glosslink.features.wording.alignment import Alignment
 from glosslink.features.wording.profiles import profiles
-from glosslink.features.wording.vocabulary import Tokens, Vocabulary
+from glosslink.features.wording.vocabulary import Counts, Vocabulary
 from glosslink.features.wording.words import Words
 
 
@@ -26,27 +27,24 @@ class Wording(FeatureSet):
 
     def describe(self, blocks: Blocks[Block], learned: None) -> Blocks[Block]:
         texts, vocabulary = read(blocks)
-        return texts.map(self._compare, vocabulary)
-
-    def similarities(self, alignment: Alignment, vocabulary: Vocabulary) -> Features:
-        return similarity.thorough(alignment, vocabulary)
-
-    def _compare(self, text: "Text", vocabulary: Vocabulary) -> Block:
-        alignment = text.align(vocabulary)
-        siblings = alignment.siblings(similarity.importance(alignment, vocabulary))
-        wording = self.similarities(alignment, vocabulary)
-        glosses, senses = profiles(text.grid.cleaned, alignment, vocabulary, siblings)
-        block = replace(text.block, siblings=siblings)
-        return block.extended(senses | wording | rivalry(text.grid, wording), glosses)
+        return texts.map(_compare, vocabulary)
 
 
-class QuickWording(Wording):
-    """As `wording.v1`, without its dearest measures: those of whole definitions' letters."""
+def _compare(text: "Text", vocabulary: Vocabulary) -> Block:
+    alignment = text.align(vocabulary)
+    return worded(
+        text.block, alignment.words, alignment, vocabulary, similarity.thorough(alignment, vocabulary)
+    )
 
-    name: str = "wording.v2"
 
-    def similarities(self, alignment: Alignment, vocabulary: Vocabulary) -> Features:
-        return similarity.quick(alignment, vocabulary)
+def worded(
+    block: Block, words: Words, alignment: Alignment, vocabulary: Vocabulary, wording: Features
+) -> Block:
+    """With the `wording`'s similarities, their standing, and each gloss's shape."""
+    siblings = alignment.siblings(similarity.importance(alignment, vocabulary))
+    glosses, senses = profiles(words, alignment, vocabulary, siblings)
+    pairs = senses | wording | rivalry(block.grid, wording)
+    return replace(block, siblings=siblings).extended(pairs, glosses)
 
 
 class Habits(FeatureSet):
@@ -69,7 +67,7 @@ class Habits(FeatureSet):
 class Agreement(Habits):
     """How much wording the two dictionaries usually share, which means the same for any pair."""
 
-    builds_on: ClassVar = ("wording.v2",)
+    builds_on: ClassVar = ("meaning.v1",)
     averaged: ClassVar = ("found", "row_best", "entry_best")
 
     name: str = "agreement.v1"
@@ -77,28 +75,31 @@ class Agreement(Habits):
 
 @dataclass(frozen=True)
 class Text:
-    """A block's definitions, cut into tokens."""
+    """A block's definitions, and then any further texts of its glosses, cut into tokens."""
 
     block: Block
     tokens: Tokens
 
     @classmethod
-    def of(cls, block: Block) -> "Text":
-        return cls(block, Tokens.of(block.grid.cleaned["text"]))
+    def of(cls, block: Block, *columns: str) -> "Text":
+        grid = block.grid
+        texts = [grid.cleaned["text"], *(grid.glosses[name] for name in columns)]
+        return cls(block, Tokens.of(pl.concat(texts)))
 
     @property
     def grid(self) -> Grid:
         return self.block.grid
 
+    def counts(self) -> Counts:
+        """Only the definitions count."""
+        glosses = len(self.grid.side)
+        return self.tokens.kinds, self.tokens.part(0, glosses).counts(), glosses
+
     def align(self, vocabulary: Vocabulary) -> Alignment:
-        words = Words.of(self.tokens, self.grid.glosses["key"], vocabulary)
+        words = Words.of(vocabulary.adopted(self.tokens), self.grid.glosses["key"], vocabulary)
         return Alignment(self.grid, words, vocabulary)
 
 
 def read(blocks: Blocks[Block]) -> tuple[Blocks[Text], Vocabulary]:
-    def combine(parts: list[tuple[pl.DataFrame, int]]) -> Vocabulary:
-        counts, glosses = zip(*parts, strict=True)
-        return Vocabulary.of(counts, sum(glosses))
-
     texts = blocks.map(Text.of)
-    return texts, texts.reduce(lambda text: (text.tokens.counts, len(text.grid.glosses)), combine)
+    return texts, texts.reduce(Text.counts, Vocabulary.of)

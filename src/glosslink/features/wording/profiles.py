@@ -9,13 +9,15 @@ from glosslink.features.grid import largest
 from glosslink.features.table import Features, compact
 from glosslink.features.wording.alignment import Alignment
 from glosslink.features.wording.vocabulary import Vocabulary
+from glosslink.features.wording.words import Words
 
 
 def profiles(
-    cleaned: pl.DataFrame, alignment: Alignment, vocabulary: Vocabulary, siblings: sparse.csr_array
+    words: Words, alignment: Alignment, vocabulary: Vocabulary, siblings: sparse.csr_array
 ) -> tuple[Features, Features]:
-    """Features with a value for each gloss, and those with values for each pair."""
-    grid, words = alignment.grid, alignment.words
+    """Features with a value for each gloss, and those with values for each pair. Of all the
+    `words`, only some may be aligned."""
+    grid, aligned, cleaned = alignment.grid, alignment.words, alignment.grid.cleaned
     idf = vocabulary.idf[words.word]
     half = grid.half
     senses = np.bincount(half)[half]
@@ -23,22 +25,23 @@ def profiles(
     def total(values: Array) -> Array:
         return np.bincount(words.gloss, values, len(half))
 
-    mass = total(idf * words.prominence)
+    mass, core_words = total(idf * words.prominence), total(words.core)
+    found = vocabulary.idf[aligned.word] * aligned.prominence * np.minimum(alignment.other, 1)
     glosses = {
         "senses": senses,
         "length": cleaned["text"].str.len_chars().to_numpy(),
         "full_length": grid.glosses["definition"].str.len_chars().to_numpy(),
-        "core_words": total(words.core),
+        "core_words": core_words,
         "mass": mass,
         "clauses": largest(words.gloss, words.clause * words.core, len(half)),
         "phrases": largest(words.gloss, words.phrase * words.core, len(half)),
         "labels": cleaned["labels"].str.len_chars().to_numpy(),
         "headword": total(words.headword & words.core),
-        "rarity": total(idf * words.core) / np.maximum(total(words.core), 1),
+        "rarity": total(idf * words.core) / np.maximum(core_words, 1),
         "first_rarity": total(idf * (words.position == 0)),
-        "found": total(idf * words.prominence * np.minimum(alignment.other, 1)) / (mass + 1),
-        "centrality": siblings.sum(axis=1) / np.maximum(senses - 1, 1),
-        "nearest_sibling": siblings.max(axis=1).toarray(),
+        "found": np.bincount(aligned.gloss, found, len(half)) / (mass + 1),
+        "centrality": np.bincount(siblings.indices, siblings.data, len(half)) / (senses - 1).clip(1),
+        "nearest_sibling": largest(siblings.indices, siblings.data, len(half)),
     }
     for name in ("core_words", "full_length", "centrality", "rarity"):
         mean = np.bincount(half, glosses[name])[half] / senses
@@ -50,5 +53,9 @@ def profiles(
 
 
 def _same_label(labels: pl.Series, ends: Array) -> Array:
-    stems = labels.str.to_lowercase().str.extract_all(r"\b\p{L}{3}")
-    return stems.gather(ends[0]).list.set_intersection(stems.gather(ends[1])).list.len().to_numpy()
+    same = np.zeros(ends.shape[1])
+    if (both := (labels != "").to_numpy()[ends].all(axis=0)).any():
+        stems = labels.str.to_lowercase().str.extract_all(r"\b\p{L}{3}")
+        left, right = (stems.gather(end[both]) for end in ends)
+        same[both] = left.list.set_intersection(right).list.len()
+    return same

@@ -2,9 +2,6 @@
 
 import numpy as np
 import polars as pl
-from rapidfuzz import fuzz
-from rapidfuzz.distance import LCSseq
-from rapidfuzz.process import cpdist
 from scipy import sparse
 
 from glosslink.base.arrays import Array
@@ -18,18 +15,19 @@ CORE_WORDS = 25
 
 def importance(alignment: Alignment, vocabulary: Vocabulary) -> Array:
     """The usual weight of a word: higher for a rare one, early in the definition proper."""
-    return alignment.words.prominence * vocabulary.idf[alignment.words.word] ** 0.7
+    return alignment.words.prominence * (vocabulary.idf**0.7)[alignment.words.word]
 
 
 def thorough(alignment: Alignment, vocabulary: Vocabulary) -> Features:
-    features = _aligned(alignment, vocabulary)
+    features = _aligned(alignment, vocabulary, np.diff(alignment.grams.indptr))
     features |= _grams(alignment, importance(alignment, vocabulary))
     features |= _spelling(alignment, vocabulary)
     return compact(features | {"similarity": (_total(features) + 0.7 * features["letters"]) / 5.2})
 
 
 def quick(alignment: Alignment, vocabulary: Vocabulary) -> Features:
-    features = _aligned(alignment, vocabulary)
+    """Without the dearest measures: those of whole definitions' letters."""
+    features = _aligned(alignment, vocabulary, 2 * vocabulary.letters[alignment.words.word] - 1)
     distinctive = importance(alignment, vocabulary) / alignment.own**0.7
     features["distinctive"] = alignment.cosine(distinctive)
     return compact(features | {"similarity": (_total(features) / 4.5).clip(max=1)})
@@ -40,18 +38,18 @@ def _total(features: Features) -> Array:
     return main + 0.5 * features["opening"]
 
 
-def _aligned(alignment: Alignment, vocabulary: Vocabulary) -> Features:
+def _aligned(alignment: Alignment, vocabulary: Vocabulary, grams: Array) -> Features:
+    """`grams` has the number of each word's n-grams."""
     words, weight = alignment.words, importance(alignment, vocabulary)
     rare = words.prominence * vocabulary.idf[words.word]
     stem = vocabulary.stem[words.word]
     same_stem = stem[alignment.left] == stem[alignment.right]
     own = alignment.own
-    length = np.sqrt(np.diff(alignment.grams.indptr))
     features = {
         "cosine": alignment.cosine(weight),
         "stems": alignment.cosine(rare / np.sqrt(own), same_stem),
         "shared": alignment.overlap(np.sqrt(rare), same_stem),
-        "core": alignment.cosine(words.core * length),
+        "core": alignment.cosine(words.core * np.sqrt(grams)),
         "beside_headword": alignment.cosine(weight * ~words.headword),
         "opening": alignment.cosine(weight * words.opening),
         "covered": alignment.coverage(rare),
@@ -68,6 +66,9 @@ def _aligned(alignment: Alignment, vocabulary: Vocabulary) -> Features:
 
 
 def _spelling(alignment: Alignment, vocabulary: Vocabulary) -> Features:
+    from rapidfuzz import distance, fuzz
+    from rapidfuzz.process import cpdist
+
     words, ends = alignment.words, alignment.grid.ends
     kept = words.core & (words.position < CORE_WORDS)
     cores = (
@@ -81,7 +82,7 @@ def _spelling(alignment: Alignment, vocabulary: Vocabulary) -> Features:
     texts[cores["gloss"].to_numpy()] = cores["word"].to_numpy()
     lengths = np.fromiter(map(len, texts), float)[ends] + 1
     left, right = texts[ends].tolist()
-    common = cpdist(left, right, scorer=LCSseq.similarity)
+    common = cpdist(left, right, scorer=distance.LCSseq.similarity)
     return {
         "letters": 2 * common / lengths.sum(axis=0),
         "letters_covered": common / lengths,

@@ -1,6 +1,6 @@
 """What the two dictionaries say about their own words: no language needs a resource."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,97 +8,85 @@ import polars as pl
 from scipy import sparse
 
 from glosslink.base.arrays import Array
-from glosslink.features.grid import distinct
+from glosslink.features.grid import spans
+from glosslink.features.tokens import Tokens, spelled
 
-_SPACELESS = r"\p{Han}\p{Hiragana}"  # one token a character
-_TOKEN = rf"[\w--[{_SPACELESS}]]{{1,40}}\.?|[{_SPACELESS}()\[\]<>〈〉;:,.]"
 MAX_IDF = 5.5  # beyond one gloss in 250, words count alike in small and large dictionaries
 PRIOR_GLOSSES = 20  # the weight of the guess that short words are common
+LONG = 15  # letters: a compound, or a phrase in a script without spaces
+_PRIME = np.uint64(0x9E3779B97F4A7C15)  # of the hash of an n-gram
+_ROLES = {
+    mark: role
+    for marks, role in {";:": (1, 0, 0), ",": (0, 1, 0), "([<〈": (0, 0, 1), ")]>〉": (0, 0, -1)}.items()
+    for mark in marks
+}
+
+Counts = tuple[pl.Series, Array, int]  # kinds of tokens, their counts, and the glosses counted
+# From the lengths of words with a space at each end: each n-gram's word, start and size.
+Cuts = Callable[[Array], list[tuple[Array, Array, int]]]
 
 
-@dataclass(frozen=True)
-class Tokens:
-    """Each word of some glosses, with its full stop, and each mark that structures them."""
-
-    lengths: Array  # of each gloss
-    kind: Array  # each token's row in `counts`
-    # Each `token`'s `uses`, the `glosses` that have it, and its uses `inside` (not last in) one.
-    counts: pl.DataFrame
-
-    @classmethod
-    def of(cls, texts: pl.Series) -> "Tokens":
-        lists = texts.str.to_lowercase().str.extract_all(_TOKEN)
-        lengths = lists.list.len().to_numpy()
-        gloss = np.arange(len(texts)).repeat(lengths)
-        uses = lists.explode().drop_nulls().to_frame("token").with_row_index("use")
-        groups = uses.group_by("token").agg("use", uses=pl.len())
-        kind, kinds = np.empty(len(gloss), np.int32), len(groups)
-        kind[groups["use"].explode().drop_nulls()] = np.arange(kinds).repeat(
-            groups["uses"].to_numpy()
-        )
-        counts = groups.drop("use").with_columns(
-            inside=np.bincount(kind[:-1], gloss[:-1] == gloss[1:], kinds),
-            glosses=np.bincount(distinct(gloss * kinds + kind)[0] % max(kinds, 1), minlength=kinds),
-        )
-        return cls(lengths, kind, counts.cast({"inside": pl.UInt32, "glosses": pl.UInt32}))
+def throughout(lengths: Array) -> list[tuple[Array, Array, int]]:
+    return [(*spans((lengths - size + 1).clip(0)), size) for size in (3, 4)]
 
 
-def fold(words: pl.Expr) -> pl.Expr:
-    return words.str.normalize("NFD").str.replace_all(r"[\p{Mn}.]", "")
+def at_the_ends(lengths: Array) -> list[tuple[Array, Array, int]]:
+    """A fifth as many n-grams, which find nearly the same matches."""
+    cuts = [(*spans((lengths - 3) * (lengths >= LONG + 2)), 4)]
+    for size, shortest, last in ENDS:
+        word = np.flatnonzero(lengths >= shortest)
+        cuts.append((word, (lengths[word] - size) * last, size))
+    return cuts
+
+
+import os
+ENDS = eval(os.environ.get("ENDS", "((4, 3, False), (6, 5, False), (5, 7, True))"))
 
 
 @dataclass(frozen=True)
 class Vocabulary:
-    tokens: pl.DataFrame  # in order: token, word (null for a mark), and its role in a gloss
-    words: pl.Series
+    tokens: pl.Series  # sorted
+    word: Array  # of each token; -1 for a mark
+    roles: Array  # of each token: whether it is a full stop, a semicolon, a comma; ±1 for a bracket
+    words: pl.Series  # sorted
+    letters: Array
     idf: Array
     stem: Array  # equal for words that start with the same four letters
     grams: sparse.csr_array  # unit vectors of character n-grams
 
     @classmethod
-    def of(cls, counts: Sequence[pl.DataFrame], glosses: int) -> "Vocabulary":
-        token, spelling = pl.col("token"), pl.col("spelling")
-        dotted = token.str.ends_with(".")
+    def of(cls, parts: Sequence[Counts], cuts: Cuts = throughout) -> "Vocabulary":
+        kinds, counts, sizes = zip(*parts, strict=True)
+        merged = pl.DataFrame([pl.concat(kinds), *map(pl.Series, "abc", np.hstack(counts))])
+        tokens, *columns = merged.group_by("token").sum().sort("token")
+        uses, inside, having = (column.to_numpy() for column in columns)
+        words, word = spelled(tokens)
+        letters = words.str.len_chars().to_numpy().astype(np.intp)
+
+        def total(values: Array) -> Array:
+            return np.bincount(word + 1, values, 1)[1:]
+
         # A word that nearly always has a full stop in mid-gloss is an abbreviation.
-        stops = (pl.col("inside") * dotted).sum().over(spelling)
-        abbreviation = (
-            spelling.str.len_chars().is_between(1, 2)
-            | spelling.str.contains(r"^\d")
-            | ((stops >= 3) & (stops > 0.8 * pl.col("uses").sum().over(spelling)))
-        )
-        tokens = (
-            pl.concat(counts)
-            .group_by(token)
-            .sum()
-            .with_columns(spelling=fold(token))
-            .with_columns(
-                word=pl.when(spelling.str.contains(r"^\w")).then(spelling).rank("dense") - 1,
-                full_stop=dotted & ~abbreviation,
-                semicolon=token.is_in([";", ":"]),
-                comma=token == ",",
-                bracket=token.is_in(list("([<〈")).cast(int) - token.is_in(list(")]>〉")).cast(int),
-            )
-        )
-        words = (
-            tokens.drop_nulls("word")
-            .group_by("word")
-            .agg(spelling.first(), pl.col("glosses").sum())
-            .sort("word")
-        )
-        spellings, frequency = words["spelling"], words["glosses"].to_numpy()
-        grams = _grams(spellings)
-        grams = grams.multiply(_idf(frequency @ grams, 0.01, glosses) + 0.01).tocsr()
-        grams = grams.multiply(1 / np.sqrt(grams.power(2).sum(axis=1))[:, None]).tocsr()
-        short = spellings.str.len_chars().to_numpy() <= 3
+        dotted = tokens.str.ends_with(".").to_numpy()
+        stops = total(inside * dotted)
+        abbreviation = (letters <= 2) | words.str.contains(r"^\d").to_numpy()
+        abbreviation |= (stops >= 3) & (stops > 0.8 * total(uses))
+        roles = np.zeros((4, len(word)), np.int8)
+        roles[0] = dotted & ~np.append(abbreviation, False)[word]
+        for mark in np.flatnonzero(word < 0).tolist():
+            roles[1:, mark] = _ROLES.get(tokens[mark], 0)
+        frequency, glosses = total(having), sum(sizes)
         return cls(
-            tokens.select("token", "word", "full_stop", "semicolon", "comma", "bracket").sort(
-                "token"
-            ),
-            spellings,
-            _idf(frequency, np.where(short, 0.1, 0.005), glosses),
-            spellings.str.slice(0, 4).rle_id().to_numpy(),
-            grams,
+            *(tokens, word, roles, words, letters),
+            _idf(frequency, np.where(letters <= 3, 0.1, 0.005), glosses),
+            words.str.head(4).rle_id().to_numpy(),
+            _grams(words, letters + 2, cuts, frequency, glosses),
         )
+
+    def adopted(self, tokens: Tokens) -> Tokens:
+        """The same tokens, with all of its own as their kinds."""
+        places = self.tokens.search_sorted(tokens.kinds).to_numpy().astype(np.intp)
+        return Tokens(tokens.lengths, places.take(tokens.kind), self.tokens)
 
 
 def _idf(frequency: Array, guess: Array | float, glosses: int) -> Array:
@@ -106,17 +94,24 @@ def _idf(frequency: Array, guess: Array | float, glosses: int) -> Array:
     return np.clip(-np.log(share), 0.05, MAX_IDF)
 
 
-def _grams(words: pl.Series) -> sparse.csr_array:
-    padded = pl.col("padded")
-    table = (" " + words + " ").to_frame("padded").with_row_index("word")
-    grams = pl.concat(
-        table.with_columns(start=pl.int_ranges(padded.str.len_chars().cast(int) - size + 1))
-        .explode("start")
-        .drop_nulls()
-        .select("word", gram=padded.str.slice(pl.col("start"), size))
-        for size in (3, 4)
-    )
-    columns = grams.select("gram").unique().sort("gram").with_row_index("column")
-    places = grams.join(columns, on="gram").select("word", "column").to_numpy().T
-    shape = (len(words), len(columns))
-    return sparse.csr_array((np.ones(len(grams)), tuple(places.astype(np.int32))), shape)
+def _grams(
+    words: pl.Series, lengths: Array, cuts: Cuts, frequency: Array, glosses: int
+) -> sparse.csr_array:
+    """An n-gram that reaches past its word has spaces there."""
+    text = np.frombuffer(f" {words.str.join('   ').item()}   ".encode("utf-32-le"), np.uint32)
+    first = (lengths + 1).cumsum() - lengths - 1
+    found = []
+    for word, start, size in cuts(lengths):
+        code, start = np.zeros(len(word), np.uint64), first[word] + start
+        for letter in range(size):
+            code = code * _PRIME + text[start + letter]
+        found.append((word, code))
+    word, code = map(np.concatenate, zip(*found, strict=True))
+    codes, column = np.unique(code, return_inverse=True)
+    places = word.astype(np.int32), column.astype(np.int32)
+    grams = sparse.csr_array((np.ones(len(word)), places), (len(words), len(codes)))
+    word = np.arange(len(words)).repeat(np.diff(grams.indptr))
+    uses = np.bincount(grams.indices, grams.data * frequency[word])
+    grams.data *= (_idf(uses, 0.01, glosses) + 0.01)[grams.indices]
+    grams.data /= np.sqrt(np.bincount(word, grams.data**2))[word]
+    return grams

@@ -6,7 +6,8 @@ import numpy as np
 import polars as pl
 
 from glosslink.base.arrays import Array
-from glosslink.features.wording.vocabulary import Tokens, Vocabulary, fold
+from glosslink.features.tokens import Tokens, fold
+from glosslink.features.wording.vocabulary import Vocabulary
 
 MAX_WORDS = 60
 MAX_PARTS = 5  # later clauses and phrases of a gloss count as one
@@ -28,51 +29,54 @@ class Words:
 
     @classmethod
     def of(cls, tokens: Tokens, headwords: pl.Series, vocabulary: Vocabulary) -> "Words":
-        places = vocabulary.tokens["token"].search_sorted(tokens.counts["token"]).to_numpy()
-        table = vocabulary.tokens.drop("token")[places[tokens.kind]]
-        gloss = np.arange(len(tokens.lengths)).repeat(tokens.lengths)
-        stop, semicolon, comma, bracket = (
-            table[name].to_numpy() for name in ("full_stop", "semicolon", "comma", "bracket")
-        )
-        is_word = table["word"].is_not_null().to_numpy()
-        outside = _before(bracket, gloss) <= 0
-        position = _before(is_word, gloss)
-        stop = stop & outside & (position + is_word > 0)
-        sentence = _before(stop, gloss)
-        clause = _before(stop | (semicolon & outside), gloss)
-        phrase = clause + _before(comma, gloss)
+        """The `tokens`' kinds are the vocabulary's."""
+        word = vocabulary.word.take(tokens.kind)
+        stop, semicolon, comma, bracket = vocabulary.roles.take(tokens.kind, axis=1)
+        is_word = word >= 0
+        outside = tokens.before(bracket) <= 0
+        position = tokens.before(is_word)
+        stop = stop & outside & (is_word | (position > 0))
+        first_sentence = tokens.before(stop) == 0
+        clause = tokens.before(stop | (semicolon & outside))
+        phrase = clause + tokens.before(comma)
 
-        kept = is_word & (position < MAX_WORDS)
-        word = table["word"].fill_null(0).to_numpy().astype(np.int64)
-        gloss, word, position, outside, sentence, clause, phrase = (
-            column[kept] for column in (gloss, word, position, outside, sentence, clause, phrase)
+        gloss, kept = tokens.text, is_word & (position < MAX_WORDS)
+        bracketed = np.bincount(gloss, kept & outside)[gloss] == 0
+        core = first_sentence & (outside | bracketed)
+        content = core & kept & (np.append(vocabulary.idf, 0) > 2)[word]
+        opening = core & (tokens.before(content) + content <= 2)
+        uses = np.flatnonzero(kept)
+        gloss, word, position, core, first_sentence, opening, clause, phrase = (
+            column.take(uses)
+            for column in (gloss, word, position, core, first_sentence, opening, clause, phrase)
         )
-        core = (sentence == 0) & (outside | (np.bincount(gloss, outside)[gloss] == 0))
-        content = core & (vocabulary.idf[word] > 2)
+        first, last = _derivatives(headwords, vocabulary.words)
         return cls(
             gloss=gloss,
             word=word,
             position=position,
             core=core,
-            prominence=np.where(core, 1, np.where(sentence == 0, 0.6, 0.3)) / (1 + position / 25),
-            opening=core & (_before(content, gloss) + content <= 2),
-            headword=vocabulary.words.gather(word)
-            .str.starts_with(pl.lit(_roots(headwords).gather(gloss)))
-            .to_numpy(),
+            prominence=_PROMINENCE.take(first_sentence + core.view(np.int8)) / (1 + position / 25),
+            opening=opening,
+            headword=(first[gloss] <= word) & (word < last[gloss]),
             clause=np.minimum(clause, MAX_PARTS - 1),
             phrase=np.minimum(phrase, MAX_PARTS - 1),
         )
 
-
-def _before(values: Array, gloss: Array) -> Array:
-    """The sum of the earlier values of the same gloss."""
-    total = np.cumsum(values) - values
-    first = np.diff(gloss, prepend=-1) != 0
-    return total - total[first][np.cumsum(first) - 1]
+    def only(self, chosen: Array) -> "Words":
+        uses = np.flatnonzero(chosen)
+        return Words(*(column.take(uses) for column in vars(self).values()))
 
 
-def _roots(headwords: pl.Series) -> pl.Series:
-    """The first three fifths of each headword, and at least four letters."""
-    headword = fold(pl.col("headword")).str.replace(r"\B[\d_]+$", "")
-    length = ((headword.str.len_chars() * 3 + 4) // 5).clip(lower_bound=4)
-    return headwords.to_frame("headword").select(headword.str.slice(0, length)).to_series()
+_PROMINENCE = np.array([0.3, 0.6, 1])
+_headword = fold(pl.first()).str.replace(r"\B[\d_]+$", "")
+_ROOT = pl.first().str.head(((pl.first().str.len_chars() * 3 + 4) // 5).clip(lower_bound=4))
+
+
+def _derivatives(headwords: pl.Series, words: pl.Series) -> Array:
+    """For each headword, the range of the words that start with its first three fifths, and at
+    least four letters."""
+    runs = headwords.rle().struct.unnest()
+    roots = runs.select("value").select(_headword).select(_ROOT).to_series()
+    bounds = words.search_sorted(pl.concat([roots, roots + "\U0010ffff"]))
+    return bounds.to_numpy().reshape(2, -1).repeat(runs["len"].to_numpy(), axis=1)

@@ -6,7 +6,8 @@ import polars as pl
 from glosslink.base.parallel import each
 from glosslink.data.candidates import Candidates
 from glosslink.features.cleaning import clean
-from glosslink.features.meaning import in_english, strangers, vectors
+from glosslink.features.meaning import vectors
+from glosslink.features.meaning.strangers import in_english, strangers
 from glosslink.features.meaning.terms import Terms
 from glosslink.features.meaning.vectors import WordVectors
 

@@ -15,7 +15,7 @@ from glosslink.scoring.trees.forest import Forest
 from glosslink.scoring.trees.scorer import CHECKSUM, ENCODED, FORESTS, TreeScorer
 
 Count = Annotated[int, Field(ge=1, le=5000)]
-STANDARD = ("wording.v2", "agreement.v1", "meaning.v1", "support.v1")
+STANDARD = ("meaning.v1", "agreement.v1", "support.v1")
 
 
 class Trees(ScorerStage):

@@ -18,7 +18,7 @@ from glosslink.errors import GlosslinkError
 from glosslink.features import references
 from glosslink.features.block import Block
 from glosslink.features.grid import Grid
-from glosslink.features.meaning import in_english, strangers
+from glosslink.features.meaning.strangers import in_english, strangers
 from glosslink.features.stage import described, extended, measured
 from glosslink.scoring.trees import changes
 from glosslink.scoring.trees.scorer import ENCODED

@@ -1,0 +1,100 @@
+"""Texts cut into words and marks, in any script."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+import polars as pl
+
+from glosslink.base.arrays import Array
+from glosslink.features.grid import distinct, ordered
+
+_SPACELESS = r"\p{Han}\p{Hiragana}"  # one token a character
+_TOKEN = rf"[\w--[{_SPACELESS}]]{{1,40}}\.?|[{_SPACELESS}()\[\]<>〈〉;:,.]"
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Each word of some texts, with its full stop, and each mark that structures them."""
+
+    lengths: Array  # of each text
+    kind: Array  # each token's place among the `kinds`
+    kinds: pl.Series
+
+    @classmethod
+    def of(cls, texts: pl.Series) -> "Tokens":
+        lists = texts.str.to_lowercase().str.extract_all(_TOKEN)
+        uses = lists.explode(empty_as_null=False).to_frame("token").with_row_index("use")
+        first = uses.select(pl.col("use").min().over("token")).to_series().to_numpy()
+        new = np.flatnonzero(first == np.arange(len(first)))
+        place = np.empty(len(first), np.int32)
+        place[new] = np.arange(len(new))
+        lengths = lists.list.len().to_numpy().astype(np.intp)
+        return cls(lengths, place.take(first), uses["token"].gather(new))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Tokens"]) -> "Tokens":
+        """A kind may then recur."""
+        starts = accumulate((len(part.kinds) for part in parts), initial=0)
+        return cls(
+            np.concatenate([part.lengths for part in parts]),
+            np.concatenate([part.kind + start for part, start in zip(parts, starts, strict=False)]),
+            pl.concat(part.kinds for part in parts),
+        )
+
+    @property
+    def text(self) -> Array:
+        return np.arange(len(self.lengths)).repeat(self.lengths)
+
+    def before(self, values: Array) -> Array:
+        """For each token, the sum of the earlier values of the same text."""
+        total = np.zeros(len(values) + 1, np.int32)
+        np.cumsum(values, out=total[1:])
+        return total[:-1] - total[self.lengths.cumsum() - self.lengths].repeat(self.lengths)
+
+    def part(self, start: int, stop: int) -> "Tokens":
+        """A run of the texts."""
+        uses = slice(self.lengths[:start].sum(), self.lengths[:stop].sum())
+        return Tokens(self.lengths[start:stop], self.kind[uses], self.kinds)
+
+    def only(self, texts: Array) -> "Tokens":
+        """The texts that a mask chooses."""
+        kinds, kind = distinct(self.kind[texts.repeat(self.lengths)])
+        return Tokens(self.lengths[texts], kind, self.kinds.gather(kinds))
+
+    def counts(self) -> Array:
+        """For each kind: its uses, those that are not last in a text, and the texts that have it."""
+        size, shift = len(self.kinds), len(self.lengths).bit_length()
+        last = self.kind[self.lengths.cumsum()[self.lengths > 0] - 1]
+        having = ordered(self.kind.astype(np.int64) << shift | self.text) >> shift
+        uses, ends, texts = (np.bincount(k, minlength=size) for k in (self.kind, last, having))
+        return np.stack([uses, uses - ends, texts])
+
+
+def fold(words: pl.Expr) -> pl.Expr:
+    """Without accents and full stops."""
+    plain = words.str.replace_all(".", "", literal=True)
+    accented = pl.when(plain.str.len_bytes() != plain.str.len_chars()).then(plain)
+    return accented.str.normalize("NFD").str.replace_all(r"\p{Mn}", "").fill_null(plain)
+
+
+_SPELLING = fold(pl.first())
+
+
+def spelled(tokens: pl.Series, letters: int | None = None) -> tuple[pl.Series, Array]:
+    """The sorted words, perhaps cut after so many `letters`; and each token's, or -1 for a mark."""
+    spellings = tokens.to_frame().select(_SPELLING).to_series().str.slice(0, letters)
+    worded = spellings.str.contains(r"^\w")
+    word = np.full(len(tokens), -1)
+    spellings = spellings.filter(worded)
+    word[worded.to_numpy()] = rank = spellings.rank("dense").to_numpy() - 1
+    token = np.zeros(word.max(initial=-1) + 1, np.intp)
+    token[rank] = np.arange(len(rank))
+    return spellings.gather(token), word
+
+
+def place(words: pl.Series, wanted: pl.Series) -> Array:
+    """Of each wanted word among the sorted `words`, or -1."""
+    first, after = (words.search_sorted(wanted, side).to_numpy() for side in ("left", "right"))
+    return np.where(first < after, first.astype(int), -1)
