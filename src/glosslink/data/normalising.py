@@ -69,6 +69,7 @@ def part_of_speech(tag: str) -> str:
     return named.pop() if len(named) == 1 else tag.casefold()
 
 
+@lru_cache(maxsize=10_000)
 def language_code(tag: str) -> str:
     """The shortest code of a language (`eng`, `en-GB` and `English` give `en`), or else empty."""
     return "sh" if re.match(r"(?i)(sh|hbs)\b", tag) else cldr_code(tag)
