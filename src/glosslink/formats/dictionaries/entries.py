@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import count
 from typing import Any
 
@@ -52,15 +53,13 @@ class Rows:
     def __init__(self, *columns: str) -> None:
         self.schema = dict.fromkeys(columns, pl.String)
         self.parts = [pl.DataFrame(schema=self.schema)]
-        self.rows: list[tuple[str | None, ...]] = []
+        self._cells: list[str | None] = []  # tuples would keep the garbage collector busy
+        self._full = BATCH * len(columns)
 
     def add(self, *row: str | None) -> None:
-        self.rows.append(row)
-        if len(self.rows) >= BATCH:
+        self._cells += row
+        if len(self._cells) >= self._full:
             self._pack()
-
-    def __len__(self) -> int:
-        return len(self.rows) + BATCH * (len(self.parts) - 1)
 
     def table(self) -> pl.DataFrame:
         """Take out the rows so far."""
@@ -69,11 +68,11 @@ class Rows:
         return pl.concat(parts)
 
     def _pack(self) -> None:
-        if self.rows:
-            self.parts.append(
-                pl.DataFrame(list(zip(*self.rows, strict=True)), self.schema, orient="col")
-            )
-            self.rows = []
+        if self._cells:
+            width = len(self.schema)
+            columns = [self._cells[start::width] for start in range(width)]
+            self.parts.append(pl.DataFrame(columns, self.schema, orient="col"))
+            self._cells = []
 
 
 class Collector:
@@ -106,16 +105,8 @@ class Collector:
             self._other_languages.add(language)
             return
         self.entries += counts
-        shared = (
-            entry.id,
-            entry.headword,
-            entry.language,
-            "\n".join(entry.variants),
-            entry.lexicon,
-            entry.filed_headword,
-        )
-        self._add_senses(entry, shared, entry.senses, "", entry.pos)
-        if len(self._senses) >= BATCH:
+        self._add_senses(entry, entry.senses, "", entry.pos)
+        if len(self._senses.parts) > 1:
             self._sift()
 
     def skip(self, place: str, kind: str, message: str = "skipped") -> None:
@@ -147,40 +138,57 @@ class Collector:
             (senses, relations.filter(pl.col("source").is_in(senses["ref"].implode())))
         )
 
-    def _add_senses(
-        self,
-        entry: Entry,
-        shared: tuple[str | None, ...],
-        senses: Iterable[Sense],
-        parent: str,
-        pos: str,
-    ) -> None:
+    def _add_senses(self, entry: Entry, senses: Iterable[Sense], parent: str, pos: str) -> None:
+        variants = "\n".join(entry.variants) if entry.variants else None
         for s in senses:
             ref = s.id or f"_:{next(self._numbers)}"
-            labels = joined([entry.labels, s.labels]) if entry.labels else s.labels
             self._senses.add(
-                *(s.place or entry.place, ref, s.id, s.definition, s.example, labels, s.pos or pos),
-                *(s.indicator, s.see, s.concept, parent, s.filed_definition, s.filed_pos, *shared),
+                s.place or entry.place,
+                ref,
+                s.id,
+                s.definition,
+                s.example,
+                joined([entry.labels, s.labels]) if entry.labels else s.labels,
+                s.pos or pos,
+                s.indicator,
+                s.see,
+                s.concept,
+                parent,
+                s.filed_definition,
+                s.filed_pos,
+                entry.id,
+                entry.headword,
+                entry.language,
+                variants,
+                entry.lexicon,
+                entry.filed_headword,
             )
             for relation, target in s.relations:
                 self._own_relations.add(ref, relation, target)
             if s.subsenses:
-                self._add_senses(entry, shared, s.subsenses, ref, s.pos or pos)
+                self._add_senses(entry, s.subsenses, ref, s.pos or pos)
 
 
 def joined(texts: Iterable[str | None]) -> str:
-    found = [text.strip() for text in texts if text]
-    return "; ".join(filter(None, dict.fromkeys(found))) if len(found) > 1 else "".join(found)
+    """Each text once, without the space around it."""
+    found: dict[str, None] = {}
+    for text in texts:
+        if text and (text := text.strip()):
+            found[text] = None
+    return "; ".join(found)
 
 
 def in_language(texts: Mapping[str, Any], language: str) -> Any:
     """Of values by language tag: the one in this language, else in English, else any."""
-    order = (language_code(language), "en")
+    if language in texts:
+        return texts[language]
+    return texts[_nearest(language, *texts)] if texts else None
 
-    def rank(tag: str) -> tuple[bool, bool, bool, str]:
-        return tag != language, language_code(tag) != order[0], language_code(tag) != order[1], tag
 
-    return texts[min(texts, key=rank)] if texts else None
+@lru_cache(maxsize=1000)
+def _nearest(language: str, *tags: str) -> str:
+    own = language_code(language)
+    return min(tags, key=lambda tag: (language_code(tag) != own, language_code(tag) != "en", tag))
 
 
 def _fill(senses: pl.DataFrame, later: pl.DataFrame, on: str) -> pl.DataFrame:

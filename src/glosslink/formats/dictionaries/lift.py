@@ -8,71 +8,83 @@ from glosslink.formats.syntax import xml
 from glosslink.formats.syntax.xml import Element
 
 
+Form = tuple[str, str]  # a writing system, and the text in it
+
+
 def read(source: Source, out: Collector) -> None:
     for element in xml.elements(source, "entry"):
         if element.get("dateDeleted"):
             out.skip(xml.place(element), "deleted entry")
             continue
         parts = xml.children(element)
+        entry = Entry(xml.place(element), "", senses := [], element.get("id", ""))
         # The citation form is the headword where there is one. Other writing systems are variants.
-        forms = _forms([*parts.get("citation", ()), *parts.get("lexical-unit", ())])
-        forms = [form for form in forms if "audio" not in form.get("lang", "")]
-        forms.sort(key=lambda form: any(w in form.get("lang", "").lower() for w in ("ipa", "etic")))
-        language = forms[0].get("lang", "").partition("-")[0] if forms else ""
-        headword, *variants = [*map(_text, forms + _forms(parts.get("variant", ())))] or [""]
-        kinds = (
-            t.get("value", "") for t in parts.get("trait", ()) if t.get("name") == "morph-type"
-        )
-        affix = any(
-            kind.lower().endswith("fix") for kind in kinds
-        )  # prefix, infixing interfix, ...
-        senses = [_sense(sense, language, affix) for sense in parts.get("sense", ())]
-        out.add(
-            Entry(
-                xml.place(element),
-                headword,
-                senses,
-                element.get("id", ""),
-                "",
-                language,
-                variants=variants,
-            )
-        )
+        spellings, phonetic = [], []
+        for form in _forms([*parts.get("citation", ()), *parts.get("lexical-unit", ())]):
+            if "audio" not in form[0]:
+                (phonetic if _is_phonetic(form[0]) else spellings).append(form)
+        if spellings := spellings + phonetic:
+            entry.language = spellings[0][0].partition("-")[0]
+        if "variant" in parts:
+            spellings += _forms(parts["variant"])
+        if spellings:
+            entry.headword, *entry.variants = [text for _, text in spellings]
+        affix = "trait" in parts and any(map(_is_affix, parts["trait"]))
+        for sense in parts.get("sense", ()):
+            senses.append(_sense(sense, entry.language, affix))
+        out.add(entry)
         for link in parts.get("relation", ()):
-            out.relations.add(element.get("id", ""), link.get("type", ""), link.get("ref", ""))
+            out.relations.add(entry.id, link.get("type", ""), link.get("ref", ""))
+
+
+def _is_phonetic(system: str) -> bool:
+    return "ipa" in system.lower() or "etic" in system.lower()
+
+
+def _is_affix(trait: Element) -> bool:
+    """A prefix, an infixing interfix, and so on."""
+    return trait.get("name") == "morph-type" and trait.get("value", "").lower().endswith("fix")
 
 
 def _sense(element: Element, language: str, affix: bool) -> Sense:
-    """An affix's `grammatical-info` is the class of the words that it attaches to."""
-    parts = xml.children(element)
-    pos = joined(info.get("value") for info in parts.get("grammatical-info", ()))
-    return Sense(
-        element.get("id", ""),
-        _in_one_language(_forms(parts.get("definition", ())), language)
-        or _in_one_language(parts.get("gloss", ()), language),
-        _in_one_language(_forms(parts.get("example", ())), language),
-        joined(trait.get("value") for trait in parts.get("trait", ())),
-        "affix" if affix else pos,
-        filed_pos=pos,
-        place=xml.place(element),
-        relations=[
-            (link.get("type", ""), link.get("ref", "")) for link in parts.get("relation", ())
-        ],
-        subsenses=[_sense(child, language, affix) for child in parts.get("subsense", ())],
-    )
+    parts, sense = xml.children(element), Sense(element.get("id", ""))
+    sense.place = xml.place(element)
+    if "definition" in parts:
+        sense.definition = _in_one_language(_forms(parts["definition"]), language)
+    if not sense.definition and "gloss" in parts:
+        sense.definition = _in_one_language(_forms([element], "gloss"), language)
+    if "example" in parts:
+        sense.example = _in_one_language(_forms(parts["example"]), language)
+    if "grammatical-info" in parts:
+        sense.pos = _values(parts["grammatical-info"])
+    if affix:  # its `grammatical-info` is the class of the words that it attaches to
+        sense.pos, sense.filed_pos = "affix", sense.pos
+    if "trait" in parts:
+        sense.labels = _values(parts["trait"])
+    if "relation" in parts:
+        sense.relations = [(link.get("type", ""), link.get("ref", "")) for link in parts["relation"]]
+    if "subsense" in parts:
+        sense.subsenses = [_sense(child, language, affix) for child in parts["subsense"]]
+    return sense
 
 
-def _forms(holders: Iterable[Element]) -> list[Element]:
-    return [form for holder in holders for form in holder.iterchildren("{*}form") if _text(form)]
+def _values(elements: Iterable[Element]) -> str:
+    return joined([element.get("value") for element in elements])
 
 
-def _text(form: Element) -> str:
-    return xml.text(form, ("annotation", "trait")).strip()
+def _forms(holders: Iterable[Element], name: str = "form") -> list[Form]:
+    found = []
+    for holder in holders:
+        for form in xml.named(holder, name):
+            if text := xml.text(form, ("annotation", "trait")).strip():
+                found.append((form.get("lang", ""), text))
+    return found
 
 
-def _in_one_language(forms: Iterable[Element], language: str) -> str:
+def _in_one_language(forms: list[Form], language: str) -> str:
+    if len(forms) == 1:
+        return forms[0][1]
     texts: dict[str, list[str]] = {}
-    for form in forms:
-        if text := _text(form):
-            texts.setdefault(form.get("lang", ""), []).append(text)
+    for system, text in forms:
+        texts.setdefault(system, []).append(text)
     return joined(in_language(texts, language) or ())

@@ -13,14 +13,15 @@ LETTERS = {"s": "adjective", "c": "conjunction", "p": "adposition", "t": "", "x"
 
 def read_xml(source: Source, out: Collector) -> None:
     kinds = ("LexicalEntry", "ExternalLexicalEntry", "Synset", "ExternalSynset")
+    holder, lexicon, language = None, "", ""
     for element in xml.elements(source, *kinds):
-        holder = element.getparent()
-        lexicon = holder.attrib if holder is not None else element.attrib
-        if xml.name(element).endswith("Synset"):
-            _synset(element, lexicon.get("language", ""), out)
+        if (parent := element.getparent()) is not holder and parent is not None:
+            holder, lexicon, language = parent, parent.get("id", ""), parent.get("language", "")
+        if (kind := xml.name(element)) in kinds[2:]:
+            _synset(element, language, kind == "Synset", out)
             continue
         parts = xml.children(element)
-        lemma = parts.get("Lemma", [element])[0]
+        lemma = parts["Lemma"][0] if "Lemma" in parts else element
         pos = lemma.get("partOfSpeech", "")
         entry = Entry(
             xml.place(element),
@@ -28,16 +29,16 @@ def read_xml(source: Source, out: Collector) -> None:
             [_sense(sense) for sense in parts.get("Sense", ())],
             element.get("id", ""),
             LETTERS.get(pos, pos),
-            lexicon.get("language", ""),
-            # A form in the lemma's own script is an inflection.
-            variants=[
-                form.get("writtenForm", "")
-                for form in parts.get("Form", ())
-                if form.get("script") not in (None, lemma.get("script"))
-            ],
-            lexicon=lexicon.get("id", ""),
+            language,
+            lexicon=lexicon,
         )
-        out.add(entry, counts=xml.name(element) == "LexicalEntry")
+        if "Form" in parts:  # one in the lemma's own script is an inflection
+            entry.variants = [
+                form.get("writtenForm", "")
+                for form in parts["Form"]
+                if form.get("script") not in (None, lemma.get("script"))
+            ]
+        out.add(entry, kind == "LexicalEntry")
         for sense in parts.get("ExternalSense", ()):
             for relation in _relations(xml.children(sense)):
                 out.relations.add(sense.get("id", ""), *relation)
@@ -51,22 +52,25 @@ def _sense(element: Element) -> Sense:
     return sense
 
 
-def _synset(element: Element, language: str, out: Collector) -> None:
+def _synset(element: Element, language: str, own: bool, out: Collector) -> None:
+    """One that is not the lexicon's `own` may only add relations."""
     parts, synset = xml.children(element), element.get("id", "")
     stated: dict[str, list[tuple[str, str]]] = {}
     for definition in parts.get("Definition", ()):
         found = definition.get("sourceSense", ""), definition.text or ""
         stated.setdefault(definition.get("language", language), []).append(found)
-    if stated or xml.name(element) == "Synset":
+    if stated or own:
         text = _shared(synset, in_language(stated, language) or [], out)
         out.concepts.add(synset, text, _examples(parts), element.get("lexfile", ""))
-    for relation in _relations(parts):
-        out.relations.add(synset, *relation)
+    for relation, target in _relations(parts):
+        out.relations.add(synset, relation, target)
 
 
 def _shared(synset: str, definitions: list[tuple[str, str]], out: Collector) -> str:
     """Give each definition to its `sourceSense`. The other senses get those that name none, or
     else all."""
+    if len(definitions) == 1 and not definitions[0][0]:
+        return definitions[0][1].strip()
     whole = joined(text for _, text in definitions)
     if not (senses := {sense for sense, _ in definitions} - {""}):
         return whole
@@ -77,12 +81,15 @@ def _shared(synset: str, definitions: list[tuple[str, str]], out: Collector) -> 
 
 
 def _examples(parts: dict[str, list[Element]]) -> str:
-    return joined(example.text for example in parts.get("Example", ()))
+    return joined([example.text for example in parts["Example"]]) if "Example" in parts else ""
 
 
 def _relations(parts: dict[str, list[Element]]) -> list[tuple[str, str]]:
-    links = (*parts.get("SenseRelation", ()), *parts.get("SynsetRelation", ()))
-    return [(link.get("relType", ""), link.get("target", "")) for link in links]
+    found = []
+    for kind in ("SenseRelation", "SynsetRelation"):
+        for link in parts.get(kind, ()):
+            found.append((link.get("relType", ""), link.get("target", "")))
+    return found
 
 
 def read_json(source: Source, out: Collector) -> None:

@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Collection, Iterator
+from threading import Lock
 from typing import Any
 
 from lxml import etree
@@ -19,6 +20,8 @@ _ROOT = re.compile(
     re.S,
 )
 _FEED = 2**16  # bytes
+# A parser takes the GIL for each element, so two at once would spend their time handing it over.
+_PARSING = Lock()
 
 
 class _Nothing(etree.Resolver):
@@ -48,7 +51,8 @@ def elements(source: Source, *names: str) -> Iterator[Element]:
         with source.binary() as stream:
             data, depth = stream.read(_FEED).lstrip(), 0
             while data:
-                parser.feed(data)
+                with _PARSING:
+                    parser.feed(data)
                 last = None
                 for event, element in parser.read_events():
                     depth += 1 if event == "start" else -1
@@ -95,8 +99,20 @@ def place(element: Element) -> str:
 def children(element: Element) -> dict[str, list[Element]]:
     """By local name."""
     found: dict[str, list[Element]] = {}
-    for child in element:
-        found.setdefault(name(child), []).append(child)
+    for child in element[:]:  # quicker than an iterator
+        if (kind := str(child.tag).rpartition("}")[2]) in found:
+            found[kind].append(child)
+        else:
+            found[kind] = [child]
+    return found
+
+
+def named(element: Element, *names: str) -> list[Element]:
+    """The children with these local names. `iterchildren` takes longer than this just to start."""
+    found = []
+    for child in element[:]:
+        if str(child.tag).rpartition("}")[2] in names:
+            found.append(child)
     return found
 
 
@@ -104,10 +120,11 @@ def text(element: Element, without: Collection[str] = ()) -> str:
     """All the text inside, but for that of elements named in `without`."""
     if not len(element):
         return element.text or ""
-    parts = [element.text or ""]
-    for child in element:
-        parts += [" " if name(child) in without else text(child, without), child.tail or ""]
-    return "".join(parts)
+    whole = element.text or ""
+    for child in element[:]:
+        whole += " " if name(child) in without else text(child, without)
+        whole += child.tail or ""
+    return whole
 
 
 def _drop_before(element: Element) -> None:
