@@ -62,6 +62,13 @@ def test_no_text_before_any_markup_is_lost(rest):
     assert all("start" in "".join(row) for row in parts["labels", "definition"].rows())
 
 
+@given(st.lists(st.lists(FRAGMENTS, max_size=10).map("".join), min_size=2, max_size=5))
+def test_markup_left_open_does_not_reach_the_next_text(texts):
+    texts = pl.Series([f"<i>start</i>{text}" for text in texts])
+    alone = [markup.as_text(texts[row : row + 1]).item() for row in range(len(texts))]
+    assert markup.as_text(texts).to_list() == alone
+
+
 @pytest.mark.parametrize(
     "article",
     [

@@ -2,6 +2,7 @@
 
 import re
 from html.entities import html5
+from typing import Any
 
 import polars as pl
 
@@ -26,7 +27,8 @@ _NAME = r"[A-Za-z][A-Za-z0-9:_-]*"
 _TAG = rf"""<(/?)({_NAME})((?:\s+{_NAME})*\s+{_NAME}\s*=(?:"[^"<]*"|[^<>])*|\s*/)?\s*>"""
 _OTHER = r"<!--|<!(?i:doctype)"
 _REFERENCE = r"&(#[0-9]+|#[xX][0-9a-fA-F]+|[A-Za-z][A-Za-z0-9]*);"
-_SIGNS = re.compile(f"{_TAG}|{_OTHER}|{_REFERENCE}|[<&]")
+_SURE = rf"</{_NAME}>|<(?:{'|'.join(_LEFT_OPEN)})>"  # most tags, which need no second look
+_SIGNS = re.compile(f"(?=[<&])(?!{_SURE})(?:{_TAG}|{_OTHER}|{_REFERENCE}|[<&])")
 _MAY_HAVE = rf"</|/\s*>|<{_NAME}\s[^<>]*=|<(?i:{'|'.join(_LEFT_OPEN)})\s*>|{_OTHER}|{_REFERENCE}"
 _CLOSED = re.compile(rf"</({_NAME})")
 
@@ -37,14 +39,13 @@ def as_text(texts: pl.Series) -> pl.Series:
     rows = rows.filter(texts.gather(rows).str.contains(_MAY_HAVE)) if len(rows) else rows
     if rows.is_empty():
         return texts
-    parsed = pl.Series([lines(text) for text in texts.gather(rows)])
+    parser = _parser()
+    parsed = pl.Series([lines(text, parser) for text in texts.gather(rows)])
     return texts.clone().scatter(rows, pl.select(tidy(pl.lit(parsed))).to_series())
 
 
-def lines(markup: str) -> str:
+def lines(markup: str, parser: Any = None) -> str:
     """The text, with a line for each block, and semicolons between the items of a list."""
-    from lxml import etree
-
     closed = {name.lower() for name in _CLOSED.findall(markup)}
 
     def escaped(sign: re.Match[str]) -> str:
@@ -57,9 +58,16 @@ def lines(markup: str) -> str:
             meant = len(sign[0]) > 1 and (sign[0] != "<!--" or "-->" in markup)
         return sign[0] if meant else f"&#{ord(sign[0][0])};{sign[0][1:]}"
 
-    parser = etree.HTMLParser(target=_Text(), huge_tree=True)  # type: ignore[call-overload]
+    parser = parser or _parser()
     parser.feed(f"<html>{_SIGNS.sub(escaped, markup)} ")
     return str(parser.close())
+
+
+def _parser() -> Any:
+    """Making one takes as long as parsing a text."""
+    from lxml import etree
+
+    return etree.HTMLParser(target=_Text(), huge_tree=True)  # type: ignore[call-overload]
 
 
 class _Text:
@@ -98,4 +106,5 @@ class _Text:
         self.gap = ""
 
     def close(self) -> str:
-        return "".join(self.parts)
+        text, self.parts, self.open, self.gap = "".join(self.parts), [], [], ""
+        return text
