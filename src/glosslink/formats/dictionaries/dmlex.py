@@ -6,30 +6,34 @@ from typing import Any
 from glosslink.formats.dictionaries.entries import Collector, Entry, Sense, joined
 from glosslink.formats.source import Source
 from glosslink.formats.syntax import json, xml
-from glosslink.formats.syntax.xml import Element
+from glosslink.formats.syntax.xml import Children, Element
 
 TRANSLATIONS = ("headwordExplanation", "headwordTranslation")
 SUPER, SUB = ("super", "supersense"), ("sub", "subsense")  # roles in a relation
 
 
 def read_xml(source: Source, out: Collector) -> None:
-    def texts(elements: Sequence[Element]) -> str:
-        return joined(xml.text(next(e.iterchildren("{*}text"), e)) for e in elements)
+    def texts(parts: Children, *names: str) -> str:
+        found = []
+        for name in names:
+            for element in parts.get(name, ()):
+                found.append(xml.text((xml.named(element, "text") or [element])[0]))
+        return joined(found) if found else ""
 
-    def tags(elements: Sequence[Element]) -> str:
-        return joined(element.get("tag") for element in elements)
+    def tags(parts: Children, name: str) -> str:
+        return joined([element.get("tag") for element in parts[name]]) if name in parts else ""
 
     def sense(element: Element) -> Sense:
         parts = xml.children(element)
         found = Sense(
             element.get("id", ""),
-            texts(parts.get("definition", ())),
-            texts(parts.get("example", ())),
-            tags(parts.get("label", ())),
-            indicator=texts(parts.get("indicator", ())),
+            texts(parts, "definition"),
+            texts(parts, "example"),
+            tags(parts, "label"),
+            indicator=texts(parts, "indicator"),
             place=xml.place(element),
         )
-        return _translated(found, texts([e for name in TRANSLATIONS for e in parts.get(name, ())]))
+        return _translated(found, texts(parts, *TRANSLATIONS))
 
     for element in xml.elements(source, "entry", "relation"):
         parts, resource = xml.children(element), element.getparent()
@@ -39,12 +43,12 @@ def read_xml(source: Source, out: Collector) -> None:
             continue
         entry = Entry(
             xml.place(element),
-            texts(parts.get("headword", ())),
+            texts(parts, "headword"),
             [sense(child) for child in parts.get("sense", ())],
             element.get("id", ""),
-            tags(parts.get("partOfSpeech", ())),
+            tags(parts, "partOfSpeech"),
             resource.get("langCode", "") if resource is not None else "",
-            tags(parts.get("label", ())),
+            tags(parts, "label"),
         )
         out.add(entry)
 

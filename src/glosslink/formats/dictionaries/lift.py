@@ -7,7 +7,6 @@ from glosslink.formats.source import Source
 from glosslink.formats.syntax import xml
 from glosslink.formats.syntax.xml import Element
 
-
 Form = tuple[str, str]  # a writing system, and the text in it
 
 
@@ -19,7 +18,7 @@ def read(source: Source, out: Collector) -> None:
         parts = xml.children(element)
         entry = Entry(xml.place(element), "", senses := [], element.get("id", ""))
         # The citation form is the headword where there is one. Other writing systems are variants.
-        spellings, phonetic = [], []
+        spellings, phonetic = list[Form](), list[Form]()
         for form in _forms([*parts.get("citation", ()), *parts.get("lexical-unit", ())]):
             if "audio" not in form[0]:
                 (phonetic if _is_phonetic(form[0]) else spellings).append(form)
@@ -62,7 +61,9 @@ def _sense(element: Element, language: str, affix: bool) -> Sense:
     if "trait" in parts:
         sense.labels = _values(parts["trait"])
     if "relation" in parts:
-        sense.relations = [(link.get("type", ""), link.get("ref", "")) for link in parts["relation"]]
+        sense.relations = [
+            (link.get("type", ""), link.get("ref", "")) for link in parts["relation"]
+        ]
     if "subsense" in parts:
         sense.subsenses = [_sense(child, language, affix) for child in parts["subsense"]]
     return sense

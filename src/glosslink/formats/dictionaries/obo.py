@@ -25,7 +25,7 @@ RELATIONS = {"part_of": "holo_part", "BFO:0000050": "holo_part", "has_part": "me
 PURL = "http://purl.obolibrary.org/obo/"  # with it, an id is the IRI that the term has in OWL
 _SIGN = re.compile(r"\A\s*format-version:|^[ \t]*\[Term\]\s*\n(?:.*\n){0,9}?[ \t]*id:", re.M)
 _CLAUSE = re.compile(r"([^\s:]+)\s*:\s*(.*)")
-_QUOTED = re.compile(r'"((?:[^"\\]|\\.)*+)"([^\[{!]*)')
+_QUOTED = re.compile(r'"((?:[^"\\]++|\\.)*+)"([^\[{!]*)')
 _TRAILER = re.compile(r"\s(?:!|\{[\w:/#.-]+=).*")  # a comment, or qualifiers
 _ESCAPES = {"n": " ", "t": " ", "W": " "}
 
@@ -42,7 +42,7 @@ def read(source: Source, wishes: Wishes) -> Records:
             raise GlosslinkError(f"{source.name}, line {start}: a term without an id")
         concepts.add(own, own, f"line {start}")
         for number, tag, value in clauses:
-            if fact := _fact(tag, value, f"{source.name}, line {number}"):
+            if fact := _fact(tag, value, source, number):
                 facts.add(own, *fact)
     # Stanzas with one id are about one term.
     terms = concepts.table().unique("node", keep="first", maintain_order=True)
@@ -67,7 +67,7 @@ def _terms(source: Source) -> Iterator[tuple[int, list[tuple[int, str, str]]]]:
         yield start, clauses
 
 
-def _fact(tag: str, value: str, place: str) -> tuple[str, str, str] | None:
+def _fact(tag: str, value: str, source: Source, line: int) -> tuple[str, str, str] | None:
     if tag in TAGS:
         return TAGS[tag], _plain(value), ""
     if tag == "is_obsolete" and _plain(value).lower() == "true":
@@ -77,7 +77,9 @@ def _fact(tag: str, value: str, place: str) -> tuple[str, str, str] | None:
     if tag != "def" and not tag.endswith("synonym"):
         return None
     if not (quoted := _QUOTED.match(value)):
-        raise GlosslinkError(f"{place}: expected a text between quotes: damaged or cut off")
+        raise GlosslinkError(
+            f"{source.name}, line {line}: expected a text between quotes: damaged or cut off"
+        )
     if tag == "def":
         return "definition", _unescaped(quoted[1]), ""
     # Old files have the scope in the tag. After it may come a type, such as `Spanish`.
@@ -101,4 +103,6 @@ def _plain(value: str) -> str:
 
 
 def _unescaped(text: str) -> str:
+    if "\\" not in text:
+        return text
     return re.sub(r"\\(.)", lambda sign: _ESCAPES.get(sign[1], sign[1]), text)

@@ -45,12 +45,12 @@ def read(source: Source, wishes: Wishes) -> Records:
 
 def _concept(entry: Element, usual: str, problems: list[Problem]) -> Iterator[tuple[str, str, str]]:
     terms: dict[str, list[tuple[bool, str]]] = {}
-    yield from _facts(list(_categories(entry)), usual)
-    for section in entry.iterchildren(*(f"{{*}}{name}" for name in SECTIONS)):
+    yield from _facts(_categories(entry), usual)
+    for section in xml.named(entry, *SECTIONS):
         language = _language(section, usual)
-        yield from _facts(list(_categories(section)), language)
-        for group in section.iterchildren(*(f"{{*}}{name}" for name in TERMS)):
-            notes = list(_categories(group))
+        yield from _facts(_categories(section), language)
+        for group in xml.named(section, *TERMS):
+            notes = _categories(group)
             text = next((xml.text(note).strip() for kind, note in notes if kind == "term"), "")
             status = " ".join(xml.text(note) for kind, note in notes if kind in STATUSES)
             if _RETIRED.search(status):
@@ -65,13 +65,15 @@ def _concept(entry: Element, usual: str, problems: list[Problem]) -> Iterator[tu
             yield "synonym" if rank else "label", text, language
 
 
-def _categories(level: Element) -> Iterator[tuple[str, Element]]:
+def _categories(level: Element) -> list[tuple[str, Element]]:
     """What is said at this level, also inside groups, each with its data category."""
-    for child in level:
+    found = []
+    for child in level[:]:
         if (name := xml.name(child)) in ("termGrp", "descripGrp", "termNoteGrp", "adminGrp"):
-            yield from _categories(child)
+            found += _categories(child)
         else:
-            yield name if name == "term" else child.get("type", name), child
+            found.append((name if name == "term" else child.get("type", name), child))
+    return found
 
 
 def _facts(notes: list[tuple[str, Element]], language: str) -> Iterator[tuple[str, str, str]]:

@@ -2,12 +2,13 @@
 
 import re
 from itertools import takewhile
+from typing import cast
 
 from glosslink.formats.dictionaries.entries import Collector, Entry, Sense, joined
 from glosslink.formats.dictionaries.tei_text import edited, mended, text
 from glosslink.formats.source import Source
 from glosslink.formats.syntax import xml
-from glosslink.formats.syntax.xml import XML, Element
+from glosslink.formats.syntax.xml import XML, Children, Element
 
 ROOTS = ("TEI", "teiCorpus", "TEI.2", "entry", "entryFree", "body")
 ENTRIES = ("entry", "entryFree")
@@ -27,7 +28,6 @@ OTHER_WORDS = re.compile(
 )
 INFLECTION = ("tns", "tense", "mood", "per", "person", "case", "number", "degree")
 _ID, _LANG = f"{XML}id", f"{XML}lang"
-Children = dict[str, list[Element]]
 
 
 def read(source: Source, out: Collector) -> None:
@@ -37,7 +37,7 @@ def read(source: Source, out: Collector) -> None:
             holder, host.language = element.getparent(), _language(element.getparent())
         _entry(element, host, out)
         for inner in element.iterdescendants("{*}sense", "{*}entry"):
-            parent = inner.getparent()
+            parent = cast(Element, inner.getparent())
             if parent is not element and (kind := xml.name(parent)) not in HOLDERS:
                 out.skip(xml.place(inner), "misplaced", f"skipped, as it lies inside '{kind}'")
 
@@ -45,7 +45,9 @@ def read(source: Source, out: Collector) -> None:
 def _entry(element: Element, host: Entry, out: Collector) -> None:
     """An entry without a form of its own, such as a homograph, has its host's headword."""
     kind, parts = xml.name(element), _parts(element)
-    entry = Entry(xml.place(element), host.headword, senses := [], element.get(_ID, ""), _pos(parts))
+    entry = Entry(
+        xml.place(element), host.headword, senses := [], element.get(_ID, ""), _pos(parts)
+    )
     entry.language = element.get(_LANG, host.language)
     entry.labels, entry.variants = _labels(parts), host.variants
     filed = written = host.headword if host.filed_headword is None else host.filed_headword
@@ -57,7 +59,7 @@ def _entry(element: Element, host: Entry, out: Collector) -> None:
         first, *others = spellings
         entry.headword = filed = spellings[first]
         entry.variants = ()
-        if others or len(first) or written:
+        if others or len(first) or written:  # else it reads as it is filed
             own = [e for e in spellings if not _is_other_word(e)] if others else []
             entry.headword, *entry.variants = [
                 _spelling(edited(e), host.headword) for e in own or spellings
@@ -171,25 +173,11 @@ def _spellings(parts: Children) -> list[Element]:
     forms = parts.get("form", [])
     if len(forms) > 1:
         forms = sorted(forms, key=lambda form: form.get("type") not in HEAD_FORMS)
-    holders = [*parts.get("orth", ()), *forms]
-    if whole := _whole_orths(holders):
-        return whole
+    orths = [*parts.get("orth", ())]
+    for form in forms:
+        orths += xml.inside(form, "orth")
     # Failing those, an entry may be for an inflected form, or have its phrase in a bare `form`.
-    return [orth for holder in holders for orth in holder.iter("{*}orth")][:1] or forms[:1]
-
-
-def _whole_orths(elements: list[Element]) -> list[Element]:
-    """Among these, and inside the forms that spell the word."""
-    found = []
-    for e in elements:
-        if (name := xml.name(e)) == "form":
-            if e.get("type") not in NO_SPELLINGS:
-                found += _whole_orths(e[:])
-        elif name == "orth" and (
-            e.get("extent", "full") == "full" or e.get("expand") or e.get("value")
-        ):
-            found.append(e)
-    return found
+    return [*filter(_is_spelling, orths)] or orths[:1] or forms[:1]
 
 
 def _spelling(element: Element, host: str) -> str:
@@ -206,6 +194,17 @@ def _is_other_word(orth: Element) -> bool:
     further = forms[1:] or next(forms[0].itersiblings("{*}form", preceding=True), None) is not None
     grammar = (*forms[0], *forms[0].iterfind("{*}gramGrp/*"))
     return bool(further) and any({xml.name(e), e.get("type")} & {*INFLECTION} for e in grammar)
+
+
+def _is_spelling(orth: Element) -> bool:
+    if orth.get("extent", "full") != "full" and not (orth.get("expand") or orth.get("value")):
+        return False
+    for form in orth.iterancestors():
+        if (name := xml.name(form)) != "form":
+            return name in INNER or name == "dictScrap"
+        if form.get("type") in NO_SPELLINGS:
+            return False
+    return True
 
 
 def _spelled_out(element: Element, host: str) -> str:
@@ -228,9 +227,9 @@ def _pos(parts: Children) -> str:
             groups += xml.named(form, "gramGrp")
     tags = [*parts.get("pos", ())]
     for group in groups:
-        tags += group.iterdescendants()
+        tags += xml.inside(group, "pos", "gram")
     for tag in tags:
-        if (name := xml.name(tag)) == "pos" or (name == "gram" and tag.get("type") == "pos"):
+        if tag.get("type") == "pos" or xml.name(tag) == "pos":
             found.append(tag.get("norm") or tag.get("expand") or tag.get("value") or xml.text(tag))
     return joined(found)
 
@@ -239,7 +238,7 @@ def _labels(parts: Children) -> str:
     labels = parts.get("usg", [])
     for definition in parts.get("def", ()):
         if len(definition):
-            labels = [*labels, *definition.iter("{*}usg")]
+            labels = [*labels, *xml.inside(definition, "usg")]
     return joined([usg.get("expand") or text(usg) for usg in labels]) if labels else ""
 
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import chain
 
 from glosslink.formats.dictionaries.entries import Collector, Entry, Sense, joined
 from glosslink.formats.source import Source
@@ -10,13 +12,15 @@ from glosslink.formats.syntax.lines import lines
 
 # MDF ends a marker with a letter for its language. FLEx adds a writing system's name instead.
 LANGUAGES = "enrv"  # English, national, regional and vernacular, in order of preference
+LABELS = ("sd", "sd_eng", "ue")
 RELATIONS = {"sy": "synonym", "an": "antonym", "cf": "also"}
 FUNCTIONS = {"syn": "synonym", "ant": "antonym", "gen": "hypernym", "spec": "hyponym", "cf": "also"}
 _SIGN = re.compile(r"^[ \t]*\\lx[ \t].*\n(?:.*\n){0,9}?[ \t]*\\\w", re.M)
 _FIELD = re.compile(r"\\(\S+)\s*(.*)")
 _MEANING = re.compile(r"([dg])(?:([enrv])|_(\S+))|(de|ge)_(\S+)")
 _STYLE = re.compile(r"\|\w+\{([^{}]*)\}|\b(?:f[vnrelsbi]|u[cbi]|sc):(?=\S)|\|[bir](?=\W|$)")
-Field = tuple[int, str, str]  # line, marker and value
+Field = tuple[int, str, str, str]  # line, marker, the same without a writing system, and value
+Rank = tuple[int, str, str]
 
 
 @dataclass(slots=True)
@@ -26,22 +30,30 @@ class Block:
     line: int
     number: str
     pos: str
-    fields: list[tuple[str, str]] = field(default_factory=list)
+    fields: list[Field] = field(default_factory=list)
+    meanings: dict[Rank, list[str]] = field(default_factory=dict)
 
-    def values(self, *markers: str) -> list[str]:
-        return [value for marker, value in self.fields if marker.partition("_")[0] in markers]
+    def add(self, found: Field) -> None:
+        _, marker, _, value = found
+        if rank := _rank(marker):
+            text = value.replace("_", " ") if marker[0] == "g" else value
+            self.meanings.setdefault(rank, []).append(text)
+        else:
+            self.fields.append(found)
 
     def definition(self) -> str:
-        """In the best language, the definition or else the gloss."""
-        texts: dict[tuple[int, str, str], list[str]] = {}
-        for marker, value in self.fields:
-            if found := _MEANING.fullmatch(marker):
-                kind, system = marker[0], found[2] or found[3] or found[5]
-                english = re.fullmatch("en|eng|english", system)
-                rank = 0 if english else LANGUAGES.find(system) if found[2] else len(LANGUAGES)
-                text = value.replace("_", " ") if kind == "g" else value
-                texts.setdefault((rank, system, kind), []).append(text)
-        return joined(texts[min(texts)]) if texts else ""
+        return joined(self.meanings[min(self.meanings)]) if self.meanings else ""
+
+
+@lru_cache(maxsize=1000)
+def _rank(marker: str) -> Rank | None:
+    """Of a definition or a gloss: the best language is first, and in it the definition."""
+    if not (found := _MEANING.fullmatch(marker)):
+        return None
+    system = found[2] or found[3] or found[5]
+    if system in ("en", "eng", "english"):
+        return 0, system, marker[0]
+    return LANGUAGES.find(system) if found[2] else len(LANGUAGES), system, marker[0]
 
 
 def recognise(source: Source) -> bool:
@@ -60,47 +72,53 @@ def read(source: Source, out: Collector) -> None:
 
 
 def _fields(source: Source) -> Iterator[Field]:
-    """A line without a marker continues the field before it."""
+    """Those that are filled, or start something. A line without a marker continues its field."""
     start, marker, parts = 0, "", list[str]()
-    for number, line in lines(source):
-        if found := _FIELD.match(line):
-            yield start, marker, _STYLE.sub(r"\1", " ".join(parts)).strip()
-            start, marker, parts = number, found[1].lower(), [found[2]]
-        else:
+    for number, line in chain(lines(source), [(0, "\\end")]):
+        if not (found := _FIELD.match(line)):
             parts.append(line)
-    yield start, marker, _STYLE.sub(r"\1", " ".join(parts)).strip()
+            continue
+        value = " ".join(parts)
+        if "|" in value or ":" in value:
+            value = _STYLE.sub(r"\1", value)
+        if (value := value.strip()) or marker in ("lx", "sn"):
+            yield start, marker, marker.partition("_")[0], value
+        start, marker, parts = number, found[1].lower(), [found[2]]
+
+
+def _values(fields: list[Field], kind: str) -> list[str]:
+    return [found[3] for found in fields if found[2] == kind]
 
 
 def _add(record: list[Field], out: Collector) -> None:
     for index, fields in enumerate(_entries(record)):
-        (line, _, lexeme), own = fields[0], Block(0, "", "", [found[1:] for found in fields])
-        listed = [word.strip() for value in own.values("va") for word in re.split("[;,]", value)]
-        names = [*own.values("lc"), lexeme, *listed]
+        line, _, _, lexeme = fields[0]
+        listed = [word.strip() for text in _values(fields, "va") for word in re.split("[;,]", text)]
+        names = [*_values(fields, "lc"), lexeme, *listed]
         headword, *variants = dict.fromkeys(filter(None, names)) or [""]
         senses = _senses(fields)
         # A variant's record only points to its main entry, as FLEx's `\se` does to a derivative.
-        if not senses and not index and not own.values("mn"):
-            senses = [Sense(pos=joined(own.values("ps")))]
+        if not senses and not index and not _values(fields, "mn"):
+            senses = [Sense(pos=joined(_values(fields, "ps")))]
         if headword or any(sense.definition for sense in senses):  # else an unfilled template
             out.add(Entry(f"line {line}", headword, senses, variants=variants), counts=not index)
 
 
 def _entries(record: list[Field]) -> list[list[Field]]:
-    """The filled fields of the main entry, and of each sub-entry. A sense number that goes on from
+    """The fields of the main entry, and of each sub-entry. A sense number that goes on from
     the main entry's, and not from the sub-entry's, leads back to the main entry."""
     entries = [record[:1]] if record else []
     current, last = 0, {0: 0}
     for found in record[1:]:
-        _, marker, value = found
-        if marker.partition("_")[0] == "se" and value and not _repeats(marker, entries[-1]):
+        _, marker, kind, value = found
+        if kind == "se" and not _repeats(marker, entries[-1]):
             current = len(entries)
             entries.append([])
         elif marker == "sn" and value.isdecimal() and len(value) < 9:
             if last.get(current, 0) != int(value) - 1 == last[0] != 0:
                 current = 0
             last[current] = int(value)
-        if value or marker == "sn":
-            entries[current].append(found)
+        entries[current].append(found)
     return entries
 
 
@@ -112,13 +130,13 @@ def _repeats(marker: str, entry: list[Field]) -> bool:
 def _senses(fields: list[Field]) -> list[Sense]:
     """A part of speech covers the senses after it, or else belongs to the one that lacks it."""
     blocks = [Block(fields[0][0], "", "")]
-    shared, tag = "", next((m for _, m, _ in fields if m.partition("_")[0] == "ps"), "ps")
-    for line, marker, value in fields:
-        block = blocks[-1]
+    shared, tag = "", next((found[1] for found in fields if found[2] == "ps"), "ps")
+    for found in fields:
+        (line, marker, _, value), block = found, blocks[-1]
         if marker == "sn":
             blocks.append(Block(line, value.rstrip(".)"), shared))
         elif marker != tag:
-            block.fields.append((marker, value))
+            block.add(found)
         elif block.pos and block.definition():
             blocks.append(Block(line, "", shared := value))
         else:
@@ -131,8 +149,8 @@ def _senses(fields: list[Field]) -> list[Sense]:
             continue
         sense = Sense(
             definition=definition,
-            example=joined(block.values("xv")),
-            labels=joined(value for m, value in block.fields if m in ("sd", "sd_eng", "ue")),
+            example=joined(_values(block.fields, "xv")),
+            labels=joined([found[3] for found in block.fields if found[1] in LABELS]),
             pos=block.pos,
             place=f"line {block.line}",
             relations=list(_relations(block)),
@@ -149,9 +167,9 @@ def _senses(fields: list[Field]) -> list[Sense]:
 def _relations(block: Block) -> Iterator[tuple[str, str]]:
     """A lexical function is `\\lf Syn = word`, or has its word in the `\\lv` after it."""
     function = ""
-    for marker, value in block.fields:
-        if (marker := marker.partition("_")[0]) == "lf":
+    for _, _, kind, value in block.fields:
+        if kind == "lf":
             function, _, value = (part.strip() for part in value.partition("="))
             function = FUNCTIONS.get(function.lower(), function.lower())
-        if relation := function if marker in ("lf", "lv") else RELATIONS.get(marker):
+        if relation := function if kind in ("lf", "lv") else RELATIONS.get(kind):
             yield from ((relation, word) for word in re.split("[;,]", value) if word)

@@ -42,9 +42,10 @@ POINTERS = {  # with their names in WN-LMF
 }
 LABELLING = ("domain_topic", "domain_region", "exemplifies")
 TYPES = {"n": "1", "v": "2", "a": "3", "r": "4", "s": "5"}  # in a sense key
-_SYNSET = r"""(?x) ^(?<offset>\d{8}) \s(?<file>\d\d)\s (?<pos>[nvasr]) \s[0-9a-f]{2}\s
-    (?<words>(?:\S+\s[0-9a-f]\s)+?) \d{3}\s (?<pointers>(?:\S+\s\d{8}\s\w\s[0-9a-f]{4}\s)*)
-    [\d\s+a-f]* \| (?<gloss>.*)"""
+# Capturing groups would take five times as long as checking a line and then cutting it.
+_POINTER = r"\S+ \d{8} \w [0-9a-f]{4} "
+_AFTER_WORDS = rf"\d{{3}} (?:{_POINTER})*[\d +a-f]*\|"
+_SYNSET = rf"^\d{{8}} \d\d [nvasr] [0-9a-f]{{2}} (?:\S+ [0-9a-f] )+?{_AFTER_WORDS}"
 _EXAMPLES = r'[;:,]\s*".*'
 
 
@@ -78,16 +79,22 @@ def _synsets(path: Path) -> pl.DataFrame:
         lines.with_row_index("line", 1)
         .with_columns(pl.col("text").str.replace_all(r"[\s--[ ]]", " "))
         .filter(~pl.col("text").str.contains(r"^ *(\d{1,2}( |$)|$)"))  # the licence's lines
-        .select("line", pl.col("text").str.extract_groups(_SYNSET).struct.unnest())
+        .with_columns(head=pl.col("text").str.extract(_SYNSET, 0))
     )
-    if len(faulty := synsets.filter(pl.col("offset").is_null())):
+    if len(faulty := synsets.filter(pl.col("head").is_null())):
         raise GlosslinkError(f"{path}: line {faulty['line'][0]}: expected a synset")
-    pos = pl.col("pos").replace("s", "a")
-    return synsets.with_columns(
+    head = pl.col("head")
+    tag, rest = head.str.slice(12, 1), head.str.slice(17)
+    pos = tag.replace("s", "a")
+    return synsets.select(
         place=pl.format(f"{path.name}, line {{}}", "line"),
+        concept=pl.format("{}-{}", head.str.head(8), pos),
+        file=head.str.slice(9, 2),
         pos=pos,
-        type=pl.col("pos").replace(TYPES),
-        concept=pl.format("{}-{}", "offset", pos),
+        type=tag.replace(TYPES),
+        words=rest.str.replace(f" {_AFTER_WORDS}$", " "),
+        pointers=rest,
+        gloss=pl.col("text").str.strip_prefix(head),
     )
 
 
@@ -127,9 +134,10 @@ def _keys(senses: pl.DataFrame) -> pl.Series:
 
 
 def _relations(synsets: pl.DataFrame) -> pl.DataFrame:
-    pointers = synsets.select("concept", pl.col("pointers").str.extract_all(r"(\S+ ){4}"))
+    pointers = synsets.select("concept", pl.col("pointers").str.extract_all(_POINTER))
     parts = pointers.explode("pointers").drop_nulls()
-    symbol, offset, pos, words = (pl.col("pointers").str.split(" ").list.get(n) for n in range(4))
+    parts = parts.with_columns(pl.col("pointers").str.split(" "))
+    symbol, offset, pos, words = (pl.col("pointers").list.get(n) for n in range(4))
 
     def end(synset: pl.Expr, start: int) -> pl.Expr:
         word = words.str.slice(start, 2).str.to_integer(base=16)

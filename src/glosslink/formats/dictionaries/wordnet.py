@@ -5,7 +5,7 @@ from typing import Any
 from glosslink.formats.dictionaries.entries import Collector, Entry, Sense, in_language, joined
 from glosslink.formats.source import Source
 from glosslink.formats.syntax import json, xml
-from glosslink.formats.syntax.xml import Element
+from glosslink.formats.syntax.xml import Children, Element
 
 # The letters that mean something else, or nothing, in other dictionaries.
 LETTERS = {"s": "adjective", "c": "conjunction", "p": "adposition", "t": "", "x": "", "u": ""}
@@ -80,11 +80,11 @@ def _shared(synset: str, definitions: list[tuple[str, str]], out: Collector) -> 
     return joined(text for sense, text in definitions if not sense) or whole
 
 
-def _examples(parts: dict[str, list[Element]]) -> str:
+def _examples(parts: Children) -> str:
     return joined([example.text for example in parts["Example"]]) if "Example" in parts else ""
 
 
-def _relations(parts: dict[str, list[Element]]) -> list[tuple[str, str]]:
+def _relations(parts: Children) -> list[tuple[str, str]]:
     found = []
     for kind in ("SenseRelation", "SynsetRelation"):
         for link in parts.get(kind, ()):

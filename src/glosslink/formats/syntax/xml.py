@@ -12,6 +12,7 @@ from glosslink.errors import GlosslinkError
 from glosslink.formats.source import Source
 
 Element = etree._Element
+Children = dict[str, list[Element]]  # by local name
 XML = "{http://www.w3.org/XML/1998/namespace}"
 DECLARATION = re.compile(r"\s*<\?xml\s[^>]*>")
 _ROOT = re.compile(
@@ -96,9 +97,8 @@ def place(element: Element) -> str:
     return f"line {element.sourceline}"
 
 
-def children(element: Element) -> dict[str, list[Element]]:
-    """By local name."""
-    found: dict[str, list[Element]] = {}
+def children(element: Element) -> Children:
+    found: Children = {}
     for child in element[:]:  # quicker than an iterator
         if (kind := str(child.tag).rpartition("}")[2]) in found:
             found[kind].append(child)
@@ -113,6 +113,17 @@ def named(element: Element, *names: str) -> list[Element]:
     for child in element[:]:
         if str(child.tag).rpartition("}")[2] in names:
             found.append(child)
+    return found
+
+
+def inside(element: Element, *names: str) -> list[Element]:
+    """The same at any depth."""
+    found = []
+    for child in element[:]:
+        if str(child.tag).rpartition("}")[2] in names:
+            found.append(child)
+        if len(child):
+            found += inside(child, *names)
     return found
 
 

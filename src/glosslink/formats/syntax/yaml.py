@@ -14,8 +14,9 @@ MAX_DEPTH = 100
 def items(source: Source) -> Iterator[tuple[int, Any, Any]]:
     """Each item's line, key and value."""
     with source.text() as stream:
-        events: Iterator[Any] = yaml.parse(stream, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
         try:
+            loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)(stream)
+            events: Iterator[Any] = iter(loader.get_event, None)
             for event in events:
                 if isinstance(event, yaml.MappingStartEvent):
                     while not isinstance(key := next(events), yaml.MappingEndEvent):
@@ -36,7 +37,8 @@ def _build(events: Iterator[Any], event: Any, depth: int) -> Any:
         raise _fault(f"it has an alias, or is nested over {MAX_DEPTH} deep", event)
     values = []
     while not isinstance(inner := next(events), yaml.CollectionEndEvent):
-        values.append(_build(events, inner, depth + 1))
+        scalar = isinstance(inner, yaml.ScalarEvent)
+        values.append(inner.value if scalar else _build(events, inner, depth + 1))
     if isinstance(event, yaml.SequenceStartEvent):
         return values
     return dict(zip(values[::2], values[1::2], strict=True))
