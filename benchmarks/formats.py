@@ -1,11 +1,10 @@
-"""Time every reader and writer, at one and ten times the size: formats.py FOLDER [FORMAT...]
+"""Time the readers, and the writers of links. Each measurement is a process of its own."""
 
-FOLDER holds wordnet.tsv and gcide.tsv. Each measurement is a process of its own.
-"""
-
+import argparse
 import subprocess
 import sys
 from pathlib import Path
+from string import ascii_lowercase
 from tempfile import TemporaryDirectory
 
 import polars as pl
@@ -14,7 +13,6 @@ from renderings import OWN_IDS, RENDERINGS, Entries, read_pair_table
 import glosslink
 from glosslink.formats.links.writing import FORMATS
 
-SIZES = (1, 10)
 DICTIONARIES = RENDERINGS | OWN_IDS
 # Prints the CPU seconds of the job, and the peak MiB of the process.
 MEASURE = """
@@ -33,50 +31,51 @@ READ = "found = formats.read_both(*sys.argv[1:3]); assert sum(len(f.senses) for 
 def measure(job, *arguments, prepare=""):
     code = MEASURE.format(prepare=prepare, job=job)
     output = subprocess.check_output([sys.executable, "-c", code, *map(str, arguments)])
-    seconds, peak = map(float, output.split())
-    return f"{seconds:.1f} | {peak:,.0f}"
+    return map(float, output.split())
 
 
 def repeated(table, times, *columns):
     """Copies in which these columns differ."""
-    suffixes = ["", *(f"-{letter}" for letter in "abcdefghi")][:times]
+    suffixes = ["", *(f"-{letter}" for letter in ascii_lowercase)][:times]
     return pl.concat(table.with_columns(pl.col(columns) + suffix) for suffix in suffixes)
 
 
-def dictionaries(tables, names, scratch):
-    print("| Read | MB | CPU s | MiB | MB, 10× | CPU s, 10× | MiB, 10× |\n|---|" + "--:|" * 6)
-    sized = [[Entries(repeated(t, size, "id", "headword")) for t in tables] for size in SIZES]
-    for name in names:
-        cells, paths = [], [scratch / f"{side}.{name}" for side in ("left", "right")]
-        for pair in sized:
+def dictionaries(tables, names):
+    print("| Read | MB | CPU s | Times TSV's | MiB |\n|---|" + "--:|" * 4)
+    pair, times = [*map(Entries, tables)], {}
+    for name in dict.fromkeys(["tsv", *names]):
+        with TemporaryDirectory() as scratch:
+            paths = [Path(scratch, f"{side}.{name}") for side in ("left", "right")]
             for entries, path in zip(pair, paths, strict=True):
                 DICTIONARIES[name](entries, path)
-            megabytes = sum(path.stat().st_size for path in paths) / 1e6
-            job = READ.format(sum(len(entries.table) for entries in pair))
-            cells.append(f"{megabytes:,.0f} | {measure(job, *paths)}")
-        for path in paths:
-            path.unlink()
-        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+            megabytes = sum(path.stat().st_size for path in Path(scratch).rglob("*")) / 1e6
+            times[name], peak = measure(READ.format(sum(map(len, tables))), *paths)
+        cells = f"{times[name]:.1f} | {times[name] / times['tsv']:.1f} | {peak:,.0f}"
+        print(f"| {name} | {megabytes:,.0f} | {cells} |", flush=True)
 
 
-def links(table, scratch):
-    print("| Write | CPU s | MiB | CPU s, 10× | MiB, 10× |\n|---|" + "--:|" * 4)
-    for size in SIZES:
-        repeated(table, size, "left_id", "right_id").write_parquet(scratch / f"{size}.parquet")
-    for name in FORMATS:
-        job, prepare = "links.write(table, sys.argv[2])", "table = pl.read_parquet(sys.argv[1])"
-        target = scratch / f"links.{name}"
-        cells = [
-            measure(job, scratch / f"{size}.parquet", target, prepare=prepare) for size in SIZES
-        ]
-        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+def links(table):
+    print("| Write | CPU s | MiB |\n|---|--:|--:|")
+    job, prepare = "links.write(table, sys.argv[2])", "table = pl.read_parquet(sys.argv[1])"
+    with TemporaryDirectory() as scratch:
+        table.write_parquet(source := Path(scratch, "table.parquet"))
+        for name in FORMATS:
+            seconds, peak = measure(job, source, Path(scratch, f"links.{name}"), prepare=prepare)
+            print(f"| {name} | {seconds:.1f} | {peak:,.0f} |", flush=True)
 
 
 if __name__ == "__main__":
-    pair = [Path(sys.argv[1], name) for name in ("wordnet.tsv", "gcide.tsv")]
-    wanted = sys.argv[2:] or [*DICTIONARIES, "links"]
-    with TemporaryDirectory() as scratch:
-        if names := [name for name in wanted if name != "links"]:
-            dictionaries([*map(read_pair_table, pair)], names, Path(scratch))
-        if "links" in wanted:
-            links(glosslink.link(*pair).to_polars(), Path(scratch))
+    known = [*DICTIONARIES, "links"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="holds wordnet.tsv and gcide.tsv")
+    parser.add_argument("formats", nargs="*", default=known, help=f"of {', '.join(known)}")
+    parser.add_argument("--times", type=int, default=1, help="copies of the pair, up to 27")
+    options = parser.parse_args()
+    if unknown := set(options.formats) - set(known):
+        parser.error(f"unknown format: {min(unknown)}")
+    pair = [options.folder / name for name in ("wordnet.tsv", "gcide.tsv")]
+    if names := [name for name in options.formats if name != "links"]:
+        tables = [repeated(read_pair_table(path), options.times, "id", "headword") for path in pair]
+        dictionaries(tables, names)
+    if "links" in options.formats:
+        links(repeated(glosslink.link(*pair).to_polars(), options.times, "left_id", "right_id"))

@@ -299,6 +299,43 @@ def tabfile(entries):
     yield from (f"{word}\t{text}\n" for _, word, _, text, _ in senses_of(entries))
 
 
+def articles(entries):
+    """PyGlossary's JSON, with HTML as its converted dictionaries have."""
+    yield '{"##name": "Words"'
+    for number, word, _, text, _ in senses_of(entries):
+        article = f'<div><font color="green">{escape(text)}</font><br></div>'
+        yield f",\n{dumps(f'{word} ({int(number)})')}: {dumps(article)}"
+    yield "}\n"
+
+
+def cldf(entries, path):
+    words = pl.DataFrame(
+        [(entry, word, pos, "en") for entry, word, pos, _ in entries],
+        ["ID", "Headword", "Part_Of_Speech", "Language_ID"],
+        orient="row",
+    )
+    senses = pl.DataFrame(
+        [(id, entry, text) for entry, _, _, senses in entries for id, text, _ in senses],
+        ["ID", "Entry_ID", "Description"],
+        orient="row",
+    )
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("entries.csv", words.write_csv())
+        archive.writestr("senses.csv", senses.write_csv())
+
+
+def wndb(entries, path):
+    """A folder, in which every sense is a noun with a hypernym."""
+    path.mkdir()
+    for name in ("verb", "adj", "adv"):
+        (path / f"data.{name}").write_text("  1 Words\n")
+    lines = (
+        f"{number} 03 n 01 {word.replace(' ', '_')} 0 001 @ 00000000 n 0000 | {text}\n"
+        for number, word, _, text, _ in senses_of(entries)
+    )
+    text_file(iter, lines, path / "data.noun")
+
+
 def oewn(entries, path):
     """The folder, as an archive that is not compressed."""
     words, synsets = [], []
@@ -370,8 +407,10 @@ OWN_IDS = {
         name: partial(text_file, render)
         for name, render in {
             **{"skos.ttl": skos, "owl": owl, "obo": obo, "tbx": tbx},
-            **{"sfm": toolbox, "omw.tab": omw, "tabfile.txt": tabfile},
+            **{"sfm": toolbox, "omw.tab": omw, "tabfile.txt": tabfile, "html.json": articles},
         }.items()
     },
     "oewn.zip": oewn,
+    "cldf.zip": cldf,
+    "wndb": wndb,
 }
