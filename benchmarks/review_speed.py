@@ -20,11 +20,13 @@ import numpy as np
 
 from glosslink.base.arrays import Array
 from glosslink.formats.projects import store
-from glosslink.project import deciding, entries, log
+from glosslink.project import deciding, log
 from glosslink.project.project import Project
 
 DECISIONS, VISITS, RESUMES = 100_000, 200, 3
 CHANGES = ("exact", "broader", "none")
+PROPOSED = """SELECT a.id, b.id, proposed FROM pairs JOIN senses AS a ON a.n = left_sense
+    JOIN senses AS b ON b.n = right_sense WHERE entry = ?"""
 
 Clocks = Callable[[], Array]
 
@@ -96,10 +98,9 @@ def fill(project: Project, numbers: Iterator[int]) -> None:
     with store.transaction(project.path, write=True) as db:
         decided = store.value(db, "SELECT count(*) FROM standing")
         while decided < DECISIONS:
-            entry = entries.read(db, next(numbers), by)
-            links = [(link.left_id, link.right_id, link.relation) for link in entry.links]
-            deciding.accept(db, by, entry.number, links)
-            decided += len(entry.pairs)
+            pairs = db.execute(PROPOSED, (number := next(numbers),)).fetchall()
+            deciding.accept(db, by, number, [pair for pair in pairs if pair["proposed"] != "none"])
+            decided += len(pairs)
 
 
 def main(pair: Path, path: Path) -> None:

@@ -1,28 +1,34 @@
 """Linking two dictionaries into a project: its first edition, and each later one."""
 
 import logging
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
+import numpy as np
 import polars as pl
 
 from glosslink import api
+from glosslink.data.candidates import STEERING, Candidates
 from glosslink.data.labels import RELATIONS
-from glosslink.data.lexicon import Lexicon
 from glosslink.errors import GlosslinkError
+from glosslink.features.meaning import vectors
 from glosslink.formats import ColumnNames, Dictionary
 from glosslink.formats.files import check_outputs, replacing
-from glosslink.formats.projects import contents, store
-from glosslink.formats.projects.store import File, Side
+from glosslink.formats.projects import derived, editions, store
+from glosslink.formats.projects.store import Database, File
+from glosslink.formats.projects.tables import insert, scan
 from glosslink.models.model import DEFAULT, Model, ModelSource
 from glosslink.pipeline import run as pipeline
-from glosslink.pipeline.explaining import evidence
+from glosslink.pipeline.explaining.evidence import Usage
 from glosslink.pipeline.judge.settings import Judge
-from glosslink.project import log
-from glosslink.project.installing import Update, install
-from glosslink.project.learning import proposals
+from glosslink.pipeline.run import Decisions
+from glosslink.project import learning, log, queue, wording
+from glosslink.project.filing import ENDS
+from glosslink.project.installing import Edition, Update
 
 logger = logging.getLogger(__name__)
 
@@ -37,13 +43,20 @@ def create(
 ) -> None:
     _check_new(path)
     ready = api.configure(**options)
-    lexicons, pairs = _link(left, right, ready, lang, judge)
-    logger.info("Saving the project")
+    found = pipeline.prepare(left, right, ready.config, lang=lang)
     with replacing(path) as draft:
-        store.initialise(draft)
-        with store.transaction(draft, write=True) as db:
+
+        def install() -> Edition:
+            store.initialise(draft)
+            with store.transaction(draft, write=True, draft=True) as db:
+                (edition := Edition(db, found)).install(db)
+            return edition
+
+        decisions, usage, edition = _link(found, ready, judge, install)
+        logger.info("Saving the project")
+        with store.transaction(draft, write=True, draft=True) as db:
             store.configure(db, id=uuid4().hex, lang=lang, edition=1, **_settings(ready))
-            install(db, lexicons, pairs)
+            _propose(db, edition, decisions, usage, ready)
         _check_new(path)
 
 
@@ -70,20 +83,29 @@ def update(
     else:
         own = {name: before["config"][name] for name in ("input", "blocking", "matcher")}
         ready = api.configure(model, own, columns)
-    current = contents.lexicons(path)
-    given = [old if new is None else new for old, new in zip(current, (left, right), strict=True)]
-    lexicons, pairs = _link(given[0], given[1], ready, before["lang"], judge)
+    with store.transaction(path) as db:
+        left = editions.current(db, "left") if left is None else left
+        right = editions.current(db, "right") if right is None else right
+    found = pipeline.prepare(left, right, ready.config, lang=before["lang"])
+
+    def plan() -> Edition:
+        with store.transaction(path) as db:
+            return Edition(db, found)
+
+    decisions, usage, edition = _link(found, ready, judge, plan)
     if judge and judge.rehearses:
         return Update(0, 0, 0, 0, {})
     logger.info("Carrying the decisions over")
     with store.transaction(path, write=True) as db:
         if store.settings(db)["edition"] != before["edition"]:
             raise log.Conflict(f"{path}: another update finished first; run this one again")
+        edition = edition if edition.holds(db) else Edition(db, found)
         store.configure(db, edition=before["edition"] + 1, **_settings(ready))
-        names = " and ".join(Path(lexicon.name).name for lexicon in lexicons.values())
-        found = install(db, lexicons, pairs, log.record(db, by, "update", text=names))
+        names = " and ".join(Path(lexicon.name).name for lexicon in (found.left, found.right))
+        done = edition.install(db, log.record(db, by, "update", text=names))
+        _propose(db, edition, decisions, usage, ready)
         store.seal(db)
-    return found
+    return done
 
 
 def _check_new(path: File) -> None:
@@ -106,7 +128,7 @@ def _settings(model: Model) -> dict[str, object]:
     if scorer.learns:
         config["scorer"] = {key: config["scorer"][key] for key in scorer.adjustable}
     named = {"model": model.source, "model_name": model.name, "model_digest": model.digest}
-    return named | {"config": config, "learned": 0}
+    return named | {"config": config}
 
 
 def _same_model(path: File, settings: dict[str, Any], columns: ColumnNames | None) -> Model:
@@ -124,19 +146,40 @@ def _same_model(path: File, settings: dict[str, Any], columns: ColumnNames | Non
 
 
 def _link(
-    left: Dictionary, right: Dictionary, model: Model, lang: str | None, judge: Judge | None
-) -> tuple[dict[Side, Lexicon], pl.DataFrame]:
-    found = pipeline.prepare(left, right, model.config, lang=lang)
-    decisions = pipeline.run(found, model, "grounds", judge)
-    logger.info("Collecting the reasons")
-    pairs = decisions.pairs.select(
-        "entry", "key", "headword", "pos", "left_id", "right_id", "^(opinion|judge|differs)$"
-    )
-    pairs = pairs.with_columns(
-        *proposals(decisions),
-        *evidence.compare(decisions.pairs, found),
+    found: Candidates, model: Model, judge: Judge | None, meanwhile: Callable[[], Edition]
+) -> tuple[Decisions, Usage, Edition]:
+    with ThreadPoolExecutor(1) as aside, vectors.shared(found.corpus()):
+        edition = aside.submit(meanwhile)
+        return pipeline.run(found, model, "grounds", judge), Usage.of(found), edition.result()
+
+
+def _propose(
+    db: Database, edition: Edition, decisions: Decisions, usage: Usage, model: Model
+) -> None:
+    """Write the pairs, with their proposals as the decisions so far would have them."""
+    moves = decisions.pairs.select("^by_.*$")
+    scored = decisions.pairs.with_columns(
+        *learning.proposals(decisions),
+        *[_packed(moves)] if moves.width else [],
         score=decisions.scores.confidence,
         **dict(zip(RELATIONS, decisions.scores.relations.T, strict=True)),
     )
-    once = pairs.sort("entry").unique(["left_id", "right_id"], keep="first")
-    return {"left": found.left, "right": found.right}, once
+    pairs = edition.pairs.hstack(scored.drop("entry")[edition.pairs["row"]])
+    numbers = dict.fromkeys((*ENDS, "bulk"), pl.Int64)
+    standing = scan(db, "standing", **numbers, relation=pl.String).rename({"relation": "known"})
+    if len(standing):
+        decided = pairs.drop(STEERING, strict=False).join(standing, ENDS, "left")
+        changed = learning.revised(decided, model.config.matcher)
+        pairs = pairs.update(changed[*ENDS, *learning.PROPOSAL], ENDS)
+    told = "^(moves|agreement|opinion|judge|differs)$"
+    db.execute("DELETE FROM pairs")
+    insert(db, "pairs", pairs.select(*ENDS, "entry", *learning.PROPOSAL, "score", *RELATIONS, told))
+    wording.save(db, usage)
+    derived.rebuild(db)
+    grounds = [name.removeprefix("by_") for name in moves.columns]
+    store.configure(db, grounds=grounds, learned=queue.progress(db).entries["done"])
+
+
+def _packed(moves: pl.DataFrame) -> pl.Series:
+    hundredths = np.nan_to_num(100 * moves.to_numpy(order="c")).round().clip(-32767, 32767)
+    return pl.Series("moves", hundredths.astype("<i2").view(f"V{2 * moves.width}").ravel().tolist())

@@ -1,5 +1,6 @@
 """An entry as a reviewer sees it."""
 
+import struct
 from collections import defaultdict
 from dataclasses import dataclass
 from sqlite3 import Row
@@ -7,7 +8,7 @@ from typing import Any
 
 from glosslink.errors import GlosslinkError
 from glosslink.formats.projects import derived
-from glosslink.formats.projects.store import Database
+from glosslink.formats.projects.store import Database, settings
 from glosslink.pipeline.explaining import reasons
 from glosslink.project import changes, log, senses
 from glosslink.project.changes import Change
@@ -88,8 +89,7 @@ def read(db: Database, number: int, by: log.Reviewer) -> Entry:
     rows = [(n, senses.row(db, n)) for n in (*members, *guests)]
     rows.sort(key=lambda it: (it[0] in guests, it[1]["position"]))
     shown = {n: sense(n, row) for n, row in rows}
-    ranked = [(shown[a].id, shown[b].id, row["confidence"]) for (a, b), row in scored.items()]
-    ranks = dict(zip(scored, reasons.standing(ranked, ".0%"), strict=True))
+    told = dict(zip(scored, _reasons(db, scored, shown), strict=True))
     unread = [row for ends, row in scored.items() if ends not in decided] if by.blind else []
     return Entry(
         number,
@@ -103,7 +103,7 @@ def read(db: Database, number: int, by: log.Reviewer) -> Entry:
             Pair(
                 left_id=shown[ends[0]].id,
                 right_id=shown[ends[1]].id,
-                **_proposal(scored.get(ends), ranks.get(ends, []))
+                **_proposal(scored.get(ends), told.get(ends, {}))
                 | _decision(decided.get(ends), said[ends]),
             )
             for ends in (*scored, *outside)
@@ -135,7 +135,27 @@ def _linked(db: Database, decided: dict[Ends, Row], asked: dict[str, Any]) -> se
     return {sense for ends in links for sense in ends}
 
 
-def _proposal(row: Row | None, rank: list[str]) -> dict[str, Any]:
+def _reasons(
+    db: Database, scored: dict[Ends, Row], shown: dict[int, Sense]
+) -> list[dict[str, Any]]:
+    """The `shared` words and the `reasons` of each pair."""
+    facts, grounds = [dict(row) for row in scored.values()], settings(db)["grounds"]
+    if facts and facts[0]["shared"] is None:
+        from glosslink.project import wording
+
+        found = wording.compare(db, [(shown[a].definition, shown[b].definition) for a, b in scored])
+        facts = [row | words for row, words in zip(facts, found, strict=True)]
+
+    def told(row: dict[str, Any], standing: list[str]) -> dict[str, Any]:
+        sizes = struct.unpack(f"<{len(grounds)}h", row["moves"] or b"")
+        moves = {kind: size / 100 for kind, size in zip(grounds, sizes, strict=True)}
+        return {"shared": row["shared"], "reasons": reasons.told(row, moves, standing)}
+
+    ranked = [(shown[a].id, shown[b].id, row["confidence"]) for (a, b), row in scored.items()]
+    return [*map(told, facts, reasons.standing(ranked, ".0%"))]
+
+
+def _proposal(row: Row | None, told: dict[str, Any]) -> dict[str, Any]:
     if row is None:
         blank = dict.fromkeys(("proposed", "confidence", "relation_confidence"))
         return blank | {"shared": "", "reasons": ["The model did not compare these two here."]}
@@ -144,10 +164,9 @@ def _proposal(row: Row | None, rank: list[str]) -> dict[str, Any]:
         "proposed": row["proposed"],
         "confidence": row["confidence"],
         "relation_confidence": row["relation_confidence"],
-        "shared": row["shared"],
         "judge": row["judge"],
         "opinion": row["opinion"],
-        "reasons": reasons.told(dict(row), rank),
+        **told,
     }
 
 

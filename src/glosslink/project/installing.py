@@ -1,15 +1,21 @@
-"""Putting an edition of the two dictionaries, and its proposals, in the place of the last."""
+"""Putting an edition of the two dictionaries in the place of the last."""
 
+import json
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 import polars as pl
 
+from glosslink.data.candidates import Candidates
 from glosslink.data.lexicon import Lexicon
 from glosslink.formats.projects import derived, editions
 from glosslink.formats.projects.store import Database, Side, value
-from glosslink.formats.projects.tables import insert, parquet, select
+from glosslink.formats.projects.tables import delete, insert, parquet, scan
+from glosslink.project import filing
 from glosslink.project.succession import Fate, Successors
+
+_MOVED = """(left_sense IN (SELECT value FROM json_each(:moved))
+    OR right_sense IN (SELECT value FROM json_each(:moved)))"""
 
 
 @dataclass(frozen=True)
@@ -23,36 +29,91 @@ class Update:
     changed: dict[str, int]
 
 
-def install(
-    db: Database, lexicons: dict[Side, Lexicon], pairs: pl.DataFrame, action: int = 0
-) -> Update:
-    senses, counts, fates = [], Counter[str](), dict[int, Fate]()
-    decided = {n for ends in db.execute(derived.prevailing("1")) for n in ends[:2]}
-    pending = _pending(db)
-    for side, lexicon in lexicons.items():
-        old = editions.stored(db, side)
+class Edition:
+    """What must be written to move a project to these candidates. None of it needs their scores,
+    so it is worked out while they are scored."""
+
+    def __init__(self, db: Database, found: Candidates) -> None:
+        self.after = _last(db, "actions")  # it holds until somebody does something else
+        self._lexicons: dict[Side, Lexicon] = {"left": found.left, "right": found.right}
+        self._counts, self._pending = Counter[str](), _pending(db)
+        self._moved: list[int] = []  # the senses that go, or come back
+        self._fates: dict[int, Fate] = {}
+        self._senses: list[pl.DataFrame] = []
+        self._dictionaries = [
+            (side, it.name, it.format, it.entries, parquet(it.senses), parquet(it.relations))
+            for side, it in self._lexicons.items()
+        ]
+        left = self._numbered(db, "left", _last(db, "senses"))
+        right = self._numbered(db, "right", max(_last(db, "senses"), *left["n"].top_k(1)))
+        known = scan(db, "entries", **filing.ENTRY)
+        entries, members, self.pairs = filing.entries(left, right, found.pairs, known)
+        self._entries = entries.join(known, known.columns, "anti").sort("n")
+        spellings = filing.spellings(pl.concat([left, right]))
+        aliases = filing.aliases(spellings, members, entries)
+        lists = {"spellings": spellings, "members": members, "aliases": aliases}
+        self._lists = {table: _difference(db, table, rows) for table, rows in lists.items()}
+
+    def holds(self, db: Database) -> bool:
+        return self.after == _last(db, "actions")
+
+    def install(self, db: Database, action: int = 0) -> Update:
+        """Write all but the pairs. The entries' states are then due to be derived."""
+        db.executemany("REPLACE INTO dictionaries VALUES (?, ?, ?, ?, ?, ?)", self._dictionaries)
+        for senses in self._senses:
+            insert(db, "senses", senses, "n" if action else None)
+        earlier = {old: _entries(db, old, fate) for old, fate in self._fates.items()}
+        insert(db, "entries", self._entries, "n" if action else None)
+        for table, (gone, added) in self._lists.items():
+            delete(db, table, gone)
+            insert(db, table, added)
+        if action:
+            _write_changes(db, self._fates, earlier, action)
+            db.execute("UPDATE entries SET version = ?", (action,))
+            derived.settle(db, _MOVED, moved=json.dumps(self._moved))
+        kinds = Counter(fate.kind for old, fate in self._fates.items() if old not in self._pending)
+        return Update(**self._counts, changed=dict(sorted(kinds.items())))
+
+    def _numbered(self, db: Database, side: Side, last: int) -> pl.DataFrame:
+        """One dictionary's senses, each with its `n`. New ones are numbered on from `last`."""
+        lexicon, old = self._lexicons[side], editions.stored(db, side)
         new = editions.carry(old, lexicon).sort("key", "pos", "position")
         fresh = new["n"].is_null()
-        last = value(db, "SELECT coalesce(max(n), 0) FROM senses")
         new = new.with_columns(pl.col("n").fill_null(last + fresh.cum_sum()), side=pl.lit(side))
-        counts.update(
-            kept=(~fresh).sum(),  # type: ignore[arg-type]
-            renumbered=len(new.filter(~fresh).join(old, ["n", "id"], "anti")),
+        kept = new.filter(~fresh).sort("n")
+        was = kept.select("n").join(old, "n", maintain_order="left")
+        gone = old.drop_nulls("position").select("n").join(new, "n", "anti")
+        self._counts.update(
+            kept=len(kept),
+            renumbered=int((kept["id"] != was["id"]).sum()),
             added=int(fresh.sum()),
-            removed=len(old.drop_nulls("position").join(new, "n", "anti")),
+            removed=len(gone),
         )
-        if decided:
-            fates |= _fates(old, new, pending)
-        _write_senses(db, side, lexicon, new)
-        senses.append(new)
-    changes = {old: fate for old, fate in fates.items() if old in decided or old in pending}
-    earlier = {old: _entries(db, old, fate) for old, fate in changes.items()}
-    _write_entries(db, pl.concat(senses), pairs)
-    _write_changes(db, changes, earlier, action)
-    db.execute("UPDATE entries SET version = ?", (action,))
-    derived.rebuild(db)
-    kinds = Counter(fate.kind for old, fate in changes.items() if old not in pending)
-    return Update(**counts, changed=dict(sorted(kinds.items())))
+        texts = ["id", "parent", *editions.CONTENT]
+        same = kept.select(pl.all_horizontal(pl.col(name) == was[name] for name in texts))[:, 0]
+        shifted = kept["n", "position"].filter(same, kept["position"].ne_missing(was["position"]))
+        retired = gone.with_columns(position=None).sort("n")
+        self._senses += [retired, shifted, kept.filter(~same), new.filter(fresh)]
+        self._moved += [*gone["n"], *was.filter(pl.col("position").is_null())["n"]]
+
+        rulings = db.execute(derived.prevailing(_MOVED), {"moved": json.dumps([*gone["n"]])})
+        if told := {n for ends in rulings for n in ends[:2]} | {*self._pending}:
+            fates = _fates(old, new, self._pending)
+            self._fates |= {n: fate for n, fate in fates.items() if n in told}
+        return new.with_columns(lexicon.senses["variants"].gather(new["position"]))
+
+
+def _last(db: Database, table: str) -> int:
+    return value(db, f"SELECT coalesce(max(n), 0) FROM {table}")
+
+
+def _difference(db: Database, table: str, rows: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """What a table must lose and gain to have these rows, in the order of its key."""
+    names = rows.columns
+    old = scan(db, table, **{name: kind.base_type() for name, kind in rows.schema.items()})
+    if old.is_empty():
+        return old, rows.sort(names)
+    return old.join(rows, names, "anti").sort(names), rows.join(old, names, "anti").sort(names)
 
 
 def _pending(db: Database) -> dict[int, Fate]:
@@ -106,60 +167,3 @@ def _write_changes(
         AND new IN (SELECT sense FROM members)""",
         (action,),
     )
-
-
-def _write_senses(db: Database, side: Side, lexicon: Lexicon, senses: pl.DataFrame) -> None:
-    tables = parquet(lexicon.senses), parquet(lexicon.relations)
-    db.execute(
-        "REPLACE INTO dictionaries VALUES (?, ?, ?, ?, ?, ?)",
-        (side, lexicon.name, lexicon.format, lexicon.entries, *tables),
-    )
-    db.execute("UPDATE senses SET position = NULL WHERE side = ?", (side,))
-    insert(db, "senses", senses)
-    db.execute("DELETE FROM spellings WHERE side = ?", (side,))
-    written = lexicon.senses.select("id", spelling=pl.concat_list("headword", "variants"))
-    spellings = written.explode("spelling").join(senses.select("id", "side", sense="n"), "id")
-    insert(db, "spellings", spellings.select("side", _spelt("spelling"), "sense").sort("spelling"))
-
-
-def _write_entries(db: Database, senses: pl.DataFrame, pairs: pl.DataFrame) -> None:
-    """Every sense is in an entry, if only to be found. An entry keeps its number for good."""
-    name = ["key", "pos"]
-    pos = pl.when(pl.col("pos").n_unique() == 1).then(pl.col("pos").first()).otherwise(pl.lit(""))
-    pairs = pairs.with_columns(key=pl.col("key").min().over("entry"), pos=pos.over("entry"))
-    for side in ("left", "right"):
-        ids = senses.filter(side=side).select(pl.col("n").alias(f"{side}_sense"), "id")
-        pairs = pairs.join(ids, left_on=f"{side}_id", right_on="id")
-    members = pl.concat(
-        pairs.select(*name, "headword", sense=end) for end in ("left_sense", "right_sense")
-    )
-    others = senses.select(*name, "headword", sense="n").join(members, "sense", "anti")
-    members = pl.concat([members, others.filter(pl.col("key") != "")]).unique([*name, "sense"])
-    entries = (
-        members.group_by(name)
-        .agg(pl.col("headword").sort_by("sense").first(), senses=pl.len())
-        .join(select(db, "SELECT n, key, pos, state FROM entries", n=pl.Int64), name, "left")
-        .sort(name)
-    )
-    last = value(db, "SELECT coalesce(max(n), 0) FROM entries")
-    entries = entries.with_columns(
-        pl.col("n").fill_null(last + pl.col("n").is_null().cum_sum()),
-        pl.col("state").fill_null("unshared"),
-        spelling=_spelt("headword"),
-    )
-    db.execute("UPDATE entries SET senses = 0")
-    for table in ("members", "aliases", "pairs"):
-        db.execute(f"DELETE FROM {table}")
-    insert(db, "entries", entries)
-    numbers = entries.select(*name, entry="n")
-    insert(db, "members", members.join(numbers, name).select("entry", "sense").sort("entry"))
-    db.execute(
-        """REPLACE INTO aliases SELECT s.spelling, entry FROM spellings AS s
-        JOIN members USING (sense) JOIN entries AS e ON n = entry WHERE s.spelling != e.spelling"""
-    )
-    pairs = pairs.drop("entry", "headword", "left_id", "right_id").join(numbers, name).drop(name)
-    insert(db, "pairs", pairs.sort("left_sense", "right_sense"))
-
-
-def _spelt(column: str) -> pl.Expr:
-    return pl.col(column).map_elements(derived.spelling, pl.String)

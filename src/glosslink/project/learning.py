@@ -43,16 +43,7 @@ def learn(path: File, *, background: bool = False) -> int:
         before, done = settings(db), queue.progress(db).entries["done"]
         last = value(db, "SELECT max(left_sense) FROM pairs")
     pairs = pl.concat(_read(path, last, size, rest), rechunk=True)
-    scores = Scores(pairs["score"].to_numpy(), pairs[RELATIONS].to_numpy())
-    by_hand = (pl.col("bulk") == 0).fill_null(False).all().over("entry")
-    scores = known.learn(pairs.with_columns(bulk=~by_hand), scores)
-    new = proposals(decide(pairs, scores, MatcherStage.model_validate(before["config"]["matcher"])))
-    new = new.with_columns(
-        *pairs["left_sense", "right_sense", "entry"],
-        flipped=new["proposed"] != pairs["proposed"],
-        moved=pl.max_horizontal((pl.col(name) - pairs[name]).abs() for name in PROPOSAL[1:]),
-    )
-    changed = new.filter(pairs["known"].is_null(), pl.col("flipped") | (pl.col("moved") >= VISIBLE))
+    changed = revised(pairs, MatcherStage.model_validate(before["config"]["matcher"]))
     for part in changed.sort("entry").iter_slices(size):
         with _resting(rest), transaction(path, write=True) as db:
             if settings(db)["edition"] != before["edition"]:
@@ -68,6 +59,20 @@ def learn(path: File, *, background: bool = False) -> int:
     with transaction(path, write=True) as db:
         configure(db, learned=done)
     return int(changed["flipped"].sum())
+
+
+def revised(pairs: pl.DataFrame, matcher: MatcherStage) -> pl.DataFrame:
+    """The proposals that the `known` pairs change visibly, and whether each one `flipped`."""
+    scores = Scores(pairs["score"].to_numpy(), pairs[RELATIONS].to_numpy())
+    by_hand = (pl.col("bulk") == 0).fill_null(False).all().over("entry")
+    scores = known.learn(pairs.with_columns(bulk=~by_hand), scores)
+    new = proposals(decide(pairs, scores, matcher))
+    new = new.with_columns(
+        *pairs["left_sense", "right_sense", "entry"],
+        flipped=new["proposed"] != pairs["proposed"],
+        moved=pl.max_horizontal((pl.col(name) - pairs[name]).abs() for name in PROPOSAL[1:]),
+    )
+    return new.filter(pairs["known"].is_null(), pl.col("flipped") | (pl.col("moved") >= VISIBLE))
 
 
 @contextmanager

@@ -228,7 +228,6 @@ class Project:
 
         found = building.update(self.path, self._by, left, right, model, columns, judge)
         self.names = Project(self.path, self.reviewer).names
-        self.learn()
         return found
 
     def to_polars(self, *, reviewed: bool = False, with_bulk: bool = True) -> pl.DataFrame:

@@ -13,13 +13,7 @@ _ENDS = "LEFT JOIN senses AS a ON a.n = left_sense LEFT JOIN senses AS b ON b.n 
 
 def lexicons(path: File) -> tuple[Lexicon, Lexicon]:
     with transaction(path) as db:
-        return _lexicon(db, "left"), _lexicon(db, "right")
-
-
-def _lexicon(db: Database, side: Side) -> Lexicon:
-    row = db.execute("SELECT * FROM dictionaries WHERE side = ?", (side,)).fetchone()
-    senses, relations = (pl.read_parquet(row[name]) for name in ("senses", "relations"))
-    return Lexicon(row["name"], row["format"], senses, row["entries"], relations=relations)
+        return editions.current(db, "left"), editions.current(db, "right")
 
 
 def decisions(

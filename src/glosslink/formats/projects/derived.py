@@ -30,15 +30,16 @@ def prevailing(condition: str) -> str:
         FROM ({verdicts(condition)}) GROUP BY left_sense, right_sense"""
 
 
-def settle(db: Database, condition: str = "1") -> None:
+def settle(db: Database, condition: str = "1", **parameters: object) -> None:
     """Work out which decisions stand, for the pairs that a condition picks."""
-    db.execute(f"DELETE FROM standing WHERE {condition}")
+    db.execute(f"DELETE FROM standing WHERE {condition}", parameters)
     db.execute(
         f"""INSERT INTO standing
         SELECT left_sense, right_sense, action, relation, implied, bulk, disputed
         FROM ({prevailing(condition)}) WHERE NOT EXISTS (
             SELECT 1 FROM senses WHERE n IN (left_sense, right_sense) AND position IS NULL
-        )"""
+        )""",
+        parameters,
     )
 
 
@@ -47,8 +48,7 @@ def refresh(db: Database, entries: list[int]) -> None:
 
 
 def rebuild(db: Database) -> None:
-    """Settle every pair, and refresh every entry that may have a state."""
-    settle(db)
+    """Refresh every entry that may have a state."""
     due = """SELECT entry FROM pairs UNION SELECT entry FROM changes
         UNION SELECT n FROM entries WHERE state != 'unshared'
         UNION SELECT entry FROM standing CROSS JOIN members ON sense IN (left_sense, right_sense)"""

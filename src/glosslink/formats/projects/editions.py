@@ -7,7 +7,7 @@ import polars as pl
 from glosslink.data.lexicon import Lexicon
 from glosslink.data.normalising import unless
 from glosslink.formats.projects.store import Database, Side
-from glosslink.formats.projects.tables import select
+from glosslink.formats.projects.tables import scan
 
 MEANING = ["key", "pos", "definition", "labels"]
 CONTENT = [*MEANING, "headword", "language", "example", "context"]
@@ -28,25 +28,36 @@ def plain(text: pl.Expr) -> pl.Expr:
 
 def describe(lexicon: Lexicon) -> pl.DataFrame:
     """The senses, with the columns that a project stores."""
-    parents = lexicon.senses.select(parent="id", context="definition")
-    senses = lexicon.senses.with_row_index("position").join(parents, "parent", "left")
+    senses = lexicon.senses.with_columns(position=pl.int_range(pl.len()))
+    parents = senses.select(parent="id", context="definition")
+    parents = parents.filter(pl.col("parent").is_in(senses["parent"].unique().implode()))
+    senses = senses.join(parents, "parent", "left", maintain_order="left")
     return senses.with_columns(pl.col("context").fill_null("")).select(
         "position", "id", "parent", *CONTENT
     )
 
 
+def current(db: Database, side: Side) -> Lexicon:
+    row = db.execute("SELECT * FROM dictionaries WHERE side = ?", (side,)).fetchone()
+    senses, relations = (pl.read_parquet(row[name]) for name in ("senses", "relations"))
+    return Lexicon(row["name"], row["format"], senses, row["entries"], relations=relations)
+
+
 def stored(db: Database, side: Side) -> pl.DataFrame:
     """The senses of every edition so far, each with a digest of what was `decided` about it."""
-    numbers = dict.fromkeys(("n", "position", "other"), pl.Int64)
-    columns = ", ".join(CONTENT)
-    senses = select(
-        db, f"SELECT n, position, id, {columns} FROM senses WHERE side = ?", side, **numbers
-    )
-    decisions = select(
+    own, numbers = f"senses WHERE side = '{side}'", dict.fromkeys(("n", "position"), pl.Int64)
+    texts = dict.fromkeys(("id", "parent", *CONTENT), pl.String)
+    senses = scan(db, f"{own} AND position IS NULL", **numbers, **texts)
+    if len(placed := scan(db, f"{own} AND position IS NOT NULL", **numbers)):
+        present = describe(current(db, side))[placed["position"]]
+        senses = pl.concat([placed.hstack(present[[*texts]]), senses])
+    decisions = scan(
         db,
-        f"""SELECT {side}_sense AS n, left_sense + right_sense - {side}_sense AS other, relation
-        FROM standing""",
-        **numbers,
+        f"""(SELECT {side}_sense AS n, left_sense + right_sense - {side}_sense AS other, relation
+        FROM standing)""",
+        n=pl.Int64,
+        other=pl.Int64,
+        relation=pl.String,
     )
     digest = pl.format("{} {}", "other", "relation").sort().str.join(" ")
     return senses.join(decisions.group_by("n").agg(decided=digest), "n", "left")
@@ -58,10 +69,12 @@ def carry(old: pl.DataFrame, lexicon: Lexicon) -> pl.DataFrame:
     A sense that an earlier edition dropped may come back, so updating to the wrong file loses
     nothing.
     """
-    current, new = old.drop_nulls("position"), describe(lexicon)
-    kept = _match(current, new)
+    present, new = old.drop_nulls("position"), describe(lexicon)
+    if old.is_empty():
+        return new.with_columns(n=pl.lit(None, pl.Int64))
+    kept = _match(present, new)
     if not (filed := describe(lexicon.as_filed())).equals(new):  # its text may be stored unmended
-        unmended = _match(current, filed).join(kept, "n", "anti").join(kept, "id", "anti")
+        unmended = _match(present, filed).join(kept, "n", "anti").join(kept, "id", "anti")
         kept = pl.concat([kept, unmended])
     dropped = old.filter(pl.col("position").is_null()).with_columns(decided=pl.col("n").cast(str))
     back = _match(dropped, new.join(kept, "id", "anti"))
@@ -74,7 +87,10 @@ def _match(old: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
         return alone[0].select("n", *on).join(alone[1].select({"id", *on}), on).select("n", "id")
 
     # Punctuation, case, spacing and markup count only where nothing else tells senses apart.
-    verbatim = sole(old, new, CONTENT)
+    verbatim, old_ids, new_ids = sole(old, new, CONTENT), old["id"].implode(), new["id"].implode()
+    # Senses match within a headword, so only those with some left over on both sides go on.
+    keys = old.join(verbatim, "n", "anti").join(new.join(verbatim, "id", "anti"), "key", "semi")
+    old, new = (side.join(keys, "key", "semi") for side in (old, new))
     letters = [plain(pl.col(name)).str.replace_all(_FILLER, "$1") for name in TEXTS]
     old, new = old.with_columns(letters), new.with_columns(letters)
 
@@ -84,7 +100,7 @@ def _match(old: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
 
     # Twins agree in every word. Their ids tell them apart, unless ids have moved in that headword.
     moves = found.join(old.select("n", "key", was="id"), "n").filter(pl.col("id") != pl.col("was"))
-    reused = pl.col("id").is_in(old["id"].implode()) | pl.col("was").is_in(new["id"].implode())
+    reused = pl.col("id").is_in(old_ids) | pl.col("was").is_in(new_ids)
     steady = old.join(found, "n", "anti").join(moves.filter(reused), "key", "anti")
     found = pl.concat([found, sole(steady, new.join(found, "id", "anti"), [*CONTENT, "id"])])
 

@@ -9,10 +9,10 @@ _FROM_1 = """
     DROP VIEW open_changes;
     DROP VIEW open_proposals;
     DROP VIEW in_force;
+    DROP INDEX sense_ids;
     ALTER TABLE actions ADD blind INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE actions ADD request TEXT;
-    ALTER TABLE pairs ADD near TEXT;
-    ALTER TABLE pairs ADD moves TEXT;
+    ALTER TABLE pairs ADD moves BLOB;
     ALTER TABLE pairs ADD agreement REAL;
     ALTER TABLE pairs ADD opinion TEXT;
     ALTER TABLE pairs ADD judge TEXT;
@@ -43,6 +43,7 @@ def from_1(db: Database) -> None:
     model = settings["model"]
     if model == "standard":  # a model that the settings named took its place
         model = settings["config"].get("model") or model
-    store.configure(db, model=model, model_name=model or "own", model_digest=None)
+    store.configure(db, model=model, model_name=model or "own", model_digest=None, grounds=[])
+    derived.settle(db)
     derived.rebuild(db)
     store.seal(db)

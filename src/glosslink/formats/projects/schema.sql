@@ -14,7 +14,6 @@ CREATE TABLE senses (
     id TEXT, headword TEXT, pos TEXT, definition TEXT, example TEXT, labels TEXT, language TEXT,
     parent TEXT, key TEXT, context TEXT  -- the parent's definition
 );
-CREATE UNIQUE INDEX sense_ids ON senses (side, id) WHERE position IS NOT NULL;
 CREATE TABLE spellings (
     side TEXT, spelling TEXT, sense INTEGER, PRIMARY KEY (side, spelling, sense)
 ) WITHOUT ROWID;
@@ -47,8 +46,10 @@ CREATE TABLE pairs (
     proposed TEXT, confidence REAL, relation_confidence REAL,
     error REAL,  -- the probability that `proposed` is wrong
     score REAL, exact REAL, broader REAL, narrower REAL, related REAL,
+    -- Only format 1 filled these five. Since then, they are worked out when the entry is read.
     shared TEXT, left_cover REAL, right_cover REAL, left_labels TEXT, right_labels TEXT,
-    near TEXT, moves TEXT, agreement REAL,
+    moves BLOB,  -- hundredths of log-odds for each of the settings' `grounds`, as 16-bit integers
+    agreement REAL,
     opinion TEXT, judge TEXT,  -- a language model's label, and its name
     differs INTEGER,  -- from the scorer, on there being a link
     PRIMARY KEY (left_sense, right_sense)

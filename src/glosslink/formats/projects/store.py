@@ -58,14 +58,17 @@ def upgrade(path: File) -> None:
 
 
 @contextmanager
-def transaction(path: File, *, write: bool = False) -> Iterator[Database]:
+def transaction(path: File, *, write: bool = False, draft: bool = False) -> Iterator[Database]:
     """One consistent view of the project. What it wrote is on disk when it ends, or else undone.
 
     The journal is SQLite's plain one, so that between transactions the one file holds everything.
     A project of an earlier format is upgraded: in its file to be written, and in memory to be read.
+    A `draft` is deleted if anything fails, and so needs no journal.
     """
     with _opened(path) as file, ExitStack() as afterwards:
         db = file
+        if draft:
+            db.executescript("PRAGMA journal_mode = OFF; PRAGMA cache_spill = ON")
         db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
         if _is_earlier(db, path):
             from glosslink.formats.projects import formats

@@ -8,6 +8,8 @@ from polars.datatypes import DataTypeClass
 
 from glosslink.formats.projects.store import Database
 
+PARAMETERS = 8000  # of one statement
+
 
 def select(db: Database, query: str, *parameters: object, **types: DataTypeClass) -> pl.DataFrame:
     """The result of a query. Columns are text, but for those in `types`."""
@@ -20,10 +22,35 @@ def select(db: Database, query: str, *parameters: object, **types: DataTypeClass
     return pl.DataFrame(rows, schema, orient="row")
 
 
-def insert(db: Database, table: str, rows: pl.DataFrame) -> None:
-    """Add rows, in place of any with the same key."""
-    names, places = ", ".join(rows.columns), ", ".join("?" * rows.width)
-    db.executemany(f"REPLACE INTO {table} ({names}) VALUES ({places})", rows.iter_rows())
+def scan(db: Database, source: str, **types: DataTypeClass) -> pl.DataFrame:
+    """Columns of text or whole numbers, in any order. As JSON, they pass Python by."""
+    arrays = ", ".join(f"json_group_array({name})" for name in types)
+    texts = db.execute(f"SELECT {arrays} FROM {source}").fetchone()
+    return pl.DataFrame(
+        pl.Series(name, [text]).str.json_decode(pl.List(kind))[0].alias(name)
+        for (name, kind), text in zip(types.items(), texts, strict=True)
+    )
+
+
+def insert(db: Database, table: str, rows: pl.DataFrame, key: str | None = None) -> None:
+    """Add rows. Given a `key`, any row that has it already takes their other columns.
+
+    A statement takes many rows, so that SQLite works long without Python's lock.
+    """
+    own = ", ".join(f"{name} = excluded.{name}" for name in rows.columns if name != key)
+    upsert = f"ON CONFLICT ({key}) DO UPDATE SET {own}" if key else ""
+    for part in rows.iter_slices(PARAMETERS // rows.width):
+        values: list[object] = [None] * (part.height * part.width)
+        for n, column in enumerate(part):
+            values[n :: part.width] = column.to_list()
+        places = ",".join([f"({','.join('?' * part.width)})"] * part.height)
+        names = ", ".join(part.columns)
+        db.execute(f"INSERT OR FAIL INTO {table} ({names}) VALUES {places} {upsert}", values)
+
+
+def delete(db: Database, table: str, rows: pl.DataFrame) -> None:
+    same = " AND ".join(f"{name} = ?" for name in rows.columns)
+    db.executemany(f"DELETE FROM {table} WHERE {same}", rows.iter_rows())
 
 
 def parquet(table: pl.DataFrame) -> bytes:

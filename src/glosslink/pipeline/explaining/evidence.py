@@ -1,81 +1,148 @@
-"""What the two definitions of each pair have in common, and what moved its score."""
+"""What the two definitions of a pair have in common. It is worked out for one entry at a time."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from glosslink.base.parallel import Blocks
-from glosslink.data.candidates import Candidates
-from glosslink.features.block import Block
-from glosslink.features.grid import Grid, runs
-from glosslink.features.wording import Text, read
-from glosslink.features.wording.alignment import Alignment
-from glosslink.features.wording.similarity import importance
-from glosslink.features.wording.vocabulary import Vocabulary
-from glosslink.pipeline.explaining.synonyms import near_synonyms
+from glosslink.data.candidates import SIDES, Candidates
+from glosslink.features.cleaning import clean
+from glosslink.features.meaning import in_english, strangers, vectors
+from glosslink.features.meaning.terms import Terms
+from glosslink.features.meaning.vectors import WordVectors
 
-ALIKE = 0.3  # the likeness from which two words are worth a mention
-SLIGHT = 0.25  # log-odds that are not
-MANY, HOPELESS = 20_000, 0.02  # among so many pairs, those under this get no near-synonyms
+SAMPLE = 2500  # definitions of each side, which tell the common words
+RAREST = 5.5  # the idf beyond which words count alike, in small and large dictionaries
+PRIOR = 20  # definitions: the weight of the guess that short words are common
+TELLING = 2  # the idf from which a shared word is worth a mention,
+ALIKE = 0.3  # and the likeness of two spellings
+NEAR = 0.45  # the cosine from which two words are near-synonyms
+WEIGHTIEST, SHOWN = 8, 3  # words of each definition that are tried as such, and pairs that are told
 
 
-def compare(pairs: pl.DataFrame, candidates: Candidates) -> pl.DataFrame:
-    """For each of these decided pairs: its `shared` words, with unlike forms as `left~right`; each
-    side's `cover` by them, and its `labels`; `near` synonyms; what `moves` its score, as
-    `kind:log-odds`; and the dictionaries' `agreement`, if the scorer tells."""
-    likely = pairs["confidence"] >= (HOPELESS if len(pairs) > MANY else 0)
-    near = pl.repeat("", len(pairs), eager=True)
-    near.scatter(likely.arg_true(), near_synonyms(pairs.filter(likely), candidates))
-    moves = (
-        pl.when(pl.col(name).abs() >= SLIGHT).then(
-            pl.format(name[3:] + ":{}", pl.col(name).round(1))
+@dataclass(frozen=True, eq=False)
+class Usage:
+    """How the two dictionaries use their words."""
+
+    sampled: int  # definitions
+    counts: dict[str, int]  # how many of those have each word
+    english: bool
+    learned: WordVectors | None  # for any other language
+
+    @classmethod
+    def of(cls, candidates: Candidates) -> "Usage":
+        sides = (candidates.pairs[f"{side}_definition"].unique() for side in SIDES)
+        sample = pl.concat(side.gather(side.hash().arg_sort().head(SAMPLE)) for side in sides)
+        terms = Terms.of(clean(sample)["text"])
+        counts = np.bincount(terms.bags().indices, minlength=len(terms.words)).tolist()
+        english = in_english(strangers(candidates.pairs))
+        learned = None if english else vectors.learn(candidates.corpus())
+        return cls(len(sample), dict(zip(terms.words, counts, strict=True)), english, learned)
+
+    def rarity(self, word: str) -> float:
+        return self._idf(self.counts.get(word, 0), 0.1 if len(word) <= 3 else 0.005)
+
+    def letters(self, word: str) -> dict[str, float]:
+        """A unit vector of the word's character n-grams, in which rare ones weigh more."""
+        weights = {gram: self._idf(self._gram_counts[gram], 0.01) for gram in _grams(word)}
+        length = math.hypot(*weights.values())
+        return {gram: weight / length for gram, weight in weights.items()}
+
+    @cached_property
+    def _gram_counts(self) -> Counter[str]:
+        found = Counter[str]()
+        for word, count in self.counts.items():
+            for gram in _grams(word):
+                found[gram] += count
+        return found
+
+    def _idf(self, count: int, guess: float) -> float:
+        return min(max(math.log((self.sampled + PRIOR) / (count + PRIOR * guess)), 0.05), RAREST)
+
+
+def compare(pairs: Sequence[tuple[str, str]], usage: Usage) -> list[dict[str, Any]]:
+    """For each pair of definitions: its `shared` words, with unlike forms as `left~right`; each
+    side's `cover` by them, and its `labels`; and its `near` synonyms."""
+    place = {text: n for n, text in enumerate({text: None for pair in pairs for text in pair})}
+    cleaned = clean(pl.Series([*place], dtype=pl.String))
+    terms, labels = Terms.of(cleaned["text"]), cleaned["labels"].to_list()
+    ends = [(place[left], place[right]) for left, right in pairs]
+    words = terms.words.to_list()
+    rarity = [usage.rarity(word) for word in words]
+    # A word weighs more if it is rare, and early in its definition.
+    weights: list[dict[int, float]] = [defaultdict(float) for _ in place]
+    for text, word, position in np.stack([terms.text, terms.word, terms.position], 1).tolist():
+        weights[text][word] += rarity[word] ** 0.7 / (1 + position / 25)
+    alike = _alike(words, usage)
+
+    def cover(text: int, matches: Iterable[tuple[int, float]]) -> float:
+        best = dict(sorted(matches))
+        total = sum(weights[text].values()) or 1
+        return sum(weights[text][word] * likeness for word, likeness in best.items()) / total
+
+    def shared(left: int, right: int) -> dict[str, Any]:
+        matches = [
+            (a, b, like) for a in weights[left] for b, like in alike[a] if b in weights[right]
+        ]
+        telling = sorted(
+            (-idf * like, words[a] if a == b else f"{words[a]}~{words[b]}")
+            for a, b, like in matches
+            if (idf := min(rarity[a], rarity[b])) > TELLING
         )
-        for name in pairs.columns
-        if name.startswith("by_")
-    )
-    grounds = pairs.select(
-        near=near,
-        moves=pl.concat_str(pl.lit(None, pl.String), *moves, separator=" ", ignore_nulls=True),
-        agreement=pairs.get_column("agreement", default=None),
-    )
-    return _wording(pairs, candidates.pairs).hstack(grounds)
-
-
-def _wording(pairs: pl.DataFrame, among: pl.DataFrame) -> pl.DataFrame:
-    texts, vocabulary = read(Blocks(runs(pairs)).map(Grid.of).map(Block))
-    if len(among) > len(pairs):
-        _, vocabulary = read(Blocks(runs(among)).map(Grid.of).map(Block))
-    return pl.concat(texts.collect(_compare, vocabulary)).sort("row").drop("row")
-
-
-def _compare(text: Text, vocabulary: Vocabulary) -> pl.DataFrame:
-    alignment = text.align(vocabulary)
-    cover = alignment.coverage(importance(alignment, vocabulary))
-    labels = [text.grid.cleaned["labels"].gather(end) for end in text.grid.ends]
-    cells = (
-        pl.DataFrame({"left_cover": cover[0], "right_cover": cover[1]})
-        .with_columns(left_labels=labels[0], right_labels=labels[1], pair=pl.int_range(pl.len()))
-        .join(_shared_words(alignment, vocabulary), "pair", "left", maintain_order="left")
-        .select(pl.col("shared").fill_null(""), "^.*_cover$", "^.*_labels$")
-    )
-    return cells[text.grid.given["cell"]].with_columns(text.grid.given["row"])
-
-
-def _shared_words(alignment: Alignment, vocabulary: Vocabulary) -> pl.DataFrame:
-    word = alignment.words.word
-    idf = np.minimum(*vocabulary.idf[word[[alignment.left, alignment.right]]])
-    left, right = pl.col("left"), pl.col("right")
-    matches = pl.DataFrame(
-        {
-            "pair": alignment.pair,
-            "left": vocabulary.words.gather(word[alignment.left]),
-            "right": vocabulary.words.gather(word[alignment.right]),
-            "weight": idf * alignment.likeness,
+        return {
+            "shared": " ".join(text for _, text in telling),
+            "left_cover": cover(left, ((a, like) for a, _, like in matches)),
+            "right_cover": cover(right, ((b, like) for _, b, like in matches)),
+            "left_labels": labels[left],
+            "right_labels": labels[right],
         }
-    )
-    shown = pl.when(left == right).then(left).otherwise(left + "~" + right)
-    return (
-        matches.filter((alignment.likeness >= ALIKE) & (idf > 2))
-        .sort(-pl.col("weight"), left, right)
-        .group_by("pair")
-        .agg(shared=shown.unique(maintain_order=True).str.join(" "))
-    )
+
+    near = _near(terms, ends, vectors.english() if usage.english else usage.learned)
+    return [shared(*pair) | {"near": found} for pair, found in zip(ends, near, strict=True)]
+
+
+def _grams(word: str) -> list[str]:
+    padded = f" {word} "
+    return [padded[i : i + size] for size in (3, 4) for i in range(len(padded) - size + 1)]
+
+
+def _alike(words: list[str], usage: Usage) -> list[list[tuple[int, float]]]:
+    """For each word, those that are spelt like it, and how much."""
+    holders = defaultdict(list)
+    for n, word in enumerate(words):
+        for gram, weight in usage.letters(word).items():
+            holders[gram].append((n, weight))
+    cosines: list[dict[int, float]] = [defaultdict(float) for _ in words]
+    for together in holders.values():
+        for a, one in together:
+            for b, other in together:
+                cosines[a][b] += one * other
+    return [[(b, round(like, 6)) for b, like in row.items() if like >= ALIKE] for row in cosines]
+
+
+def _near(terms: Terms, ends: list[tuple[int, int]], known: WordVectors | None) -> list[str]:
+    """For each pair of texts, the words that are each other's nearest, as `left~right`."""
+    if known is None or not len(terms.words):
+        return [""] * len(ends)
+    words, table = terms.words.to_list(), known.of(terms.words)
+    weight = np.linalg.norm(table, axis=1)
+    unit = np.pad(table / (weight[:, None] + 1e-9), ((0, 1), (0, 0)))  # the last is for no word
+    chosen = np.full((terms.texts, WEIGHTIEST), -1)
+    for text, row in enumerate(chosen):
+        own = {word for word in terms.word[terms.text == text] if len(words[word].encode()) > 3}
+        best = sorted(own, key=lambda word: (-weight[word], word))[:WEIGHTIEST]
+        row[: len(best)] = best
+    left, right = chosen[np.array(ends).T]
+    cosines = unit[left] @ unit[right].swapaxes(1, 2)
+    mutual = (cosines == cosines.max(1, keepdims=True)) & (cosines == cosines.max(2, keepdims=True))
+    found = defaultdict(list)
+    for pair, i, j in np.argwhere(mutual & (cosines >= NEAR)).tolist():
+        one, other = words[left[pair, i]], words[right[pair, j]]
+        if one[:4] != other[:4]:
+            found[pair].append((-cosines[pair, i, j], f"{one}~{other}"))
+    return [" ".join(text for _, text in sorted(found[n])[:SHOWN]) for n in range(len(ends))]

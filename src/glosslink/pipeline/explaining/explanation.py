@@ -36,9 +36,13 @@ class Explanation:
         labels = dict(zip(RELATIONS, (scores.relations.T * scores.confidence), strict=True))
         pairs = decisions.pairs.with_columns(**labels, none=1 - scores.confidence)
         own = pairs.filter(key=key).sort("entry", "left_id", "right_id")
-        found = evidence.compare(own, candidates).rows(named=True)
+        texts = own["left_definition", "right_definition"].rows()
+        found = evidence.compare(texts, evidence.Usage.of(candidates))
         standing = reasons.standing(own["left_id", "right_id", "confidence"].rows())
-        facts = [reasons.told(row, rank) for row, rank in zip(found, standing, strict=True)]
+        facts = [
+            reasons.told(row | words, {n[3:]: row[n] for n in row if n.startswith("by_")}, rank)
+            for row, words, rank in zip(own.rows(named=True), found, standing, strict=True)
+        ]
         return cls(
             decisions.threshold,
             own.drop("key", "^(by_.*|agreement)$").with_columns(evidence=pl.Series(facts)),

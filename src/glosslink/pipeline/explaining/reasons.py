@@ -38,16 +38,17 @@ GROUNDS = {
     ),
     "other": ("the model's further features", "the model's further features"),
 }
-STRONG, CLEAR = 2, 0.75  # log-odds
+STRONG, CLEAR, SLIGHT = 2, 0.75, 0.25  # log-odds
 
 
-def told(facts: Mapping[str, Any], standing: list[str]) -> list[str]:
-    """All the reasons, from a row of `evidence.compare` and the pair's `standing`."""
-    sentences = _moves(facts["moves"] or "") + _wording(facts)
-    if facts["near"]:
+def told(facts: Mapping[str, Any], moves: Mapping[str, float], standing: list[str]) -> list[str]:
+    """All the reasons: from a row of `evidence.compare`, with any `agreement` of the dictionaries;
+    the log-odds by which each kind of evidence `moves` the score; and the pair's `standing`."""
+    sentences = _moves(moves) + _wording(facts)
+    if facts.get("near"):
         sentences.append(f"Near-synonyms: {_listed(facts['near'])}.")
     sentences += standing
-    if facts["agreement"] is not None:
+    if facts.get("agreement") is not None:
         sentences.append(
             f"In these dictionaries' shared entries, about {facts['agreement']:.0%} of the shorter "
             "side's senses have a likely counterpart."
@@ -55,8 +56,8 @@ def told(facts: Mapping[str, Any], standing: list[str]) -> list[str]:
     return sentences
 
 
-def _moves(moves: str) -> list[str]:
-    sizes = {kind: float(size) for kind, size in (move.split(":") for move in moves.split())}
+def _moves(moves: Mapping[str, float]) -> list[str]:
+    sizes = {kind: round(size, 1) for kind, size in moves.items() if abs(size) >= SLIGHT}
     sentences = []
     for lowers, opening in enumerate(("For a link", "Against a link")):
         causes = [
