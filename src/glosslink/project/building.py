@@ -20,7 +20,7 @@ from glosslink.formats import ColumnNames, Dictionary
 from glosslink.formats.files import check_outputs, replacing
 from glosslink.formats.projects import derived, editions, store
 from glosslink.formats.projects.store import Database, File
-from glosslink.formats.projects.tables import insert, scan
+from glosslink.formats.projects.tables import insert
 from glosslink.models.model import DEFAULT, Model, ModelSource
 from glosslink.pipeline import run as pipeline
 from glosslink.pipeline.explaining.evidence import Usage
@@ -31,6 +31,8 @@ from glosslink.project.filing import ENDS
 from glosslink.project.installing import Edition, Update
 
 logger = logging.getLogger(__name__)
+
+MOVES = "^by_.*$"
 
 
 def create(
@@ -56,7 +58,7 @@ def create(
         logger.info("Saving the project")
         with store.transaction(draft, write=True, draft=True) as db:
             store.configure(db, id=uuid4().hex, lang=lang, edition=1, **_settings(ready))
-            _propose(db, edition, decisions, usage, ready)
+            _propose(db, _pairs(edition, decisions, ready), decisions, usage)
         _check_new(path)
 
 
@@ -96,14 +98,15 @@ def update(
     if judge and judge.rehearses:
         return Update(0, 0, 0, 0, {})
     logger.info("Carrying the decisions over")
-    with store.transaction(path, write=True) as db:
+    with store.transaction(path, write=True) as db, ThreadPoolExecutor(1) as aside:
         if store.settings(db)["edition"] != before["edition"]:
             raise log.Conflict(f"{path}: another update finished first; run this one again")
         edition = edition if edition.holds(db) else Edition(db, found)
+        pairs = aside.submit(_pairs, edition, decisions, ready)
         store.configure(db, edition=before["edition"] + 1, **_settings(ready))
         names = " and ".join(Path(lexicon.name).name for lexicon in (found.left, found.right))
         done = edition.install(db, log.record(db, by, "update", text=names))
-        _propose(db, edition, decisions, usage, ready)
+        _propose(db, pairs.result(), decisions, usage)
         store.seal(db)
     return done
 
@@ -153,11 +156,9 @@ def _link(
         return pipeline.run(found, model, "grounds", judge), Usage.of(found), edition.result()
 
 
-def _propose(
-    db: Database, edition: Edition, decisions: Decisions, usage: Usage, model: Model
-) -> None:
-    """Write the pairs, with their proposals as the decisions so far would have them."""
-    moves = decisions.pairs.select("^by_.*$")
+def _pairs(edition: Edition, decisions: Decisions, model: Model) -> pl.DataFrame:
+    """The rows of `pairs`, with the proposals that the decisions so far lead to."""
+    moves = decisions.pairs.select(MOVES)
     scored = decisions.pairs.with_columns(
         *learning.proposals(decisions),
         *[_packed(moves)] if moves.width else [],
@@ -165,18 +166,21 @@ def _propose(
         **dict(zip(RELATIONS, decisions.scores.relations.T, strict=True)),
     )
     pairs = edition.pairs.hstack(scored.drop("entry")[edition.pairs["row"]])
-    numbers = dict.fromkeys((*ENDS, "bulk"), pl.Int64)
-    standing = scan(db, "standing", **numbers, relation=pl.String).rename({"relation": "known"})
-    if len(standing):
-        decided = pairs.drop(STEERING, strict=False).join(standing, ENDS, "left")
+    if len(edition.decided):
+        decided = pairs.drop(STEERING, strict=False).join(
+            edition.decided, ENDS, "left", maintain_order="left"
+        )
         changed = learning.revised(decided, model.config.matcher)
         pairs = pairs.update(changed[*ENDS, *learning.PROPOSAL], ENDS)
     told = "^(moves|agreement|opinion|judge|differs)$"
-    db.execute("DELETE FROM pairs")
-    insert(db, "pairs", pairs.select(*ENDS, "entry", *learning.PROPOSAL, "score", *RELATIONS, told))
+    return pairs.select(*ENDS, "entry", *learning.PROPOSAL, "score", *RELATIONS, told)
+
+
+def _propose(db: Database, pairs: pl.DataFrame, decisions: Decisions, usage: Usage) -> None:
+    insert(db, "pairs", pairs)
     wording.save(db, usage)
     derived.rebuild(db)
-    grounds = [name.removeprefix("by_") for name in moves.columns]
+    grounds = [name.removeprefix("by_") for name in decisions.pairs.select(MOVES).columns]
     store.configure(db, grounds=grounds, learned=queue.progress(db).entries["done"])
 
 

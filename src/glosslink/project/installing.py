@@ -12,10 +12,10 @@ from glosslink.formats.projects import derived, editions
 from glosslink.formats.projects.store import Database, Side, value
 from glosslink.formats.projects.tables import delete, insert, parquet, scan
 from glosslink.project import filing
-from glosslink.project.succession import Fate, Successors
+from glosslink.project.succession import Fate, Successors, rivals
 
-_MOVED = """(left_sense IN (SELECT value FROM json_each(:moved))
-    OR right_sense IN (SELECT value FROM json_each(:moved)))"""
+_MOVED = """(left_sense IN (SELECT value FROM json_each(?1))
+    OR right_sense IN (SELECT value FROM json_each(?1)))"""
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,8 @@ class Edition:
         self.after = _last(db, "actions")  # it holds until somebody does something else
         self._lexicons: dict[Side, Lexicon] = {"left": found.left, "right": found.right}
         self._counts, self._pending = Counter[str](), _pending(db)
-        self._moved: list[int] = []  # the senses that go, or come back
+        self._gone: list[int] = []
+        self._back: list[int] = []  # senses that an earlier edition dropped
         self._fates: dict[int, Fate] = {}
         self._senses: list[pl.DataFrame] = []
         self._dictionaries = [
@@ -53,6 +54,15 @@ class Edition:
         aliases = filing.aliases(spellings, members, entries)
         lists = {"spellings": spellings, "members": members, "aliases": aliases}
         self._lists = {table: _difference(db, table, rows) for table, rows in lists.items()}
+        # The decisions that will stand, and some on senses that go.
+        told = "SELECT left_sense, right_sense, bulk, relation AS known FROM"
+        self.decided = scan(
+            db,
+            f"({told} standing UNION ALL {told} ({derived.prevailing(_MOVED)}))",
+            json.dumps(self._back),
+            **dict.fromkeys((*filing.ENDS, "bulk"), pl.Int64),
+            known=pl.String,
+        )
 
     def holds(self, db: Database) -> bool:
         return self.after == _last(db, "actions")
@@ -62,15 +72,16 @@ class Edition:
         db.executemany("REPLACE INTO dictionaries VALUES (?, ?, ?, ?, ?, ?)", self._dictionaries)
         for senses in self._senses:
             insert(db, "senses", senses, "n" if action else None)
-        earlier = {old: _entries(db, old, fate) for old, fate in self._fates.items()}
+        earlier = _entries(db, self._fates)
         insert(db, "entries", self._entries, "n" if action else None)
         for table, (gone, added) in self._lists.items():
             delete(db, table, gone)
             insert(db, table, added)
         if action:
+            db.execute("DELETE FROM pairs")
             _write_changes(db, self._fates, earlier, action)
             db.execute("UPDATE entries SET version = ?", (action,))
-            derived.settle(db, _MOVED, moved=json.dumps(self._moved))
+            derived.settle(db, _MOVED, json.dumps(self._gone + self._back))
         kinds = Counter(fate.kind for old, fate in self._fates.items() if old not in self._pending)
         return Update(**self._counts, changed=dict(sorted(kinds.items())))
 
@@ -94,11 +105,12 @@ class Edition:
         shifted = kept["n", "position"].filter(same, kept["position"].ne_missing(was["position"]))
         retired = gone.with_columns(position=None).sort("n")
         self._senses += [retired, shifted, kept.filter(~same), new.filter(fresh)]
-        self._moved += [*gone["n"], *was.filter(pl.col("position").is_null())["n"]]
+        self._gone += gone["n"].to_list()
+        self._back += was.filter(pl.col("position").is_null())["n"].to_list()
 
-        rulings = db.execute(derived.prevailing(_MOVED), {"moved": json.dumps([*gone["n"]])})
+        rulings = db.execute(derived.prevailing(_MOVED), [json.dumps(gone["n"].to_list())])
         if told := {n for ends in rulings for n in ends[:2]} | {*self._pending}:
-            fates = _fates(old, new, self._pending)
+            fates = _fates(old, new, self._pending, told)
             self._fates |= {n: fate for n, fate in fates.items() if n in told}
         return new.with_columns(lexicon.senses["variants"].gather(new["position"]))
 
@@ -124,10 +136,13 @@ def _pending(db: Database) -> dict[int, Fate]:
     return {old: Fate(kind, frozenset(new - {0})) for (old, kind), new in heirs.items()}
 
 
-def _fates(old: pl.DataFrame, new: pl.DataFrame, pending: dict[int, Fate]) -> dict[int, Fate]:
-    """For the senses that this edition drops, and for those with a change pending."""
+def _fates(
+    old: pl.DataFrame, new: pl.DataFrame, pending: dict[int, Fate], told: set[int]
+) -> dict[int, Fate]:
+    """For the `told` senses that this edition drops, and for those with a change pending."""
     guess, present = Successors(new), old.drop_nulls("position")
-    fates = guess.find(present.join(new, "n", "anti"), new.join(present, "n", "anti"))
+    gone, added = present.join(new, "n", "anti"), new.join(present, "n", "anti")
+    fates = guess.find(*((gone, added) if pending else rivals(gone, added, told)))
     waiting = old.join(new, "n", "anti").filter(pl.col("n").is_in([*pending]))
     for n in waiting["n"]:
         steps = [fates.get(heir, Fate.of([heir], False)) for heir in pending[n].heirs]
@@ -138,28 +153,38 @@ def _fates(old: pl.DataFrame, new: pl.DataFrame, pending: dict[int, Fate]) -> di
     return fates | guess.find(lost, new.join(old, "n", "anti").filter(~pl.col("n").is_in(taken)))
 
 
-def _entries(db: Database, old: int, fate: Fate) -> set[int]:
-    """Where a change shows: with the old sense, its heirs and the senses that it was linked to."""
-    rows = db.execute(
-        f"""SELECT entry FROM changes WHERE old = ?1
-        UNION SELECT entry FROM members WHERE sense IN ({", ".join(map(str, {old, *fate.heirs}))})
-        UNION SELECT entry FROM standing CROSS JOIN members ON sense = left_sense + right_sense - ?1
-        WHERE (left_sense = ?1 OR right_sense = ?1) AND relation != 'none'""",
-        (old,),
+def _entries(db: Database, changes: dict[int, Fate]) -> set[tuple[int, int]]:
+    """Where each change shows: with the old sense, its heirs and the senses it was linked to."""
+    kin = [(old, n) for old, fate in changes.items() for n in (old, *fate.heirs)]
+    found = scan(
+        db,
+        """(WITH kin AS MATERIALIZED (
+            SELECT json_extract(value, '$[0]') AS old, json_extract(value, '$[1]') AS sense
+            FROM json_each(?)
+        )
+        SELECT old, entry FROM kin CROSS JOIN changes USING (old)
+        UNION SELECT old, entry FROM kin CROSS JOIN members USING (sense)
+        UNION SELECT old, entry FROM kin
+        CROSS JOIN standing ON left_sense = old OR right_sense = old
+        CROSS JOIN members ON members.sense = left_sense + right_sense - old
+        WHERE kin.sense = old AND relation != 'none')""",
+        json.dumps(kin),
+        old=pl.Int64,
+        entry=pl.Int64,
     )
-    return {entry for (entry,) in rows}
+    return {*found.rows()}
 
 
 def _write_changes(
-    db: Database, changes: dict[int, Fate], earlier: dict[int, set[int]], action: int
+    db: Database, changes: dict[int, Fate], earlier: set[tuple[int, int]], action: int
 ) -> None:
-    for old, fate in changes.items():
-        entries = earlier[old] | _entries(db, old, fate)
-        db.execute("DELETE FROM changes WHERE old = ?", (old,))
-        db.executemany(
-            "INSERT INTO changes VALUES (?, ?, ?, ?, ?)",
-            [(e, old, heir, action, fate.kind) for e in entries for heir in fate.heirs or {0}],
-        )
+    rows = [
+        (entry, old, heir, action, changes[old].kind)
+        for old, entry in earlier | _entries(db, changes)
+        for heir in changes[old].heirs or {0}
+    ]
+    db.executemany("DELETE FROM changes WHERE old = ?", zip(changes))
+    db.executemany("INSERT INTO changes VALUES (?, ?, ?, ?, ?)", rows)
     # Nothing is left to review of a sense that is back, or in an entry whose senses have moved.
     db.execute(
         """DELETE FROM changes WHERE (SELECT position FROM senses WHERE n = old) IS NOT NULL

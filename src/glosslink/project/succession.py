@@ -3,8 +3,10 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 import polars as pl
@@ -15,6 +17,7 @@ ALIKE = 0.4  # the share of two texts' weight that they have in common, from whi
 WITHIN = 0.6  # the share of a part's weight that the whole must hold, in a split or a merge
 AS_CLOSE = 0.9  # times the likeness of the best match
 SAMPLE = 20_000  # definitions, from which the words are weighed
+REACH = 12  # steps from rival to rival, after which all senses are taken for rivals
 # Endings do not count. In a script without spaces, each character is a word.
 _STEM = re.compile(r"([\u0e00-\u0eff\u3040-\u9fff]|[^\W_]{1,4})(?:(?![\u0e00-\u9fff])[^\W_])*")
 
@@ -46,8 +49,9 @@ class Successors:
 
     def __init__(self, dictionary: pl.DataFrame) -> None:
         sample = dictionary.gather_every(len(dictionary) // SAMPLE + 1)
-        self._size = len(sample)
-        self._counts = Counter(word for text in _texts(sample) for word in text.words)
+        texts = sample.select(plain(pl.col("definition"))).to_series().to_list()
+        counts = Counter(chain.from_iterable(map(set, map(_STEM.findall, texts))))
+        self._rarity = cache(lambda word: math.log(1 + len(texts) / (counts[word] + 1)))
 
     def find(self, gone: pl.DataFrame, added: pl.DataFrame) -> dict[int, Fate]:
         """The fate of each sense that is gone, by its `n`."""
@@ -90,7 +94,7 @@ class Successors:
         return {old.n: Fate.of(own, any(claims[n] > 1 for n in own)) for old, own in heirs.items()}
 
     def _weight(self, words: frozenset[str]) -> float:
-        return math.fsum(math.log(1 + self._size / (self._counts[word] + 1)) for word in words)
+        return math.fsum(map(self._rarity, words))
 
     def _share(self, words: frozenset[str], within: frozenset[str]) -> float:
         return self._weight(words & within) / self._weight(words) if words else 0
@@ -102,6 +106,25 @@ class Successors:
     def _likeness(self, a: _Text, b: _Text) -> float:
         both = self._weight(a.words) + self._weight(b.words)
         return 2 * self._weight(a.words & b.words) / both if both else float(a.key == b.key)
+
+
+def rivals(
+    gone: pl.DataFrame, added: pl.DataFrame, wanted: Collection[int]
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """As much of what is gone and what is added as bears on the fates of the `wanted` senses."""
+    gone, added = (it.with_columns(text=plain(pl.col("definition"))) for it in (gone, added))
+
+    def beside(some: pl.DataFrame) -> pl.Expr:
+        return pl.any_horizontal(
+            pl.col(it).is_in(some[it].implode()) for it in ("key", "id", "text")
+        )
+
+    olds = gone.filter(asked := pl.col("n").is_in([*wanted]))
+    for _ in range(REACH):
+        news, before = added.filter(beside(olds)), len(olds)
+        if len(olds := gone.filter(asked | beside(news))) == before:
+            return olds, news
+    return gone, added
 
 
 def _texts(senses: pl.DataFrame) -> list[_Text]:

@@ -30,7 +30,7 @@ def prevailing(condition: str) -> str:
         FROM ({verdicts(condition)}) GROUP BY left_sense, right_sense"""
 
 
-def settle(db: Database, condition: str = "1", **parameters: object) -> None:
+def settle(db: Database, condition: str = "1", *parameters: object) -> None:
     """Work out which decisions stand, for the pairs that a condition picks."""
     db.execute(f"DELETE FROM standing WHERE {condition}", parameters)
     db.execute(

@@ -83,8 +83,12 @@ def carry(old: pl.DataFrame, lexicon: Lexicon) -> pl.DataFrame:
 
 def _match(old: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
     def sole(first: pl.DataFrame, second: pl.DataFrame, on: list[str]) -> pl.DataFrame:
-        alone = [side.filter(pl.struct(on).is_unique()) for side in (first, second)]
-        return alone[0].select("n", *on).join(alone[1].select({"id", *on}), on).select("n", "id")
+        sides = (
+            first.select("n", first[on].hash_rows()),
+            second.select("id", second[on].hash_rows()),
+        )
+        one, other = (side.filter(pl.last().is_unique()) for side in sides)
+        return one.join(other, pl.last()).select("n", "id")
 
     # Punctuation, case, spacing and markup count only where nothing else tells senses apart.
     verbatim, old_ids, new_ids = sole(old, new, CONTENT), old["id"].implode(), new["id"].implode()

@@ -12,7 +12,8 @@ shown AS (
     SELECT entry, 0, 0, 0, disputed, 0, relation, NULL, 0
     FROM due CROSS JOIN members USING (entry)
     CROSS JOIN standing AS s ON left_sense = sense OR right_sense = sense
-    WHERE left_sense != 0 AND right_sense != 0 AND NOT EXISTS (
+    WHERE EXISTS (SELECT 1 FROM standing)  -- a new project has none to look up
+    AND left_sense != 0 AND right_sense != 0 AND NOT EXISTS (
         SELECT 1 FROM pairs WHERE left_sense = s.left_sense AND right_sense = s.right_sense
     )
     UNION ALL

@@ -22,10 +22,10 @@ def select(db: Database, query: str, *parameters: object, **types: DataTypeClass
     return pl.DataFrame(rows, schema, orient="row")
 
 
-def scan(db: Database, source: str, **types: DataTypeClass) -> pl.DataFrame:
+def scan(db: Database, source: str, *parameters: object, **types: DataTypeClass) -> pl.DataFrame:
     """Columns of text or whole numbers, in any order. As JSON, they pass Python by."""
     arrays = ", ".join(f"json_group_array({name})" for name in types)
-    texts = db.execute(f"SELECT {arrays} FROM {source}").fetchone()
+    texts = db.execute(f"SELECT {arrays} FROM {source}", parameters).fetchone()
     return pl.DataFrame(
         pl.Series(name, [text]).str.json_decode(pl.List(kind))[0].alias(name)
         for (name, kind), text in zip(types.items(), texts, strict=True)
@@ -39,12 +39,12 @@ def insert(db: Database, table: str, rows: pl.DataFrame, key: str | None = None)
     """
     own = ", ".join(f"{name} = excluded.{name}" for name in rows.columns if name != key)
     upsert = f"ON CONFLICT ({key}) DO UPDATE SET {own}" if key else ""
+    names = ", ".join(rows.columns)
     for part in rows.iter_slices(PARAMETERS // rows.width):
         values: list[object] = [None] * (part.height * part.width)
         for n, column in enumerate(part):
             values[n :: part.width] = column.to_list()
         places = ",".join([f"({','.join('?' * part.width)})"] * part.height)
-        names = ", ".join(part.columns)
         db.execute(f"INSERT OR FAIL INTO {table} ({names}) VALUES {places} {upsert}", values)
 
 
@@ -54,5 +54,5 @@ def delete(db: Database, table: str, rows: pl.DataFrame) -> None:
 
 
 def parquet(table: pl.DataFrame) -> bytes:
-    table.write_parquet(file := BytesIO())
+    table.write_parquet(file := BytesIO(), compression="lz4", statistics=False)
     return file.getvalue()

@@ -55,9 +55,12 @@ def serve(
         for worker in team:
             worker.start()
         app, url = application(jobs, setup.hosts, key), listening.address(listener)
-        print(f"Linking at {url}", flush=True)
-        print(f"The API is described at {url}docs. Ctrl+C stops the server.", file=sys.stderr)
-        listening.run(app, listener)
+
+        def greet() -> None:
+            print(f"Linking at {url}", flush=True)
+            print(f"The API is described at {url}docs. Ctrl+C stops the server.", file=sys.stderr)
+
+        listening.run(app, listener, greet)
 
 
 def application(jobs: Jobs, hosts: Hosts, key: str | None) -> FastAPI:
