@@ -30,7 +30,7 @@ def entries(
     pos = pl.when(pl.col("pos").n_unique() == 1).then(pl.col("pos").first()).otherwise(pl.lit(""))
     names = pairs.group_by("entry").agg(pl.col("key").min(), pos=pos)
     paired = pl.concat(pairs.select("entry", "headword", sense=end) for end in ENDS)
-    paired = paired.unique(["entry", "sense"]).join(names, "entry")
+    paired = paired.unique(["entry", "sense"], keep="first").join(names, "entry")
     others = pl.concat([left, right]).select(*NAME, "headword", sense="n")
     others = others.filter(pl.col("key") != "").join(paired, "sense", "anti")
     found = (
