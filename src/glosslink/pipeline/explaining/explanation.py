@@ -1,6 +1,7 @@
 """One entry's grid of probabilities, and the evidence for its pairs in plain words."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import polars as pl
 
@@ -40,10 +41,14 @@ class Explanation:
         found = evidence.compare(texts, evidence.Usage.of(candidates))
         standing = reasons.standing(own["left_id", "right_id", "confidence"].rows())
         facts = [
-            reasons.told(row | words, {n[3:]: row[n] for n in row if n.startswith("by_")}, rank)
+            reasons.told(row | words, _moves(row), rank)
             for row, words, rank in zip(own.rows(named=True), found, standing, strict=True)
         ]
         return cls(
             decisions.threshold,
             own.drop("key", "^(by_.*|agreement)$").with_columns(evidence=pl.Series(facts)),
         )
+
+
+def _moves(pair: dict[str, Any]) -> dict[str, float]:
+    return {name[3:]: size or 0 for name, size in pair.items() if name.startswith("by_")}

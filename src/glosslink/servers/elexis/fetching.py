@@ -64,7 +64,7 @@ class Document:
     body: bytes
 
 
-@dataclass
+@dataclass(repr=False)  # asyncio would spell out every document
 class Download:
     language: str = ""
     documents: dict[str, Document] = field(default_factory=dict)  # by the entry's present id

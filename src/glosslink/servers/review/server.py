@@ -4,6 +4,7 @@ import mimetypes
 import socket
 import sys
 import webbrowser
+from importlib import import_module
 from pathlib import Path
 from threading import Thread
 from urllib.parse import quote
@@ -56,6 +57,8 @@ def serve(project: Project, listener: socket.socket, token: str, browser: bool) 
         print("Every decision is saved as it is made. Ctrl+C stops the server.", file=sys.stderr)
         if browser:
             Thread(target=webbrowser.open, args=[url + ticket], daemon=True).start()
+        # The first entry needs this, and a browser takes a while to ask.
+        Thread(target=import_module, args=["glosslink.project.wording"]).start()
 
     try:
         run(app, listener, greet)
