@@ -1,7 +1,7 @@
 """The main jobs, as Python and the command line both call them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Any, TypedDict, Unpack
 
@@ -11,6 +11,7 @@ from glosslink.blocking.forms import check_pairs
 from glosslink.data import headwords
 from glosslink.data.normalising import tidy
 from glosslink.errors import GlosslinkError
+from glosslink.features.meaning import vectors
 from glosslink.formats import ColumnNames, Dictionary
 from glosslink.formats.frames import Input, Table, named
 from glosslink.formats.shared_task import PairFile
@@ -107,7 +108,9 @@ def explain(
         hint = f"; did you mean {', '.join(near)}?" if near else ""
         raise GlosslinkError(f"'{headword}' is not an entry that both dictionaries define{hint}")
     key = wanted if wanted in keys else keys.sort()[0]
-    return Explanation.of(found, pipeline.run(found, model, "grounds"), key)
+    asked = replace(found, pairs=found.pairs.with_columns(explained=pl.col("key") == key))
+    with vectors.shared(found.corpus()):
+        return Explanation.of(found, pipeline.run(asked, model, "grounds"), key)
 
 
 def classify(

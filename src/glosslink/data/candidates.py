@@ -18,6 +18,7 @@ STEERING = {
     "guessed": False,  # the headwords may be different words
     "context": False,  # the pair is scored for its rivals' sake, and linked only if `known`
     "nearest": None,  # meaning added the pair: its own scores, and once it is decided, true
+    "explained": True,  # the grounds of its score are wanted, if any are
     "concepts": False,  # its ids are those of concepts, and it recurs under each shared lemma
 }
 

@@ -46,7 +46,9 @@ class Explanation:
         ]
         return cls(
             decisions.threshold,
-            own.drop("key", "^(by_.*|agreement)$").with_columns(evidence=pl.Series(facts)),
+            own.drop("key", "explained", "^(by_.*|agreement)$").with_columns(
+                evidence=pl.Series(facts)
+            ),
         )
 
 

@@ -12,7 +12,7 @@ from scipy.special import expit, logit, softmax
 
 from glosslink.base.arrays import Array
 from glosslink.base.parallel import Blocks
-from glosslink.data.candidates import Candidates
+from glosslink.data.candidates import Candidates, steering
 from glosslink.data.labels import EXACT, NONE, known_labels
 from glosslink.data.scores import Scores
 from glosslink.features import references
@@ -75,7 +75,8 @@ class TreeScorer:
         blocks = reconsider(blocks, self._first_pass)
         log.info("Scoring, second pass")
         floor = coarseness.lowest_before(floor) if self.settings.coarseness else floor
-        found = blocks.collect(self._second_pass, support.lowest_before(floor, evidence), explained)
+        told = steering(pairs, "explained").to_numpy() if explained else None
+        found = blocks.collect(self._second_pass, support.lowest_before(floor, evidence), told)
         del blocks  # the rest takes memory too
         rows, *parts = (np.concatenate(part) for part in zip(*found, strict=True))
         order = np.argsort(rows)
@@ -119,7 +120,7 @@ class TreeScorer:
         opinion[:, cell[known]] = np.where(sure, 1 - DOUBT, DOUBT)
         return opinion
 
-    def _second_pass(self, block: Block, floor: float, explained: bool) -> list[Array]:
+    def _second_pass(self, block: Block, floor: float, told: Array | None) -> list[Array]:
         """The rows, their confidence, the relations of those that reach the floor, and perhaps what
         moved each score."""
         features, (row, cell) = block.features(), block.grid.given["row", "cell"].to_numpy().T
@@ -133,7 +134,9 @@ class TreeScorer:
         for tier, cells, table in self._tables("relation", features, likely):
             shares = softmax(self.forests[tier + "relation"].log_odds(table.columns), axis=0)
             relations[cells] = table.turn_back(shares.T).round(DECIMALS)
-        moves = self._moves(block, features, odds) if explained else np.empty((len(odds), 0))
+        moves = np.zeros((len(odds), 0 if told is None else len(grounds.GROUNDS) + 1))
+        if told is not None and told[row].any():
+            moves = self._moves(block, features, odds)
         return [row, confidence[cell], relations[cell], moves[cell]]
 
     def _moves(self, block: Block, features: Features, odds: Array) -> Array:
