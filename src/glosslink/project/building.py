@@ -185,5 +185,7 @@ def _propose(db: Database, pairs: pl.DataFrame, decisions: Decisions, usage: Usa
 
 
 def _packed(moves: pl.DataFrame) -> pl.Series:
-    hundredths = np.nan_to_num(100 * moves.to_numpy(order="c")).round().clip(-32767, 32767)
-    return pl.Series("moves", hundredths.astype("<i2").view(f"V{2 * moves.width}").ravel().tolist())
+    thousandths = np.nan_to_num(1000 * moves.to_numpy(order="c")).round().clip(-32767, 32767)
+    return pl.Series(
+        "moves", thousandths.astype("<i2").view(f"V{2 * moves.width}").ravel().tolist()
+    )

@@ -148,7 +148,7 @@ def _reasons(
 
     def told(row: dict[str, Any], standing: list[str]) -> dict[str, Any]:
         sizes = struct.unpack(f"<{len(grounds)}h", row["moves"] or b"")
-        moves = {kind: size / 100 for kind, size in zip(grounds, sizes, strict=True)}
+        moves = {kind: size / 1000 for kind, size in zip(grounds, sizes, strict=True)}
         return {"shared": row["shared"], "reasons": reasons.told(row, moves, standing)}
 
     ranked = [(shown[a].id, shown[b].id, row["confidence"]) for (a, b), row in scored.items()]

@@ -48,7 +48,7 @@ CREATE TABLE pairs (
     score REAL, exact REAL, broader REAL, narrower REAL, related REAL,
     -- Only format 1 filled these five. Since then, they are worked out when the entry is read.
     shared TEXT, left_cover REAL, right_cover REAL, left_labels TEXT, right_labels TEXT,
-    moves BLOB,  -- hundredths of log-odds for each of the settings' `grounds`, as 16-bit integers
+    moves BLOB,  -- thousandths of log-odds for each of the settings' `grounds`, as 16-bit integers
     agreement REAL,
     opinion TEXT, judge TEXT,  -- a language model's label, and its name
     differs INTEGER,  -- from the scorer, on there being a link
