@@ -1,6 +1,7 @@
 """One entry's grid of probabilities, and the evidence for its pairs in plain words."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import polars as pl
 
@@ -36,10 +37,20 @@ class Explanation:
         labels = dict(zip(RELATIONS, (scores.relations.T * scores.confidence), strict=True))
         pairs = decisions.pairs.with_columns(**labels, none=1 - scores.confidence)
         own = pairs.filter(key=key).sort("entry", "left_id", "right_id")
-        found = evidence.compare(own, candidates).rows(named=True)
+        texts = own["left_definition", "right_definition"].rows()
+        found = evidence.compare(texts, evidence.Usage.of(candidates))
         standing = reasons.standing(own["left_id", "right_id", "confidence"].rows())
-        facts = [reasons.told(row, rank) for row, rank in zip(found, standing, strict=True)]
+        facts = [
+            reasons.told(row | words, _moves(row), rank)
+            for row, words, rank in zip(own.rows(named=True), found, standing, strict=True)
+        ]
         return cls(
             decisions.threshold,
-            own.drop("key", "^(by_.*|agreement)$").with_columns(evidence=pl.Series(facts)),
+            own.drop("key", "explained", "^(by_.*|agreement)$").with_columns(
+                evidence=pl.Series(facts)
+            ),
         )
+
+
+def _moves(pair: dict[str, Any]) -> dict[str, float]:
+    return {name[3:]: size or 0 for name, size in pair.items() if name.startswith("by_")}
