@@ -40,8 +40,8 @@ class Candidates:
         default_factory=lambda: pl.DataFrame(schema=OVERSIZED), kw_only=True
     )
 
-    def corpus(self) -> pl.DataFrame:
-        return pl.concat([self.left.corpus(), self.right.corpus()])
+    def corpora(self) -> list[pl.DataFrame]:
+        return [self.left.corpus(), self.right.corpus()]
 
     def column(self, name: str) -> tuple[pl.Series, pl.Series]:
         """A column of the dictionaries' senses, such as `example`, for both ends of each pair."""

@@ -11,7 +11,7 @@ from glosslink.base.arrays import Array
 from glosslink.base.parallel import Blocks
 from glosslink.data.candidates import Candidates
 from glosslink.features.block import Block
-from glosslink.features.meaning import strangers, vectors
+from glosslink.features.meaning import learning, strangers, vectors
 from glosslink.features.meaning.bags import Bags
 from glosslink.features.meaning.contrasts import Logic, contrasts, strange
 from glosslink.features.meaning.spaces import PARTS, Space, standing
@@ -51,8 +51,8 @@ class Meaning(FeatureSet):
         sides = candidates.left, candidates.right
         senses = sum(len(side.senses) + len(side.passed) for side in sides)
         large, learned = senses > LARGE, None
-        if senses >= vectors.FEWEST:
-            learned = vectors.learn(candidates.corpus())
+        if senses >= learning.FEWEST:
+            learned = learning.learn(candidates.corpora())
         return Lesson(large, learned, strangers.entries(candidates.pairs))
 
     def describe(self, blocks: Blocks[Block], learned: "Lesson") -> Blocks[Block]:
@@ -100,7 +100,6 @@ class Language:
         spaces = {}
         english = strangers.all_english(terms, side)
         if learned := lesson.learned:
-            learned = learned.narrowed() if english else learned
             spaces["learned"] = Space.of(learned, learned.trust, terms, side, entry)
         if english:
             trust = vectors.english().trust
@@ -124,6 +123,7 @@ def _compare(text: Text, language: Language) -> Block:
         if len((own := texts[name]).word):
             texts[name] = own.only(~np.isin(own.word * size + own.text, named, kind="sort"))
     texts["definition"] = Terms(size, vocabulary.words, words.gloss, words.word, words.position)
+    texts["opening"] = texts["definition"].only(words.opening)
     synonyms = Bags.of(grid, texts["synonyms"].text, texts["synonyms"].word)
     pairs, glosses = traits(grid)
     pairs |= contrasts(grid, words, synonyms, language.logic)

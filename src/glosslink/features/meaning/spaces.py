@@ -36,6 +36,14 @@ class Space:
         used, row = distinct(places.clip(0))
         weight = vectors.weight[places] * (places >= 0)
         space = cls(vectors.rows[used].astype(np.float32, copy=False), row, weight, trust)
+        import os
+        if os.environ.get("INV") and trust == 1.5:
+            unk = np.flatnonzero((places < 0) & (sample.words.str.len_chars() >= 4).to_numpy())
+            st = sample.words.gather(unk).str.head(6).rank("dense").to_numpy()
+            extra = np.random.default_rng(0).standard_normal((st.max() + 1, 128)).astype(np.float32)
+            norm = np.quantile(np.linalg.norm(space.rows[row], axis=1) * weight, 0.75)
+            row[unk], weight[unk] = len(space.rows) + st, norm / 128**0.5 * float(os.environ["INV"])
+            space = cls(np.vstack([space.rows, extra]), row, weight, trust)
         own = unit(space.sums(sample)).astype(float)
         centre = own.sum(axis=0) / (len(own) + IMAGINED)
         own = _centred(own, centre)
@@ -73,6 +81,15 @@ class Space:
                 row[has] = _products(part, own, ends[:, has])
             found[f"{name}_shared"] = shared = np.full(len(plain), np.nan, np.float32)
             shared[stated.all(axis=0)] = _products(part, part, grid.ends[:, stated.all(axis=0)])
+        def ranked(name, rows):
+            found.update(standing(grid, name, _products(rows, rows, grid.ends)))
+        from glosslink.features.encoder import _totals
+        for nm, group in (("xentry", grid.entry), ("xhalf", grid.half)):
+            total, count = _totals(group, own)
+            ranked(nm, unit(own - total / (count + 2)))
+        ranked("xopen", _centred(unit(self.sums(texts["opening"])), self.centre))
+        key = unit(self.sums(texts["key"]))
+        ranked("xnokey", unit(own - key * np.vecdot(own, key)[:, None]))
         typical = np.vecdot(own, unit(self.sums(texts["key"])))
         return found, {"typical": _known(typical)}
 

@@ -13,7 +13,7 @@ from glosslink.data import nodes
 from glosslink.data.lexicon import Lexicon
 from glosslink.data.normalising import PARTS_OF_SPEECH
 from glosslink.features.cleaning import gist
-from glosslink.features.meaning import vectors
+from glosslink.features.meaning import learning, vectors
 from glosslink.features.meaning.spaces import IMAGINED
 from glosslink.features.meaning.strangers import STRANGERS, in_english
 from glosslink.features.meaning.terms import Terms
@@ -105,7 +105,7 @@ def _meanings(lexicon: Lexicon) -> pl.DataFrame:
 
 def _stems(terms: Terms) -> sparse.csr_array:
     """From each word to its stem, weighted by the stem's rarity."""
-    stem = terms.words.str.head(vectors.STEM).rank("dense").to_numpy()
+    stem = terms.words.str.head(learning.STEM).rank("dense").to_numpy()
     uses = np.bincount(stem[terms.word], minlength=1)
     rarity = np.log1p(terms.texts / uses[stem]).astype(np.float32)
     return sparse.csr_array((rarity, (np.arange(len(stem)), stem)), (len(stem), len(uses)))
@@ -114,7 +114,7 @@ def _stems(terms: Terms) -> sparse.csr_array:
 def _words(left: Lexicon, right: Lexicon, words: pl.Series) -> Array | None:
     """Each word's learned and English vectors side by side, as far as there are any."""
     tables = []
-    if learned := vectors.learn(pl.concat([left.corpus(), right.corpus()])):
+    if learned := learning.learn([left.corpus(), right.corpus()]):
         tables.append((learned.of(words), learned.trust))
     samples = (
         side.senses.select(text=pl.concat_str("headword", "definition", separator=" "))
@@ -138,8 +138,8 @@ def _words(left: Lexicon, right: Lexicon, words: pl.Series) -> Array | None:
 def _invent(rows: Array, words: pl.Series) -> None:
     """A word without a vector is rare, and so telling. It gets a random one, by its stem."""
     norms = np.linalg.norm(rows, axis=1)
-    unknown = (norms == 0) & (words.str.len_chars() >= vectors.STEM).to_numpy()
-    stem = words.filter(unknown).str.head(vectors.STEM).rank("dense").to_numpy()
+    unknown = (norms == 0) & (words.str.len_chars() >= learning.STEM).to_numpy()
+    stem = words.filter(unknown).str.head(learning.STEM).rank("dense").to_numpy()
     signs = _signs(stem.max(initial=0) + 1, rows.shape[1])[stem]
     rows[unknown] = signs * np.quantile(norms, 0.75) / rows.shape[1] ** 0.5
 

@@ -40,6 +40,7 @@ def at_the_ends(lengths: Array) -> list[tuple[Array, Array, int]]:
 
 
 import os
+
 ENDS = eval(os.environ.get("ENDS", "((4, 3, False), (6, 5, False), (5, 7, True))"))
 
 

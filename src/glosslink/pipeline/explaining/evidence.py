@@ -12,7 +12,8 @@ import polars as pl
 
 from glosslink.data.candidates import SIDES, Candidates
 from glosslink.features.cleaning import clean
-from glosslink.features.meaning import in_english, strangers, vectors
+from glosslink.features.meaning import learning, vectors
+from glosslink.features.meaning.strangers import in_english, strangers
 from glosslink.features.meaning.terms import Terms
 from glosslink.features.meaning.vectors import WordVectors
 
@@ -41,7 +42,7 @@ class Usage:
         terms = Terms.of(clean(sample)["text"])
         counts = np.bincount(terms.bags().indices, minlength=len(terms.words)).tolist()
         english = in_english(strangers(candidates.pairs))
-        learned = None if english else vectors.learn(candidates.corpus())
+        learned = None if english else learning.learn(candidates.corpora())
         return cls(len(sample), dict(zip(terms.words, counts, strict=True)), english, learned)
 
     def rarity(self, word: str) -> float:

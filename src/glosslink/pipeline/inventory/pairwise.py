@@ -14,7 +14,7 @@ from glosslink.data.candidates import IDS, SIDES, steering
 from glosslink.data.labels import EXACT
 from glosslink.data.lexicon import Lexicon
 from glosslink.errors import NothingShared
-from glosslink.features.meaning import vectors
+from glosslink.features.meaning import learning
 from glosslink.formats import Dictionary
 from glosslink.models.config import Config
 from glosslink.models.model import Model
@@ -67,11 +67,11 @@ def scored(
     """Each `pair` that was compared or decided: its `ENDS`, `relation` and `confidence`, the
     probability that it is `exact`, its `standing`, and whether people have `barred` that.
     What a `judge` agreed to has its name."""
-    corpus = pl.concat(lexicon.corpus() for lexicon in lexicons.values())
+    corpora = [lexicon.corpus() for lexicon in lexicons.values()]
     if len(lexicons) > 2:
         corpus = corpus.filter(sampling.chosen(corpus["headword"]))
     runs, failures = [], []
-    with vectors.shared(corpus):
+    with learning.shared(corpora):
         for left, right in combinations(lexicons, 2):
             log.info("%s and %s", left, right, extra={"heading": True})
             own = decisions.filter(left=left, right=right)
