@@ -4,8 +4,7 @@ import polars as pl
 
 from glosslink.formats.dictionaries.dmlex import SUB, SUPER, TRANSLATIONS
 from glosslink.formats.dictionaries.records import Records
-from glosslink.formats.syntax.graph import Graph, either, ref, then
-from glosslink.formats.syntax.rdf import iri
+from glosslink.formats.syntax.graph import Graph, either, merged, placed, ref, then
 
 PREDICATES = {
     *("entry", "langCode", "headword", "partOfSpeech", "sense", "definition", "example", "label"),
@@ -15,7 +14,7 @@ PREDICATES = {
 
 def records(graph: Graph) -> Records:
     order = graph.step("listingOrder").select(
-        "node", order=pl.col("value").str.to_integer(strict=False)
+        "node", order=pl.col("value").cast(pl.String).str.to_integer(strict=False)
     )
 
     def texts(*predicates: str) -> pl.DataFrame:
@@ -23,14 +22,10 @@ def records(graph: Graph) -> Records:
         held = graph.step(*predicates).join(order, left_on="value", right_on="node", how="left")
         inner = graph.step("text", "tag").select(value="node", text="value")
         literal = pl.when(pl.col("language").is_not_null()).then("value")
-        return (
-            held.join(inner, on="value", how="left")
-            .select("node", "order", value=pl.coalesce("text", literal))
-            .drop_nulls("value")
-            .sort("order", "value")
-            .group_by("node")
-            .agg(pl.col("value").unique(maintain_order=True).str.join("; "))
+        found = held.join(inner, on="value", how="left").select(
+            "node", "order", value=pl.coalesce("text", literal).cast(pl.String)
         )
+        return merged(found.drop_nulls("value"), _listed).drop("order")
 
     languages = then(graph.step(inverse="entry"), texts("langCode")).unique("node")
     entries = texts("headword").select(entry="node", headword="value")
@@ -55,11 +50,14 @@ def records(graph: Graph) -> Records:
         ("labels", "node", texts("label")),
         ("parent", "node", parents),
     ):
-        senses = senses.join(values.rename({"node": holder, "value": column}), holder, "left")
-    node, entry = pl.col("node"), pl.col("entry")
-    place = pl.coalesce(iri(node), iri(entry), "headword")
-    senses = senses.with_columns(iri(entry), id=iri(node), ref=ref(node), place=place)
-    return Records(senses.sort("place"), len(entries), relations=_relations(graph, members))
+        if len(values) or column == "definition":
+            senses = senses.join(values.rename({"node": holder, "value": column}), holder, "left")
+    return Records(placed(senses), len(entries), relations=_relations(graph, members))
+
+
+def _listed(texts: pl.DataFrame) -> pl.DataFrame:
+    joined = pl.col("value").unique(maintain_order=True).str.join("; ")
+    return texts.sort("order", "value").group_by("node").agg(joined)
 
 
 def _members(graph: Graph, order: pl.DataFrame) -> pl.DataFrame:
@@ -74,7 +72,7 @@ def _members(graph: Graph, order: pl.DataFrame) -> pl.DataFrame:
 
 def _relations(graph: Graph, members: pl.DataFrame) -> pl.DataFrame:
     """The first member is related to each of the others."""
-    role, member = pl.col("role"), pl.col("member")
+    role, member = pl.col("role").cast(pl.String), pl.col("member")
     kinds = graph.texts("type").select("node", kind="value")
     return (
         members.join(kinds, on="node", how="left", maintain_order="left")

@@ -1,17 +1,17 @@
 """OntoLex-Lemon, in the strict and the loose shapes that published dictionaries have."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import polars as pl
 
-from glosslink.data.lexicon import Problem
+from glosslink.data.lexicon import RELATION_FIELDS, Problem
 from glosslink.data.normalising import PARTS_OF_SPEECH, language_code
 from glosslink.errors import GlosslinkError
 from glosslink.formats.dictionaries.records import Records
 from glosslink.formats.dictionaries.wikidata import CATEGORIES
 from glosslink.formats.source import Source
-from glosslink.formats.syntax.graph import Graph, either, ref, then
-from glosslink.formats.syntax.rdf import iri, local_name
+from glosslink.formats.syntax.graph import Graph, either, merged, placed, ref, then
+from glosslink.formats.syntax.rdf import iri, local_name, mapped
 
 ENTRY_TYPES = ["LexicalEntry", "Word", "MultiwordExpression", "MultiWordExpression", "Affix"]
 LABELS = ("usage", "register", "domain", "dating", "temporalQualifier")
@@ -48,15 +48,18 @@ def records(graph: Graph) -> Records | None:
     senses = graph.step("sense", inverse="isSenseOf").select(entry="node", node="value")
     referred = graph.step("reference", "isLexicalizedSenseOf", inverse="lexicalizedSense")
     concepts = pl.concat([referred, graph.step(inverse="isReferenceOf")])
-    implied = _implied(graph, senses, concepts)
-    senses, concepts = (
-        pl.concat([senses, implied[senses.columns]]),
-        pl.concat([concepts, implied[concepts.columns]]),
+    meant = pl.concat(
+        [graph.step("denotes", inverse="isDenotedBy"), graph.step("evokes", inverse="isEvokedBy")]
     )
-    nodes = pl.concat([graph.typed(*ENTRY_TYPES), senses.select(node="entry")]).unique()
+    if len(meant):
+        implied = _implied(meant, senses, concepts)
+        senses, referred, concepts = (
+            pl.concat([table, implied[table.columns]]) for table in (senses, referred, concepts)
+        )
+    nodes = pl.concat([graph.typed(*ENTRY_TYPES)["node"], senses["entry"]]).unique().to_frame()
     if nodes.is_empty():
         return None
-    senses = senses.join(_entries(graph, nodes).rename({"node": "entry"}), on="entry")
+    senses = senses.join(_entries(graph, nodes), left_on="entry", right_on="node")
 
     entries = senses.select("node", value="entry")
     columns = {
@@ -70,74 +73,66 @@ def records(graph: Graph) -> Records | None:
     for column, (own, holders) in columns.items():
         if len(own) or column == "definition":
             texts = either(own, *(then(holder, own) for holder in holders))
-            senses = senses.join(
-                _in_language(senses, texts, column), on=["entry", "node"], how="left"
-            )
+            senses = senses.with_columns(_in_language(senses, texts).alias(column))
     if graph.has("isReferenceOf"):  # a definition that is only reached so is no part of an id
-        direct = pl.concat([graph.step("definition"), referred, implied[referred.columns]])[
-            "node"
-        ].implode()
+        direct = pl.concat([graph.step("definition"), referred])["node"].implode()
         filed = pl.when(~pl.col("node").is_in(direct)).then(pl.lit(""))
         senses = senses.with_columns(filed_definition=filed)
-    # Elsewhere `reference` is only the address of something outside.
-    described = concepts.join(graph.table, left_on="value", right_on="node", how="semi")
-    for column, values in (("concept", described), ("parent", _parents(graph))):
-        first = values.group_by("node").agg(ref(pl.col("value")).min().alias(column))
-        senses = senses.join(first, on="node", how="left")
+    if len(concepts):  # elsewhere `reference` is only the address of something outside
+        concepts = concepts.join(graph.table, left_on="value", right_on="node", how="semi")
+    senses = _with_least(senses, ref, concept=concepts, parent=_parents(graph))
 
-    orphans = graph.typed("LexicalSense").join(senses, on="node", how="anti")
-    problems = [
-        Problem(place, "sense without entry", "skipped")
-        for place in orphans.select(iri(pl.col("node")).fill_null("a blank node").sort())["node"]
-    ]
-    node, entry = pl.col("node"), pl.col("entry")
-    place = pl.coalesce(iri(node), iri(entry), "headword", pl.lit("a blank node"))
-    senses = senses.with_columns(iri(entry), id=iri(node), ref=ref(node), place=place)
-    return Records(senses.sort("place", "concept"), len(nodes), problems, _relations(graph))
+    problems = []
+    if len(typed := graph.typed("LexicalSense")):
+        orphans = typed.join(senses, on="node", how="anti")
+        places = orphans.select(iri(pl.col("node")).fill_null("a blank node").sort())["node"]
+        problems = [Problem(place, "sense without entry", "skipped") for place in places]
+    return Records(placed(senses), len(nodes), problems, _relations(graph))
 
 
-def _implied(graph: Graph, senses: pl.DataFrame, concepts: pl.DataFrame) -> pl.DataFrame:
+def _implied(meant: pl.DataFrame, senses: pl.DataFrame, concepts: pl.DataFrame) -> pl.DataFrame:
     """A sense `node` for each concept that an `entry` denotes or evokes, unless one of its own
     senses stands for that concept, or may."""
-    meant = pl.concat(
-        [graph.step("denotes", inverse="isDenotedBy"), graph.step("evokes", inverse="isEvokedBy")]
-    ).rename({"node": "entry"})
+    meant = meant.rename({"node": "entry"})
     stated = senses.join(meant, on="entry", how="semi").join(concepts, on="node", how="left")
     return (
         meant.unique(["entry", "value"])
         .join(stated, on=["entry", "value"], how="anti")
         .join(stated.filter(pl.col("value").is_null()), on="entry", how="anti")
-        .with_columns(node=pl.format("_:{}{}", "entry", "value"))
+        .with_columns(node=pl.format("_:{}{}", "entry", "value").cast(senses["node"].dtype))
     )
 
 
 def _parents(graph: Graph) -> pl.DataFrame:
     """Sub-senses are stated directly, or through the components that describe them."""
-    describes = graph.step("describes")
-    senses = describes.select(node="value", value="node")
-    above = then(then(senses, graph.step(inverse="subComponent")), describes)
-    above = above.join(graph.step(inverse="sense"), left_on="value", right_on="node", how="semi")
-    return pl.concat([graph.step(inverse="subsense"), above], how="diagonal")
+    above = then(graph.step(inverse="describes"), graph.step(inverse="subComponent"))
+    if len(above := then(above, graph.step("describes"))):
+        above = above.join(graph.step("sense"), on="value", how="semi")
+    return pl.concat([graph.step(inverse="subsense"), above])
 
 
 def _relations(graph: Graph) -> pl.DataFrame:
-    direct = graph.table.filter(pl.col("predicate").is_in(RELATIONS))
-    source, category, target = (
-        graph.step(predicate).select("node", pl.col("value").alias(predicate))
-        for predicate in ("source", "category", "target")
+    found = [
+        graph.step(name).select(source="node", relation=pl.lit(name), target="value")
+        for name in filter(graph.has, RELATIONS)
+    ]
+    if graph.has("category"):
+        source, category, target = (
+            graph.step(predicate).select("node", pl.col("value").alias(predicate))
+            for predicate in ("source", "category", "target")
+        )
+        reified = source.join(category, on="node").join(target, on="node")
+        kinds = mapped(reified["category"], local_name)
+        found.append(reified.select("source", relation=kinds, target="target"))
+    if not found:
+        return pl.DataFrame(schema=RELATION_FIELDS)
+    return (
+        pl.concat(found).with_columns(ref(pl.col("source")), ref(pl.col("target"))).sort(pl.all())
     )
-    reified = source.join(category, on="node").join(target, on="node")
-    both = pl.concat(
-        [
-            direct.select(source="node", relation="predicate", target="value"),
-            reified.select("source", relation=local_name(pl.col("category")), target="target"),
-        ]
-    )
-    return both.with_columns(ref(pl.col("source")), ref(pl.col("target"))).sort(pl.all())
 
 
 def _entries(graph: Graph, nodes: pl.DataFrame) -> pl.DataFrame:
-    """Each entry's `headword`, `variants`, `pos`, `language` and `lexicon`."""
+    """Each entry's `headword` and `language`, and any `variants`, `pos` and `lexicon`."""
     written = graph.texts("writtenRep")
     headwords = either(
         then(graph.step("canonicalForm"), written),
@@ -145,49 +140,61 @@ def _entries(graph: Graph, nodes: pl.DataFrame) -> pl.DataFrame:
         graph.texts("lemma"),
         then(graph.step("lexicalForm"), written),
     )
-    stated = graph.step("language")
-    stated = either(stated, then(graph.step(inverse="entry"), stated))  # else its lexicon's
-    stated = stated.group_by("node").agg(stated=local_name(pl.col("value")).min())
-    tags = either(graph.step("partOfSpeech"), graph.step("lexicalCategory"))  # as Wikidata has it
-    tags = tags.group_by("node").agg(pos=local_name(pl.col("value")).min())
-    suffix = pl.col("node").str.extract(rf"_({'|'.join(PARTS_OF_SPEECH)})>$")  # as MWSA has it
-    lexicons = (
-        graph.step(inverse="entry").group_by("node").agg(lexicon=local_name(pl.col("value")).min())
+    stated, lexicons = graph.step("language"), graph.step(inverse="entry")
+    entries = _with_least(
+        nodes.join(merged(headwords, _spellings), on="node", how="left"),
+        local_name,
+        lexicon=lexicons,
+        pos=either(graph.step("partOfSpeech"), graph.step("lexicalCategory")),  # as Wikidata has it
+        stated=either(stated, then(lexicons, stated)),
     )
-    # Of several spellings, one in a phonetic alphabet or without a language comes last.
+    tag = pl.col("^pos$").replace(CATEGORIES)
+    untagged = pl.when(pl.coalesce(pl.col("^pos$"), None).is_null()).then("node").cast(pl.String)
+    suffix = untagged.str.extract(rf"_({'|'.join(PARTS_OF_SPEECH)})>$")  # as MWSA has it
+    return entries.rename({"value": "headword"}).with_columns(
+        pos=pl.coalesce(tag, suffix),
+        language=pl.coalesce(pl.col("language").replace("", None), pl.col("^stated$"), pl.lit("")),
+    )
+
+
+def _spellings(headwords: pl.DataFrame) -> pl.DataFrame:
+    """Of several spellings, one in a phonetic alphabet or without a language comes last."""
     aside = pl.col("language").str.contains("^$|fonipa")
-    spellings = (
+    return (
         headwords.sort(aside, "value", "language")
         .group_by("node")
         .agg(pl.col("value", "language").first(), variants=pl.col("value").slice(1))
     )
-    return (
-        nodes.join(spellings, on="node", how="left")
-        .join(lexicons, on="node", how="left")
-        .join(tags, on="node", how="left")
-        .join(stated, on="node", how="left")
-        .select(
-            "node",
-            "variants",
-            "lexicon",
-            headword="value",
-            pos=pl.coalesce(pl.col("pos").replace(CATEGORIES), suffix),
-            language=pl.coalesce(pl.col("language").replace("", None), "stated", pl.lit("")),
-        )
-    )
 
 
-def _in_language(senses: pl.DataFrame, texts: pl.DataFrame, column: str) -> pl.DataFrame:
+def _with_least(
+    table: pl.DataFrame, change: Callable[[pl.Expr], pl.Expr], **columns: pl.DataFrame
+) -> pl.DataFrame:
+    """A column for each step that leads anywhere, with the least of a node's changed values."""
+    for name, step in columns.items():
+        if len(step):
+            values = pl.DataFrame({"node": step["node"], name: mapped(step["value"], change)})
+            least = merged(values, lambda rows: rows.group_by("node").min())
+            table = table.join(least, on="node", how="left")
+    return table
+
+
+def _in_language(senses: pl.DataFrame, texts: pl.DataFrame) -> pl.Series:
     """Each sense's texts as one: those in its entry's language, or else in one other."""
-    table = senses.select("entry", "node", wanted="language").join(texts, on="node")
-    codes = {
-        tag: language_code(tag) for tag in {*table["wanted"].unique(), *table["language"].unique()}
-    }
-    language, wanted = pl.col("language").replace(codes), pl.col("wanted").replace(codes)
-    order = pl.when(language == wanted).then(pl.lit("")).otherwise("~" + language)
-    return (
-        table.filter(order == order.min().over("entry", "node"))
-        .sort("value")
-        .group_by("entry", "node")
-        .agg(pl.col("value").unique(maintain_order=True).str.join("; ").alias(column))
-    )
+
+    def choose(table: pl.DataFrame) -> pl.DataFrame:
+        tags = {*table["wanted"].unique(), *table["language"].unique()}
+        codes = {tag: language_code(tag) for tag in tags}
+        language, wanted = pl.col("language").replace(codes), pl.col("wanted").replace(codes)
+        order = pl.when(language == wanted).then(pl.lit("")).otherwise("~" + language)
+        return (
+            table.filter(order == order.min().over("node"))
+            .sort("value")
+            .group_by("node")
+            .agg(pl.col("value").unique(maintain_order=True).str.join("; "))
+        )
+
+    # A sense may have several entries, so each row stands as a node of its own.
+    rows = senses.select(sense="node", wanted="language").with_row_index("node")
+    found = merged(rows.join(texts, left_on="sense", right_on="node"), choose)
+    return rows.select("node").join(found, "node", "left", maintain_order="left")["value"]

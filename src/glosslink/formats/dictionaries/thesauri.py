@@ -42,15 +42,13 @@ def records(graph: Graph, wishes: Wishes) -> Records | None:
         words = local_name(iri(_NODE)).str.replace_all(r"(\p{Ll})(\p{Lu})", "$1 $2")
         labels = nodes.with_columns(value=words, language=pl.lit(""))
     spaced = pl.when(~_VALUE.str.contains(" ")).then(_VALUE.str.replace_all("_", " "))
-    retired = graph.step("deprecated").filter(_VALUE.str.contains("(?i)^(true|1)$"))
+    retired = [
+        graph.where("deprecated", lambda flag: flag.str.contains("(?i)^(true|1)$")),
+        graph.where("type", lambda kind: kind.str.contains(r"\WDeprecated(Class|Concept)>")),
+    ]
     fields = {
         "label": labels.with_columns(spaced.fill_null(_VALUE)),
-        "deprecated": pl.concat(
-            [
-                retired,
-                graph.step("type").filter(_VALUE.str.contains(r"\WDeprecated(Class|Concept)>")),
-            ]
-        ),
+        "deprecated": pl.concat(retired).with_columns(value=pl.lit("true"), language=pl.lit("")),
         **{field: graph.texts(*names) for field, names in TEXTS.items()},
         **{field: _links(graph, *names) for field, names in LINKS.items()},
         **{column: graph.names(name) for column, name in graph.further.items()},
@@ -65,13 +63,13 @@ def records(graph: Graph, wishes: Wishes) -> Records | None:
 
 def _concepts(graph: Graph, labels: pl.DataFrame) -> pl.DataFrame:
     """A thesaurus may declare a few classes, and an ontology a few concepts: the more are meant."""
-    kinds = graph.step("subClassOf").filter(local_name(_VALUE) == "Concept")
+    kinds = graph.where("subClassOf", lambda kind: local_name(kind) == "Concept")
     concepts = graph.typed("Concept", *kinds.select(local_name(_NODE)).to_series())
     if concepts.is_empty():  # SKOS asks for no type
         concepts = graph.step("prefLabel").select("node").unique()
         concepts = concepts.join(graph.typed("Class", *NO_CONCEPTS), on="node", how="anti")
     classes = graph.typed("Class", "DeprecatedClass").filter(
-        _NODE.str.starts_with("<"), ~_NODE.str.ends_with("/owl#Thing>")
+        _NODE.cat.starts_with("<"), ~_NODE.cat.ends_with("/owl#Thing>")
     )
     return max(
         concepts, classes, key=lambda nodes: (len(nodes.join(labels, "node", "semi")), len(nodes))
@@ -80,7 +78,8 @@ def _concepts(graph: Graph, labels: pl.DataFrame) -> pl.DataFrame:
 
 def _links(graph: Graph, predicates: tuple[str, ...], inverse: str) -> pl.DataFrame:
     """A blank node here is a restriction or a union, and no concept."""
-    links = graph.step(*predicates, inverse=inverse).with_columns(iri(_VALUE)).drop_nulls("value")
+    links = graph.step(*predicates, inverse=inverse)
+    links = links.with_columns(iri(_VALUE), pl.col("language").cast(pl.String)).drop_nulls("value")
     return links.filter(~_VALUE.str.ends_with("/owl#Thing"))
 
 

@@ -1,9 +1,8 @@
 """RDF to a table of statements. Nothing that the text names is ever fetched."""
 
 import re
-from collections.abc import Collection, Iterator
-from itertools import islice
-from threading import Lock
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from typing import IO
 from xml.parsers import expat
 
@@ -12,11 +11,11 @@ import pyoxigraph as ox
 
 from glosslink.errors import GlosslinkError
 from glosslink.formats.source import Source
-from glosslink.formats.syntax import json, jsonld, xml
+from glosslink.formats.syntax import json, jsonld, nquads, xml
 
-BATCH = 50_000  # statements
 MAX_ENTITY = 1000  # characters; RDF/XML uses entities to shorten namespaces
-_PARSING = Lock()  # two parsers at once would hand the GIL back and forth at each statement
+_COLUMNS = ("subject", "predicate", "object", "language")
+_FAULTS = (SyntaxError, MemoryError, pl.exceptions.ComputeError)
 _BASE = "file:///"  # relative IRIs stay relative, wherever the file lies
 _COMMENTS = r"(?:\s|#[^\n]*)*+"
 _NODE = r"(?:<[^<>\s]*>|_:\S+)"
@@ -42,25 +41,25 @@ def recognise(source: Source) -> str | None:
 
 
 def statements(source: Source, format: str, predicates: Collection[str]) -> pl.DataFrame:
-    """Distinct rows of `subject`, `predicate` and `object`, with the `language` of a literal
-    (null for a node). Predicates go by their local names, since namespaces vary between files."""
-    parts = [_table(b"", predicates)]
+    """Rows of `subject`, `predicate` and `object`, with the `language` of a literal (null for a
+    node), perhaps repeated. Predicates go by their local names, since namespaces vary between
+    files. All columns share their categories, so each term is stored once and joins as a number."""
+
+    def table(batches: Iterator[pl.Series]) -> pl.DataFrame:
+        term = pl.Categorical(pl.Categories.random())
+        parts = [_table(lines, predicates, term) for lines in batches]
+        return pl.concat(parts or [pl.DataFrame(schema=dict.fromkeys(_COLUMNS, term))])
+
+    if format in nquads.SYNTAXES:
+        with suppress(*_FAULTS):  # it is not UTF-8, or reading it whole will say what is wrong
+            return table(nquads.read(source, format))
     try:
-        for quads in _parse(source, format):
-            # Written out again as N-Quads, statements reach Polars with no loop in Python.
-            while lines := _batch(quads):
-                parts.append(_table(lines, predicates))
-    except (SyntaxError, MemoryError, pl.exceptions.ComputeError) as error:
+        return table(lines for quads in _parse(source, format) for lines in nquads.written(quads))
+    except _FAULTS as error:
         if format == "n-triples":  # Turtle may start as N-Triples does
             return statements(source, "turtle", predicates)
         cause = " ".join(str(error.args[0]).split())[:300]
         raise GlosslinkError(f"{source.name}: not valid {format}, or cut off: {cause}") from error
-    return pl.concat(parts).unique()
-
-
-def _batch(quads: Iterator[ox.Quad]) -> bytes | None:
-    with _PARSING:
-        return ox.serialize(islice(quads, BATCH), format=ox.RdfFormat.N_QUADS)
 
 
 def _parse(source: Source, format: str) -> Iterator[Iterator[ox.Quad]]:
@@ -68,11 +67,7 @@ def _parse(source: Source, format: str) -> Iterator[Iterator[ox.Quad]]:
         for document in jsonld.documents(source):
             yield ox.parse(document, ox.RdfFormat.JSON_LD, base_iri=_BASE, lenient=True)
         return
-    syntax = {
-        "rdf/xml": ox.RdfFormat.RDF_XML,
-        "n-triples": ox.RdfFormat.N_TRIPLES,
-        "n-quads": ox.RdfFormat.N_QUADS,
-    }
+    syntax = {"rdf/xml": ox.RdfFormat.RDF_XML, **nquads.SYNTAXES}
     if format == "rdf/xml":
         _check_xml(source)
     with source.text() as stream:
@@ -81,27 +76,27 @@ def _parse(source: Source, format: str) -> Iterator[Iterator[ox.Quad]]:
         yield ox.parse(stream, syntax.get(format, ox.RdfFormat.TRIG), base_iri=_BASE, lenient=True)
 
 
-def _table(quads: bytes, predicates: Collection[str]) -> pl.DataFrame:
-    lines = pl.Series([quads.decode()]).str.split(" .\n").explode()
-    table = lines.str.splitn(" <", 2).struct.rename_fields(["subject", "rest"]).struct.unnest()
-    rest = pl.col("rest").str.splitn("> ", 2).struct.rename_fields(["predicate", "object"])
-    table = table.drop_nulls().select("subject", rest.struct.unnest())
-    predicate = pl.col("predicate")
-    names = table.select(predicate.unique()).with_columns(local=local_name(predicate))
-    table = table.with_columns(predicate.replace(names["predicate"], names["local"]))
-    value = pl.col("object").str.replace(r' (?:<[^"<>]*>|_:[^"\s]*)$', "")  # without its graph
-    literal = pl.when(pl.col("object").str.starts_with('"')).then("object")
-    return (
-        table.filter(predicate.is_in(list(predicates)))
-        .with_columns(value)
-        .with_columns(
-            # The escapes that Oxigraph writes are all valid in JSON.
-            object=literal.str.replace(r'"[^"]*$', '"')
-            .str.json_decode(pl.String)
-            .fill_null(pl.col("object")),
-            language=literal.str.extract(r'"(?:@([^"]*)|[^"]*)$').fill_null(literal.str.head(0)),
-        )
+def _table(lines: pl.Series, predicates: Collection[str], term: pl.Categorical) -> pl.DataFrame:
+    subject, rest = lines.str.splitn(" <", 2).struct.unnest()
+    predicate, rest = rest.str.splitn("> ", 2).struct.unnest()
+    names = mapped(predicate.cast(term), local_name, term)
+    table = pl.DataFrame({"subject": subject, "predicate": names, "object": rest})
+    table = table.filter(names.is_in(list(predicates)))
+    quoted = table["object"].str.starts_with('"')
+    nodes, literals = table.filter(~quoted), table.filter(quoted)
+    if nodes["object"].str.contains(" ", literal=True).any():  # a graph's name may follow
+        nodes = nodes.with_columns(pl.col("object").str.replace(r' (?:<[^"<>]*>|_:[^"\s]*)$', ""))
+    ends = literals["object"].str.split('"').list.last()
+    literals = literals.with_columns(
+        # The escapes in these lines are all valid in JSON.
+        pl.col("object").str.strip_suffix(pl.lit(ends)).str.json_decode(pl.String),
+        language=mapped(ends.cast(term), _language, term),
     )
+    return pl.concat([nodes, literals], how="diagonal").cast(term)
+
+
+def _language(end: pl.Expr) -> pl.Expr:
+    return end.str.extract(r"^@(\S*)").str.to_lowercase().fill_null("")
 
 
 def _skip_declaration(source: Source, stream: IO[str]) -> None:
@@ -133,11 +128,25 @@ def _check_xml(source: Source) -> None:
         raise GlosslinkError(f"{source.name}: not valid rdf/xml, or cut off: {error}") from error
 
 
+def mapped(
+    terms: pl.Series,
+    change: Callable[[pl.Expr], pl.Expr],
+    to: pl.DataType | type[pl.DataType] = pl.String,
+) -> pl.Series:
+    """Terms that repeat much, each changed once."""
+    if terms.is_empty():
+        return pl.Series(terms.name, dtype=to)
+    distinct = terms.unique()
+    changed = pl.select(change(pl.lit(distinct).cast(pl.String)).cast(to)).to_series()
+    return terms.to_physical().replace_strict(distinct.to_physical(), changed, return_dtype=to)
+
+
 def iri(node: pl.Expr) -> pl.Expr:
     """A node's IRI; null for a blank node."""
+    node = node.cast(pl.String)
     plain = node.str.strip_prefix("<").str.strip_suffix(">").str.strip_prefix(_BASE)
     return pl.when(node.str.starts_with("<")).then(plain)
 
 
 def local_name(node: pl.Expr) -> pl.Expr:
-    return node.str.extract(r"([^#/:<>]*)>?$")
+    return node.cast(pl.String).str.extract(r"([^#/:<>]*)>?$")

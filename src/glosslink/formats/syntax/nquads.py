@@ -1,0 +1,45 @@
+"""Statements as lines of N-Quads, which is how they reach Polars with no loop in Python."""
+
+from collections.abc import Iterator
+from itertools import islice
+from threading import Lock
+
+import polars as pl
+import pyoxigraph as ox
+
+from glosslink.formats.source import Source
+
+SYNTAXES = {"n-triples": ox.RdfFormat.N_TRIPLES, "n-quads": ox.RdfFormat.N_QUADS}
+BATCH = 50_000  # statements
+BLOCK = 4 * 2**20  # bytes
+_PARSING = Lock()  # two parsers at once would hand the GIL back and forth at each statement
+# A statement as programs write it, with only the escapes that JSON has too, and no surrogates.
+_IRI = r'<[^<>" \\]*>'
+_NODE = rf"(?:{_IRI}|_:[A-Za-z0-9_]+(?:[.-][A-Za-z0-9_]+)*)"
+_ESCAPE = r'\\(?:["\\bfnrt]|u(?:[0-9a-cefA-CEF][[:xdigit:]]|[dD][0-7])[[:xdigit:]]{2})'
+_LITERAL = rf'"(?:[^"\\\x00-\x1f]|{_ESCAPE})*"(?:@[A-Za-z]+(?:-[A-Za-z0-9]+)*|\^\^{_IRI})?'
+_TRIPLE = rf"^{_NODE} {_IRI} (?:{_NODE}|{_LITERAL})"
+_PLAIN = {"n-triples": rf"{_TRIPLE} \.$", "n-quads": rf"{_TRIPLE}(?: {_NODE})? \.$"}
+
+
+def read(source: Source, format: str) -> Iterator[pl.Series]:
+    """Batches of a file's statements, without their dots. Oxigraph judges and rewrites any line
+    that is not plain, so the places in its errors are not the file's."""
+    with source.binary() as stream:
+        while block := stream.read(BLOCK) + stream.readline(BLOCK):
+            lines = pl.read_lines(block).to_series()
+            plain = lines.str.contains(_PLAIN[format])
+            yield lines.filter(plain).str.head(-2)
+            if not plain.all():
+                rest = lines.filter(~plain).str.join("\n").item()
+                yield from written(ox.parse(rest, SYNTAXES[format], lenient=True))
+
+
+def written(quads: Iterator[ox.Quad]) -> Iterator[pl.Series]:
+    """Batches of these statements, as `read` gives them."""
+    while True:
+        with _PARSING:
+            block = ox.serialize(islice(quads, BATCH), format=ox.RdfFormat.N_QUADS)
+        if not block:
+            return
+        yield pl.Series([block]).cast(pl.String).str.split(" .\n").explode().head(-1)
