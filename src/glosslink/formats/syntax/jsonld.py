@@ -1,14 +1,23 @@
-"""A JSON-LD file as small documents that need no remote context."""
+"""The statements of a JSON-LD file, with a stand-in for any remote context."""
 
+import io
 import json as stdlib
+import re
 from collections.abc import Iterator
 from itertools import islice
+from types import SimpleNamespace
 from typing import Any
 
-from glosslink.formats.source import Source
-from glosslink.formats.syntax import json
+import numpy as np
+import polars as pl
+import pyoxigraph as ox
+
+from glosslink.formats.source import CHUNK, Source
+from glosslink.formats.syntax import json, nquads
 
 BATCH = 5_000  # nodes
+_OPENING = re.compile(r'\s*\{\s*"@context"\s*:\s*')
+_NO_MARKS = bytes(set(range(256)) - set(b'"[]{}'))
 # Stands in for a remote context. Terms are matched by local name, so their namespace is no matter.
 _LOCAL = {
     "@vocab": "urn:term:",
@@ -24,7 +33,23 @@ _LOCAL = {
 }
 
 
-def documents(source: Source) -> Iterator[str]:
+def streamed(source: Source) -> Iterator[pl.Series]:
+    """The quick way. Oxigraph refuses a file unless each object's context and types come first,
+    and it refuses a remote context that is not the outermost."""
+    if _depth(source) > json.MAX_DEPTH:  # Oxigraph's time grows with its square
+        raise SyntaxError("it is nested too deep")
+    start, end = io.StringIO(), 0
+    if opening := _OPENING.match(source.head):
+        context, end = stdlib.JSONDecoder().raw_decode(source.head, opening.end())
+        start = io.StringIO(opening[0] + stdlib.dumps(_offline(context, is_context=True)))
+    with source.text() as stream:
+        stream.read(end)
+        text = SimpleNamespace(read=lambda size: start.read(size) or stream.read(size))
+        yield from nquads.parsed(text, ox.RdfFormat.STREAMING_JSON_LD)
+
+
+def piecemeal(source: Source) -> Iterator[pl.Series]:
+    """Any file, as small documents, since Oxigraph holds each whole."""
     records = json.records(source, "@graph.*")
     # The context may follow the graph, so it is looked for first.
     contexts = (
@@ -33,7 +58,21 @@ def documents(source: Source) -> Iterator[str]:
     outer = next(contexts, None) if "@graph" in json.keys(source) else None
     nodes = (record.value for record in records)
     while batch := list(islice(nodes, BATCH)):
-        yield stdlib.dumps(_offline({"@context": outer, "@graph": batch}))
+        document = stdlib.dumps(_offline({"@context": outer, "@graph": batch}))
+        yield from nquads.parsed(document, ox.RdfFormat.JSON_LD)
+
+
+def _depth(source: Source) -> int:
+    """How deep the brackets outside strings nest."""
+    marks, piece = bytearray(), b""
+    with source.text() as stream:
+        while text := stream.read(CHUNK):
+            piece = b"\\" * piece.endswith(b"\\") + text.encode()  # an escape may be cut in two
+            piece = piece.replace(b"\\\\", b"").replace(b'\\"', b"")
+            marks += piece.translate(None, _NO_MARKS).replace(b'""', b"")
+    brackets = np.frombuffer(re.sub(rb'"[^"]*"', b"", marks), np.uint8)
+    opening = (brackets == ord("[")) | (brackets == ord("{"))
+    return int((2 * opening.view(np.int8) - 1).cumsum(dtype=np.int32).max(initial=0))
 
 
 def _offline(value: Any, is_context: bool = False) -> Any:

@@ -1,8 +1,10 @@
 """Statements as lines of N-Quads, which is how they reach Polars with no loop in Python."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 from threading import Lock
+from typing import Any
 
 import polars as pl
 import pyoxigraph as ox
@@ -10,7 +12,8 @@ import pyoxigraph as ox
 from glosslink.formats.source import Source
 
 SYNTAXES = {"n-triples": ox.RdfFormat.N_TRIPLES, "n-quads": ox.RdfFormat.N_QUADS}
-BATCH = 50_000  # statements
+BASE = "file:///"  # relative IRIs stay relative, wherever the file lies
+BATCH = 25_000  # statements
 BLOCK = 4 * 2**20  # bytes
 _PARSING = Lock()  # two parsers at once would hand the GIL back and forth at each statement
 # A statement as programs write it, with only the escapes that JSON has too, and no surrogates.
@@ -32,14 +35,18 @@ def read(source: Source, format: str) -> Iterator[pl.Series]:
             yield lines.filter(plain).str.head(-2)
             if not plain.all():
                 rest = lines.filter(~plain).str.join("\n").item()
-                yield from written(ox.parse(rest, SYNTAXES[format], lenient=True))
+                yield from parsed(rest, SYNTAXES[format])
 
 
-def written(quads: Iterator[ox.Quad]) -> Iterator[pl.Series]:
-    """Batches of these statements, as `read` gives them."""
+def parsed(text: Any, syntax: ox.RdfFormat) -> Iterator[pl.Series]:
+    """The same from a text or a stream in any syntax, which Oxigraph parses and writes again."""
+    quads = ox.parse(text, syntax, base_iri=BASE, lenient=True)
     while True:
         with _PARSING:
             block = ox.serialize(islice(quads, BATCH), format=ox.RdfFormat.N_QUADS)
         if not block:
             return
-        yield pl.Series([block]).cast(pl.String).str.split(" .\n").explode().head(-1)
+        lines = pl.read_lines(block).to_series()
+        if not lines.str.ends_with(" .").all():  # an IRI that is broken over lines
+            lines = pl.read_lines(re.sub(rb"(?<! \.)\n", b" ", block)).to_series()
+        yield lines.str.head(-2)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
+from json import JSONDecodeError
 from typing import IO
 from xml.parsers import expat
 
@@ -16,7 +17,6 @@ from glosslink.formats.syntax import json, jsonld, nquads, xml
 MAX_ENTITY = 1000  # characters; RDF/XML uses entities to shorten namespaces
 _COLUMNS = ("subject", "predicate", "object", "language")
 _FAULTS = (SyntaxError, MemoryError, pl.exceptions.ComputeError)
-_BASE = "file:///"  # relative IRIs stay relative, wherever the file lies
 _COMMENTS = r"(?:\s|#[^\n]*)*+"
 _NODE = r"(?:<[^<>\s]*>|_:\S+)"
 _ANY = rf"(?:{_NODE}|\[\]?)"
@@ -50,11 +50,14 @@ def statements(source: Source, format: str, predicates: Collection[str]) -> pl.D
         parts = [_table(lines, predicates, term) for lines in batches]
         return pl.concat(parts or [pl.DataFrame(schema=dict.fromkeys(_COLUMNS, term))])
 
-    if format in nquads.SYNTAXES:
-        with suppress(*_FAULTS):  # it is not UTF-8, or reading it whole will say what is wrong
+    # What a quick way refuses, the general one reads, or finds the fault in.
+    with suppress(*_FAULTS, JSONDecodeError):
+        if format in nquads.SYNTAXES:
             return table(nquads.read(source, format))
+        if format == "json-ld":
+            return table(jsonld.streamed(source))
     try:
-        return table(lines for quads in _parse(source, format) for lines in nquads.written(quads))
+        return table(jsonld.piecemeal(source) if format == "json-ld" else _parse(source, format))
     except _FAULTS as error:
         if format == "n-triples":  # Turtle may start as N-Triples does
             return statements(source, "turtle", predicates)
@@ -62,18 +65,13 @@ def statements(source: Source, format: str, predicates: Collection[str]) -> pl.D
         raise GlosslinkError(f"{source.name}: not valid {format}, or cut off: {cause}") from error
 
 
-def _parse(source: Source, format: str) -> Iterator[Iterator[ox.Quad]]:
-    if format == "json-ld":
-        for document in jsonld.documents(source):
-            yield ox.parse(document, ox.RdfFormat.JSON_LD, base_iri=_BASE, lenient=True)
-        return
+def _parse(source: Source, format: str) -> Iterator[pl.Series]:
     syntax = {"rdf/xml": ox.RdfFormat.RDF_XML, **nquads.SYNTAXES}
     if format == "rdf/xml":
         _check_xml(source)
     with source.text() as stream:
         _skip_declaration(source, stream)
-        # TriG takes in Turtle.
-        yield ox.parse(stream, syntax.get(format, ox.RdfFormat.TRIG), base_iri=_BASE, lenient=True)
+        yield from nquads.parsed(stream, syntax.get(format, ox.RdfFormat.TRIG))  # a wider Turtle
 
 
 def _table(lines: pl.Series, predicates: Collection[str], term: pl.Categorical) -> pl.DataFrame:
@@ -144,7 +142,7 @@ def mapped(
 def iri(node: pl.Expr) -> pl.Expr:
     """A node's IRI; null for a blank node."""
     node = node.cast(pl.String)
-    plain = node.str.strip_prefix("<").str.strip_suffix(">").str.strip_prefix(_BASE)
+    plain = node.str.strip_prefix("<").str.strip_suffix(">").str.strip_prefix(nquads.BASE)
     return pl.when(node.str.starts_with("<")).then(plain)
 
 
