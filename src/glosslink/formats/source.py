@@ -193,9 +193,8 @@ class _Guarded(io.RawIOBase):
 
     def readinto(self, buffer: Any) -> int:
         with self.faults():
-            data = self.stream.read(len(buffer))
-        self.given += len(data)
+            size: int = self.stream.readinto(buffer)  # type: ignore[attr-defined]
+        self.given += size
         if self.given > FREE_BYTES + MAX_RATIO * (self.file.tell() - self.origin):
             raise GlosslinkError(f"{self.name}: it unpacks to over {MAX_RATIO} times its size")
-        buffer[: len(data)] = data
-        return len(data)
+        return size
