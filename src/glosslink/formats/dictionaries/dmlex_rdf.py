@@ -16,11 +16,11 @@ def records(graph: Graph) -> Records:
     order = graph.step("listingOrder").select(
         "node", order=pl.col("value").cast(pl.String).str.to_integer(strict=False)
     )
+    inner = graph.step("text", "tag").select(value="node", text="value")
 
     def texts(*predicates: str) -> pl.DataFrame:
         """Literals, or those of nodes such as a definition or a label, in their listing order."""
         held = graph.step(*predicates).join(order, left_on="value", right_on="node", how="left")
-        inner = graph.step("text", "tag").select(value="node", text="value")
         literal = pl.when(pl.col("language").is_not_null()).then("value")
         found = held.join(inner, on="value", how="left").select(
             "node", "order", value=pl.coalesce("text", literal).cast(pl.String)

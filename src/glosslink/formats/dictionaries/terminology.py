@@ -109,10 +109,15 @@ def _texts(facts: pl.DataFrame, column: str, fields: Sequence[str]) -> pl.DataFr
     """Each concept's texts as one: those in its headword's language, or else in one other."""
     kind = pl.struct(_LANGUAGE, _FIELD).hash()
     rank = _FIELD.cast(pl.Enum(fields))
-    return (
-        facts.filter(_FIELD.is_in(fields))
+    texts = facts.filter(_FIELD.is_in(fields))
+    lone = texts["node"].is_unique()  # most, and they need no choosing
+    joined = (
+        texts.filter(~lone)
         .sort(pl.col("wanted") != _LANGUAGE, rank, _LANGUAGE != "en", _LANGUAGE, _VALUE)
         .filter(kind == kind.first().over("node"))
         .group_by("node")
         .agg(_VALUE.str.strip_chars().unique(maintain_order=True).str.join("; ").alias(column))
+    )
+    return pl.concat(
+        [texts.filter(lone).select("node", _VALUE.str.strip_chars().alias(column)), joined]
     )

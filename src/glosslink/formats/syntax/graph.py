@@ -36,7 +36,9 @@ class Graph:
             found.append(
                 self._parts[inverse].select(node="value", value="node", language="language")
             )
-        return pl.concat(found).unique() if found[1:] else next(iter(found), self._nothing)
+        if found[1:]:
+            return merged(pl.concat(found), pl.DataFrame.unique)
+        return next(iter(found), self._nothing)
 
     def where(self, predicate: str, test: Callable[[pl.Expr], pl.Expr]) -> pl.DataFrame:
         """The `node`s with a value that passes the test."""
