@@ -16,16 +16,14 @@ def records(graph: Graph) -> Records:
     order = graph.step("listingOrder").select(
         "node", order=pl.col("value").cast(pl.String).str.to_integer(strict=False)
     )
-    inner = graph.step("text", "tag").select(value="node", text="value")
+    inner = graph.step("text", "tag").select(value="node", text=pl.col("value").cast(pl.String))
+    inner = inner.join(order, left_on="value", right_on="node", how="left")
 
     def texts(*predicates: str) -> pl.DataFrame:
         """Literals, or those of nodes such as a definition or a label, in their listing order."""
-        held = graph.step(*predicates).join(order, left_on="value", right_on="node", how="left")
-        literal = pl.when(pl.col("language").is_not_null()).then("value")
-        found = held.join(inner, on="value", how="left").select(
-            "node", "order", value=pl.coalesce("text", literal).cast(pl.String)
-        )
-        return merged(found.drop_nulls("value"), _listed).drop("order")
+        held = graph.step(*predicates).join(inner, on="value").select("node", "order", value="text")
+        found = pl.concat([held, graph.literals(*predicates).drop("language")], how="diagonal")
+        return merged(found, _listed).drop("order")
 
     languages = then(graph.step(inverse="entry"), texts("langCode")).unique("node")
     entries = texts("headword").select(entry="node", headword="value")

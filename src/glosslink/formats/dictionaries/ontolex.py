@@ -79,7 +79,7 @@ def records(graph: Graph) -> Records | None:
         filed = pl.when(~pl.col("node").is_in(direct)).then(pl.lit(""))
         senses = senses.with_columns(filed_definition=filed)
     if len(concepts):  # elsewhere `reference` is only the address of something outside
-        concepts = concepts.join(graph.table, left_on="value", right_on="node", how="semi")
+        concepts = concepts.filter(pl.col("value").is_in(graph.subjects().implode()))
     senses = _with_least(senses, ref, concept=concepts, parent=_parents(graph))
 
     problems = []

@@ -79,7 +79,7 @@ def _concepts(graph: Graph, labels: pl.DataFrame) -> pl.DataFrame:
 def _links(graph: Graph, predicates: tuple[str, ...], inverse: str) -> pl.DataFrame:
     """A blank node here is a restriction or a union, and no concept."""
     links = graph.step(*predicates, inverse=inverse)
-    links = links.with_columns(iri(_VALUE), pl.col("language").cast(pl.String)).drop_nulls("value")
+    links = links.with_columns(iri(_VALUE), language=pl.lit(None, pl.String)).drop_nulls("value")
     return links.filter(~_VALUE.str.ends_with("/owl#Thing"))
 
 

@@ -44,8 +44,8 @@ def read_lines(source: Source) -> pl.DataFrame:
 def read(source: Source, format: str) -> pl.DataFrame:
     # A dictionary's own hierarchy may be in the same file.
     predicates = {name for name in terms.RELATIONS if not name.startswith("sub")}
-    found = rdf.statements(source, format, {*predicates, *_PARTS, "status", "creator", "judge"})
-    found = found.unique().cast(pl.String)
+    wanted = {*predicates, *_PARTS, "status", "creator", "judge"}
+    found = rdf.statements(source, format, wanted).as_text()
     links = found.filter(pl.col("predicate").is_in(predicates)).join(_notes(found), _PARTS, "left")
     table = links.sort("subject", "object", "predicate", *_NOTES).select(
         "predicate", *_NOTES, left_id=rdf.iri(pl.col("subject")), right_id=rdf.iri(pl.col("object"))

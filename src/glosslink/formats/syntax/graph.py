@@ -1,7 +1,7 @@
 """Walking through RDF statements. Each step gives a table from `node` to `value`."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 import numpy as np
 import polars as pl
@@ -19,26 +19,27 @@ class Graph:
     ) -> None:
         """`keep` names `further` properties, which are read into columns of those names."""
         self.further = {name: re.split("[#/:]", name)[-1] for name in keep if name not in FIELDS}
-        table = statements(source, format, {*predicates, *_WRAPPERS, *self.further.values()})
-        self.table = table.rename({"subject": "node", "object": "value"})
-        parts = self.table.partition_by("predicate", as_dict=True, include_key=False)
-        self._parts = {name: merged(part, pl.DataFrame.unique) for (name,), part in parts.items()}
-        self._nothing = self.table.clear().drop("predicate")
-        self._no_text = _spelled(self._nothing)
+        found = statements(source, format, {*predicates, *_WRAPPERS, *self.further.values()})
+        self._links, self._literals = map(_by_predicate, found)
+        self._term = found.links["subject"].dtype
+        self._nothing = pl.DataFrame(schema={"node": self._term, "value": self._term})
+        self._no_text = pl.DataFrame(schema={"node": self._term, "value": str, "language": str})
 
     def has(self, predicate: str) -> bool:
-        return predicate in self._parts
+        return predicate in self._links or predicate in self._literals
+
+    def subjects(self) -> pl.Series:
+        parts = [self._nothing, *self._links.values(), *self._literals.values()]
+        return pl.concat(part["node"] for part in parts)
 
     def step(self, *predicates: str, inverse: str = "") -> pl.DataFrame:
-        """Values are terms, as nodes are: categories, and not text."""
-        found = [self._parts[name] for name in predicates if self.has(name)]
+        """Its values are categories as nodes are, even where the file has literals."""
+        found = _among(self._links, predicates)
+        for part in _among(self._literals, predicates):
+            found.append(part.select("node", pl.col("value").cast(self._term)))
         if self.has(inverse):
-            found.append(
-                self._parts[inverse].select(node="value", value="node", language="language")
-            )
-        if found[1:]:
-            return merged(pl.concat(found), pl.DataFrame.unique)
-        return next(iter(found), self._nothing)
+            found.append(self.step(inverse).select(node="value", value="node"))
+        return _union(found) if found else self._nothing
 
     def where(self, predicate: str, test: Callable[[pl.Expr], pl.Expr]) -> pl.DataFrame:
         """The `node`s with a value that passes the test."""
@@ -49,26 +50,39 @@ class Graph:
         """The `node`s whose type has one of these local names."""
         return self.where("type", lambda kind: local_name(kind).is_in(types))
 
+    def literals(self, *predicates: str) -> pl.DataFrame:
+        """Its values are text, each with a `language`."""
+        found = _among(self._literals, predicates)
+        return _union(found).cast({"language": pl.String}) if found else self._no_text
+
     def texts(self, *predicates: str) -> pl.DataFrame:
         """Literals, given directly or through a node that only wraps them."""
-        direct = self.step(*predicates)
-        if direct.is_empty():
-            return self._no_text
-        wrapped = then(direct, self.step(*_WRAPPERS))
-        return _spelled(pl.concat([direct, wrapped]).drop_nulls("language"))
+        direct = self.literals(*predicates)
+        if links := _among(self._links, predicates):
+            return pl.concat([direct, then(_union(links), self.literals(*_WRAPPERS))])
+        return direct
 
     def names(self, *predicates: str) -> pl.DataFrame:
         """Texts, or else the local names of the nodes that stand for them."""
-        direct = self.step(*predicates)
-        if direct.is_empty():
-            return self._no_text
-        named = direct.filter(pl.col("value").cat.starts_with("<"))
+        if not (links := _among(self._links, predicates)):
+            return self.literals(*predicates)
+        named = _union(links).filter(pl.col("value").cat.starts_with("<"))
         named = named.with_columns(mapped(named["value"], local_name), language=pl.lit(""))
         return either(self.texts(*predicates), named)
 
 
-def _spelled(table: pl.DataFrame) -> pl.DataFrame:
-    return table.cast({"value": pl.String, "language": pl.String})
+def _by_predicate(table: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    table = table.rename({"subject": "node", "object": "value"})
+    parts = table.partition_by("predicate", as_dict=True, include_key=False)
+    return {name: part for (name,), part in parts.items()}
+
+
+def _among(parts: Mapping[str, pl.DataFrame], predicates: Iterable[str]) -> list[pl.DataFrame]:
+    return [parts[name] for name in predicates if name in parts]
+
+
+def _union(parts: list[pl.DataFrame]) -> pl.DataFrame:
+    return merged(pl.concat(parts), pl.DataFrame.unique)
 
 
 def then(first: pl.DataFrame, second: pl.DataFrame) -> pl.DataFrame:
@@ -110,4 +124,6 @@ def placed(senses: pl.DataFrame) -> pl.DataFrame:
         ref=pl.when(pl.col("id").is_null()).then(node),
         place=pl.coalesce("id", "entry", "headword", pl.lit("a blank node")),
     )
-    return senses.drop("node").sort("place", pl.col("^concept$"), "entry", "headword", "definition")
+    return senses.drop("node").sort(
+        "place", pl.col("^concept$"), "entry", "headword", "definition", "ref"
+    )

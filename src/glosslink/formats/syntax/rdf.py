@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from json import JSONDecodeError
-from typing import IO
+from typing import IO, NamedTuple
 from xml.parsers import expat
 
 import polars as pl
@@ -15,7 +15,6 @@ from glosslink.formats.source import Source
 from glosslink.formats.syntax import json, jsonld, nquads, xml
 
 MAX_ENTITY = 1000  # characters; RDF/XML uses entities to shorten namespaces
-_COLUMNS = ("subject", "predicate", "object", "language")
 _FAULTS = (SyntaxError, MemoryError, pl.exceptions.ComputeError)
 _COMMENTS = r"(?:\s|#[^\n]*)*+"
 _NODE = r"(?:<[^<>\s]*>|_:\S+)"
@@ -40,24 +39,34 @@ def recognise(source: Source) -> str | None:
     return next((format for format, sign in _SIGNS.items() if sign.match(source.head)), None)
 
 
-def statements(source: Source, format: str, predicates: Collection[str]) -> pl.DataFrame:
-    """Rows of `subject`, `predicate` and `object`, with the `language` of a literal (null for a
-    node), perhaps repeated. Predicates go by their local names, since namespaces vary between
-    files. All columns share their categories, so each term is stored once and joins as a number."""
+class Statements(NamedTuple):
+    """Rows of `subject`, `predicate` and `object`, perhaps repeated. Predicates go by their local
+    names, since namespaces vary between files. All but texts are categories of one kind, so that
+    each is stored once, and joined as a number."""
 
-    def table(batches: Iterator[pl.Series]) -> pl.DataFrame:
+    links: pl.DataFrame  # whose objects are nodes
+    literals: pl.DataFrame  # whose objects are texts, each with a `language`
+
+    def as_text(self) -> pl.DataFrame:
+        """The distinct rows of both. A node's `language` is null."""
+        return pl.concat((part.cast(pl.String) for part in self), how="diagonal").unique()
+
+
+def statements(source: Source, format: str, predicates: Collection[str]) -> Statements:
+    def gathered(batches: Iterator[pl.Series]) -> Statements:
         term = pl.Categorical(pl.Categories.random())
-        parts = [_table(lines, predicates, term) for lines in batches]
-        return pl.concat(parts or [pl.DataFrame(schema=dict.fromkeys(_COLUMNS, term))])
+        parts = [_divide(lines, predicates, term) for lines in batches]
+        parts = parts or [_divide(pl.Series(dtype=pl.String), predicates, term)]
+        return Statements(*(pl.concat(tables) for tables in zip(*parts, strict=True)))
 
     # What a quick way refuses, the general one reads, or finds the fault in.
     with suppress(*_FAULTS, JSONDecodeError):
         if format in nquads.SYNTAXES:
-            return table(nquads.read(source, format))
+            return gathered(nquads.read(source, format))
         if format == "json-ld":
-            return table(jsonld.streamed(source))
+            return gathered(jsonld.streamed(source))
     try:
-        return table(jsonld.piecemeal(source) if format == "json-ld" else _parse(source, format))
+        return gathered(jsonld.piecemeal(source) if format == "json-ld" else _parse(source, format))
     except _FAULTS as error:
         if format == "n-triples":  # Turtle may start as N-Triples does
             return statements(source, "turtle", predicates)
@@ -74,23 +83,23 @@ def _parse(source: Source, format: str) -> Iterator[pl.Series]:
         yield from nquads.parsed(stream, syntax.get(format, ox.RdfFormat.TRIG))  # a wider Turtle
 
 
-def _table(lines: pl.Series, predicates: Collection[str], term: pl.Categorical) -> pl.DataFrame:
+def _divide(lines: pl.Series, predicates: Collection[str], term: pl.Categorical) -> Statements:
     subject, rest = lines.str.splitn(" <", 2).struct.unnest()
     predicate, rest = rest.str.splitn("> ", 2).struct.unnest()
     names = mapped(predicate.cast(term), local_name, term)
     table = pl.DataFrame({"subject": subject, "predicate": names, "object": rest})
     table = table.filter(names.is_in(list(predicates)))
     quoted = table["object"].str.starts_with('"')
-    nodes, literals = table.filter(~quoted), table.filter(quoted)
-    if nodes["object"].str.contains(" ", literal=True).any():  # a graph's name may follow
-        nodes = nodes.with_columns(pl.col("object").str.replace(r' (?:<[^"<>]*>|_:[^"\s]*)$', ""))
+    links, literals = table.filter(~quoted), table.filter(quoted)
+    if links["object"].str.contains(" ", literal=True).any():  # a graph's name may follow
+        links = links.with_columns(pl.col("object").str.replace(r' (?:<[^"<>]*>|_:[^"\s]*)$', ""))
     ends = literals["object"].str.split('"').list.last()
     literals = literals.with_columns(
         # The escapes in these lines are all valid in JSON.
         pl.col("object").str.strip_suffix(pl.lit(ends)).str.json_decode(pl.String),
         language=mapped(ends.cast(term), _language, term),
     )
-    return pl.concat([nodes, literals], how="diagonal").cast(term)
+    return Statements(links.cast(term), literals.cast({"subject": term}))
 
 
 def _language(end: pl.Expr) -> pl.Expr:
