@@ -100,7 +100,8 @@ def test_no_reader_fetches_what_a_file_names(folder, save):
         plain, using = TEI.format("<def>text</def>"), TEI.format("<def>&word;</def>")
         assert len(read(save("a", f'<!DOCTYPE TEI SYSTEM "{url}">{plain}')).senses) == 1
         entry = {"@context": [url, {"@import": url}], "label": "a", "sense": {"definition": "b"}}
-        assert len(read(save("a", json.dumps(entry))).senses) == 1
+        for document in (entry, {"@graph": [entry]}):
+            assert len(read(save("a", json.dumps(document))).senses) == 1
         for doctype in (
             'SYSTEM "secret.dtd"',
             f'[<!ENTITY word SYSTEM "{url}">]',

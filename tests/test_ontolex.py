@@ -1,5 +1,7 @@
 import io
+import json
 from pathlib import Path
+from random import Random
 
 import pyoxigraph as ox
 import pytest
@@ -8,6 +10,7 @@ from hypothesis import strategies as st
 
 from glosslink import GlosslinkError, read
 from glosslink.formats.source import Source
+from glosslink.formats.syntax import jsonld, nquads
 from glosslink.formats.syntax.rdf import statements
 
 PREFIXES = """@prefix : <https://example.org/> . @prefix o: <http://www.w3.org/ns/lemon/ontolex#> .
@@ -87,6 +90,88 @@ def test_entities_neither_explode_nor_read_files(save, folder):
 )
 def test_any_literal_is_read_as_written(text, language):
     line = f"<a:s> <a:b/value> {ox.Literal(text, language=language)} ."
-    assert statements(
-        Source("a", lambda: io.BytesIO(line.encode())), "turtle", {"value"}
-    ).rows() == [("<a:s>", "value", text, language or "")]
+    assert read_statements(line, "turtle") == {("<a:s>", "value", text, language or "")}
+
+
+def read_statements(text, format):
+    source = Source("a", lambda: io.BytesIO(text.encode()))
+    return set(statements(source, format, {"value"}).as_text().rows())
+
+
+def parsed_statements(text, syntax):
+    """Oxigraph's reading, one statement at a time."""
+    return {
+        (str(s), "value", o.value, o.language or "")
+        if isinstance(o, ox.Literal)
+        else (str(s), "value", str(o), None)
+        for s, p, o, _ in ox.parse(text, syntax, base_iri="file:///", lenient=True)
+        if p.value.endswith("value")
+    }
+
+
+@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("format", ["n-triples", "n-quads"])
+def test_lines_are_read_as_a_parser_reads_them(monkeypatch, format, seed):
+    monkeypatch.setattr(nquads, "BLOCK", 1000)
+    choose = Random(seed).choice
+    nodes = ["<a:s>", "<a:é>", "<a:\\u00e9>", "<a:b c>", "_:b.1", "_:é"]
+    pieces = ["a", "é", " .", "<a:b> ", "@", "\t", r"\"", r"\\", r"\n", r"\'", r"\u00E9"]
+    pieces += [r"\U0001F600", r"\ud83d\ude00"]
+
+    def line():
+        text = f'"{choose(pieces)}{choose(pieces)}"{choose(["", "@en", "@en-GB", "^^<a:t>"])}'
+        terms = [choose(nodes), choose(["<a:b/value>", "<a:other>"]), choose([text, choose(nodes)])]
+        graph = choose([[], ["<a:g>"], ["_:g"]]) if format == "n-quads" else []
+        end = choose([".\n", ".\n", ".\r\n", ".\r", ". # so\n\n"])
+        return choose("   \t").join([*terms, *graph, end])
+
+    text = "".join(line() for _ in range(60))
+    assert read_statements(text, format) == parsed_statements(text, nquads.SYNTAXES[format])
+
+
+@pytest.mark.parametrize(
+    "fault", ['"a\\/"', '"a" "b"', '"a"@', "<a:o", "<a:o>>", '"\\ud83d"', "_:"]
+)
+@pytest.mark.parametrize("format", ["n-triples", "n-quads"])
+def test_a_bad_line_is_named_by_its_place_in_the_file(format, fault):
+    good = "<a:s> <a:other> <a:o> .\n"
+    with pytest.raises(GlosslinkError, match=r"line [45]"):
+        read_statements(f"{good * 3}<a:s> <a:other> {fault} .\n{good}", format)
+
+
+def test_a_batch_that_starts_as_an_archive_does_is_a_bad_line(monkeypatch):
+    monkeypatch.setattr(nquads, "BLOCK", 20)
+    with pytest.raises(GlosslinkError, match="line 2"):
+        read_statements("<a:s> <a:other> <a:o> .\nx^ and so on\n", "n-triples")
+
+
+def test_an_iri_may_be_broken_over_lines():
+    assert read_statements("<a:s\nt> <a:b/value> <a:o> .", "turtle") == {
+        ("<a:s t>", "value", "<a:o>", None)
+    }
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_json_ld_is_read_whatever_the_order_of_its_keys(seed):
+    random = Random(seed)
+
+    def shuffled(pairs):
+        return dict(random.sample(pairs, len(pairs)) if seed % 2 else pairs)
+
+    def node(depth):
+        inner = [node(depth - 1) for _ in range(depth)]
+        text = "".join(random.choices('a"\\[{', k=5))
+        name, kind = f"n{random.randrange(99)}", random.choice(["Plain", "German"])
+        return shuffled([("@id", name), ("@type", kind), ("value", [text, *inner])])
+
+    context = {"@vocab": "a:b/", "German": {"@context": {"@language": "de"}}}
+    text = json.dumps(shuffled([("@context", context), ("@graph", [node(2), node(3)])]))
+    assert read_statements(text, "json-ld") == parsed_statements(text, ox.RdfFormat.JSON_LD)
+
+
+@pytest.mark.parametrize("text", ["]" * 200, '"' + "]" * 200, "\\"])
+def test_strings_do_not_hide_how_deep_json_ld_nests(monkeypatch, text):
+    monkeypatch.setattr(jsonld, "CHUNK", 7)
+    nested = '{"a:a": ' * 150 + "1" + "}" * 150
+    with pytest.raises(GlosslinkError, match="nested"):
+        read_statements(f'{{"a:b": {json.dumps(text)}, "a:a": {nested}}}', "json-ld")

@@ -29,8 +29,10 @@ def read(source: Source, format: str) -> Iterator[pl.Series]:
     """Batches of a file's statements, without their dots. Oxigraph judges and rewrites any line
     that is not plain, so the places in its errors are not the file's."""
     with source.binary() as stream:
-        while block := stream.read(BLOCK) + stream.readline(BLOCK):
-            lines = pl.read_lines(block).to_series()
+        while start := stream.read(BLOCK):
+            # After an empty line, no bytes look like an archive, which Polars would unpack.
+            block = b"".join([b"\n", start, stream.readline(BLOCK)])
+            lines = pl.read_lines(block).to_series().slice(1)
             plain = lines.str.contains(_PLAIN[format])
             yield lines.filter(plain).str.head(-2)
             if not plain.all():
