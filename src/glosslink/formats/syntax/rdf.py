@@ -93,7 +93,7 @@ def _divide(lines: pl.Series, predicates: Collection[str], term: pl.Categorical)
     links, literals = table.filter(~quoted), table.filter(quoted)
     if links["object"].str.contains(" ", literal=True).any():  # a graph's name may follow
         links = links.with_columns(pl.col("object").str.replace(r' (?:<[^"<>]*>|_:[^"\s]*)$', ""))
-    ends = literals["object"].str.split('"').list.last()
+    ends = literals["object"].str.extract('[^"]*$', 0)
     literals = literals.with_columns(
         # The escapes in these lines are all valid in JSON.
         pl.col("object").str.strip_suffix(pl.lit(ends)).str.json_decode(pl.String),
