@@ -1,13 +1,14 @@
 """Walking through RDF statements. Each step gives a table from `node` to `value`."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable, Mapping
 
+import numpy as np
 import polars as pl
 
 from glosslink.data.lexicon import FIELDS
 from glosslink.formats.source import Source
-from glosslink.formats.syntax.rdf import iri, local_name, statements
+from glosslink.formats.syntax.rdf import iri, local_name, mapped, statements
 
 _WRAPPERS = ("value", "literalForm")  # RDF's and SKOS-XL's
 
@@ -18,45 +19,76 @@ class Graph:
     ) -> None:
         """`keep` names `further` properties, which are read into columns of those names."""
         self.further = {name: re.split("[#/:]", name)[-1] for name in keep if name not in FIELDS}
-        table = statements(source, format, {*predicates, *_WRAPPERS, *self.further.values()})
-        self.table = table.rename({"subject": "node", "object": "value"})
-        self._parts = self.table.partition_by("predicate", as_dict=True, include_key=False)
-        self._nothing = self.table.clear().drop("predicate")
+        found = statements(source, format, {*predicates, *_WRAPPERS, *self.further.values()})
+        self._links, self._literals = map(_by_predicate, found)
+        self._term = found.links["subject"].dtype
+        self._nothing = pl.DataFrame(schema={"node": self._term, "value": self._term})
+        self._no_text = pl.DataFrame(schema={"node": self._term, "value": str, "language": str})
 
     def has(self, predicate: str) -> bool:
-        return (predicate,) in self._parts
+        return predicate in self._links or predicate in self._literals
+
+    def subjects(self) -> pl.Series:
+        parts = [self._nothing, *self._links.values(), *self._literals.values()]
+        return pl.concat(part["node"] for part in parts)
 
     def step(self, *predicates: str, inverse: str = "") -> pl.DataFrame:
-        found = [self._parts[(name,)] for name in predicates if self.has(name)]
+        """Its values are categories as nodes are, even where the file has literals."""
+        found = _among(self._links, predicates)
+        for part in _among(self._literals, predicates):
+            found.append(part.select("node", pl.col("value").cast(self._term)))
         if self.has(inverse):
-            found.append(
-                self._parts[(inverse,)].select(node="value", value="node", language="language")
-            )
-        return pl.concat(found).unique() if found[1:] else next(iter(found), self._nothing)
+            found.append(self.step(inverse).select(node="value", value="node"))
+        return _union(found) if found else self._nothing
+
+    def where(self, predicate: str, test: Callable[[pl.Expr], pl.Expr]) -> pl.DataFrame:
+        """The `node`s with a value that passes the test."""
+        stated = self.step(predicate)
+        return stated["node"].filter(mapped(stated["value"], test, pl.Boolean)).unique().to_frame()
 
     def typed(self, *types: str) -> pl.DataFrame:
         """The `node`s whose type has one of these local names."""
-        stated = self.step("type")
-        kinds = stated.select(pl.col("value").unique())
-        wanted = kinds.filter(local_name(pl.col("value")).is_in(types))
-        return stated.join(wanted, on="value", how="semi").select("node").unique()
+        return self.where("type", lambda kind: local_name(kind).is_in(types))
+
+    def literals(self, *predicates: str) -> pl.DataFrame:
+        """Its values are text, each with a `language`."""
+        found = _among(self._literals, predicates)
+        return _union(found).cast({"language": pl.String}) if found else self._no_text
 
     def texts(self, *predicates: str) -> pl.DataFrame:
         """Literals, given directly or through a node that only wraps them."""
-        direct = self.step(*predicates)
-        return pl.concat([direct, then(direct, self.step(*_WRAPPERS))]).drop_nulls("language")
+        direct = self.literals(*predicates)
+        if links := _among(self._links, predicates):
+            return pl.concat([direct, then(_union(links), self.literals(*_WRAPPERS))])
+        return direct
 
     def names(self, *predicates: str) -> pl.DataFrame:
         """Texts, or else the local names of the nodes that stand for them."""
-        named = self.step(*predicates).filter(pl.col("value").str.starts_with("<"))
-        return either(
-            self.texts(*predicates),
-            named.with_columns(local_name(pl.col("value")), language=pl.lit("")),
-        )
+        if not (links := _among(self._links, predicates)):
+            return self.literals(*predicates)
+        named = _union(links).filter(pl.col("value").cat.starts_with("<"))
+        named = named.with_columns(mapped(named["value"], local_name), language=pl.lit(""))
+        return either(self.texts(*predicates), named)
+
+
+def _by_predicate(table: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    table = table.rename({"subject": "node", "object": "value"})
+    parts = table.partition_by("predicate", as_dict=True, include_key=False)
+    return {name: part for (name,), part in parts.items()}
+
+
+def _among(parts: Mapping[str, pl.DataFrame], predicates: Iterable[str]) -> list[pl.DataFrame]:
+    return [parts[name] for name in predicates if name in parts]
+
+
+def _union(parts: list[pl.DataFrame]) -> pl.DataFrame:
+    return merged(pl.concat(parts), pl.DataFrame.unique)
 
 
 def then(first: pl.DataFrame, second: pl.DataFrame) -> pl.DataFrame:
     """One step after another."""
+    if first.is_empty() or second.is_empty():
+        return second.clear()
     return (
         first.select("node", via="value").join(second, left_on="via", right_on="node").drop("via")
     )
@@ -64,11 +96,34 @@ def then(first: pl.DataFrame, second: pl.DataFrame) -> pl.DataFrame:
 
 def either(first: pl.DataFrame, *others: pl.DataFrame) -> pl.DataFrame:
     """For each node, the values of the first table that has any."""
-    for other in others:
-        first = pl.concat([first, other.join(first, on="node", how="anti")])
+    for other in filter(len, others):
+        first = pl.concat([first, other.join(first, "node", "anti")]) if len(first) else other
     return first
+
+
+def merged(table: pl.DataFrame, merge: Callable[[pl.DataFrame], pl.DataFrame]) -> pl.DataFrame:
+    """Most nodes have one row, which stays as it is. The rows of the others are merged."""
+    nodes = table["node"].to_physical().to_numpy()
+    several = np.bincount(nodes)[nodes] > 1
+    if not several.any():
+        return table
+    return pl.concat([table.filter(~several), merge(table.filter(several))], how="diagonal")
 
 
 def ref(node: pl.Expr) -> pl.Expr:
     """A node's IRI, or a blank node's label."""
-    return iri(node).fill_null(node)
+    return iri(node).fill_null(node.cast(pl.String))
+
+
+def placed(senses: pl.DataFrame) -> pl.DataFrame:
+    """Senses in the order of their places, with ids for their `node`s and `entry`s."""
+    node = pl.col("node")
+    senses = senses.cast({"node": pl.String, "entry": pl.String})
+    senses = senses.with_columns(iri(pl.col("entry")), id=iri(node))
+    senses = senses.with_columns(
+        ref=pl.when(pl.col("id").is_null()).then(node),
+        place=pl.coalesce("id", "entry", "headword", pl.lit("a blank node")),
+    )
+    return senses.drop("node").sort(
+        "place", pl.col("^concept$"), "entry", "headword", "definition", "ref"
+    )
