@@ -1,50 +1,28 @@
 """Recognising a dictionary's format from its content."""
 
 import re
-from collections.abc import Callable
 
-from glosslink.formats.dictionaries import (
-    cldf,
-    dmlex,
-    elexis,
-    kaikki,
-    lift,
-    nvh,
-    obo,
-    oewn,
-    omw,
-    pyglossary,
-    tables,
-    tbx,
-    tei,
-    toolbox,
-    wikidata,
-    wordnet,
-)
-from glosslink.formats.dictionaries.entries import Collector
-from glosslink.formats.dictionaries.records import Records, Wishes
+from glosslink.formats.dictionaries import cldf, nvh, obo, oewn, omw, pyglossary, tables, toolbox
+from glosslink.formats.dictionaries.records import Wishes
 from glosslink.formats.source import Source, Unsupported
 from glosslink.formats.syntax import json, rdf, xml
 
-NESTED: dict[str, Callable[[Source, Collector], None]] = {
-    "tei": tei.read,
-    "wn-lmf": wordnet.read_xml,
-    "wn-json": wordnet.read_json,
-    "dmlex-xml": dmlex.read_xml,
-    "dmlex-json": dmlex.read_json,
-    "kaikki": kaikki.read,
-    "lift": lift.read,
-    "wikidata": wikidata.read,
-    "nvh": nvh.read,
-    "elexis-json": elexis.read,
-    "toolbox": toolbox.read,
+# Each format's reader, which is imported on use. These give their entries to a `Collector`.
+NESTED = {
+    "tei": "tei:read",
+    "wn-lmf": "wordnet:read_xml",
+    "wn-json": "wordnet:read_json",
+    "dmlex-xml": "dmlex:read_xml",
+    "dmlex-json": "dmlex:read_json",
+    "kaikki": "kaikki:read",
+    "lift": "lift:read",
+    "wikidata": "wikidata:read",
+    "nvh": "nvh:read",
+    "elexis-json": "elexis:read",
+    "toolbox": "toolbox:read",
 }
 # These have a sense's headword apart from the sense, or choose it among languages.
-WHOLE: dict[str, Callable[[Source, Wishes], Records]] = {
-    "obo": obo.read,
-    "tbx": tbx.read,
-    "omw-tab": omw.read,
-}
+WHOLE = {"obo": "obo:read", "tbx": "tbx:read", "omw-tab": "omw:read"}
 _BY_LINE = {
     "obo": obo.recognise,
     "toolbox": toolbox.recognise,
@@ -54,7 +32,8 @@ _BY_LINE = {
 # OWL/XML, functional syntax and Manchester syntax
 _OWL = re.compile(r"(?:\s|#[^\n]*)*+(?:Prefix\s*\(|Prefix: *\S*: *<|Ontology\s*[(:]\s*<)")
 _ROOTS = {"LexicalResource": "wn-lmf", "lift": "lift", "lexicographicResource": "dmlex-xml"}
-_ROOTS |= dict.fromkeys(tbx.ROOTS, "tbx")
+_ROOTS |= dict.fromkeys(("martif", "tbx"), "tbx")
+_TEI_ROOTS = ("TEI", "teiCorpus", "TEI.2", "entry", "entryFree", "body")
 # JSON is in a format if it has a key from each of the sets.
 _KEYS = {
     "wikidata": [
@@ -76,7 +55,7 @@ def recognise(source: Source, wishes: Wishes) -> str | None:
         return _ROOTS[root]
     if root == "entry" and ("dmlex" in source.head or "<headword" in source.head):
         return "dmlex-xml"
-    if root in tei.ROOTS or (root and root != "RDF" and "tei-c.org/ns" in source.head):
+    if root in _TEI_ROOTS or (root and root != "RDF" and "tei-c.org/ns" in source.head):
         return "tei"
     for format, signs in _KEYS.items():
         if all(keys & sign for sign in signs):

@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
 
 from glosslink.base.parallel import each
 from glosslink.data.lexicon import Lexicon
@@ -14,7 +16,6 @@ from glosslink.formats.dictionaries import (
     NESTED,
     WHOLE,
     cldf,
-    linked_data,
     oewn,
     pyglossary,
     recognise,
@@ -84,15 +85,16 @@ class Reader:
             if self.format == "cldf":
                 return cldf.read(**self.halves or {str(cldf.half(source)): source})
             if self.format in rdf.FORMATS:
-                return linked_data.read(source, self.format, wishes)
+                return _reader("linked_data:read")(source, self.format, wishes)
             if self.format in pyglossary.FORMATS:
                 return pyglossary.read(source, self.format, wishes)
             if self.format in WHOLE:
-                return WHOLE[self.format](source, wishes)
+                return _reader(WHOLE[self.format])(source, wishes)
             if self.yaml:
                 return self._nested(self.name, partial(oewn.read, self.yaml), wishes)
             if self.format in NESTED:
-                return self._nested(source.name, partial(NESTED[self.format], source), wishes)
+                read = partial(_reader(NESTED[self.format]), source)
+                return self._nested(source.name, read, wishes)
             return tables.read(source, self.format, wishes)
         except UnicodeEncodeError as error:
             raise GlosslinkError(f"{source.name}: damaged text: {error.reason}") from error
@@ -106,6 +108,10 @@ class Reader:
             place = f"{name}, {out.place}"
             raise GlosslinkError(f"{place}: not shaped as {self.format} is") from error
         return out.records()
+
+
+def _reader(name: str) -> Callable[..., Any]:
+    return resolve_name(f"{__package__}.{name}")
 
 
 def _format(source: Source, wishes: Wishes) -> str:

@@ -12,7 +12,6 @@ from glosslink.formats.source import Source
 from glosslink.formats.syntax import xml
 from glosslink.formats.syntax.xml import XML, Element
 
-ROOTS = ("martif", "tbx")
 SECTIONS = ("langSet", "langSec")
 TERMS = ("tig", "ntig", "termSec")
 TEXTS = {

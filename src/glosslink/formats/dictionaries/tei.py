@@ -10,7 +10,6 @@ from glosslink.formats.source import Source
 from glosslink.formats.syntax import xml
 from glosslink.formats.syntax.xml import XML, Element
 
-ROOTS = ("TEI", "teiCorpus", "TEI.2", "entry", "entryFree", "body")
 ENTRIES = ("entry", "entryFree")
 GROUPS = ("superEntry", "hom", "re")  # these pass on a headword, or have one of their own
 HOLDERS = (*ENTRIES, *GROUPS, "sense", "dictScrap")
