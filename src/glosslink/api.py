@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
-from typing import Any, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 import polars as pl
 
@@ -13,19 +13,20 @@ from glosslink.data.normalising import tidy
 from glosslink.errors import GlosslinkError
 from glosslink.formats import ColumnNames, Dictionary
 from glosslink.formats.frames import Input, Table, named
-from glosslink.formats.shared_task import PairFile
 from glosslink.matching import Constraint
 from glosslink.models import inputs
 from glosslink.models.config import ConfigSource
 from glosslink.models.model import Model, ModelSource
 from glosslink.pipeline import nearest
 from glosslink.pipeline import run as pipeline
-from glosslink.pipeline.explaining.explanation import Explanation
-from glosslink.pipeline.inventory import Inventory, merging
 from glosslink.pipeline.judge.settings import Judge
 from glosslink.pipeline.links import Links
 from glosslink.pipeline.outcome import Outcome, with_status
 from glosslink.pipeline.run import Level, prepare
+
+if TYPE_CHECKING:  # `link` does not wait for these
+    from glosslink.pipeline.explaining.explanation import Explanation
+    from glosslink.pipeline.inventory import Inventory
 
 
 class Options(TypedDict, total=False):
@@ -74,9 +75,11 @@ def merge(
     known: Input | Sequence[Input] | None = None,
     judge: Judge | None = None,
     **options: Unpack[Options],
-) -> Inventory:
+) -> "Inventory":
     """Group the senses of two or more dictionaries into meanings. A mapping gives them their
     names. `known` has projects and files of links, each about any two of them."""
+    from glosslink.pipeline.inventory import merging
+
     if options.get("candidates") is not None:
         raise GlosslinkError("a list of candidates is about two dictionaries: give it to link")
     model = configure(**options)
@@ -93,8 +96,10 @@ def explain(
     lang: str | None = None,
     known: Input | None = None,
     **options: Unpack[Options],
-) -> Explanation:
+) -> "Explanation":
     """The probabilities and the evidence behind what `link` gives for one headword."""
+    from glosslink.pipeline.explaining.explanation import Explanation
+
     model = configure(**options)
     found = prepare(left, right, model.config, lang=lang, known=known)
     written, language = headwords.written(tidy(pl.lit(headword))), "".join(found.left.languages)
@@ -124,6 +129,8 @@ def classify(
     Each row comes back in its place, with its four fields as they were, and its `relation`,
     `confidence` and `relation_confidence`; after a `judge`, also its `status` and the judge's name.
     """
+    from glosslink.formats.shared_task import PairFile
+
     ready = configure(model, config, constraint=constraint, threshold=threshold)
     file = PairFile.read(path)
     found = file.candidates()
@@ -180,7 +187,8 @@ def configure(
         "matcher": {"constraint": constraint, "threshold": threshold},
     }
     changes = {
-        section: {name: value for name, value in values.items() if value is not None}
+        section: given
         for section, values in sections.items()
+        if (given := {name: value for name, value in values.items() if value is not None})
     }
     return Model.load(model, config).configured(changes | listed)

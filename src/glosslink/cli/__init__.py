@@ -1,5 +1,7 @@
 """The `glosslink` command: a thin shell around the Python API."""
 
+import atexit
+import gc
 import io
 import sys
 
@@ -14,6 +16,9 @@ def main() -> None:
 
 
 def run(command: Typer, name: str) -> None:
+    # The libraries' objects last to the end, so searching them for garbage is time lost.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     try:

@@ -68,7 +68,7 @@ def link(
     judge: "glosslink.Judge | None" = None,
 ) -> None:
     """Link two dictionaries. "broader" means that the left sense is wider."""
-    from glosslink.cli import terminal, views
+    from glosslink.cli import summary, terminal
     from glosslink.formats import files, links
     from glosslink.formats.links import tables, terms
 
@@ -90,10 +90,12 @@ def link(
             return
         found.write(output, unmatched=unmatched, with_none=with_none, base_iri=base_iri)
     if output is None and sys.stdout.isatty():
+        from glosslink.cli import views
+
         views.links(found)
     elif output is None:
         sys.stdout.write(tables.delimited(found.to_polars(with_none)))
-    views.summary(found)
+    summary.show(found)
 
 
 @app.command()

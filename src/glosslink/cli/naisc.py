@@ -58,7 +58,7 @@ def link(
 ) -> None:
     """Link two dictionaries as Naisc does: one scored statement a line."""
     from glosslink import api
-    from glosslink.cli import naisc_views, terminal, views
+    from glosslink.cli import naisc_views, summary, terminal
     from glosslink.formats import files
     from glosslink.models import inputs
 
@@ -95,7 +95,7 @@ def link(
         else:
             naisc_views.write_lines(found, draft, wider == "broadMatch" if wider else matrix)
     if found is not None and not quiet:
-        views.summary(found)
+        summary.show(found)
 
 
 @contextmanager

@@ -7,11 +7,12 @@ import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
-from rich import box
-from rich.console import Console
-from rich.table import Column, Table
-from rich.text import Text
+if TYPE_CHECKING:  # a run that shows nothing does not wait for Rich
+    from rich.console import Console
+    from rich.table import Column
+    from rich.text import Text
 
 QUIET_SECONDS = 2  # a log gets no progress from a shorter run
 
@@ -20,13 +21,17 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", "\ufffd", text)
 
 
-def console(stderr: bool = False) -> Console:
+def console(stderr: bool = False) -> "Console":
+    from rich.console import Console
+
     stream = sys.stderr if stderr else sys.stdout
     width = None if stream.isatty() else 160
     return Console(file=stream, width=width, markup=False, emoji=False, highlight=False)
 
 
 def say(text: str = "", style: str = "") -> None:
+    from rich.text import Text
+
     console().print(Text(printable(text), style), soft_wrap=not sys.stdout.isatty())
 
 
@@ -38,8 +43,11 @@ def note(text: str) -> None:
     print(printable(text), file=sys.stderr)
 
 
-def table(columns: Sequence[str | Column], rows: Iterable[Sequence[object]]) -> None:
+def table(columns: "Sequence[str | Column]", rows: Iterable[Sequence[object]]) -> None:
     """Print a table, in which numbers line up on the right."""
+    from rich import box
+    from rich.table import Table
+
     rows = list(rows)
     shown = Table(
         *columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
@@ -53,7 +61,9 @@ def table(columns: Sequence[str | Column], rows: Iterable[Sequence[object]]) -> 
     console().print(shown)
 
 
-def _cell(value: object) -> Text:
+def _cell(value: object) -> "Text":
+    from rich.text import Text
+
     if isinstance(value, Text):
         return value
     if isinstance(value, int | float):
@@ -78,7 +88,7 @@ def progress() -> Iterator[None]:
             elif hasattr(record, "heading"):
                 self.heading = f"{message}: "
             elif status:
-                status.update(Text(self.heading + message))
+                status.update(_cell(self.heading + message))
                 status.start()  # no sooner, which leaves the line to a download's progress bar
             elif (seconds := time.monotonic() - start) > QUIET_SECONDS:
                 note(f"[{seconds:.0f} s] {self.heading}{message}")

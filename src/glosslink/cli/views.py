@@ -1,19 +1,16 @@
 """Links and explanations, for people."""
 
 import sys
-from collections import Counter
 from itertools import islice
 
 import polars as pl
 from rich.table import Column
 from rich.text import Text
 
-from glosslink.cli.terminal import console, note, say, table
+from glosslink.cli.terminal import console, say, table
 from glosslink.data.candidates import SIDES
 from glosslink.data.labels import LABELS
-from glosslink.formats.dictionaries.articles import NUMBERED
 from glosslink.formats.links import tables
-from glosslink.models.model import DEFAULT
 from glosslink.pipeline.explaining.explanation import MEANINGS, Explanation
 from glosslink.pipeline.links import Links
 from glosslink.pipeline.outcome import DOUBTFUL
@@ -56,38 +53,6 @@ def changes(found: pl.DataFrame) -> None:
         table(["change", "left", "right", "was", "is"], shown.rows())
         if len(found) > SHOWN_LINKS:
             say(f"... and {len(found) - SHOWN_LINKS:,} more: use -o FILE to get them all")
-
-
-def summary(found: Links) -> None:
-    facts = found.summary
-    relations = ", ".join(f"{count:,} {name}" for name, count in facts.relations.items())
-    alone = (
-        f"those only on the {side} not kept" if count is None else f"{count:,} only on the {side}"
-        for side, count in (("left", facts.left_only_entries), ("right", facts.right_only_entries))
-    )
-    note(f"Entries:  {facts.shared_entries:,} shared, {', '.join(alone)}")
-    note(
-        f"Pairs:    {facts.candidate_pairs:,} compared, linked from confidence {facts.threshold:g}"
-    )
-    note(f"Links:    {len(found):,} ({relations})")
-    note(f"Doubtful: {facts.doubtful:,} with confidence under {DOUBTFUL}")
-    if found.model == DEFAULT:
-        note("Model:    standard; --model best finds more paraphrases, and takes longer")
-    if unmet := facts.unmet_bounds:
-        note(f"Unmet:    lower bounds cannot be met for {_headwords(unmet)}")
-    if facts.oversized:
-        note(f"Left out: the entries are too large for {_headwords(facts.oversized)}")
-    for lexicon in (found.left, found.right):
-        if kinds := Counter(problem.kind for problem in lexicon.problems):
-            counts = ", ".join(f"{kind} ({count:,})" for kind, count in kinds.items())
-            note(f"Problems: {lexicon.name}: {counts}; `glosslink inspect` lists them")
-        for problem in lexicon.problems:
-            if problem.kind == NUMBERED:
-                note(f"Numbered: {lexicon.name}: {problem.message}")
-
-
-def _headwords(names: list[str]) -> str:
-    return f"{len(names):,} headword(s): {', '.join(names[:20])}" + ", ..." * (len(names) > 20)
 
 
 def explanation(found: Explanation) -> None:

@@ -8,8 +8,6 @@ from hashlib import blake2b
 
 import numpy as np
 import polars as pl
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from glosslink.base.arrays import Array
 from glosslink.data.candidates import SIDES
@@ -47,8 +45,10 @@ class Options:
 
     def grouped(self) -> "Options":
         """Options that compete for a sense, directly or through others, make one entry."""
+        from scipy import sparse  # its graphs are slow to import
+
         graph = sparse.coo_array((np.ones(len(self)), tuple(self.sense.T)), (self.senses,) * 2)
-        entry = connected_components(graph)[1][self.sense[:, 0]]
+        entry = sparse.csgraph.connected_components(graph)[1][self.sense[:, 0]]
         return replace(self, entry=entry)[np.argsort(entry, kind="stable")]
 
     def degree(self, links: "Options") -> Array:

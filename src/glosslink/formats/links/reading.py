@@ -13,7 +13,7 @@ from glosslink.data.normalising import tidy
 from glosslink.errors import GlosslinkError, by_row
 from glosslink.formats import archives
 from glosslink.formats.frames import Table
-from glosslink.formats.links import alignment, skos, sssom, tables, terms
+from glosslink.formats.links import tables, terms
 from glosslink.formats.projects import store
 from glosslink.formats.source import PathLike, Source
 from glosslink.formats.syntax import rdf
@@ -29,6 +29,8 @@ _ASIDE = {
 
 
 def format_of(source: Source) -> str | None:
+    from glosslink.formats.links import alignment, skos, sssom  # linking does not wait for these
+
     if alignment.recognise(source):
         return "alignment"
     if syntax := rdf.recognise(source):
@@ -170,6 +172,8 @@ def _status(table: pl.DataFrame) -> pl.Expr:
 
 
 def _parse(source: Source, others: bool) -> pl.DataFrame:
+    from glosslink.formats.links import alignment, skos, sssom
+
     match format := format_of(source):
         case None if _is_blank(source):
             return skos.read_lines(source)

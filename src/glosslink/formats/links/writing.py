@@ -8,7 +8,7 @@ import polars as pl
 
 from glosslink.errors import GlosslinkError
 from glosslink.formats.files import check_outputs, replacing
-from glosslink.formats.links import alignment, dmlex, skos, sssom, tables, terms
+from glosslink.formats.links import tables, terms
 from glosslink.formats.links.terms import Provenance
 from glosslink.formats.source import PathLike
 
@@ -75,6 +75,8 @@ def write_as(table: pl.DataFrame, path: Path, format: str, provenance: Provenanc
     if format in tables.FORMATS:
         tables.write(table, path, format, provenance)
         return
+    from glosslink.formats.links import alignment, dmlex, skos, sssom
+
     table = table.cast({"left_id": pl.String, "right_id": pl.String, "confidence": pl.Float64})
     held = _held(table, format)
     if format == "sssom.tsv":
