@@ -14,12 +14,17 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 Total = TypeVar("Total")
 
+MANY_ROWS = 2_000
 
-def each(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """Map in order. Threads suffice, since the libraries that do the work release the GIL."""
+
+def each(
+    work: Callable[[Item], Result], items: Iterable[Item], rows: int = MANY_ROWS
+) -> Iterator[Result]:
+    """Map in order. Threads suffice, since the libraries that do the work release the GIL. For few
+    `rows` they cost more than they save: Polars compiles each pattern anew in a new thread."""
     items = list(items)
-    if len(items) == 1:
-        yield work(items[0])
+    if len(items) < 2 or rows < MANY_ROWS:
+        yield from map(work, items)
         return
     context = copy_context()
     with ThreadPoolExecutor(min(pl.thread_pool_size(), 8)) as pool:

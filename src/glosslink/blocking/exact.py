@@ -56,37 +56,16 @@ class Exact(BlockingStage):
 
     def matches(self, left: Forms, right: Forms, traits: list[str]) -> pl.DataFrame:
         """The two `ENDS` of each match, and the `spelling` under which they meet."""
-        written, other = pl.col("written"), pl.col("written_right")
-        likeness = (
-            pl.when(written == other)
-            .then(WRITTEN)
-            .when(written.str.to_lowercase() == other.str.to_lowercase())
-            .then(CASE)
-            .when(pl.col("key") == pl.col("key_right"))
-            .then(KEY)
-            .when(pl.col("loose") == pl.col("loose_right"))
-            .then(LOOSE)
-            .otherwise(FOLDED)
-        )
         own = compatible(left.table.join(right.table, on="folded"), *traits)
-        own = own.select(*ENDS, spelling="folded", likeness=likeness, held=False, held_right=False)
-        own = pl.concat([own, _held_matches(left, right, traits)], how="vertical_relaxed")
-        # Both forms have no better match. But "bank (river)" may join the other "bank".
-        likeness, best = pl.col("likeness"), [pl.col("likeness").min().over(end) for end in ENDS]
-        held, held_right = pl.col("held"), pl.col("held_right")
-        kept = ((likeness == best[0]) | held_right & ~held) & (
-            (likeness == best[1]) | held & ~held_right
-        )
-        shared = (
-            side.table[own[end].unique()] for side, end in zip((left, right), ENDS, strict=True)
-        )
-        if any(caseless(forms["written"]) for forms in shared):
-            kept |= (likeness == CASE) & (pl.max_horizontal(best) == CASE)
-        own = _once(own.filter(kept))
-
-        variants = [_variants(side) for side in (left, right)]
-        if not any(map(len, variants)):
+        held = _held_matches(left, right, traits)
+        if held or not own["written"].equals(own["written_right"]):
+            own = _nearest(own, held, left, right)
+        else:
+            own = own[ENDS].hstack([own["folded"].alias("spelling")])
+        names = [_other_names(side) for side in (left, right)]
+        if not any(len(part) for side in names for part in side):
             return own
+        variants = [_variants(side, *part) for side, part in zip((left, right), names, strict=True)]
         forms = [side.table.with_columns(alias=False) for side in (left, right)]
         listed = pl.concat(
             compatible(one.join(other, on="folded"), *traits).select(
@@ -100,22 +79,53 @@ class Exact(BlockingStage):
         return pl.concat([own, _once(listed)])
 
 
+def _nearest(
+    alike: pl.DataFrame, by_held: list[pl.DataFrame], left: Forms, right: Forms
+) -> pl.DataFrame:
+    """The matches whose forms both have no better one. But "bank (river)" may join the other
+    "bank"."""
+    written, other = pl.col("written"), pl.col("written_right")
+    likeness = (
+        pl.when(written == other)
+        .then(WRITTEN)
+        .when(written.str.to_lowercase() == other.str.to_lowercase())
+        .then(CASE)
+        .when(pl.col("key") == pl.col("key_right"))
+        .then(KEY)
+        .when(pl.col("loose") == pl.col("loose_right"))
+        .then(LOOSE)
+        .otherwise(FOLDED)
+    )
+    own = alike.select(*ENDS, spelling="folded", likeness=likeness, held=False, held_right=False)
+    own = pl.concat([own, *by_held], how="vertical_relaxed")
+    likeness, best = pl.col("likeness"), [pl.col("likeness").min().over(end) for end in ENDS]
+    held, held_right = pl.col("held"), pl.col("held_right")
+    kept = ((likeness == best[0]) | held_right & ~held) & (
+        (likeness == best[1]) | held & ~held_right
+    )
+    sides = zip((left, right), ENDS, strict=True)
+    if any(caseless(side.table["written"][own[end].unique()]) for side, end in sides):
+        kept |= (likeness == CASE) & (pl.max_horizontal(best) == CASE)
+    return _once(own.filter(kept))
+
+
 def _once(matches: pl.DataFrame) -> pl.DataFrame:
     return matches.group_by(ENDS).agg(pl.col("spelling").min())
 
 
-def _held_matches(left: Forms, right: Forms, traits: list[str]) -> pl.DataFrame:
+def _held_matches(left: Forms, right: Forms, traits: list[str]) -> list[pl.DataFrame]:
     """Matches by the spellings that headwords hold. The fewer of those it takes, the better."""
+    tables = left.table, right.table
+    if not any(spellings.compound(forms["written"]).any() for forms in tables):
+        return []
     held, whole = [], []
-    for forms in (left.table, right.table):
+    for forms in tables:
         names = spellings.of(forms.select("form", "pos", "language", name="written"))
-        key = headwords.key(pl.col("name"), pl.col("language"))
-        names = spelled(names, key) if len(names) else names.with_columns(folded="name")
-        columns = "form", "pos", "language", "folded"
-        marked = pl.col("marked")
-        held.append(names.select(*columns, held=~marked, steps=1 + marked.cast(pl.Int32)))
+        columns, marked = ("form", "pos", "language", "folded"), pl.col("marked")
+        steps = 1 + marked.cast(pl.Int32)
+        held.append(spelled(names, "name").select(*columns, held=~marked, steps=steps))
         whole.append(forms.select(*columns, held=False, steps=0))
-    return pl.concat(
+    return [
         compatible(one.join(other, on="folded"), *traits).select(
             *ENDS,
             pl.col("folded").alias("spelling"),
@@ -123,17 +133,19 @@ def _held_matches(left: Forms, right: Forms, traits: list[str]) -> pl.DataFrame:
             "^held.*$",
         )
         for one, other in ((held[0], whole[1]), (whole[0], held[1]), held)
-    )
+    ]
 
 
-def _variants(forms: Forms) -> pl.DataFrame:
+def _other_names(forms: Forms) -> list[pl.DataFrame]:
+    """The senses that list variants, and the forms that may be spelled otherwise: without a
+    language, a capital I may be Turkish, and bank 3 may be a homograph."""
+    listed = forms.senses.filter(pl.col("variants").list.len() > 0)
+    return [listed, forms.table.filter(pl.col("written").str.contains("I| [3-9]$"))]
+
+
+def _variants(forms: Forms, listed: pl.DataFrame, guessed: pl.DataFrame) -> pl.DataFrame:
     """Each form again for each other spelling, and whether that is a concept's `alias`."""
     written, name = pl.col("written"), pl.col("name")
-    listed = forms.senses.filter(pl.col("variants").list.len() > 0)
-    # Without a language, a capital I may be Turkish. And bank 3 may be a homograph.
-    guessed = forms.table.filter(written.str.contains("I| [3-9]$"))
-    if listed.is_empty() and guessed.is_empty():
-        return guessed.with_columns(alias=False)
     dotless = pl.when(language="").then(written.str.replace_all("I", "ı")).otherwise(written)
     alias = pl.col("concept") == pl.col("id")
     names = pl.concat(
@@ -143,7 +155,7 @@ def _variants(forms: Forms) -> pl.DataFrame:
         ]
     ).drop_nulls()
     names = pl.concat([names, names.with_columns(name=headwords.written(name))]).unique()
-    return spelled(names.join(forms.table, on="form"), headwords.key(name, pl.col("language")))
+    return spelled(names.join(forms.table, on="form"), "name")
 
 
 def caseless(forms: pl.Series) -> bool:

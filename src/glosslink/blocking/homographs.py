@@ -14,7 +14,9 @@ def told(*sides: pl.DataFrame) -> list[pl.DataFrame]:
     the word counts its homographs from 1.
     """
     headword, number = pl.col("headword"), pl.col("number")
-    named = [side.with_columns(written=headwords.written(headword)) for side in sides]
+    named = [side.with_columns(written=headwords.as_written(side["headword"])) for side in sides]
+    if all(side["written"].equals(side["headword"]) for side in named):
+        return named
     numbered = [
         side.filter(pl.col("written") != headword)
         .with_columns(number=headword.str.extract(NUMBER, 0).str.normalize("NFKC"))

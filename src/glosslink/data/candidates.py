@@ -53,4 +53,7 @@ class Candidates:
 
 def steering(pairs: pl.DataFrame, name: str) -> pl.Series:
     """One of the `STEERING` columns, whether or not the pairs have it."""
-    return pairs.with_columns(pl.coalesce(f"^{name}$", pl.lit(STEERING[name])).alias(name))[name]
+    if name in pairs.columns:
+        given = pairs[name]
+        return given if STEERING[name] is None else given.fill_null(STEERING[name])
+    return pl.Series(name, [STEERING[name]]).new_from_index(0, len(pairs))

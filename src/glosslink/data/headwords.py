@@ -5,7 +5,7 @@ Ids and projects hold keys, so `written` and `key` never change.
 
 import polars as pl
 
-from glosslink.data.normalising import DOTLESS, headword_key, tidy, unless
+from glosslink.data.normalising import DOTLESS, headword_key, tidy, unless, where
 
 # Languages whose dictionaries put accents on Latin letters that ordinary spelling lacks.
 ACCENTED = ("sl", "hr", "bs", "sr", "sh", "lt", "la")
@@ -27,26 +27,43 @@ _LETTERS = {
 }
 # The last is what a key has for an acute accent that was typed as an apostrophe.
 _SIGNS = {"_": " ", "ß": "ss", "ς": "σ", "\u200c": "", "\u200d": "", " \u0301": "'"}
+# What each step leaves as it is; `key` only puts it in lower case.
+_UNNUMBERED, _UNMARKED = r"^[^\d¹²³⁴-⁹)\]]*$", "^[ -HJ-{]*$"
+_UNPARTED, _UNFOLDED = "^[a-z]*$", "^[ -_a-~]*$"
 
 
 def sense_keys(senses: pl.DataFrame, language: str | None = None) -> pl.DataFrame:
     """Add the `key`. With a `language`, change the keys only if it has rules of its own."""
     if language is not None and language not in (*ACCENTED, *DOTLESS):
         return senses
-    senses = senses.with_columns(key=written(pl.col("headword")))
-    return senses.with_columns(key=key(pl.col("key"), pl.col("language")))
+    names = as_written(senses["headword"])
+    table = pl.DataFrame([names, senses["language"]])
+    keys = where(~names.str.contains(_UNMARKED), table, _KEY, names.str.to_lowercase())
+    return senses.with_columns(keys.alias("key"))
+
+
+def as_written(headwords: pl.Series) -> pl.Series:
+    return where(~headwords.str.contains(_UNNUMBERED), headwords.to_frame(), _WRITTEN, headwords)
+
+
+def spelled(forms: pl.DataFrame, keys: pl.Series) -> pl.DataFrame:
+    """With the `loose` and the `folded` spelling of these keys."""
+    joined = where(~keys.str.contains(_UNPARTED), keys.to_frame(), _LOOSE, keys).alias("loose")
+    table = pl.DataFrame([joined, forms["language"]])
+    alike = where(~joined.str.contains(_UNFOLDED), table, _FOLDED, joined)
+    return forms.with_columns(joined, alike.alias("folded"))
 
 
 def written(headword: pl.Expr) -> pl.Expr:
     """The headword without its homograph number."""
-    numbered = unless(headword, r"^[^\d¹²³⁴-⁹)\]]*$")
+    numbered = unless(headword, _UNNUMBERED)
     bare = numbered.str.replace(_NUMBER, "").str.replace(_DIGIT, "$1")
     return bare.replace("", None).fill_null(headword)
 
 
 def key(written: pl.Expr, language: pl.Expr) -> pl.Expr:
     """In lower case and without stress marks. Accents that belong to the spelling stay."""
-    marked = unless(written, "^[ -HJ-{]*$")
+    marked = unless(written, _UNMARKED)
     apart = marked.str.normalize("NFD").str.replace_all(_CYRILLIC_STRESS, "$1")
     accented = pl.when(language.is_in(ACCENTED)).then(apart)
     bare = accented.str.replace_all(f"(?i)([aeiouyrаеиоур]){_MARKS}", "$1").fill_null(apart)
@@ -58,13 +75,13 @@ def key(written: pl.Expr, language: pl.Expr) -> pl.Expr:
 def loose(key: pl.Expr) -> pl.Expr:
     """Without the spaces, hyphens and joiners inside, and with `ß` as `ss`. An affix keeps its
     hyphen. Wordnets of Chinese and Japanese put a plus before a particle."""
-    parted = unless(key, "^[a-z]*$").str.replace_many(_SIGNS)
+    parted = unless(key, _UNPARTED).str.replace_many(_SIGNS)
     return parted.str.replace_all(r"\b[\s\p{Pd}+]+\b", "").fill_null(key)
 
 
 def folded(loose: pl.Expr, language: pl.Expr) -> pl.Expr:
     """With one letter for those that stand for each other, and without marks of length."""
-    foreign = unless(loose, "^[ -_a-~]*$")
+    foreign = unless(loose, _UNFOLDED)
     marked = pl.when(language.is_in(QUANTITY)).then(foreign).str.normalize("NFD")
     bare = marked.str.replace_all("[\u0304\u0306]", "").str.normalize("NFC").fill_null(foreign)
     return bare.str.replace_many(_LETTERS).fill_null(loose)
@@ -75,3 +92,7 @@ def outline(headword: pl.Expr) -> pl.Expr:
     letters = written(tidy(headword)).str.normalize("NFKD").str.to_lowercase()
     letters = letters.str.replace_many(_LETTERS | _SIGNS | {"ı": "i"})
     return letters.str.replace_all(r"\P{L}|\p{Lm}", "").hash()
+
+
+_WRITTEN, _LOOSE = written(pl.first()), loose(pl.first())
+_KEY, _FOLDED = (step(pl.first(), pl.col("language")) for step in (key, folded))

@@ -24,5 +24,5 @@ def made(senses: pl.DataFrame) -> pl.Series:
 
 def digests(senses: pl.DataFrame) -> pl.Series:
     content = senses.select(pl.concat_str(*FILED.values(), "entry", separator="\t")).to_series()
-    found = [blake2b(text.encode(), digest_size=5).hexdigest() for text in content]
+    found = [blake2b(text, digest_size=5).hexdigest() for text in content.cast(pl.Binary).to_list()]
     return pl.Series(found, dtype=pl.String)

@@ -6,7 +6,6 @@ import numpy as np
 import polars as pl
 
 from glosslink.base.arrays import Array
-from glosslink.data.candidates import steering
 
 Relation = Literal["exact", "broader", "narrower", "related"]  # broader: the left sense is wider
 Label = Literal[Relation, "none"]
@@ -23,5 +22,7 @@ def label_codes(labels: pl.Series) -> Array:
 
 def known_labels(pairs: pl.DataFrame) -> tuple[Array, Array]:
     """Whether each pair was decided earlier, and with which label."""
-    known = steering(pairs, "known").cast(pl.String)
+    if "known" not in pairs.columns:
+        return np.zeros(len(pairs), bool), np.full(len(pairs), NONE, np.uint8)
+    known = pairs["known"].cast(pl.String)
     return known.is_not_null().to_numpy(), label_codes(known)

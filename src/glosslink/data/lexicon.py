@@ -1,15 +1,24 @@
 """A dictionary as a table of senses, whatever format it came in."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import polars as pl
 
 from glosslink.base.notebook import as_html
+from glosslink.base.parallel import MANY_ROWS
 from glosslink.data import ids, markup, sampling
 from glosslink.data.headwords import sense_keys
 from glosslink.data.ids import FILED
-from glosslink.data.normalising import cldr_code, kindred, language_code, part_of_speech, tidy
+from glosslink.data.normalising import (
+    cldr_code,
+    kindred,
+    language_code,
+    part_of_speech,
+    tidied,
+    tidy,
+)
 from glosslink.errors import GlosslinkError
 
 FIELDS = (
@@ -23,6 +32,8 @@ FIELDS = (
 RELATION_FIELDS = dict.fromkeys(("source", "relation", "target"), pl.String)
 CORPUS = ("headword", "definition")
 _MARKED_UP = ("headword", "definition", "example", "labels", "indicator")
+_NO_VARIANTS = pl.lit([], pl.List(pl.String))
+_PASSING = {"place", "entry", "ref", "row", *FILED.values()}  # columns that only reading needs
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,15 +93,11 @@ class Lexicon:
         senses = _interpret(senses, records.columns)
         relations = pl.DataFrame(schema=RELATION_FIELDS) if relations is None else relations
         senses, relations = _resolve(senses, relations)
-        return cls(
-            name,
-            format,
-            senses.drop("place", "entry", "ref", "row", *FILED.values(), strict=False),
-            entries or _count_entries(senses),
-            (*problems, *repeats, *_shortcomings(senses), *_listed_twice(senses)),
-            relations,
-            _origins(senses, records),
-        )
+        problems = (*problems, *repeats, *_shortcomings(senses), *_listed_twice(senses))
+        entries = entries or _count_entries(senses)
+        senses = senses if len(senses) < MANY_ROWS else _compact(senses)
+        own = senses[[name for name in senses.columns if name not in _PASSING]]
+        return cls(name, format, own, entries, problems, relations, _origins(senses, records))
 
     def _repr_html_(self) -> str:
         return as_html(f"{self.name}: {len(self.senses):,} senses", self.senses[FIELDS[:4]])
@@ -99,9 +106,10 @@ class Lexicon:
     def senses_with_definition(self) -> int:
         return len(self.senses.filter(pl.col("definition") != "", indicator=""))
 
-    @property
+    @cached_property
     def languages(self) -> list[str]:
-        return sorted(set(self.senses["language"].unique()) - {""})
+        stated = self.senses.select(pl.col("language").unique()).to_series()
+        return sorted(filter(None, stated.to_list()))
 
     @property
     def lexicons(self) -> list[str]:
@@ -123,7 +131,9 @@ class Lexicon:
 
     def only(self, language: str) -> "Lexicon":
         """The senses in this language, and those that state none."""
-        senses = self.senses.filter(pl.col("language").is_in([*kindred(language), ""]))
+        senses = self.senses
+        if not {*self.languages} <= kindred(language):
+            senses = senses.filter(pl.col("language").is_in([*kindred(language), ""]))
         if senses.is_empty() and self.languages:
             raise no_senses_in(language, self.name, self.languages)
         unstated = (senses["language"] == "").any()
@@ -147,84 +157,79 @@ def no_senses_in(language: str, name: str, stated: Collection[str]) -> Glosslink
 
 
 def _count_entries(senses: pl.DataFrame) -> int:
-    named = senses.select(pl.col("headword").str.to_lowercase(), "pos", "language")
-    return named.filter(pl.col("headword") != "").n_unique()
+    headwords = senses["headword"]
+    named = pl.DataFrame([headwords.str.to_lowercase(), senses["pos"], senses["language"]])
+    return named.hash_rows().filter(headwords != "").n_unique()
 
 
 def _normalise(records: pl.DataFrame, keep: Collection[str]) -> pl.DataFrame:
-    names = [*FIELDS, "entry", "ref", *(name for name in keep if name in records.columns)]
-    texts = {
-        name: tidy(pl.nth(records.get_column_index(name)))
-        if name in records.columns
-        else pl.lit("")
-        for name in names
-    }
-    variants = pl.lit([], pl.List(pl.String))
-    if "variants" in records.columns:
-        listed = pl.col("variants").list.eval(tidy(pl.element())).list.filter(pl.element() != "")
-        variants = listed.fill_null(variants)
-    filed = [
-        pl.when(pl.col(name).is_not_null()).then(tidy(pl.col(name))).alias(name)
-        for name in FILED.values()
-        if name in records.columns
-    ]
-    senses = records.select("place", *filed, **texts, variants=variants).with_row_index("row")
-    classes = {tag: part_of_speech(tag) for tag in _distinct(senses, "pos")}
-    tags = _distinct(senses, "language")
-    undefined = pl.col("definition") == ""
-    senses = senses.with_columns(
-        pl.col("pos").replace(classes),
-        _filed(senses, "pos").replace(classes),
-        pl.col("language").replace({tag: language_code(tag) for tag in tags}),
-        _filed(senses, "language").replace({tag: cldr_code(tag) for tag in tags}),
-        definition=pl.when(undefined).then("indicator").otherwise("definition"),
-        indicator=pl.when(undefined).then("indicator").otherwise(pl.lit("")),
-        ref=pl.when(pl.col("ref") == "").then("id").otherwise("ref"),
-    )
-    return sense_keys(senses).with_columns(_filed(senses, name) for name in FILED)
+    """Columns that need no change share their memory with the `records`, or with each other."""
+    given = records.columns
+    names = dict.fromkeys([*FIELDS, "entry", "ref", *(name for name in keep if name in given)])
+    tidies = tidied(records[[name for name in (*names, *FILED.values()) if name in given]])
+    blank = pl.Series([""]).new_from_index(0, len(records))
+    texts = {name: tidies.get(name, blank) for name in names}
+    if "indicator" in given:
+        undefined, hint = texts["definition"] == "", texts["indicator"]
+        texts["definition"] = hint.zip_with(undefined, texts["definition"])
+        texts["indicator"] = hint.zip_with(undefined, blank)
+    ref = texts["ref"]
+    texts["ref"] = ref.zip_with(ref != "", texts["id"]) if "ref" in given else texts["id"]
+    texts |= {filed: texts[name] for name, filed in FILED.items()}
+    for filed in tidies.keys() & FILED.values():
+        texts[filed] = tidies[filed].zip_with(records[filed].is_not_null(), texts[filed])
+    codes = {"pos": part_of_speech, FILED["pos"]: part_of_speech}
+    codes |= {"language": language_code, FILED["language"]: cldr_code}
+    texts |= {name: _recoded(texts[name], code) for name, code in codes.items()}
+    variants = _NO_VARIANTS
+    if "variants" in given:
+        listed = pl.lit(records["variants"]).list.eval(tidy(pl.element()))
+        variants = listed.list.filter(pl.element() != "").fill_null(variants)
+    senses = pl.DataFrame({"place": records["place"], **texts}).with_row_index("row")
+    return sense_keys(senses.with_columns(variants=variants))
 
 
-def _filed(senses: pl.DataFrame, name: str) -> pl.Expr:
-    stated = [FILED[name]] if FILED[name] in senses.columns else []
-    return pl.coalesce(*stated, name).alias(FILED[name])
+def _recoded(tags: pl.Series, code: Callable[[str], str]) -> pl.Series:
+    changes = {tag: new for tag in _distinct(tags) if (new := code(tag)) != tag}
+    return tags.replace(changes) if changes else tags
 
 
-def _distinct(senses: pl.DataFrame, name: str) -> set[str]:
-    return {*senses[name].unique(), *senses.select(_filed(senses, name).unique()).to_series()}
+def _distinct(tags: pl.Series) -> list[str]:
+    first = tags.head(1)
+    return (first if (tags == first).all() else tags.unique()).to_list()
 
 
 def _interpret(senses: pl.DataFrame, given: Collection[str]) -> pl.DataFrame:
     """Markup becomes text, and WordNet's satellites become adjectives."""
     headwords = senses["headword"]
-    senses = senses.with_columns(
-        markup.as_text(senses[name]) for name in _MARKED_UP if name in given
-    )
-    senses = senses if headwords.equals(senses["headword"]) else sense_keys(senses)
-    listed = senses["variants"].explode(empty_as_null=False).unique()
-    if not (texts := markup.as_text(listed)).equals(listed):
-        plain = pl.element().replace(dict(zip(listed, texts, strict=True)))
-        senses = senses.with_columns(pl.col("variants").list.eval(plain))
+    texts = [markup.as_text(senses[name]) for name in _MARKED_UP if name in given]
     # Elsewhere `s` is a substantive, but then nothing else is, and adjectives have another tag.
-    tags = set(senses["pos"].unique())
-    satellites = ["satellite", *["s"] * ("noun" in tags or "adjective" not in tags)]
-    return senses.with_columns(pl.col("pos").replace(satellites, "adjective"))
+    tags = {*_distinct(senses["pos"])}
+    if satellites := tags & {"satellite", *["s"] * ("noun" in tags or "adjective" not in tags)}:
+        texts.append(senses["pos"].replace(list(satellites), "adjective"))
+    senses = senses.with_columns(texts)
+    senses = senses if headwords.equals(senses["headword"]) else sense_keys(senses)
+    if "variants" in given:
+        listed = senses["variants"].explode(empty_as_null=False).unique()
+        if not (plain := markup.as_text(listed)).equals(listed):
+            read = pl.element().replace(dict(zip(listed, plain, strict=True)))
+            senses = senses.with_columns(pl.col("variants").list.eval(read))
+    return senses
 
 
 def _identify(senses: pl.DataFrame) -> pl.DataFrame:
     """Give the senses without an id one from their content."""
-    unnamed = senses.filter(id="")
-    if unnamed.is_empty():
+    if (named := senses["id"] != "").all():
         return senses
-    return pl.concat(
-        [senses.filter(pl.col("id") != ""), unnamed.with_columns(id=ids.made(unnamed))]
-    )
+    unnamed = senses.filter(~named)
+    return pl.concat([senses.filter(named), unnamed.with_columns(id=ids.made(unnamed))])
 
 
 def _make_unique(senses: pl.DataFrame) -> tuple[pl.DataFrame, list[Problem]]:
     """Drop repeated senses, and tell apart different ones that share an id."""
-    shared = senses.filter(pl.col("id").is_duplicated()).sort("example", maintain_order=True)
-    if shared.is_empty():
+    if senses["id"].n_unique() == len(senses):
         return senses, []
+    shared = senses.filter(pl.col("id").is_duplicated()).sort("example", maintain_order=True)
     first = pl.struct("id", digest=ids.digests(shared)).is_first_distinct()
     repeated, shared = shared.filter(~first), shared.filter(first)
     clash = shared["id"].is_duplicated()
@@ -256,29 +261,40 @@ def _resolve(senses: pl.DataFrame, relations: pl.DataFrame) -> tuple[pl.DataFram
 
 
 def _origins(senses: pl.DataFrame, records: pl.DataFrame) -> pl.DataFrame:
-    def spelled(name: str) -> pl.Expr:
-        text = pl.lit(records[name]).gather("row") if name in records.columns else pl.lit("")
-        return text.cast(pl.String).fill_null("")
+    rows = senses["row"]
+
+    def spelled(name: str) -> pl.Series | pl.Expr:
+        if name not in records.columns:
+            return pl.lit("")
+        text = records[name].cast(pl.String)
+        text = text if len(rows) == len(text) and rows.is_sorted() else text[rows]
+        return text.fill_null("") if text.has_nulls() else text
 
     names = {"given": spelled("id"), "entry": spelled("entry"), "alias": spelled("alias")}
-    return senses.select("id", "row", *FILED.values(), **names)
+    return senses["id", "row", *FILED.values()].with_columns(**names)
+
+
+def _compact(senses: pl.DataFrame) -> pl.DataFrame:
+    """A constant takes no memory, and no time to filter or join."""
+    blank = (name for name in (*FIELDS, *FILED.values()) if (senses[name] == "").all())
+    return senses.with_columns(**dict.fromkeys(blank, pl.lit("")))
 
 
 def _shortcomings(senses: pl.DataFrame) -> list[Problem]:
-    named, sense = senses.filter(pl.col("key") != ""), ("headword", "id")
+    named, defined, hinted, pointing = (
+        senses[name] != "" for name in ("key", "definition", "indicator", "see")
+    )
+    sense = "headword", "id"
+
+    def of(rows: pl.Series, *problem: str) -> list[Problem]:
+        return _problems(senses.filter(rows), *problem) if rows.any() else []
+
     return [
-        *_problems(senses.filter(key=""), "missing headword", "{} cannot be linked", "id"),
-        *_problems(
-            named.filter(definition=""), "empty definition", "'{}' ({}) cannot be linked", *sense
-        ),
-        *_problems(
-            named.filter(pl.col("indicator") != ""),
-            "indicator only",
-            "'{}' ({}) is compared by its indicator",
-            *sense,
-        ),
-        *_problems(
-            named.filter(pl.col("see") != "", pl.col("definition") != ""),
+        *of(~named, "missing headword", "{} cannot be linked", "id"),
+        *of(named & ~defined, "empty definition", "'{}' ({}) cannot be linked", *sense),
+        *of(named & hinted, "indicator only", "'{}' ({}) is compared by its indicator", *sense),
+        *of(
+            named & pointing & defined,
             "cross-reference",
             "'{}' ({}) only points to '{}', and is not linked",
             *sense,
@@ -288,6 +304,8 @@ def _shortcomings(senses: pl.DataFrame) -> list[Problem]:
 
 
 def _listed_twice(senses: pl.DataFrame) -> list[Problem]:
+    if (senses["concept"] == "").all():
+        return []
     meaning = ["concept", "headword", "pos", "language", "lexicon", "definition"]
     named = senses.filter(pl.col("concept") != "").select(*meaning, "id", "place")
     twice = named.filter(pl.struct(meaning).hash().is_duplicated()).group_by(

@@ -33,8 +33,9 @@ _CLOSED = re.compile(rf"</({_NAME})")
 
 def as_text(texts: pl.Series) -> pl.Series:
     """Only the few texts that may have markup are parsed, and then tidied."""
-    rows = texts.str.contains("[<&]").arg_true()
-    rows = rows.filter(texts.gather(rows).str.contains(_MAY_HAVE)) if len(rows) else rows
+    if not (signs := texts.str.contains("[<&]")).any():
+        return texts
+    rows = signs.arg_true().filter(texts.filter(signs).str.contains(_MAY_HAVE))
     if rows.is_empty():
         return texts
     parsed = pl.Series([lines(text) for text in texts.gather(rows)])

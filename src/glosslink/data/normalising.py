@@ -34,19 +34,42 @@ MEMBERS = {
 }
 PARTS_OF_SPEECH = tuple(_SPELLINGS)
 _TAGS = {tag: pos for pos, tags in _SPELLINGS.items() for tag in (pos, *tags.split())}
+_TIDY = r"^(?:[!-~]+(?: [!-~]+)*)?$"
 
 
 def tidy(text: pl.Expr) -> pl.Expr:
     """Composed characters, single spaces and no control characters. A missing text is empty."""
     text = text.cast(pl.String).fill_null("")
-    untidy = unless(text, r"^(?:[!-~]+(?: [!-~]+)*)?$")
+    untidy = unless(text, _TIDY)
     spaced = untidy.str.replace_all(r"[\s\p{Cc}]{2,}|[\s\p{Cc}--[ ]]", " ")
     return spaced.str.strip_chars().str.normalize("NFC").fill_null(text)
+
+
+def tidied(texts: pl.DataFrame) -> dict[str, pl.Series]:
+    """Each column, `tidy`. One that is tidy already is not copied."""
+    columns = [text.cast(pl.String) for text in texts]
+    texts = pl.DataFrame([text.fill_null("") if text.has_nulls() else text for text in columns])
+    return {
+        text.name: where(~plain, text.to_frame(), _TIDIED, text)
+        for text, plain in zip(texts, texts.select(pl.all().str.contains(_TIDY)), strict=True)
+    }
+
+
+def where(rows: pl.Series, table: pl.DataFrame, value: pl.Expr, otherwise: pl.Series) -> pl.Series:
+    """As `pl.when`, but the `value` is planned and computed only if and where it is needed."""
+    if not rows.any():
+        return otherwise
+    if rows.all(ignore_nulls=False):
+        return table.select(value).to_series().alias(otherwise.name)
+    return otherwise.clone().scatter(rows.arg_true(), table.filter(rows).select(value).to_series())
 
 
 def unless(text: pl.Expr, pattern: str) -> pl.Expr:
     """Null where the text is plain by this pattern, so that dearer steps pass over it."""
     return pl.when(~text.str.contains(pattern)).then(text)
+
+
+_TIDIED = tidy(pl.first())
 
 
 def headword_key(headword: pl.Expr, language: pl.Expr | None = None) -> pl.Expr:

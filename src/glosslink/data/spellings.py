@@ -51,10 +51,15 @@ _ESSENTIAL = r"[(\[（](?:[IVX]+|[^)\]）]*\d[^)\]）]*)[)\]）]|^\(.\)-"
 ALIKE = 0.6  # the least similarity of two spellings in a list: colour/color, but not AC/DC
 
 
+def compound(names: pl.Series) -> pl.Series:
+    """Whether each name may hold other spellings."""
+    return names.str.contains(_COMPOUND)
+
+
 def of(names: pl.DataFrame) -> pl.DataFrame:
     """Each row again for each other spelling of its `name`, given its `pos` and `language`.
     A spelling is `marked` if it is a verb without its marker."""
-    names = names.filter(pl.col("name").str.contains(_COMPOUND))
+    names = names.filter(compound(names["name"]))
     if names.is_empty():
         return names.with_columns(marked=False)
     found = names

@@ -10,7 +10,7 @@ from typing import Any
 
 import polars as pl
 
-from glosslink.base.parallel import each
+from glosslink.base.parallel import MANY_ROWS, each
 from glosslink.data.lexicon import Lexicon
 from glosslink.data.normalising import language_code
 from glosslink.errors import GlosslinkError
@@ -86,12 +86,14 @@ def read_both(
     def read_side(side: str) -> tuple[str, Lexicon]:
         return side, _read(sources[side], wishes, f"the {side} data frame")
 
-    found = dict(each(read_side, [side for side in sources if side not in later]))
+    rows = sum(map(_rows, sources.values()))
+    found = dict(each(read_side, [side for side in sources if side not in later], rows))
     # Only reading a thesaurus tells whether it has the other's language too.
     for side, other in permutations(found, 2) if not wishes.language else ():
-        usual = str(found[other].senses["language"].mode().min())
-        if side in readers and usual in found[side].other_languages:
-            found[side] = _read(sources[side], replace(wishes, language=usual), side)
+        if side in readers and found[side].other_languages:
+            usual = str(found[other].senses["language"].mode().min())
+            if usual in found[side].other_languages:
+                found[side] = _read(sources[side], replace(wishes, language=usual), side)
     if len(stated := {language for one in found.values() for language in one.languages}) == 1:
         language = stated.pop()
         found = {side: lexicon.only(language) for side, lexicon in found.items()}
@@ -130,6 +132,13 @@ def _wishes(
 
 def _open(source: Dictionary, wishes: Wishes) -> Any:
     return Reader(source, wishes) if isinstance(source, str | os.PathLike) else source
+
+
+def _rows(source: Any) -> int:
+    """About how many rows there are to read."""
+    if isinstance(source, Reader):
+        return source.size() // 100
+    return 0 if isinstance(source, Lexicon) else getattr(source, "shape", [MANY_ROWS])[0]
 
 
 def _read(source: Any, wishes: Wishes, name: str) -> Lexicon:

@@ -91,7 +91,8 @@ class Model:
                 return replace(self, config=config)
             return replace(self, config=config, scorer=config.scorer.load(self.scorer.files()))
 
-        return _changed(self.config, Changes.read(changes), adjusted)
+        changes = Changes.read(changes)
+        return _changed(self.config, changes, adjusted) if changes.values else self
 
 
 ModelSource = PathLike | Model

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from glosslink.base.parallel import each
 from glosslink.data.candidates import IDS, SIDES, steering
 from glosslink.data.labels import RELATIONS
 from glosslink.data.lexicon import Lexicon
@@ -13,7 +14,7 @@ from glosslink.pipeline.run import Decisions
 DOUBTFUL = 0.8  # a link with a lower confidence deserves a look
 COLUMNS = (
     *(*IDS, "relation", "confidence", "relation_confidence", "headword", "pos"),
-    *("left_definition", "right_definition", "^status$", "^judge$", "right_headword"),
+    *("left_definition", "right_definition", "status", "judge", "right_headword"),
 )
 GAPS = (
     *("side", "id", "headword", "pos", "definition", "reason"),
@@ -45,11 +46,11 @@ class Outcome:
         """The links and earlier rejections, or `with_none` all pairs, in order of headword."""
         pairs = with_status(self.decisions.pairs)
         if not with_none:
-            pairs = pairs.filter(
-                (pl.col("relation") != "none") | steering(pairs, "known").is_not_null()
-            )
+            linked = pairs["relation"] != "none"
+            pairs = pairs.filter(linked | steering(pairs, "known").is_not_null())
         words = self.right.senses.select(right_id="id", right_headword="headword")
-        return pairs.join(words, "right_id", "left").sort("key", "pos", *IDS).select(COLUMNS)
+        pairs = pairs.join(words, "right_id", "left").sort("key", "pos", *IDS)
+        return pairs[[name for name in COLUMNS if name in pairs.columns]]
 
     def unmatched(self, links: pl.DataFrame) -> pl.DataFrame:
         reason = (
@@ -65,11 +66,12 @@ class Outcome:
             .then(pl.lit("cross-reference"))
             .otherwise(pl.lit("no shared entry"))
         )
-        sides, gaps = self._senses(self.decisions.pairs, whole(self.left), whole(self.right)), []
+        pairs, gaps = self.decisions.pairs, []
+        sides = {side: self._senses(pairs, side, whole(getattr(self, side))) for side in SIDES}
         for side, other in (SIDES, SIDES[::-1]):
             senses = sides[side].join(links, left_on="id", right_on=f"{side}_id", how="anti")
             nearest = (
-                self.decisions.pairs.select("confidence", id=f"{side}_id", nearest_id=f"{other}_id")
+                pairs.select("confidence", id=f"{side}_id", nearest_id=f"{other}_id")
                 .sort(-pl.col("confidence"), "nearest_id")
                 .unique("id", keep="first")
                 .join(
@@ -91,16 +93,19 @@ class Outcome:
     def summary(self, links: pl.DataFrame) -> Summary:
         pairs = self.decisions.pairs
         by_headword = pairs[IDS].filter(~steering(pairs, "nearest").cast(bool).fill_null(False))
-        entries = [
-            senses.group_by(pl.struct("key", "pos", "language").hash()).agg(
-                shared=(pl.col("candidate") | pl.col("oversized")).any()
-            )["shared"]
-            for senses in self._senses(by_headword, self.left, self.right).values()
-        ]
+
+        def entries(side: str) -> tuple[int, int | None]:
+            """Those that are shared, and the others."""
+            senses = self._senses(by_headword, side, lexicon := getattr(self, side))
+            entry = senses["key", "pos", "language"].hash_rows()
+            shared = entry.filter(senses["candidate"] | senses["oversized"]).n_unique()
+            return shared, None if lexicon.sifted else entry.n_unique() - shared
+
+        left, right = each(entries, SIDES, len(pairs))
         return Summary(
-            shared_entries=int(min(entry.sum() for entry in entries)),
-            left_only_entries=None if self.left.sifted else int((~entries[0]).sum()),
-            right_only_entries=None if self.right.sifted else int((~entries[1]).sum()),
+            shared_entries=min(left[0], right[0]),
+            left_only_entries=left[1],
+            right_only_entries=right[1],
             candidate_pairs=len(self.decisions.pairs),
             threshold=self.decisions.threshold,
             relations={name: int((links["relation"] == name).sum()) for name in RELATIONS},
@@ -109,14 +114,11 @@ class Outcome:
             oversized=self.oversized["headword"].unique().sort().to_list(),
         )
 
-    def _senses(self, pairs: pl.DataFrame, *lexicons: Lexicon) -> dict[str, pl.DataFrame]:
-        return {
-            side: lexicon.senses.with_columns(  # hashes take less time and memory than ids
-                candidate=pl.col("id").hash().is_in(pairs[f"{side}_id"].hash().unique().implode()),
-                oversized=pl.col("id").is_in(self.oversized.filter(side=side)["id"].implode()),
-            )
-            for side, lexicon in zip(SIDES, lexicons, strict=True)
-        }
+    def _senses(self, pairs: pl.DataFrame, side: str, lexicon: Lexicon) -> pl.DataFrame:
+        return lexicon.senses.with_columns(  # hashes take less time and memory than ids
+            candidate=pl.col("id").hash().is_in(pairs[f"{side}_id"].hash().unique().implode()),
+            oversized=pl.col("id").is_in(self.oversized.filter(side=side)["id"].implode()),
+        )
 
 
 def with_status(pairs: pl.DataFrame) -> pl.DataFrame:

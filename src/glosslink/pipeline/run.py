@@ -102,8 +102,9 @@ def run(
         return model.scorer.score(candidates, matcher.floor() if sparing else 0.0), pl.DataFrame()
 
     scores, grounds = nearest.score(candidates, model.config.scorer, score)
-    added = pl.col(f"^{nearest.COLUMN}$").is_not_null()
-    pairs = pairs.with_columns(added).hstack(grounds.get_columns())
+    if nearest.COLUMN in pairs.columns:
+        pairs = pairs.with_columns(pl.col(nearest.COLUMN).is_not_null())
+    pairs = pairs.hstack(grounds.get_columns())
     scores = earlier.learn(pairs, scores)
     if judge is not None:
         from glosslink.pipeline.judge.consulting import consult
@@ -127,10 +128,10 @@ def decide(pairs: pl.DataFrame, scores: Scores, matcher: MatcherStage) -> Decisi
     found = matcher.match(pairs, scores)
     named = np.where(found.labels == NONE, scores.likeliest(), found.labels)
     decided = pairs.with_columns(
-        relation=pl.Series(LABELS).gather(found.labels),
-        confidence=scores.confidence,
-        relation_confidence=pl.Series(scores.relations[np.arange(len(pairs)), named]).fill_nan(
-            None
+        relation=pl.Series(LABELS)[found.labels],
+        confidence=pl.Series(scores.confidence),
+        relation_confidence=pl.Series(
+            scores.relations[np.arange(len(pairs)), named], nan_to_null=True
         ),
     )
     return Decisions(decided, scores, found.threshold, found.unmet)

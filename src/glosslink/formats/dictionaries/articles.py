@@ -71,8 +71,8 @@ def split(records: pl.DataFrame) -> pl.DataFrame:
 def unsplit(records: pl.DataFrame) -> list[Problem]:
     """Says so if many definitions list numbered senses."""
     texts = records["definition"].cast(pl.String).drop_nulls()
-    texts = texts.gather_every(len(texts) // SAMPLE + 1)
-    listing = sum(bool(_parts(text)) for text in texts.filter(texts.str.contains(_MAY_LIST)))
+    texts = texts.gather_every(len(texts) // SAMPLE + 1) if len(texts) >= SAMPLE else texts
+    listing = sum(map(bool, map(_parts, texts.filter(texts.str.contains(_MAY_LIST)).to_list())))
     if not listing or listing < MANY * len(texts):
         return []
     share = f"{listing / len(texts):.0%}"

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
+from glosslink.data.normalising import unless
 from glosslink.errors import GlosslinkError
 from glosslink.formats.frames import Table
 from glosslink.formats.links import terms
@@ -86,4 +87,5 @@ def unescaped(cell: pl.Expr) -> pl.Expr:
 
 
 def as_text(cell: pl.Expr) -> pl.Expr:
-    return cell.replace("", None).str.replace(f"^({_FORMULA})", "'$1")
+    formula = unless(cell, r"^[^'=+\-@]").str.replace(f"^({_FORMULA})", "'$1")
+    return pl.when(cell != "").then(formula.fill_null(cell))

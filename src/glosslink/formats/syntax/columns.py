@@ -82,15 +82,13 @@ class Columns:
         """The known columns as text, and each row's `place`."""
         schema = frame.collect_schema()
         found = self.select(schema.names(), name)
-        texts = {c: _text(pl.nth(i), schema.dtypes()[i]) for c, i in found.items()}
-        rows = frame.lazy().select(**texts).with_row_index("place", 1)
+        dtypes = schema.dtypes()
+        texts = {c: _text(pl.nth(i), dtypes[i]) for c, i in found.items()}
+        if isinstance(frame, pl.DataFrame):
+            return self.finish(frame.select(place=row_places("row"), **texts))
+        rows = frame.select(**texts).with_row_index("place", 1)
         rows = rows.with_columns(place=pl.format("row {}", "place"))
-        batches = (
-            [rows.collect()]
-            if isinstance(frame, pl.DataFrame)
-            else chain([rows.head(0).collect()], rows.collect_batches())
-        )
-        return pl.concat(map(self.finish, batches))
+        return pl.concat(map(self.finish, chain([rows.head(0).collect()], rows.collect_batches())))
 
 
 def row_places(word: str) -> pl.Expr:
