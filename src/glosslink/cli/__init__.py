@@ -1,12 +1,11 @@
 """The `glosslink` command: a thin shell around the Python API."""
 
-import atexit
-import gc
 import io
 import sys
 
 from typer import Typer
 
+from glosslink.cli import process
 from glosslink.cli.commands import app
 from glosslink.errors import GlosslinkError
 
@@ -16,9 +15,7 @@ def main() -> None:
 
 
 def run(command: Typer, name: str) -> None:
-    # The libraries' objects last to the end, so searching them for garbage is time lost.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
+    process.tune()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     try:

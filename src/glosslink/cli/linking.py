@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from typer import Argument, Context, Option, Typer
 
 import glosslink
+from glosslink.cli import process
 from glosslink.cli.judging import rehearsed, with_judge
 from glosslink.cli.options import (
     LINK_FORMATS,
@@ -68,6 +69,7 @@ def link(
     judge: "glosslink.Judge | None" = None,
 ) -> None:
     """Link two dictionaries. "broader" means that the left sense is wider."""
+    process.prepare_to_link()
     from glosslink.cli import summary, terminal
     from glosslink.formats import files, links
     from glosslink.formats.links import tables, terms

@@ -32,6 +32,8 @@ MEMBERS = {
     **{"et": "ekk", "lv": "lvs", "sw": "swh", "sq": "als", "az": "azj", "uz": "uzn", "mn": "khk"},
     **{"ku": "kmr", "yi": "ydd", "ne": "npi", "or": "ory", "mg": "plt", "ps": "pbu", "om": "gaz"},
 }
+# Known without langcodes, which is slow to import.
+USUAL_CODES = ("en", "de", "fr", "es", "it", "pt", "nl", "da", "sv", "pl", "cs", "sl", "ru", "zh")
 PARTS_OF_SPEECH = tuple(_SPELLINGS)
 _TAGS = {tag: pos for pos, tags in _SPELLINGS.items() for tag in (pos, *tags.split())}
 _TIDY = r"^(?:[!-~]+(?: [!-~]+)*)?$"
@@ -100,8 +102,8 @@ def language_code(tag: str) -> str:
 @lru_cache(maxsize=10_000)
 def cldr_code(tag: str) -> str:
     """As `language_code`, but CLDR takes Serbo-Croatian for Serbian. Ids are made from this."""
-    if not tag:
-        return ""
+    if not tag or tag in USUAL_CODES:
+        return tag
     from langcodes import Language, find, tag_is_valid
 
     try:
