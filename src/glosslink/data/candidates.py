@@ -45,7 +45,9 @@ class Candidates:
     def column(self, name: str) -> tuple[pl.Series, pl.Series]:
         """A column of the dictionaries' senses, such as `example`, for both ends of each pair."""
         left, right = (
-            self.pairs.select(id=ids).join(lexicon.senses, "id", "left", maintain_order="left")
+            self.pairs.select(id=ids).join(
+                lexicon.senses[[*{"id", name}]], "id", "left", maintain_order="left"
+            )
             for ids, lexicon in zip(IDS, (self.left, self.right), strict=True)
         )
         return left[name], right[name]

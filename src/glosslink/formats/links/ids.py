@@ -91,8 +91,18 @@ def _resolve(ids: pl.Series, lexicon: Lexicon) -> pl.Series:
 
 
 def _fits(table: pl.DataFrame, left: Lexicon, right: Lexicon) -> pl.Series:
-    """Whether each row's text is that of the senses it names; null if nothing tells. A definition
-    that differs may have been reworded since, unless another sense of the headword has it."""
+    """Whether each row's text is that of the senses it names; null if nothing tells."""
+    stated = table.with_columns(note(table, f"{side}_definition").alias(side) for side in SIDES)
+    own = Candidates(table.select(IDS), left, right).column("definition")
+    intact = ((stated["left"] == own[0]) & (stated["right"] == own[1])).fill_null(False)
+    if intact.all():
+        return intact
+    return intact.scatter((~intact).arg_true(), _resembles(table.filter(~intact), left, right))
+
+
+def _resembles(table: pl.DataFrame, left: Lexicon, right: Lexicon) -> pl.Series:
+    """A definition that differs may have been reworded since, unless another sense of the headword
+    has it."""
     pairs = Candidates(table.select(IDS), left, right)
     noted = table.with_columns(
         note(table, name).alias(name) for name in ("headword", *(f"{s}_definition" for s in SIDES))
