@@ -4,8 +4,10 @@ import polars as pl
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 
+from glosslink.base.parallel import each
 from glosslink.blocking.exact import Exact
 from glosslink.blocking.forms import ENDS, Forms, compatible
+from glosslink.data.normalising import unless
 
 SHORTEST, LONGEST = 4, 40  # letters; the longer of two words has more than the shortest
 COMMON = 0.01  # a word in a greater share of definitions tells nothing
@@ -21,11 +23,20 @@ class Approximate(Exact):
 
     def matches(self, left: Forms, right: Forms, traits: list[str]) -> pl.DataFrame:
         sure = super().matches(left, right, traits)
-        stumps = [
-            _stumps(side.table.filter(~pl.col("form").is_in(sure[end].implode())))
+        rest = [
+            _bare(side.table.filter(~pl.col("form").is_in(sure[end].implode())))
             for side, end in zip((left, right), ENDS, strict=True)
         ]
-        near = compatible(stumps[0].join(stumps[1], on="stump"), *traits).unique(ENDS)
+        stumps = list(each(_stumps, rest, sum(map(len, rest))))
+        shared = stumps[0].join(stumps[1], "stump", "semi")["stump"].implode()
+        telling = [
+            own.filter(pl.col("stump").is_in(shared))
+            .unique()
+            .filter(pl.len().over("stump") <= MAX_SHARED)
+            .join(forms, "form")
+            for own, forms in zip(stumps, rest, strict=True)
+        ]
+        near = compatible(telling[0].join(telling[1], on="stump"), *traits).unique(ENDS)
         bare, other = pl.col("bare"), pl.col("bare_right")
         edits = cpdist(near["bare"].to_list(), near["bare_right"].to_list(), scorer=OSA.distance)
         long = pl.max_horizontal(bare.str.len_chars(), other.str.len_chars()) > SHORTEST
@@ -59,13 +70,17 @@ def _words(forms: Forms, wanted: pl.Series) -> pl.DataFrame:
     return words.filter(rare, word.str.head(4) != pl.col("key").str.head(4)).drop("key")
 
 
+def _bare(forms: pl.DataFrame) -> pl.DataFrame:
+    """With each spelling without its accents."""
+    plain = unless(pl.col("loose"), "^[ -~]*$").str.normalize("NFD")
+    plain = plain.str.replace_all("[\u0300-\u036f]", "").str.normalize("NFC")
+    return forms.select("form", "pos", "language", "loose", bare=plain.fill_null(pl.col("loose")))
+
+
 def _stumps(forms: pl.DataFrame) -> pl.DataFrame:
-    """Each form's spelling without accents, whole and with each letter but the first deleted."""
+    """Each form's bare spelling, whole and with each letter but the first deleted."""
     bare, length = pl.col("bare"), pl.col("bare").str.len_chars()
-    plain = pl.col("loose").str.normalize("NFD").str.replace_all("[\u0300-\u036f]", "")
-    forms = forms.select("form", "pos", "language", "loose", bare=plain.str.normalize("NFC"))
     last = pl.when(length.is_between(SHORTEST, LONGEST)).then(length).otherwise(0)
-    cuts = forms.with_columns(cut=pl.int_ranges(1, last).list.concat(length)).explode("cut")
+    cuts = forms.select("form", "bare", cut=pl.int_ranges(1, last).list.concat(length))
     stump = bare.str.head(pl.col("cut")) + bare.str.slice(pl.col("cut") + 1)
-    stumps = cuts.with_columns(stump=stump.hash()).drop("cut").unique(["form", "stump"])
-    return stumps.filter(pl.len().over("stump") <= MAX_SHARED)
+    return cuts.explode("cut").select("form", stump=stump.hash())
