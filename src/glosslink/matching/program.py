@@ -11,7 +11,7 @@ from glosslink.base.parallel import batches, each
 from glosslink.data.labels import RELATIONS
 from glosslink.matching.options import STEP, Options, TooLarge, check_size
 
-BATCH = 500  # options in one program: the solver's set-up is dear, and so is a large search
+BATCH = 1000  # options in one program: the solver's set-up is dear, and so is a large search
 MAX_OPTIONS = 40_000  # in one entry
 MAX_SECONDS = 60
 
@@ -34,15 +34,19 @@ def solve(options: Options) -> Array:
     def run(rows: slice) -> Array:
         part = options[rows].renumbered()
         program = state(part)
-        result = milp(
-            -program.gain / STEP,
-            integrality=1,
-            bounds=Bounds(0, program.most),
-            constraints=program.rules,
-            options={"mip_rel_gap": 0, "time_limit": MAX_SECONDS},
-        )
-        if not result.success:
-            raise TooLarge(part, f"no proof in {MAX_SECONDS} s")
+        # The best solution in fractions is far quicker to find, and nearly always whole.
+        for whole in (False, True):
+            result = milp(
+                -program.gain / STEP,
+                integrality=int(whole),
+                bounds=Bounds(0, program.most),
+                constraints=program.rules,
+                options={"mip_rel_gap": 0, "time_limit": MAX_SECONDS, "presolve": whole},
+            )
+            if not result.success:
+                raise TooLarge(part, f"no proof in {MAX_SECONDS} s")
+            if np.abs(result.x - result.x.round()).max() < 1e-9:
+                break
         return result.x[: len(part)] > 0.5
 
     return np.concatenate(list(each(run, batches(options.entry, BATCH))))
