@@ -5,7 +5,7 @@ Ids and projects hold keys, so `written` and `key` never change.
 
 import polars as pl
 
-from glosslink.data.normalising import DOTLESS, headword_key, tidy, unless, where
+from glosslink.data.normalising import DOTLESS, headword_key, unless, where
 
 # Languages whose dictionaries put accents on Latin letters that ordinary spelling lacks.
 ACCENTED = ("sl", "hr", "bs", "sr", "sh", "lt", "la")
@@ -88,10 +88,10 @@ def folded(loose: pl.Expr, language: pl.Expr) -> pl.Expr:
 
 
 def outline(headword: pl.Expr) -> pl.Expr:
-    """A number that is equal for all headwords that can be `folded` alike, in any language."""
-    letters = written(tidy(headword)).str.normalize("NFKD").str.to_lowercase()
+    """A number that is equal for all tidy headwords that can be `folded` alike, in any language."""
+    letters = written(unless(headword, _UNPARTED)).str.normalize("NFKD").str.to_lowercase()
     letters = letters.str.replace_many(_LETTERS | _SIGNS | {"ı": "i"})
-    return letters.str.replace_all(r"\P{L}|\p{Lm}", "").hash()
+    return letters.str.replace_all(r"\P{L}|\p{Lm}", "").fill_null(headword).hash()
 
 
 _WRITTEN, _LOOSE = written(pl.first()), loose(pl.first())

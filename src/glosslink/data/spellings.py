@@ -75,7 +75,7 @@ def outlines(names: pl.Series) -> pl.DataFrame:
     language. Names that can pair up share one."""
     own = names.to_frame("name").with_row_index().with_columns(tidy(pl.col("name")))
     others = of(own.with_columns(pos=pl.lit("verb"), language=pl.lit("")))
-    both = pl.concat([own, others[own.columns]])
+    both = pl.concat([own, others.select("index", tidy(pl.col("name")))])
     return both.select("index", outline=headwords.outline(pl.col("name")))
 
 

@@ -69,13 +69,14 @@ def read_both(
     sources = {side: _open(source, wishes) for side, source in (("left", left), ("right", right))}
     readers = {side: source for side, source in sources.items() if isinstance(source, Reader)}
     sizes = {side: reader.size() for side, reader in readers.items()}
+    # Sifting takes time, and saves little beside another file of that size.
     large = [
         side
-        for side in sizes
+        for side, size in sizes.items()
         if sift
         and readers[side].sifts
-        and sizes[side] > LARGE
-        and sizes[side] == max(sizes.values())
+        and size == max(sizes.values())
+        and (size > HUGE or size - (sum(sizes.values()) - size) >= LARGE)
     ][-1:]
     # Wikidata has every language, so it waits for the other side's. A sieve needs the other whole.
     items = [side for side, reader in readers.items() if reader.format == "wikidata"]
