@@ -1,12 +1,18 @@
 """Which senses are compared."""
 
+import random
+
+import langcodes
 import polars as pl
 import pytest
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 import glosslink
 from glosslink import GlosslinkError, api
-from glosslink.data import spellings
-from glosslink.data.normalising import part_of_speech
+from glosslink.blocking.forms import Forms, sense_pairs
+from glosslink.data import headwords, spellings
+from glosslink.data.normalising import USUAL_CODES, part_of_speech, tidied, tidy
 from glosslink.pipeline import run as pipeline
 
 
@@ -282,3 +288,40 @@ def test_an_oversized_entry_is_left_out_by_name(sizes, caplog):
         ("set", "right", sizes[1]),
     ]
     assert "Left out as too large: 'set'" in caplog.text
+
+
+@pytest.mark.parametrize("letters", ["ab", "ab AI2)²_-é\u0301ßё’\t", "éё"])
+def test_passing_over_plain_text_changes_no_spelling(letters):
+    chance = random.Random(0)
+    given = ["".join(chance.choices(letters, k=chance.randrange(1, 6))) for _ in range(2000)]
+    languages = chance.choices(["", "tr", "la", "hr"], k=len(given) + 1)
+    table = pl.DataFrame({"headword": [*given, None], "language": languages})
+    language = pl.col("language")
+    expected = (
+        table.with_columns(tidy(pl.col("headword")))
+        .with_columns(key=headwords.key(headwords.written(pl.col("headword")), language))
+        .with_columns(loose=headwords.loose(pl.col("key")))
+        .with_columns(folded=headwords.folded(pl.col("loose"), language))
+    )
+    keyed = headwords.sense_keys(pl.DataFrame(tidied(table)))
+    assert headwords.spelled(keyed, keyed["key"]).equals(expected)
+    assert table["headword"].to_list() == [*given, None]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_an_entry_is_the_matches_that_shared_forms_connect(seed):
+    chance = random.Random(seed)
+    lexicons = (glosslink.read(words(*(f"{n}{side}" for n in range(60)))) for side in "lr")
+    ends = sorted({(chance.randrange(60), chance.randrange(60)) for _ in range(70)})
+    matches = pl.DataFrame(ends, dict.fromkeys(["form", "form_right"], pl.UInt32), orient="row")
+    forms = Forms.both(*lexicons, undefined=False)
+    pairs = sense_pairs(matches.with_columns(spelling=pl.lit("w")), *forms)
+    left, right = (pairs[f"{s}_id"].str.head(-1).cast(int).to_numpy() for s in ("left", "right"))
+    graph = coo_array(([1] * len(ends), (left, right + 60)), (120, 120))
+    components = connected_components(graph)[1][left]
+    both = set(zip(pairs["entry"], components, strict=True))
+    assert len(both) == pairs["entry"].n_unique() == len(set(components)) > 1
+
+
+def test_the_usual_language_codes_are_those_of_langcodes():
+    assert tuple(langcodes.Language.get(code).language for code in USUAL_CODES) == USUAL_CODES

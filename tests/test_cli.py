@@ -110,6 +110,16 @@ def test_help_loads_no_heavy_library():
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 
+def test_linking_loads_no_library_that_it_does_not_use(folder):
+    unused = {"rich", "yaml", "langcodes", "scipy.linalg", "scipy.optimize", "numpy.f2py.f2py2e"}
+    code = (
+        f"import atexit, sys; atexit.register(lambda: print({unused} & {{*sys.modules}}));"
+        "from glosslink.cli import main; main()"
+    )
+    command = [sys.executable, "-c", code, "link", "harbour.csv", "pocket.ttl", "-o", "links.csv"]
+    assert subprocess.check_output(command, text=True) == "set()\n"
+
+
 def test_gaps_have_their_nearest_candidate_and_the_surest_come_first(folder):
     links = glosslink.link("harbour.csv", "pocket.ttl", threshold=0.9)
     gaps, pairs = links.unmatched(), links.to_polars(with_none=True)

@@ -209,3 +209,10 @@ def test_the_threshold_is_lower_where_links_are_rare():
         for confidence in (likely, np.concatenate([likely, np.full(3000, 0.01)]))
     )
     assert 0.38 == rare < plain <= 0.55
+
+
+def test_exact_is_optimal_where_fractions_of_links_would_gain_more():
+    relations = [[7, 40, 53, 0], [16, 35, 11, 37], [3, 46, 15, 36], [24, 4, 65, 7]]
+    scores = Scores(np.array([0.8, 0.8, 0.8, 0.6]), np.array(relations) / 100)
+    problem = list(product("ab", "wx")), scores, {}, {"constraint": "taxonomic"}
+    assert outcome(problem) == pytest.approx(optimum(*problem))

@@ -3,6 +3,7 @@
 import polars as pl
 
 from glosslink.data import headwords
+from glosslink.data.normalising import where
 
 NUMBER = r"[\d¹²³⁴-⁹]+$"
 
@@ -18,7 +19,8 @@ def told(*sides: pl.DataFrame) -> list[pl.DataFrame]:
     if all(side["written"].equals(side["headword"]) for side in named):
         return named
     numbered = [
-        side.filter(pl.col("written") != headword)
+        side["headword", "key", "written"]
+        .filter(pl.col("written") != headword)
         .with_columns(number=headword.str.extract(NUMBER, 0).str.normalize("NFKC"))
         .drop_nulls("number")
         .with_columns(word=headwords.loose(pl.col("key")))
@@ -31,8 +33,13 @@ def told(*sides: pl.DataFrame) -> list[pl.DataFrame]:
     every = pl.concat(own["headword", "key", "word"] for own in numbered)
     every = every.filter(pl.col("word").is_in(doubtful.implode()))
     whole = every.join(pl.concat(_bare(side, every) for side in named), "word", "anti")
-    written = pl.when(headword.is_in(whole["headword"].implode())).then(headword)
-    return [side.with_columns(written=written.otherwise("written")) for side in named]
+    kept = whole["headword"].implode()
+    return [
+        side.with_columns(
+            where(side["headword"].is_in(kept), side["headword",], headword, side["written"])
+        )
+        for side in named
+    ]
 
 
 def _bare(senses: pl.DataFrame, numbered: pl.DataFrame) -> pl.DataFrame:
