@@ -187,8 +187,8 @@ def configure(
         "matcher": {"constraint": constraint, "threshold": threshold},
     }
     changes = {
-        section: given
+        section: stated
         for section, values in sections.items()
-        if (given := {name: value for name, value in values.items() if value is not None})
+        if (stated := {name: value for name, value in values.items() if value is not None})
     }
     return Model.load(model, config).configured(changes | listed)
