@@ -5,6 +5,7 @@ import sys
 
 from typer import Typer
 
+from glosslink.cli import process
 from glosslink.cli.commands import app
 from glosslink.errors import GlosslinkError
 
@@ -14,6 +15,7 @@ def main() -> None:
 
 
 def run(command: Typer, name: str) -> None:
+    process.tune()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     try:

@@ -46,7 +46,9 @@ class Candidates:
     def column(self, name: str) -> tuple[pl.Series, pl.Series]:
         """A column of the dictionaries' senses, such as `example`, for both ends of each pair."""
         left, right = (
-            self.pairs.select(id=ids).join(lexicon.senses, "id", "left", maintain_order="left")
+            self.pairs.select(id=ids).join(
+                lexicon.senses[[*{"id", name}]], "id", "left", maintain_order="left"
+            )
             for ids, lexicon in zip(IDS, (self.left, self.right), strict=True)
         )
         return left[name], right[name]
@@ -54,4 +56,7 @@ class Candidates:
 
 def steering(pairs: pl.DataFrame, name: str) -> pl.Series:
     """One of the `STEERING` columns, whether or not the pairs have it."""
-    return pairs.with_columns(pl.coalesce(f"^{name}$", pl.lit(STEERING[name])).alias(name))[name]
+    if name in pairs.columns:
+        given = pairs[name]
+        return given if STEERING[name] is None else given.fill_null(STEERING[name])
+    return pl.Series(name, [STEERING[name]]).new_from_index(0, len(pairs))
