@@ -1,6 +1,7 @@
 """What scorers work on: pairs of senses, and the two dictionaries that they come from."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import polars as pl
 
@@ -43,15 +44,20 @@ class Candidates:
     def corpora(self) -> list[pl.DataFrame]:
         return [self.left.corpus(), self.right.corpus()]
 
-    def column(self, name: str) -> tuple[pl.Series, pl.Series]:
-        """A column of the dictionaries' senses, such as `example`, for both ends of each pair."""
-        left, right = (
-            self.pairs.select(id=ids).join(
-                lexicon.senses[[*{"id", name}]], "id", "left", maintain_order="left"
-            )
+    @cached_property
+    def rows(self) -> list[pl.Series]:
+        """For both ends of each pair, its row among its dictionary's senses."""
+        joins = (
+            self.pairs.lazy()
+            .select(id=ids)
+            .join(lexicon.senses.lazy().select("id").with_row_index(), "id", "left", maintain_order="left")
             for ids, lexicon in zip(IDS, (self.left, self.right), strict=True)
         )
-        return left[name], right[name]
+        return [table["index"] for table in pl.collect_all(joins)]
+
+    def column(self, name: str) -> tuple[pl.Series, pl.Series]:
+        """A column of the dictionaries' senses, such as `example`, for both ends of each pair."""
+        return self.left.senses[name].gather(self.rows[0]), self.right.senses[name].gather(self.rows[1])
 
 
 def steering(pairs: pl.DataFrame, name: str) -> pl.Series:

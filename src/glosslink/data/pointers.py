@@ -24,6 +24,8 @@ _REFERENCE = (
 
 def targets(definitions: pl.Series) -> pl.Series:
     """The word that each definition merely points to, or null."""
-    short = pl.when(pl.first().str.len_bytes() < 120).then(pl.first())
-    found = pl.when(short.str.contains(_REFERENCE)).then(short).str.extract(_REFERENCE)
-    return definitions.to_frame().select(found).to_series()
+    rows = (definitions.str.contains(_REFERENCE) & (definitions.str.len_bytes() < 120)).arg_true()
+    found = definitions.clear(len(definitions))
+    if len(rows):
+        found.scatter(rows, definitions.gather(rows).str.extract(_REFERENCE))
+    return found

@@ -28,29 +28,33 @@ class Grid:
     given: pl.DataFrame  # the pairs without their text, and each one's `cell` among the `ends`
 
     @classmethod
-    def of(cls, pairs: pl.DataFrame) -> "Grid":
-        """Senses that are alike in every column `left_NAME` or `right_NAME` share their cells."""
-        texts = [name[5:] for name in pairs.columns if name.startswith("left_")]
-        ends = pl.concat(
-            pairs.select(
-                "entry", "key", side=pl.lit(number, pl.UInt8), **{t: f"{side}_{t}" for t in texts}
-            )
-            for number, side in enumerate(SIDES)
-        )
-        glosses = (
-            ends.with_row_index("end")
-            .group_by("entry", "side", *texts)
-            .agg(pl.col("key").first(), "end")
-            .sort("entry", "side", *texts)
-        )
+    def of(cls, pairs: pl.DataFrame, around: pl.DataFrame | None = None) -> "Grid":
+        """Senses that are alike share their cells. If the pairs have a `left_sense` and a
+        `right_sense`, those are rows of what is `around` each definition, with its `digest`."""
+
+        def both(name: str) -> pl.Series:
+            return pl.concat(pairs[f"{side}_{name}"] for side in SIDES).alias(name)
+
+        ends = pairs["entry", "key"]
+        side = pl.Series("side", np.arange(2, dtype=np.uint8).repeat(len(pairs)))
+        ends, alike = ends.vstack(ends).hstack([side, both("definition")]), ["definition"]
+        if around is not None and around.width:
+            sense = both("sense")
+            ends, alike = ends.hstack([sense, around["digest"].gather(sense)]), [*alike, "digest"]
+        kind = pl.col("end").min().over("entry", "side", *alike)
+        ends = ends.with_row_index("end")
+        first = ends.select(kind).to_series().to_numpy()
+        glosses = ends.filter(first == np.arange(len(first))).sort("entry", "side", *alike)
         gloss = np.empty(len(ends), np.int64)
-        gloss[glosses["end"].explode().to_numpy()] = np.repeat(
-            np.arange(len(glosses)), glosses["end"].list.len().to_numpy()
-        )
-        left, right = gloss.reshape(2, -1)
-        cells, cell = np.unique(left * len(glosses) + right, return_inverse=True)
-        given = pairs.drop("key", "^(left|right)_.*$").with_columns(cell=cell.astype(np.int32))
-        return cls(glosses.drop("end"), np.stack(np.divmod(cells, len(glosses))), given)
+        gloss[glosses["end"].to_numpy()] = np.arange(len(glosses))
+        left, right = gloss[first].reshape(2, -1)
+        cells, cell = distinct(left * len(glosses) + right)
+        texts = glosses["entry", "side", "definition", "key"]
+        if around is not None and around.width:
+            texts = texts.hstack(around[glosses["sense"]])
+        given = pairs[[n for n in pairs.columns if not n.startswith(("key", "left_", "right_"))]]
+        given = given.hstack([pl.Series("cell", cell.astype(np.int32))])
+        return cls(texts, np.stack(np.divmod(cells, len(glosses))), given)
 
     @cached_property
     def cleaned(self) -> pl.DataFrame:
@@ -65,7 +69,7 @@ class Grid:
     def side(self) -> Array:
         return self.glosses["side"].to_numpy()
 
-    @property
+    @cached_property
     def half(self) -> Array:
         """For each gloss, a number for its dictionary's half of the entry."""
         return self.entry * 2 + self.side
@@ -74,7 +78,7 @@ class Grid:
     def size(self) -> Array:
         return np.bincount(self.ends.ravel())[self.ends]
 
-    @property
+    @cached_property
     def lone(self) -> Array:
         """Whether each pair has no rival on either side."""
         return (self.size == 1).all(axis=0)
@@ -88,20 +92,27 @@ class Grid:
 
     def sum(self, values: Array) -> Array:
         both = np.broadcast_to(values, self.ends.shape)
-        return np.bincount(self.ends.ravel(), both.ravel())[self.ends]
+        return np.bincount(self.ends.ravel(), both.ravel()).take(self.ends)
 
     def mean(self, values: Array) -> Array:
         return self.sum(values) / self.size
 
     def max(self, values: Array) -> Array:
         both = np.broadcast_to(values, self.ends.shape)
-        return largest(self.ends.ravel(), both.ravel(), len(self.side))[self.ends]
+        return largest(self.ends.ravel(), both.ravel(), len(self.side)).take(self.ends)
 
     def rival(self, values: Array) -> Array:
         """The best value among the other pairs, or 0 where there are none."""
-        best = self.max(values)
-        top = values == best
-        return np.where(top & (self.sum(top) == 1), self.max(values * ~top), best)
+        ends, size = self.ends.ravel(), len(self.side)
+        both = np.broadcast_to(values, self.ends.shape).ravel()
+        best = largest(ends, both, size)
+        top = np.flatnonzero(both == (found := best.take(ends)))
+        holder = np.empty(size, np.intp)  # of the best value; of several, any one will do
+        holder[ends[top]] = top
+        top, rest = holder[ends[top]], both.copy()
+        rest[top] = 0
+        found[top] = largest(ends, rest, size)[ends[top]]
+        return found.reshape(2, -1)
 
     def rank(self, values: Array) -> Array:
         """How many other pairs have a higher value. Values lie between 0 and 1."""
@@ -110,14 +121,15 @@ class Grid:
         return np.searchsorted(row, places) - np.searchsorted(row, self.ends * 2.0 - 0.5)
 
 
-def runs(pairs: pl.DataFrame, *columns: str) -> list[pl.DataFrame]:
+def runs(pairs: pl.DataFrame, columns: list[pl.Series]) -> list[pl.DataFrame]:
     """Runs of whole entries, with each pair's `row` and these further columns.
 
     A run starts at the entry of every `BLOCK_PAIRS`th row. Were that 4, the sorted entries
     1 1 1 2 2 3 3 3 3 4 would be cut before the entries of rows 4 and 8: 1 1 1 | 2 2 | 3 3 3 3 4.
     """
-    wanted = pairs.select("entry", "key", "left_definition", "right_definition", *columns)
-    wanted = wanted.with_row_index("row").sort("entry")
+    wanted = pairs["entry", "key", "left_definition", "right_definition"].hstack(columns)
+    wanted = wanted.with_row_index("row")
+    wanted = wanted if wanted["entry"].is_sorted() else wanted.sort("entry")
     return [wanted[run] for run in batches(wanted["entry"].to_numpy(), BLOCK_PAIRS)]
 
 

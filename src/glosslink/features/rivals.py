@@ -30,11 +30,27 @@ def rivalry(grid: Grid, similarities: Features) -> Features:
             features[f"{name}_rival"] = rival
             features[f"{name}_rank"] = grid.rank(values)
             features[f"{name}_excess"] = values - grid.mean(values)
-    similarity, entry = similarities["similarity"], grid.entry[grid.ends[0]]
-    features |= shares(grid, similarity - NO_LINK, sharp=0.05, soft=0.15)
-    features["row_best"] = grid.max(similarity)
-    features["entry_best"] = largest(entry, similarity, len(entry))[entry]
-    return compact(features)
+    features |= shares(grid, similarities["similarity"] - NO_LINK, sharp=0.05, soft=0.15)
+    return compact(features | _best(grid, similarities["similarity"]))
+
+
+def quick_rivalry(grid: Grid, similarities: Features) -> Features:
+    """The same for their blend alone."""
+    similarity = similarities["similarity"]
+    mutual = {"soft_mutual": shares(grid, similarity - NO_LINK, soft=0.15)["soft_mutual"]}
+    return standing(grid, "similarity", similarity) | mutual | _best(grid, similarity)
+
+
+def _best(grid: Grid, similarity: Array) -> Features:
+    entry = grid.entry[grid.ends[0]]
+    best = largest(entry, similarity, len(entry))[entry]
+    return {"row_best": grid.max(similarity), "entry_best": best}
+
+
+def standing(grid: Grid, name: str, values: Array) -> Features:
+    """A value, and how far it is ahead of its best rival on each side, or of 0."""
+    margin = values - grid.rival(np.fmax(values, 0))
+    return {name: values, f"{name}_margin": margin, f"{name}_lead": margin.sum(axis=0)}
 
 
 def shares(grid: Grid, lead: Array, **temperatures: float) -> Features:

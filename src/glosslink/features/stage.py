@@ -79,9 +79,9 @@ class FeatureSet(FeatureStage):
     def learn(self, candidates: Candidates) -> Any:
         """What `describe` must know of the whole dictionaries."""
 
-    def context(self, candidates: Candidates) -> dict[str, pl.Series]:
-        """What its glosses need besides a definition: columns `left_NAME` and `right_NAME`."""
-        return {}
+    def context(self, candidates: Candidates) -> pl.DataFrame:
+        """What its glosses need besides a definition: a row for each left and each right sense."""
+        return pl.DataFrame()
 
     def extract(self, candidates: Candidates) -> dict[str, Array]:
         blocks = described(candidates, with_bases([self])[:-1], {}, later=[self])
@@ -125,15 +125,18 @@ def described(
     ready to be `extended` by the `later` sets."""
 
     def bare() -> Blocks[Block]:
-        context = {
-            n: texts for one in (*sets, *later) for n, texts in one.context(candidates).items()
-        }
-        pairs = candidates.pairs.with_columns(**context, **given)
-        parts = runs(pairs, *{"known"} & {*pairs.columns}, *context, *given)
-        return SPREAD.get()(parts).map(_bare, list(given))
+        context = [column for one in (*sets, *later) for column in one.context(candidates)]
+        pairs, around = candidates.pairs, pl.DataFrame(context)
+        columns = [pl.Series(name, values) for name, values in given.items()]
+        columns += [pairs["known"]] if "known" in pairs.columns else []
+        if context:
+            senses = candidates.rows[0], candidates.rows[1] + len(candidates.left.senses)
+            columns += [rows.alias(f"{side}_sense") for side, rows in zip(SIDES, senses, strict=True)]
+            around = around.with_columns(digest=around.hash_rows())
+        return SPREAD.get()(list(each(partial(_bare, around, list(given)), runs(pairs, columns))))
 
     jobs: list[Callable[[], Any]] = [bare, *(partial(one.learn, candidates) for one in sets)]
-    blocks, *lessons = each(lambda job: job(), jobs)
+    blocks, *lessons = each(lambda job: job(), jobs, len(candidates.pairs))
     for one, learned in zip(sets, lessons, strict=True):
         blocks = one.describe(blocks, learned)
     return blocks
@@ -147,9 +150,9 @@ def extended(
     return blocks
 
 
-def _bare(run: pl.DataFrame, given: list[str]) -> Block:
+def _bare(around: pl.DataFrame, given: list[str], run: pl.DataFrame) -> Block:
     """Senses that share a cell give it their highest value."""
-    grid = Grid.of(run.drop(given))
+    grid = Grid.of(run.drop(given), around)
     features = {name: np.full(grid.ends.shape[1], np.nan, np.float32) for name in given}
     for name, values in features.items():
         np.fmax.at(values, grid.given["cell"].to_numpy(), run[name].to_numpy())

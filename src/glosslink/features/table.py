@@ -1,7 +1,7 @@
 """Named features, and the matrix that shows them to a model the same way from either side."""
 
 from dataclasses import dataclass
-from mmap import ACCESS_COPY, mmap
+from itertools import accumulate
 
 import numpy as np
 
@@ -19,14 +19,15 @@ def compact(features: Features) -> Features:
 
 
 def packed(features: Features) -> Features:
-    """Compact, in pages of their own. Memory in many small arrays is never given back."""
+    """Compact, and in one array. Memory in many small ones is never given back."""
     if not features:
         return {}
-    ends = np.cumsum([values.size for values in features.values()])
-    pages = np.frombuffer(mmap(-1, 4 * int(ends[-1]), access=ACCESS_COPY), np.float32)
-    np.concatenate(list(features.values()), axis=None, out=pages)
-    parts = zip(features.items(), np.split(pages, ends[:-1]), strict=True)
-    return {name: part.reshape(values.shape) for (name, values), part in parts}
+    whole = np.concatenate(list(features.values()), axis=None, dtype=np.float32)
+    ends = accumulate(values.size for values in features.values())
+    return {
+        name: whole[end - values.size : end].reshape(values.shape)
+        for (name, values), end in zip(features.items(), ends, strict=True)
+    }
 
 
 def column_names(features: Features) -> list[str]:
@@ -47,22 +48,25 @@ class Table:
     lean: Array  # 1: left comes first; -1: right does; 0: the sides cannot be told apart
 
     @classmethod
-    def of(cls, features: Features, names: list[str]) -> "Table":
-        """Only a model's own `names` count, in their order. An absent feature is missing."""
-        pairs = next(iter(features.values())).shape[-1]
+    def of(cls, features: Features, names: list[str], pairs: Array | None = None) -> "Table":
+        """Of these `pairs`, or all. Only a model's own `names` count, in their order. An absent
+        feature is missing."""
+        count = next(iter(features.values())).shape[-1]
+        pairs = np.arange(count) if pairs is None else pairs
         sided = {name + PLACES[0]: values for name, values in features.items() if values.ndim == 2}
-        lean = np.zeros(pairs, np.int8)
+        lean, tied = np.zeros(len(pairs), np.int8), np.arange(len(pairs))
         for name in filter(sided.__contains__, names):
-            left, right = np.nan_to_num(sided[name].astype(np.float32), nan=-1e30)
-            lean = np.where(lean, lean, np.sign(left - right)).astype(np.int8)
-            if lean.all():
+            left, right = np.fmax(sided[name].take(pairs[tied], 1), -1e30, dtype=np.float32)
+            lean[tied] = np.sign(left - right)
+            if not len(tied := tied[left == right]):
                 break
-        turned, columns = lean < 0, np.empty((len(names), pairs), np.float32)
+        both = pairs + count * np.stack([lean < 0, lean >= 0])
+        columns = np.full((len(names), len(pairs)), np.nan, np.float32)
         for row, name in enumerate(names):
             if name in sided:
-                columns[row : row + 2] = np.where(turned, sided[name][::-1], sided[name])
-            elif not row or names[row - 1] not in sided:
-                columns[row] = features.get(name, np.nan)
+                columns[row : row + 2] = sided[name].take(both, mode="wrap")
+            elif name in features:
+                columns[row] = features[name].take(pairs, mode="wrap")
         return cls(names, columns, lean)
 
     def turn_labels(self, labels: Array) -> Array:

@@ -12,6 +12,7 @@ from glosslink.features.grid import distinct, ordered
 
 _SPACELESS = r"\p{Han}\p{Hiragana}"  # one token a character
 _TOKEN = rf"[\w--[{_SPACELESS}]]{{1,40}}\.?|[{_SPACELESS}()\[\]<>〈〉;:,.]"
+_FIRST_USE = pl.col("use").min().over("text")
 
 
 @dataclass(frozen=True)
@@ -25,13 +26,8 @@ class Tokens:
     @classmethod
     def of(cls, texts: pl.Series) -> "Tokens":
         lists = texts.str.to_lowercase().str.extract_all(_TOKEN)
-        uses = lists.explode(empty_as_null=False).to_frame("token").with_row_index("use")
-        first = uses.select(pl.col("use").min().over("token")).to_series().to_numpy()
-        new = np.flatnonzero(first == np.arange(len(first)))
-        place = np.empty(len(first), np.int32)
-        place[new] = np.arange(len(new))
-        lengths = lists.list.len().to_numpy().astype(np.intp)
-        return cls(lengths, place.take(first), uses["token"].gather(new))
+        kinds, kind = numbered(lists.explode(empty_as_null=False).alias("token"))
+        return cls(lists.list.len().to_numpy().astype(np.intp), kind, kinds)
 
     @classmethod
     def joined(cls, parts: Sequence["Tokens"]) -> "Tokens":
@@ -53,10 +49,11 @@ class Tokens:
         np.cumsum(values, out=total[1:])
         return total[:-1] - total[self.lengths.cumsum() - self.lengths].repeat(self.lengths)
 
-    def part(self, start: int, stop: int) -> "Tokens":
-        """A run of the texts."""
-        uses = slice(self.lengths[:start].sum(), self.lengths[:stop].sum())
-        return Tokens(self.lengths[start:stop], self.kind[uses], self.kinds)
+    def split(self, size: int) -> list["Tokens"]:
+        """Into runs of so many texts."""
+        lengths = self.lengths.reshape(-1, size)
+        kinds = np.split(self.kind, lengths.sum(axis=1).cumsum()[:-1])
+        return [Tokens(*run, self.kinds) for run in zip(lengths, kinds, strict=True)]
 
     def only(self, texts: Array) -> "Tokens":
         """The texts that a mask chooses."""
@@ -70,6 +67,16 @@ class Tokens:
         having = ordered(self.kind.astype(np.int64) << shift | self.text) >> shift
         uses, ends, texts = (np.bincount(k, minlength=size) for k in (self.kind, last, having))
         return np.stack([uses, uses - ends, texts])
+
+
+def numbered(texts: pl.Series) -> tuple[pl.Series, Array]:
+    """The distinct texts, and each one's place among them."""
+    uses = texts.to_frame("text").with_row_index("use")
+    first = uses.select(_FIRST_USE).to_series().to_numpy()
+    new = np.flatnonzero(first == np.arange(len(first)))
+    places = np.empty(len(first), np.int32)
+    places[new] = np.arange(len(new))
+    return texts[new], places.take(first)
 
 
 def fold(words: pl.Expr) -> pl.Expr:

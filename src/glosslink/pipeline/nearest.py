@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 import polars as pl
-from scipy.special import expit, logit
 
 from glosslink.base.arrays import Array
+from glosslink.base.odds import expit, logit
 from glosslink.blocking import concepts
 from glosslink.blocking.meaning import Meaning
 from glosslink.data.candidates import IDS, SIDES, Candidates
@@ -136,7 +136,7 @@ def score(
     confidence = (own["confidence"] * (1 - taken.to_series().filter(new))).to_numpy().round(4)
     scores.confidence[new] = confidence
     scores.relations[new] = relations(own["exact"].to_numpy())
-    lost = logit(confidence.clip(1e-4, 1 - 1e-4)) - own["odds"].clip(-9, 9).to_numpy()
+    lost = logit(confidence, 1e-4) - own["odds"].clip(-9, 9).to_numpy()
     moves = own.with_columns(pl.col("by_nearest") + lost).select("^by_.*$")
     rows = pl.concat([grounds, moves], how="diagonal_relaxed")
     if len(rows) < len(pairs):

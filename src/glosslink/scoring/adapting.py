@@ -40,7 +40,7 @@ def adapt(pairs: pl.DataFrame, scores: Scores) -> Scores:
     entries = len(np.unique(entry[taught]))
     trust = entries / (entries + HALF_TRUST)
 
-    odds = logit(confidence.clip(EDGE, 1 - EDGE))
+    odds = logit(confidence, EDGE)
     links = np.column_stack([np.zeros(len(odds)), odds])
     relations = np.log(scores.relations.clip(EDGE))
     # An entry's doubtful pairs tend to go the same way, so they do not count as independent.

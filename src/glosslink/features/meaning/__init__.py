@@ -1,7 +1,6 @@
 """The main set of the shipped models: what two senses say, by their words and by word vectors."""
 
-import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -12,27 +11,26 @@ from glosslink.base.parallel import Blocks
 from glosslink.data.candidates import Candidates
 from glosslink.features.block import Block
 from glosslink.features.meaning import learning, strangers, vectors
-from glosslink.features.meaning.bags import Bags
 from glosslink.features.meaning.contrasts import Logic, contrasts, strange
-from glosslink.features.meaning.spaces import PARTS, Space, standing
+from glosslink.features.meaning.spaces import PARTS, Space
 from glosslink.features.meaning.surroundings import surroundings, traits
 from glosslink.features.meaning.terms import Terms
 from glosslink.features.meaning.vectors import WordVectors
-from glosslink.features.rivals import shares
+from glosslink.features.rivals import quick_rivalry, shares, standing
 from glosslink.features.stage import FeatureSet
-from glosslink.features.table import compact
 from glosslink.features.tokens import Tokens
-from glosslink.features.wording import Text, similarity, worded
+from glosslink.features.wording import Text, similarity
 from glosslink.features.wording.alignment import Alignment
+from glosslink.features.wording.profiles import profiles
 from glosslink.features.wording.vocabulary import Counts, Vocabulary, at_the_ends, throughout
 from glosslink.features.wording.words import Words
 
-LARGE = int(os.environ.get("LARGE", 60_000))  # senses in both dictionaries
-COMMON = float(os.environ.get("COMMON", 2))  # the idf up to which a word is not worth aligning
+LARGE = 60_000  # senses in both dictionaries
+COMMON = 2  # the idf up to which a word is not worth aligning
 TRUSTED = 1.75  # with less trust in the vectors, a lone pair with no like word is unfounded
 ALIKE = 0.3  # the cosine of spellings that is more than small words give
 NO_LINK = 0.2  # the blend at which a pair and "no counterpart" draw
-TEXTS = (*PARTS, "key")
+NAME = r" \p{Lu}\p{Ll}| 1\d{3}"  # what the definition of a name has
 
 
 class Meaning(FeatureSet):
@@ -44,7 +42,7 @@ class Meaning(FeatureSet):
 
     name: str = "meaning.v1"
 
-    def context(self, candidates: Candidates) -> dict[str, pl.Series]:
+    def context(self, candidates: Candidates) -> pl.DataFrame:
         return surroundings(candidates)
 
     def learn(self, candidates: Candidates) -> "Lesson":
@@ -56,7 +54,7 @@ class Meaning(FeatureSet):
         return Lesson(large, learned, strangers.entries(candidates.pairs))
 
     def describe(self, blocks: Blocks[Block], learned: "Lesson") -> Blocks[Block]:
-        texts = blocks.map(Text.of, *TEXTS)
+        texts = blocks.map(Text.of, *PARTS, "key")
         sample = partial(_sample, learned.entries)
         return texts.map(_compare, texts.reduce(sample, partial(Language.of, learned)))
 
@@ -74,7 +72,7 @@ Sample = tuple[Counts, Tokens, Array, Array]  # some definitions, with their sid
 def _sample(entries: Array, text: Text) -> Sample:
     entry = text.grid.glosses["entry"].to_numpy()
     chosen = np.isin(entry, entries)
-    tokens = text.tokens.part(0, len(entry)).only(chosen)
+    tokens = text.definitions.only(chosen)
     return text.counts(), tokens, text.grid.side[chosen], entry[chosen]
 
 
@@ -108,32 +106,24 @@ class Language:
 
 
 def _compare(text: Text, language: Language) -> Block:
-    grid, vocabulary, size = text.grid, language.vocabulary, len(text.grid.side)
-    tokens = vocabulary.adopted(text.tokens)
-    words = Words.of(tokens.part(0, size), grid.glosses["key"], vocabulary)
+    grid, vocabulary = text.grid, language.vocabulary
+    definitions, *further = vocabulary.adopted(text.tokens).split(len(grid.side))
+    words = Words.of(definitions, grid.glosses["key"], vocabulary)
     alignment = Alignment(grid, words.only((vocabulary.idf > COMMON)[words.word]), vocabulary)
-    block = worded(text.block, words, alignment, vocabulary, similarity.quick(alignment, vocabulary))
+    siblings = alignment.siblings(similarity.importance(alignment, vocabulary))
+    glosses, pairs = profiles(words, alignment, vocabulary, siblings)
+    pairs |= (wording := similarity.quick(alignment, vocabulary)) | quick_rivalry(grid, wording)
+    glosses["names"] = grid.cleaned["text"].str.count_matches(NAME).to_numpy()
 
-    texts = {
-        name: Terms.among(tokens.part(n * size, (n + 1) * size), vocabulary.words, vocabulary.word)
-        for n, name in enumerate(TEXTS, 1)
-    }
-    named = texts["key"].word * size + texts["key"].text
-    for name in PARTS:
-        if len((own := texts[name]).word):
-            texts[name] = own.only(~np.isin(own.word * size + own.text, named, kind="sort"))
-    texts["definition"] = Terms(size, vocabulary.words, words.gloss, words.word, words.position)
-    texts["opening"] = texts["definition"].only(words.opening)
-    synonyms = Bags.of(grid, texts["synonyms"].text, texts["synonyms"].word)
-    pairs, glosses = traits(grid)
-    pairs |= contrasts(grid, words, synonyms, language.logic)
-
-    blend, trust = block.pairs["similarity"].astype(float), 1.0
+    texts = _terms(words, dict(zip(text.further, further, strict=True)), vocabulary)
+    synonyms = texts.get("synonyms")
+    pairs |= traits(grid) | contrasts(grid, words, synonyms, language.logic)
+    blend, trust = pairs["similarity"].astype(float), 1.0
     for name, space in language.spaces.items():
-        found, own = space.measure(grid, texts)
+        found, own = space.measure(grid, texts, in_full=name == [*language.spaces][-1])
         pairs |= {f"{name}_{feature}": values for feature, values in found.items()}
         glosses |= {f"{name}_{feature}": values for feature, values in own.items()}
-        blend += space.trust * np.nan_to_num(found["whole"])
+        blend += space.trust * np.where(np.isnan(found["whole"]), 0, found["whole"])
         trust += space.trust
     blend = (blend / trust).astype(np.float32)
     pairs |= standing(grid, "likeness", blend) | {"likeness_excess": blend - grid.mean(blend)}
@@ -142,8 +132,17 @@ def _compare(text: Text, language: Language) -> Block:
     pairs["likeness_trust"] = np.full(len(blend), round(trust * 4) / 4)
     if trust < TRUSTED:
         surprise = pairs.get("learned_surprise", np.zeros(1))
-        hinted = (
-            (block.pairs["core"] >= ALIKE) | pairs["synonyms_used"].any(axis=0) | (surprise > 3)
-        )
+        hinted = (pairs["core"] >= ALIKE) | pairs["synonyms_used"].any(axis=0) | (surprise > 3)
         pairs["lone_unfounded"] = grid.lone & ~hinted & strange(grid, words, language.logic)
-    return block.extended(compact(pairs), glosses)
+    return replace(text.block, siblings=siblings).extended(pairs, glosses)
+
+
+def _terms(words: Words, further: dict[str, Tokens], vocabulary: Vocabulary) -> dict[str, Terms]:
+    """Of each text of the glosses. The headword's own words tell nothing in their other parts."""
+    texts = {n: Terms.among(one, vocabulary.words, vocabulary.word) for n, one in further.items()}
+    size = (key := texts["key"]).texts
+    named = np.append(np.sort(key.text * len(key.words) + key.word), -1)
+    for name in texts.keys() & PARTS:
+        uses = texts[name].text * len(key.words) + texts[name].word
+        texts[name] = texts[name].only(named[np.searchsorted(named[:-1], uses)] != uses)
+    return texts | {"definition": Terms(size, key.words, words.gloss, words.word, words.position)}

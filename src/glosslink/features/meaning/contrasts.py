@@ -9,6 +9,7 @@ from glosslink.base.arrays import Array
 from glosslink.features.grid import Grid, spans
 from glosslink.features.meaning import small_words
 from glosslink.features.meaning.bags import Bags
+from glosslink.features.meaning.terms import Terms
 from glosslink.features.meaning.vectors import opposites
 from glosslink.features.table import Features
 from glosslink.features.tokens import place
@@ -61,7 +62,7 @@ class Logic:
         )
 
 
-def contrasts(grid: Grid, words: Words, synonyms: Bags, logic: Logic) -> Features:
+def contrasts(grid: Grid, words: Words, synonyms: Terms | None, logic: Logic) -> Features:
     gloss, word, glosses = words.gloss, words.word, len(grid.side)
     negation = logic.negation[word]
     negated = _negated(words, negation)
@@ -106,6 +107,9 @@ def contrasts(grid: Grid, words: Words, synonyms: Bags, logic: Logic) -> Feature
     opens = having(negation & (words.position == 0)).any(axis=0)
     simple = ~having(prefixed).any(axis=0) & (opposed == 0)
     reworded = one_negates & opens & simple & (contradicted >= 2) & (apart <= 2)
+    used = np.zeros(grid.ends.shape)
+    if synonyms:
+        used = Bags.of(grid, synonyms.text, synonyms.word).found(said, logic.weight)
     found = {
         "words_shared": shared / (total + 1e-9),
         "words_apart": total - shared,
@@ -115,8 +119,8 @@ def contrasts(grid: Grid, words: Words, synonyms: Bags, logic: Logic) -> Feature
         "numbers_shared": same_numbers,
         "numbers_differ": other_numbers,
         "opposite": opposite | reworded,
-        "synonyms_used": synonyms.found(said, logic.weight),
-        "lone_copy": _copied(grid, grid.lone & (apart <= 3)),
+        "synonyms_used": used,
+        "lone_copy": _copied(grid, grid.lone & (apart <= 2)),
     }
     return {name: values.astype(float).round(4) for name, values in found.items()}
 

@@ -2,7 +2,6 @@
 with the same other words: the vectors are a low-rank approximation of their positive pointwise
 mutual information."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -28,7 +27,7 @@ HEADWORD = 3  # the weight of a headword with a word of its definition, against 
 STRONG = 1.5  # the information under which large dictionaries can do without an association
 WIDTH = 128
 # Beside the shipped vectors, half the width and so many senses of each dictionary do as well.
-ENGLISH_SENSES = int(os.environ.get("ES", 50_000))
+ENGLISH_SENSES = 50_000
 BATCH = 60_000  # texts
 LOTS = 16
 

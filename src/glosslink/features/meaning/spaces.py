@@ -8,6 +8,7 @@ from glosslink.base.arrays import Array
 from glosslink.features.grid import Grid, distinct
 from glosslink.features.meaning.terms import Terms
 from glosslink.features.meaning.vectors import WordVectors, unit
+from glosslink.features.rivals import standing
 from glosslink.features.table import Features
 
 IMAGINED = 20  # further strangers on each side, with no common direction and a spread of cosines of:
@@ -36,14 +37,6 @@ class Space:
         used, row = distinct(places.clip(0))
         weight = vectors.weight[places] * (places >= 0)
         space = cls(vectors.rows[used].astype(np.float32, copy=False), row, weight, trust)
-        import os
-        if os.environ.get("INV") and trust == 1.5:
-            unk = np.flatnonzero((places < 0) & (sample.words.str.len_chars() >= 4).to_numpy())
-            st = sample.words.gather(unk).str.head(6).rank("dense").to_numpy()
-            extra = np.random.default_rng(0).standard_normal((st.max() + 1, 128)).astype(np.float32)
-            norm = np.quantile(np.linalg.norm(space.rows[row], axis=1) * weight, 0.75)
-            row[unk], weight[unk] = len(space.rows) + st, norm / 128**0.5 * float(os.environ["INV"])
-            space = cls(np.vstack([space.rows, extra]), row, weight, trust)
         own = unit(space.sums(sample)).astype(float)
         centre = own.sum(axis=0) / (len(own) + IMAGINED)
         own = _centred(own, centre)
@@ -60,44 +53,37 @@ class Space:
         weight = terms.prominence * self.weight[terms.word]
         return terms.matrix(weight, self.row[terms.word], len(self.rows)) @ self.rows
 
-    def measure(self, grid: Grid, texts: dict[str, Terms]) -> tuple[Features, Features]:
-        """Features of pairs and of glosses, from their `definition`s, `key`s and other `PARTS`."""
+    def measure(self, grid: Grid, texts: dict[str, Terms], in_full: bool) -> tuple[Features, Features]:
+        """Features of pairs and of glosses, from their `definition`s and `PARTS`; and `in_full`,
+        how each of those and the `key` compare with the definitions."""
         own = _centred(unit(self.sums(texts["definition"])), self.centre)
-        around = {n: unit(self.sums(texts[n])) for n in PARTS if len(texts[n].word)}
-        plain = whole = _products(own, own, grid.ends)
-        if around:
-            wholes = own.copy()
-            for name, part in around.items():
-                wholes += np.float32(PARTS[name]) * part
-            wholes = unit(wholes)
-            whole = _products(wholes, wholes, grid.ends)
-        found = standing(grid, "whole", whole)
-        found |= standing(grid, "surprise", (plain - self.chance) / self.spread)
-        for name in filter(around.__contains__, ("example", "synonyms")):
-            part, stated = around[name], np.bincount(texts[name].text, minlength=len(own)) > 0
-            stated = stated[grid.ends]
-            found[name] = np.full(grid.ends.shape, np.nan, np.float32)
-            for row, has, ends in zip(found[name], stated, (grid.ends, grid.ends[::-1]), strict=True):
-                row[has] = _products(part, own, ends[:, has])
-            found[f"{name}_shared"] = shared = np.full(len(plain), np.nan, np.float32)
-            shared[stated.all(axis=0)] = _products(part, part, grid.ends[:, stated.all(axis=0)])
-        def ranked(name, rows):
-            found.update(standing(grid, name, _products(rows, rows, grid.ends)))
-        from glosslink.features.encoder import _totals
-        for nm, group in (("xentry", grid.entry), ("xhalf", grid.half)):
-            total, count = _totals(group, own)
-            ranked(nm, unit(own - total / (count + 2)))
-        ranked("xopen", _centred(unit(self.sums(texts["opening"])), self.centre))
-        key = unit(self.sums(texts["key"]))
-        ranked("xnokey", unit(own - key * np.vecdot(own, key)[:, None]))
-        typical = np.vecdot(own, unit(self.sums(texts["key"])))
-        return found, {"typical": _known(typical)}
+        plain = _products(own, own, grid.ends)
+        found = standing(grid, "surprise", (plain - self.chance) / self.spread)
+        whole = own
+        for name in (name for name in PARTS if name in texts):
+            stated, terms = texts[name].compact()
+            part = unit(self.sums(terms))
+            if in_full and name != "heading":
+                found |= _beside(name, grid, own, part, stated)
+            whole = own.copy() if whole is own else whole
+            whole[stated] += np.float32(PARTS[name]) * part
+        cosine = plain if whole is own else _products(unit(whole), whole, grid.ends)
+        found |= standing(grid, "whole", cosine)
+        if not in_full:
+            return found, {}
+        return found, {"typical": _known(np.vecdot(own, unit(self.sums(texts["key"]))))}
 
 
-def standing(grid: Grid, name: str, values: Array) -> Features:
-    """A value, and how far it is ahead of its best rival on each side, or of 0."""
-    margin = values - grid.rival(np.fmax(values, 0))
-    return {name: values, f"{name}_margin": margin, f"{name}_lead": margin.sum(axis=0)}
+def _beside(name: str, grid: Grid, own: Array, part: Array, stated: Array) -> Features:
+    """A part of each side against the other's definition, and against the other's like part."""
+    row = np.full(len(own), -1)
+    row[stated] = np.arange(len(stated))
+    rows, found = row[grid.ends], np.full((3, grid.ends.shape[1]), np.nan, np.float32)
+    sought = (own, rows[0], grid.ends[1]), (own, rows[1], grid.ends[0]), (part, *rows)
+    for products, (other, *ends) in zip(found, sought, strict=True):
+        has = np.flatnonzero((ends[0] >= 0) & (ends[1] >= 0))
+        products[has] = _products(part, other, np.take(ends, has, 1))
+    return {name: found[:2], f"{name}_shared": found[2]}
 
 
 def _products(one: Array, other: Array, ends: Array) -> Array:

@@ -6,80 +6,73 @@ import polars as pl
 from glosslink.blocking.exact import caseless
 from glosslink.data.candidates import SIDES, Candidates
 from glosslink.data.lexicon import Lexicon
-from glosslink.features.grid import Grid
+from glosslink.features.grid import Grid, ordered
 from glosslink.features.table import Features
 
 CHARACTERS = 200  # of each text
 MAX_SYNONYMS = 12
+PARTS_OF_SPEECH = ("noun", "verb", "adjective")
+CASES = r"^\P{L}*\p{Lu}", r"^\P{Ll}*\p{Lu}{2}\P{Ll}*$"  # of a name, and all capitals
 
 
-def surroundings(candidates: Candidates) -> dict[str, pl.Series]:
-    """For each side of each pair: its `example`, `synonyms`, `pos` and `case`, and as its `heading`
-    its labels and its parent's definition. The word that a reference points to is a synonym."""
-    found: dict[str, pl.Series] = {}
-    for side, lexicon in zip(SIDES, (candidates.left, candidates.right), strict=True):
-        target = pl.col(f"^{side}_target$")
-        ends = candidates.pairs.select(target, id=f"{side}_id")
-        ends = ends.join(_texts(lexicon, ends["id"]), "id", "left", maintain_order="left")
-        ends = ends.with_columns(synonyms=_joined(target, pl.col("synonyms")))
-        found |= {
-            f"{side}_{name}": ends[name]
-            for name in ("example", "synonyms", "heading", "pos", "case")
-        }
-    return found
+def surroundings(candidates: Candidates) -> pl.DataFrame:
+    """For each left and each right sense: its `example`, `synonyms`, `pos` and `case`, and as its
+    `heading` its labels and its parent's definition. The word that a reference points to is a
+    synonym. `case` is null in a dictionary that prints all headwords alike."""
+    sides = []
+    lexicons = candidates.left, candidates.right
+    for side, lexicon, rows in zip(SIDES, lexicons, candidates.rows, strict=True):
+        senses = lexicon.senses
+        synonyms, heading = _synonyms(lexicon), senses["labels"]
+        if (target := candidates.pairs.get_column(f"{side}_target", default=None)) is not None:
+            pointing = target.is_not_null()
+            words = senses["id"].clear(len(senses))
+            words = words.scatter(rows.filter(pointing), target.filter(pointing))
+            synonyms = _joined(words, synonyms)
+        if senses["parent"].str.len_bytes().sum():
+            parents = senses.select(parent="id", above="definition")
+            above = senses[["parent"]].join(parents, "parent", "left", maintain_order="left")
+            heading = _joined(heading, above["above"])
+        headword = senses["headword"]
+        case = np.sum([headword.str.contains(one).to_numpy() for one in CASES], 0, np.float32)
+        if caseless(headword.gather(ordered(rows.to_numpy())).unique()):
+            case[:] = np.nan
+        columns = {"example": senses["example"], "synonyms": synonyms, "heading": heading}
+        sides.append(pl.DataFrame(columns | {"pos": senses["pos"], "case": case}))
+    return pl.concat(sides).with_columns(pl.col("example", "heading").str.head(CHARACTERS))
 
 
-def _texts(lexicon: Lexicon, wanted: pl.Series) -> pl.DataFrame:
-    senses, headword = lexicon.senses, pl.col("headword")
-    own = senses.filter(pl.col("id").is_in(wanted.implode()))
+def _synonyms(lexicon: Lexicon) -> pl.Series:
+    concepts, headword = lexicon.senses["concept"], pl.col("headword")
+    if not concepts.str.len_bytes().sum():
+        return concepts
     names = (
-        senses.filter(
-            pl.col("concept").is_in(own["concept"].unique().implode()), pl.col("concept") != ""
-        )
+        lexicon.senses.lazy()
+        .filter(pl.col("concept") != "")
         .select("concept", headword=pl.concat_list(headword, "variants"))
         .explode("headword")
         .unique()
-        .sort("concept", "headword")
+        .sort("headword")
         .group_by("concept")
-        .agg(synonyms=headword.head(MAX_SYNONYMS))
-        .with_columns(pl.col("synonyms").list.join(" "))
+        .agg(headword.head(MAX_SYNONYMS))
+        .with_columns(headword.list.join(" "))
     )
-    parents = senses.select(parent="id", above="definition")
-    parents = parents.filter(pl.col("parent").is_in(own["parent"].unique().implode()))
-    # Small letters, a name, or all capitals; null in a dictionary that prints all headwords alike.
-    case = pl.sum_horizontal(
-        headword.str.contains(p) for p in (r"^\P{L}*\p{Lu}", r"^\P{Ll}*\p{Lu}{2}\P{Ll}*$")
-    )
-    return (
-        own.join(names, "concept", "left")
-        .join(parents, "parent", "left")
-        .select(
-            *("id", "synonyms", "pos"),
-            pl.col("example").str.head(CHARACTERS),
-            heading=_joined(pl.col("labels"), pl.col("above")).str.head(CHARACTERS),
-            case=pl.when(not caseless(own["headword"].unique())).then(case).cast(pl.UInt8),
-        )
-    )
+    found = concepts.to_frame().lazy().join(names, "concept", "left", maintain_order="left")
+    return found.collect()["headword"].fill_null("")
 
 
-def _joined(*texts: pl.Expr) -> pl.Expr:
-    return pl.concat_str(texts, separator=" ", ignore_nulls=True)
+def _joined(*texts: pl.Series) -> pl.Series:
+    return pl.select(pl.concat_str(*texts, separator=" ", ignore_nulls=True)).to_series()
 
 
-_KEY, _POS = pl.col("key"), pl.col("pos")
-_TRAITS = {
-    "case": pl.col("case").cast(pl.Float32),
-    "headword_length": _KEY.str.len_chars(),
-    "headword_spaced": _KEY.str.contains(" ", literal=True),
-    **{f"is_{pos}": _POS == pos for pos in ("noun", "verb", "adjective")},
-}
-
-
-def traits(grid: Grid) -> tuple[Features, Features]:
-    """Each pair's headword and part of speech; and whether each gloss reads like that of a name."""
-    columns = grid.glosses.select(**_TRAITS)
-    ends = {column.name: column.to_numpy()[grid.ends] for column in columns}
-    pairs = {name: np.fmax(*both) for name, both in ends.items()}
-    names = grid.cleaned["text"].str.count_matches(r" \p{Lu}\p{Ll}| 1\d{3}").to_numpy()
-    from glosslink.data.pointers import targets
-    return pairs | {"case_differs": np.abs(np.subtract(*ends["case"]))}, {"names": names, "points": targets(grid.cleaned["text"]).is_not_null().to_numpy()}
+def traits(grid: Grid) -> Features:
+    """Of each pair's headwords and part of speech."""
+    key, pos, case = grid.glosses["key", "pos", "case"]
+    cases = case.to_numpy()[grid.ends]
+    return {
+        "case": np.fmax(*cases),
+        "case_differs": np.abs(cases[0] - cases[1]),
+        "headword_length": key.str.len_chars().to_numpy()[grid.ends[0]],
+        "headword_spaced": key.str.contains(" ", literal=True).to_numpy()[grid.ends[0]],
+        **{f"is_{one}": (pos == one).to_numpy()[grid.ends].any(axis=0) for one in PARTS_OF_SPEECH},
+    }

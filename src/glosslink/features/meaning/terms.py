@@ -1,12 +1,13 @@
 """Texts as bags of words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 
 from glosslink.base.arrays import Array
+from glosslink.features.grid import distinct
 from glosslink.features.tokens import Tokens, spelled
 
 
@@ -37,6 +38,11 @@ class Terms:
     def only(self, chosen: Array) -> "Terms":
         columns = self.text, self.word, self.position
         return Terms(self.texts, self.words, *(column[chosen] for column in columns))
+
+    def compact(self) -> tuple[Array, "Terms"]:
+        """The texts that have a word, and these terms as theirs alone."""
+        stated, text = distinct(self.text)
+        return stated, replace(self, texts=len(stated), text=text)
 
     @property
     def prominence(self) -> Array:

@@ -10,6 +10,7 @@ from glosslink.data.candidates import Candidates
 from glosslink.data.lexicon import FIELDS
 from glosslink.errors import GlosslinkError
 from glosslink.features.stage import FeatureStage
+from glosslink.features.tokens import numbered
 
 
 class PropertyOverlap(FeatureStage):
@@ -26,7 +27,7 @@ class PropertyOverlap(FeatureStage):
         return set(self.properties)
 
     def extract(self, candidates: Candidates) -> dict[str, Array]:
-        features = {}
+        features, ends = {}, np.arange(2 * len(candidates.pairs)).reshape(2, -1)
         for name in self.properties:
             for lexicon in (candidates.left, candidates.right):
                 if name not in FIELDS and not _has(lexicon.senses, name):
@@ -35,18 +36,23 @@ class PropertyOverlap(FeatureStage):
             left, right = (
                 side.str.split(";").list.eval(values) for side in candidates.column(name)
             )
-            features[f"same {name}"] = np.nan_to_num(cosine(left, right))
+            features[f"same {name}"] = np.nan_to_num(cosine(pl.concat([left, right]), ends))
         return features
 
 
-def cosine(left: pl.Series, right: pl.Series) -> Array:
-    """The likeness of each two lists of texts, as sets. It is NaN where either is empty."""
-    items = pl.concat([left, right]).to_frame("item").with_row_index().explode("item")
-    items = items.filter(pl.col("item") != "").unique()
-    row, item = items["index"].to_numpy(), items["item"].rank("dense").to_numpy()
-    bags = sparse.csr_array((np.ones(len(row)), (row, item)), (2 * len(left), len(item) + 1))
-    lengths = np.sqrt(bags.sum(axis=1).reshape(2, -1).prod(axis=0))
-    shared = bags[: len(left)].multiply(bags[len(left) :]).sum(axis=1)
+def cosine(lists: pl.Series, ends: Array, but: pl.Series | None = None) -> Array:
+    """The likeness of the lists of texts at both `ends` of each pair, as sets, `but` for a text of
+    that pair. It is NaN where either is empty."""
+    items = lists.explode(empty_as_null=False)
+    kinds, kind = numbered(items if but is None else pl.concat([items, but]))
+    row = np.arange(len(lists)).repeat(lists.list.len().to_numpy())
+    present = (kinds != "").to_numpy()[kind[: len(row)]]
+    bags = sparse.csr_array((present, (row, kind[: len(row)])), (len(lists), len(kinds)))
+    barred = np.zeros(ends.shape, int)
+    if but is not None and len(but):
+        barred[:] = [bags[end, kind[len(row) :]] for end in ends]
+    lengths = np.sqrt((bags.sum(axis=1)[ends] - barred).prod(axis=0))
+    shared = bags[ends[0]].multiply(bags[ends[1]]).sum(axis=1) - barred.prod(axis=0)
     return shared / np.where(lengths, lengths, np.nan)
 
 

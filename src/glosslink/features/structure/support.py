@@ -20,6 +20,7 @@ from glosslink.data.lexicon import Lexicon
 from glosslink.features.stage import FeatureStage
 from glosslink.features.structure.overlap import cosine
 from glosslink.features.structure.pagerank import PageRank
+from glosslink.features.tokens import numbered
 
 # Imagined pairs on each level, unlinked and linked. They decide where there are few real ones.
 PRIOR = 15 * np.array([[0.95, 0.04, 0.01], [0.8, 0.12, 0.08]])
@@ -115,9 +116,9 @@ def _of_rivals(sense: Array, confidence: Array, ratio: Array) -> Array:
 def _examples(candidates: Candidates) -> Array | None:
     def telling(texts: pl.Series, _: Lexicon) -> pl.Series:
         stems = _stems(texts, 4)
-        uses = stems.explode().value_counts()
-        common = uses.filter(pl.col("count") > 2 + COMMON * len(texts)).to_series()
-        return stems.list.filter(~pl.element().is_in(common.implode()))
+        kinds, kind = numbered(stems.explode(empty_as_null=False))
+        rare = np.bincount(kind) <= 2 + COMMON * len(texts)
+        return stems.list.set_difference(kinds.filter(~rare).implode()) if len(kind) else stems
 
     return _overlap(candidates, "example", telling, but=pl.col("key").str.head(4))
 
@@ -156,19 +157,19 @@ def _overlap(
 ) -> Array | None:
     """Compare the `items` that a column gives for each pair's senses, `but` for one that comes with
     the headword."""
-    lexicons = {"left": candidates.left, "right": candidates.right}
-    if any((lexicon.senses[column] == "").all() for lexicon in lexicons.values()):
+    lexicons = candidates.left, candidates.right
+    if not all(lexicon.senses[column].str.len_bytes().sum() for lexicon in lexicons):
         return None
-    pairs = candidates.pairs.select(*IDS, "key").with_row_index("row")
-    for side, lexicon in lexicons.items():
-        stated = lexicon.senses.select("id", pl.col(column).alias(side)).filter(pl.col(side) != "")
-        pairs = pairs.join(stated, left_on=f"{side}_id", right_on="id")
-    for side, lexicon in lexicons.items():
-        texts = pairs[side].unique()
-        pairs = pairs.join(pl.DataFrame({side: texts, "items": items(texts, lexicon)}), side)
-    sides = pairs.select(pl.col("items", "items_right").list.set_difference(pl.concat_list(but)))
+    ends = candidates.column(column)
+    stated = (ends[0] != "") & (ends[1] != "")
+    lists, places = [], []
+    for end, lexicon in zip(ends, lexicons, strict=True):
+        texts, place = numbered(end.filter(stated))
+        places.append(place + sum(map(len, lists)))
+        lists.append(items(texts, lexicon))
+    barred = candidates.pairs.select("key").filter(stated).with_columns(key=but).to_series()
     values = np.full(len(candidates.pairs), np.nan)
-    values[pairs["row"]] = cosine(*sides)
+    values[stated.to_numpy()] = cosine(pl.concat(lists), np.stack(places), barred)
     return values
 
 

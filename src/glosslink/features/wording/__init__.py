@@ -10,11 +10,10 @@ from glosslink.features.block import Block
 from glosslink.features.grid import Grid
 from glosslink.features.rivals import habits, rivalry, spread, totals
 from glosslink.features.stage import FeatureSet
-from glosslink.features.table import Features
 from glosslink.features.tokens import Tokens
 from glosslink.features.wording import similarity
 from glosslink.features.wording.alignment import Alignment
-from glosslink.features.wording.profiles import profiles
+from glosslink.features.wording.profiles import profiles, same_label
 from glosslink.features.wording.vocabulary import Counts, Vocabulary
 from glosslink.features.wording.words import Words
 
@@ -26,25 +25,18 @@ class Wording(FeatureSet):
     name: str = "wording.v1"
 
     def describe(self, blocks: Blocks[Block], learned: None) -> Blocks[Block]:
-        texts, vocabulary = read(blocks)
-        return texts.map(_compare, vocabulary)
+        texts = blocks.map(Text.of)
+        return texts.map(_compare, texts.reduce(Text.counts, Vocabulary.of))
 
 
 def _compare(text: "Text", vocabulary: Vocabulary) -> Block:
-    alignment = text.align(vocabulary)
-    return worded(
-        text.block, alignment.words, alignment, vocabulary, similarity.thorough(alignment, vocabulary)
-    )
-
-
-def worded(
-    block: Block, words: Words, alignment: Alignment, vocabulary: Vocabulary, wording: Features
-) -> Block:
-    """With the `wording`'s similarities, their standing, and each gloss's shape."""
+    words = Words.of(vocabulary.adopted(text.tokens), text.grid.glosses["key"], vocabulary)
+    alignment = Alignment(text.grid, words, vocabulary)
     siblings = alignment.siblings(similarity.importance(alignment, vocabulary))
+    wording = similarity.thorough(alignment, vocabulary)
     glosses, senses = profiles(words, alignment, vocabulary, siblings)
-    pairs = senses | wording | rivalry(block.grid, wording)
-    return replace(block, siblings=siblings).extended(pairs, glosses)
+    pairs = senses | same_label(text.grid) | wording | rivalry(text.grid, wording)
+    return replace(text.block, siblings=siblings).extended(pairs, glosses)
 
 
 class Habits(FeatureSet):
@@ -79,27 +71,23 @@ class Text:
 
     block: Block
     tokens: Tokens
+    further: list[str]
 
     @classmethod
     def of(cls, block: Block, *columns: str) -> "Text":
-        grid = block.grid
-        texts = [grid.cleaned["text"], *(grid.glosses[name] for name in columns)]
-        return cls(block, Tokens.of(pl.concat(texts)))
+        """A column that is empty throughout is left out."""
+        glosses = block.grid.glosses
+        further = [c for c in columns if c == "key" or glosses[c].str.len_bytes().sum()]
+        texts = [block.grid.cleaned["text"], *(glosses[name] for name in further)]
+        return cls(block, Tokens.of(pl.concat(texts)), further)
 
     @property
     def grid(self) -> Grid:
         return self.block.grid
 
+    @property
+    def definitions(self) -> Tokens:
+        return self.tokens.split(len(self.grid.side))[0]
+
     def counts(self) -> Counts:
-        """Only the definitions count."""
-        glosses = len(self.grid.side)
-        return self.tokens.kinds, self.tokens.part(0, glosses).counts(), glosses
-
-    def align(self, vocabulary: Vocabulary) -> Alignment:
-        words = Words.of(vocabulary.adopted(self.tokens), self.grid.glosses["key"], vocabulary)
-        return Alignment(self.grid, words, vocabulary)
-
-
-def read(blocks: Blocks[Block]) -> tuple[Blocks[Text], Vocabulary]:
-    texts = blocks.map(Text.of)
-    return texts, texts.reduce(Text.counts, Vocabulary.of)
+        return self.tokens.kinds, self.definitions.counts(), len(self.grid.side)

@@ -1,11 +1,10 @@
 """Evidence from each gloss alone, and from how it stands among its dictionary's other glosses."""
 
 import numpy as np
-import polars as pl
 from scipy import sparse
 
 from glosslink.base.arrays import Array
-from glosslink.features.grid import largest
+from glosslink.features.grid import Grid, largest
 from glosslink.features.table import Features, compact
 from glosslink.features.wording.alignment import Alignment
 from glosslink.features.wording.vocabulary import Vocabulary
@@ -48,14 +47,10 @@ def profiles(
         glosses[f"relative_{name}"] = (glosses[name] + 0.01) / (mean + 0.01)
     glosses = compact(glosses)
     sizes = {f"{name}_ratio": glosses[name][grid.ends] + 1 for name in ("senses", "mass")}
-    pairs = {name: both / both[::-1] for name, both in sizes.items()}
-    return glosses, pairs | {"same_label": _same_label(cleaned["labels"], grid.ends)}
+    return glosses, {name: both / both[::-1] for name, both in sizes.items()}
 
 
-def _same_label(labels: pl.Series, ends: Array) -> Array:
-    same = np.zeros(ends.shape[1])
-    if (both := (labels != "").to_numpy()[ends].all(axis=0)).any():
-        stems = labels.str.to_lowercase().str.extract_all(r"\b\p{L}{3}")
-        left, right = (stems.gather(end[both]) for end in ends)
-        same[both] = left.list.set_intersection(right).list.len()
-    return same
+def same_label(grid: Grid) -> Features:
+    stems = grid.cleaned["labels"].str.to_lowercase().str.extract_all(r"\b\p{L}{3}")
+    left, right = (stems.gather(end) for end in grid.ends)
+    return {"same_label": left.list.set_intersection(right).list.len().to_numpy()}

@@ -14,6 +14,8 @@ from glosslink.features.tokens import Tokens, spelled
 MAX_IDF = 5.5  # beyond one gloss in 250, words count alike in small and large dictionaries
 PRIOR_GLOSSES = 20  # the weight of the guess that short words are common
 LONG = 15  # letters: a compound, or a phrase in a script without spaces
+# The n-grams at the ends of a word: their size, the shortest word with one, and which end.
+ENDS = ((4, 1, 0), (6, 3, 0), (5, 5, 1))
 _PRIME = np.uint64(0x9E3779B97F4A7C15)  # of the hash of an n-gram
 _ROLES = {
     mark: role
@@ -34,14 +36,9 @@ def at_the_ends(lengths: Array) -> list[tuple[Array, Array, int]]:
     """A fifth as many n-grams, which find nearly the same matches."""
     cuts = [(*spans((lengths - 3) * (lengths >= LONG + 2)), 4)]
     for size, shortest, last in ENDS:
-        word = np.flatnonzero(lengths >= shortest)
+        word = np.flatnonzero(lengths >= shortest + 2)
         cuts.append((word, (lengths[word] - size) * last, size))
     return cuts
-
-
-import os
-
-ENDS = eval(os.environ.get("ENDS", "((4, 3, False), (6, 5, False), (5, 7, True))"))
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
-from scipy.special import expit, logit
 
+from glosslink.base.odds import expit, logit
 from glosslink.data.labels import NONE, label_codes
 from glosslink.data.scores import Scores
 from glosslink.pipeline.judge.questions import SURE_LINK, SURE_NONE
@@ -66,7 +66,7 @@ def weigh(pairs: pl.DataFrame, scores: Scores, opinions: pl.Series, weight: floa
     answered, said = opinions.is_not_null().to_numpy(), label_codes(opinions)
     taught = adapt(pairs.with_columns(known=opinions), scores)
     own = scores.confidence + weight * (taught.confidence - scores.confidence)
-    odds = logit(own.clip(EDGE, 1 - EDGE))
+    odds = logit(own, EDGE)
     odds += weight * (SCORER * odds + SAID[said] - odds)
 
     relations = scores.relations + weight * (taught.relations - scores.relations)

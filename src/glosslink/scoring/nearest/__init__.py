@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from scipy.special import expit
 
 from glosslink.base.arrays import Array
+from glosslink.base.odds import expit
 
 WEIGHTS = Path(__file__).parent / "weights.json"  # written by recipes/nearest.py
 CLASH = -5.0  # log-odds; set, not learned, as general dictionaries have few opposite terms

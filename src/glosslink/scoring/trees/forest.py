@@ -1,10 +1,15 @@
-"""LightGBM's trees, run on bit sets of rows. That is several times quicker than its own walk down
-each tree for each row, and linking need not import it."""
+"""LightGBM's trees, run on bit sets of rows. That is many times quicker than its own walk down each
+tree for each row, and linking need not import it.
+
+With a tree's leaves in a line, each node is a boundary between two of them. The rows that end left
+of it follow from its test, and from those left of the nearest boundaries above it on either side.
+The boundaries that a row is left of then spell its leaf's number in a Gray code.
+"""
 
 import re
 from dataclasses import dataclass
-from functools import partial
-from itertools import cycle
+from functools import cached_property, partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,132 +19,193 @@ TILE = 2048  # rows at a time, to stay in the processor's cache
 MAX_SLOTS = 21_000_000  # nodes and leaves in all
 # Bits of a node's `decision_type`. A node that knows no missing value takes one for 0.
 MISSING_UNDER, KNOWS_MISSING = 2, 8
+NO_ROWS, ALL_ROWS, NODES = range(3)  # where these stand among the sets of rows
+
+
+@dataclass(frozen=True)
+class Shape:
+    """The nodes of all trees are numbered first, and then their leaves."""
+
+    tree: Array  # of each node and leaf
+    children: Array  # (2, nodes): for rows at or under the threshold, and for the others
+    levels: list[Array]  # the nodes at each depth
+    left: Array  # for each leaf, how many of its tree's are left of it; a node's are its boundary's
+
+    @classmethod
+    def of(cls, leaves: Array, children: Array) -> "Shape":
+        """From each tree's number of leaves, and LightGBM's children: under 0, a leaf."""
+        trees, nodes = np.arange(len(leaves)), leaves - 1
+        tree, roots, count = trees.repeat(nodes), nodes.cumsum() - nodes, nodes.sum()
+        first_leaf = count + leaves.cumsum() - leaves
+        children = np.where(children < 0, first_leaf[tree] + ~children, roots[tree] + children)
+        tree = np.append(tree, trees.repeat(leaves))
+        tops = np.where(nodes, roots, first_leaf)
+        once = np.array_equal(np.sort(np.append(tops, children)), np.arange(len(tree)))
+        if not (once and ((children > np.arange(count)) & (tree[children] == tree[:count])).all()):
+            raise ValueError("its trees have stray branches")
+        levels = [tops[tops < count]]
+        while len(levels[-1]):
+            below = children[:, levels[-1]].ravel()
+            levels.append(below[below < count])
+        size, left = np.ones(len(tree), int), np.zeros(len(tree), int)
+        for level in reversed(levels):
+            size[level] = size[children[:, level]].sum(axis=0)
+        for level in levels:
+            under, over = children[:, level]
+            left[under] = left[level]
+            left[over] = left[level] = left[level] + size[under]
+        return cls(tree, children, levels[:-1], left)
 
 
 @dataclass(frozen=True)
 class Forest:
-    """A tree's slots are its nodes, from the root down, then its leaves, then a spare one that
-    takes the place of what a smaller tree lacks."""
-
     text: str  # as LightGBM writes it
     features: list[str]
     classes: int
-    # Each feature that is tested, its thresholds, and whether a missing value is under each.
-    cuts: list[tuple[int, Array, Array]]
-    test: Array  # (nodes, trees): which of all those thresholds
-    children: Array  # (2, nodes, trees): the slots for rows at or under it, and for the others
-    values: Array  # (trees, leaves)
+    shape: Shape
+    feature: Array  # that each node tests
+    value: Array  # of each leaf
+    # The distinct tests: their features in order, thresholds, and whether a missing value is under.
+    tests: tuple[Array, Array, Array]
+    test: Array  # of each node
 
     @classmethod
     def of(cls, text: str) -> "Forest":
         field = partial(_field, text)
-        leaves = field("leaf_value")
-        nodes = max(2, *map(len, leaves)) - 1
-        kinds = field("decision_type")
-        plain = not (np.concatenate(kinds).astype(int) & ~(MISSING_UNDER | KNOWS_MISSING)).any()
-        if 2 * nodes * len(leaves) > MAX_SLOTS or not plain:
+        leaves = np.array([line.count(" ") + 1 for line in _lines(text, "leaf_value")])
+        kind = field("decision_type").astype(int)
+        if 2 * leaves.max() * len(leaves) > MAX_SLOTS or (kind & ~(MISSING_UNDER | KNOWS_MISSING)).any():
             raise ValueError("its trees are too large, or of another kind")
-        # A child below zero is a leaf. A tree with no node has only its first leaf.
-        children = np.stack(
-            [_padded(field(f"{side}_child"), nodes, -nodes - 2) for side in ("left", "right")]
-        )
-        children[:, 0, [len(values) == 1 for values in leaves]] = -1
-        backward = (children >= 0) & (children <= np.arange(nodes)[:, None])
-        if backward.any() or children.max() >= nodes or children.min() < -nodes - 2:
-            raise ValueError("its trees have stray branches")
-
-        exact = _padded(field("threshold"), nodes)
+        shape = Shape.of(leaves, np.array([field("left_child"), field("right_child")], int))
+        exact, feature = field("threshold"), field("split_feature").astype(np.int64)
         near = exact.clip(-3e38, 3e38).astype(np.float32)  # rounded down, it splits float32 alike
         threshold = np.where(near > exact, np.nextafter(near, -np.inf), near)
-        kind = _padded(kinds, nodes).astype(int)
         missing = np.where(kind & KNOWS_MISSING, kind & MISSING_UNDER > 0, exact >= 0)
-        tests = np.stack([_padded(field("split_feature"), nodes), threshold, missing], axis=-1)
-        distinct, test = np.unique(tests.reshape(-1, 3), axis=0, return_inverse=True)
-        features, starts = np.unique(distinct[:, 0].astype(int), return_index=True)
-        thresholds = np.split(distinct[:, 1:2].astype(np.float32), starts[1:])
-        under = np.split(distinct[:, 2] > 0, starts[1:])
+        keys = (feature * 2 + missing) << 32 | threshold.view(np.uint32)
+        _, first, test = np.unique(keys, return_index=True, return_inverse=True)
         return cls(
             text,
-            re.findall("\nfeature_names=(.*)", text)[0].split(),
-            int(field("num_tree_per_iteration")[0][0]),
-            list(zip(features.tolist(), thresholds, under, strict=True)),
-            test.reshape(nodes, -1),
-            np.where(children < 0, nodes - 1 - children, children).astype(np.intp),
-            _padded(leaves, nodes + 1).T.copy(),
+            _lines(text, "feature_names")[0].split(),
+            int(field("num_tree_per_iteration")[0]),
+            *(shape, feature, field("leaf_value").reshape(leaves.sum())),
+            (feature[first], threshold[first, None], missing[first]),
+            test.reshape(leaves.sum() - len(leaves)),
         )
 
     def used(self) -> list[str]:
         """The features that some tree tests."""
-        return [self.features[feature] for feature, *_ in self.cuts]
+        return [self.features[feature] for feature, _ in self._cuts]
 
     def log_odds(self, columns: Array) -> Array:
         """For features in shape (features, rows), the raw scores in shape (classes, rows)."""
-        totals = np.zeros((self.classes, columns.shape[1]))
-        for total, values, leaf in zip(cycle(totals), self.values, self._leaves(columns)):
-            total += values.take(leaf)
-        return totals
+        leaves = self._leaves(columns)
+        if columns.shape[1] < 64:
+            found = np.take_along_axis(self._values, leaves[:, : columns.shape[1] + 1], 1)
+            return found.reshape(-1, self.classes, found.shape[1]).sum(axis=0)[:, :-1]
+        totals = np.zeros((self.classes, leaves.shape[1]))
+        for tree, (values, leaf) in enumerate(zip(self._values, leaves, strict=True)):
+            totals[tree % self.classes] += values.take(leaf, mode="wrap")
+        return totals[:, : columns.shape[1]]
 
-    def contributions(self, columns: Array, groups: Array) -> Array:
-        """What each group of features adds to each row's score, in shape (groups, rows): at every
-        node on the row's way, the expected score moves, and the tested feature takes the credit.
-        `groups` has a row for each feature, with a 1 for its group."""
-        nodes, trees = self.test.shape
-        tested = np.concatenate([[feature] * len(cuts) for feature, cuts, _ in self.cuts])
-        inner = _padded(_field(self.text, "internal_value"), nodes)
-        expected, tree = np.vstack([inner, self.values.T, np.zeros(trees)]), np.arange(trees)
-        moved = np.zeros((*expected.shape, groups.shape[1]), np.float32)
-        for node, test in enumerate(self.test):
-            for child in self.children[:, node]:
-                step = expected[child, tree] - expected[node]
-                moved[child, tree] = moved[node] + step[:, None] * groups[tested[test]]
-        totals = np.zeros((columns.shape[1], groups.shape[1]), np.float32)
-        for by_leaf, leaf in zip(moved[nodes:].swapaxes(0, 1), self._leaves(columns), strict=True):
-            totals += by_leaf.take(leaf, axis=0)
+    def credits(self, groups: Array) -> Array:
+        """What each group of features adds to the score of each leaf: at every node on the way, the
+        expected score moves, and the tested feature takes the credit. `groups` has a row for each
+        feature, with a 1 for its group."""
+        expected = np.append(_field(self.text, "internal_value"), self.value)
+        moved = np.zeros((len(expected), groups.shape[1]), np.float32)
+        for level in self.shape.levels:
+            for child in self.shape.children[:, level]:
+                step = expected[child] - expected[level]
+                moved[child] = moved[level] + step[:, None] * groups[self.feature[level]]
+        return self._by_code(moved[len(self.test) :])
+
+    def contributions(self, columns: Array, credits: Array) -> Array:
+        """The sums of the `credits` of each row's leaves, in shape (groups, rows)."""
+        totals = np.zeros((columns.shape[1], credits.shape[2]), np.float32)
+        for by_leaf, leaf in zip(credits, self._leaves(columns), strict=True):
+            totals += by_leaf.take(leaf[: len(totals)], axis=0, mode="wrap")
         return totals.T
 
     def _leaves(self, columns: Array) -> Array:
-        rows = columns.shape[1]
-        columns = np.pad(columns, ((0, 0), (0, -rows % 64)))
-        passed = np.vstack([_passed(columns[f], *cuts) for f, *cuts in self.cuts]).view(np.uint64)
-        tiles = np.split(passed, range(TILE // 64, passed.shape[1], TILE // 64), axis=1)
-        return np.hstack([_numbered(self._reached(tile)) for tile in tiles])[:, :rows]
+        """The code of each row's leaf in each tree. Rows are added, up to a multiple of 64."""
+        passed = self._passed(columns)
+        steps, boundaries = self._plan
+        tiles, words = [], min(TILE // 64, passed.shape[1])
+        memory = np.empty((NODES + len(self.test)) * words, np.uint64)
+        for start in range(0, passed.shape[1], words):
+            tile = np.ascontiguousarray(passed[:, start : start + words])
+            sets = memory[: len(memory) // words * tile.shape[1]].reshape(-1, tile.shape[1])
+            sets[NO_ROWS], sets[ALL_ROWS] = 0, ~np.uint64(0)
+            for level, test, low, high in steps:
+                within = sets.take(high, 0)
+                within &= tile.take(test, 0)
+                np.bitwise_or(within, sets.take(low, 0), out=sets[level])
+            tiles.append([np.bitwise_xor.reduce(sets.take(bit, 0)) for bit in boundaries])
+        bits = np.concatenate(tiles, axis=2).view(np.uint8)
+        leaf = np.unpackbits(bits[-1], axis=1).astype(np.min_scalar_type(2 ** len(bits) - 1), copy=False)
+        for bit in bits[-2::-1]:
+            leaf += leaf
+            leaf += np.unpackbits(bit, axis=1)
+        return leaf
 
-    def _reached(self, passed: Array) -> Array:
-        """The set of rows that ends in each leaf of each tree."""
-        nodes, trees = self.test.shape
-        slots = np.zeros((2 * nodes + 2, trees, passed.shape[1]), np.uint64)
-        slots[0], tree = ~np.uint64(0), np.arange(trees)
-        for here, test, under, over in zip(slots, self.test, *self.children, strict=False):
-            going = here & passed[test]
-            slots[under, tree], slots[over, tree] = going, here ^ going
-        return slots[nodes:-1]
+    def _passed(self, columns: Array) -> Array:
+        """The set of rows at or under each threshold."""
+        (feature, threshold, missing), rows = self.tests, columns.shape[1]
+        passed = np.zeros((len(feature), rows // 64 + 1), np.uint64)
+        used = passed.view(np.uint8)[:, : -(-rows // 8)]
+        for one, run in self._cuts if rows >= 64 else [(feature, slice(None))]:
+            used[run] = np.packbits(columns[one] <= threshold[run], axis=1)
+        absent = np.packbits(np.isnan(columns), axis=1)
+        wanted = missing & absent.any(axis=1)[feature]
+        used[wanted] |= absent[feature[wanted]]
+        return passed
+
+    @cached_property
+    def _cuts(self) -> list[tuple[int, slice]]:
+        """Each tested feature, and its run of the tests."""
+        features, starts = np.unique(self.tests[0], return_index=True)
+        runs = map(slice, starts.tolist(), [*starts[1:].tolist(), None])
+        return list(zip(features.tolist(), runs, strict=False))
+
+    @cached_property
+    def _plan(self) -> tuple[list[tuple[slice, Array, Array, Array]], list[Array]]:
+        """For each depth: where its nodes' sets stand, their tests, and the sets of the boundaries
+        that enclose them. And for each bit of the code, the sets that flip it in each tree."""
+        shape, nodes = self.shape, len(self.test)
+        ends = np.cumsum([NODES, *map(len, shape.levels)]).tolist()
+        place, steps = np.empty(nodes, int), []
+        low, high = (np.full(len(shape.tree), rows) for rows in (NO_ROWS, ALL_ROWS))
+        for level, (start, end) in zip(shape.levels, pairwise(ends), strict=True):
+            place[level], (under, over) = range(start, end), shape.children[:, level]
+            low[under], high[under] = low[level], place[level]
+            low[over], high[over] = place[level], high[level]
+            steps.append((slice(start, end), self.test[level], low[level], high[level]))
+        boundary = np.full((self._width, shape.tree[-1] + 1), ALL_ROWS)
+        boundary[shape.left[:nodes], shape.tree[:nodes]] = place
+        bits = range((self._width - 1).bit_length())
+        return steps, [boundary[1 << bit :: 2 << bit] for bit in bits]
+
+    @cached_property
+    def _width(self) -> int:
+        return max(int(self.shape.left.max()) + 1, 2)
+
+    @cached_property
+    def _values(self) -> Array:
+        return self._by_code(self.value)
+
+    def _by_code(self, values: Array) -> Array:
+        """The leaves' values, by tree and code."""
+        left, last = self.shape.left[len(self.test) :], self._width - 1
+        size = self.shape.tree[-1] + 1, 1 << last.bit_length(), *values.shape[1:]
+        table = np.zeros(size, values.dtype)
+        table[self.shape.tree[len(self.test) :], left ^ left >> 1 ^ last ^ last >> 1] = values
+        return table
 
 
-def _field(text: str, name: str) -> list[Array]:
-    return [np.array(line.split(), float) for line in re.findall(f"\n{name}=(.*)", text)]
+def _lines(text: str, name: str) -> list[str]:
+    return re.findall(f"\n{name}=(.*)", text)
 
 
-def _padded(rows: list[Array], size: int, spare: int = 0) -> Array:
-    table = np.full((size, len(rows)), spare, float)
-    for tree, row in enumerate(rows):
-        table[: len(row), tree] = row
-    return table
-
-
-def _passed(values: Array, thresholds: Array, missing_under: Array) -> Array:
-    """The set of rows at or under each threshold."""
-    passed = np.packbits(values <= thresholds, axis=1)
-    if (missing := np.isnan(values)).any():
-        passed[missing_under] |= np.packbits(missing)
-    return passed
-
-
-def _numbered(reached: Array) -> Array:
-    """Each row's leaf in each tree, put together bit by bit."""
-    leaves, trees, words = reached.shape
-    leaf = np.zeros((trees, words * 64), np.min_scalar_type(leaves))
-    for bit in reversed(range((leaves - 1).bit_length())):
-        having = np.bitwise_or.reduce(reached[np.arange(leaves) >> bit & 1 == 1])
-        leaf += leaf
-        leaf += np.unpackbits(having.view(np.uint8), axis=1)
-    return leaf
+def _field(text: str, name: str) -> Array:
+    """Of all trees together."""
+    return np.array(" ".join(_lines(text, name)).split(), float)

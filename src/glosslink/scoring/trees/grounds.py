@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 import polars as pl
-from scipy.special import expit, logit
 
 from glosslink.base.arrays import Array
+from glosslink.base.odds import expit, logit
 from glosslink.features.grid import Grid
 from glosslink.features.table import Features
 
@@ -33,8 +33,8 @@ def groups(names: list[str]) -> Array:
 
 
 def moves(grid: Grid, features: Features, first: Array, second: Array, odds: Array) -> Array:
-    """From each pass's contributions, and the log-`odds` before the rules: a column for each kind,
-    and last the dictionaries' agreement.
+    """From the `first` pass's contributions, the agreement's to the `second`, and the log-`odds`
+    before the rules: a column for each kind, and last the dictionaries' agreement.
 
     The second pass mostly repeats the first one's opinion, so only its change counts. What the
     agreement does not explain of that is the rivals' doing, where there are any.
@@ -44,7 +44,7 @@ def moves(grid: Grid, features: Features, first: Array, second: Array, odds: Arr
     ruled = _odds(features["confidence"]) - _odds(expit(odds))
     found["contrast"] += np.where(features.get("opposite", 0), ruled, 0)
     found["wording"] += np.where(features.get("opposite", 0), 0, ruled)
-    agreement = np.where(grid.lone, change, second[[*GROUNDS].index("agreement")])
+    agreement = np.where(grid.lone, change, second)
     found["agreement"] += agreement
     found["rivals"] += change - agreement
     return np.column_stack([*found.values(), features["agreement"]])
@@ -61,4 +61,4 @@ def table(moved: Array, own: Array, adjusted: Array, final: Array) -> pl.DataFra
 
 
 def _odds(probability: Array) -> Array:
-    return logit(probability.clip(EDGE, 1 - EDGE))
+    return logit(probability, EDGE)

@@ -4,13 +4,14 @@ import json
 import logging
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
-from scipy.special import expit, logit, softmax
 
 from glosslink.base.arrays import Array
+from glosslink.base.odds import expit, logit, softmax
 from glosslink.base.parallel import Blocks
 from glosslink.data.candidates import Candidates, steering
 from glosslink.data.labels import EXACT, NONE, known_labels
@@ -96,12 +97,7 @@ class TreeScorer:
         encoded = features.get("encoded", np.zeros(next(iter(features.values())).shape[-1])) > 0
         for tier, chosen in (("", wanted & ~encoded), (ENCODED, wanted & encoded)):
             if len(cells := np.flatnonzero(chosen)):
-                some = (
-                    features
-                    if chosen.all()
-                    else {n: v.take(cells, -1) for n, v in features.items()}
-                )
-                yield tier, cells, Table.of(some, self.forests[tier + forest].features)
+                yield tier, cells, Table.of(features, self.forests[tier + forest].features, cells)
 
     def _opinion(self, block: Block) -> Array:
         odds = np.empty(block.grid.ends.shape)
@@ -124,7 +120,7 @@ class TreeScorer:
         """The rows, their confidence, the relations of those that reach the floor, and perhaps what
         moved each score."""
         features, (row, cell) = block.features(), block.grid.given["row", "cell"].to_numpy().T
-        odds = logit(features["linked"].astype(float))
+        odds = logit(features["linked"])
         for tier, cells, table in self._tables("link", features, odds > logit(SETTLED)):
             (odds[cells],) = self.forests[tier + "link"].log_odds(table.columns)
         odds = np.minimum(odds, odds / self.settings.caution)
@@ -140,15 +136,26 @@ class TreeScorer:
         return [row, confidence[cell], relations[cell], moves[cell]]
 
     def _moves(self, block: Block, features: Features, odds: Array) -> Array:
-        def credits(name: str, wanted: Array | bool = True) -> Array:
-            found = np.zeros((len(grounds.GROUNDS), len(features["linked"])))
+        def credited(name: str, wanted: Array | bool = True) -> Array:
+            found = np.zeros((self._credits[name].shape[2], len(odds)))
             for tier, cells, table in self._tables(name, features, wanted):
-                groups = grounds.groups(table.names)
-                found[:, cells] = self.forests[tier + name].contributions(table.columns, groups)
+                forest, credits = self.forests[tier + name], self._credits[tier + name]
+                found[:, cells] = forest.contributions(table.columns, credits)
             return found
 
-        second = credits("link", features["linked"] > SETTLED)
-        return grounds.moves(block.grid, features, credits("first_link"), second, odds)
+        (second,) = credited("link", features["linked"] > SETTLED)
+        return grounds.moves(block.grid, features, credited("first_link"), second, odds)
+
+    @cached_property
+    def _credits(self) -> dict[str, Array]:
+        """Of the first pass by kind of evidence, and of the second for the agreement alone."""
+        kinds = {"first_link": slice(None), "link": [[*grounds.GROUNDS].index("agreement")]}
+        return {
+            tier + name: forest.credits(grounds.groups(forest.features)[:, columns])
+            for tier in self.settings.tiers()
+            for name, columns in kinds.items()
+            for forest in [self.forests[tier + name]]
+        }
 
     def _worth_encoding(self, blocks: Blocks[Block]) -> Blocks[Block]:
         """Mark the most doubtful entries' pairs as `encoded`, as far as the settings allow."""

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 import lightgbm
 import numpy as np
 import polars as pl
-from scipy.special import expit
 
 from glosslink.base.arrays import Array
+from glosslink.base.odds import expit
 from glosslink.base.parallel import Blocks, each
 from glosslink.data.labels import EXACT, NONE
 from glosslink.data.normalising import headword_folds
@@ -140,9 +140,9 @@ def _grow(
         "num_leaves": settings.leaves,
         "min_data_in_leaf": int(np.clip(len(rows) // 100, 2, 100)),
         "extra_trees": True,  # random cuts keep the habits of a training pair from naming it
-        "feature_fraction": 0.3,
+        "feature_fraction": 0.45,
         "lambda_l2": 10,
-        "max_bin": 63,
+        "max_bin": 31,
         "bin_construct_sample_cnt": FEW_ROWS,
         "seed": settings.seed,
         "num_threads": 1,  # forests grow side by side
