@@ -47,13 +47,16 @@ class Candidates:
     @cached_property
     def rows(self) -> list[pl.Series]:
         """For both ends of each pair, its row among its dictionary's senses."""
-        joins = (
-            self.pairs.lazy()
-            .select(id=ids)
-            .join(lexicon.senses.lazy().select("id").with_row_index(), "id", "left", maintain_order="left")
+        return [
+            self.pairs[[ids]].join(
+                lexicon.senses[["id"]].with_row_index(),
+                how="left",
+                left_on=ids,
+                right_on="id",
+                maintain_order="left",
+            )["index"]
             for ids, lexicon in zip(IDS, (self.left, self.right), strict=True)
-        )
-        return [table["index"] for table in pl.collect_all(joins)]
+        ]
 
     def column(self, name: str) -> tuple[pl.Series, pl.Series]:
         """A column of the dictionaries' senses, such as `example`, for both ends of each pair."""

@@ -11,7 +11,7 @@ from glosslink.base.parallel import batches
 from glosslink.data.candidates import SIDES
 from glosslink.features.cleaning import clean
 
-BLOCK_PAIRS = 10_000  # more would not stay in the cache, and fewer would mean more calls
+BLOCK_PAIRS = 25_000  # more would not stay in the cache, and fewer would mean more calls
 
 
 @dataclass(frozen=True)

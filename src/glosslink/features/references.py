@@ -7,7 +7,7 @@ import polars as pl
 
 from glosslink.base.arrays import Array
 from glosslink.data import headwords
-from glosslink.data.candidates import SIDES, Candidates
+from glosslink.data.candidates import IDS, SIDES, Candidates
 from glosslink.data.lexicon import Lexicon
 from glosslink.data.pointers import targets
 
@@ -19,24 +19,26 @@ def followed(candidates: Candidates) -> tuple[Candidates, Array]:
     `left_target` or `right_target`; and the row that each pair comes from."""
     pairs = candidates.pairs
     origin, words = np.arange(len(pairs)), [targets(pairs[f"{side}_definition"]) for side in SIDES]
-    pointing = (words[0].is_not_null() | words[1].is_not_null()).to_numpy()
-    if not pointing.any():
+    if all(side.null_count() == len(pairs) for side in words):
         return candidates, origin
-    some = pairs.with_columns(**dict(zip(SIDES, words, strict=True)), origin=origin).filter(pointing)
+    some = pairs[IDS].with_columns(left=words[0], right=words[1], origin=origin)
+    some = some.filter(words[0].is_not_null() | words[1].is_not_null())
     agreed = some.filter(pl.col("left").str.to_lowercase() == pl.col("right").str.to_lowercase())
-    for side, lexicon in zip(SIDES, (candidates.left, candidates.right), strict=True):
-        own, definition = f"{side}_id", f"{side}_definition"
-        senses = some.select(id=own, target=side).drop_nulls().unique()
-        senses = senses.filter(~pl.col("id").is_in(agreed[own].implode()))  # nothing to follow
-        if len(senses):
-            found = _definitions(senses, lexicon).rename({"id": own, "target": f"{side}_target"})
-            some = some.join(found, own, "left", maintain_order="left")
-            some = some.with_columns(pl.coalesce("found", definition).alias(definition))
-            some = some.drop("found")
-    origin = np.append(origin[~pointing], some["origin"])
-    pairs = pl.concat([pairs.filter(~pointing), some.drop(*SIDES, "origin")], how="diagonal")
-    order = np.argsort(origin, stable=True)
-    return replace(candidates, pairs=pairs[order]), origin[order]
+    for side, own, lexicon in zip(SIDES, IDS, (candidates.left, candidates.right), strict=True):
+        pointing = some.select(id=own, target=side).drop_nulls().unique()
+        pointing = pointing.filter(~pl.col("id").is_in(agreed[own].implode()))  # nothing to follow
+        names = {"id": own, "target": f"{side}_target", "found": f"{side}_found"}
+        found = _definitions(pointing, lexicon).rename(names)
+        some = some.join(found, own, "left", maintain_order="left")
+    readings = np.bincount(some["origin"].to_numpy(), minlength=len(pairs))
+    origin = origin.repeat(readings.clip(1))
+    pairs, rows = pairs[origin], np.flatnonzero(readings[origin])
+    for side in SIDES:
+        definitions, found = pairs[f"{side}_definition"], some[f"{side}_found"]
+        definitions.scatter(rows[found.is_not_null()], found.drop_nulls())
+        target = found.clear(len(pairs)).scatter(rows, some[f"{side}_target"])
+        pairs = pairs.with_columns(definitions, target.alias(f"{side}_target"))
+    return replace(candidates, pairs=pairs), origin
 
 
 def likeliest(origin: Array, confidence: Array, relations: Array) -> Array:

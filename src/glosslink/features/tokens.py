@@ -12,6 +12,7 @@ from glosslink.features.grid import distinct, ordered
 
 _SPACELESS = r"\p{Han}\p{Hiragana}"  # one token a character
 _TOKEN = rf"[\w--[{_SPACELESS}]]{{1,40}}\.?|[{_SPACELESS}()\[\]<>〈〉;:,.]"
+_NO_WORDS = pl.Series([["", *"()[]<>〈〉;:,"]])
 _FIRST_USE = pl.col("use").min().over("text")
 
 
@@ -58,7 +59,7 @@ class Tokens:
     def only(self, texts: Array) -> "Tokens":
         """The texts that a mask chooses."""
         kinds, kind = distinct(self.kind[texts.repeat(self.lengths)])
-        return Tokens(self.lengths[texts], kind, self.kinds.gather(kinds))
+        return Tokens(self.lengths[texts], kind, self.kinds[kinds])
 
     def counts(self) -> Array:
         """For each kind: its uses, those that are not last in a text, and the texts that have it."""
@@ -79,29 +80,28 @@ def numbered(texts: pl.Series) -> tuple[pl.Series, Array]:
     return texts[new], places.take(first)
 
 
-def fold(words: pl.Expr) -> pl.Expr:
+def fold(words: pl.Series) -> pl.Series:
     """Without accents and full stops."""
-    plain = words.str.replace_all(".", "", literal=True)
-    accented = pl.when(plain.str.len_bytes() != plain.str.len_chars()).then(plain)
-    return accented.str.normalize("NFD").str.replace_all(r"\p{Mn}", "").fill_null(plain)
-
-
-_SPELLING = fold(pl.first())
+    words = words.str.replace_all(".", "", literal=True)
+    if len(rows := np.flatnonzero(words.str.len_bytes() != words.str.len_chars())):
+        words.scatter(rows, words[rows].str.normalize("NFD").str.replace_all(r"\p{Mn}", ""))
+    return words
 
 
 def spelled(tokens: pl.Series, letters: int | None = None) -> tuple[pl.Series, Array]:
     """The sorted words, perhaps cut after so many `letters`; and each token's, or -1 for a mark."""
-    spellings = tokens.to_frame().select(_SPELLING).to_series().str.slice(0, letters)
-    worded = spellings.str.contains(r"^\w")
+    spellings = fold(tokens) if letters is None else fold(tokens).str.head(letters)
+    worded = np.flatnonzero(~spellings.is_in(_NO_WORDS).to_numpy())
     word = np.full(len(tokens), -1)
-    spellings = spellings.filter(worded)
-    word[worded.to_numpy()] = rank = spellings.rank("dense").to_numpy() - 1
+    word[worded] = rank = spellings[worded].rank("dense").to_numpy() - 1
     token = np.zeros(word.max(initial=-1) + 1, np.intp)
-    token[rank] = np.arange(len(rank))
-    return spellings.gather(token), word
+    token[rank] = worded
+    return spellings[token], word
 
 
 def place(words: pl.Series, wanted: pl.Series) -> Array:
     """Of each wanted word among the sorted `words`, or -1."""
-    first, after = (words.search_sorted(wanted, side).to_numpy() for side in ("left", "right"))
-    return np.where(first < after, first.astype(int), -1)
+    if not len(words):
+        return np.full(len(wanted), -1)
+    found = words.search_sorted(wanted).to_numpy().astype(np.intp).clip(max=len(words) - 1)
+    return np.where(words[found] == wanted, found, -1)

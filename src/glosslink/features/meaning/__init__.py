@@ -1,13 +1,16 @@
 """The main set of the shipped models: what two senses say, by their words and by word vectors."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from operator import call
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from glosslink.base.arrays import Array
-from glosslink.base.parallel import Blocks
+from glosslink.base.parallel import Blocks, each
 from glosslink.data.candidates import Candidates
 from glosslink.features.block import Block
 from glosslink.features.meaning import learning, strangers, vectors
@@ -95,14 +98,14 @@ class Language:
         sample = vocabulary.adopted(Tokens.joined(tokens).only(chosen))
         terms = Terms.among(sample, vocabulary.words, vocabulary.word)
         side, entry = side[chosen], entry[chosen]
-        spaces = {}
         english = strangers.all_english(terms, side)
-        if learned := lesson.learned:
-            spaces["learned"] = Space.of(learned, learned.trust, terms, side, entry)
-        if english:
-            trust = vectors.english().trust
-            spaces["english"] = Space.of(vectors.english(), trust, terms, side, entry)
-        return cls(vocabulary, Logic.of(vocabulary, english), spaces)
+        known = {"learned": lesson.learned, "english": english and vectors.english()}
+        jobs: dict[str, Callable[[], Any]] = {
+            name: partial(Space.of, one, terms, side, entry) for name, one in known.items() if one
+        }
+        jobs["logic"] = partial(Logic.of, vocabulary, english)
+        found = dict(zip(jobs, each(call, jobs.values(), len(vocabulary.words)), strict=True))
+        return cls(vocabulary, found.pop("logic"), found)
 
 
 def _compare(text: Text, language: Language) -> Block:

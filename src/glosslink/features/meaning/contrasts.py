@@ -44,9 +44,9 @@ class Logic:
             value = np.array([*small_words.NUMBERS.values()])[spelt]
             numeral = place(words, pl.Series(value).cast(str))
             number[places["number"][spelt]] = np.where(numeral >= 0, numeral, size + value)
-        negative = words.str.contains(NEGATIVE)
         base = np.full(size, -1)
-        base[negative.to_numpy()] = place(words, words.filter(negative).str.replace(NEGATIVE, "$1$2"))
+        if len(negative := np.flatnonzero(words.str.contains(NEGATIVE))):
+            base[negative] = place(words, words[negative].str.replace(NEGATIVE, "$1$2"))
         pairs = np.zeros((2, 0), int)
         if english:
             word, opposite = opposites(words)

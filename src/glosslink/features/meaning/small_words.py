@@ -51,8 +51,7 @@ KINDS = {
 
 @cache
 def _folded() -> pl.Series:
-    listed = pl.DataFrame({"word": [word for words in KINDS.values() for word in words]})
-    return listed.select(fold(pl.first())).to_series()
+    return fold(pl.Series([word for words in KINDS.values() for word in words]))
 
 
 def among(words: pl.Series) -> dict[str, Array]:

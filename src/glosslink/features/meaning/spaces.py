@@ -31,12 +31,12 @@ class Space:
     spread: float = USUAL_SPREAD
 
     @classmethod
-    def of(cls, vectors: WordVectors, trust: float, sample: Terms, side: Array, entry: Array) -> "Space":
+    def of(cls, vectors: WordVectors, sample: Terms, side: Array, entry: Array) -> "Space":
         """From a `sample` of definitions, with the `side` and the `entry` of each."""
         places = vectors.places(sample.words)
         used, row = distinct(places.clip(0))
         weight = vectors.weight[places] * (places >= 0)
-        space = cls(vectors.rows[used].astype(np.float32, copy=False), row, weight, trust)
+        space = cls(vectors.rows[used].astype(np.float32, copy=False), row, weight, vectors.trust)
         own = unit(space.sums(sample)).astype(float)
         centre = own.sum(axis=0) / (len(own) + IMAGINED)
         own = _centred(own, centre)

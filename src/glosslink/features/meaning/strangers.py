@@ -35,7 +35,7 @@ def in_english(sides: list[pl.Series]) -> bool:
 
 def all_english(terms: Terms, side: Array) -> bool:
     """Whether English has most of each side's words. A stated language is the headwords' only."""
-    words = terms.words.gather(terms.word)
+    words = terms.words[terms.word]
     telling = words.str.contains(r"^(?:\D{3,}|[^ -~]+)$").to_numpy()
     known = telling & (place(vectors.english().words, words) >= 0)
     found, total = (np.bincount(side[terms.text], chosen, 2) for chosen in (known, telling))

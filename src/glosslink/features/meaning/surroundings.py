@@ -9,10 +9,9 @@ from glosslink.data.lexicon import Lexicon
 from glosslink.features.grid import Grid, ordered
 from glosslink.features.table import Features
 
-CHARACTERS = 200  # of each text
 MAX_SYNONYMS = 12
 PARTS_OF_SPEECH = ("noun", "verb", "adjective")
-CASES = r"^\P{L}*\p{Lu}", r"^\P{Ll}*\p{Lu}{2}\P{Ll}*$"  # of a name, and all capitals
+NAME, CAPITALS = r"^\P{L}*\p{Lu}", r"^\P{Ll}*\p{Lu}{2}\P{Ll}*$"
 
 
 def surroundings(candidates: Candidates) -> pl.DataFrame:
@@ -34,12 +33,14 @@ def surroundings(candidates: Candidates) -> pl.DataFrame:
             above = senses[["parent"]].join(parents, "parent", "left", maintain_order="left")
             heading = _joined(heading, above["above"])
         headword = senses["headword"]
-        case = np.sum([headword.str.contains(one).to_numpy() for one in CASES], 0, np.float32)
-        if caseless(headword.gather(ordered(rows.to_numpy())).unique()):
+        case = headword.str.contains(NAME).to_numpy().astype(np.float32)
+        if len(names := np.flatnonzero(case)):
+            case[names] += headword[names].str.contains(CAPITALS).to_numpy()
+        if caseless(headword[ordered(rows.to_numpy())].unique()):
             case[:] = np.nan
         columns = {"example": senses["example"], "synonyms": synonyms, "heading": heading}
         sides.append(pl.DataFrame(columns | {"pos": senses["pos"], "case": case}))
-    return pl.concat(sides).with_columns(pl.col("example", "heading").str.head(CHARACTERS))
+    return pl.concat(sides)
 
 
 def _synonyms(lexicon: Lexicon) -> pl.Series:

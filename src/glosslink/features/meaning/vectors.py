@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from glosslink.base.arrays import Array
+from glosslink.features.grid import spans
 from glosslink.features.tokens import place
 
 ENGLISH = Path(__file__).parent / "english"
@@ -28,17 +29,15 @@ class WordVectors:
 
     def places(self, words: pl.Series) -> Array:
         """A word that has no row takes that of a word with another ending, or else -1."""
-        words, row = words.str.head(self.letters), np.full(len(words), -1)
-        left = np.arange(len(words))
-        for ending in range(4):
-            starts = words.str.head(-ending) if ending else words
-            found = self.words.search_sorted(starts).clip(upper_bound=len(self.words) - 1)
-            near, long = self.words.gather(found), starts.str.len_chars() >= 5
-            fits = ((near == words) | (long & near.str.starts_with(pl.lit(starts)))).to_numpy()
-            row[left[fits]] = found.to_numpy()[fits]
-            if not (unfound := long.to_numpy() & ~fits).any():
-                break
-            words, left = words.filter(unfound), left[unfound]
+        words = words.str.head(self.letters)
+        row, letters = place(self.words, words), words.str.len_chars().to_numpy()
+        word, ending = spans((letters.astype(np.intp) - 4).clip(0, 4) * (row < 0))
+        if len(word):
+            starts = words[word].str.head(pl.Series(letters[word] - ending))
+            found = self.words.search_sorted(starts).to_numpy().clip(max=len(self.words) - 1)
+            fits = np.flatnonzero(self.words[found].str.starts_with(pl.lit(starts)))
+            fits = fits[np.unique(word[fits], return_index=True)[1]]  # the longest start
+            row[word[fits]] = found[fits]
         return row
 
 
@@ -58,8 +57,9 @@ def english() -> WordVectors:
 def opposites(words: pl.Series) -> tuple[Array, pl.Series]:
     """The place of each of the sorted `words` that has an English opposite, and that opposite."""
     word, opposite = _opposites()
-    found = place(words, word)
-    return found[found >= 0], opposite.filter(found >= 0)
+    first, after = (word.search_sorted(words, side).to_numpy() for side in ("left", "right"))
+    own, turn = spans((after - first).astype(np.intp))
+    return own, opposite[first[own] + turn]
 
 
 @cache

@@ -17,6 +17,8 @@ from glosslink.features.wording.profiles import profiles, same_label
 from glosslink.features.wording.vocabulary import Counts, Vocabulary
 from glosslink.features.wording.words import Words
 
+CHARACTERS = 200  # of a further text
+
 
 class Wording(FeatureSet):
     """Shared words and parts of words, in any language; how each pair stands among its rivals by
@@ -78,7 +80,7 @@ class Text:
         """A column that is empty throughout is left out."""
         glosses = block.grid.glosses
         further = [c for c in columns if c == "key" or glosses[c].str.len_bytes().sum()]
-        texts = [block.grid.cleaned["text"], *(glosses[name] for name in further)]
+        texts = [block.grid.cleaned["text"], *(glosses[c].str.head(CHARACTERS) for c in further)]
         return cls(block, Tokens.of(pl.concat(texts)), further)
 
     @property

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from glosslink.base.arrays import Array
-from glosslink.features.tokens import Tokens, fold
+from glosslink.features.tokens import Tokens, fold, numbered
 from glosslink.features.wording.vocabulary import Vocabulary
 
 MAX_WORDS = 60
@@ -69,14 +69,13 @@ class Words:
 
 
 _PROMINENCE = np.array([0.3, 0.6, 1])
-_headword = fold(pl.first()).str.replace(r"\B[\d_]+$", "")
-_ROOT = pl.first().str.head(((pl.first().str.len_chars() * 3 + 4) // 5).clip(lower_bound=4))
 
 
 def _derivatives(headwords: pl.Series, words: pl.Series) -> Array:
     """For each headword, the range of the words that start with its first three fifths, and at
     least four letters."""
-    runs = headwords.rle().struct.unnest()
-    roots = runs.select("value").select(_headword).select(_ROOT).to_series()
+    keys, key = numbered(headwords)
+    keys = fold(keys).str.replace(r"\B[\d_]+$", "")
+    roots = keys.str.head(pl.Series(((keys.str.len_chars().to_numpy() * 3 + 4) // 5).clip(4)))
     bounds = words.search_sorted(pl.concat([roots, roots + "\U0010ffff"]))
-    return bounds.to_numpy().reshape(2, -1).repeat(runs["len"].to_numpy(), axis=1)
+    return bounds.to_numpy().reshape(2, -1)[:, key]

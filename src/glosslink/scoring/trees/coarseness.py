@@ -9,12 +9,14 @@ from glosslink.base.arrays import Array
 from glosslink.data.candidates import IDS
 from glosslink.data.labels import BROADER, NARROWER
 from glosslink.data.scores import Scores
+from glosslink.features.grid import largest
 from glosslink.features.opinions import as_link
 
 COARSE = 0.3, 0.6  # from the surplus of links at which the correction starts, to its full strength
 LINKED = 3  # multiplies the odds of a fine sense's best pair
 WIDER = 20  # and those of the wider relation, for each further sense that is covered
 FEW_LINKS = 20  # that show too little to change a confidence
+_SENSES = [pl.col("row").min().over("entry", end).alias(end) for end in IDS]  # a number for each
 
 
 def lowest_before(confidence: float) -> float:
@@ -24,8 +26,9 @@ def lowest_before(confidence: float) -> float:
 
 def corrected(pairs: pl.DataFrame, scores: Scores) -> Scores:
     rows = np.flatnonzero(scores.confidence >= 0.05)
-    senses, confidence = pairs["entry", *IDS][rows], scores.confidence[rows]
-    link, others = _links(senses, confidence)
+    ends = pairs["entry", *IDS][rows].with_row_index("row").select(_SENSES).to_numpy().T
+    ends, confidence = ends.astype(np.intp), scores.confidence[rows]
+    link, others = _links(ends, confidence)
     surplus = (link * (others[0] - others[1])).sum()  # how many more links the left ends have
     strength = [
         np.interp(round(abs(surplus) / (link.sum() + doubt), 3), COARSE, (0, 1))
@@ -34,12 +37,10 @@ def corrected(pairs: pl.DataFrame, scores: Scores) -> Scores:
     if not strength[1]:
         return scores
     coarse, fine, wider = (0, 1, BROADER) if surplus > 0 else (1, 0, NARROWER)
-    best = senses.select(pl.col(IDS[fine]), "entry", own=confidence).select(
-        pl.col("own") == pl.col("own").max().over("entry", IDS[fine])
-    )
-    odds = confidence * (1 + (LINKED - 1) * strength[0] * best.to_series().to_numpy())
+    best = confidence == largest(ends[fine], confidence, len(rows))[ends[fine]]
+    odds = confidence * (1 + (LINKED - 1) * strength[0] * best)
     confidence = odds / (odds + 1 - confidence)
-    _, others = _links(senses, confidence)
+    _, others = _links(ends, confidence)
     relations = scores.relations[rows]
     relations[:, wider] *= 1 + WIDER * strength[1] * (others[coarse] - 2 * others[fine]).clip(0, 2)
     found = Scores(scores.confidence.copy(), scores.relations.copy())
@@ -48,13 +49,10 @@ def corrected(pairs: pl.DataFrame, scores: Scores) -> Scores:
     return found
 
 
-def _links(senses: pl.DataFrame, confidence: Array) -> tuple[Array, Array]:
+def _links(ends: Array, confidence: Array) -> tuple[Array, Array]:
     """How far each pair is a link, and the other links of its left and its right sense."""
-    link = (
-        as_link(confidence)
-        * senses.select(pl.struct(pl.all()).is_first_distinct()).to_series().to_numpy()
-    )
-    totals = senses.with_columns(link=link).select(
-        pl.col("link").sum().over("entry", i).alias(i) for i in IDS
-    )
-    return link, (totals.to_numpy().T - as_link(confidence)).round(6)
+    link = np.zeros(len(confidence))
+    once = np.unique(ends[0] * len(link) + ends[1], return_index=True)[1]
+    link[once] = as_link(confidence[once])
+    totals = np.stack([np.bincount(end, link)[end] for end in ends])
+    return link, (totals - as_link(confidence)).round(6)

@@ -15,7 +15,7 @@ import numpy as np
 
 from glosslink.base.arrays import Array
 
-TILE = 2048  # rows at a time, to stay in the processor's cache
+TILE = 8192  # rows at a time, to stay in the processor's cache
 MAX_SLOTS = 21_000_000  # nodes and leaves in all
 # Bits of a node's `decision_type`. A node that knows no missing value takes one for 0.
 MISSING_UNDER, KNOWS_MISSING = 2, 8
