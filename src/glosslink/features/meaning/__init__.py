@@ -25,11 +25,9 @@ from glosslink.features.tokens import Tokens
 from glosslink.features.wording import Text, similarity
 from glosslink.features.wording.alignment import Alignment
 from glosslink.features.wording.profiles import profiles
-from glosslink.features.wording.vocabulary import Counts, Vocabulary, at_the_ends, throughout
+from glosslink.features.wording.vocabulary import Counts, Cuts, Vocabulary, at_the_ends, throughout
 from glosslink.features.wording.words import Words
 
-LARGE = 60_000  # senses in both dictionaries
-COMMON = 2  # the idf up to which a word is not worth aligning
 TRUSTED = 1.75  # with less trust in the vectors, a lone pair with no like word is unfounded
 ALIKE = 0.3  # the cosine of spellings that is more than small words give
 NO_LINK = 0.2  # the blend at which a pair and "no counterpart" draw
@@ -49,12 +47,12 @@ class Meaning(FeatureSet):
         return surroundings(candidates)
 
     def learn(self, candidates: Candidates) -> "Lesson":
-        sides = candidates.left, candidates.right
-        senses = sum(len(side.senses) + len(side.passed) for side in sides)
-        large, learned = senses > LARGE, None
-        if senses >= learning.FEWEST:
-            learned = learning.learn(candidates.corpora())
-        return Lesson(large, learned, strangers.entries(candidates.pairs))
+        entries, sides = strangers.entries(candidates.pairs), (candidates.left, candidates.right)
+        if sum(len(side.senses) + len(side.passed) for side in sides) < learning.FEWEST:
+            return Lesson(throughout, None, entries)
+        corpora = candidates.corpora()
+        cuts = at_the_ends if learning.whole(corpora) else throughout
+        return Lesson(cuts, learning.learn(corpora), entries)
 
     def describe(self, blocks: Blocks[Block], learned: "Lesson") -> Blocks[Block]:
         texts = blocks.map(Text.of, *PARTS, "key")
@@ -64,7 +62,7 @@ class Meaning(FeatureSet):
 
 @dataclass(frozen=True)
 class Lesson:
-    large: bool
+    cuts: Cuts
     learned: WordVectors | None
     entries: Array  # whose definitions are a sample
 
@@ -90,7 +88,7 @@ class Language:
     @classmethod
     def of(cls, lesson: Lesson, samples: list[Sample]) -> "Language":
         counts, tokens, sides, entries = zip(*samples, strict=True)
-        vocabulary = Vocabulary.of(counts, at_the_ends if lesson.large else throughout)
+        vocabulary = Vocabulary.of(counts, lesson.cuts)
         side, entry = np.concatenate(sides), np.concatenate(entries)
         chosen = np.zeros(len(side), bool)
         for own in (0, 1):
@@ -99,6 +97,7 @@ class Language:
         terms = Terms.among(sample, vocabulary.words, vocabulary.word)
         side, entry = side[chosen], entry[chosen]
         english = strangers.all_english(terms, side)
+        terms = terms.only(vocabulary.telling[terms.word])
         known = {"learned": lesson.learned, "english": english and vectors.english()}
         jobs: dict[str, Callable[[], Any]] = {
             name: partial(Space.of, one, terms, side, entry) for name, one in known.items() if one
@@ -112,13 +111,13 @@ def _compare(text: Text, language: Language) -> Block:
     grid, vocabulary = text.grid, language.vocabulary
     definitions, *further = vocabulary.adopted(text.tokens).split(len(grid.side))
     words = Words.of(definitions, grid.glosses["key"], vocabulary)
-    alignment = Alignment(grid, words.only((vocabulary.idf > COMMON)[words.word]), vocabulary)
+    alignment = Alignment(grid, words.only(vocabulary.telling[words.word]), vocabulary)
     siblings = alignment.siblings(similarity.importance(alignment, vocabulary))
     glosses, pairs = profiles(words, alignment, vocabulary, siblings)
     pairs |= (wording := similarity.quick(alignment, vocabulary)) | quick_rivalry(grid, wording)
     glosses["names"] = grid.cleaned["text"].str.count_matches(NAME).to_numpy()
 
-    texts = _terms(words, dict(zip(text.further, further, strict=True)), vocabulary)
+    texts = _terms(alignment.words, dict(zip(text.further, further, strict=True)), vocabulary)
     synonyms = texts.get("synonyms")
     pairs |= traits(grid) | contrasts(grid, words, synonyms, language.logic)
     blend, trust = pairs["similarity"].astype(float), 1.0
@@ -141,11 +140,13 @@ def _compare(text: Text, language: Language) -> Block:
 
 
 def _terms(words: Words, further: dict[str, Tokens], vocabulary: Vocabulary) -> dict[str, Terms]:
-    """Of each text of the glosses. The headword's own words tell nothing in their other parts."""
+    """The telling words of each text of the glosses. In `PARTS`, the headword's tell nothing."""
     texts = {n: Terms.among(one, vocabulary.words, vocabulary.word) for n, one in further.items()}
-    size = (key := texts["key"]).texts
+    key = texts["key"]
     named = np.append(np.sort(key.text * len(key.words) + key.word), -1)
     for name in texts.keys() & PARTS:
-        uses = texts[name].text * len(key.words) + texts[name].word
-        texts[name] = texts[name].only(named[np.searchsorted(named[:-1], uses)] != uses)
-    return texts | {"definition": Terms(size, key.words, words.gloss, words.word, words.position)}
+        uses = (part := texts[name]).text * len(key.words) + part.word
+        other = named[np.searchsorted(named[:-1], uses)] != uses
+        texts[name] = part.only(other & vocabulary.telling[part.word])
+    definition = Terms(key.texts, key.words, words.gloss, words.word, words.position)
+    return texts | {"definition": definition}

@@ -26,8 +26,8 @@ COMMON = 0.03  # a word in a larger share of them is no context for others
 HEADWORD = 3  # the weight of a headword with a word of its definition, against two such words
 STRONG = 1.5  # the information under which large dictionaries can do without an association
 WIDTH = 128
-# Beside the shipped vectors, half the width and so many senses of each dictionary do as well.
-ENGLISH_SENSES = 50_000
+# Senses of a whole dictionary. Where two have more, their many pairs are worth some short cuts.
+WHOLE = 50_000
 BATCH = 60_000  # texts
 LOTS = 16
 
@@ -51,9 +51,13 @@ def learn(corpora: Corpora) -> WordVectors | None:
     return once() if (once := _shared.get()) else _learn(corpora)
 
 
+def whole(corpora: Corpora) -> bool:
+    return sum(len(corpus) > WHOLE for corpus in corpora) > 1
+
+
 def _learn(corpora: Corpora) -> WordVectors | None:
     senses, width = sum(map(len, corpora)), WIDTH
-    if max(map(len, corpora)) > ENGLISH_SENSES and in_english([*map(_sample, corpora)]):
+    if whole(corpora) and in_english([*map(_sample, corpora)]):  # the shipped vectors do most
         corpora, width = _foremost(corpora), WIDTH // 2
     texts = pl.concat(corpora).group_by("definition").agg("headword")
     if len(texts) < FEWEST:
@@ -81,14 +85,14 @@ def _sample(corpus: pl.DataFrame) -> pl.Series:
 
 
 def _foremost(corpora: Corpora) -> Corpora:
-    """About `ENGLISH_SENSES` of each, and first those whose headword another dictionary has too."""
+    """About `WHOLE` of each, and first those whose headword another dictionary has too."""
     keys = [corpus["headword"].str.to_lowercase() for corpus in corpora]
     chosen = []
     for number, corpus in enumerate(corpora):
         others = pl.concat([keys[0].clear(), *keys[:number], *keys[number + 1 :]])
         alone = ~keys[number].is_in(others.implode()).to_numpy()
         lot = corpus.select(_lot).to_series().to_numpy() + LOTS * alone
-        last = np.searchsorted(np.bincount(lot).cumsum(), ENGLISH_SENSES)
+        last = np.searchsorted(np.bincount(lot).cumsum(), WHOLE)
         chosen.append(corpus.filter(lot <= last))
     return chosen
 

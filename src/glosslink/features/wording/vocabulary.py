@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -12,6 +13,7 @@ from glosslink.features.grid import spans
 from glosslink.features.tokens import Tokens, spelled
 
 MAX_IDF = 5.5  # beyond one gloss in 250, words count alike in small and large dictionaries
+COMMON_IDF = 2  # one gloss in seven
 PRIOR_GLOSSES = 20  # the weight of the guess that short words are common
 LONG = 15  # letters: a compound, or a phrase in a script without spaces
 # The n-grams at the ends of a word: their size, the shortest word with one, and which end.
@@ -80,6 +82,11 @@ class Vocabulary:
             words.str.head(4).rle_id().to_numpy(),
             _grams(words, letters + 2, cuts, frequency, glosses),
         )
+
+    @cached_property
+    def telling(self) -> Array:
+        """Whether each word is rare enough to tell anything."""
+        return self.idf > COMMON_IDF
 
     def adopted(self, tokens: Tokens) -> Tokens:
         """The same tokens, with all of its own as their kinds."""

@@ -43,7 +43,7 @@ class Words:
         gloss, kept = tokens.text, is_word & (position < MAX_WORDS)
         bracketed = np.bincount(gloss, kept & outside)[gloss] == 0
         core = first_sentence & (outside | bracketed)
-        content = core & kept & (np.append(vocabulary.idf, 0) > 2)[word]
+        content = core & kept & np.append(vocabulary.telling, False)[word]
         opening = core & (tokens.before(content) + content <= 2)
         uses = np.flatnonzero(kept)
         gloss, word, position, core, first_sentence, opening, clause, phrase = (
