@@ -69,7 +69,9 @@ def scored(
     What a `judge` agreed to has its name."""
     corpora = [lexicon.corpus() for lexicon in lexicons.values()]
     if len(lexicons) > 2:
-        corpus = corpus.filter(sampling.chosen(corpus["headword"]))
+        headwords = pl.concat(corpus["headword"] for corpus in corpora)
+        chosen = pl.col("headword").is_in(headwords.filter(sampling.chosen(headwords)).implode())
+        corpora = [corpus.filter(chosen) for corpus in corpora]
     runs, failures = [], []
     with learning.shared(corpora):
         for left, right in combinations(lexicons, 2):
