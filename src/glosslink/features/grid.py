@@ -103,16 +103,8 @@ class Grid:
 
     def rival(self, values: Array) -> Array:
         """The best value among the other pairs, or 0 where there are none."""
-        ends, size = self.ends.ravel(), len(self.side)
         both = np.broadcast_to(values, self.ends.shape).ravel()
-        best = largest(ends, both, size)
-        top = np.flatnonzero(both == (found := best.take(ends)))
-        holder = np.empty(size, np.intp)  # of the best value; of several, any one will do
-        holder[ends[top]] = top
-        top, rest = holder[ends[top]], both.copy()
-        rest[top] = 0
-        found[top] = largest(ends, rest, size)[ends[top]]
-        return found.reshape(2, -1)
+        return rival(self.ends.ravel(), both, len(self.side)).reshape(2, -1)
 
     def rank(self, values: Array) -> Array:
         """How many other pairs have a higher value. Values lie between 0 and 1."""
@@ -138,6 +130,17 @@ def largest(group: Array, values: Array, groups: int) -> Array:
     best = np.zeros(groups, values.dtype)
     np.maximum.at(best, group, values)
     return best
+
+
+def rival(group: Array, values: Array, groups: int) -> Array:
+    """For each value, the greatest of the others in its group, or 0."""
+    top = np.flatnonzero(values == (found := largest(group, values, groups).take(group)))
+    holder = np.empty(groups, np.intp)  # of the best value; of several, any one will do
+    holder[group[top]] = top
+    top, rest = holder[group[top]], values.copy()
+    rest[top] = 0
+    found[top] = largest(group, rest, groups)[group[top]]
+    return found
 
 
 def distinct(keys: Array) -> tuple[Array, Array]:
