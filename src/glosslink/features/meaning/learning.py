@@ -3,7 +3,7 @@ with the same other words: the vectors are a low-rank approximation of their pos
 mutual information."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from functools import cache
 from threading import Lock
@@ -37,10 +37,14 @@ _shared: ContextVar[Callable[[], WordVectors | None] | None] = ContextVar("share
 _lot = pl.col("definition").str.len_bytes() % LOTS  # as good as random, and decided by content
 
 
-@contextmanager
-def shared(corpora: Corpora) -> Iterator[None]:
+def shared(corpora: Corpora) -> AbstractContextManager[None]:
     """Within this, every run has the vectors of these dictionaries, learned once and on use."""
-    token = _shared.set(cache(lambda: _learn(corpora)))
+    return given(cache(lambda: _learn(corpora)))
+
+
+@contextmanager
+def given(vectors: Callable[[], WordVectors | None]) -> Iterator[None]:
+    token = _shared.set(vectors)
     try:
         yield
     finally:
