@@ -18,9 +18,7 @@ from glosslink.matching import Constraint
 from glosslink.models import inputs
 from glosslink.models.config import ConfigSource
 from glosslink.models.model import Model, ModelSource
-from glosslink.pipeline import nearest
 from glosslink.pipeline import run as pipeline
-from glosslink.pipeline.judge.settings import Judge
 from glosslink.pipeline.links import Links
 from glosslink.pipeline.outcome import Outcome, with_status
 from glosslink.pipeline.run import Level, prepare
@@ -28,6 +26,7 @@ from glosslink.pipeline.run import Level, prepare
 if TYPE_CHECKING:  # `link` does not wait for these
     from glosslink.pipeline.explaining.explanation import Explanation
     from glosslink.pipeline.inventory import Inventory
+    from glosslink.pipeline.judge.settings import Judge
 
 
 class Options(TypedDict, total=False):
@@ -52,7 +51,7 @@ def link(
     level: Level = "sense",
     cluster: Any = None,
     whole: bool = False,
-    judge: Judge | None = None,
+    judge: "Judge | None" = None,
     **options: Unpack[Options],
 ) -> Links:
     """Link the senses of two dictionaries, given as files or data frames. `known` has
@@ -74,7 +73,7 @@ def merge(
     *dictionaries: Dictionary | Sequence[Dictionary] | Mapping[str, Dictionary],
     lang: str | None = None,
     known: Input | Sequence[Input] | None = None,
-    judge: Judge | None = None,
+    judge: "Judge | None" = None,
     **options: Unpack[Options],
 ) -> "Inventory":
     """Group the senses of two or more dictionaries into meanings. A mapping gives them their
@@ -99,6 +98,7 @@ def explain(
     **options: Unpack[Options],
 ) -> "Explanation":
     """The probabilities and the evidence behind what `link` gives for one headword."""
+    from glosslink.pipeline import nearest
     from glosslink.pipeline.explaining.explanation import Explanation
 
     model = configure(**options)
@@ -125,7 +125,7 @@ def classify(
     config: ConfigSource | None = None,
     constraint: Constraint | None = None,
     threshold: float | None = None,
-    judge: Judge | None = None,
+    judge: "Judge | None" = None,
 ) -> pl.DataFrame:
     """Label pairs in the shared task's format, or in a data frame. Their labels are ignored.
 

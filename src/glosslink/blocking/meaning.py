@@ -11,7 +11,7 @@ from glosslink.blocking.exact import Exact
 from glosslink.blocking.forms import Forms
 from glosslink.data.lexicon import Lexicon
 
-EXHAUSTIVE = 600_000_000  # up to so many pairs, the search misses nothing
+EXHAUSTIVE = 100_000_000  # up to so many pairs, the search misses nothing
 CELL, PROBES = 400, 8  # beyond that: the targets in a cell, and the cells that a query searches
 PRODUCTS = 4_000_000  # held at a time by a thread
 

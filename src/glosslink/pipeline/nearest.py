@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 import polars as pl
@@ -17,8 +18,10 @@ from glosslink.data.scores import Scores
 from glosslink.errors import NothingShared
 from glosslink.features import nearness
 from glosslink.features.encoder import EncodedMeaning
+from glosslink.features.meaning import languages, learning
 from glosslink.features.nearness import bilingual
 from glosslink.features.nearness.views import Encode, Views
+from glosslink.models.config import Config
 from glosslink.scoring import ScorerStage
 from glosslink.scoring.nearest import relations, scored
 
@@ -38,7 +41,7 @@ BILINGUAL = (
 Scored = tuple[Scores, pl.DataFrame]  # with the grounds, if any
 
 
-def added(found: Candidates, blocking: Meaning, scorer: ScorerStage) -> Candidates:
+def added(found: Candidates, config: Config) -> Candidates:
     """With the nearest senses, each in an entry for its left headword."""
     log.info("Finding the nearest senses")
     both = found.left, found.right
@@ -47,8 +50,8 @@ def added(found: Candidates, blocking: Meaning, scorer: ScorerStage) -> Candidat
     )
     if any(side.senses.filter(pl.col("key") != "", see="").is_empty() for side in both):
         raise nothing
-    views = Views.of(*both, _encoder(scorer))
-    ends, shared = compared(views, found.pairs, blocking)
+    views = Views.of(*both, _encoder(config.scorer))
+    ends, shared = compared(views, found.pairs, cast(Meaning, config.blocking))
     if not len(shared):
         raise nothing
     table = scored(nearness.features(views, ends))
@@ -56,14 +59,15 @@ def added(found: Candidates, blocking: Meaning, scorer: ScorerStage) -> Candidat
     table = table.with_columns(pl.col("odds", "by_nearest") - CHANCE * strangers)
     own = expit(table["odds"].to_numpy()).round(4)
     # Of several near meanings, the likeliest leaves the others only what it doubts.
-    ahead = np.max([nearness.rival(end, own) for end in ends], axis=0)
+    ahead = nearness.rivals(ends, own).max(axis=0)
     confidence = own * np.where(ahead > own, 1 - ahead, 1)
     kept = ~shared & ((confidence >= HOPELESS) | (own >= ahead))
     table = table.with_columns(confidence=confidence)
     pairs = pl.DataFrame(
         {name: views.meanings["ids"].gather(end[kept]) for name, end in zip(IDS, ends, strict=True)}
     ).with_columns(table.filter(kept).to_struct(COLUMN))
-    return replace(found, pairs=pl.concat([found.pairs, _entries(pairs, found)], how="diagonal"))
+    pairs = pl.concat([found.pairs, _entries(pairs, found)], how="diagonal")
+    return replace(found, pairs=pairs, vectors=views.learned)
 
 
 def _encoder(scorer: ScorerStage) -> Encode | None:
@@ -126,7 +130,8 @@ def score(
     grounds = pl.DataFrame()
     if not new.all():
         shared = replace(candidates, pairs=pairs.filter(~new).drop(COLUMN))
-        old, grounds = _across_languages(shared.pairs, _encoder(scorer)) or usual(shared)
+        with learning.given(lambda: candidates.vectors):
+            old, grounds = _across_languages(shared.pairs, _encoder(scorer)) or usual(shared)
         scores.confidence[~new], scores.relations[~new] = old.confidence, old.relations
     exact = np.nan_to_num(scores.relations[:, EXACT]) * scores.confidence
     taken = pairs.select(*IDS, exact=exact * (exact >= SETTLED)).select(
@@ -146,7 +151,7 @@ def score(
 
 def _across_languages(pairs: pl.DataFrame, encode: Encode | None) -> Scored | None:
     """Between languages the trees miss the shared wording, and only an encoder sees anything."""
-    if not bilingual.languages_differ(pairs):
+    if not languages.differ(pairs):
         return None
     if not encode:
         log.warning(BILINGUAL)

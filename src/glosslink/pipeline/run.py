@@ -3,27 +3,28 @@
 import logging
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from typing import Any, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
 import polars as pl
 
 from glosslink.blocking import concepts
-from glosslink.blocking.meaning import Meaning
 from glosslink.data.candidates import Candidates, steering
 from glosslink.data.labels import LABELS, NONE, known_labels
 from glosslink.data.lexicon import Lexicon
 from glosslink.data.scores import Scores
 from glosslink.errors import GlosslinkError
+from glosslink.features.meaning import languages
 from glosslink.formats import Dictionary, read_both
 from glosslink.formats.frames import Input, named
 from glosslink.matching import MatcherStage
 from glosslink.models.config import Config
 from glosslink.models.model import Model
 from glosslink.pipeline import known as earlier
-from glosslink.pipeline import nearest
-from glosslink.pipeline.judge.settings import Judge
 from glosslink.scoring import Explaining
+
+if TYPE_CHECKING:
+    from glosslink.pipeline.judge.settings import Judge
 
 log = logging.getLogger(__name__)
 
@@ -80,8 +81,10 @@ def paired(left: Lexicon, right: Lexicon, config: Config, level: Level = "sense"
         found = concepts.candidates(left, right, config.blocking)
     else:
         found = config.blocking.candidates(left, right)
-    if isinstance(config.blocking, Meaning):
-        return nearest.added(found, config.blocking, config.scorer)
+    if config.blocking.name == "meaning":
+        from glosslink.pipeline import nearest
+
+        return nearest.added(found, config)
     return found
 
 
@@ -89,21 +92,25 @@ def run(
     candidates: Candidates,
     model: Model,
     detail: Literal["links", "relations", "grounds"] = "links",
-    judge: Judge | None = None,
+    judge: "Judge | None" = None,
 ) -> Decisions:
     """Score, then decide. Each further `detail` takes time: the `relations` of pairs that are not
     linked, and then the `grounds` of each score, if the scorer can tell them."""
     pairs, matcher = candidates.pairs, model.config.matcher
 
-    def score(candidates: Candidates) -> nearest.Scored:
+    def score(candidates: Candidates) -> tuple[Scores, pl.DataFrame]:
         if detail == "grounds" and isinstance(model.scorer, Explaining):
             return model.scorer.explain(candidates)
         sparing = detail == "links" and "known" not in pairs.columns and judge is None
         return model.scorer.score(candidates, matcher.floor() if sparing else 0.0), pl.DataFrame()
 
-    scores, grounds = nearest.score(candidates, model.config.scorer, score)
-    if nearest.COLUMN in pairs.columns:
-        pairs = pairs.with_columns(pl.col(nearest.COLUMN).is_not_null())
+    if "nearest" in pairs.columns or languages.differ(pairs):
+        from glosslink.pipeline import nearest
+
+        scores, grounds = nearest.score(candidates, model.config.scorer, score)
+        pairs = pairs.with_columns(pl.col("^nearest$").is_not_null())
+    else:
+        scores, grounds = score(candidates)
     pairs = pairs.hstack(grounds.get_columns())
     scores = earlier.learn(pairs, scores)
     if judge is not None:

@@ -7,6 +7,7 @@ from rapidfuzz.distance import Indel
 from rapidfuzz.process import cpdist
 
 from glosslink.base.arrays import Array
+from glosslink.features.grid import rival
 from glosslink.features.nearness.opposites import clash
 from glosslink.features.nearness.views import Views
 
@@ -35,7 +36,7 @@ def features(views: Views, ends: Array) -> dict[str, Array]:
 
 def standing(ends: Array, nearness: Array, usual: float) -> dict[str, Array]:
     """How far each pair is ahead of the best rival of each of its ends, or behind it."""
-    margins = np.sort([nearness - rival(end, nearness).clip(usual) for end in ends], axis=0)
+    margins = np.sort(nearness - rivals(ends, nearness).clip(usual), axis=0)
     found = {"nearest.mutual": (margins[0] / 0.02).clip(-1, 1)}
     for name, margin in zip(("lesser", "greater"), margins, strict=True):
         found[f"nearest.{name}_lead"] = margin.clip(0, CLEAR)
@@ -43,14 +44,9 @@ def standing(ends: Array, nearness: Array, usual: float) -> dict[str, Array]:
     return found
 
 
-def rival(group: Array, values: Array) -> Array:
-    """For each value, the greatest of the others in its group, or 0."""
-    best, second = np.zeros((2, group.max(initial=0) + 1), values.dtype)
-    np.maximum.at(best, group, values)
-    top = values == best[group]
-    np.maximum.at(second, group[~top], values[~top])
-    alone = np.bincount(group, top)[group] == 1
-    return np.where(top & alone, second[group], best[group])
+def rivals(ends: Array, values: Array) -> Array:
+    """For both ends of each pair, the greatest value of their other pairs, or 0."""
+    return np.stack([rival(end, values, end.max(initial=0) + 1) for end in ends])
 
 
 def _spelling(names: pl.Series, ends: Array) -> Array:

@@ -7,23 +7,9 @@ from glosslink.base.arrays import Array
 from glosslink.data.candidates import IDS, SIDES
 from glosslink.features.cleaning import gist
 from glosslink.features.meaning.spaces import IMAGINED
-from glosslink.features.meaning.strangers import strangers
-from glosslink.features.meaning.terms import Terms
+from glosslink.features.meaning.vectors import unit
 from glosslink.features.nearness import standing
-from glosslink.features.nearness.views import ROWS, Encode, unit
-
-FEWEST = 200  # words on each side, to tell anything by
-FOREIGN = 0.2  # under this cosine, the counts of words are those of two languages
-
-
-def languages_differ(pairs: pl.DataFrame) -> bool:
-    """By the definitions themselves: a stated language is the headwords' only."""
-    if min(pairs[f"{side}_definition"].head(5000).unique().str.len_bytes().sum() for side in SIDES) < 2 * FEWEST:
-        return False
-    left, right = strangers(pairs)
-    bags = Terms.of(pl.concat([left, right])).bags()
-    counts = np.stack([bags[: len(left)].sum(axis=0), bags[len(left) :].sum(axis=0)])
-    return bool(counts.sum(axis=1).min() >= FEWEST and unit(counts).prod(axis=0).sum() < FOREIGN)
+from glosslink.features.nearness.views import ROWS, Encode
 
 
 def features(pairs: pl.DataFrame, encode: Encode) -> dict[str, Array]:

@@ -17,6 +17,7 @@ from glosslink.features.meaning import learning, vectors
 from glosslink.features.meaning.spaces import IMAGINED
 from glosslink.features.meaning.strangers import STRANGERS, in_english
 from glosslink.features.meaning.terms import Terms
+from glosslink.features.meaning.vectors import WordVectors, unit
 
 Encode = Callable[[pl.Series], Array]
 
@@ -38,6 +39,7 @@ class Views:
 
     meanings: pl.DataFrame  # side, node, pos, names, definition, and the ids of its senses
     parts: dict[str, dict[str, Any]]
+    learned: WordVectors | None
 
     @classmethod
     def of(cls, left: Lexicon, right: Lexicon, encode: Encode | None = None) -> "Views":
@@ -54,14 +56,15 @@ class Views:
 
         terms = Terms.of(texts.str.head(CHARACTERS))
         bags = terms.bags(terms.prominence)
-        stems = unit(bags @ _stems(terms))
-        parts = {"wording": _parts(unit(labels @ stems[: len(names)]), stems[len(names) :])}
-        if (words := _words(left, right, terms.words)) is not None:
+        stems = _unit(bags @ _stems(terms))
+        parts = {"wording": _parts(_unit(labels @ stems[: len(names)]), stems[len(names) :])}
+        learned = learning.learn([left.corpus(), right.corpus()])
+        if (words := _words(left, right, learned, terms.words)) is not None:
             parts["words"] = _dense(lambda rows: bags[rows] @ words, labels, side)
         if encode:
             plain = pl.concat([names.str.to_lowercase(), texts[len(names) :]])
             parts["encoder"] = _dense(lambda rows: encode(plain[rows]), labels, side)
-        return cls(table, parts)
+        return cls(table, parts, learned)
 
     def searchable(self) -> Array:
         """All views of each whole meaning, in one vector of small integers."""
@@ -111,11 +114,9 @@ def _stems(terms: Terms) -> sparse.csr_array:
     return sparse.csr_array((rarity, (np.arange(len(stem)), stem)), (len(stem), len(uses)))
 
 
-def _words(left: Lexicon, right: Lexicon, words: pl.Series) -> Array | None:
+def _words(left: Lexicon, right: Lexicon, learned: WordVectors | None, words: pl.Series) -> Array | None:
     """Each word's learned and English vectors side by side, as far as there are any."""
-    tables = []
-    if learned := learning.learn([left.corpus(), right.corpus()]):
-        tables.append((learned.of(words), learned.trust))
+    tables = [(learned.of(words), learned.trust)] if learned else []
     samples = (
         side.senses.select(text=pl.concat_str("headword", "definition", separator=" "))
         .to_series()
@@ -174,12 +175,13 @@ def _dense(
 
 
 def _parts(label: Any, definition: Any) -> dict[str, Any]:
-    return {"label": label, "definition": definition, "whole": unit(LABEL * label + definition)}
+    return {"label": label, "definition": definition, "whole": _unit(LABEL * label + definition)}
 
 
-def unit(rows: Any) -> Any:
-    scale = 1 / (np.sqrt((rows * rows).sum(axis=1)) + np.float32(1e-9))
-    return sparse.diags_array(scale) @ rows
+def _unit(rows: Any) -> Any:
+    if not sparse.issparse(rows):
+        return unit(rows)
+    return sparse.diags_array(1 / (np.sqrt((rows * rows).sum(axis=1)) + np.float32(1e-9))) @ rows
 
 
 def _bytes(rows: Array) -> Array:
