@@ -14,7 +14,7 @@ from test_models import QUICK
 import glosslink
 from glosslink import GlosslinkError, Model
 from glosslink.data.candidates import Candidates
-from glosslink.features.meaning import vectors
+from glosslink.features.meaning import learning, vectors
 from glosslink.features.stage import FeatureStage
 from glosslink.features.table import Table, column_names
 from glosslink.models.config import Config
@@ -102,7 +102,7 @@ def test_a_released_set_keeps_its_values(case):
 
 
 def test_vectors_learned_from_whole_dictionaries_keep_their_values_and_know_synonyms(whole):
-    learned = vectors.learn(whole.corpus())
+    learned = learning.learn(whole.corpora())
     rows = learned.of(pl.Series(["boat", "vessel", "sorrow", "grief"]))
     rows /= np.linalg.norm(rows, axis=1, keepdims=True)
     cosines = rows @ rows.T
@@ -120,7 +120,7 @@ def test_a_feature_that_a_model_does_not_list_turns_no_pair():
 
 
 def test_the_papers_scorers_take_a_set(folder):
-    scorer = {"name": "voting", "features": [{"name": "wording.v2"}]}
+    scorer = {"name": "voting", "features": [{"name": "wording.v1"}]}
     assert len(glosslink.link(*EXAMPLES, config={"scorer": scorer}, threshold=0)) > 30
     scorer = {"name": "svm", "features": [{"name": "meaning.v1"}]}
     model = glosslink.train([*EXAMPLES, "gold.csv"], config={"scorer": scorer})
@@ -165,5 +165,5 @@ def test_a_model_lists_its_sets_and_best_only_has_one_more():
 
 
 def test_two_versions_of_one_set_are_refused():
-    with pytest.raises(GlosslinkError, match=r"both wording\.v1 and wording\.v2"):
-        Config().updated({"scorer": {"features": [{"name": "habits.v1"}, {"name": "meaning.v1"}]}})
+    with pytest.raises(GlosslinkError, match=r"both encoder\.v1 and encoder\.v2"):
+        Config().updated({"scorer": {"features": [{"name": "encoder.v1"}, {"name": "encoder.v2"}]}})

@@ -29,7 +29,8 @@ def test_the_scores_are_lightgbms(settings, rows, missing):
     grown = lightgbm.train(settings | {"verbose": -1}, lightgbm.Dataset(features, labels), 6)
     forest = Forest.of(grown.model_to_string())
     sample = (features if missing == "never" else holed)[:rows].copy()
-    feature, cuts, _ = forest.cuts[0]
+    tested, thresholds, _ = forest.tests
+    feature, cuts = tested[0], thresholds[tested == tested[0], 0]
     edges = cuts[abs(cuts) > 1e-30][:rows]  # LightGBM takes anything smaller for 0
     sample[: len(edges), feature] = edges
     expected = grown.predict(sample, raw_score=True).reshape(rows, -1)
@@ -42,6 +43,6 @@ def test_contributions_add_up_and_go_to_the_features_that_matter():
     forest = Forest.of(
         lightgbm.train({"objective": "binary", "verbose": -1}, data, 20).model_to_string()
     )
-    credits = forest.contributions(features.T, np.eye(2)[[0, 1, 1]])
+    credits = forest.contributions(features.T, forest.credits(np.eye(2)[[0, 1, 1]]))
     assert np.ptp(forest.log_odds(features.T)[0] - credits.sum(axis=0)) < 1e-4
     assert np.abs(credits[0]).mean() > 20 * np.abs(credits[1]).mean()

@@ -96,6 +96,8 @@ def test_a_whole_dictionary_links_to_itself_and_not_to_a_shuffled_copy(whole):
         ("having a roof", "without a roof"),
         ("to bend upward", "to bend downward"),
         ("a boat with two masts", "a boat with three masts"),
+        ("to remove dust from", "to add dust to"),
+        ("von niedriger Temperatur", "von hoher Temperatur"),
         ("zum Trinken geeignet", "nicht zum Trinken geeignet"),
         ("пригодный для питья", "не пригодный для питья"),
         ("a long-legged marsh bird", "a tool for sharpening knives"),
@@ -113,6 +115,8 @@ def test_opposites_and_strangers_are_not_linked(model, left, right):
     [
         ("free from blame", "Free from blame."),
         ("having no hair", "without hair"),
+        ("to press a mark on paper", "to impress a mark on paper"),
+        ("coming before all others; 1st", "coming before all others; first"),
         ("a physician", "a medical doctor"),
         ("水に浮かぶ小さな乗り物", "水に浮かぶ小さな乗り物。"),
     ],

@@ -60,7 +60,9 @@ class Candidates:
 
     def column(self, name: str) -> tuple[pl.Series, pl.Series]:
         """A column of the dictionaries' senses, such as `example`, for both ends of each pair."""
-        return self.left.senses[name].gather(self.rows[0]), self.right.senses[name].gather(self.rows[1])
+        return self.left.senses[name].gather(self.rows[0]), self.right.senses[name].gather(
+            self.rows[1]
+        )
 
 
 def steering(pairs: pl.DataFrame, name: str) -> pl.Series:

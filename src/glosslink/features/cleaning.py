@@ -27,7 +27,10 @@ _FIRST_SENTENCE = r"^(.{12,}?\p{Ll}{4})\.\s+[\p{Lu}*].*"
 def clean(definitions: pl.Series) -> pl.DataFrame:
     """Each definition's `text` and `labels`. A definition that is all label stays as text."""
     plain = definitions.str.contains(_PLAIN) & (definitions.str.len_bytes() <= MAX_CHARACTERS)
-    text, labels = definitions.alias("text"), pl.Series("labels", [""]).new_from_index(0, len(plain))
+    text, labels = (
+        definitions.alias("text"),
+        pl.Series("labels", [""]).new_from_index(0, len(plain)),
+    )
     if len(rows := np.flatnonzero(~plain.to_numpy())):
         cleaned = _clean(definitions[rows])
         text, labels = text.scatter(rows, cleaned["text"]), labels.scatter(rows, cleaned["labels"])

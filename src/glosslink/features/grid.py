@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import ceil
 
 import numpy as np
 import polars as pl
@@ -124,13 +125,15 @@ class Grid:
 def runs(pairs: pl.DataFrame, columns: list[pl.Series]) -> list[pl.DataFrame]:
     """Runs of whole entries, with each pair's `row` and these further columns.
 
-    A run starts at the entry of every `BLOCK_PAIRS`th row. Were that 4, the sorted entries
+    A run starts at the entry of every so many rows. Were that 4, the sorted entries
     1 1 1 2 2 3 3 3 3 4 would be cut before the entries of rows 4 and 8: 1 1 1 | 2 2 | 3 3 3 3 4.
     """
     wanted = pairs["entry", "key", "left_definition", "right_definition"].hstack(columns)
     wanted = wanted.with_row_index("row")
     wanted = wanted if wanted["entry"].is_sorted() else wanted.sort("entry")
-    return [wanted[run] for run in batches(wanted["entry"].to_numpy(), BLOCK_PAIRS)]
+    count = 2 * ceil(len(pairs) / BLOCK_PAIRS / 2)  # an even number keeps two cores busy to the end
+    size = max(ceil(len(pairs) / count), BLOCK_PAIRS // 5)
+    return [wanted[run] for run in batches(wanted["entry"].to_numpy(), size)]
 
 
 def largest(group: Array, values: Array, groups: int) -> Array:

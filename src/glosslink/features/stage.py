@@ -131,7 +131,9 @@ def described(
         columns += [pairs["known"]] if "known" in pairs.columns else []
         if context:
             senses = candidates.rows[0], candidates.rows[1] + len(candidates.left.senses)
-            columns += [rows.alias(f"{side}_sense") for side, rows in zip(SIDES, senses, strict=True)]
+            columns += [
+                rows.alias(f"{side}_sense") for side, rows in zip(SIDES, senses, strict=True)
+            ]
             around = around.with_columns(digest=around.hash_rows())
         return SPREAD.get()(list(each(partial(_bare, around, list(given)), runs(pairs, columns))))
 

@@ -12,6 +12,7 @@ from glosslink.features.grid import distinct, ordered
 
 _SPACELESS = r"\p{Han}\p{Hiragana}"  # one token a character
 _TOKEN = rf"[\w--[{_SPACELESS}]]{{1,40}}\.?|[{_SPACELESS}()\[\]<>〈〉;:,.]"
+LAST = "\U0010ffff"  # sorts after any ending of a word
 _NO_WORDS = pl.Series([["", *"()[]<>〈〉;:,"]])
 _FIRST_USE = pl.col("use").min().over("text")
 

@@ -95,11 +95,15 @@ def run(
     linked, and then the `grounds` of each score, if the scorer can tell them."""
     pairs, matcher = candidates.pairs, model.config.matcher
 
+    sparing = "known" not in pairs.columns and judge is None
+    floor = matcher.floor() if sparing else 0.0
+
     def score(candidates: Candidates) -> nearest.Scored:
+        if detail == "links":
+            return model.scorer.score(candidates, floor), pl.DataFrame()
         if detail == "grounds" and isinstance(model.scorer, Explaining):
-            return model.scorer.explain(candidates)
-        sparing = detail == "links" and "known" not in pairs.columns and judge is None
-        return model.scorer.score(candidates, matcher.floor() if sparing else 0.0), pl.DataFrame()
+            return model.scorer.explain(candidates, floor)
+        return model.scorer.score(candidates), pl.DataFrame()
 
     scores, grounds = nearest.score(candidates, model.config.scorer, score)
     if nearest.COLUMN in pairs.columns:

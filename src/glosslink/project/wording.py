@@ -45,5 +45,7 @@ def _load(db: Database) -> Usage:
     facts = json.loads(text)
     if learned := facts.pop("learned", None):
         words = pl.Series(learned["words"])
-        learned = WordVectors(words, trust=1, letters=learned["letters"], **np.load(BytesIO(vectors)))
+        learned = WordVectors(
+            words, trust=1, letters=learned["letters"], **np.load(BytesIO(vectors))
+        )
     return Usage(**facts, learned=learned)

@@ -25,7 +25,7 @@ class Scorer(Protocol):
 
 @runtime_checkable
 class Explaining(Protocol):
-    def explain(self, candidates: Candidates) -> tuple[Scores, pl.DataFrame]:
+    def explain(self, candidates: Candidates, floor: float = 0.0) -> tuple[Scores, pl.DataFrame]:
         """The scores; and for each pair, `by_KIND` with what each kind of evidence added to its
         log-odds, and the dictionaries' `agreement`."""
 

@@ -1,6 +1,7 @@
 """Sets of words, one for each gloss of a grid."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -23,11 +24,11 @@ class Bags:
         places = (grid.half << shift | np.arange(len(grid.side))).take(gloss)
         return cls(grid, ordered(word.astype(np.int64) << 2 * shift + 1 | places), shift)
 
-    @property
+    @cached_property
     def gloss(self) -> Array:
         return self.keys & (1 << self.shift) - 1
 
-    @property
+    @cached_property
     def word(self) -> Array:
         return self.keys >> 2 * self.shift + 1
 

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from glosslink.base.arrays import Array
-from glosslink.features.grid import Grid, spans
+from glosslink.features.grid import Grid, ordered, spans
 from glosslink.features.meaning import small_words
 from glosslink.features.meaning.bags import Bags
 from glosslink.features.meaning.terms import Terms
@@ -17,9 +17,12 @@ from glosslink.features.wording.vocabulary import Vocabulary
 from glosslink.features.wording.words import Words
 
 NEGATIVE = r"^(?:un|non|in|im|il|ir|dis|on|ne|nie|не|без)(\w{4,})$|^(\w{3,})(?:less|los|loos)$"
+# In English the antonyms tell "invalid" from "invaluable".
+ENGLISH_NEGATIVE = r"^(?:un|non)(\w{4,})$|^(\w{3,})less$"
 SCOPE = 4  # words that a negation reaches, within its phrase
 TELLING = np.array([0, 0, 0, 0.2, 0.6, 1])  # a word's weight, by its length
 SHORT = 18  # words in both definitions; in more, one that differs may be a detail
+_DIGITS = pl.Series(["0", ":"])  # the words that start with one sort between these
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ class Logic:
     counts: Array  # 0 for a word that a negation may replace, or bring with it
     weight: Array
     stem: Array
-    number: Array  # equal for "2", "two" and "second"; -1 for other words
+    number: Array  # 2 for "2", "2nd", "two" and "second"; -1 for other words
     base: Array  # "safe" for "unsafe"; -1 for other words
     opposites: tuple[Array, Array]  # where each word's start among them, and all of them
 
@@ -39,19 +42,21 @@ class Logic:
         words, size = vocabulary.words, len(vocabulary.words)
         places = small_words.among(words)
         kinds = {kind: np.bincount(p + 1, minlength=size + 1)[1:] > 0 for kind, p in places.items()}
-        number = np.where(words.str.contains(r"^\d").to_numpy(), np.arange(size), -1)
-        if (spelt := places["number"] >= 0).any():
-            value = np.array([*small_words.NUMBERS.values()])[spelt]
-            numeral = place(words, pl.Series(value).cast(str))
-            number[places["number"][spelt]] = np.where(numeral >= 0, numeral, size + value)
-        base = np.full(size, -1)
-        if len(negative := np.flatnonzero(words.str.contains(NEGATIVE))):
-            base[negative] = place(words, words[negative].str.replace(NEGATIVE, "$1$2"))
-        pairs = np.zeros((2, 0), int)
+        number, base = np.full((2, size), -1)
+        spelt = places["number"] >= 0
+        number[places["number"][spelt]] = np.array([*small_words.NUMBERS.values()])[spelt]
+        first, after = words.search_sorted(_DIGITS)
+        if first < after:
+            number[first:after] = words[first:after].str.extract("^([0-9]{1,7})").cast(int)
+        prefix = ENGLISH_NEGATIVE if english else NEGATIVE
+        if len(negative := np.flatnonzero(words.str.contains(prefix))):
+            base[negative] = place(words, words[negative].str.replace(prefix, "$1$2"))
+        pairs = small_words.poles(words, vocabulary.letters, english)
         if english:
             word, opposite = opposites(words)
-            pairs = np.stack([word, place(words, opposite)])
-        word, opposite = pairs[:, pairs[1] >= 0]
+            pairs = np.hstack([pairs, [word, place(words, opposite)]])
+        pairs = pairs[:, pairs[1] >= 0]
+        word, opposite = np.divmod(ordered(pairs[0] * size + pairs[1]), max(size, 1))
         dense = words.str.len_bytes().to_numpy() > 2 * vocabulary.letters
         return cls(
             kinds["english negation" if english else "negation"],
@@ -96,12 +101,15 @@ def contrasts(grid: Grid, words: Words, synonyms: Terms | None, logic: Logic) ->
     def having(uses: Array) -> Array:
         return np.bincount(gloss[uses], minlength=glosses)[grid.ends] > 0
 
-    shared, same = said.common(2 * logic.weight, 2 * logic.counts)
-    total, size = (said.sum(weight).sum(axis=0) for weight in (logic.weight, logic.counts))
-    apart, negates = size - same, having(negation)
+    weights = logic.weight, logic.counts, logic.counts * (logic.weight > 0)
+    shared, same, same_telling = said.common(*weights)
+    total, size = (said.sum(weight).sum(axis=0) for weight in weights[:2])
+    apart, negates = size - 2 * same, having(negation)
     one_negates = negates[0] != negates[1]
     # The same words but for a negation, or but for one word that is the other's opposite.
-    swapped = ~negates.any(axis=0) & (apart == 2) & (contradicted + opposed + other_numbers > 0)
+    one_telling = (said.sum(weights[2]) - same_telling == 1).all(axis=0)
+    lone_word = (apart == 2) | (one_telling & (apart <= 4) & (opposed > 0))
+    swapped = ~negates.any(axis=0) & lone_word & (contradicted + opposed + other_numbers > 0)
     opposite = ((one_negates & (apart == 0)) | swapped) & (size > 0) & (size <= SHORT)
     # Or "not allowed by law" against "permitted by law".
     opens = having(negation & (words.position == 0)).any(axis=0)
@@ -111,8 +119,8 @@ def contrasts(grid: Grid, words: Words, synonyms: Terms | None, logic: Logic) ->
     if synonyms:
         used = Bags.of(grid, synonyms.text, synonyms.word).found(said, logic.weight)
     found = {
-        "words_shared": shared / (total + 1e-9),
-        "words_apart": total - shared,
+        "words_shared": 2 * shared / (total + 1e-9),
+        "words_apart": total - 2 * shared,
         "one_negates": one_negates,
         "contradicted": contradicted,
         "opposed": opposed,

@@ -6,7 +6,8 @@ import numpy as np
 import polars as pl
 
 from glosslink.base.arrays import Array
-from glosslink.features.tokens import fold, place
+from glosslink.features.grid import spans
+from glosslink.features.tokens import LAST, fold, place
 
 
 def _listed(words: str) -> list[str]:
@@ -47,6 +48,40 @@ KINDS = {
     "function": FUNCTION_WORDS,
     "number": [*NUMBERS],
 }
+# The starts of opposite words: in English those that WordNet's antonyms lack, and a few elsewhere.
+ENGLISH_POLES = """
+    add/remov add/extract put/remov insert/remov insert/extract attach/remov apply/remov
+    cover/strip supply/depriv furnish/depriv provid/depriv giv/receiv pay/receiv send/receiv
+    into/out enter/leav allow/forbid permit/prohibit allow/prevent rais/reduc increas/reduc
+    increas/lessen increas/diminish enlarg/reduc gain/los warm/cold great/small
+"""
+POLES = """
+    hoh/niedrig hoch/niedrig gross/klein groß/klein lang/kurz warm/kalt männlich/weiblich viel/wenig
+    hoog/laag hoge/lage groot/klein grote/klein lang/kort mannelijk/vrouwelijk høj/lav hög/låg
+    stor/lille stor/liten varm/kold haut/bas grand/petit long/court chaud/froid mâle/femelle
+    avant/après alt/bass grand/piccol lung/cort cald/fredd masch/femmin prima/dopo molt/poc
+    alt/baj alt/baix grand/pequen larg/cort long/curt calient/frí quent/fri macho/hembra macho/fêmea
+    antes/después antes/depois magas/alacsony nagy/kis kõrge/madal suur/väike korkea/matala
+    wysok/nisk duż/mał vysok/nízk velk/mal visok/nizk visok/nisk velik/mal velik/majhn
+    высок/низк больш/мал длинн/коротк мужск/женск висок/ниск голям/малк велик/мал
+"""
+ENDING = 3  # letters that may follow such a start
+
+
+def among(words: pl.Series) -> dict[str, Array]:
+    """For each kind, the places of its words among the sorted `words`, or -1."""
+    ends = np.cumsum([len(listed) for listed in KINDS.values()])
+    return dict(zip(KINDS, np.split(place(words, _folded()), ends[:-1]), strict=True))
+
+
+def poles(words: pl.Series, letters: Array, english: bool) -> Array:
+    """The places of each two of the sorted `words` that are opposite, both ways round."""
+    bounds, longest = _starts(ENGLISH_POLES if english else POLES)
+    first, after = words.search_sorted(bounds).to_numpy().astype(np.intp).reshape(2, -1)
+    start, turn = spans(after - first)
+    kept = letters[word := first[start] + turn] <= longest[start]
+    start, word = start[kept], word[kept]
+    return word[np.array(np.nonzero(start[:, None] == start ^ 1))]
 
 
 @cache
@@ -54,7 +89,7 @@ def _folded() -> pl.Series:
     return fold(pl.Series([word for words in KINDS.values() for word in words]))
 
 
-def among(words: pl.Series) -> dict[str, Array]:
-    """For each kind, the places of its words among the sorted `words`, or -1."""
-    ends = np.cumsum([len(listed) for listed in KINDS.values()])
-    return dict(zip(KINDS, np.split(place(words, _folded()), ends[:-1]), strict=True))
+@cache
+def _starts(listed: str) -> tuple[pl.Series, Array]:
+    starts = fold(pl.Series(listed.replace("/", " ").split()))
+    return pl.concat([starts, starts + LAST]), starts.str.len_chars().to_numpy() + ENDING

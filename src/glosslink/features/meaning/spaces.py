@@ -11,7 +11,9 @@ from glosslink.features.meaning.vectors import WordVectors, unit
 from glosslink.features.rivals import standing
 from glosslink.features.table import Features
 
-IMAGINED = 20  # further strangers on each side, with no common direction and a spread of cosines of:
+IMAGINED = (
+    20  # further strangers on each side, with no common direction and a spread of cosines of:
+)
 USUAL_SPREAD = 0.09
 # What each text of a sense adds to its definition's vector.
 PARTS = {"example": 0.35, "synonyms": 0.5, "heading": 0.4}
@@ -46,14 +48,19 @@ class Space:
         chance = cosines.sum() / count
         spread = np.sqrt((((cosines - chance) ** 2).sum() + (IMAGINED * USUAL_SPREAD) ** 2) / count)
         return replace(
-            space, centre=centre.astype(np.float32), chance=round(chance, 6), spread=round(spread, 6)
+            space,
+            centre=centre.astype(np.float32),
+            chance=round(chance, 6),
+            spread=round(spread, 6),
         )
 
     def sums(self, terms: Terms) -> Array:
         weight = terms.prominence * self.weight[terms.word]
         return terms.matrix(weight, self.row[terms.word], len(self.rows)) @ self.rows
 
-    def measure(self, grid: Grid, texts: dict[str, Terms], in_full: bool) -> tuple[Features, Features]:
+    def measure(
+        self, grid: Grid, texts: dict[str, Terms], in_full: bool
+    ) -> tuple[Features, Features]:
         """Features of pairs and of glosses, from their `definition`s and `PARTS`; and `in_full`,
         how each of those and the `key` compare with the definitions."""
         own = _centred(unit(self.sums(texts["definition"])), self.centre)

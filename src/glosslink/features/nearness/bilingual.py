@@ -18,7 +18,10 @@ FOREIGN = 0.2  # under this cosine, the counts of words are those of two languag
 
 def languages_differ(pairs: pl.DataFrame) -> bool:
     """By the definitions themselves: a stated language is the headwords' only."""
-    if min(pairs[f"{side}_definition"].head(5000).unique().str.len_bytes().sum() for side in SIDES) < 2 * FEWEST:
+    if (
+        min(pairs[f"{side}_definition"].head(5000).unique().str.len_bytes().sum() for side in SIDES)
+        < 2 * FEWEST
+    ):
         return False
     left, right = strangers(pairs)
     bags = Terms.of(pl.concat([left, right])).bags()

@@ -39,7 +39,8 @@ def profiles(
         "rarity": total(idf * words.core) / np.maximum(core_words, 1),
         "first_rarity": total(idf * (words.position == 0)),
         "found": np.bincount(aligned.gloss, found, len(half)) / (mass + 1),
-        "centrality": np.bincount(siblings.indices, siblings.data, len(half)) / (senses - 1).clip(1),
+        "centrality": np.bincount(siblings.indices, siblings.data, len(half))
+        / (senses - 1).clip(1),
         "nearest_sibling": largest(siblings.indices, siblings.data, len(half)),
     }
     for name in ("core_words", "full_length", "centrality", "rarity"):

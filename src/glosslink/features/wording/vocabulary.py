@@ -21,7 +21,12 @@ ENDS = ((4, 1, 0), (6, 3, 0), (5, 5, 1))
 _PRIME = np.uint64(0x9E3779B97F4A7C15)  # of the hash of an n-gram
 _ROLES = {
     mark: role
-    for marks, role in {";:": (1, 0, 0), ",": (0, 1, 0), "([<〈": (0, 0, 1), ")]>〉": (0, 0, -1)}.items()
+    for marks, role in {
+        ";:": (1, 0, 0),
+        ",": (0, 1, 0),
+        "([<〈": (0, 0, 1),
+        ")]>〉": (0, 0, -1),
+    }.items()
     for mark in marks
 }
 

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from glosslink.base.arrays import Array
-from glosslink.features.tokens import Tokens, fold, numbered
+from glosslink.features.tokens import LAST, Tokens, fold, numbered
 from glosslink.features.wording.vocabulary import Vocabulary
 
 MAX_WORDS = 60
@@ -77,5 +77,5 @@ def _derivatives(headwords: pl.Series, words: pl.Series) -> Array:
     keys, key = numbered(headwords)
     keys = fold(keys).str.replace(r"\B[\d_]+$", "")
     roots = keys.str.head(pl.Series(((keys.str.len_chars().to_numpy() * 3 + 4) // 5).clip(4)))
-    bounds = words.search_sorted(pl.concat([roots, roots + "\U0010ffff"]))
+    bounds = words.search_sorted(pl.concat([roots, roots + LAST]))
     return bounds.to_numpy().reshape(2, -1)[:, key]

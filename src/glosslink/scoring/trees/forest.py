@@ -74,7 +74,10 @@ class Forest:
         field = partial(_field, text)
         leaves = np.array([line.count(" ") + 1 for line in _lines(text, "leaf_value")])
         kind = field("decision_type").astype(int)
-        if 2 * leaves.max() * len(leaves) > MAX_SLOTS or (kind & ~(MISSING_UNDER | KNOWS_MISSING)).any():
+        if (
+            2 * leaves.max() * len(leaves) > MAX_SLOTS
+            or (kind & ~(MISSING_UNDER | KNOWS_MISSING)).any()
+        ):
             raise ValueError("its trees are too large, or of another kind")
         shape = Shape.of(leaves, np.array([field("left_child"), field("right_child")], int))
         exact, feature = field("threshold"), field("split_feature").astype(np.int64)
@@ -142,7 +145,9 @@ class Forest:
                 np.bitwise_or(within, sets.take(low, 0), out=sets[level])
             tiles.append([np.bitwise_xor.reduce(sets.take(bit, 0)) for bit in boundaries])
         bits = np.concatenate(tiles, axis=2).view(np.uint8)
-        leaf = np.unpackbits(bits[-1], axis=1).astype(np.min_scalar_type(2 ** len(bits) - 1), copy=False)
+        leaf = np.unpackbits(bits[-1], axis=1).astype(
+            np.min_scalar_type(2 ** len(bits) - 1), copy=False
+        )
         for bit in bits[-2::-1]:
             leaf += leaf
             leaf += np.unpackbits(bit, axis=1)

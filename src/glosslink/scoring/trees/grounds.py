@@ -19,7 +19,7 @@ GROUNDS = {
     "agreement": "agreement|lone_agreement|usual_|entries",
     "rivals": "linked|exact",
     "shape": r"senses|(full_)?length|core_words|mass|(clauses|phrases|labels|headword)\.|relative_|"
-    "(first_)?rarity|centrality|nearest_sibling|is_|headword_|points",
+    "(first_)?rarity|centrality|nearest_sibling|is_|headword_",
     "wording": r"\w+(\.first|\.second)?$",
     "other": "",
 }

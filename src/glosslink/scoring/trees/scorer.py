@@ -54,8 +54,8 @@ class TreeScorer:
     def score(self, candidates: Candidates, floor: float = 0.0) -> Scores:
         return self._score(candidates, floor, explained=False)[0]
 
-    def explain(self, candidates: Candidates) -> tuple[Scores, pl.DataFrame]:
-        return self._score(candidates, 0.0, explained=True)
+    def explain(self, candidates: Candidates, floor: float = 0.0) -> tuple[Scores, pl.DataFrame]:
+        return self._score(candidates, floor, explained=True)
 
     def _score(
         self, candidates: Candidates, floor: float, explained: bool
@@ -66,9 +66,8 @@ class TreeScorer:
             candidates, origin = references.followed(candidates)
         pairs, tiers = candidates.pairs, self.settings.tiers()
         given = measured(candidates, self.settings.features)  # while the sets take no memory
-        used = {name for forest in self.forests.values() for name in forest.used()}
-        evidence = support.unlearned(given, used)
-        given = {name: values for name, values in given.items() if name in used}
+        evidence = support.unlearned(given, self._used)
+        given = {name: values for name, values in given.items() if name in self._used}
         blocks = described(candidates, tiers[""], given, later=tiers.get(ENCODED, ()))
         if ENCODED in tiers:
             blocks = extended(self._worth_encoding(blocks), candidates, tiers[ENCODED])
@@ -79,9 +78,9 @@ class TreeScorer:
         told = steering(pairs, "explained").to_numpy() if explained else None
         found = blocks.collect(self._second_pass, support.lowest_before(floor, evidence), told)
         del blocks  # the rest takes memory too
-        rows, *parts = (np.concatenate(part) for part in zip(*found, strict=True))
-        order = np.argsort(rows)
-        own, relations, moves = (part[order] for part in parts)
+        own, relations, moves = (np.empty((len(pairs), *part.shape[1:])) for part in found[0][1:])
+        while found:
+            rows, own[rows], relations[rows], moves[rows] = found.pop()
         defined = (pairs["left_definition"] != "") & (pairs["right_definition"] != "")
         confidence = support.adjusted(pairs, own * defined.to_numpy(), evidence).round(DECIMALS)
         best = references.likeliest(origin, confidence, relations)
@@ -108,6 +107,8 @@ class TreeScorer:
 
     def _first_pass(self, block: Block) -> Array:
         opinion = self._opinion(block)
+        if "known" not in block.grid.given.columns:
+            return opinion
         # The second pass takes known pairs as near certain, where others can profit from that.
         entry, cell = (block.grid.given[name].to_numpy() for name in ("entry", "cell"))
         known, label = known_labels(block.grid.given)
@@ -117,8 +118,8 @@ class TreeScorer:
         return opinion
 
     def _second_pass(self, block: Block, floor: float, told: Array | None) -> list[Array]:
-        """The rows, their confidence, the relations of those that reach the floor, and perhaps what
-        moved each score."""
+        """The rows, their confidence, and the relations of those that reach the floor. Where one is
+        to be `told` of, all have their relations, and what moved their scores."""
         features, (row, cell) = block.features(), block.grid.given["row", "cell"].to_numpy().T
         odds = logit(features["linked"])
         for tier, cells, table in self._tables("link", features, odds > logit(SETTLED)):
@@ -126,12 +127,14 @@ class TreeScorer:
         odds = np.minimum(odds, odds / self.settings.caution)
         confidence = expit(rules.bounded(block.grid, odds, features))
         features |= coverage(block.grid, confidence)
-        relations, likely = np.full((len(odds), 4), np.nan), confidence >= floor - 10**-DECIMALS
+        asked = told is not None and told[row].any()
+        relations = np.full((len(odds), 4), np.nan)
+        likely = asked | (confidence >= floor - 10**-DECIMALS)
         for tier, cells, table in self._tables("relation", features, likely):
             shares = softmax(self.forests[tier + "relation"].log_odds(table.columns), axis=0)
             relations[cells] = table.turn_back(shares.T).round(DECIMALS)
         moves = np.zeros((len(odds), 0 if told is None else len(grounds.GROUNDS) + 1))
-        if told is not None and told[row].any():
+        if asked:
             moves = self._moves(block, features, odds)
         return [row, confidence[cell], relations[cell], moves[cell]]
 
@@ -145,6 +148,10 @@ class TreeScorer:
 
         (second,) = credited("link", features["linked"] > SETTLED)
         return grounds.moves(block.grid, features, credited("first_link"), second, odds)
+
+    @cached_property
+    def _used(self) -> set[str]:
+        return {name for forest in self.forests.values() for name in forest.used()}
 
     @cached_property
     def _credits(self) -> dict[str, Array]:

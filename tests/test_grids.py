@@ -1,0 +1,57 @@
+"""The array work behind the features, each against a plain way to the same result."""
+
+import numpy as np
+import polars as pl
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from glosslink.features import cleaning
+from glosslink.features.grid import Grid, runs
+from glosslink.features.meaning.bags import Bags
+
+seeded = settings(derandomize=True, max_examples=60, deadline=None)
+senses = st.integers(0, 3).map(str)
+grids = st.lists(st.tuples(st.integers(0, 2), senses, senses), min_size=1, max_size=25).map(
+    lambda rows: (
+        pl.DataFrame(rows, ["entry", "left_definition", "right_definition"], orient="row")
+        .with_columns(key=pl.lit("word"))
+        .pipe(lambda pairs: Grid.of(runs(pairs, [])[0]))
+    )
+)
+
+
+@seeded
+@given(grids, st.randoms(use_true_random=False))
+def test_a_rival_is_the_best_other_pair_of_a_sense(grid, random):
+    values = np.array([random.randint(0, 4) / 4 for _ in grid.ends.T])
+    others = ~np.eye(len(values), dtype=bool)
+    expected = [(values * (others & (end == end[:, None]))).max(axis=1) for end in grid.ends]
+    assert np.array_equal(grid.rival(values), expected)
+
+
+@seeded
+@given(grids, st.randoms(use_true_random=False))
+def test_bags_meet_as_sets_do(grid, random):
+    def drawn():
+        uses = [(random.randrange(len(grid.side)), random.randrange(5)) for _ in range(30)]
+        sets = [{word for own, word in uses if own == gloss} for gloss in range(len(grid.side))]
+        return Bags.of(grid, *np.array(uses).T), sets
+
+    (one, ones), (other, others), weight = drawn(), drawn(), 2.0 ** np.arange(5)
+
+    def met(first, second, ends):
+        return [sum(weight[word] for word in first[a] & second[b]) for a, b in ends.T]
+
+    assert one.common(weight)[0].tolist() == met(ones, ones, grid.ends)
+    both_ways = [met(ones, others, ends) for ends in (grid.ends, grid.ends[::-1])]
+    assert one.found(other, weight).tolist() == both_ways
+
+
+PIECES = [*"aI1 ,;-.:()'|\"<[{*&é", "IV", "Bot", "sea ", "''", "<b>", "long " * 130]
+
+
+@seeded
+@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=6).map("".join), min_size=1))
+def test_what_cleaning_passes_over_needs_none(endings):
+    texts = pl.Series([start + end for end in endings for start in ("", "a", "Bot", "I ", "sea ")])
+    assert cleaning.clean(texts).equals(cleaning._clean(texts))
