@@ -30,7 +30,7 @@ def test_the_scores_are_lightgbms(settings, rows, missing):
     forest = Forest.of(grown.model_to_string())
     sample = (features if missing == "never" else holed)[:rows].copy()
     tested, thresholds, _ = forest.tests
-    feature, cuts = tested[0], thresholds[tested == tested[0], 0]
+    feature, cuts = 0, thresholds[tested == 0, 0]
     edges = cuts[abs(cuts) > 1e-30][:rows]  # LightGBM takes anything smaller for 0
     sample[: len(edges), feature] = edges
     expected = grown.predict(sample, raw_score=True).reshape(rows, -1)

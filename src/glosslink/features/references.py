@@ -34,9 +34,9 @@ def followed(candidates: Candidates) -> tuple[Candidates, Array]:
     origin = origin.repeat(readings.clip(1))
     pairs, rows = pairs[origin], np.flatnonzero(readings[origin])
     for side in SIDES:
-        definitions, found = pairs[f"{side}_definition"], some[f"{side}_found"]
-        definitions.scatter(rows[found.is_not_null()], found.drop_nulls())
-        target = found.clear(len(pairs)).scatter(rows, some[f"{side}_target"])
+        definitions, read = pairs[f"{side}_definition"], some[f"{side}_found"]
+        definitions.scatter(rows[read.is_not_null()], read.drop_nulls())
+        target = read.clear(len(pairs)).scatter(rows, some[f"{side}_target"])
         pairs = pairs.with_columns(definitions, target.alias(f"{side}_target"))
     return replace(candidates, pairs=pairs), origin
 

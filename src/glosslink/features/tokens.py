@@ -63,7 +63,7 @@ class Tokens:
         return Tokens(self.lengths[texts], kind, self.kinds[kinds])
 
     def counts(self) -> Array:
-        """For each kind: its uses, those that are not last in a text, and the texts that have it."""
+        """For each kind: its uses, those before the end of a text, and the texts that have it."""
         size, shift = len(self.kinds), len(self.lengths).bit_length()
         last = self.kind[self.lengths.cumsum()[self.lengths > 0] - 1]
         having = ordered(self.kind.astype(np.int64) << shift | self.text) >> shift

@@ -53,8 +53,8 @@ class Logic:
             base[negative] = place(words, words[negative].str.replace(prefix, "$1$2"))
         pairs = small_words.poles(words, vocabulary.letters, english)
         if english:
-            word, opposite = opposites(words)
-            pairs = np.hstack([pairs, [word, place(words, opposite)]])
+            word, antonym = opposites(words)
+            pairs = np.hstack([pairs, [word, place(words, antonym)]])
         pairs = pairs[:, pairs[1] >= 0]
         word, opposite = np.divmod(ordered(pairs[0] * size + pairs[1]), max(size, 1))
         dense = words.str.len_bytes().to_numpy() > 2 * vocabulary.letters

@@ -162,7 +162,8 @@ def _overlap(
         return None
     ends = candidates.column(column)
     stated = (ends[0] != "") & (ends[1] != "")
-    lists, places = [], []
+    lists: list[pl.Series] = []
+    places = []
     for end, lexicon in zip(ends, lexicons, strict=True):
         texts, place = numbered(end.filter(stated))
         places.append(place + sum(map(len, lists)))

@@ -161,7 +161,7 @@ class Forest:
         for one, run in self._cuts if rows >= 64 else [(feature, slice(None))]:
             used[run] = np.packbits(columns[one] <= threshold[run], axis=1)
         absent = np.packbits(np.isnan(columns), axis=1)
-        wanted = missing & absent.any(axis=1)[feature]
+        wanted = missing & (absent.max(axis=1, initial=0) > 0)[feature]
         used[wanted] |= absent[feature[wanted]]
         return passed
 

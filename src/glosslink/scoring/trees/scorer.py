@@ -156,7 +156,8 @@ class TreeScorer:
     @cached_property
     def _credits(self) -> dict[str, Array]:
         """Of the first pass by kind of evidence, and of the second for the agreement alone."""
-        kinds = {"first_link": slice(None), "link": [[*grounds.GROUNDS].index("agreement")]}
+        every = np.arange(len(grounds.GROUNDS))
+        kinds = {"first_link": every, "link": every[[[*grounds.GROUNDS].index("agreement")]]}
         return {
             tier + name: forest.credits(grounds.groups(forest.features)[:, columns])
             for tier in self.settings.tiers()
