@@ -12,6 +12,7 @@ from glosslink.features.grid import distinct, ordered
 
 _SPACELESS = r"\p{Han}\p{Hiragana}"  # one token a character
 _TOKEN = rf"[\w--[{_SPACELESS}]]{{1,40}}\.?|[{_SPACELESS}()\[\]<>〈〉;:,.]"
+LAST = "\U0010ffff"  # sorts after any ending of a word
 _NO_WORDS = pl.Series([["", *"()[]<>〈〉;:,"]])
 _FIRST_USE = pl.col("use").min().over("text")
 
@@ -62,7 +63,7 @@ class Tokens:
         return Tokens(self.lengths[texts], kind, self.kinds[kinds])
 
     def counts(self) -> Array:
-        """For each kind: its uses, those that are not last in a text, and the texts that have it."""
+        """For each kind: its uses, those before the end of a text, and the texts that have it."""
         size, shift = len(self.kinds), len(self.lengths).bit_length()
         last = self.kind[self.lengths.cumsum()[self.lengths > 0] - 1]
         having = ordered(self.kind.astype(np.int64) << shift | self.text) >> shift
