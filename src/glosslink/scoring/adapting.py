@@ -12,9 +12,10 @@ lone pairs rise by 1, from 0.3 to 0.54. Pairs in crowded entries lack that term,
 import numpy as np
 import polars as pl
 from scipy.optimize import minimize
-from scipy.special import log_softmax, logit, softmax
+from scipy.special import log_softmax, softmax
 
 from glosslink.base.arrays import Array
+from glosslink.base.odds import logit
 from glosslink.data.candidates import IDS
 from glosslink.data.labels import NONE, known_labels
 from glosslink.data.scores import Scores
