@@ -134,7 +134,8 @@ def relation(predicate: pl.Expr) -> pl.Expr:
 
 def note(links: pl.DataFrame, column: str) -> pl.Expr:
     """A column of text that links need not have; null where it is empty."""
-    text = pl.col(column) if column in links.columns else pl.lit(None)
+    # Polars fails to filter a long table by a mere literal.
+    text = pl.col(column) if column in links.columns else pl.repeat(None, pl.len())
     return text.cast(pl.String).replace("", None)
 
 
