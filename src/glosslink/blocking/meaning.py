@@ -1,5 +1,8 @@
 """Pairing senses by meaning. The vectors come from a later part, so the pipeline adds the pairs."""
 
+from collections.abc import Iterator
+from itertools import chain, product
+
 import numpy as np
 import polars as pl
 from pydantic import Field
@@ -11,9 +14,12 @@ from glosslink.blocking.exact import Exact
 from glosslink.blocking.forms import Forms
 from glosslink.data.lexicon import Lexicon
 
-EXHAUSTIVE = 100_000_000  # up to so many pairs, the search misses nothing
+EXHAUSTIVE = 200_000_000  # up to so many pairs, the search misses nothing
 CELL, PROBES = 400, 8  # beyond that: the targets in a cell, and the cells that a query searches
-PRODUCTS = 4_000_000  # held at a time by a thread
+PRODUCTS = 1_000_000  # held at a time by a thread
+NOBODY = (
+    1 << 62
+)  # a neighbour is its negated product and its row in one number, so the best is least
 
 
 class Meaning(Exact):
@@ -31,60 +37,94 @@ class Meaning(Exact):
     def nearest(self, vectors: Array, side: Array, pos: Array) -> Array:
         """Each row with its neighbours on the other side, as distinct (left, right) rows. Their
         parts of speech agree, where both have one."""
-        found = [np.empty(0, np.int64)]
-        for own in (0, 1):
-            for tag in np.unique(pos[side == own]):
-                queries = np.flatnonzero((side == own) & (pos == tag))
-                targets = np.flatnonzero((side != own) & ((pos == tag) | (pos == "") | (tag == "")))
-                if len(targets):
-                    near = targets[_search(vectors[queries], vectors[targets], self.neighbours)]
-                    ends = queries[:, None], near
-                    found.append((ends[own] << 32 | ends[1 - own]).ravel())
-        return np.stack(np.divmod(np.unique(np.concatenate(found)), 1 << 32))
+        from threadpoolctl import threadpool_limits
+
+        best = np.full((len(vectors), self.neighbours), NOBODY)
+        halves = (
+            {tag: np.flatnonzero(own & (pos == tag)) for tag in set(pos[own])}
+            for own in (side == 0, side == 1)
+        )
+        with threadpool_limits(1, "blas"):  # the blocks have the cores
+            for (tag, left), (other, right) in product(*(half.items() for half in halves)):
+                if tag == other or "" in (tag, other):
+                    _search(vectors, left, right, best)
+        row, turn = np.nonzero(best != NOBODY)
+        ends = np.stack([row, best[row, turn] & 0xFFFFFFFF])
+        left, right = np.where(side[row] == 0, ends, ends[::-1])
+        return np.stack(np.divmod(np.unique(left << 32 | right), 1 << 32))
 
 
-def _search(queries: Array, targets: Array, count: int) -> Array:
-    """For each query, the targets with the greatest products."""
-    if len(queries) * len(targets) <= EXHAUSTIVE or len(targets) <= CELL * PROBES:
-        return _greatest(queries, targets, count)[0]
-    centres, home = _cells(targets)
-    probed = _greatest(queries, centres, PROBES)[0]
-    rows = np.zeros((*probed.shape, count), np.int32)
-    products = np.full(rows.shape, -np.inf, np.float32)
+def _search(vectors: Array, left: Array, right: Array, best: Array) -> None:
+    """Improve each row's `best` neighbours. One block of products serves both of its sides."""
+    count = best.shape[1]
 
-    def probe(cell: int) -> None:
-        (query, turn), members = np.nonzero(probed == cell), np.flatnonzero(home == cell)
-        if len(query) and len(members):
-            near, values = _greatest(queries[query], targets[members], count)
-            places = query, turn, slice(near.shape[1])
-            rows[places], products[places] = members[near], values
+    def compared(block: tuple[Array, Array]) -> list[tuple[Array, Array]]:
+        products = _products(*(vectors[rows] for rows in block))
+        found = [_greatest(own, count) for own in (products, products.T.copy())]
+        return [
+            (own, -values << 32 | far[near])
+            for own, far, (near, values) in zip(block, block[::-1], found, strict=True)
+        ]
 
-    list(each(probe, range(len(centres))))
-    best = np.argsort(-products.reshape(len(queries), -1), stable=True)[:, :count]
-    return np.take_along_axis(rows.reshape(len(queries), -1), best, 1)
+    for rows, new in chain.from_iterable(each(compared, _blocks(vectors, left, right), len(best))):
+        best[rows] = np.sort(np.hstack([best[rows], new]))[:, :count]
 
 
-def _cells(vectors: Array) -> tuple[Array, Array]:
-    """The centres of spherical k-means, and each vector's."""
-    centres, rows = vectors[::CELL], np.arange(len(vectors))
+def _blocks(vectors: Array, *sides: Array) -> Iterator[tuple[Array, Array]]:
+    """Rows of the larger side, with the rows of the smaller one that they are compared with."""
+    few, many = sorted(sides, key=lambda rows: (len(rows), vectors[rows].sum()))
+    cells = [(many, few)]
+    if len(few) * len(many) > EXHAUSTIVE and len(few) > CELL * PROBES:
+        centres = _centres(vectors[few])
+        probing, members = (
+            _members(_closest(vectors[rows], centres, count), len(centres))
+            for rows, count in ((many, PROBES), (few, 1))
+        )
+        cells = [
+            (many[a], few[b])
+            for a, b in zip(probing.tolil().rows, members.tolil().rows, strict=True)
+            if b
+        ]
+    for queries, targets in cells:
+        for start in range(0, len(queries), step := PRODUCTS // len(targets) + 1):
+            yield queries[start : start + step], targets
+
+
+def _centres(vectors: Array) -> Array:
+    """By spherical k-means, on a quarter of the vectors."""
+    centres, vectors = vectors[::CELL], vectors[::4]
     for _ in range(3):
-        home = _greatest(vectors, centres, 1)[0].ravel()
-        members = sparse.csr_array((np.ones(len(rows), np.float32), (home, rows)))
-        sums = members @ vectors
+        sums = _members(_closest(vectors, centres, 1), len(centres)) @ vectors
         centres = (256 * sums / (np.linalg.norm(sums, axis=1, keepdims=True) + 1e-9)).round()
-    return centres, _greatest(vectors, centres, 1)[0].ravel()
+    return centres
 
 
-def _greatest(queries: Array, targets: Array, count: int) -> tuple[Array, Array]:
+def _members(closest: Array, cells: int) -> sparse.csr_array:
+    """For each cell, the vectors that have it among their closest."""
+    rows = np.arange(len(closest)).repeat(closest.shape[1])
+    return sparse.csr_array(
+        (np.ones(len(rows), np.float32), (closest.ravel(), rows)), (cells, len(closest))
+    )
+
+
+def _closest(vectors: Array, centres: Array, count: int) -> Array:
+    batches = np.array_split(vectors, len(vectors) * len(centres) // PRODUCTS + 1)
+    return np.vstack(
+        list(each(lambda some: _greatest(_products(some, centres), count)[0], batches))
+    )
+
+
+def _products(one: Array, other: Array) -> Array:
     """The vectors hold small integers, so products are exact, and alike on every machine."""
-    columns, step = targets.T.astype(np.float32), max(PRODUCTS // len(targets), 1)
-    near = np.empty((len(queries), min(count, len(targets))), np.int32)
-    values = np.empty(near.shape, np.float32)
-    for start in range(0, len(queries), step):
-        products = queries[start : start + step].astype(np.float32) @ columns
-        rows = np.arange(len(products))
-        for turn in range(near.shape[1]):  # for so few, quicker than a partition
-            near[start + rows, turn] = best = products.argmax(axis=1)
-            values[start + rows, turn] = products[rows, best]
-            products[rows, best] = -np.inf
+    return one.astype(np.float32) @ other.astype(np.float32).T
+
+
+def _greatest(products: Array, count: int) -> tuple[Array, Array]:
+    """The places and the values of each row's greatest. This uses the products up."""
+    near, values = np.empty((2, len(products), min(count, products.shape[1])), np.int64)
+    rows = np.arange(len(products))
+    for turn in range(near.shape[1]):  # for so few, quicker than a partition
+        near[:, turn] = best = products.argmax(axis=1)
+        values[:, turn] = products[rows, best]
+        products[rows, best] = -np.inf
     return near, values
