@@ -13,7 +13,7 @@ from xml.sax.saxutils import escape, quoteattr
 
 import polars as pl
 
-from glosslink.formats.syntax import workbook
+from glosslink.formats.syntax import sheets
 
 HEADER = ["id", "headword", "pos", "definition", "example"]
 LEMON = "http://www.w3.org/ns/lemon/ontolex#"
@@ -388,7 +388,7 @@ RENDERINGS = {
     "tsv.zip": packed,
     "jsonl": lambda e, path: e.table.write_ndjson(path),
     "parquet": lambda e, path: e.table.write_parquet(path),
-    "xlsx": lambda e, path: workbook.write(e.table, path, ""),
+    "xlsx": lambda e, path: sheets.write({"": e.table}, path, ""),
     **{
         name: partial(text_file, render)
         for name, render in {

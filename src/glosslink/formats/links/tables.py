@@ -12,7 +12,7 @@ from glosslink.formats.frames import Table
 from glosslink.formats.links import terms
 from glosslink.formats.links.terms import Provenance
 from glosslink.formats.source import Source
-from glosslink.formats.syntax import tables, workbook
+from glosslink.formats.syntax import sheets, tables
 from glosslink.formats.syntax.columns import OTHER, Columns
 
 FORMATS = tables.NOTATIONS
@@ -68,7 +68,7 @@ def _with_relations(table: pl.DataFrame) -> pl.DataFrame:
 
 def write(table: pl.DataFrame, path: Path, format: str, provenance: Provenance) -> None:
     if format == "xlsx":
-        workbook.write(table, path, str(provenance))
+        sheets.write({"": table}, path, str(provenance))
     elif format == "parquet":
         tables.write_parquet(table, path, {"provenance": str(provenance)})
     elif format == "jsonl":

@@ -1,13 +1,9 @@
-"""Excel workbooks."""
+"""Reading Excel workbooks."""
 
-import logging
 import re
 from functools import partial
 from io import BytesIO
-from pathlib import Path
 from posixpath import join
-from traceback import clear_frames
-from typing import Any
 from zipfile import ZipFile
 
 import polars as pl
@@ -17,11 +13,7 @@ from glosslink.formats.source import Source
 from glosslink.formats.syntax import xml
 from glosslink.formats.syntax.columns import HEADER_LINES, Columns, row_places, without_headers
 
-log = logging.getLogger(__name__)
-
 MAX_CELLS = 50_000_000  # in the rectangle that a sheet's values span
-SHEET_ROWS = 1_048_575  # under the header
-CELL_CHARACTERS = 32_767
 _ERROR = re.compile(rb'(<(?:\w+:)?c [^>]*?\bt=)"e"')
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]+(\d{1,7})"')
 _WIDE = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{2,})\d+"[^>]*(?<!/)>')
@@ -72,48 +64,6 @@ def read(source: Source, columns: Columns) -> pl.DataFrame:
             table = _spread(table, spans, columns)
         tables.append(columns.finish(without_headers(table.drop("row"), header, found)))
     return pl.concat(tables, how="diagonal")
-
-
-def write(table: pl.DataFrame, path: Path, comments: str) -> None:
-    write_sheets({"": table}, path, comments)
-
-
-def write_sheets(sheets: dict[str, pl.DataFrame], path: Path, comments: str) -> None:
-    """Text is stored as text, so nothing in it is ever a formula or a hyperlink."""
-    import xlsxwriter
-
-    for text in (text for table in sheets.values() for text in table.select(pl.col(pl.String))):
-        if len(long := (text.str.len_chars() > CELL_CHARACTERS).arg_true()):
-            log.warning(
-                "%s is cut short in %d row(s), first in row %d: a cell holds %s characters",
-                *(text.name, len(long), long[0] + 2, f"{CELL_CHARACTERS:,}"),
-            )
-    # Its temporary files go beside the draft, and so vanish with that.
-    book = xlsxwriter.Workbook(data := BytesIO(), {"constant_memory": True, "tmpdir": path.parent})
-    book.set_properties({"comments": comments})
-    for name, table in sheets.items():
-        for number, part in enumerate(list(table.iter_slices(SHEET_ROWS)) or [table], 1):
-            sheet = book.add_worksheet(f"{name} {number}" if name and number > 1 else name)
-            _fill(sheet, part, book.add_format({"bold": True}))
-    try:
-        book.close()
-    except xlsxwriter.exceptions.FileCreateError as error:
-        clear_frames(error.args[0].__traceback__)  # its archive must close before its buffer
-        raise error.args[0] from None
-    path.write_bytes(data.getbuffer())
-
-
-def _fill(sheet: Any, table: pl.DataFrame, heading: Any) -> None:
-    for index, name in enumerate(table.columns):
-        sheet.set_column(index, index, 60 if name.endswith("definition") else 18)
-        sheet.write_string(0, index, name, heading)
-    sheet.freeze_panes(1, 0)
-    sheet.autofilter(0, 0, len(table), table.width - 1)
-    put = [sheet.write_string if t == pl.String else sheet.write for t in table.dtypes]
-    for row, values in enumerate(table.iter_rows(), 1):
-        for index, value in enumerate(values):
-            if value is not None and value != "":
-                put[index](row, index, value)
 
 
 def _merges(archive: Source) -> dict[tuple[str, int], list[range]]:

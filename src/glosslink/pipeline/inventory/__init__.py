@@ -14,7 +14,7 @@ from glosslink.formats import inventories
 from glosslink.formats.files import Made, check_outputs, replacing
 from glosslink.formats.links import check_output, tables, terms
 from glosslink.formats.source import PathLike
-from glosslink.formats.syntax import workbook
+from glosslink.formats.syntax import sheets
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -114,9 +114,9 @@ class Inventory(Made):
 
     def _write(self, path: Path, format: str, provenance: inventories.Sources) -> None:
         if format == "xlsx":
-            sheets = {"senses": self.to_polars(), "matrix": self.matrix()}
-            sheets |= {"relations": self.relations, "conflicts": self.conflicts}
-            workbook.write_sheets(sheets, path, str(provenance))
+            book = {"senses": self.to_polars(), "matrix": self.matrix()}
+            book |= {"relations": self.relations, "conflicts": self.conflicts}
+            sheets.write(book, path, str(provenance))
         elif format in tables.FORMATS:
             tables.write(self.to_polars(), path, format, provenance)
         else:

@@ -1,0 +1,100 @@
+"""Writing Excel workbooks. XlsxWriter makes the book and its headers. It would take each cell in
+Python, so the rows are put in as XML that Polars spells."""
+
+import logging
+from collections.abc import Mapping
+from io import BytesIO
+from pathlib import Path
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import polars as pl
+
+log = logging.getLogger(__name__)
+
+SHEET_ROWS = 1_048_575  # under the header
+CELL_CHARACTERS = 32_767  # in UTF-16
+HUGE = 1 << 28  # bytes of a table whose XML may be too long for a plain zip archive
+_NO_XML = [*range(9), *range(11, 32), 0xFFFE, 0xFFFF]
+_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"} | {chr(c): f"_x{c:04X}_" for c in _NO_XML}
+
+
+def write(tables: Mapping[str, pl.DataFrame], path: Path, comments: str) -> None:
+    """Text is stored as text, so nothing in it is ever a formula or a hyperlink."""
+    sheets = {
+        (name, number): part
+        for name, table in tables.items()
+        for number, part in enumerate(list(_fitted(table).iter_slices(SHEET_ROWS)) or [table], 1)
+    }
+    filled = {f"xl/worksheets/sheet{n}.xml": part for n, part in enumerate(sheets.values(), 1)}
+    with (
+        ZipFile(_headed(sheets, comments)) as empty,
+        ZipFile(path, "w", ZIP_DEFLATED, compresslevel=1) as book,
+    ):
+        for name in empty.namelist():
+            table = filled.get(name, pl.DataFrame())
+            with book.open(name, "w", force_zip64=table.estimated_size() > HUGE) as member:
+                start, mark, end = empty.read(name).partition(b"</sheetData>")
+                member.write(start)
+                _fill(member, table)
+                member.write(mark + end)
+
+
+def _fitted(table: pl.DataFrame) -> pl.DataFrame:
+    for text in table.select(pl.col(pl.String)):
+        rows = (text.str.len_bytes() > CELL_CHARACTERS).arg_true()
+        units = {row: text[row].encode("utf-16-le") for row in rows}
+        if long := [row for row in units if len(units[row]) > 2 * CELL_CHARACTERS]:
+            log.warning(
+                "%s is cut short in %d row(s), first in row %d: a cell holds %s characters",
+                *(text.name, len(long), long[0] + 2, f"{CELL_CHARACTERS:,}"),
+            )
+            cut = [units[row][: 2 * CELL_CHARACTERS].decode("utf-16-le", "ignore") for row in long]
+            table = table.with_columns(text.scatter(long, cut))
+    return table
+
+
+def _headed(sheets: Mapping[tuple[str, int], pl.DataFrame], comments: str) -> BytesIO:
+    """The workbook with only the header of each sheet."""
+    from xlsxwriter import Workbook
+
+    with Workbook(data := BytesIO(), {"in_memory": True}) as book:
+        book.set_properties({"comments": comments})
+        bold = book.add_format({"bold": True})
+        for (name, number), table in sheets.items():
+            sheet = book.add_worksheet(f"{name} {number}" if name and number > 1 else name)
+            for index, column in enumerate(table.columns):
+                sheet.set_column(index, index, 60 if column.endswith("definition") else 18)
+                sheet.write_string(0, index, column, bold)
+            sheet.freeze_panes(1, 0)
+            sheet.autofilter(0, 0, len(table), table.width - 1)
+            sheet.dim_rowmax = len(table)  # some readers stop at the stated dimension
+    return data
+
+
+def _fill(sheet: IO[bytes], table: pl.DataFrame) -> None:
+    from xlsxwriter.utility import xl_col_to_name
+
+    for start in range(0, len(table), 20_000):
+        part = table.slice(start, 20_000)
+        row = pl.lit((pl.int_range(len(part), eager=True) + start + 2).cast(pl.String))
+        cells = (
+            pl.format(f'<c r="{xl_col_to_name(index)}{{}}"{{}}</c>', row, _value(column))
+            for index, column in enumerate(part)
+        )
+        line = pl.concat_str(
+            pl.format('<row r="{}">', row), *cells, pl.lit("</row>"), ignore_nulls=True
+        )
+        pl.select(line).write_csv(sheet, include_header=False, quote_style="never")
+
+
+def _value(column: pl.Series) -> pl.Expr:
+    """A cell from its type on; null if it is empty."""
+    value = pl.lit(column)
+    if column.dtype == pl.Boolean:
+        return pl.format(' t="b"><v>{}</v>', value.cast(pl.UInt8))
+    if column.dtype.is_numeric():
+        return pl.format("><v>{}</v>", pl.when(value.cast(float).is_finite()).then(value))
+    text = value.cast(pl.String).replace("", None).str.replace_all("_x[0-9a-fA-F]{4}_", "_x005F$0")
+    inline = ' t="inlineStr"><is><t xml:space="preserve">{}</t></is>'
+    return pl.format(inline, text.str.replace_many(_ESCAPES))
