@@ -1,8 +1,6 @@
 """A merged dictionary in DMLex. A definition's type names the dictionaries that it comes from."""
 
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
@@ -13,7 +11,7 @@ SYNONYMS = {
     "type": "synonyms",
     "scopeRestriction": "sameResource",
     "description": "the senses have one meaning",
-    "memberTypes": [{"role": "synonym", "type": "sense", "min": 2}],
+    "memberTypes": [{"role": "synonym", "type": "sense", "min": 2, "max": None}],
 }
 
 
@@ -32,14 +30,14 @@ def write(
     senses = senses.unique("sense", keep="first", maintain_order=True)
     parts = {
         "entries": _entries(senses, definitions),
-        "definitionTypeTags": ({"tag": tag, "description": f"from {tag}"} for tag in tags),
+        "definitionTypeTags": pl.DataFrame({"tag": tags, "description": "from " + tags}),
         "relations": _relations(senses, relations),
-        "relationTypes": iter([SYNONYMS, *dmlex.relation_types()]),
+        "relationTypes": pl.DataFrame([SYNONYMS, *dmlex.relation_types()]),
     }
     dmlex.write_resource(resource, parts, path, format)
 
 
-def _entries(senses: pl.DataFrame, definitions: pl.DataFrame) -> Iterator[dict[str, Any]]:
+def _entries(senses: pl.DataFrame, definitions: pl.DataFrame) -> pl.DataFrame:
     """Nor do they allow an entry two senses that read alike, so the second is a homograph's."""
     texts = definitions.group_by("meaning").agg(
         definitions=pl.struct("text", "definitionType"), first=pl.col("text").first()
@@ -55,24 +53,25 @@ def _entries(senses: pl.DataFrame, definitions: pl.DataFrame) -> Iterator[dict[s
         .sort("headword", "pos", "entry", "turn")
     )
     number = pl.int_range(1, pl.len() + 1).over("headword")
-    rows = entries.select("headword", "pos", "senses", number=number)
-    for headword, pos, own, homograph in rows.iter_rows():
-        yield {
-            "headword": headword,
-            "homographNumber": str(homograph),
-            "partsOfSpeech": [pos] if pos else [],
-            "senses": own,
-        }
+    return entries.select(
+        "headword",
+        homographNumber=number.cast(pl.String),
+        partsOfSpeech=dmlex.listed(pl.col("pos").replace("", None)),
+        senses="senses",
+    )
 
 
-def _relations(senses: pl.DataFrame, relations: pl.DataFrame) -> Iterator[dict[str, Any]]:
+def _relations(senses: pl.DataFrame, relations: pl.DataFrame) -> pl.DataFrame:
     """DMLex has no concepts, so a meaning's first sense stands for it."""
     meanings = senses.group_by("meaning", maintain_order=True).agg("sense")
-    for (synonyms,) in meanings.filter(pl.col("sense").list.len() > 1).select("sense").iter_rows():
-        yield {"type": "synonyms", "members": [{"ref": id, "role": "synonym"} for id in synonyms]}
+    synonyms = meanings.filter(pl.col("sense").list.len() > 1).select(
+        type=pl.lit("synonyms"),
+        members=pl.col("sense").list.eval(pl.struct(ref=pl.element(), role=pl.lit("synonym"))),
+    )
     firsts = meanings["meaning"], meanings["sense"].list.first()
-    yield from dmlex.relations(
+    others = dmlex.relations(
         relations.with_columns(
             pl.col(f"{side}_meaning").replace(*firsts).alias(side) for side in ("left", "right")
         )
     )
+    return pl.concat([others.clear(), synonyms, others], how="diagonal")

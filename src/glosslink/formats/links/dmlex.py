@@ -1,12 +1,10 @@
 """Links as relations of DMLex's Linking Module, in which roles give the direction."""
 
 import json
-import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
-from xml.sax.saxutils import escape, quoteattr
 
 import polars as pl
 
@@ -27,15 +25,18 @@ TYPES = {
     "related": ("the senses overlap, and neither contains the other", ("left", "right")),
 }
 _SINGULARS = {"entries": "entry", "partsOfSpeech": "partOfSpeech"}
-_json = json.JSONEncoder(ensure_ascii=False).encode
-_NO_XML = re.compile(r"[\x00-\x1f\ufffe\uffff]")
+_NO_XML = map(chr, [*range(32), 0xFFFE, 0xFFFF])
+_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"} | dict.fromkeys(_NO_XML, " ")
 
 
 def write(links: pl.DataFrame, path: Path, format: str, provenance: Provenance) -> None:
     resource = {"title": str(provenance), "langCode": provenance.language or "und"}
     links = terms.with_iris(links, provenance)
     entries = {"entries": _entries(links)} if format == "dmlex.xml" else {}
-    parts = entries | {"relations": relations(links), "relationTypes": relation_types()}
+    parts = entries | {
+        "relations": relations(links),
+        "relationTypes": pl.DataFrame(relation_types()),
+    }
     write_resource(resource, parts, path, format)
 
 
@@ -52,26 +53,34 @@ def relation_types() -> list[dict[str, Any]]:
 
 
 def write_resource(
-    resource: dict[str, str], parts: Mapping[str, Iterable[dict[str, Any]]], path: Path, format: str
+    resource: dict[str, str], parts: Mapping[str, pl.DataFrame], path: Path, format: str
 ) -> None:
-    """The `parts` are as JSON has them, in the order that the XML schemas want."""
+    """The `parts` are as JSON has them, in the order that the XML schemas want. A null is left
+    out."""
     with path.open("w", encoding="utf-8", newline="\n") as file:
         if format == "dmlex.json":
-            file.write(_json(resource)[:-1])
+            file.write(json.dumps(resource, ensure_ascii=False)[:-1])
+            node = pl.struct(pl.all()).struct.json_encode().str.replace_all(r',"\w+":null', "")
             for name, nodes in parts.items():
                 file.write(f',\n"{name}": [')
-                file.writelines(f"{',' * bool(n)}\n{_json(node)}" for n, node in enumerate(nodes))
+                file.writelines(_lines(nodes, "\n" + node, ","))
                 file.write("\n]")
             file.write("}\n")
             return
-        namespace = {"xmlns": "http://docs.oasis-open.org/lexidma/ns/dmlex-1.0"}
-        file.write(f"<lexicographicResource{_attributes(namespace | resource)}>\n")
+        root = {"xmlns": "http://docs.oasis-open.org/lexidma/ns/dmlex-1.0"} | resource
+        stated = pl.concat_str(_attribute(key, pl.lit(value)) for key, value in root.items())
+        file.write(f"<lexicographicResource{pl.select(stated).item()}>\n")
         for name, nodes in parts.items():
-            file.writelines(f"  {_element(name, node)}\n" for node in nodes)
+            file.writelines(_lines(nodes, "  " + _element(name, nodes.schema, pl.col) + "\n"))
         file.write("</lexicographicResource>\n")
 
 
-def _entries(links: pl.DataFrame) -> Iterator[dict[str, Any]]:
+def _lines(nodes: pl.DataFrame, line: pl.Expr, separator: str = "") -> Iterator[str]:
+    for number, some in enumerate(nodes.iter_slices(20_000)):
+        yield separator * bool(number) + some.select(line.str.join(separator)).item()
+
+
+def _entries(links: pl.DataFrame) -> pl.DataFrame:
     """The XML schemas want each member in the same document, and no two entries alike."""
     note = partial(terms.note, links)
     words = {"left": [note("headword")], "right": [note("right_headword"), note("headword")]}
@@ -87,50 +96,61 @@ def _entries(links: pl.DataFrame) -> Iterator[dict[str, Any]]:
     ).unique("id", keep="first", maintain_order=True)
     entry = ["headword", "side", "pos"]
     turn = pl.int_range(pl.len()).over(*entry, "definition")
-    entries = senses.group_by(*entry, turn=turn, maintain_order=True).agg("id", "definition")
-    number = pl.int_range(1, pl.len() + 1).over("headword")
-    rows = entries.select("headword", "pos", "id", "definition", number=number)
-    for headword, pos, ids, definitions, homograph in rows.iter_rows():
-        yield {
-            "homographNumber": homograph,
-            "headword": headword,
-            "partsOfSpeech": [pos] if pos else [],
-            "sense": [
-                {"id": id, "definition": [{"text": text}] if text else []}
-                for id, text in zip(ids, definitions, strict=True)
-            ],
-        }
+    text = pl.col("definition").replace("", None)
+    sense = pl.struct(
+        "id", definition=listed(pl.when(text.is_not_null()).then(pl.struct(text=text)))
+    )
+    entries = (
+        senses.with_columns(sense=sense)
+        .group_by(*entry, turn=turn, maintain_order=True)
+        .agg("sense")
+    )
+    return entries.select(
+        homographNumber=pl.int_range(1, pl.len() + 1).over("headword"),
+        headword="headword",
+        partsOfSpeech=listed(pl.col("pos").replace("", None)),
+        sense="sense",
+    )
 
 
-def relations(links: pl.DataFrame) -> Iterator[dict[str, Any]]:
+def listed(value: pl.Expr) -> pl.Expr:
+    """A list of the value, or an empty one for null."""
+    return pl.concat_list(value).list.drop_nulls()
+
+
+def relations(links: pl.DataFrame) -> pl.DataFrame:
     notes = (terms.note(links, name) for name in ("status", "reviewer", "judge"))
-    note = pl.concat_str(notes, separator=" by ", ignore_nulls=True)
-    rows = links.select("left", "right", "relation", note=note)
-    for left, right, relation, description in rows.iter_rows():
-        kind, *roles = RELATIONS[relation]
-        members = [
-            {"ref": ref, "role": role} for ref, role in zip((left, right), roles, strict=True)
-        ]
-        yield {
-            "type": kind,
-            **({"description": description} if description else {}),
-            "members": members,
-        }
+    kind, *roles = (
+        pl.col("relation").replace_strict([*RELATIONS], names, return_dtype=pl.String)
+        for names in zip(*RELATIONS.values(), strict=True)
+    )
+    return links.select(
+        type=kind,
+        description=pl.concat_str(notes, separator=" by ", ignore_nulls=True).replace("", None),
+        members=pl.concat_list(
+            pl.struct(ref=side, role=role) for side, role in zip(SIDES, roles, strict=True)
+        ),
+    )
 
 
-def _element(plural: str, node: dict[str, Any] | str) -> str:
+def _element(plural: str, fields: Mapping[str, Any], field: Callable[[str], pl.Expr]) -> pl.Expr:
     """DMLex's XML is its JSON, with lists as repeated elements and other values as attributes."""
-    name, inside, plain = _SINGULARS.get(plural, plural.removesuffix("s")), "", {}
-    for key, value in ({"tag": node} if isinstance(node, str) else node).items():
-        if isinstance(value, list):
-            inside += "".join(_element(key, item) for item in value)
+    name, inside, plain = _SINGULARS.get(plural, plural.removesuffix("s")), [], []
+    for key, kind in fields.items():
+        if isinstance(kind, pl.List):
+            if isinstance(kind.inner, pl.Struct):
+                item = _element(key, kind.inner.to_schema(), pl.element().struct.field)
+            else:
+                item = _element(key, {"tag": kind.inner}, lambda _: pl.element())
+            inside.append(field(key).list.eval(item).list.join(""))
         elif key in ("description", "headword", "text"):
-            inside += f"<{key}>{escape(_NO_XML.sub(' ', value))}</{key}>"
+            inside.append(pl.format(f"<{key}>{{}}</{key}>", field(key).str.replace_many(_ESCAPES)))
         else:
-            plain[key] = value
-    start = name + _attributes(plain)
-    return f"<{start}>{inside}</{name}>" if inside else f"<{start}/>"
+            plain.append(_attribute(key, field(key)))
+    end = [pl.lit(">"), *inside, pl.lit(f"</{name}>")] if inside else [pl.lit("/>")]
+    return pl.concat_str(pl.lit(f"<{name}"), *plain, *end, ignore_nulls=True)
 
 
-def _attributes(values: dict[str, Any]) -> str:
-    return "".join(f" {key}={quoteattr(_NO_XML.sub(' ', str(v)))}" for key, v in values.items())
+def _attribute(key: str, value: pl.Expr) -> pl.Expr:
+    text = value.cast(pl.String).str.replace_many(_ESCAPES | {'"': "&quot;"})
+    return pl.format(f' {key}="{{}}"', text)
