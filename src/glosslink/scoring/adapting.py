@@ -9,6 +9,8 @@ gets a positive weight, say 1.5, and ten entries earn a trust of 10 / 15: the lo
 lone pairs rise by 1, from 0.3 to 0.54. Pairs in crowded entries lack that term, and hardly move.
 """
 
+from itertools import combinations_with_replacement
+
 import numpy as np
 import polars as pl
 from scipy.optimize import minimize
@@ -99,25 +101,25 @@ def _lesson(logits: Array, terms: Array, weight: Array, labels: Array) -> Array:
     """What each term adds to each label's logit: the mean of the fits under all `SPREADS`, by how
     well each explains the labels (Laplace's approximation)."""
     shape = (terms.shape[1], logits.shape[1])
-    chosen = np.eye(shape[1])[labels] * weight[:, None]
+    # With a column for each pair, NumPy's inner loops are long ones.
+    logits, terms = logits.T.copy(), terms.T.copy()
+    chosen = np.eye(shape[1]).take(labels, axis=1) * weight
 
     def fit(spread: float) -> tuple[Array, float]:
         def logs(change: Array) -> Array:
-            return log_softmax(logits + spread * terms @ change.reshape(shape), axis=1)
+            return log_softmax(logits + spread * change.reshape(shape).T @ terms, axis=0)
 
         def loss(change: Array) -> tuple[float, Array]:
             new = logs(change)
-            slope = spread * terms.T @ (weight[:, None] * np.exp(new) - chosen)
+            slope = spread * (terms @ (weight * np.exp(new) - chosen).T)
             return change @ change / 2 - (chosen * new).sum(), change + slope.ravel()
 
         def curvature(change: Array) -> Array:
-            shares = np.exp(logs(change)).T
-            blocks = [
-                [(terms.T * (weight * p * ((i == j) - q))) @ terms for j, q in enumerate(shares)]
-                for i, p in enumerate(shares)
-            ]
-            by_term = np.transpose(blocks, (2, 0, 3, 1)).reshape(len(change), -1)
-            return np.eye(len(change)) + spread**2 * by_term
+            shares, by_term = np.exp(logs(change)), np.empty(shape * 2)
+            for (i, p), (j, q) in combinations_with_replacement(enumerate(shares), 2):
+                block = (terms * (weight * p * ((i == j) - q))) @ terms.T
+                by_term[:, i, :, j] = by_term[:, j, :, i] = block
+            return np.eye(len(change)) + spread**2 * by_term.reshape(len(change), -1)
 
         best = minimize(
             loss, np.zeros(shape).ravel(), jac=True, hess=curvature, method="trust-exact"
