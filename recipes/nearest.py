@@ -4,6 +4,9 @@ It takes the labelled pairs of labelled.py in which one dictionary has synsets. 
 headwords are struck from that one, so a synset is left with its synonyms, or else is gone. A pair
 that the search finds for a labelled sense is taken as no link unless it is labelled as one. The
 figures that it prints are for each pair of dictionaries left out of training.
+
+Those labels know only senses of one headword, not the relatives of a word that the search also
+finds. So the relation is learned from `added/`, which has links that whole runs added.
 """
 
 import json
@@ -35,6 +38,7 @@ SYNSETS = ("wordnet", "italwordnet")
 OTHERS = 6_000  # unlabelled meanings of each dictionary, as rivals
 KEPT = 0.25  # the share of headwords that stay, to show what alike names are worth
 PENALTY = 0.5  # it spreads the weight over like features, of which a new field may lack one
+LINKED = pl.col("relation") != "none"
 
 
 def lot(texts: pl.Series) -> pl.Series:
@@ -84,8 +88,20 @@ def as_given(left: Lexicon, right: Lexicon, labels: pl.DataFrame) -> pl.DataFram
     return pl.DataFrame(bilingual.features(pairs, Encoded().encode)).hstack(pairs[["relation"]])
 
 
-def logistic(values: Array, truth: Array, weight: Array) -> Array:
-    """The bias, and then weights that are never negative: more likeness is never worse."""
+def as_added(left: Lexicon, right: Lexicon, labels: pl.DataFrame) -> pl.DataFrame:
+    """Without the margins, since a sample of the dictionaries lacks their rivals."""
+    views = Views.of(sample(left, labels["left_id"]), sample(right, labels["right_id"]))
+    rows = views.meanings.with_row_index("row").explode("ids")
+    ends = labels.select(pl.col(IDS).replace_strict(rows["ids"], rows["row"])).to_numpy().T
+    return (
+        pl.DataFrame(nearness.features(views, ends))
+        .drop("^nearest.*$")
+        .hstack(labels[["relation"]])
+    )
+
+
+def logistic(values: Array, truth: Array, weight: Array, least: float | None = 0) -> Array:
+    """The bias, and then the weights. By default, more likeness is never worse."""
     terms = np.column_stack([np.ones(len(values)), values])
 
     def loss(slopes: Array) -> tuple[float, Array]:
@@ -93,23 +109,31 @@ def logistic(values: Array, truth: Array, weight: Array) -> Array:
         error = weight @ (np.logaddexp(0, odds) - truth * odds) + PENALTY * shrunk @ shrunk
         return error, terms.T @ (weight * (expit(odds) - truth)) + 2 * PENALTY * shrunk
 
-    bounds = [(None, None), *[(0, None)] * values.shape[1]]
+    bounds = [(None, None), *[(least, None)] * values.shape[1]]
     return minimize(loss, np.zeros(terms.shape[1]), jac=True, bounds=bounds).x
 
 
-def fit(table: pl.DataFrame) -> dict:
+def fit(table: pl.DataFrame, added: pl.DataFrame | None = None) -> dict:
     """A larger pair of dictionaries counts more, by the root of its size."""
-    features = table.select(r"^\w+\.\w+$")
+    # Case may name a link but not break it, as some dictionaries write no capitals.
+    features = table.select(r"^\w+\.\w+$").with_columns(pl.col("^headwords.case$").clip(1))
     weight = table.select((5_000 / pl.len().over("pair")) ** 0.5).to_series().to_numpy()
-    linked, exact = (table["relation"] != "none").to_numpy(), table["relation"] == "exact"
-    values = features.to_numpy().astype(float)
+    values, linked = features.to_numpy().astype(float), (table["relation"] != "none").to_numpy()
     slopes = logistic(values, linked, weight)
     usual = values[abs(slopes[0] + values @ slopes[1:]) < 1].mean(axis=0)
     link = np.append(slopes[0] + usual @ slopes[1:], slopes[1:])
-    relation = logistic((values - usual)[linked], exact.to_numpy()[linked], weight[linked])
+
+    links, weight, least = table.filter(linked), weight[linked], 0
+    if added is not None:  # there, alike names with unlike definitions tell of a relative
+        links = pl.concat([features.clear(), added.filter(LINKED)], how="diagonal_relaxed")
+        weight, least = np.ones(len(links)), None
+    values = np.nan_to_num(links[features.columns].to_numpy() - usual)
+    exact = (links["relation"] == "exact").to_numpy()
+    relation = logistic(values, exact, weight, least)
     rows = np.column_stack([usual, link[1:], relation[1:]]).round(3).tolist()
     return {
         "bias": [round(link[0], 3), round(relation[0], 3)],
+        "related": round(np.average(links["relation"] == "related", weights=weight * ~exact), 3),
         "features": dict(zip(features.columns, rows, strict=True)),
     }
 
@@ -120,8 +144,7 @@ def left_out(table: pl.DataFrame) -> pl.DataFrame:
         model = fit(table.filter(pl.col("pair") != name))
         odds = nearest.scored({column.name: column.to_numpy() for column in own}, model)["odds"]
         parts.append(own.with_columns(confidence=expit(odds.to_numpy())))
-    made, true = pl.col("confidence") >= 0.4, pl.col("relation") != "none"
-    exact = pl.col("relation") == "exact"
+    made, exact = pl.col("confidence") >= 0.4, pl.col("relation") == "exact"
     rows = pl.concat(parts)
     return (
         pl.concat([rows, rows.with_columns(pair=pl.lit("all"))])
@@ -129,7 +152,7 @@ def left_out(table: pl.DataFrame) -> pl.DataFrame:
         .agg(
             links=made.sum(),
             promised=pl.col("confidence").filter(made).mean(),
-            precision=true.filter(made).mean(),
+            precision=LINKED.filter(made).mean(),
             exact_found=made.filter(exact).mean(),
         )
     )
@@ -149,14 +172,22 @@ def gathered(shared: Path, dictionaries: Path) -> dict[str, pl.DataFrame]:
         found = examples(left, right, labels) if sides[1] in SYNSETS else {}
         for variant, table in (found | {"bilingual": as_given(left, right, labels)}).items():
             tables[variant].append(table.with_columns(pair=pl.lit(name)))
+    tables["added"] = [
+        as_added(*(lexicons[side] for side in file.stem.split("-")), pl.read_csv(file))
+        for file in sorted(HERE.glob("added/*.csv"))
+    ]
     return {variant: pl.concat(parts) for variant, parts in tables.items()}
 
 
 def main(shared: Path, dictionaries: Path) -> None:
     tables = gathered(shared, dictionaries)
+    added = tables.pop("added")
     for variant, table in tables.items():
         print(variant, left_out(table).write_csv(float_precision=2), sep="\n")
-    models = {variant: fit(table) for variant, table in tables.items()}
+    models = {
+        variant: fit(table, None if variant == "bilingual" else added)
+        for variant, table in tables.items()
+    }
     nearest.WEIGHTS.write_text(json.dumps(models, indent=1) + "\n")
 
 

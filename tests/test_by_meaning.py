@@ -8,6 +8,7 @@ from conftest import ROOT
 import glosslink
 from glosslink.blocking import meaning
 from glosslink.errors import GlosslinkError
+from glosslink.features.meaning import learning
 
 EXAMPLES = ROOT / "examples"
 CLINIC, HOSPITAL = (pl.read_csv(EXAMPLES / f"{name}.csv") for name in ("clinic", "hospital"))
@@ -99,6 +100,39 @@ def test_the_search_by_cells_finds_close_neighbours(monkeypatch):
         vectors, np.arange(2000) // 1000, np.full(2000, "")
     )
     assert (ends[1] - ends[0] == 1000).sum() == 1000
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_search_in_blocks_finds_what_sorting_all_products_does(seed, monkeypatch):
+    monkeypatch.setattr(meaning, "PRODUCTS", 100)
+    random = np.random.default_rng(seed)
+    vectors, side = random.integers(-3, 4, (120, 6), np.int8), random.integers(0, 2, 120)
+    pos = random.choice(
+        ["", "noun", "verb", "adverb"], 120, p=[0.02 * seed, 0.6, 0.3, 0.1 - 0.02 * seed]
+    )
+    wanted = set()
+    for row, products in enumerate(vectors.astype(int) @ vectors.T):
+        fits = (side != side[row]) & ((pos == pos[row]) | (pos == "") | (pos[row] == ""))
+        for other in [other for other in np.argsort(-products, stable=True) if fits[other]][:5]:
+            wanted.add((other, row) if side[row] else (row, other))
+    assert {*zip(*meaning.Meaning().nearest(vectors, side, pos), strict=True)} == wanted
+
+
+def test_a_name_is_only_related_to_a_common_word():
+    left = pl.concat([CLINIC, sense("c9", "Salamandridae", "salamanders")])
+    right = pl.concat([HOSPITAL, sense("h9", "salamandrid", "a salamander of the Salamandridae")])
+    named = {
+        link.left_id: link.relation for link in glosslink.link(left, right, blocking="meaning")
+    }
+    assert named == {one: "exact" for one, _ in TRUE} | {"c9": "related"}
+
+
+def test_word_vectors_are_learned_once(monkeypatch):
+    lessons, learn = [], learning._learn
+    monkeypatch.setattr(learning, "FEWEST", 5)
+    monkeypatch.setattr(learning, "_learn", lambda corpora: lessons.append(1) or learn(corpora))
+    linked(right=pl.concat([HOSPITAL, sense("h9", "nosebleed", "bleeding from the nose")]))
+    assert lessons == [1]
 
 
 def test_the_encoder_joins_in_under_best():

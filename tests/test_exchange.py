@@ -36,8 +36,7 @@ STATED = {
     "    <relation>&gt;</relation>",
     "dmlex.xml": '<member ref="urn:l:animal" role="broader"/>'
     '<member ref="urn:r:dog" role="narrower"/>',
-    "dmlex.json": '[{"ref": "urn:l:animal", "role": "broader"}, '
-    '{"ref": "urn:r:dog", "role": "narrower"}]',
+    "dmlex.json": '[{"ref":"urn:l:animal","role":"broader"},{"ref":"urn:r:dog","role":"narrower"}]',
 }
 SSSOM = "#curie_map:\t\t\r\n#  l: 'urn:l:'\t\r\n#  r: 'urn:r:'\r\n"
 SSSOM += "subject_id\tpredicate_id\tobject_id\tpredicate_modifier\r\n"
@@ -222,6 +221,12 @@ def test_convert_keeps_the_justification_and_names_the_columns_it_drops(save, ca
     glosslink.convert("a.csv", "b.sssom.tsv")
     assert links.read("b.sssom.tsv")["mapping_justification"].to_list() == kinds
     assert "which are left out: mapping_date" in caplog.text
+
+
+def test_a_long_table_needs_no_notes(folder):
+    many = table(WIDER)[[0] * 70_000]
+    links.write(many, "a.dmlex.json")
+    assert Path("a.dmlex.json").read_text("utf-8").count("urn:r:dog") == 70_000
 
 
 def test_a_workbook_says_what_it_cuts_and_an_error_is_no_confidence(folder, caplog):

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 import glosslink
 from glosslink import GlosslinkError
 from glosslink.cli import app
-from glosslink.features.meaning import vectors
+from glosslink.features.meaning import learning
 from glosslink.pipeline.inventory import grouping
 
 FILES = ("harbour.csv", "pocket.ttl", "lakeside.xml")
@@ -75,7 +75,7 @@ def test_groups_follow_probabilities_and_not_chains(exact, expected):
 
 def test_vectors_are_learned_once(three, monkeypatch):
     lessons = []
-    monkeypatch.setattr(vectors, "_learn", lambda senses: lessons.append(len(senses)))
+    monkeypatch.setattr(learning, "_learn", lambda corpora: lessons.append(sum(map(len, corpora))))
     assert meanings(glosslink.merge(three)) == {"a1 b1 c1", "a2 b2 c2"}
     assert lessons == [6]
 

@@ -140,7 +140,7 @@ def score(
     own = pairs[COLUMN].filter(new).struct.unnest()
     confidence = (own["confidence"] * (1 - taken.to_series().filter(new))).to_numpy().round(4)
     scores.confidence[new] = confidence
-    scores.relations[new] = relations(own["exact"].to_numpy())
+    scores.relations[new] = relations(own)
     lost = logit(confidence, 1e-4) - own["odds"].clip(-9, 9).to_numpy()
     moves = own.with_columns(pl.col("by_nearest") + lost).select("^by_.*$")
     rows = pl.concat([grounds, moves], how="diagonal_relaxed")
@@ -159,4 +159,4 @@ def _across_languages(pairs: pl.DataFrame, encode: Encode | None) -> Scored | No
     log.warning("The definitions are in different languages: the encoder alone compares them")
     table = scored(bilingual.features(pairs, encode))
     confidence = expit(table["odds"].to_numpy()).round(4)
-    return Scores(confidence, relations(table["exact"].to_numpy())), table.select("^by_.*$")
+    return Scores(confidence, relations(table)), table.select("^by_.*$")

@@ -21,6 +21,7 @@ def features(views: Views, ends: Array) -> dict[str, Array]:
     kinds = ["wording", "words", *["encoder"] * ("encoder" in views.parts)]
     spelling = _spelling(views.meanings["names"], ends)
     found = {"headwords.spelling": (spelling - 0.5).clip(0)}
+    found["headwords.case"] = _same_case(views.meanings, ends)
     wholes = []
     for view in kinds:
         kind = "wording" if view == "wording" else "meaning"
@@ -47,6 +48,16 @@ def standing(ends: Array, nearness: Array, usual: float) -> dict[str, Array]:
 def rivals(ends: Array, values: Array) -> Array:
     """For both ends of each pair, the greatest value of their other pairs, or 0."""
     return np.stack([rival(end, values, end.max(initial=0) + 1) for end in ends])
+
+
+def _same_case(meanings: pl.DataFrame, ends: Array) -> Array:
+    """0 for a proper name against a common word, such as a genus and its member, or else 1.
+    Capitals tell nothing where most of a dictionary has them."""
+    capitals = pl.col("names").list.eval(pl.element().str.contains(r"\p{Lu}")).list.all()
+    proper = meanings.select("side", proper=capitals)
+    usual = proper.select((pl.col("proper").mean().over("side") > 0.5).any()).item()
+    left, right = proper["proper"].to_numpy()[ends]
+    return ((left == right) | usual).astype(np.float32)
 
 
 def _spelling(names: pl.Series, ends: Array) -> Array:

@@ -114,7 +114,9 @@ def _stems(terms: Terms) -> sparse.csr_array:
     return sparse.csr_array((rarity, (np.arange(len(stem)), stem)), (len(stem), len(uses)))
 
 
-def _words(left: Lexicon, right: Lexicon, learned: WordVectors | None, words: pl.Series) -> Array | None:
+def _words(
+    left: Lexicon, right: Lexicon, learned: WordVectors | None, words: pl.Series
+) -> Array | None:
     """Each word's learned and English vectors side by side, as far as there are any."""
     tables = [(learned.of(words), learned.trust)] if learned else []
     samples = (

@@ -22,8 +22,8 @@ def variant(features: dict[str, Array]) -> str:
 
 
 def scored(features: dict[str, Array], model: dict[str, Any] | None = None) -> pl.DataFrame:
-    """Each pair's log-`odds` of a link, the probability that it is then `exact`, and what each
-    kind of evidence adds to the odds, against a pair on the verge of a link."""
+    """Each pair's log-`odds` of a link, the probabilities that it is then `exact` or `related`, and
+    what each kind of evidence adds to the odds, against a pair on the verge of a link."""
     model = model or json.loads(WEIGHTS.read_bytes())[variant(features)]
     moves = {"by_contrast": CLASH * features["clash"]} if "clash" in features else {}
     odds, exact = model["bias"]
@@ -31,9 +31,12 @@ def scored(features: dict[str, Array], model: dict[str, Any] | None = None) -> p
         kind, values = f"by_{name.partition('.')[0]}", features[name] - np.float32(usual)
         moves[kind] = moves.get(kind, 0) + for_link * values
         exact = exact + for_exact * values
-    return pl.DataFrame({"odds": odds + sum(moves.values()), "exact": expit(exact), **moves})
+    named = {"exact": expit(exact), "related": expit(-exact) * model["related"]}
+    return pl.DataFrame({"odds": odds + sum(moves.values()), **named, **moves})
 
 
-def relations(exact: Array) -> Array:
+def relations(scored: pl.DataFrame) -> Array:
     """Nothing here tells which sense is wider, so a link is named exact or related."""
-    return np.column_stack([exact, (1 - exact[:, None]) * [0.25, 0.25, 0.5]]).round(4)
+    exact, related = scored["exact", "related"].to_numpy().T
+    wider = (1 - exact - related).clip(0) / 2
+    return np.column_stack([exact, wider, wider, related]).round(4)
