@@ -16,17 +16,20 @@ from importlib.metadata import version
 from typing import Any, cast
 
 import numpy as np
-import polars as pl
 
 from glosslink.base.extras import needs
 from glosslink.base.parallel import SPREAD, Blocks, Item, Result, Total
 from glosslink.data.lexicon import Lexicon
 from glosslink.errors import GlosslinkError
+from glosslink.features.block import Block
+from glosslink.features.grid import Grid
+from glosslink.features.wording import Text
 from glosslink.formats import LOAD
 from glosslink.formats.dictionaries.reader import Reader
 from glosslink.formats.dictionaries.records import Wishes
 
 with needs("dask"):
+    from dask.sizeof import sizeof
     from distributed import Client, Future, KilledWorker, LocalCluster
 
 PIECE = 32 * 2**20  # bytes of JSON Lines to a task
@@ -88,9 +91,9 @@ class Cluster:
             pieces[name] = replace(records, table=wishes.sifted(records.table))
         return reader.lexicon(pieces, wishes)
 
-    def spread(self, runs: list[pl.DataFrame]) -> Blocks[pl.DataFrame]:
-        tasks = min(len(runs), TASKS_PER_THREAD * sum(self.client.nthreads().values()) or 1)
-        shares = [[runs[i] for i in share] for share in np.array_split(range(len(runs)), tasks)]
+    def spread(self, items: list[Item]) -> Blocks[Item]:
+        tasks = min(len(items), TASKS_PER_THREAD * sum(self.client.nthreads().values()) or 1)
+        shares = [[items[i] for i in share] for share in np.array_split(range(len(items)), tasks)]
         return _Remote(self, [self.submit(partial(list, share)) for share in shares])
 
 
@@ -119,10 +122,20 @@ class _Remote(Blocks[Item]):
         return cast(Total, total)
 
     def _each(self, work: Callable[..., Result], *shared: Any) -> list["Future[list[Result]]"]:
-        def run(items: list[Item], *values: Any) -> list[Result]:
-            return [work(item, *values) for item in items]
+        sent = self.cluster.submit(lambda: work)  # once for all tasks: it may hold the forests
+        return [self.cluster.submit(_run, sent, share, *shared) for share in self.shares]
 
-        return [self.cluster.submit(run, share, *shared) for share in self.shares]
+
+def _run(work: Callable[..., Result], items: list[Any], *shared: Any) -> list[Result]:
+    return [work(item, *shared) for item in items]
+
+
+def _weight(holder: object) -> int:
+    """Dask moves what it takes to be light, and spills to disk what is heavy."""
+    return int(sizeof(vars(holder)))
+
+
+sizeof.register((Block, Grid, Text), _weight)
 
 
 def _versions() -> str:
