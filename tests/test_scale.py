@@ -1,6 +1,8 @@
 """Large inputs and clusters give the links of the plain run."""
 
+import json
 import os
+import random
 import signal
 from pathlib import Path
 
@@ -12,8 +14,9 @@ from test_docs import test_examples_run as run_examples
 
 import glosslink
 from glosslink import GlosslinkError, formats
-from glosslink.data import sampling
+from glosslink.data import lexicon, sampling
 from glosslink.features import grid
+from glosslink.features.meaning import learning
 from glosslink.pipeline import cluster
 
 
@@ -84,6 +87,58 @@ def test_a_sifted_file_teaches_the_same_words_and_keeps_what_its_senses_are_read
     assert len(plain) > 10 and found.to_polars(with_none=True).equals(
         plain.to_polars(with_none=True)
     )
+
+
+def kaikki(name, senses, language="en", above=None):
+    """Each sense is an entry, and lies under the word that is `above` its definition."""
+    with open(name, "a") as file:
+        for word, gloss in senses.select("headword", "definition").rows():
+            sense = {"glosses": [gloss], "hypernyms": [{"word": above[gloss]}] if above else []}
+            print(json.dumps({"word": word, "lang_code": language, "senses": [sense]}), file=file)
+
+
+@pytest.mark.parametrize("most", [10, 10_000])
+def test_relations_through_senses_that_cannot_pair_count_alike(folder, mwsa, monkeypatch, most):
+    left, right = (side.filter(pl.col("headword") < "c") for side in mwsa("english_nuig"))
+    kinds = random.Random(0).choices(range(30), k=len(left) + len(right))
+    kinds = dict(zip([*left["definition"], *right["definition"]], kinds, strict=True))
+    middle = pl.DataFrame({"headword": [f"sort{n}x" for n in range(30)]})
+    middle = middle.with_columns(definition="a " + pl.col("headword"))
+    kaikki("small", left, above={gloss: f"kind{n}x" for gloss, n in kinds.items()})
+    kaikki("large", pl.concat([right] * 3), above={g: f"sort{n}x" for g, n in kinds.items()})
+    kaikki("large", middle, above={f"a sort{n}x": f"kind{n}x" for n in range(30)})
+    most = max(most, len(left))
+    for module in (lexicon, formats):
+        monkeypatch.setattr(module, "GRAPH_ENTRIES", most)
+    plain = glosslink.link("small", "large")
+    monkeypatch.setattr(formats, "HUGE", 0)
+    found = glosslink.link("small", "large")
+    same(found, plain)
+    assert found.right.sifted == (most < plain.right.entries)
+
+
+def test_a_sifted_file_takes_the_same_short_cuts_in_the_same_language(folder, mwsa, monkeypatch):
+    monkeypatch.setattr(sampling, "SIZE", 300)
+    monkeypatch.setattr(learning, "WHOLE", 300)
+    monkeypatch.setattr(formats, "LARGE", 0)
+    left, right = mwsa("english_nuig")
+    kaikki("small", left.filter(pl.col("headword") < "g"))
+    kaikki("large", pl.concat([right, right.with_columns(pl.col("headword") + "zz")]))
+    kaikki("large", mwsa("italian")[0], "it")
+    found = glosslink.link("small", "large")
+    assert found.right.sifted and learning.whole([found.left.corpus(), found.right.corpus()])
+    same(found, glosslink.link("small", "large", whole=True))
+
+
+def test_a_large_file_may_be_in_another_language(folder, monkeypatch):
+    table = pl.read_csv("harbour.csv")
+    kaikki("small", table)
+    kaikki("large", pl.concat([table, table.with_columns(pl.col("headword") + "zz")]), "sco")
+    plain = glosslink.link("small", "large")
+    monkeypatch.setattr(formats, "LARGE", 0)
+    found = glosslink.link("small", "large")
+    assert found.right.sifted
+    same(found, plain)
 
 
 def test_partitioned_input_on_a_cluster(client, pair, monkeypatch):

@@ -24,3 +24,7 @@ def by_row(name: str, rows: "pl.DataFrame", message: str = "") -> str:
     ]
     rest = len(rows) - SHOWN_ROWS
     return "\n".join(lines + [f"{name}: and {rest:,} more such rows"] * (rest > 0))
+
+
+class OtherLanguage(GlosslinkError):
+    """A dictionary has no senses in the language that is wanted."""

@@ -19,7 +19,7 @@ from glosslink.data.normalising import (
     tidied,
     tidy,
 )
-from glosslink.errors import GlosslinkError
+from glosslink.errors import GlosslinkError, OtherLanguage
 
 FIELDS = (
     *("id", "headword", "pos", "definition", "example", "labels", "language"),
@@ -31,6 +31,7 @@ FIELDS = (
 )
 RELATION_FIELDS = dict.fromkeys(("source", "relation", "target"), pl.String)
 CORPUS = ("headword", "definition")
+GRAPH_ENTRIES = 2_000_000  # the most whose relations are worth the memory that they take
 _MARKED_UP = ("headword", "definition", "example", "labels", "indicator")
 _NO_VARIANTS = pl.lit([], pl.List(pl.String))
 _PASSING = {"place", "entry", "ref", "row", *FILED.values()}  # columns that only reading needs
@@ -106,6 +107,11 @@ class Lexicon:
     def senses_with_definition(self) -> int:
         return len(self.senses.filter(pl.col("definition") != "", indicator=""))
 
+    @property
+    def has_graph(self) -> bool:
+        """Whether it has relations, and is small enough for them to be evidence."""
+        return not self.relations.is_empty() and self.entries <= GRAPH_ENTRIES
+
     @cached_property
     def languages(self) -> list[str]:
         stated = self.senses.select(pl.col("language").unique()).to_series()
@@ -150,8 +156,8 @@ class Lexicon:
         return replace(self, name=f"{self.name}#{lexicon}", senses=senses, entries=entries)
 
 
-def no_senses_in(language: str, name: str, stated: Collection[str]) -> GlosslinkError:
-    return GlosslinkError(
+def no_senses_in(language: str, name: str, stated: Collection[str]) -> OtherLanguage:
+    return OtherLanguage(
         f"{name}: no senses in '{language}'; its languages: {', '.join(sorted(stated))}"
     )
 

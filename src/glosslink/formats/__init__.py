@@ -5,17 +5,18 @@ import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import replace
+from functools import partial
 from itertools import permutations
 from typing import Any
 
 import polars as pl
 
 from glosslink.base.parallel import MANY_ROWS, each
-from glosslink.data.lexicon import Lexicon
+from glosslink.data.lexicon import GRAPH_ENTRIES, Lexicon
 from glosslink.data.normalising import language_code
-from glosslink.errors import GlosslinkError
+from glosslink.errors import GlosslinkError, OtherLanguage
 from glosslink.formats import frames
-from glosslink.formats.dictionaries import tables
+from glosslink.formats.dictionaries import NESTED, tables
 from glosslink.formats.dictionaries.reader import Reader
 from glosslink.formats.dictionaries.records import Wishes
 from glosslink.formats.dictionaries.sieve import Sieve
@@ -25,7 +26,7 @@ from glosslink.formats.source import PathLike
 log = logging.getLogger(__name__)
 
 LARGE = 128 * 2**20  # bytes
-HUGE = 2 * 2**30  # a file that is sifted even where its relations might be evidence
+HUGE = 2 * 2**30  # a file that is worth sifting beside any other
 
 
 Dictionary = PathLike | Lexicon | Frame
@@ -57,12 +58,14 @@ def read_both(
     keep: Collection[str] = (),
     *,
     sift: bool = False,
+    whole: bool = False,
     split_senses: bool = False,
 ) -> tuple[Lexicon, Lexicon]:
     """A file that states no language, or holds all of them, is read in the other's.
 
     With `sift`, a large file gives only the senses that can pair with the other's by headword,
-    and those that they are read with.
+    and those that they are read with, unless it is wanted `whole`. Either way it is read in the
+    other's language, if it has that.
     """
     log.info("Reading the dictionaries")
     wishes = _wishes(lang, columns, keep, split_senses)
@@ -99,16 +102,34 @@ def read_both(
         language = stated.pop()
         found = {side: lexicon.only(language) for side, lexicon in found.items()}
         wishes = replace(wishes, language=language)
-    if large and (
-        sizes[large[0]] > HUGE or all(one.relations.is_empty() for one in found.values())
-    ):
-        wishes = replace(wishes, sieve=Sieve.of(*found.values()))
-    found |= each(read_side, later)
-    if wishes.sieve and (wider := wishes.sieve.widened(found[large[0]])):
-        wishes = replace(wishes, sieve=wider)
-        del found[large[0]]
-        found |= each(read_side, large)
+    if not large:
+        found |= each(read_side, later)
+    for side in large:
+        read_large = partial(_large, readers[side], *found.values(), whole=whole)
+        try:
+            found[side] = read_large(wishes=wishes)
+        except OtherLanguage:
+            if lang or side in items:
+                raise
+            found[side] = read_large(wishes=replace(wishes, language=""))
     return found["left"], found["right"]
+
+
+def _large(reader: Reader, other: Lexicon, wishes: Wishes, whole: bool) -> Lexicon:
+    """Relations are evidence only as a whole graph, so a file is kept whole where they count."""
+
+    def read(sieve: Sieve | None) -> Lexicon:
+        return _read(reader, replace(wishes, sieve=sieve), reader.name)
+
+    graphs = other.has_graph and reader.format in NESTED
+    if whole or (graphs and reader.size() <= HUGE):
+        return read(None)
+    kept = read(sieve := Sieve.of(other))
+    graphs = graphs and kept.entries <= GRAPH_ENTRIES
+    if not graphs and not (wider := sieve.widened(kept)):
+        return kept
+    del kept
+    return read(None if graphs else wider)
 
 
 def whole(lexicon: Lexicon) -> Lexicon:

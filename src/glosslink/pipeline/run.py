@@ -61,14 +61,14 @@ def prepare(
     if level not in get_args(Level):
         raise GlosslinkError(f"'{level}' is not a level: expected sense or concept")
     by_headword = known is None and level == "sense" and config.blocking.name == "exact"
-    sift = by_headword and config.scorer.sifts() and not whole
     lexicons = read_both(
         left,
         right,
         lang,
         config.input.columns,
         config.scorer.columns(),
-        sift=sift,
+        sift=by_headword and config.scorer.sifts(),
+        whole=whole,
         split_senses=config.input.split_senses,
     )
     found = paired(*lexicons, config, level)

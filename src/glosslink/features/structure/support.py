@@ -137,7 +137,7 @@ def _synonyms(candidates: Candidates) -> Array | None:
 
 
 def _relations(candidates: Candidates) -> Array | None:
-    if candidates.left.relations.is_empty() or candidates.right.relations.is_empty():
+    if not (candidates.left.has_graph and candidates.right.has_graph):
         return None
     # A pair that has no rivals is a hapax link itself, and close for that reason alone.
     alone = candidates.pairs["entry"].is_unique().to_numpy()
