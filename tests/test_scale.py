@@ -91,7 +91,7 @@ def test_a_sifted_file_teaches_the_same_words_and_keeps_what_its_senses_are_read
 
 def kaikki(name, senses, language="en", above=None):
     """Each sense is an entry, and lies under the word that is `above` its definition."""
-    with open(name, "a") as file:
+    with Path(name).open("a") as file:
         for word, gloss in senses.select("headword", "definition").rows():
             sense = {"glosses": [gloss], "hypernyms": [{"word": above[gloss]}] if above else []}
             print(json.dumps({"word": word, "lang_code": language, "senses": [sense]}), file=file)
@@ -139,6 +139,16 @@ def test_a_large_file_may_be_in_another_language(folder, monkeypatch):
     found = glosslink.link("small", "large")
     assert found.right.sifted
     same(found, plain)
+
+
+def test_the_smaller_file_is_read_in_a_large_ones_language(folder, save, monkeypatch):
+    thesaurus = """@prefix s: <http://www.w3.org/2004/02/skos/core#> . <urn:a> a s:Concept;
+        s:prefLabel "net"@en, "Netz"@de; s:definition "a mesh"@en, "ein Geflecht"@de ."""
+    table = pl.DataFrame({"headword": ["Netz"], "definition": ["ein Geflecht"]})
+    kaikki("large", pl.concat([table] * 9), "de")
+    monkeypatch.setattr(formats, "LARGE", 0)
+    for small in (table, save("small.ttl", thesaurus)):
+        assert formats.read_both(small, "large", sift=True)[0].languages == ["de"]
 
 
 def test_partitioned_input_on_a_cluster(client, pair, monkeypatch):

@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import replace
-from functools import partial
 from itertools import permutations
 from typing import Any
 
@@ -93,26 +92,37 @@ def read_both(
     rows = sum(map(_rows, sources.values()))
     found = dict(each(read_side, [side for side in sources if side not in later], rows))
     # Only reading a thesaurus tells whether it has the other's language too.
+    if not (wishes.language or items) and any(one.other_languages for one in found.values()):
+        found |= each(read_side, large)
+        large = later = []
     for side, other in permutations(found, 2) if not wishes.language else ():
         if side in readers and found[side].other_languages:
             usual = str(found[other].senses["language"].mode().min())
             if usual in found[side].other_languages:
                 found[side] = _read(sources[side], replace(wishes, language=usual), side)
-    if len(stated := {language for one in found.values() for language in one.languages}) == 1:
-        language = stated.pop()
-        found = {side: lexicon.only(language) for side, lexicon in found.items()}
-        wishes = replace(wishes, language=language)
+    wishes = replace(wishes, language=_agree(found) or wishes.language)
     if not large:
         found |= each(read_side, later)
     for side in large:
-        read_large = partial(_large, readers[side], *found.values(), whole=whole)
+        (first,) = found.values()
         try:
-            found[side] = read_large(wishes=wishes)
+            found[side] = _large(readers[side], first, wishes, whole)
         except OtherLanguage:
             if lang or side in items:
                 raise
-            found[side] = read_large(wishes=replace(wishes, language=""))
+            found[side] = _large(readers[side], first, replace(wishes, language=""), whole)
+        if not wishes.language:
+            _agree(found)
     return found["left"], found["right"]
+
+
+def _agree(found: dict[str, Lexicon]) -> str:
+    """If they state just one language, put them all in it."""
+    if len(stated := {language for one in found.values() for language in one.languages}) != 1:
+        return ""
+    language = stated.pop()
+    found |= {side: lexicon.only(language) for side, lexicon in found.items()}
+    return language
 
 
 def _large(reader: Reader, other: Lexicon, wishes: Wishes, whole: bool) -> Lexicon:
