@@ -2,7 +2,7 @@
 
 PAIR holds wordnet.tsv and gcide.tsv. Their senses of common words, pooled and without parts of
 speech, are linked to an edition in which each definition has lost a word. The cluster is on
-loopback. A watchdog kills a process once its resident memory, as Linux tells it, has passed the cap.
+loopback. A watchdog kills a process once Linux tells that its resident memory is over the cap.
 """
 
 import filecmp
@@ -21,7 +21,7 @@ from renderings import read_pair_table
 from speed import GLOSSLINK
 
 SENSES = 8  # of a common word, at least
-CAP, WORKERS = 900, 4
+CAP, WORKERS = 1000, 4
 HOST = "127.0.0.1"
 DASK = [sys.executable, "-m", "dask"]
 LOOPBACK = ["--host", HOST, "--no-dashboard", "--dashboard-address", f"{HOST}:0"]

@@ -135,7 +135,7 @@ def _weight(holder: object) -> int:
     return int(sizeof(vars(holder)))
 
 
-sizeof.register((Block, Grid, Text), _weight)
+sizeof.register((Block, Grid, Text), _weight)  # type: ignore[no-untyped-call]
 
 
 def _versions() -> str:
