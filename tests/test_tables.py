@@ -36,6 +36,7 @@ def senses(name):
         text().rstrip(),
         "\n".join(map("\t".join, ROWS)),
         'My "glossary", by headword\n\n' + text(),
+        *(f"```csv\n{text()}```{end}" for end in ("", "\n")),
         text([ROWS[0], [], ROWS[1], ["", "", "", ""], ROWS[0], ROWS[2]]),
         text([["ID", " Lemma ", "Part of speech", "MEANING"], *ROWS[1:]]),
         text([[*row[::-1], "note", ""] for row in ROWS]),

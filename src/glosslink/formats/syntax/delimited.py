@@ -56,7 +56,7 @@ def read_table(
     it takes in surplus fields, and those rows are marked `rejoined`."""
     found = columns.select(header.cells, f"{source.name}, line {header.line}")
     cells, width = pl.col("cells"), len(header.cells)
-    surplus = (cells.list.len() > width) & _filled(cells.list.slice(width))
+    surplus = (cells.list.len() > width) & cells.list.slice(width).list.join("").str.contains(r"\S")
     fields = {column: cells.list.get(index, null_on_oob=True) for column, index in found.items()}
     values = dict(fields)
     if rejoins := found.get(open_ended) == width - 1:
@@ -197,9 +197,7 @@ def _ends_its_line(source: Source) -> bool:
 
 
 def _without_blanks(rows: pl.DataFrame) -> pl.DataFrame:
-    begun = rows["cells"].list.first().str.contains(r"\S").all(ignore_nulls=False)
-    return rows if begun else rows.filter(_filled(pl.col("cells")))
-
-
-def _filled(cells: pl.Expr) -> pl.Expr:
-    return cells.list.join("").str.contains(r"\S")
+    """A table that was copied from Markdown ends in a fence, which is no row either."""
+    if rows["cells"].list.first().str.contains(r"[^\s`]").all(ignore_nulls=False):
+        return rows
+    return rows.filter(~pl.col("cells").list.join("").str.contains(r"^\s*(?:`{3,}\s*)?$"))
