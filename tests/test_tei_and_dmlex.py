@@ -134,3 +134,12 @@ def test_ontolex_without_sense_nodes(save, link):
     assert rows(save("a", text), "headword", "pos", "definition", "concept") == [
         ("oar", "noun", "a pole", "urn:x:c")
     ]
+
+
+@pytest.mark.parametrize("inner", ["entry", "re"])
+def test_an_entry_inside_a_form_is_no_variant(save, inner):
+    nested = f"<{inner}><form><orth>sailor</orth></form><def>one who sails</def></{inner}>"
+    text = TEI.format(f"<form>{nested}<orth>sail</orth></form><def>a canvas sheet</def>")
+    lexicon = read(save("a.xml", text))
+    assert lexicon.senses["headword", "variants"].rows() == [("sail", [])]
+    assert [problem.kind for problem in lexicon.problems] == ["misplaced"]

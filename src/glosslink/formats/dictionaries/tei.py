@@ -35,7 +35,7 @@ def read(source: Source, out: Collector) -> None:
         if element.getparent() is not holder:
             holder, host.language = element.getparent(), _language(element.getparent())
         _entry(element, host, out)
-        for inner in element.iterdescendants("{*}sense", "{*}entry"):
+        for inner in element.iterdescendants("{*}sense", "{*}entry", "{*}re"):
             parent = cast(Element, inner.getparent())
             if parent is not element and (kind := xml.name(parent)) not in HOLDERS:
                 out.skip(xml.place(inner), "misplaced", f"skipped, as it lies inside '{kind}'")
@@ -174,7 +174,7 @@ def _spellings(parts: Children) -> list[Element]:
         forms = sorted(forms, key=lambda form: form.get("type") not in HEAD_FORMS)
     orths = [*parts.get("orth", ())]
     for form in forms:
-        orths += xml.inside(form, "orth")
+        orths += xml.inside(form, "orth", without=INNER)
     # Failing those, an entry may be for an inflected form, or have its phrase in a bare `form`.
     return [*filter(_is_spelling, orths)] or orths[:1] or forms[:1]
 

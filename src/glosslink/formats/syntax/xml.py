@@ -116,14 +116,14 @@ def named(element: Element, *names: str) -> list[Element]:
     return found
 
 
-def inside(element: Element, *names: str) -> list[Element]:
-    """The same at any depth."""
+def inside(element: Element, *names: str, without: Collection[str] = ()) -> list[Element]:
+    """The same at any depth, but not within the elements named in `without`."""
     found = []
     for child in element[:]:
-        if str(child.tag).rpartition("}")[2] in names:
+        if (kind := str(child.tag).rpartition("}")[2]) in names:
             found.append(child)
-        if len(child):
-            found += inside(child, *names)
+        if len(child) and kind not in without:
+            found += inside(child, *names, without=without)
     return found
 
 
