@@ -175,3 +175,17 @@ def test_strings_do_not_hide_how_deep_json_ld_nests(monkeypatch, text):
     nested = '{"a:a": ' * 150 + "1" + "}" * 150
     with pytest.raises(GlosslinkError, match="nested"):
         read_statements(f'{{"a:b": {json.dumps(text)}, "a:a": {nested}}}', "json-ld")
+
+
+def test_anonymous_nodes_read_the_same_each_time(save):
+    meanings = ", ".join(f'[skos:definition "meaning {n}"]' for n in range(6))
+    examples = ", ".join(f'[skos:definition "a pole"; skos:example "use {n}"]' for n in range(6))
+    text = f"""{PREFIXES}
+    :crane rdfs:label "crane"; o:denotes {meanings},
+        [skos:definition "a bird"; skos:broader :animal] .
+    :oar rdfs:label "oar"; o:sense {examples} ."""
+    first, second = (read(save(name, text)) for name in "ab")
+    assert first.senses.equals(second.senses)
+    bird = first.senses.filter(definition="a bird").row(0, named=True)
+    assert bird["concept"] == f"{bird['id']}-concept"
+    assert first.relations.rows() == [(bird["concept"], "broader", "https://example.org/animal")]

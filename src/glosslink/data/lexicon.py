@@ -30,6 +30,7 @@ FIELDS = (
     "lexicon",  # its part of a file that has several
 )
 RELATION_FIELDS = dict.fromkeys(("source", "relation", "target"), pl.String)
+ANONYMOUS = r"^_:[0-9a-f]{20,32}$"  # the RDF parser's label for `[]`, which is new in each run
 CORPUS = ("headword", "definition")
 _MARKED_UP = ("headword", "definition", "example", "labels", "indicator")
 _NO_VARIANTS = pl.lit([], pl.List(pl.String))
@@ -92,7 +93,7 @@ class Lexicon:
         senses, repeats = _make_unique(_identify(senses))
         senses = _interpret(senses, records.columns)
         relations = pl.DataFrame(schema=RELATION_FIELDS) if relations is None else relations
-        senses, relations = _resolve(senses, relations)
+        senses, relations = _name_concepts(*_resolve(senses, relations))
         problems = (*problems, *repeats, *_shortcomings(senses), *_listed_twice(senses))
         entries = entries or _count_entries(senses)
         senses = senses if len(senses) < MANY_ROWS else _compact(senses)
@@ -258,6 +259,19 @@ def _resolve(senses: pl.DataFrame, relations: pl.DataFrame) -> tuple[pl.DataFram
         senses = senses.with_columns(pl.col("parent").replace(refs, own))
         relations = relations.with_columns(pl.col("source", "target").replace(refs, own))
     return senses, relations.unique(maintain_order=True)
+
+
+def _name_concepts(
+    senses: pl.DataFrame, relations: pl.DataFrame
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """A concept that its file leaves anonymous is named for its first sense."""
+    if not (anonymous := senses["concept"].str.contains(ANONYMOUS)).any():
+        return senses, relations
+    labels, names = senses.filter(anonymous).group_by("concept").agg(pl.min("id") + "-concept")
+    return (
+        senses.with_columns(pl.col("concept").replace(labels, names)),
+        relations.with_columns(pl.col("source", "target").replace(labels, names)).sort(pl.all()),
+    )
 
 
 def _origins(senses: pl.DataFrame, records: pl.DataFrame) -> pl.DataFrame:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 import numpy as np
 import polars as pl
 
-from glosslink.data.lexicon import FIELDS
+from glosslink.data.lexicon import ANONYMOUS, FIELDS
 from glosslink.formats.source import Source
 from glosslink.formats.syntax.rdf import iri, local_name, mapped, statements
 
@@ -124,6 +124,7 @@ def placed(senses: pl.DataFrame) -> pl.DataFrame:
         ref=pl.when(pl.col("id").is_null()).then(node),
         place=pl.coalesce("id", "entry", "headword", pl.lit("a blank node")),
     )
-    return senses.drop("node").sort(
-        "place", pl.col("^concept$"), "entry", "headword", "definition", "ref"
-    )
+    concept, details = pl.col("^concept$").str.replace(ANONYMOUS, "_:"), "^(example|labels)$"
+    texts = "entry", "headword", "definition"
+    ref = pl.col("ref").str.replace(ANONYMOUS, "_:")
+    return senses.drop("node").sort("place", concept, *texts, ref, details)
