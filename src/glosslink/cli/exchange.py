@@ -39,7 +39,7 @@ def diff(
         Path | None, Option("-o", "--output", metavar="FILE", help="Write the changes as a table.")
     ] = None,
 ) -> None:
-    """List the links that were added, removed or given another relation."""
+    """List the links that were added, removed or changed."""
     from glosslink.cli import terminal, views
     from glosslink.formats import links
     from glosslink.formats.exchange import CHANGES

@@ -59,7 +59,7 @@ def merge(
     threshold: options.Threshold = None,
     judge: "glosslink.Judge | None" = None,
 ) -> None:
-    """Group the senses of two or more dictionaries into one inventory of meanings."""
+    """Group the senses of two or more dictionaries into meanings."""
     from glosslink.cli import terminal
     from glosslink.formats import files, inventories, links
     from glosslink.formats.links import tables, terms

@@ -22,7 +22,7 @@ def vectors(
     ] = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     dimensions: Annotated[int, Option(min=2, metavar="N", help="The most to keep.")] = 300,
 ) -> None:
-    """Export a vector for each word in some files from an encoder, in fastText's format."""
+    """Make word vectors in fastText's format, with an encoder."""
     import polars as pl
 
     from glosslink.cli import terminal

@@ -101,7 +101,7 @@ def export(
     ] = False,
     base_iri: BaseIri = None,
 ) -> None:
-    """Write a project's links, decided and proposed, in any link format."""
+    """Write a project's links, decided and proposed, in any format."""
     from glosslink.cli import terminal
     from glosslink.project.project import Project
 
@@ -139,7 +139,7 @@ def update(
     reviewer: Reviewer = None,
     judge: "glosslink.Judge | None" = None,
 ) -> None:
-    """Carry a project's decisions over to a new edition of a dictionary."""
+    """Carry a project's decisions over to a new edition."""
     from glosslink.cli import terminal
     from glosslink.project.project import Project
 
@@ -180,7 +180,7 @@ def report(
     right: Annotated[Path | None, Option(metavar="FILE", help="The right one.")] = None,
     lang: Lang = None,
 ) -> None:
-    """Write one HTML page on coverage, relations, confidence and quality."""
+    """Write an HTML report on coverage, relations and quality."""
     from glosslink.cli import terminal
     from glosslink.learning.report import write_report
 

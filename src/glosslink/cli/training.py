@@ -27,7 +27,7 @@ def train(
     config: Config = None,
     lang: Lang = None,
 ) -> None:
-    """Train a model on labelled pairs, or on two dictionaries and links."""
+    """Train a model on labelled pairs, or on linked dictionaries."""
     from glosslink.cli import terminal
     from glosslink.models.config import Changes
     from glosslink.models.model import check_folder
@@ -74,7 +74,7 @@ def evaluate(
     as_json: Json = False,
     judge: "glosslink.Judge | None" = None,
 ) -> None:
-    """Score predictions, a model or a configuration against gold DATA."""
+    """Score predictions, a model or settings against gold DATA."""
     from glosslink.cli import report, terminal
 
     with terminal.progress():
@@ -116,7 +116,7 @@ def compare(
         Option(metavar="NAME", help="Run on this language, as files are named; may be repeated."),
     ] = None,
 ) -> None:
-    """Train and test systems on one split, and print all results as a Markdown table."""
+    """Train and test systems on one split, and tabulate the results."""
     from glosslink.cli import terminal
     from glosslink.learning.evaluation import comparison, table
 
