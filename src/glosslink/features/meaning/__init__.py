@@ -25,7 +25,7 @@ from glosslink.features.tokens import Tokens
 from glosslink.features.wording import Text, similarity
 from glosslink.features.wording.alignment import Alignment
 from glosslink.features.wording.profiles import profiles
-from glosslink.features.wording.vocabulary import Counts, Cuts, Vocabulary, at_the_ends, throughout
+from glosslink.features.wording.vocabulary import Counts, Vocabulary, at_the_ends, throughout
 from glosslink.features.wording.words import Words
 
 TRUSTED = 1.75  # with less trust in the vectors, a lone pair with no like word is unfounded
@@ -49,10 +49,9 @@ class Meaning(FeatureSet):
     def learn(self, candidates: Candidates) -> "Lesson":
         entries, sides = strangers.entries(candidates.pairs), (candidates.left, candidates.right)
         if sum(len(side.senses) + len(side.passed) for side in sides) < learning.FEWEST:
-            return Lesson(throughout, None, entries)
+            return Lesson(False, None, entries)
         corpora = candidates.corpora()
-        cuts = at_the_ends if learning.whole(corpora) else throughout
-        return Lesson(cuts, learning.learn(corpora), entries)
+        return Lesson(learning.whole(corpora), learning.learn(corpora), entries)
 
     def describe(self, blocks: Blocks[Block], learned: "Lesson") -> Blocks[Block]:
         texts = blocks.map(Text.of, *PARTS, "key")
@@ -62,7 +61,7 @@ class Meaning(FeatureSet):
 
 @dataclass(frozen=True)
 class Lesson:
-    cuts: Cuts
+    whole: bool
     learned: WordVectors | None
     entries: Array  # whose definitions are a sample
 
@@ -79,16 +78,19 @@ def _sample(entries: Array, text: Text) -> Sample:
 
 @dataclass(frozen=True)
 class Language:
-    """All that is known of the words of two dictionaries."""
+    """All that is known of the words of two dictionaries. Two `whole` ones have so many pairs that
+    their words are matched by their ends alone, and the commonest are not read."""
 
+    whole: bool
     vocabulary: Vocabulary
+    read: Array  # whether each word is
     logic: Logic
     spaces: dict[str, Space]
 
     @classmethod
     def of(cls, lesson: Lesson, samples: list[Sample]) -> "Language":
         counts, tokens, sides, entries = zip(*samples, strict=True)
-        vocabulary = Vocabulary.of(counts, lesson.cuts)
+        vocabulary = Vocabulary.of(counts, at_the_ends if lesson.whole else throughout)
         side, entry = np.concatenate(sides), np.concatenate(entries)
         chosen = np.zeros(len(side), bool)
         for own in (0, 1):
@@ -97,32 +99,34 @@ class Language:
         terms = Terms.among(sample, vocabulary.words, vocabulary.word)
         side, entry = side[chosen], entry[chosen]
         english = strangers.all_english(terms, side)
-        terms = terms.only(vocabulary.telling[terms.word])
+        read = vocabulary.telling | (not lesson.whole)
+        terms = terms.only(read[terms.word])
         known = {"learned": lesson.learned, "english": english and vectors.english()}
         jobs: dict[str, Callable[[], Any]] = {
             name: partial(Space.of, one, terms, side, entry) for name, one in known.items() if one
         }
         jobs["logic"] = partial(Logic.of, vocabulary, english)
         found = dict(zip(jobs, each(call, jobs.values(), len(vocabulary.words)), strict=True))
-        return cls(vocabulary, found.pop("logic"), found)
+        return cls(lesson.whole, vocabulary, read, found.pop("logic"), found)
 
 
 def _compare(text: Text, language: Language) -> Block:
     grid, vocabulary = text.grid, language.vocabulary
     definitions, *further = vocabulary.adopted(text.tokens).split(len(grid.side))
     words = Words.of(definitions, grid.glosses["key"], vocabulary)
-    alignment = Alignment(grid, words.only(vocabulary.telling[words.word]), vocabulary)
+    alignment = Alignment(grid, words.only(language.read[words.word]), vocabulary)
     siblings = alignment.siblings(similarity.importance(alignment, vocabulary))
     glosses, pairs = profiles(words, alignment, vocabulary, siblings)
     pairs |= (wording := similarity.quick(alignment, vocabulary)) | quick_rivalry(grid, wording)
     glosses["names"] = grid.cleaned["text"].str.count_matches(NAME).to_numpy()
 
-    texts = _terms(alignment.words, dict(zip(text.further, further, strict=True)), vocabulary)
+    texts = _terms(alignment.words, dict(zip(text.further, further, strict=True)), language)
     synonyms = texts.get("synonyms")
     pairs |= traits(grid) | contrasts(grid, words, synonyms, language.logic)
     blend, trust = pairs["similarity"].astype(float), 1.0
     for name, space in language.spaces.items():
-        found, own = space.measure(grid, texts, in_full=name == [*language.spaces][-1])
+        secondary = language.whole and name == "learned" and "english" in language.spaces
+        found, own = space.measure(grid, texts, in_full=not secondary)
         pairs |= {f"{name}_{feature}": values for feature, values in found.items()}
         glosses |= {f"{name}_{feature}": values for feature, values in own.items()}
         blend += space.trust * np.where(np.isnan(found["whole"]), 0, found["whole"])
@@ -139,14 +143,15 @@ def _compare(text: Text, language: Language) -> Block:
     return replace(text.block, siblings=siblings).extended(pairs, glosses)
 
 
-def _terms(words: Words, further: dict[str, Tokens], vocabulary: Vocabulary) -> dict[str, Terms]:
-    """The telling words of each text of the glosses. In `PARTS`, the headword's tell nothing."""
+def _terms(words: Words, further: dict[str, Tokens], language: Language) -> dict[str, Terms]:
+    """The words that are read of each text. In `PARTS`, those of the headword tell nothing."""
+    vocabulary = language.vocabulary
     texts = {n: Terms.among(one, vocabulary.words, vocabulary.word) for n, one in further.items()}
     key = texts["key"]
     named = np.append(np.sort(key.text * len(key.words) + key.word), -1)
     for name in texts.keys() & PARTS:
         uses = (part := texts[name]).text * len(key.words) + part.word
         other = named[np.searchsorted(named[:-1], uses)] != uses
-        texts[name] = part.only(other & vocabulary.telling[part.word])
+        texts[name] = part.only(other & language.read[part.word])
     definition = Terms(key.texts, key.words, words.gloss, words.word, words.position)
     return texts | {"definition": definition}

@@ -24,7 +24,7 @@ FEWEST = 300  # definitions that teach anything
 LARGE = 30_000  # definitions
 COMMON = 0.03  # a word in a larger share of them is no context for others
 HEADWORD = 3  # the weight of a headword with a word of its definition, against two such words
-STRONG = 1.5  # the information under which large dictionaries can do without an association
+STRONG = 1.5  # the information under which whole dictionaries can do without an association
 WIDTH = 128
 # Senses of a whole dictionary. Where two have more, their many pairs are worth some short cuts.
 WHOLE = 50_000
@@ -60,7 +60,7 @@ def whole(corpora: Corpora) -> bool:
 
 
 def _learn(corpora: Corpora) -> WordVectors | None:
-    senses, width = sum(map(len, corpora)), WIDTH
+    senses, width, least = sum(map(len, corpora)), WIDTH, STRONG * whole(corpora)
     if whole(corpora) and in_english([*map(_sample, corpora)]):  # the shipped vectors do most
         corpora, width = _foremost(corpora), WIDTH // 2
     texts = pl.concat(corpora).group_by("definition").agg("headword")
@@ -74,7 +74,7 @@ def _learn(corpora: Corpora) -> WordVectors | None:
     bags.data = (uses < COMMON * len(texts)).astype(np.float32)[bags.indices]
     bags.eliminate_zeros()
     bags = bags[:, kept]
-    information = _information(bags[: len(texts)], HEADWORD * bags[len(texts) :], large)
+    information = _information(bags[: len(texts)], HEADWORD * bags[len(texts) :], large, least)
     if not information.nnz:
         return None
     rows = _factors(information, width)
@@ -117,9 +117,9 @@ def _bags(texts: pl.Series) -> tuple[pl.Series, sparse.csr_array]:
 
 
 def _information(
-    defining: sparse.csr_array, defined: sparse.csr_array, large: bool
+    defining: sparse.csr_array, defined: sparse.csr_array, large: bool, least: float
 ) -> sparse.csr_array:
-    """How much more often than by chance any two words are in one text, as a logarithm."""
+    """How much more often than by chance any two words are in one text, as a logarithm over `least`."""
     one, other = defining + defined, defining
     if large:  # in fewer, a headword as a context would make its definitions alike
         one, other = sparse.vstack([one, defining]), sparse.vstack([other, defined])
@@ -131,7 +131,7 @@ def _information(
         counts = one[words] @ other
         row = words.repeat(np.diff(counts.indptr))
         values = np.log(counts.data / (totals.take(row) * context.take(counts.indices)))
-        counts.data = values * ((values > STRONG * large) & (row != counts.indices))
+        counts.data = values * ((values > least) & (row != counts.indices))
         counts.eliminate_zeros()
         # Going by columns sorts each row, so that no later sum depends on the order of the senses.
         return counts.tocsc().tocsr()
@@ -151,8 +151,8 @@ def _factors(matrix: sparse.csr_array, width: int) -> Array:
         scale = squares.clip(1e-5 * squares.max()) ** (power / 2)
         return vectors @ (axes * scale).astype(np.float32)
 
-    signs = np.random.default_rng(0).integers(0, 2, (matrix.shape[0], width), np.int8)
-    rows = signs - np.float32(0.5)
+    signs = np.random.default_rng(0).integers(0, 2, (matrix.shape[0], width))
+    rows = signs.astype(np.float32) - 0.5
     with _dense, threadpool_limits(1, "blas"):  # its threads would only wait for each other
         for _ in range(2):
             rows = product(matrix, scaled(product(matrix.T, rows), -1))

@@ -38,7 +38,7 @@ class Trees(ScorerStage):
     second_trees: Count = Field(
         default=300, description="Trees of the second pass, which gives the confidence"
     )
-    relation_trees: Count = Field(default=80, description="Trees for each of the four relations")
+    relation_trees: Count = Field(default=50, description="Trees for each of the four relations")
     leaves: int = Field(default=40, ge=2, le=512, description="Leaves of a tree")
     caution: float = Field(
         default=1, ge=1, le=10, description="A temperature: it divides the log-odds of likely links"

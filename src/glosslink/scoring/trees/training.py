@@ -140,7 +140,7 @@ def _grow(
         "num_leaves": settings.leaves,
         "min_data_in_leaf": int(np.clip(len(rows) // 100, 2, 100)),
         "extra_trees": True,  # random cuts keep the habits of a training pair from naming it
-        "feature_fraction": 0.45,
+        "feature_fraction": 0.3,
         "lambda_l2": 10,
         "max_bin": 31,
         "bin_construct_sample_cnt": FEW_ROWS,
