@@ -119,7 +119,7 @@ def _bags(texts: pl.Series) -> tuple[pl.Series, sparse.csr_array]:
 def _information(
     defining: sparse.csr_array, defined: sparse.csr_array, large: bool, least: float
 ) -> sparse.csr_array:
-    """How much more often than by chance any two words are in one text, as a logarithm over `least`."""
+    """How much more often than by chance two words are in one text: its logarithm, from `least`."""
     one, other = defining + defined, defining
     if large:  # in fewer, a headword as a context would make its definitions alike
         one, other = sparse.vstack([one, defining]), sparse.vstack([other, defined])

@@ -48,7 +48,7 @@ class Trees(ScorerStage):
         default=60_000, ge=0, description="Up to this many senses, every entry is encoded"
     )
     encode_share: float = Field(
-        default=0.36,
+        default=0.25,
         ge=0,
         le=1,
         description="Of more senses, the share that is encoded, from the most doubtful entries",
