@@ -19,7 +19,9 @@ def reuse() -> None:
     _set(_M_MMAP_THRESHOLD, 32 << 20)
     _set(_M_TRIM_THRESHOLD, 128 << 20)
     arenas = (os.cpu_count() or 1) // 2 or 1
-    os.environ.setdefault("_RJEM_MALLOC_CONF", f"narenas:{arenas},oversize_threshold:0")
+    os.environ.setdefault(
+        "_RJEM_MALLOC_CONF", f"narenas:{arenas},oversize_threshold:0,dirty_decay_ms:2000"
+    )
 
 
 def _set(option: int, value: int) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar, copy_context
+from operator import call
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -29,6 +30,10 @@ def each(
     context = copy_context()
     with ThreadPoolExecutor(min(pl.thread_pool_size(), 8)) as pool:
         yield from pool.map(lambda item: context.copy().run(work, item), items)
+
+
+def together(*jobs: Callable[[], Any], rows: int = MANY_ROWS) -> list[Any]:
+    return list(each(call, jobs, rows))
 
 
 class Blocks(Generic[Item]):

@@ -2,9 +2,9 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 import polars as pl
@@ -73,11 +73,8 @@ class FeatureSet(FeatureStage):
     builds_on: ClassVar[tuple[str, ...]] = ()  # the sets whose features it reads
 
     @abstractmethod
-    def describe(self, blocks: Blocks[Block], learned: Any) -> Blocks[Block]:
+    def describe(self, blocks: Blocks[Block], candidates: Candidates) -> Blocks[Block]:
         """The blocks, with its features too."""
-
-    def learn(self, candidates: Candidates) -> Any:
-        """What `describe` must know of the whole dictionaries."""
 
     def context(self, candidates: Candidates) -> pl.DataFrame:
         """What its glosses need besides a definition: a row for each left and each right sense."""
@@ -123,32 +120,25 @@ def described(
 ) -> Blocks[Block]:
     """Blocks with the features of these `sets`, and those that are `given` for each pair. They are
     ready to be `extended` by the `later` sets."""
-
-    def bare() -> Blocks[Block]:
-        context = [column for one in (*sets, *later) for column in one.context(candidates)]
-        pairs, around = candidates.pairs, pl.DataFrame(context)
-        columns = [pl.Series(name, values) for name, values in given.items()]
-        columns += [pairs["known"]] if "known" in pairs.columns else []
-        if context:
-            senses = candidates.rows[0], candidates.rows[1] + len(candidates.left.senses)
-            columns += [
-                rows.alias(f"{side}_sense") for side, rows in zip(SIDES, senses, strict=True)
-            ]
-            around = around.with_columns(digest=around.hash_rows())
-        return SPREAD.get()(list(each(partial(_bare, around, list(given)), runs(pairs, columns))))
-
-    jobs: list[Callable[[], Any]] = [bare, *(partial(one.learn, candidates) for one in sets)]
-    blocks, *lessons = each(lambda job: job(), jobs, len(candidates.pairs))
-    for one, learned in zip(sets, lessons, strict=True):
-        blocks = one.describe(blocks, learned)
-    return blocks
+    context = [column for one in (*sets, *later) for column in one.context(candidates)]
+    pairs, around = candidates.pairs, pl.DataFrame(context)
+    columns = [pl.Series(name, values) for name, values in given.items()]
+    columns += [pairs["known"]] if "known" in pairs.columns else []
+    if context:
+        senses = candidates.rows[0], candidates.rows[1] + len(candidates.left.senses)
+        columns += [rows.alias(f"{side}_sense") for side, rows in zip(SIDES, senses, strict=True)]
+        around = around.with_columns(digest=around.hash_rows())
+    bare = each(partial(_bare, around, list(given)), runs(pairs, columns))
+    blocks = SPREAD.get()(list(bare))
+    del context, around, columns, bare  # the features take their place in memory
+    return extended(blocks, candidates, sets)
 
 
 def extended(
     blocks: Blocks[Block], candidates: Candidates, sets: Sequence[FeatureSet]
 ) -> Blocks[Block]:
     for one in sets:
-        blocks = one.describe(blocks, one.learn(candidates))
+        blocks = one.describe(blocks, candidates)
     return blocks
 
 

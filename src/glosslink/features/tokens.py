@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
 
 import numpy as np
@@ -41,7 +42,7 @@ class Tokens:
             pl.concat(part.kinds for part in parts),
         )
 
-    @property
+    @cached_property
     def text(self) -> Array:
         return np.arange(len(self.lengths)).repeat(self.lengths)
 
@@ -49,7 +50,7 @@ class Tokens:
         """For each token, the sum of the earlier values of the same text."""
         total = np.zeros(len(values) + 1, np.int32)
         np.cumsum(values, out=total[1:])
-        return total[:-1] - total[self.lengths.cumsum() - self.lengths].repeat(self.lengths)
+        return total[:-1] - total[self.lengths.cumsum() - self.lengths].take(self.text)
 
     def split(self, size: int) -> list["Tokens"]:
         """Into runs of so many texts."""

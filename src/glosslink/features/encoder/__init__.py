@@ -11,6 +11,7 @@ from scipy import sparse
 
 from glosslink.base.arrays import Array
 from glosslink.base.parallel import Blocks
+from glosslink.data.candidates import Candidates
 from glosslink.features.block import Block
 from glosslink.features.cleaning import gist
 from glosslink.features.grid import Grid
@@ -45,7 +46,7 @@ class Encoded(FeatureSet):
         description="A sentence encoder of BERT's kind: its folder, or its name on Hugging Face",
     )
 
-    def describe(self, blocks: Blocks[Block], learned: None) -> Blocks[Block]:
+    def describe(self, blocks: Blocks[Block], candidates: Candidates) -> Blocks[Block]:
         return blocks.map(self._interpret)
 
     def checksum(self) -> str:

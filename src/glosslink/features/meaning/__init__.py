@@ -1,16 +1,13 @@
 """The main set of the shipped models: what two senses say, by their words and by word vectors."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from operator import call
-from typing import Any
 
 import numpy as np
 import polars as pl
 
 from glosslink.base.arrays import Array
-from glosslink.base.parallel import Blocks, each
+from glosslink.base.parallel import Blocks, together
 from glosslink.data.candidates import Candidates
 from glosslink.features.block import Block
 from glosslink.features.meaning import learning, strangers, vectors
@@ -46,24 +43,22 @@ class Meaning(FeatureSet):
     def context(self, candidates: Candidates) -> pl.DataFrame:
         return surroundings(candidates)
 
-    def learn(self, candidates: Candidates) -> "Lesson":
-        entries, sides = strangers.entries(candidates.pairs), (candidates.left, candidates.right)
-        if sum(len(side.senses) + len(side.passed) for side in sides) < learning.FEWEST:
-            return Lesson(False, None, entries)
-        corpora = candidates.corpora()
-        return Lesson(learning.whole(corpora), learning.learn(corpora), entries)
+    def describe(self, blocks: Blocks[Block], candidates: Candidates) -> Blocks[Block]:
+        sample = partial(_sample, strangers.entries(candidates.pairs))
 
-    def describe(self, blocks: Blocks[Block], learned: "Lesson") -> Blocks[Block]:
-        texts = blocks.map(Text.of, *PARTS, "key")
-        sample = partial(_sample, learned.entries)
-        return texts.map(_compare, texts.reduce(sample, partial(Language.of, learned)))
+        def read() -> Blocks[Text]:
+            return blocks.map(Text.of, *PARTS, "key")
+
+        texts, lesson = together(read, partial(_learn, candidates), rows=len(candidates.pairs))
+        return texts.map(_compare, texts.reduce(sample, partial(Language.of, *lesson)))
 
 
-@dataclass(frozen=True)
-class Lesson:
-    whole: bool
-    learned: WordVectors | None
-    entries: Array  # whose definitions are a sample
+def _learn(candidates: Candidates) -> tuple[bool, WordVectors | None]:
+    """Whether both dictionaries are whole ones, and the vectors that they teach."""
+    sides = candidates.left, candidates.right
+    if sum(len(side.senses) + len(side.passed) for side in sides) < learning.FEWEST:
+        return False, None
+    return learning.whole(corpora := candidates.corpora()), learning.learn(corpora)
 
 
 Sample = tuple[Counts, Tokens, Array, Array]  # some definitions, with their sides and entries
@@ -88,9 +83,9 @@ class Language:
     spaces: dict[str, Space]
 
     @classmethod
-    def of(cls, lesson: Lesson, samples: list[Sample]) -> "Language":
+    def of(cls, whole: bool, learned: WordVectors | None, samples: list[Sample]) -> "Language":
         counts, tokens, sides, entries = zip(*samples, strict=True)
-        vocabulary = Vocabulary.of(counts, at_the_ends if lesson.whole else throughout)
+        vocabulary = Vocabulary.of(counts, at_the_ends if whole else throughout)
         side, entry = np.concatenate(sides), np.concatenate(entries)
         chosen = np.zeros(len(side), bool)
         for own in (0, 1):
@@ -99,15 +94,16 @@ class Language:
         terms = Terms.among(sample, vocabulary.words, vocabulary.word)
         side, entry = side[chosen], entry[chosen]
         english = strangers.all_english(terms, side)
-        read = vocabulary.telling | (not lesson.whole)
+        read = vocabulary.telling | (not whole)
         terms = terms.only(read[terms.word])
-        known = {"learned": lesson.learned, "english": english and vectors.english()}
-        jobs: dict[str, Callable[[], Any]] = {
+        known = {"learned": learned, "english": vectors.english() if english else None}
+        jobs = {
             name: partial(Space.of, one, terms, side, entry) for name, one in known.items() if one
         }
-        jobs["logic"] = partial(Logic.of, vocabulary, english)
-        found = dict(zip(jobs, each(call, jobs.values(), len(vocabulary.words)), strict=True))
-        return cls(lesson.whole, vocabulary, read, found.pop("logic"), found)
+        logic, *spaces = together(
+            partial(Logic.of, vocabulary, english), *jobs.values(), rows=len(vocabulary.words)
+        )
+        return cls(whole, vocabulary, read, logic, dict(zip(jobs, spaces, strict=True)))
 
 
 def _compare(text: Text, language: Language) -> Block:

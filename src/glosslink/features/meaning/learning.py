@@ -28,7 +28,8 @@ STRONG = 1.5  # the information under which whole dictionaries can do without an
 WIDTH = 128
 # Senses of a whole dictionary. Where two have more, their many pairs are worth some short cuts.
 WHOLE = 50_000
-BATCH = 60_000  # texts
+FOREMOST = 25_000  # senses of each that do as well as all, beside the shipped English vectors
+BATCH = 30_000  # texts
 LOTS = 16
 
 Corpora = Sequence[pl.DataFrame]  # the `headword`s and `definition`s of each dictionary
@@ -61,7 +62,7 @@ def whole(corpora: Corpora) -> bool:
 
 def _learn(corpora: Corpora) -> WordVectors | None:
     senses, width, least = sum(map(len, corpora)), WIDTH, STRONG * whole(corpora)
-    if whole(corpora) and in_english([*map(_sample, corpora)]):  # the shipped vectors do most
+    if whole(corpora) and in_english([*map(_sample, corpora)]):
         corpora, width = _foremost(corpora), WIDTH // 2
     texts = pl.concat(corpora).group_by("definition").agg("headword")
     if len(texts) < FEWEST:
@@ -89,14 +90,14 @@ def _sample(corpus: pl.DataFrame) -> pl.Series:
 
 
 def _foremost(corpora: Corpora) -> Corpora:
-    """About `WHOLE` of each, and first those whose headword another dictionary has too."""
+    """About `FOREMOST` of each, and first those whose headword another dictionary has too."""
     keys = [corpus["headword"].str.to_lowercase() for corpus in corpora]
     chosen = []
     for number, corpus in enumerate(corpora):
         others = pl.concat([keys[0].clear(), *keys[:number], *keys[number + 1 :]])
         alone = ~keys[number].is_in(others.implode()).to_numpy()
         lot = corpus.select(_lot).to_series().to_numpy() + LOTS * alone
-        last = np.searchsorted(np.bincount(lot).cumsum(), WHOLE)
+        last = np.searchsorted(np.bincount(lot).cumsum(), FOREMOST)
         chosen.append(corpus.filter(lot <= last))
     return chosen
 

@@ -6,6 +6,7 @@ from typing import ClassVar
 import polars as pl
 
 from glosslink.base.parallel import Blocks
+from glosslink.data.candidates import Candidates
 from glosslink.features.block import Block
 from glosslink.features.grid import Grid
 from glosslink.features.rivals import habits, rivalry, spread, totals
@@ -26,7 +27,7 @@ class Wording(FeatureSet):
 
     name: str = "wording.v1"
 
-    def describe(self, blocks: Blocks[Block], learned: None) -> Blocks[Block]:
+    def describe(self, blocks: Blocks[Block], candidates: Candidates) -> Blocks[Block]:
         texts = blocks.map(Text.of)
         return texts.map(_compare, texts.reduce(Text.counts, Vocabulary.of))
 
@@ -53,7 +54,7 @@ class Habits(FeatureSet):
 
     name: str = "habits.v1"
 
-    def describe(self, blocks: Blocks[Block], learned: None) -> Blocks[Block]:
+    def describe(self, blocks: Blocks[Block], candidates: Candidates) -> Blocks[Block]:
         usual = blocks.reduce(lambda b: totals(b.grid, b.features(), self.averaged), habits)
         return blocks.map(lambda b, usual: replace(b, pairs=b.pairs | spread(usual, b.grid)), usual)
 
