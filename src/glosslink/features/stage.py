@@ -147,7 +147,8 @@ def _bare(around: pl.DataFrame, given: list[str], run: pl.DataFrame) -> Block:
     grid = Grid.of(run.drop(given), around)
     features = {name: np.full(grid.ends.shape[1], np.nan, np.float32) for name in given}
     for name, values in features.items():
-        np.fmax.at(values, grid.given["cell"].to_numpy(), run[name].to_numpy())
+        known = ~np.isnan(own := run[name].to_numpy().astype(np.float32))
+        np.fmax.at(values, grid.given["cell"].to_numpy()[known], own[known])
     return Block(grid, pairs=features)
 
 

@@ -66,19 +66,17 @@ class Space:
         own = _centred(unit(self.sums(texts["definition"])), self.centre)
         plain = _products(own, own, grid.ends)
         found = standing(grid, "surprise", (plain - self.chance) / self.spread)
-        whole = own
-        for name in (name for name in PARTS if name in texts):
-            stated, terms = texts[name].compact()
-            part = unit(self.sums(terms))
-            if in_full and name != "heading":
-                found |= _beside(name, grid, own, part, stated)
-            whole = own.copy() if whole is own else whole
-            whole[stated] += np.float32(PARTS[name]) * part
-        cosine = plain if whole is own else _products(unit(whole), whole, grid.ends)
-        found |= standing(grid, "whole", cosine)
-        if not in_full:
-            return found, {}
-        return found, {"typical": _known(np.vecdot(own, unit(self.sums(texts["key"]))))}
+        glosses, parts = {}, {name: texts[name].compact() for name in PARTS if name in texts}
+        sums = {name: unit(self.sums(terms)) for name, (_, terms) in parts.items()}
+        if in_full:
+            for name in (name for name in parts if name != "heading"):
+                found |= _beside(name, grid, own, sums[name], parts[name][0])
+            keys = unit(self.sums(texts["key"].first_of(grid.entry)))
+            glosses["typical"] = _products(own, keys, np.stack([np.arange(len(own)), grid.entry]))
+        for name, (stated, _) in parts.items():
+            own[stated] += np.float32(PARTS[name]) * sums[name]
+        whole = _products(unit(own), own, grid.ends) if parts else plain
+        return found | standing(grid, "whole", whole), glosses
 
 
 def _beside(name: str, grid: Grid, own: Array, part: Array, stated: Array) -> Features:

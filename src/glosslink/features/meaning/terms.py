@@ -44,6 +44,11 @@ class Terms:
         stated, text = distinct(self.text)
         return stated, replace(self, texts=len(stated), text=text)
 
+    def first_of(self, group: Array) -> "Terms":
+        """The first text of each group, where the texts are in the order of their groups."""
+        first = self.only((np.diff(group, prepend=-1) != 0)[self.text])
+        return replace(first, texts=group[-1] + 1, text=group[first.text])
+
     @property
     def prominence(self) -> Array:
         return 1 / (1 + self.position.astype(np.float32) / 20)

@@ -93,9 +93,15 @@ class Vocabulary:
         """Whether each word is rare enough to tell anything."""
         return self.idf > COMMON_IDF
 
+    @cached_property
+    def _index(self) -> tuple[Array, Array]:
+        return np.unique(self.tokens.hash().to_numpy(), return_index=True)
+
     def adopted(self, tokens: Tokens) -> Tokens:
         """The same tokens, with all of its own as their kinds."""
-        places = self.tokens.search_sorted(tokens.kinds).to_numpy().astype(np.intp)
+        digests, order = self._index
+        wanted, place = np.unique(tokens.kinds.hash().to_numpy(), return_inverse=True)
+        places = order[np.searchsorted(digests, wanted)][place]
         return Tokens(tokens.lengths, places.take(tokens.kind), self.tokens)
 
 
