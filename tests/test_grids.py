@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from glosslink.features import cleaning
-from glosslink.features.grid import Grid, runs
+from glosslink.features.grid import Grid
 from glosslink.features.meaning.bags import Bags
 
 seeded = settings(derandomize=True, max_examples=60, deadline=None)
@@ -15,7 +15,7 @@ grids = st.lists(st.tuples(st.integers(0, 2), senses, senses), min_size=1, max_s
     lambda rows: (
         pl.DataFrame(rows, ["entry", "left_definition", "right_definition"], orient="row")
         .with_columns(key=pl.lit("word"))
-        .pipe(lambda pairs: Grid.of(runs(pairs, [])[0]))
+        .pipe(Grid.of)
     )
 )
 

@@ -11,19 +11,23 @@ def share() -> None:
     """glibc keeps what a thread frees for that thread, so each step's peak would add to the next
     one's. One heap for all threads takes a third less memory, and no more time. It does most
     before any library has started a thread."""
-    _set(_M_ARENA_MAX, 1)
+    _call("mallopt", _M_ARENA_MAX, 1)
 
 
 def reuse() -> None:
     """Keep freed blocks for the next array, since fresh pages are slow to get."""
-    _set(_M_MMAP_THRESHOLD, 32 << 20)
-    _set(_M_TRIM_THRESHOLD, 128 << 20)
+    _call("mallopt", _M_MMAP_THRESHOLD, 32 << 20)
+    _call("mallopt", _M_TRIM_THRESHOLD, 128 << 20)
     arenas = (os.cpu_count() or 1) // 2 or 1
-    os.environ.setdefault(
-        "_RJEM_MALLOC_CONF", f"narenas:{arenas},oversize_threshold:0,dirty_decay_ms:2000"
-    )
+    os.environ.setdefault("_RJEM_MALLOC_CONF", f"narenas:{arenas},oversize_threshold:0")
 
 
-def _set(option: int, value: int) -> None:
-    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
-        mallopt(option, value)
+def release(rows: int) -> None:
+    """After work on very many rows, give back what NumPy has freed: Polars cannot use it."""
+    if rows > 1_000_000:
+        _call("malloc_trim", 0)
+
+
+def _call(name: str, *arguments: int) -> None:
+    if sys.platform == "linux" and (function := getattr(ctypes.CDLL(None), name, None)):
+        function(*arguments)

@@ -13,9 +13,9 @@ SIZE = 200_000
 
 def chosen(headwords: pl.Series) -> Array:
     """Whether each headword is among the first `SIZE` by digest."""
-    if len(headwords) <= SIZE or headwords.n_unique() <= SIZE:
+    if len(headwords) <= SIZE or len(distinct := headwords.unique()) <= SIZE:
         return np.ones(len(headwords), bool)
-    return Sample().admits(headwords)
+    return headwords.is_in(distinct.filter(Sample().admits(distinct)).implode()).to_numpy()
 
 
 class Sample:
@@ -26,5 +26,7 @@ class Sample:
 
     def admits(self, headwords: pl.Series) -> Array:
         digests = np.fromiter(map(crc32, headwords.cast(pl.Binary).to_list()), np.uint32)
-        self._first = first = np.union1d(self._first, digests)[:SIZE]
+        self._first = first = (
+            pl.Series(np.append(self._first, digests)).unique().sort().to_numpy()[:SIZE]
+        )
         return digests <= first.max(initial=0)

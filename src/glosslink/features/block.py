@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from scipy import sparse
 
+from glosslink.base.arrays import Array
 from glosslink.features.grid import Grid
-from glosslink.features.table import Features, packed
+from glosslink.features.table import Features, packed, unpacked
 
 
 @dataclass(frozen=True)
@@ -18,10 +19,18 @@ class Block:
     derived: Callable[[], Features] = dict  # worked out on use, which saves more
 
     def features(self) -> Features:
-        ends = {name: values.take(self.grid.ends) for name, values in self.glosses.items()}
-        return ends | self.pairs | self.derived()
+        return {name: self.feature(name) for name in (*self.glosses, *self.pairs)} | self.derived()
 
-    def extended(self, pairs: Features, glosses: Features | None = None) -> "Block":
+    def feature(self, name: str) -> Array:
+        if name in self.pairs:
+            return unpacked(self.pairs[name])
+        return unpacked(self.glosses[name]).take(self.grid.ends)
+
+    def extended(
+        self, pairs: Features, glosses: Features | None = None, halved: bool = False
+    ) -> "Block":
         return replace(
-            self, pairs=self.pairs | packed(pairs), glosses=self.glosses | packed(glosses or {})
+            self,
+            pairs=self.pairs | packed(pairs, halved),
+            glosses=self.glosses | packed(glosses or {}, halved),
         )

@@ -57,6 +57,10 @@ class Grid:
         given = given.hstack([pl.Series("cell", cell.astype(np.int32))])
         return cls(texts, np.stack(np.divmod(cells, len(glosses))), given)
 
+    def without_context(self) -> "Grid":
+        """This lets go of most of its memory."""
+        return Grid(self.glosses["entry", "side", "definition", "key"], self.ends, self.given)
+
     @cached_property
     def cleaned(self) -> pl.DataFrame:
         return clean(self.glosses["definition"])
@@ -77,7 +81,7 @@ class Grid:
 
     @cached_property
     def size(self) -> Array:
-        return np.bincount(self.ends.ravel())[self.ends]
+        return np.bincount(self.ends.ravel()).astype(np.int32).take(self.ends)
 
     @cached_property
     def lone(self) -> Array:
@@ -114,18 +118,17 @@ class Grid:
         return np.searchsorted(row, places) - np.searchsorted(row, self.ends * 2.0 - 0.5)
 
 
-def runs(pairs: pl.DataFrame, columns: list[pl.Series]) -> list[pl.DataFrame]:
-    """Runs of whole entries, with each pair's `row` and these further columns.
+def runs(pairs: pl.DataFrame) -> list[Array]:
+    """The rows of runs of whole entries.
 
     A run starts at the entry of every so many rows. Were that 4, the sorted entries
     1 1 1 2 2 3 3 3 3 4 would be cut before the entries of rows 4 and 8: 1 1 1 | 2 2 | 3 3 3 3 4.
     """
-    wanted = pairs["entry", "key", "left_definition", "right_definition"].hstack(columns)
-    wanted = wanted.with_row_index("row")
-    wanted = wanted if wanted["entry"].is_sorted() else wanted.sort("entry")
+    entry = pairs["entry"].to_numpy()
+    order = np.argsort(entry, stable=True).astype(np.uint32)
     count = 2 * ceil(len(pairs) / BLOCK_PAIRS / 2)  # an even number keeps two cores busy to the end
     size = max(ceil(len(pairs) / count), BLOCK_PAIRS // 5)
-    return [wanted[run] for run in batches(wanted["entry"].to_numpy(), size)]
+    return [order[run] for run in batches(entry[order], size)]
 
 
 def largest(group: Array, values: Array, groups: int) -> Array:

@@ -21,8 +21,7 @@ def reconsider(blocks: Blocks[Block], opinion: Callable[[Block], Array]) -> Bloc
 
     def total(judged: tuple[Block, Array]) -> tuple[Features, Array]:
         block, (linked, _) = judged
-        rows = fan_out(block.grid, linked)
-        return totals(block.grid, rows, list(rows)), _agreeing(block.grid, linked)
+        return totals(block.grid, fan_out(block.grid, linked)), _agreeing(block.grid, linked)
 
     def combine(parts: Sequence[tuple[Features, Array]]) -> Features:
         sums, agreeing = zip(*parts, strict=True)

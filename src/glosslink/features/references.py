@@ -30,14 +30,16 @@ def followed(candidates: Candidates) -> tuple[Candidates, Array]:
         names = {"id": own, "target": f"{side}_target", "found": f"{side}_found"}
         found = _definitions(pointing, lexicon).rename(names)
         some = some.join(found, own, "left", maintain_order="left")
-    readings = np.bincount(some["origin"].to_numpy(), minlength=len(pairs))
-    origin = origin.repeat(readings.clip(1))
-    pairs, rows = pairs[origin], np.flatnonzero(readings[origin])
+    first = np.diff(some["origin"].to_numpy(), prepend=-1) != 0
+    rows = np.where(first, some["origin"], len(pairs) + (~first).cumsum() - 1)
+    origin = np.append(origin, some["origin"].filter(~first))
+    pairs = pl.concat([pairs, pairs[origin[len(pairs) :]]])  # the first part is not copied
     for side in SIDES:
-        definitions, read = pairs[f"{side}_definition"], some[f"{side}_found"]
-        definitions.scatter(rows[read.is_not_null()], read.drop_nulls())
-        target = read.clear(len(pairs)).scatter(rows, some[f"{side}_target"])
-        pairs = pairs.with_columns(definitions, target.alias(f"{side}_target"))
+        if (found_any := (read := some[f"{side}_found"]).is_not_null()).any():
+            places = rows[found_any]
+            definitions = pairs[f"{side}_definition"].scatter(places, read.drop_nulls())
+            target = read.clear(len(pairs)).scatter(places, some[f"{side}_target"].drop_nulls())
+            pairs = pairs.with_columns(definitions, target.alias(f"{side}_target"))
     return replace(candidates, pairs=pairs), origin
 
 
@@ -45,9 +47,11 @@ def likeliest(origin: Array, confidence: Array, relations: Array) -> Array:
     """For each original pair, the row of its likeliest reading."""
     several = np.flatnonzero(np.bincount(origin)[origin] > 1)
     keys = relations[several, 3], relations[several, 0], confidence[several], origin[several]
-    order = np.arange(len(origin))
-    order[several] = several[np.lexsort(keys)]
-    return order[np.flatnonzero(np.diff(origin, append=-1))]
+    best = np.arange(origin.max() + 1)
+    order = several[np.lexsort(keys)]
+    last = order[np.diff(origin[order], append=-1) != 0]
+    best[origin[last]] = last
+    return best
 
 
 def _definitions(pointing: pl.DataFrame, lexicon: Lexicon) -> pl.DataFrame:

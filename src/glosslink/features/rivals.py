@@ -95,9 +95,9 @@ def fan_out(grid: Grid, linked: Array) -> Features:
     return compact({"linked_row": grid.sum(linked), "linked_row_best": grid.max(linked)})
 
 
-def totals(grid: Grid, features: Features, names: Sequence[str]) -> Features:
+def totals(grid: Grid, features: Features) -> Features:
     """A block's part of the `habits`."""
-    values = {f"usual_{name}": np.log1p(features[name], dtype=float) for name in names}
+    values = {f"usual_{name}": np.log1p(one, dtype=float) for name, one in features.items()}
     sums = {name: (v / grid.size).sum(axis=1) for name, v in (values | {"glosses": 1}).items()}
     return sums | {"entries": grid.entry[-1:] + 1}
 

@@ -128,7 +128,8 @@ def described(
         senses = candidates.rows[0], candidates.rows[1] + len(candidates.left.senses)
         columns += [rows.alias(f"{side}_sense") for side, rows in zip(SIDES, senses, strict=True)]
         around = around.with_columns(digest=around.hash_rows())
-    bare = each(partial(_bare, around, list(given)), runs(pairs, columns))
+    pairs = pairs["entry", "key", "left_definition", "right_definition"]
+    bare = each(partial(_bare, [*pairs, *columns], around, list(given)), runs(pairs))
     blocks = SPREAD.get()(list(bare))
     del context, around, columns, bare  # the features take their place in memory
     return extended(blocks, candidates, sets)
@@ -142,8 +143,9 @@ def extended(
     return blocks
 
 
-def _bare(around: pl.DataFrame, given: list[str], run: pl.DataFrame) -> Block:
+def _bare(columns: list[pl.Series], around: pl.DataFrame, given: list[str], rows: Array) -> Block:
     """Senses that share a cell give it their highest value."""
+    run = pl.DataFrame([pl.Series("row", rows), *(column[rows] for column in columns)])
     grid = Grid.of(run.drop(given), around)
     features = {name: np.full(grid.ends.shape[1], np.nan, np.float32) for name in given}
     for name, values in features.items():

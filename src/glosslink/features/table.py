@@ -18,16 +18,26 @@ def compact(features: Features) -> Features:
     return {name: values.astype(np.float32) for name, values in features.items()}
 
 
-def packed(features: Features) -> Features:
-    """Compact, and in one array. Memory in many small ones is never given back."""
+def packed(features: Features, halved: bool) -> Features:
+    """Compact, and in one array: memory in many small ones is never given back. A `halved` value
+    keeps its first 16 bits, which is between two and three digits."""
     if not features:
         return {}
     whole = np.concatenate(list(features.values()), axis=None, dtype=np.float32)
+    if halved:
+        bits = whole.view(np.uint32)
+        bits += 1 << 15
+        whole = np.right_shift(bits, 16, out=bits).astype(np.uint16)
     ends = accumulate(values.size for values in features.values())
     return {
         name: whole[end - values.size : end].reshape(values.shape)
         for (name, values), end in zip(features.items(), ends, strict=True)
     }
+
+
+def unpacked(values: Array) -> Array:
+    halved = values.dtype == np.uint16
+    return np.left_shift(values, 16, dtype=np.uint32).view(np.float32) if halved else values
 
 
 def column_names(features: Features) -> list[str]:

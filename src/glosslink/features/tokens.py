@@ -69,7 +69,7 @@ class Tokens:
         last = self.kind[self.lengths.cumsum()[self.lengths > 0] - 1]
         having = ordered(self.kind.astype(np.int64) << shift | self.text) >> shift
         uses, ends, texts = (np.bincount(k, minlength=size) for k in (self.kind, last, having))
-        return np.stack([uses, uses - ends, texts])
+        return np.array([uses, uses - ends, texts], np.int32)
 
 
 def numbered(texts: pl.Series) -> tuple[pl.Series, Array]:

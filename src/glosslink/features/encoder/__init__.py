@@ -71,7 +71,7 @@ class Encoded(FeatureSet):
         found = self.encode(gist(grid.glosses["definition"].filter(wanted)))
         vectors = np.zeros((len(wanted), found.shape[1]), np.float32)
         vectors[wanted] = found
-        return block.extended(_compare(block.grid, vectors, block.pairs[self.beside]))
+        return block.extended(_compare(block.grid, vectors, block.feature(self.beside)))
 
 
 class EncodedMeaning(Encoded):

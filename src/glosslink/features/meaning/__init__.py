@@ -1,11 +1,12 @@
 """The main set of the shipped models: what two senses say, by their words and by word vectors."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 import polars as pl
 
+from glosslink.base import heap
 from glosslink.base.arrays import Array
 from glosslink.base.parallel import Blocks, together
 from glosslink.data.candidates import Candidates
@@ -50,6 +51,7 @@ class Meaning(FeatureSet):
             return blocks.map(Text.of, *PARTS, "key")
 
         texts, lesson = together(read, partial(_learn, candidates), rows=len(candidates.pairs))
+        heap.release(len(candidates.pairs))
         return texts.map(_compare, texts.reduce(sample, partial(Language.of, *lesson)))
 
 
@@ -136,7 +138,8 @@ def _compare(text: Text, language: Language) -> Block:
         surprise = pairs.get("learned_surprise", np.zeros(1))
         hinted = (pairs["core"] >= ALIKE) | pairs["synonyms_used"].any(axis=0) | (surprise > 3)
         pairs["lone_unfounded"] = grid.lone & ~hinted & strange(grid, words, language.logic)
-    return replace(text.block, siblings=siblings).extended(pairs, glosses)
+    block = Block(grid.without_context(), siblings, text.block.glosses, text.block.pairs)
+    return block.extended(pairs, glosses, halved=True)
 
 
 def _terms(words: Words, further: dict[str, Tokens], language: Language) -> dict[str, Terms]:

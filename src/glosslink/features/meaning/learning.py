@@ -28,8 +28,10 @@ STRONG = 1.5  # the information under which whole dictionaries can do without an
 WIDTH = 128
 # Senses of a whole dictionary. Where two have more, their many pairs are worth some short cuts.
 WHOLE = 50_000
-FOREMOST = 25_000  # senses of each that do as well as all, beside the shipped English vectors
+MOST = 150_000  # senses of each of them that are learned from,
+BESIDE_ENGLISH = 25_000  # or beside the shipped vectors, which do most of the work
 BATCH = 30_000  # texts
+BAND = 150_000  # uses of words
 LOTS = 16
 
 Corpora = Sequence[pl.DataFrame]  # the `headword`s and `definition`s of each dictionary
@@ -61,9 +63,11 @@ def whole(corpora: Corpora) -> bool:
 
 
 def _learn(corpora: Corpora) -> WordVectors | None:
-    senses, width, least = sum(map(len, corpora)), WIDTH, STRONG * whole(corpora)
-    if whole(corpora) and in_english([*map(_sample, corpora)]):
-        corpora, width = _foremost(corpora), WIDTH // 2
+    senses, width, least = sum(map(len, corpora)), WIDTH, 0.0
+    if whole(corpora):
+        english = in_english([*map(_sample, corpora)])
+        most, width = (BESIDE_ENGLISH, WIDTH // 2) if english else (MOST, WIDTH)
+        corpora, least = _foremost(corpora, most), STRONG
     texts = pl.concat(corpora).group_by("definition").agg("headword")
     if len(texts) < FEWEST:
         return None
@@ -89,15 +93,15 @@ def _sample(corpus: pl.DataFrame) -> pl.Series:
     return texts.gather(spaced(np.arange(len(texts))))
 
 
-def _foremost(corpora: Corpora) -> Corpora:
-    """About `FOREMOST` of each, and first those whose headword another dictionary has too."""
+def _foremost(corpora: Corpora, most: int) -> Corpora:
+    """About so many senses of each, and first those whose headword another dictionary has too."""
     keys = [corpus["headword"].str.to_lowercase() for corpus in corpora]
     chosen = []
     for number, corpus in enumerate(corpora):
         others = pl.concat([keys[0].clear(), *keys[:number], *keys[number + 1 :]])
         alone = ~keys[number].is_in(others.implode()).to_numpy()
         lot = corpus.select(_lot).to_series().to_numpy() + LOTS * alone
-        last = np.searchsorted(np.bincount(lot).cumsum(), FOREMOST)
+        last = np.searchsorted(np.bincount(lot).cumsum(), most)
         chosen.append(corpus.filter(lot <= last))
     return chosen
 
@@ -137,7 +141,9 @@ def _information(
         # Going by columns sorts each row, so that no later sum depends on the order of the senses.
         return counts.tocsc().tocsr()
 
-    return sparse.vstack(list(each(band, np.array_split(np.arange(one.shape[0]), 8))))
+    return sparse.vstack(
+        list(each(band, np.array_split(np.arange(one.shape[0]), 2 + one.nnz // BAND)))
+    )
 
 
 def _factors(matrix: sparse.csr_array, width: int) -> Array:
@@ -152,8 +158,8 @@ def _factors(matrix: sparse.csr_array, width: int) -> Array:
         scale = squares.clip(1e-5 * squares.max()) ** (power / 2)
         return vectors @ (axes * scale).astype(np.float32)
 
-    signs = np.random.default_rng(0).integers(0, 2, (matrix.shape[0], width))
-    rows = signs.astype(np.float32) - 0.5
+    shape = matrix.shape[0], width
+    rows = np.random.default_rng(0).integers(0, 2, shape, np.int32).astype(np.float32) - 0.5
     with _dense, threadpool_limits(1, "blas"):  # its threads would only wait for each other
         for _ in range(2):
             rows = product(matrix, scaled(product(matrix.T, rows), -1))

@@ -11,6 +11,7 @@ from glosslink.features.block import Block
 from glosslink.features.grid import Grid
 from glosslink.features.rivals import habits, rivalry, spread, totals
 from glosslink.features.stage import FeatureSet
+from glosslink.features.table import Features
 from glosslink.features.tokens import Tokens
 from glosslink.features.wording import similarity
 from glosslink.features.wording.alignment import Alignment
@@ -55,7 +56,10 @@ class Habits(FeatureSet):
     name: str = "habits.v1"
 
     def describe(self, blocks: Blocks[Block], candidates: Candidates) -> Blocks[Block]:
-        usual = blocks.reduce(lambda b: totals(b.grid, b.features(), self.averaged), habits)
+        def total(block: Block) -> Features:
+            return totals(block.grid, {name: block.feature(name) for name in self.averaged})
+
+        usual = blocks.reduce(total, habits)
         return blocks.map(lambda b, usual: replace(b, pairs=b.pairs | spread(usual, b.grid)), usual)
 
 

@@ -45,7 +45,7 @@ class Trees(ScorerStage):
     )
     seed: int = Field(default=0, ge=0, lt=2**31, description="Seed of training")
     encode_all: int = Field(
-        default=60_000, ge=0, description="Up to this many senses, every entry is encoded"
+        default=45_000, ge=0, description="Up to this many senses, every entry is encoded"
     )
     encode_share: float = Field(
         default=0.25,

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 
+from glosslink.base import heap
 from glosslink.base.arrays import Array
 from glosslink.base.odds import expit, logit, softmax
 from glosslink.base.parallel import Blocks
@@ -64,13 +65,14 @@ class TreeScorer:
         asked, origin = candidates.pairs, np.arange(len(candidates.pairs))
         if self.settings.references:
             candidates, origin = references.followed(candidates)
-        pairs, tiers = candidates.pairs, self.settings.tiers()
+        tiers = self.settings.tiers()
         given = measured(candidates, self.settings.features)  # while the sets take no memory
         evidence = support.unlearned(given, self._used)
         given = {name: values for name, values in given.items() if name in self._used}
         blocks = described(candidates, tiers[""], given, later=tiers.get(ENCODED, ()))
         if ENCODED in tiers:
             blocks = extended(self._worth_encoding(blocks), candidates, tiers[ENCODED])
+        pairs = candidates.pairs
         log.info("Scoring, first pass")
         blocks = reconsider(blocks, self._first_pass)
         log.info("Scoring, second pass")
@@ -78,6 +80,7 @@ class TreeScorer:
         told = steering(pairs, "explained").to_numpy() if explained else None
         found = blocks.collect(self._second_pass, support.lowest_before(floor, evidence), told)
         del blocks  # the rest takes memory too
+        heap.release(len(pairs))
         own, relations, moves = (np.empty((len(pairs), *part.shape[1:])) for part in found[0][1:])
         while found:
             rows, own[rows], relations[rows], moves[rows] = found.pop()

@@ -16,7 +16,7 @@ from glosslink.base.parallel import Blocks, each
 from glosslink.data.labels import EXACT, NONE
 from glosslink.data.normalising import headword_folds
 from glosslink.features.opinions import coverage, reconsider
-from glosslink.features.table import Features, Table, column_names
+from glosslink.features.table import Features, Table, column_names, unpacked
 from glosslink.scoring.trees.augmentation import Variant
 from glosslink.scoring.trees.forest import Forest
 from glosslink.scoring.trees.rules import UNLEARNED
@@ -66,7 +66,7 @@ def _tier(variants: Sequence[Variant], tier: str, settings: "Trees") -> list[lig
     own = (block.features().items() for block in blocks)
     table = _table([{n: v for n, v in some if not n.startswith(OVERALL)} for some in own])
     likely = np.concatenate(
-        [b.pairs.get("soft_mutual", np.ones(len(b.grid.size[0]))) for b in blocks]
+        [unpacked(b.pairs.get("soft_mutual", np.ones(len(b.grid.size[0])))) for b in blocks]
     )
     first = sampled(likely**0.5)
     passes = ((linked, settings.first_trees), (label == EXACT, (settings.first_trees + 1) // 2))
