@@ -1,7 +1,7 @@
 """Time whole processes, and print Markdown tables: speed.py PAIR MWSA [PART...]
 
-PAIR holds wordnet.tsv and gcide.tsv, and MWSA the shared task's files. The parts are the functions
-in PARTS. Run it on an idle Linux machine.
+PAIR holds wordnet and gcide as .tsv and .nt, and MWSA the shared task's files. The parts are the
+functions in PARTS. Run it on an idle Linux machine.
 """
 
 import os
@@ -83,9 +83,9 @@ def against_naisc():
 def headline(pair, _mwsa):
     naisc = against_naisc()
     python = "import glosslink, sys; glosslink.link(*sys.argv[1:]).write('links.tsv')"
-    row("WordNet against GCIDE, as TSV", [*LINK, *pair], 3, naisc)
-    row("The same from Python", [sys.executable, "-c", python, *pair], 3, naisc)
-    row("The same as N-Triples", [*LINK, *saved(map(read_pair_table, pair), "nt")], 3, naisc)
+    row("WordNet against GCIDE, as TSV", [*LINK, *pair], 5, naisc)
+    row("The same from Python", [sys.executable, "-c", python, *pair], 5, naisc)
+    row("The same as N-Triples", [*LINK, *(path.with_suffix(".nt") for path in pair)], 5, naisc)
 
 
 def best(pair, _mwsa):
@@ -142,7 +142,20 @@ def shapes(pair, mwsa):
 
 
 def tenfold(pair, _mwsa):
-    row("Ten times the pair", [*LINK, *saved(copies(read_pair_table(path), 10) for path in pair)])
+    for format in ("tsv", "nt"):
+        tables = (copies(read_pair_table(path), 10) for path in pair)
+        row(f"Ten times the pair, as {format}", [*LINK, *saved(tables, format)])
+
+
+def project(pair, _mwsa):
+    """In the new edition, a tenth of the definitions have another word."""
+    make = "import glosslink, sys; glosslink.Project.create('pair.glosslink', *sys.argv[1:])"
+    row("`link`", [*LINK, *pair], 3)
+    row("Making a project from Python", [sys.executable, "-c", make, *pair])
+    reworded = pl.when(pl.int_range(pl.len()) % 10 == 0).then(pl.col("definition") + " also")
+    edited = pl.coalesce(reworded, "definition").alias("definition")
+    left, right = saved(read_pair_table(path).with_columns(edited) for path in pair)
+    row("`update`", [*GLOSSLINK, "update", "pair.glosslink", "--left", left, "--right", right])
 
 
 def small(_pair, _mwsa):
@@ -158,7 +171,7 @@ def small(_pair, _mwsa):
     print(f"| One entry through Python, model loaded | {median(seconds):.3f} | |")
 
 
-PARTS = {part.__name__: part for part in (headline, best, options, shapes, tenfold, small)}
+PARTS = {part.__name__: part for part in (headline, best, options, shapes, tenfold, project, small)}
 
 if __name__ == "__main__":
     folder, mwsa = (Path(path).resolve() for path in sys.argv[1:3])
