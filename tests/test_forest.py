@@ -1,5 +1,7 @@
 """The trees on bit sets against LightGBM's own."""
 
+import re
+
 import lightgbm
 import numpy as np
 import pytest
@@ -46,3 +48,23 @@ def test_contributions_add_up_and_go_to_the_features_that_matter():
     credits = forest.contributions(features.T, forest.credits(np.eye(2)[[0, 1, 1]]))
     assert np.ptp(forest.log_odds(features.T)[0] - credits.sum(axis=0)) < 1e-4
     assert np.abs(credits[0]).mean() > 20 * np.abs(credits[1]).mean()
+
+
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [
+        ("split_feature", 3),
+        ("split_feature", -1),
+        ("left_child", 0),
+        ("right_child", -1),
+        ("leaf_value", "nan"),
+        ("num_tree_per_iteration", 0),
+        ("num_tree_per_iteration", 3),
+    ],
+)
+def test_damaged_trees_are_refused(field, value):
+    features = np.random.default_rng(0).normal(size=(500, 3))
+    data = lightgbm.Dataset(features, features.sum(axis=1) > 0)
+    text = lightgbm.train({"objective": "binary", "verbose": -1}, data, 2).model_to_string()
+    with pytest.raises(ValueError, match="stray"):
+        Forest.of(re.sub(rf"\n{field}=\S+", f"\n{field}={value}", text, count=1))

@@ -15,7 +15,7 @@ import numpy as np
 
 from glosslink.base.arrays import Array
 
-TILE = 8192  # rows at a time, to stay in the processor's cache
+TILE = 2**20  # words of 64 rows at a time, over all nodes, to stay in the processor's cache
 MAX_SLOTS = 21_000_000  # nodes and leaves in all
 # Bits of a node's `decision_type`. A node that knows no missing value takes one for 0.
 MISSING_UNDER, KNOWS_MISSING = 2, 8
@@ -86,11 +86,16 @@ class Forest:
         missing = np.where(kind & KNOWS_MISSING, kind & MISSING_UNDER > 0, exact >= 0)
         keys = (feature * 2 + missing) << 32 | threshold.view(np.uint32)
         _, first, test = np.unique(keys, return_index=True, return_inverse=True)
-        return cls(
-            text,
+        names, (classes,) = (
             _lines(text, "feature_names")[0].split(),
-            int(field("num_tree_per_iteration")[0]),
-            *(shape, feature, field("leaf_value").reshape(leaves.sum())),
+            field("num_tree_per_iteration"),
+        )
+        value = field("leaf_value").reshape(leaves.sum())
+        named = (feature >= 0) & (feature < len(names))
+        if not (named.all() and np.isfinite(value).all() and classes >= 1) or len(leaves) % classes:
+            raise ValueError("its trees have stray features, values or classes")
+        return cls(
+            *(text, names, int(classes), shape, feature, value),
             (feature[first], threshold[first, None], missing[first]),
             test.reshape(leaves.sum() - len(leaves)),
         )
@@ -102,7 +107,7 @@ class Forest:
     def log_odds(self, columns: Array) -> Array:
         """For features in shape (features, rows), the raw scores in shape (classes, rows)."""
         leaves = self._leaves(columns)
-        if columns.shape[1] < 64:
+        if columns.shape[1] < 64:  # all trees at once; a spare row keeps the order of the sums
             found = np.take_along_axis(self._values, leaves[:, : columns.shape[1] + 1], 1)
             return found.reshape(-1, self.classes, found.shape[1]).sum(axis=0)[:, :-1]
         totals = np.zeros((self.classes, leaves.shape[1]))
@@ -133,7 +138,7 @@ class Forest:
         """The code of each row's leaf in each tree. Rows are added, up to a multiple of 64."""
         passed = self._passed(columns)
         steps, boundaries = self._plan
-        tiles, words = [], min(TILE // 64, passed.shape[1])
+        tiles, words = [], min(TILE // (len(self.test) + 1) + 1, passed.shape[1])
         memory = np.empty((NODES + len(self.test)) * words, np.uint64)
         for start in range(0, passed.shape[1], words):
             tile = np.ascontiguousarray(passed[:, start : start + words])
