@@ -102,7 +102,7 @@ def test_a_released_set_keeps_its_values(case):
 
 
 def test_vectors_learned_from_whole_dictionaries_keep_their_values_and_know_synonyms(whole):
-    learned = learning.learn(whole.corpora())
+    learned = learning.learn([whole.left.corpus(), whole.right.corpus()])
     rows = learned.of(pl.Series(["boat", "vessel", "sorrow", "grief"]))
     rows /= np.linalg.norm(rows, axis=1, keepdims=True)
     cosines = rows @ rows.T

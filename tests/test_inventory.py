@@ -76,7 +76,7 @@ def test_groups_follow_probabilities_and_not_chains(exact, expected):
 def test_vectors_are_learned_once(three, monkeypatch):
     lessons = []
     monkeypatch.setattr(learning, "FEWEST", 1)
-    monkeypatch.setattr(learning, "_learn", lambda corpora: lessons.append(sum(map(len, corpora))))
+    monkeypatch.setattr(learning, "learn", lambda corpora: lessons.append(sum(map(len, corpora))))
     assert meanings(glosslink.merge(three)) == {"a1 b1 c1", "a2 b2 c2"}
     assert lessons == [6]
 

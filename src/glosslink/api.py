@@ -11,7 +11,6 @@ from glosslink.blocking.forms import check_pairs
 from glosslink.data import headwords
 from glosslink.data.normalising import tidy
 from glosslink.errors import GlosslinkError
-from glosslink.features.meaning import learning
 from glosslink.formats import ColumnNames, Dictionary
 from glosslink.formats.frames import Input, Table, named
 from glosslink.matching import Constraint
@@ -114,8 +113,7 @@ def explain(
         raise GlosslinkError(f"'{headword}' is not an entry that both dictionaries define{hint}")
     key = wanted if wanted in keys else keys.sort()[0]
     asked = replace(found, pairs=found.pairs.with_columns(explained=pl.col("key") == key))
-    with learning.shared(found.corpora()):
-        return Explanation.of(found, pipeline.run(asked, model, "grounds"), key)
+    return Explanation.of(found, pipeline.run(asked, model, "grounds"), key)
 
 
 def classify(

@@ -32,6 +32,14 @@ def each(
         yield from pool.map(lambda item: context.copy().run(work, item), items)
 
 
+def aside(job: Callable[[], Result]) -> Callable[[], Result]:
+    """Start it in a thread of its own. Call the result to wait for it."""
+    pool = ThreadPoolExecutor(1)
+    future = pool.submit(copy_context().run, job)
+    pool.shutdown(wait=False)
+    return future.result
+
+
 def together(*jobs: Callable[[], Any], rows: int = MANY_ROWS) -> list[Any]:
     return list(each(call, jobs, rows))
 

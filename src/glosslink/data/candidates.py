@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 import polars as pl
 
@@ -41,10 +40,6 @@ class Candidates:
     oversized: pl.DataFrame = field(
         default_factory=lambda: pl.DataFrame(schema=OVERSIZED), kw_only=True
     )
-    vectors: Any = field(default=None, kw_only=True)  # of words, if the blocking has learned them
-
-    def corpora(self) -> list[pl.DataFrame]:
-        return [self.left.corpus(), self.right.corpus()]
 
     @cached_property
     def rows(self) -> list[pl.Series]:

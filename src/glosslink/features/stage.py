@@ -13,6 +13,7 @@ from glosslink.base.arrays import Array
 from glosslink.base.parallel import SPREAD, Blocks, each
 from glosslink.base.stages import Stage
 from glosslink.data.candidates import SIDES, Candidates
+from glosslink.data.lexicon import Lexicon
 from glosslink.errors import GlosslinkError
 from glosslink.features.block import Block
 from glosslink.features.grid import Grid, runs
@@ -50,6 +51,9 @@ class FeatureStage(Stage):
     def columns(self) -> set[str]:
         """Further RDF properties or table columns that the readers must keep."""
         return set()
+
+    def anticipate(self, left: Lexicon, right: Lexicon) -> None:
+        """Start any work that needs only the dictionaries, while their senses are paired."""
 
     def checksum(self) -> str | None:
         """Of the outside files that its values depend on. It fails if they are absent."""

@@ -18,7 +18,7 @@ from glosslink.data.scores import Scores
 from glosslink.errors import NothingShared
 from glosslink.features import nearness
 from glosslink.features.encoder import EncodedMeaning
-from glosslink.features.meaning import languages, learning
+from glosslink.features.meaning import languages
 from glosslink.features.nearness import bilingual
 from glosslink.features.nearness.views import Encode, Views
 from glosslink.models.config import Config
@@ -67,7 +67,7 @@ def added(found: Candidates, config: Config) -> Candidates:
         {name: views.meanings["ids"].gather(end[kept]) for name, end in zip(IDS, ends, strict=True)}
     ).with_columns(table.filter(kept).to_struct(COLUMN))
     pairs = pl.concat([found.pairs, _entries(pairs, found)], how="diagonal")
-    return replace(found, pairs=pairs, vectors=views.learned)
+    return replace(found, pairs=pairs)
 
 
 def _encoder(scorer: ScorerStage) -> Encode | None:
@@ -130,8 +130,7 @@ def score(
     grounds = pl.DataFrame()
     if not new.all():
         shared = replace(candidates, pairs=pairs.filter(~new).drop(COLUMN))
-        with learning.given(lambda: candidates.vectors):
-            old, grounds = _across_languages(shared.pairs, _encoder(scorer)) or usual(shared)
+        old, grounds = _across_languages(shared.pairs, _encoder(scorer)) or usual(shared)
         scores.confidence[~new], scores.relations[~new] = old.confidence, old.relations
     exact = np.nan_to_num(scores.relations[:, EXACT]) * scores.confidence
     taken = pairs.select(*IDS, exact=exact * (exact >= SETTLED)).select(

@@ -72,6 +72,8 @@ def prepare(
         whole=whole,
         split_senses=config.input.split_senses,
     )
+    if level == "sense":
+        config.scorer.anticipate(*lexicons)
     found = paired(*lexicons, config, level)
     return found if known is None else earlier.attach(found, named(known, "the known links"))
 

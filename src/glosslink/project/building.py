@@ -15,7 +15,6 @@ from glosslink import api
 from glosslink.data.candidates import STEERING, Candidates
 from glosslink.data.labels import RELATIONS
 from glosslink.errors import GlosslinkError
-from glosslink.features.meaning.learning import shared
 from glosslink.formats import ColumnNames, Dictionary
 from glosslink.formats.files import check_outputs, replacing
 from glosslink.formats.projects import derived, editions, store
@@ -151,7 +150,7 @@ def _same_model(path: File, settings: dict[str, Any], columns: ColumnNames | Non
 def _link(
     found: Candidates, model: Model, judge: Judge | None, meanwhile: Callable[[], Edition]
 ) -> tuple[Decisions, Usage, Edition]:
-    with ThreadPoolExecutor(1) as aside, shared(found.corpora()):
+    with ThreadPoolExecutor(1) as aside:
         edition = aside.submit(meanwhile)
         return pipeline.run(found, model, "grounds", judge), Usage.of(found), edition.result()
 

@@ -8,6 +8,7 @@ import polars as pl
 
 from glosslink.base.stages import Stage
 from glosslink.data.candidates import Candidates
+from glosslink.data.lexicon import Lexicon
 from glosslink.data.scores import Scores
 
 Task = Literal["binary", "skos", "skos+none"]
@@ -60,6 +61,9 @@ class ScorerStage(Stage):
     def sifts(self) -> bool:
         """Whether it does without the senses of a large file that cannot pair."""
         return False
+
+    def anticipate(self, left: Lexicon, right: Lexicon) -> None:
+        """Start any work that needs only the dictionaries, while their senses are paired."""
 
     def posed(self) -> Task:
         """The task that it solves, and is scored on."""

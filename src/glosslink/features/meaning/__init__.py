@@ -10,8 +10,9 @@ from glosslink.base import heap
 from glosslink.base.arrays import Array
 from glosslink.base.parallel import Blocks, together
 from glosslink.data.candidates import Candidates
+from glosslink.data.lexicon import Lexicon
 from glosslink.features.block import Block
-from glosslink.features.meaning import learning, strangers, vectors
+from glosslink.features.meaning import lessons, strangers, vectors
 from glosslink.features.meaning.contrasts import Logic, contrasts, strange
 from glosslink.features.meaning.spaces import PARTS, Space
 from glosslink.features.meaning.surroundings import surroundings, traits
@@ -44,23 +45,16 @@ class Meaning(FeatureSet):
     def context(self, candidates: Candidates) -> pl.DataFrame:
         return surroundings(candidates)
 
+    def anticipate(self, left: Lexicon, right: Lexicon) -> None:
+        lessons.begin(left, right)
+
     def describe(self, blocks: Blocks[Block], candidates: Candidates) -> Blocks[Block]:
-        sample = partial(_sample, strangers.entries(candidates.pairs))
-
-        def read() -> Blocks[Text]:
-            return blocks.map(Text.of, *PARTS, "key")
-
-        texts, lesson = together(read, partial(_learn, candidates), rows=len(candidates.pairs))
+        lesson = lessons.begin(candidates.left, candidates.right)
+        texts = blocks.map(Text.of, *PARTS, "key")
+        language = partial(Language.of, *lesson())
         heap.release(len(candidates.pairs))
-        return texts.map(_compare, texts.reduce(sample, partial(Language.of, *lesson)))
-
-
-def _learn(candidates: Candidates) -> tuple[bool, WordVectors | None]:
-    """Whether both dictionaries are whole ones, and the vectors that they teach."""
-    sides = candidates.left, candidates.right
-    if sum(len(side.senses) + len(side.passed) for side in sides) < learning.FEWEST:
-        return False, None
-    return learning.whole(corpora := candidates.corpora()), learning.learn(corpora)
+        sample = partial(_sample, strangers.entries(candidates.pairs))
+        return texts.map(_compare, texts.reduce(sample, language))
 
 
 Sample = tuple[Counts, Tokens, Array, Array]  # some definitions, with their sides and entries

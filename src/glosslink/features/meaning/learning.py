@@ -2,10 +2,7 @@
 with the same other words: the vectors are a low-rank approximation of their positive pointwise
 mutual information."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
-from contextvars import ContextVar
-from functools import cache
+from collections.abc import Sequence
 from threading import Lock
 
 import numpy as np
@@ -36,33 +33,14 @@ LOTS = 16
 
 Corpora = Sequence[pl.DataFrame]  # the `headword`s and `definition`s of each dictionary
 _dense = Lock()
-_shared: ContextVar[Callable[[], WordVectors | None] | None] = ContextVar("shared", default=None)
 _lot = pl.col("definition").str.len_bytes() % LOTS  # as good as random, and decided by content
-
-
-def shared(corpora: Corpora) -> AbstractContextManager[None]:
-    """Within this, every run has the vectors of these dictionaries, learned once and on use."""
-    return given(cache(lambda: _learn(corpora)))
-
-
-@contextmanager
-def given(vectors: Callable[[], WordVectors | None]) -> Iterator[None]:
-    token = _shared.set(vectors)
-    try:
-        yield
-    finally:
-        _shared.reset(token)
-
-
-def learn(corpora: Corpora) -> WordVectors | None:
-    return once() if (once := _shared.get()) else _learn(corpora)
 
 
 def whole(corpora: Corpora) -> bool:
     return sum(len(corpus) > WHOLE for corpus in corpora) > 1
 
 
-def _learn(corpora: Corpora) -> WordVectors | None:
+def learn(corpora: Corpora) -> WordVectors | None:
     senses, width, least = sum(map(len, corpora)), WIDTH, 0.0
     if whole(corpora):
         english = in_english([*map(_sample, corpora)])

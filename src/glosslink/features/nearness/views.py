@@ -13,7 +13,7 @@ from glosslink.data import nodes
 from glosslink.data.lexicon import Lexicon
 from glosslink.data.normalising import PARTS_OF_SPEECH
 from glosslink.features.cleaning import gist
-from glosslink.features.meaning import learning, vectors
+from glosslink.features.meaning import learning, lessons, vectors
 from glosslink.features.meaning.spaces import IMAGINED
 from glosslink.features.meaning.strangers import STRANGERS, in_english
 from glosslink.features.meaning.terms import Terms
@@ -39,7 +39,6 @@ class Views:
 
     meanings: pl.DataFrame  # side, node, pos, names, definition, and the ids of its senses
     parts: dict[str, dict[str, Any]]
-    learned: WordVectors | None
 
     @classmethod
     def of(cls, left: Lexicon, right: Lexicon, encode: Encode | None = None) -> "Views":
@@ -58,13 +57,13 @@ class Views:
         bags = terms.bags(terms.prominence)
         stems = _unit(bags @ _stems(terms))
         parts = {"wording": _parts(_unit(labels @ stems[: len(names)]), stems[len(names) :])}
-        learned = learning.learn([left.corpus(), right.corpus()])
+        learned = lessons.begin(left, right)().vectors
         if (words := _words(left, right, learned, terms.words)) is not None:
             parts["words"] = _dense(lambda rows: bags[rows] @ words, labels, side)
         if encode:
             plain = pl.concat([names.str.to_lowercase(), texts[len(names) :]])
             parts["encoder"] = _dense(lambda rows: encode(plain[rows]), labels, side)
-        return cls(table, parts, learned)
+        return cls(table, parts)
 
     def searchable(self) -> Array:
         """All views of each whole meaning, in one vector of small integers."""

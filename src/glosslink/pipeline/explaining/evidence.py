@@ -12,7 +12,7 @@ import polars as pl
 
 from glosslink.data.candidates import SIDES, Candidates
 from glosslink.features.cleaning import clean
-from glosslink.features.meaning import learning, vectors
+from glosslink.features.meaning import lessons, vectors
 from glosslink.features.meaning.strangers import in_english, strangers
 from glosslink.features.meaning.terms import Terms
 from glosslink.features.meaning.vectors import WordVectors
@@ -42,7 +42,7 @@ class Usage:
         terms = Terms.of(clean(sample)["text"])
         counts = np.bincount(terms.bags().indices, minlength=len(terms.words)).tolist()
         english = in_english(strangers(candidates.pairs))
-        learned = None if english else learning.learn(candidates.corpora())
+        learned = None if english else lessons.begin(candidates.left, candidates.right)().vectors
         return cls(len(sample), dict(zip(terms.words, counts, strict=True)), english, learned)
 
     def rarity(self, word: str) -> float:

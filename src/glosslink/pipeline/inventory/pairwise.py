@@ -14,7 +14,7 @@ from glosslink.data.candidates import IDS, SIDES, steering
 from glosslink.data.labels import EXACT
 from glosslink.data.lexicon import Lexicon
 from glosslink.errors import NothingShared
-from glosslink.features.meaning import learning
+from glosslink.features.meaning import lessons
 from glosslink.formats import Dictionary
 from glosslink.models.config import Config
 from glosslink.models.model import Model
@@ -73,7 +73,7 @@ def scored(
         chosen = pl.col("headword").is_in(headwords.filter(sampling.chosen(headwords)).implode())
         corpora = [corpus.filter(chosen) for corpus in corpora]
     runs, failures = [], []
-    with learning.shared(corpora):
+    with lessons.shared(corpora):
         for left, right in combinations(lexicons, 2):
             log.info("%s and %s", left, right, extra={"heading": True})
             own = decisions.filter(left=left, right=right)

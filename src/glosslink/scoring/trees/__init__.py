@@ -8,6 +8,7 @@ from typing import Annotated, ClassVar
 from pydantic import Field, SerializeAsAny, field_validator
 
 from glosslink.data.candidates import Candidates
+from glosslink.data.lexicon import Lexicon
 from glosslink.errors import GlosslinkError
 from glosslink.features.stage import FeatureSet, FeatureStage, with_bases
 from glosslink.scoring import ScorerStage
@@ -68,6 +69,10 @@ class Trees(ScorerStage):
 
     def sifts(self) -> bool:
         return all(stage.sifts for stage in self.features)
+
+    def anticipate(self, left: Lexicon, right: Lexicon) -> None:
+        for stage in self.features:
+            stage.anticipate(left, right)
 
     def tiers(self) -> dict[str, list[FeatureSet]]:
         """The sets that each group of forests adds, by the start of the forests' names."""
