@@ -44,6 +44,11 @@ def together(*jobs: Callable[[], Any], rows: int = MANY_ROWS) -> list[Any]:
     return list(each(call, jobs, rows))
 
 
+def both(work: Callable[..., Result], *sides: Iterable[Any], rows: int) -> list[Result]:
+    """As `map`, for the two dictionaries side by side."""
+    return list(each(lambda arguments: work(*arguments), zip(*sides, strict=True), rows))
+
+
 class Blocks(Generic[Item]):
     """Independent pieces of a job. These are on this machine; a cluster's stay on its workers."""
 

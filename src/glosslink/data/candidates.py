@@ -5,6 +5,7 @@ from functools import cached_property
 
 import polars as pl
 
+from glosslink.base.parallel import both
 from glosslink.data.lexicon import Lexicon
 
 IDS = ["left_id", "right_id"]
@@ -44,16 +45,12 @@ class Candidates:
     @cached_property
     def rows(self) -> list[pl.Series]:
         """For both ends of each pair, its row among its dictionary's senses."""
-        return [
-            self.pairs[[ids]].join(
-                lexicon.senses[["id"]].with_row_index(),
-                how="left",
-                left_on=ids,
-                right_on="id",
-                maintain_order="left",
-            )["index"]
-            for ids, lexicon in zip(IDS, (self.left, self.right), strict=True)
-        ]
+
+        def found(ids: str, lexicon: Lexicon) -> pl.Series:
+            ends, senses = self.pairs[ids].to_frame("id"), lexicon.senses[["id"]].with_row_index()
+            return ends.join(senses, "id", "left", maintain_order="left")["index"]
+
+        return both(found, IDS, (self.left, self.right), rows=len(self.pairs))
 
     def column(self, name: str) -> tuple[pl.Series, pl.Series]:
         """A column of the dictionaries' senses, such as `example`, for both ends of each pair."""

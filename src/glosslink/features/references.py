@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from glosslink.base.arrays import Array
+from glosslink.base.parallel import both
 from glosslink.data import headwords
 from glosslink.data.candidates import IDS, SIDES, Candidates
 from glosslink.data.lexicon import Lexicon
@@ -18,7 +19,8 @@ def followed(candidates: Candidates) -> tuple[Candidates, Array]:
     """A pair with a reference once for each definition that it leads to, with the word as its
     `left_target` or `right_target`; and the row that each pair comes from."""
     pairs = candidates.pairs
-    origin, words = np.arange(len(pairs)), [targets(pairs[f"{side}_definition"]) for side in SIDES]
+    texts = pairs["left_definition", "right_definition"]
+    origin, words = np.arange(len(pairs)), both(targets, texts, rows=len(pairs))
     if all(side.null_count() == len(pairs) for side in words):
         return candidates, origin
     some = pairs[IDS].with_columns(left=words[0], right=words[1], origin=origin)

@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from glosslink.base.parallel import both
 from glosslink.blocking.exact import caseless
 from glosslink.data.candidates import SIDES, Candidates
 from glosslink.data.lexicon import Lexicon
@@ -18,29 +19,31 @@ def surroundings(candidates: Candidates) -> pl.DataFrame:
     """For each left and each right sense: its `example`, `synonyms`, `pos` and `case`, and as its
     `heading` its labels and its parent's definition. The word that a reference points to is a
     synonym. `case` is null in a dictionary that prints all headwords alike."""
-    sides = []
-    lexicons = candidates.left, candidates.right
-    for side, lexicon, rows in zip(SIDES, lexicons, candidates.rows, strict=True):
-        senses = lexicon.senses
-        synonyms, heading = _synonyms(lexicon), senses["labels"]
-        if (target := candidates.pairs.get_column(f"{side}_target", default=None)) is not None:
-            pointing = target.is_not_null()
-            words = senses["id"].clear(len(senses))
-            words = words.scatter(rows.filter(pointing), target.filter(pointing))
-            synonyms = _joined(words, synonyms)
-        if senses["parent"].str.len_bytes().sum():
-            parents = senses.select(parent="id", above="definition")
-            above = senses[["parent"]].join(parents, "parent", "left", maintain_order="left")
-            heading = _joined(heading, above["above"])
-        headword = senses["headword"]
-        case = headword.str.contains(NAME).to_numpy().astype(np.float32)
-        if len(names := np.flatnonzero(case)):
-            case[names] += headword[names].str.contains(CAPITALS).to_numpy()
-        if caseless(headword[ordered(rows.to_numpy())].unique()):
-            case[:] = np.nan
-        columns = {"example": senses["example"], "synonyms": synonyms, "heading": heading}
-        sides.append(pl.DataFrame(columns | {"pos": senses["pos"], "case": case}))
-    return pl.concat(sides)
+    pairs, lexicons = candidates.pairs, (candidates.left, candidates.right)
+    targets = (pairs.get_column(f"{side}_target", default=None) for side in SIDES)
+    return pl.concat(both(_around, lexicons, candidates.rows, targets, rows=len(pairs)))
+
+
+def _around(lexicon: Lexicon, rows: pl.Series, target: pl.Series | None) -> pl.DataFrame:
+    senses = lexicon.senses
+    synonyms, heading = _synonyms(lexicon), senses["labels"]
+    if target is not None:
+        pointing = target.is_not_null()
+        words = senses["id"].clear(len(senses))
+        words = words.scatter(rows.filter(pointing), target.filter(pointing))
+        synonyms = _joined(words, synonyms)
+    if senses["parent"].str.len_bytes().sum():
+        parents = senses.select(parent="id", above="definition")
+        above = senses[["parent"]].join(parents, "parent", "left", maintain_order="left")
+        heading = _joined(heading, above["above"])
+    headword = senses["headword"]
+    case = headword.str.contains(NAME).to_numpy().astype(np.float32)
+    if len(names := np.flatnonzero(case)):
+        case[names] += headword[names].str.contains(CAPITALS).to_numpy()
+    if caseless(headword[ordered(rows.to_numpy())].unique()):
+        case[:] = np.nan
+    columns = {"example": senses["example"], "synonyms": synonyms, "heading": heading}
+    return pl.DataFrame(columns | {"pos": senses["pos"], "case": case})
 
 
 def _synonyms(lexicon: Lexicon) -> pl.Series:

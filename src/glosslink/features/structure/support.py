@@ -14,6 +14,7 @@ import numpy as np
 import polars as pl
 
 from glosslink.base.arrays import Array
+from glosslink.base.parallel import both
 from glosslink.data import nodes
 from glosslink.data.candidates import IDS, Candidates
 from glosslink.data.lexicon import Lexicon
@@ -162,15 +163,17 @@ def _overlap(
         return None
     ends = candidates.column(column)
     stated = (ends[0] != "") & (ends[1] != "")
-    lists: list[pl.Series] = []
-    places = []
-    for end, lexicon in zip(ends, lexicons, strict=True):
+
+    def listed(end: pl.Series, lexicon: Lexicon) -> tuple[pl.Series, Array]:
         texts, place = numbered(end.filter(stated))
-        places.append(place + sum(map(len, lists)))
-        lists.append(items(texts, lexicon))
+        return items(texts, lexicon), place
+
+    lists, (left, right) = zip(*both(listed, ends, lexicons, rows=len(stated)), strict=True)
     barred = candidates.pairs.select("key").filter(stated).with_columns(key=but).to_series()
     values = np.full(len(candidates.pairs), np.nan)
-    values[stated.to_numpy()] = cosine(pl.concat(lists), np.stack(places), barred)
+    values[stated.to_numpy()] = cosine(
+        pl.concat(lists), np.stack([left, right + len(lists[0])]), barred
+    )
     return values
 
 
