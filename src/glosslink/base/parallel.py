@@ -40,6 +40,15 @@ def aside(job: Callable[[], Result]) -> Callable[[], Result]:
     return future.result
 
 
+def ahead(items: Iterator[Item]) -> Iterator[Item]:
+    """Each item is made in another thread while the last one is used. None may be `None`."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = pool.submit(next, items, None)
+            yield item
+
+
 def together(*jobs: Callable[[], Any], rows: int = MANY_ROWS) -> list[Any]:
     return list(each(call, jobs, rows))
 

@@ -10,6 +10,7 @@ from xml.parsers import expat
 import polars as pl
 import pyoxigraph as ox
 
+from glosslink.base.parallel import ahead
 from glosslink.errors import GlosslinkError
 from glosslink.formats.source import Source
 from glosslink.formats.syntax import json, jsonld, nquads, xml
@@ -62,7 +63,7 @@ def statements(source: Source, format: str, predicates: Collection[str]) -> Stat
     # What a quick way refuses, the general one reads, or finds the fault in.
     with suppress(*_FAULTS, JSONDecodeError):
         if format in nquads.SYNTAXES:
-            return gathered(nquads.read(source, format))
+            return gathered(ahead(nquads.read(source, format)))
         if format == "json-ld":
             return gathered(jsonld.streamed(source))
     try:
