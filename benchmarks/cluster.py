@@ -21,7 +21,7 @@ from renderings import read_pair_table
 from speed import GLOSSLINK
 
 SENSES = 8  # of a common word, at least
-CAP, WORKERS = 1000, 4
+CAP, WORKERS = 880, 4
 HOST = "127.0.0.1"
 DASK = [sys.executable, "-m", "dask"]
 LOOPBACK = ["--host", HOST, "--no-dashboard", "--dashboard-address", f"{HOST}:0"]
