@@ -14,6 +14,7 @@ from test_models import QUICK
 import glosslink
 from glosslink import GlosslinkError, Model
 from glosslink.data.candidates import Candidates
+from glosslink.features import grid
 from glosslink.features.meaning import learning, vectors
 from glosslink.features.stage import FeatureStage
 from glosslink.features.table import Table, column_names
@@ -109,6 +110,20 @@ def test_vectors_learned_from_whole_dictionaries_keep_their_values_and_know_syno
     assert min(cosines[0, 1], cosines[2, 3]) > 0.5 > cosines[:2, 2:].max()
     pinned = json.loads(PINNED.read_text())["learned from whole dictionaries"]
     assert cosines[np.triu_indices(4, 1)] == pytest.approx(pinned, abs=5e-3)
+
+
+def test_a_text_that_a_whole_block_lacks_is_missing_there(monkeypatch):
+    data = nonsense("English")
+    first = data.pairs["key"].min()
+    example = pl.when(key=first).then(pl.lit("a small boat")).otherwise(pl.lit(""))
+    left, right = (
+        replace(side, senses=side.senses.with_columns(example=example))
+        for side in (data.left, data.right)
+    )
+    monkeypatch.setattr(grid, "BLOCK_PAIRS", 200)
+    meaning = FeatureStage.model_validate({"name": "meaning.v1"})
+    found = meaning.extract(Candidates(data.pairs, left, right))["english_example_shared"]
+    assert np.array_equal(~np.isnan(found), data.pairs["key"] == first)
 
 
 def test_a_feature_that_a_model_does_not_list_turns_no_pair():

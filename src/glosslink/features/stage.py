@@ -2,6 +2,7 @@
 
 import re
 from abc import abstractmethod
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 from typing import ClassVar
@@ -87,11 +88,11 @@ class FeatureSet(FeatureStage):
     def extract(self, candidates: Candidates) -> dict[str, Array]:
         blocks = described(candidates, with_bases([self])[:-1], {}, later=[self])
         bases = blocks.collect(lambda block: set(block.features()))[0]
-        found: dict[str, Array] = {}
+        found = defaultdict[str, Array](lambda: np.full(len(candidates.pairs), np.nan, np.float32))
         for rows, features in extended(blocks, candidates, [self]).collect(_by_row, bases):
             for name, values in features.items():
-                found.setdefault(name, np.empty(len(candidates.pairs), np.float32))[rows] = values
-        return found
+                found[name][rows] = values
+        return dict(found)
 
 
 def with_bases(stages: Sequence[FeatureStage]) -> list[FeatureSet]:

@@ -11,10 +11,8 @@ from glosslink.features.meaning.vectors import WordVectors, unit
 from glosslink.features.rivals import standing
 from glosslink.features.table import Features
 
-IMAGINED = (
-    20  # further strangers on each side, with no common direction and a spread of cosines of:
-)
-USUAL_SPREAD = 0.09
+# Further strangers on each side, with no common direction; and the spread of their cosines.
+IMAGINED, USUAL_SPREAD = 20, 0.09
 # What each text of a sense adds to its definition's vector.
 PARTS = {"example": 0.35, "synonyms": 0.5, "heading": 0.4}
 TILE = 768  # pairs at a time, to stay in the processor's cache
