@@ -15,6 +15,11 @@ def logit(probability: Array | float, edge: float = 1e-15) -> Array:
     return np.log(inside / (1 - inside))
 
 
+def lowest_before(probability: float, factor: float) -> float:
+    """The lowest probability that reaches this one once its odds are multiplied by `factor`."""
+    return probability / (probability + factor * (1 - probability))
+
+
 def softmax(scores: Array, axis: int) -> Array:
     odds = np.exp(scores - scores.max(axis, keepdims=True))
     return odds / odds.sum(axis, keepdims=True)

@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 
 # How two forms are alike, from best to worst. The spellings that they hold come after.
 WRITTEN, CASE, KEY, LOOSE, FOLDED = range(5)
+CAPITALISED = r"^\P{L}*\p{Lu}"
 FEW = 0.1  # the share of the smaller dictionary's forms under which a run gets a warning
 
 
@@ -160,7 +161,7 @@ def _variants(forms: Forms, listed: pl.DataFrame, guessed: pl.DataFrame) -> pl.D
 
 def caseless(forms: pl.Series) -> bool:
     """Whether a dictionary prints all headwords in one style, so that their case says nothing."""
-    capitals = forms.str.contains(r"^\P{L}*\p{Lu}").sum()
+    capitals = forms.str.contains(CAPITALISED).sum()
     return (len(forms) >= 5 and capitals >= 0.9 * len(forms)) or (
         len(forms) >= 100 and capitals <= 0.01 * len(forms)
     )

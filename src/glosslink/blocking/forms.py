@@ -3,12 +3,13 @@ language. Blocking matches forms, and every match pairs all their senses."""
 
 import logging
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import polars as pl
 
 from glosslink.base.arrays import Array
-from glosslink.base.parallel import each
+from glosslink.base.parallel import both
 from glosslink.blocking import homographs
 from glosslink.data import headwords
 from glosslink.data.candidates import IDS, OVERSIZED, SIDES
@@ -56,7 +57,7 @@ class Forms:
     @classmethod
     def both(cls, left: Lexicon, right: Lexicon, undefined: bool) -> list["Forms"]:
         sides = homographs.told(left.senses, right.senses)
-        return list(each(lambda side: cls._of(side, undefined), sides, sum(map(len, sides))))
+        return both(partial(cls._of, undefined=undefined), sides, rows=sum(map(len, sides)))
 
     @classmethod
     def _of(cls, senses: pl.DataFrame, undefined: bool) -> "Forms":

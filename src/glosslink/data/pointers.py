@@ -2,6 +2,8 @@
 
 import polars as pl
 
+from glosslink.data.normalising import where
+
 _POINTERS = """
     see also; see; same as; the same as; variant of; a variant of; variant spelling of; alt. of
     alternative form of; alternative spelling of; another term for; another name for; synonym of
@@ -20,12 +22,10 @@ _REFERENCE = (
     r"""["“„«]?(\w[\w'’-]*(?: [\w'’-]+){0,2}?)["”“»]?"""
     r"(?:[.。,;].{0,30}|\s*[(\[].{0,30}|\s+\d+\.?)?$"
 )
+_TARGET = pl.first().str.extract(_REFERENCE)
 
 
 def targets(definitions: pl.Series) -> pl.Series:
     """The word that each definition merely points to, or null."""
-    rows = (definitions.str.contains(_REFERENCE) & (definitions.str.len_bytes() < 120)).arg_true()
-    found = definitions.clear(len(definitions))
-    if len(rows):
-        found.scatter(rows, definitions.gather(rows).str.extract(_REFERENCE))
-    return found
+    pointing = definitions.str.contains(_REFERENCE) & (definitions.str.len_bytes() < 120)
+    return where(pointing, definitions.to_frame(), _TARGET, definitions.clear(len(definitions)))

@@ -9,12 +9,14 @@ import numpy as np
 import polars as pl
 
 from glosslink.base.arrays import Array
+from glosslink.data.normalising import where
 from glosslink.features.grid import distinct, ordered
 
 _SPACELESS = r"\p{Han}\p{Hiragana}"  # one token a character
 _TOKEN = rf"[\w--[{_SPACELESS}]]{{1,40}}\.?|[{_SPACELESS}()\[\]<>〈〉;:,.]"
 LAST = "\U0010ffff"  # sorts after any ending of a word
 _NO_WORDS = pl.Series([["", *"()[]<>〈〉;:,"]])
+_BARE = pl.first().str.normalize("NFD").str.replace_all(r"\p{Mn}", "")
 _FIRST_USE = pl.col("use").min().over("text")
 
 
@@ -85,9 +87,7 @@ def numbered(texts: pl.Series) -> tuple[pl.Series, Array]:
 def fold(words: pl.Series) -> pl.Series:
     """Without accents and full stops."""
     words = words.str.replace_all(".", "", literal=True)
-    if len(rows := np.flatnonzero(words.str.len_bytes() != words.str.len_chars())):
-        words.scatter(rows, words[rows].str.normalize("NFD").str.replace_all(r"\p{Mn}", ""))
-    return words
+    return where(words.str.len_bytes() != words.str.len_chars(), words.to_frame(), _BARE, words)
 
 
 def spelled(tokens: pl.Series, letters: int | None = None) -> tuple[pl.Series, Array]:

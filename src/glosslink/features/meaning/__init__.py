@@ -50,11 +50,17 @@ class Meaning(FeatureSet):
 
     def describe(self, blocks: Blocks[Block], candidates: Candidates) -> Blocks[Block]:
         lesson = lessons.begin(candidates.left, candidates.right)
-        texts = blocks.map(Text.of, *PARTS, "key")
+        texts = blocks.map(_read)
         language = partial(Language.of, *lesson())
         heap.release(len(candidates.pairs))
         sample = partial(_sample, strangers.entries(candidates.pairs))
         return texts.map(_compare, texts.reduce(sample, language))
+
+
+def _read(block: Block) -> Text:
+    """A part that is empty throughout is left out."""
+    stated = (name for name in PARTS if block.grid.glosses[name].str.len_bytes().sum())
+    return Text.of(block, *stated, "key")
 
 
 Sample = tuple[Counts, Tokens, Array, Array]  # some definitions, with their sides and entries

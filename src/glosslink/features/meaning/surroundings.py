@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from glosslink.base.parallel import both
-from glosslink.blocking.exact import caseless
+from glosslink.blocking.exact import CAPITALISED, caseless
 from glosslink.data.candidates import SIDES, Candidates
 from glosslink.data.lexicon import Lexicon
 from glosslink.features.grid import Grid, ordered
@@ -12,7 +12,7 @@ from glosslink.features.table import Features
 
 MAX_SYNONYMS = 12
 PARTS_OF_SPEECH = ("noun", "verb", "adjective")
-NAME, CAPITALS = r"^\P{L}*\p{Lu}", r"^\P{Ll}*\p{Lu}{2}\P{Ll}*$"
+CAPITALS = r"^\P{Ll}*\p{Lu}{2}\P{Ll}*$"
 
 
 def surroundings(candidates: Candidates) -> pl.DataFrame:
@@ -37,7 +37,7 @@ def _around(lexicon: Lexicon, rows: pl.Series, target: pl.Series | None) -> pl.D
         above = senses[["parent"]].join(parents, "parent", "left", maintain_order="left")
         heading = _joined(heading, above["above"])
     headword = senses["headword"]
-    case = headword.str.contains(NAME).to_numpy().astype(np.float32)
+    case = headword.str.contains(CAPITALISED).to_numpy().astype(np.float32)
     if len(names := np.flatnonzero(case)):
         case[names] += headword[names].str.contains(CAPITALS).to_numpy()
     if caseless(headword[ordered(rows.to_numpy())].unique()):

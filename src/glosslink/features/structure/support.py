@@ -81,10 +81,9 @@ def adjusted(pairs: pl.DataFrame, confidence: Array, evidence: dict[str, Array])
     return confidence * ratio / (1 + confidence * (ratio - 1))
 
 
-def lowest_before(confidence: float, evidence: dict[str, Array]) -> float:
-    """The lowest confidence that can be `adjusted` to this one."""
-    most = prod(EVIDENCE[name].limits[1] / EVIDENCE[name].limits[0] for name in evidence)
-    return confidence / (confidence + most * (1 - confidence))
+def greatest_factor(evidence: dict[str, Array]) -> float:
+    """The most by which the odds can be multiplied when they are `adjusted`."""
+    return prod(EVIDENCE[name].limits[1] / EVIDENCE[name].limits[0] for name in evidence)
 
 
 def _ratios(values: Array, confidence: Array, entry: Array, kind: Evidence) -> Array:

@@ -78,13 +78,11 @@ class Text:
 
     block: Block
     tokens: Tokens
-    further: list[str]
+    further: tuple[str, ...]
 
     @classmethod
-    def of(cls, block: Block, *columns: str) -> "Text":
-        """A column that is empty throughout is left out."""
+    def of(cls, block: Block, *further: str) -> "Text":
         glosses = block.grid.glosses
-        further = [c for c in columns if c == "key" or glosses[c].str.len_bytes().sum()]
         texts = [block.grid.cleaned["text"], *(glosses[c].str.head(CHARACTERS) for c in further)]
         return cls(block, Tokens.of(pl.concat(texts)), further)
 

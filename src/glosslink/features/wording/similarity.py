@@ -15,7 +15,7 @@ CORE_WORDS = 25
 
 def importance(alignment: Alignment, vocabulary: Vocabulary) -> Array:
     """The usual weight of a word: higher for a rare one, early in the definition proper."""
-    return alignment.words.prominence * (vocabulary.idf**0.7)[alignment.words.word]
+    return alignment.words.prominence * vocabulary.weight[alignment.words.word]
 
 
 def thorough(alignment: Alignment, vocabulary: Vocabulary) -> Features:

@@ -94,6 +94,11 @@ class Vocabulary:
         return self.idf > COMMON_IDF
 
     @cached_property
+    def weight(self) -> Array:
+        """Of each word, wherever it stands."""
+        return self.idf**0.7
+
+    @cached_property
     def _index(self) -> tuple[Array, Array]:
         return np.unique(self.tokens.hash().to_numpy(), return_index=True)
 

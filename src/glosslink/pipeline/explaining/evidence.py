@@ -16,12 +16,10 @@ from glosslink.features.meaning import lessons, vectors
 from glosslink.features.meaning.strangers import in_english, strangers
 from glosslink.features.meaning.terms import Terms
 from glosslink.features.meaning.vectors import WordVectors
+from glosslink.features.wording.vocabulary import COMMON_IDF, MAX_IDF, PRIOR_GLOSSES
 
 SAMPLE = 2500  # definitions of each side, which tell the common words
-RAREST = 5.5  # the idf beyond which words count alike, in small and large dictionaries
-PRIOR = 20  # definitions: the weight of the guess that short words are common
-TELLING = 2  # the idf from which a shared word is worth a mention,
-ALIKE = 0.3  # and the likeness of two spellings
+ALIKE = 0.3  # the likeness from which two spellings are worth a mention
 NEAR = 0.45  # the cosine from which two words are near-synonyms
 WEIGHTIEST, SHOWN = 8, 3  # words of each definition that are tried as such, and pairs that are told
 
@@ -63,7 +61,8 @@ class Usage:
         return found
 
     def _idf(self, count: int, guess: float) -> float:
-        return min(max(math.log((self.sampled + PRIOR) / (count + PRIOR * guess)), 0.05), RAREST)
+        odds = (self.sampled + PRIOR_GLOSSES) / (count + PRIOR_GLOSSES * guess)
+        return min(max(math.log(odds), 0.05), MAX_IDF)
 
 
 def compare(pairs: Sequence[tuple[str, str]], usage: Usage) -> list[dict[str, Any]]:
@@ -93,7 +92,7 @@ def compare(pairs: Sequence[tuple[str, str]], usage: Usage) -> list[dict[str, An
         telling = sorted(
             (-idf * like, words[a] if a == b else f"{words[a]}~{words[b]}")
             for a, b, like in matches
-            if (idf := min(rarity[a], rarity[b])) > TELLING
+            if (idf := min(rarity[a], rarity[b])) > COMMON_IDF
         )
         return {
             "shared": " ".join(text for _, text in telling),

@@ -19,11 +19,6 @@ FEW_LINKS = 20  # that show too little to change a confidence
 _SENSES = [pl.col("row").min().over("entry", end).alias(end) for end in IDS]  # a number for each
 
 
-def lowest_before(confidence: float) -> float:
-    """The lowest confidence that can be `corrected` to this one."""
-    return confidence / (confidence + LINKED * (1 - confidence))
-
-
 def corrected(pairs: pl.DataFrame, scores: Scores) -> Scores:
     rows = np.flatnonzero(scores.confidence >= 0.05)
     ends = pairs["entry", *IDS][rows].with_row_index("row").select(_SENSES).to_numpy().T

@@ -12,7 +12,7 @@ import polars as pl
 
 from glosslink.base import heap
 from glosslink.base.arrays import Array
-from glosslink.base.odds import expit, logit, softmax
+from glosslink.base.odds import expit, logit, lowest_before, softmax
 from glosslink.base.parallel import Blocks
 from glosslink.data.candidates import Candidates, steering
 from glosslink.data.labels import EXACT, NONE, known_labels
@@ -76,9 +76,10 @@ class TreeScorer:
         log.info("Scoring, first pass")
         blocks = reconsider(blocks, self._first_pass)
         log.info("Scoring, second pass")
-        floor = coarseness.lowest_before(floor) if self.settings.coarseness else floor
+        floor = lowest_before(floor, coarseness.LINKED) if self.settings.coarseness else floor
+        floor = lowest_before(floor, support.greatest_factor(evidence))
         told = steering(pairs, "explained").to_numpy() if explained else None
-        found = blocks.collect(self._second_pass, support.lowest_before(floor, evidence), told)
+        found = blocks.collect(self._second_pass, floor, told)
         del blocks  # the rest takes memory too
         heap.release(len(pairs))
         own, relations, moves = (np.empty((len(pairs), *part.shape[1:])) for part in found[0][1:])
@@ -110,8 +111,6 @@ class TreeScorer:
 
     def _first_pass(self, block: Block) -> Array:
         opinion = self._opinion(block)
-        if "known" not in block.grid.given.columns:
-            return opinion
         # The second pass takes known pairs as near certain, where others can profit from that.
         entry, cell = (block.grid.given[name].to_numpy() for name in ("entry", "cell"))
         known, label = known_labels(block.grid.given)
