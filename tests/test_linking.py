@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 from pathlib import Path
 
 import polars as pl
@@ -141,10 +142,56 @@ def test_an_entry_that_repeats_itself_is_scored_and_one_too_large_for_the_solver
         glosslink.link(frame, frame, constraint="taxonomic", threshold=0)
 
 
-def test_dictionaries_of_two_languages_get_a_warning(save, caplog):
-    save("german.ttl", Path("pocket.ttl").read_text().replace("@en", "@de"))
-    assert len(glosslink.link("pocket.ttl", "german.ttl"))
-    assert "different languages: en and de" in caplog.text
+def spoken(language, headword="neve", definition="fallen snow"):
+    return pl.DataFrame({"headword": [headword], "definition": definition, "language": language})
+
+
+@pytest.mark.parametrize("blocking", ["exact", "approximate"])
+def test_headwords_of_two_languages_are_not_paired(blocking):
+    with pytest.raises(GlosslinkError, match=r"different languages: it and en\..*Give two"):
+        glosslink.link(spoken("it"), spoken("en", "névé"), blocking=blocking)
+
+
+def test_a_merge_goes_on_without_the_pairs_that_have_no_common_language(caplog):
+    found = glosslink.merge({"a": spoken("en"), "b": spoken("en-GB"), "c": spoken("it")})
+    assert sorted(found.to_polars()["meaning"].value_counts()["count"]) == [1, 2]
+    assert "different languages: en and it" in caplog.text
+
+
+@pytest.mark.parametrize("languages", ["pt-BR pt-PT", "nb nn", "hr sr", "zh yue", "ar arz"])
+def test_varieties_of_one_language_are_paired(languages):
+    assert len(glosslink.link(*map(spoken, languages.split()))) == 1
+
+
+def test_bilingual_dictionaries_pair_by_their_headwords_language(save):
+    text = Path("pocket.ttl").read_text()
+    for code in ("de", "fr"):
+        save(f"{code}.ttl", re.sub(r'(definition "[^"]*")@en', rf"\1@{code}", text))
+    assert "@fr" in Path("fr.ttl").read_text() and len(glosslink.link("de.ttl", "fr.ttl"))
+
+
+@pytest.mark.parametrize(
+    "text", ["TBA", "n/a", "--", "???", "[no definition]", "Definition needed.", "#N/A", "NULL"]
+)
+def test_a_placeholder_is_an_empty_definition(text):
+    frame = dictionary(("1", "quay", "", text), ("2", "keel", "", "the spine of a boat"))
+    assert [problem.kind for problem in glosslink.read(frame).problems] == ["empty definition"]
+    assert [link.left_id for link in glosslink.link(frame, frame)] == ["2"]
+
+
+@pytest.mark.parametrize(
+    ("headword", "text"),
+    [("sodium", "Na"), ("TBD", "to be determined"), ("nane", "None."), ("percent", "%")],
+)
+def test_a_definition_may_look_like_a_placeholder(headword, text):
+    assert glosslink.read(dictionary(("1", headword, "", text))).senses["definition"].item() == text
+
+
+def test_a_placeholder_is_no_concept():
+    frame = pl.DataFrame(
+        {"headword": [*"abcd"], "definition": "x", "synset": ["NA", "-", "?", "7"]}
+    )
+    assert glosslink.read(frame).senses["concept"].to_list() == ["", "", "", "7"]
 
 
 def test_formulas_stay_text_and_ids_come_back(folder):

@@ -21,8 +21,8 @@ class Approximate(Exact):
 
     name: str = "approximate"
 
-    def matches(self, left: Forms, right: Forms, traits: list[str]) -> pl.DataFrame:
-        sure = super().matches(left, right, traits)
+    def matches(self, left: Forms, right: Forms) -> pl.DataFrame:
+        sure = super().matches(left, right)
         rest = [
             _bare(side.table.filter(~pl.col("form").is_in(sure[end].implode())))
             for side, end in zip((left, right), ENDS, strict=True)
@@ -36,7 +36,7 @@ class Approximate(Exact):
             .join(forms, "form")
             for own, forms in zip(stumps, rest, strict=True)
         ]
-        near = compatible(telling[0].join(telling[1], on="stump"), *traits).unique(ENDS)
+        near = compatible(telling[0].join(telling[1], on="stump")).unique(ENDS)
         bare, other = pl.col("bare"), pl.col("bare_right")
         edits = cpdist(near["bare"].to_list(), near["bare_right"].to_list(), scorer=OSA.distance)
         long = pl.max_horizontal(bare.str.len_chars(), other.str.len_chars()) > SHORTEST

@@ -10,7 +10,7 @@ from glosslink.blocking import BlockingStage
 from glosslink.blocking.forms import ENDS, Forms, compatible, sense_pairs, spelled
 from glosslink.data import headwords, spellings
 from glosslink.data.lexicon import Lexicon
-from glosslink.data.normalising import kindred
+from glosslink.data.normalising import kindred, macrolanguage
 from glosslink.errors import GlosslinkError, NothingShared
 
 log = logging.getLogger(__name__)
@@ -30,19 +30,18 @@ class Exact(BlockingStage):
     def pairs(self, left: Lexicon, right: Lexicon) -> pl.DataFrame:
         sides = Forms.both(left, right, self.undefined)
         stated = {*chain(*map(kindred, left.languages))}, set(right.languages)
-        apart = all(stated) and not stated[0] & stated[1]
-        matches = self.matches(sides[0], sides[1], ["pos"] if apart else ["pos", "language"])
-        if apart:
-            if matches.is_empty():
-                raise _why_nothing(left, right, apart)
-            log.warning("%s and %s %s", left.name, right.name, _languages(left, right))
+        if all(stated) and not stated[0] & stated[1]:  # but Croatian may pair with Serbian
+            sides = [side.by_macrolanguage() for side in sides]
+        matches = self.matches(*sides)
+        if matches.is_empty() and _in_different_languages(left, right):
+            raise _no_common_language(left, right)
         self.check(matches, sides, left, right)
         return sense_pairs(matches, *sides)
 
     def check(self, matches: pl.DataFrame, sides: list[Forms], *lexicons: Lexicon) -> None:
         """Refuse to go on without matches, and warn of few."""
         if matches.is_empty():
-            raise _why_nothing(lexicons[0], lexicons[1], apart=False)
+            raise _why_nothing(lexicons[0], lexicons[1])
         share = max(
             matches[end].n_unique() / len(side.table)
             for end, side, lexicon in zip(ENDS, sides, lexicons, strict=True)
@@ -55,10 +54,10 @@ class Exact(BlockingStage):
                 100 * share,
             )
 
-    def matches(self, left: Forms, right: Forms, traits: list[str]) -> pl.DataFrame:
+    def matches(self, left: Forms, right: Forms) -> pl.DataFrame:
         """The two `ENDS` of each match, and the `spelling` under which they meet."""
-        own = compatible(left.table.join(right.table, on="folded"), *traits)
-        held = _held_matches(left, right, traits)
+        own = compatible(left.table.join(right.table, on="folded"))
+        held = _held_matches(left, right)
         if held or not own["written"].equals(own["written_right"]):
             own = _nearest(own, held, left, right)
         else:
@@ -69,9 +68,7 @@ class Exact(BlockingStage):
         variants = [_variants(side, *part) for side, part in zip((left, right), names, strict=True)]
         forms = [side.table.with_columns(alias=False) for side in (left, right)]
         listed = pl.concat(
-            compatible(one.join(other, on="folded"), *traits).select(
-                *ENDS, "^alias.*$", spelling="folded"
-            )
+            compatible(one.join(other, on="folded")).select(*ENDS, "^alias.*$", spelling="folded")
             for one, other in ((variants[0], forms[1]), (forms[0], variants[1]))
         ).join(own, on=ENDS, how="anti")
         # A variant is a fallback, but all the names of a concept are equal.
@@ -114,7 +111,7 @@ def _once(matches: pl.DataFrame) -> pl.DataFrame:
     return matches.group_by(ENDS).agg(pl.col("spelling").min())
 
 
-def _held_matches(left: Forms, right: Forms, traits: list[str]) -> list[pl.DataFrame]:
+def _held_matches(left: Forms, right: Forms) -> list[pl.DataFrame]:
     """Matches by the spellings that headwords hold. The fewer of those it takes, the better."""
     tables = left.table, right.table
     if not any(spellings.compound(forms["written"]).any() for forms in tables):
@@ -127,7 +124,7 @@ def _held_matches(left: Forms, right: Forms, traits: list[str]) -> list[pl.DataF
         held.append(spelled(names, "name").select(*columns, held=~marked, steps=steps))
         whole.append(forms.select(*columns, held=False, steps=0))
     return [
-        compatible(one.join(other, on="folded"), *traits).select(
+        compatible(one.join(other, on="folded")).select(
             *ENDS,
             pl.col("folded").alias("spelling"),
             (FOLDED + pl.col("steps") + pl.col("steps_right")).alias("likeness"),
@@ -167,20 +164,27 @@ def caseless(forms: pl.Series) -> bool:
     )
 
 
-def _languages(left: Lexicon, right: Lexicon) -> str:
+def _in_different_languages(left: Lexicon, right: Lexicon) -> bool:
+    own, other = ({*map(macrolanguage, lexicon.languages)} for lexicon in (left, right))
+    return bool(own and other and own.isdisjoint(other))
+
+
+def _no_common_language(left: Lexicon, right: Lexicon) -> NothingShared:
     stated = " and ".join(", ".join(lexicon.languages) for lexicon in (left, right))
-    return f"are in different languages: {stated}"
+    return NothingShared(
+        f"{left.name} and {right.name} are in different languages: {stated}. Headwords that are "
+        "spelled alike in two languages are different words. Give two dictionaries whose headwords "
+        "are in one language; if these are, correct or remove the language that one of them states"
+    )
 
 
-def _why_nothing(left: Lexicon, right: Lexicon, apart: bool) -> GlosslinkError:
+def _why_nothing(left: Lexicon, right: Lexicon) -> GlosslinkError:
     both = f"{left.name} and {right.name}"
     for lexicon in (left, right):
         if (lexicon.senses["definition"] == "").all():
             return GlosslinkError(
                 f"{both} have nothing to compare: no sense in {lexicon.name} has a definition"
             )
-    if apart:
-        return GlosslinkError(f"{both} {_languages(left, right)}")
     samples = "; ".join(
         ", ".join(lexicon.senses["headword"].unique().sort().head(3)) for lexicon in (left, right)
     )

@@ -2,6 +2,7 @@
 language. Blocking matches forms, and every match pairs all their senses."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -14,7 +15,7 @@ from glosslink.blocking import homographs
 from glosslink.data import headwords
 from glosslink.data.candidates import IDS, OVERSIZED, SIDES
 from glosslink.data.lexicon import Lexicon
-from glosslink.data.normalising import MEMBERS, PARTS_OF_SPEECH, kindred, where
+from glosslink.data.normalising import MEMBERS, PARTS_OF_SPEECH, kindred, macrolanguage, where
 from glosslink.errors import GlosslinkError
 
 log = logging.getLogger(__name__)
@@ -79,6 +80,10 @@ class Forms:
         table = headwords.spelled(table, where(numbered, table, _WHOLE_KEY, table["key"]))
         return cls(table, senses.hstack([pl.Series("form", form)]))
 
+    def by_macrolanguage(self) -> "Forms":
+        codes = {code: macrolanguage(code) for code in self.table["language"].unique()}
+        return Forms(self.table.with_columns(pl.col("language").replace(codes)), self.senses)
+
 
 def spelled(forms: pl.DataFrame, name: str) -> pl.DataFrame:
     """With the `loose` and the `folded` spelling of the names in this column."""
@@ -86,7 +91,7 @@ def spelled(forms: pl.DataFrame, name: str) -> pl.DataFrame:
     return headwords.spelled(forms, keys)
 
 
-def compatible(matches: pl.DataFrame, *traits: str) -> pl.DataFrame:
+def compatible(matches: pl.DataFrame, traits: Sequence[str] = ("pos", "language")) -> pl.DataFrame:
     """The matches whose forms agree in these traits, where both state them."""
     for trait in traits:
         own, other = matches[trait], matches[f"{trait}_right"]

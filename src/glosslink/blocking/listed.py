@@ -103,4 +103,4 @@ def _by_headword(rows: pl.DataFrame, left: Forms, right: Forms) -> pl.DataFrame:
 
     rows = rows.select("row", keys("left", left), keys("right", right))
     rows = rows.join(left.table, left_on="left", right_on="key")
-    return compatible(rows.join(right.table, left_on="right", right_on="key"), "pos")
+    return compatible(rows.join(right.table, left_on="right", right_on="key"), ["pos"])

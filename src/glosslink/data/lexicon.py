@@ -8,7 +8,7 @@ import polars as pl
 
 from glosslink.base.notebook import as_html
 from glosslink.base.parallel import MANY_ROWS
-from glosslink.data import ids, markup, sampling
+from glosslink.data import ids, markup, placeholders, sampling
 from glosslink.data.headwords import sense_keys
 from glosslink.data.ids import FILED
 from glosslink.data.normalising import (
@@ -92,7 +92,7 @@ class Lexicon:
         if senses.is_empty() and not entries:
             raise GlosslinkError(f"{name}: there are no entries in it")
         senses, repeats = _make_unique(_identify(senses))
-        senses = _interpret(senses, records.columns)
+        senses = placeholders.cleared(_interpret(senses, records.columns))
         relations = pl.DataFrame(schema=RELATION_FIELDS) if relations is None else relations
         senses, relations = _name_concepts(*_resolve(senses, relations))
         problems = (*problems, *repeats, *_shortcomings(senses), *_listed_twice(senses))

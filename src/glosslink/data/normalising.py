@@ -121,6 +121,15 @@ def kindred(language: str) -> set[str]:
     return {language, *members, *(m for m, own in MEMBERS.items() if language in own.split())}
 
 
+def macrolanguage(language: str) -> str:
+    """The language that this one is a variety of, as `no` is for `nb`; or else itself."""
+    if language in USUAL_CODES:
+        return language
+    from langcodes.data_dicts import MACROLANGUAGES
+
+    return MACROLANGUAGES.get(language, language)
+
+
 def headword_folds(keys: pl.Series, folds: int, salt: str = "") -> Array:
     """Each headword's fold, the same in every file and for its homographs (`bank`, `bank_2`)."""
     stems = keys.str.replace(r"[\s_]*\d+$", "")
