@@ -1,4 +1,4 @@
-"""Make the English word vectors of `meaning.v1` from WordNet: english.py DICTIONARIES OUT
+"""Make the English word vectors of `meaning.v2` from WordNet: english.py DICTIONARIES OUT
 
 A sum of word vectors learns to stand in for a sentence encoder's reading of each definition, and
 to pick out the word that it defines. The encoder's vectors are kept in DICTIONARIES; they take
@@ -12,16 +12,18 @@ import numpy as np
 import polars as pl
 import torch
 from scipy import sparse
-from torch.nn.functional import cross_entropy, normalize
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, normalize
 from transformers import AutoModel, AutoTokenizer
 
 import glosslink
 from glosslink.features.cleaning import gist
+from glosslink.features.meaning.vectors import EQUAL_WORDS
 
 TEACHER = "sentence-transformers/all-mpnet-base-v2"
 WIDTH, WHITENING = 128, 0.12
 STEPS, BATCH, RATE = 700, 1024, 0.01
 DEFINING, ANCHOR, TEMPERATURE = 0.2, 0.3, 0.07
+AXES, DECAY = 24, 1e-4
 
 
 def taught(texts: pl.Series, kept: Path) -> np.ndarray:
@@ -95,7 +97,7 @@ def distilled(senses: pl.DataFrame, words: pl.Series, folder: Path) -> np.ndarra
 
 
 def opposites(words: pl.Series) -> pl.DataFrame:
-    """WordNet's antonyms, also with the usual endings."""
+    """WordNet's antonyms, also with the usual endings. Stored models look words up in this list."""
     wordnet = glosslink.read("/usr/share/wordnet")
     pairs = wordnet.relations.filter(relation="antonym").select(
         pl.col("source", "target").replace(wordnet.senses["id"], wordnet.senses["key"])
@@ -112,6 +114,33 @@ def opposites(words: pl.Series) -> pl.DataFrame:
     return pairs.group_by(word="source").agg(opposites=pl.col("target").sort())
 
 
+def axes(words: pl.Series, vectors: np.ndarray) -> np.ndarray:
+    """What `opposition` reads: directions that tell WordNet's antonyms from its synonyms."""
+    wordnet = glosslink.read("/usr/share/wordnet")
+    senses = wordnet.senses
+    defining = split(senses["definition"]).explode().value_counts().filter(pl.col("count") >= 3)
+    lemmas = senses.filter(pl.col("key").is_in(defining["definition"].implode()))["concept", "key"]
+    synonyms = lemmas.join(lemmas, "concept").select(source="key", target="key_right")
+    antonyms = opposites(words).explode("opposites").select(source="word", target="opposites")
+    pairs = pl.concat([antonyms.with_columns(opposite=True), synonyms.with_columns(opposite=False)])
+    pairs = pairs.filter(pl.col("source") < pl.col("target")).group_by("source", "target").max()
+    pairs = pairs.sort("source", "target")
+    rows = normalize(torch.tensor(vectors).float())
+    left, right = (rows[words.search_sorted(pairs[end]).to_list()] for end in ("source", "target"))
+    differences, opposite = left - right, torch.tensor(pairs["opposite"].to_list()).float()
+
+    torch.manual_seed(0)
+    found = (0.1 * torch.randn(2, WIDTH, AXES)).requires_grad_()
+    optimiser = torch.optim.Adam([found], lr=0.03)
+    for _ in range(300):
+        poles, shades = ((differences @ found) ** 2).sum(2)
+        loss = binary_cross_entropy_with_logits(poles - shades + EQUAL_WORDS, opposite)
+        optimiser.zero_grad()
+        (loss + DECAY * (found**2).sum()).backward()
+        optimiser.step()
+    return found.detach().numpy()
+
+
 def main(folder: Path, out: Path) -> None:
     senses = pl.read_csv(folder / "wordnet.csv", infer_schema=False).fill_null("")
     text = pl.concat([senses[column] for column in ("headword", "definition", "example")])
@@ -119,6 +148,7 @@ def main(folder: Path, out: Path) -> None:
     vectors = distilled(senses, words, folder)
     weight = np.abs(vectors).max(axis=1) / 31  # six bits lose nothing, and pack better
     np.save(out / "vectors.npy", (vectors / weight[:, None]).round().astype(np.int8))
+    np.save(out / "opposition.npy", axes(words, np.load(out / "vectors.npy")))
     table = pl.DataFrame({"word": words, "weight": weight})
     table = table.join(opposites(words), "word", "left", maintain_order="left")
     table.write_parquet(out / "words.parquet")

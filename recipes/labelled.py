@@ -1,7 +1,8 @@
 """Train the shipped models: labelled.py SHARED DICTIONARIES
 
 DICTIONARIES is the folder that SHARED/whole/make.py writes. The labels of the whole pairs, there
-and in labels/, are model-labelled, and the dictionaries in dictionaries/ are model-written.
+and in labels/, are model-labelled. The dictionaries in dictionaries/ and the near misses are
+model-written.
 """
 
 import logging
@@ -20,6 +21,10 @@ from glosslink.models.model import SHIPPED
 from glosslink.scoring import Scorer
 
 HERE = Path(__file__).parent
+# Weights in training: of real dictionaries against model-written ones, and of kinds that we have
+# few of. Selective ones are made from all the data, but coarse ones cannot be.
+REAL, RARE = 2, 1.5
+COARSE = ("propbank", "inventory", "pocket", "learner", "tascabile")
 
 
 def mwsa(shared: Path) -> list[Dataset]:
@@ -53,6 +58,38 @@ def whole(shared: Path, dictionaries: Path) -> list[Dataset]:
     return found
 
 
+def near_misses() -> list[Dataset]:
+    """Lone pairs, most of them worded alike, in sets of one language and at most 100 pairs."""
+    rows = pl.read_csv(HERE / "near-misses.csv").with_row_index("id")
+    parts = pl.len().over("language") // 100 + 1
+    rows = rows.with_columns(pl.col("id").cast(str), part=pl.col("id") % parts)
+    found = []
+    for (language, part), some in rows.group_by("language", "part", maintain_order=True):
+        sides = [
+            some.select("id", headword=f"{side}_headword", definition=f"{side}_definition")
+            for side in ("left", "right")
+        ]
+        (data,) = datasets.load([*sides, some.select("relation", left_id="id", right_id="id")])
+        own = data.pairs.filter(pl.col("left_id") == pl.col("right_id"))
+        found.append(replace(data, name=f"near_misses_{language}{part}", pairs=own))
+    return found
+
+
+def gathered(shared: Path, dictionaries: Path) -> list[Dataset]:
+    """All the training data, each pair with its `weight`."""
+    written = {file.stem for file in HERE.glob("dictionaries/*.csv")}
+
+    def weighted(data: Dataset, weight: float) -> Dataset:
+        return replace(data, pairs=data.pairs.with_columns(weight=float(weight)))
+
+    found = [weighted(data, REAL) for data in mwsa(shared)]
+    for data in whole(shared, dictionaries):
+        left = data.name.partition("-")[0]
+        weight = (1 if left in written else REAL) * (RARE if left in COARSE else 1)
+        found.append(weighted(data, weight))
+    return found + [weighted(data, RARE) for data in near_misses()]
+
+
 def shipped(best: Scorer) -> dict[str, Model]:
     """One training serves both models, since `best` holds the forests of `standard`."""
     configs = {name: Config().updated(name) for name in ("standard", "best")}
@@ -60,7 +97,7 @@ def shipped(best: Scorer) -> dict[str, Model]:
 
 
 def main(shared: Path, dictionaries: Path) -> None:
-    best = Config().updated("best").scorer.fit(mwsa(shared) + whole(shared, dictionaries))
+    best = Config().updated("best").scorer.fit(gathered(shared, dictionaries))
     for name, model in shipped(best).items():
         model.save(SHIPPED / name)
 

@@ -95,7 +95,7 @@ def fingerprints(case):
 def test_a_released_set_keeps_its_values(case):
     """Stored models depend on them. Give a changed set a new name, and add its values."""
     pinned, found = json.loads(PINNED.read_text())[case], fingerprints(case)
-    assert list(found) == list(pinned)
+    assert found.keys() == pinned.keys()
     # Processors round matrix products differently.
     slack = {"encoder": 5e-3, "meaning": 2e-4}.get(case.partition(".")[0], 1e-6)
     for feature, figures in pinned.items():

@@ -14,6 +14,7 @@ OVERSIZED = dict.fromkeys(("headword", "side", "id"), pl.String)
 # The optional columns that steer a run, each with its value for a pair that lacks it.
 STEERING = {
     "label": None,  # the gold, in training data
+    "weight": 1.0,  # how much it counts in training
     "known": None,  # the label that was decided earlier, and stays
     "bulk": False,  # that decision was made among many, unread
     "denied": 0,  # a bit for each relation that was ruled out earlier

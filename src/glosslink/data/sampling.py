@@ -25,8 +25,11 @@ class Sample:
         self._first = np.empty(0, np.uint32)
 
     def admits(self, headwords: pl.Series) -> Array:
-        digests = np.fromiter(map(crc32, headwords.cast(pl.Binary).to_list()), np.uint32)
-        self._first = first = (
-            pl.Series(np.append(self._first, digests)).unique().sort().to_numpy()[:SIZE]
-        )
-        return digests <= first.max(initial=0)
+        own = digests(headwords)
+        self._first = pl.Series(np.append(self._first, own)).unique().sort().to_numpy()[:SIZE]
+        return own <= self._first.max(initial=0)
+
+
+def digests(texts: pl.Series) -> Array:
+    """Unlike Polars' hashes, these are the same in every version."""
+    return np.fromiter(map(crc32, texts.cast(pl.Binary).to_list()), np.uint32)

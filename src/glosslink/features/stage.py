@@ -36,11 +36,14 @@ class FeatureStage(Stage):
         "property-overlap": "glosslink.features.structure.overlap:PropertyOverlap",
         "wording.v1": "glosslink.features.wording:Wording",
         "habits.v1": "glosslink.features.wording:Habits",
-        "agreement.v1": "glosslink.features.wording:Agreement",
-        "meaning.v1": "glosslink.features.meaning:Meaning",
+        "agreement.v1": "glosslink.features.wording:AgreementV1",
+        "agreement.v2": "glosslink.features.agreement:Agreement",
+        "meaning.v1": "glosslink.features.meaning.v1:MeaningV1",
+        "meaning.v2": "glosslink.features.meaning:Meaning",
         "support.v1": "glosslink.features.structure.support:Support",
         "encoder.v1": "glosslink.features.encoder:Encoded",
         "encoder.v2": "glosslink.features.encoder:EncodedMeaning",
+        "encoder.v3": "glosslink.features.encoder:EncodedSenses",
     }
     sifts: ClassVar[bool] = False  # whether a large file may be sifted for it
     costly: ClassVar[bool] = False  # if so, trees spend it on a large input's doubtful entries

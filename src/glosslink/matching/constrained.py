@@ -51,7 +51,7 @@ class Constrained(MatcherStage):
         description="The lowest confidence of a link; unset, it is chosen for each run",
     )
     threshold_range: Range = Field(
-        default=(0.38, 0.55), description="The lowest and highest threshold that a run chooses"
+        default=(0.38, 0.45), description="The lowest and highest threshold that a run chooses"
     )
     left_bounds: Bounds = Field(
         default=(0, 2), description="Fewest and most links of a left sense, in b-matching"

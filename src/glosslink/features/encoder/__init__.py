@@ -27,13 +27,14 @@ MINILM = (
     "@e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 )
 USUAL = 0.3  # the cosine of two senses of a word, which stands in for a rival where there is none
-MEANING_SHARE = 0.375  # of the blend
+MEANING_SHARE = 0.375  # of the blend, in the sets for stored models
+TRUST = 1.7  # the encoder's weight in the blend, where the wording has 1
 NO_LINK = 0.3  # the blend at which a pair and "no counterpart" draw
 
 
 class Encoded(FeatureSet):
-    """What a pretrained sentence encoder makes of each definition, alone and blended with
-    `wording.v1`. It needs the extra `best`."""
+    """For stored models: what a pretrained sentence encoder makes of each definition, alone and
+    blended with `wording.v1`."""
 
     builds_on: ClassVar = ("wording.v1",)
     costly: ClassVar = True
@@ -71,11 +72,14 @@ class Encoded(FeatureSet):
         found = self.encode(gist(grid.glosses["definition"].filter(wanted)))
         vectors = np.zeros((len(wanted), found.shape[1]), np.float32)
         vectors[wanted] = found
-        return block.extended(_compare(block.grid, vectors, block.feature(self.beside)))
+        return block.extended(self._features(block, vectors))
+
+    def _features(self, block: Block, vectors: Array) -> Features:
+        return _compare(block.grid, vectors, block.feature(self.beside), MEANING_SHARE)
 
 
 class EncodedMeaning(Encoded):
-    """As `encoder.v1`, but blended with `meaning.v1`."""
+    """For stored models: as `encoder.v1`, but blended with `meaning.v1`."""
 
     builds_on: ClassVar = ("meaning.v1",)
     beside: ClassVar[str] = "likeness"
@@ -83,7 +87,28 @@ class EncodedMeaning(Encoded):
     name: str = "encoder.v2"
 
 
-def _compare(grid: Grid, vectors: Array, beside: Array) -> Features:
+class EncodedSenses(EncodedMeaning):
+    """What a pretrained sentence encoder makes of each definition: against the other, against the
+    headword, and blended with `meaning.v2`. The fewer word vectors there are, the more it weighs in
+    that blend. It needs the extra `best`."""
+
+    builds_on: ClassVar = ("meaning.v2",)
+
+    name: str = "encoder.v3"
+
+    def _features(self, block: Block, vectors: Array) -> Features:
+        grid, encoded = block.grid, vectors.any(axis=1)
+        share = TRUST / (TRUST + block.feature("likeness_trust"))
+        headwords = self.encode(grid.glosses["key"].filter(encoded))
+        typical = np.zeros(len(vectors))
+        typical[encoded] = np.einsum("gw,gw->g", vectors[encoded], headwords)
+        features = _compare(grid, vectors, block.feature(self.beside), share)
+        return features | {"meaning_typical": typical.round(5)[grid.ends]}
+
+
+def _compare(grid: Grid, vectors: Array, beside: Array, share: Array | float) -> Features:
+    """The encoder's cosine has this `share` in its blend with what is `beside` it."""
+
     def cosine(rows: Array) -> Array:
         unit = rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-9)
         return np.einsum("pw,pw->p", *unit[grid.ends]).round(5)
@@ -96,7 +121,7 @@ def _compare(grid: Grid, vectors: Array, beside: Array) -> Features:
     entry_sum, entry_size = _totals(grid.entry, vectors)
     half_sum, half_size = _totals(grid.half, vectors)
     meaning = cosine(vectors)
-    blend = MEANING_SHARE * meaning.clip(0) + (1 - MEANING_SHARE) * beside
+    blend = share * meaning.clip(0) + (1 - share) * beside
     features = {
         "meaning": meaning,
         "blend": blend,

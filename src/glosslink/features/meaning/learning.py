@@ -2,7 +2,10 @@
 with the same other words: the vectors are a low-rank approximation of their positive pointwise
 mutual information."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from hashlib import blake2b
 from threading import Lock
 
 import numpy as np
@@ -11,77 +14,126 @@ from scipy import sparse
 
 from glosslink.base.arrays import Array
 from glosslink.base.parallel import each
-from glosslink.features.meaning.strangers import in_english, spaced
+from glosslink.features.meaning.strangers import STRANGERS, in_english
 from glosslink.features.meaning.terms import Terms
-from glosslink.features.meaning.vectors import WordVectors
+from glosslink.features.meaning.vectors import WordVectors, unit
 
 STEM = 6  # letters of a word that learning tells apart
 CHARACTERS = 160  # of a definition that it reads
 FEWEST = 300  # definitions that teach anything
-LARGE = 30_000  # definitions
 COMMON = 0.03  # a word in a larger share of them is no context for others
 HEADWORD = 3  # the weight of a headword with a word of its definition, against two such words
-STRONG = 1.5  # the information under which whole dictionaries can do without an association
+STRONG = 1.5  # the information under which an association is left out
 WIDTH = 128
-# Senses of a whole dictionary. Where two have more, their many pairs are worth some short cuts.
-WHOLE = 50_000
-MOST = 150_000  # senses of each of them that are learned from,
-BESIDE_ENGLISH = 25_000  # or beside the shipped vectors, which do most of the work
+# The most senses of each dictionary that are learned from, the most words, and the vectors' width.
+LIMITS = 150_000, 50_000, WIDTH
+ENGLISH_LIMITS = 25_000, 12_000, WIDTH // 2  # there the shipped vectors do most of the work
 BATCH = 30_000  # texts
 BAND = 150_000  # uses of words
 LOTS = 16
 
 Corpora = Sequence[pl.DataFrame]  # the `headword`s and `definition`s of each dictionary
+Learn = Callable[[Corpora], WordVectors | None]
+LOT = pl.col("definition").str.len_bytes() % LOTS  # as good as random, and decided by content
 _dense = Lock()
-_lot = pl.col("definition").str.len_bytes() % LOTS  # as good as random, and decided by content
 
 
-def whole(corpora: Corpora) -> bool:
-    return sum(len(corpus) > WHOLE for corpus in corpora) > 1
+@dataclass(frozen=True)
+class Method:
+    """What the versions of the feature set do differently."""
+
+    choose: Callable[[Array], Array]  # from each word's number of uses, whether it gets a vector
+    start: Callable[[pl.Series], Array]  # a random row of ±0.5 for each word
+    least_information: float = STRONG
+    headword_contexts: bool = True  # whether a headword is a context for the words that define it
+    definitions: float = 0.7  # the weight of a word's own definitions in its vector
 
 
 def learn(corpora: Corpora) -> WordVectors | None:
-    senses, width, least = sum(map(len, corpora)), WIDTH, 0.0
-    if whole(corpora):
-        english = in_english([*map(_sample, corpora)])
-        most, width = (BESIDE_ENGLISH, WIDTH // 2) if english else (MOST, WIDTH)
-        corpora, least = _foremost(corpora, most), STRONG
-    texts = pl.concat(corpora).group_by("definition").agg("headword")
-    if len(texts) < FEWEST:
-        return None
-    large, headwords = len(texts) >= LARGE, texts["headword"].list.join(" ")
-    words, bags = _bags(pl.concat([texts["definition"].str.head(CHARACTERS), headwords]))
-    uses = np.bincount(bags.indices, minlength=len(words))
-    if (kept := uses >= (5 if large else 2)).sum() < WIDTH:
-        return None
-    bags.data = (uses < COMMON * len(texts)).astype(np.float32)[bags.indices]
-    bags.eliminate_zeros()
-    bags = bags[:, kept]
-    information = _information(bags[: len(texts)], HEADWORD * bags[len(texts) :], large, least)
-    if not information.nnz:
-        return None
-    rows = _factors(information, width)
-    weight = np.log1p(len(texts) / uses[kept]) / (np.linalg.norm(rows, axis=1) + 1e-9)
-    trust = min(np.log(senses / FEWEST) / 6, 1)
-    return WordVectors(words.filter(kept), rows, weight.astype(np.float32), trust, STEM)
+    """One sense more hardly changes them, at any size: each limit cuts a list that is ordered by
+    content, and a word's random start depends on its spelling alone."""
+    lots = priorities(corpora)
+
+    def first(senses: int) -> Corpora:
+        return [_first(corpus, lot, senses) for corpus, lot in zip(corpora, lots, strict=True)]
+
+    english = in_english([corpus["definition"] for corpus in first(STRANGERS)])
+    senses, words, width = ENGLISH_LIMITS if english else LIMITS
+    method = Method(partial(_commonest, words), partial(_spelled_rows, width))
+    return factorised(distinct_texts(first(senses)), sum(map(len, corpora)), method)
 
 
-def _sample(corpus: pl.DataFrame) -> pl.Series:
-    texts = corpus.filter(_lot == 0)["definition"].sort()
-    return texts.gather(spaced(np.arange(len(texts))))
-
-
-def _foremost(corpora: Corpora, most: int) -> Corpora:
-    """About so many senses of each, and first those whose headword another dictionary has too."""
+def priorities(corpora: Corpora) -> list[Array]:
+    """A small number for each sense. It is lowest where another dictionary has the headword too."""
     keys = [corpus["headword"].str.to_lowercase() for corpus in corpora]
-    chosen = []
+    lots = []
     for number, corpus in enumerate(corpora):
         others = pl.concat([keys[0].clear(), *keys[:number], *keys[number + 1 :]])
         alone = ~keys[number].is_in(others.implode()).to_numpy()
-        lot = corpus.select(_lot).to_series().to_numpy() + LOTS * alone
-        last = np.searchsorted(np.bincount(lot).cumsum(), most)
-        chosen.append(corpus.filter(lot <= last))
-    return chosen
+        lots.append(corpus.select(LOT).to_series().to_numpy() + LOTS * alone)
+    return lots
+
+
+def distinct_texts(corpora: Corpora) -> pl.DataFrame:
+    """Each `definition` once, with a list of its `headword`s."""
+    return pl.concat(corpora).group_by("definition").agg("headword")
+
+
+def factorised(texts: pl.DataFrame, senses: int, method: Method) -> WordVectors | None:
+    """The vectors of `distinct_texts`, from dictionaries with so many `senses` in all."""
+    if len(texts) < FEWEST:
+        return None
+    headwords = texts["headword"].list.join(" ")
+    words, bags = _bags(pl.concat([texts["definition"].str.head(CHARACTERS), headwords]))
+    uses = np.bincount(bags.indices, minlength=len(words))
+    if (kept := method.choose(uses)).sum() < WIDTH:
+        return None
+    bags.data = (uses < COMMON * len(texts)).astype(np.float32)[bags.indices]
+    bags.eliminate_zeros()
+    words, bags = words.filter(kept), bags[:, kept]
+    defining, defined = bags[: len(texts)], bags[len(texts) :]
+    information = _information(defining, HEADWORD * defined, method)
+    if not information.nnz:
+        return None
+    rows = _factors(information, method.start(words))
+    rarity = np.log1p(len(texts) / uses[kept])
+    if method.definitions:
+        rows = unit(rows)
+        rows += method.definitions * _of_definitions(rows, rarity, defining, defined)
+    weight = rarity / (np.linalg.norm(rows, axis=1) + 1e-9)
+    trust = min(np.log(senses / FEWEST) / 6, 1)
+    return WordVectors(words, rows, weight.astype(np.float32), trust, STEM)
+
+
+def _of_definitions(
+    rows: Array, rarity: Array, defining: sparse.csr_array, defined: sparse.csr_array
+) -> Array:
+    """For each word, the direction of the definitions that it is a headword of, or zeros."""
+    weighted, total = rows * rarity[:, None].astype(np.float32), np.zeros_like(rows)
+    for start in range(0, defining.shape[0], BATCH):
+        batch = slice(start, start + BATCH)
+        total += defined[batch].T @ unit(defining[batch] @ weighted)
+    centre = total.sum(axis=0) / max(defined.sum(), 1)
+    return unit(total - np.outer(defined.sum(axis=0), centre).astype(np.float32))
+
+
+def _first(corpus: pl.DataFrame, lot: Array, senses: int) -> pl.DataFrame:
+    """The first so many senses, by their lot and then alphabetically."""
+    last = np.searchsorted(np.bincount(lot).cumsum(), senses)
+    before, tied = corpus.filter(lot < last), corpus.filter(lot == last)
+    return pl.concat([before, tied.sort("definition", "headword").head(senses - len(before))])
+
+
+def _commonest(most: int, uses: Array) -> Array:
+    kept = uses >= 2
+    kept[np.argsort(-uses, stable=True)[most:]] = False
+    return kept
+
+
+def _spelled_rows(width: int, words: pl.Series) -> Array:
+    spellings = words.cast(pl.Binary).to_list()
+    digests = b"".join(blake2b(word, digest_size=width // 8).digest() for word in spellings)
+    return np.unpackbits(np.frombuffer(digests, np.uint8)).reshape(-1, width) - np.float32(0.5)
 
 
 def _bags(texts: pl.Series) -> tuple[pl.Series, sparse.csr_array]:
@@ -100,11 +152,11 @@ def _bags(texts: pl.Series) -> tuple[pl.Series, sparse.csr_array]:
 
 
 def _information(
-    defining: sparse.csr_array, defined: sparse.csr_array, large: bool, least: float
+    defining: sparse.csr_array, defined: sparse.csr_array, method: Method
 ) -> sparse.csr_array:
-    """How much more often than by chance two words are in one text: its logarithm, from `least`."""
+    """The logarithm of how much more often than by chance two words are in one text."""
     one, other = defining + defined, defining
-    if large:  # in fewer, a headword as a context would make its definitions alike
+    if method.headword_contexts:
         one, other = sparse.vstack([one, defining]), sparse.vstack([other, defined])
     totals = (one.T @ other.sum(axis=1)).astype(np.float32)
     context = (other.T @ one.sum(axis=1)).astype(float) ** 0.75
@@ -114,7 +166,7 @@ def _information(
         counts = one[words] @ other
         row = words.repeat(np.diff(counts.indptr))
         values = np.log(counts.data / (totals.take(row) * context.take(counts.indices)))
-        counts.data = values * ((values > least) & (row != counts.indices))
+        counts.data = values * ((values > method.least_information) & (row != counts.indices))
         counts.eliminate_zeros()
         # Going by columns sorts each row, so that no later sum depends on the order of the senses.
         return counts.tocsc().tocsr()
@@ -124,8 +176,9 @@ def _information(
     )
 
 
-def _factors(matrix: sparse.csr_array, width: int) -> Array:
-    """The left singular vectors, scaled by the root of their values: by a randomised SVD."""
+def _factors(matrix: sparse.csr_array, rows: Array) -> Array:
+    """The left singular vectors, scaled by the root of their values: by a randomised SVD, which
+    starts from these `rows`."""
     from threadpoolctl import threadpool_limits
 
     def product(one: sparse.sparray, other: Array) -> Array:
@@ -136,8 +189,6 @@ def _factors(matrix: sparse.csr_array, width: int) -> Array:
         scale = squares.clip(1e-5 * squares.max()) ** (power / 2)
         return vectors @ (axes * scale).astype(np.float32)
 
-    shape = matrix.shape[0], width
-    rows = np.random.default_rng(0).integers(0, 2, shape, np.int32).astype(np.float32) - 0.5
     with _dense, threadpool_limits(1, "blas"):  # its threads would only wait for each other
         for _ in range(2):
             rows = product(matrix, scaled(product(matrix.T, rows), -1))

@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from glosslink.base.arrays import Array
+from glosslink.data import sampling
 from glosslink.data.candidates import SIDES
 from glosslink.features.cleaning import clean
 from glosslink.features.grid import ordered
@@ -12,6 +13,7 @@ from glosslink.features.meaning.terms import Terms
 from glosslink.features.tokens import place
 
 STRANGERS = 200  # definitions of each side, whose pairs show what chance gives
+FEW = 3  # of them from one side of one entry
 
 
 def spaced(rows: Array) -> Array:
@@ -20,6 +22,20 @@ def spaced(rows: Array) -> Array:
 
 def entries(pairs: pl.DataFrame) -> Array:
     return spaced(ordered(pairs["entry"].to_numpy()))
+
+
+def drawn(pairs: pl.DataFrame) -> Array:
+    """The entries whose keys have the lowest digests. One entry more replaces at most one."""
+    entry = pairs["entry"].to_numpy()
+    first = np.flatnonzero(np.diff(entry, prepend=-1))  # of each run of an entry's rows
+    digest = sampling.digests(pairs["key"].gather(first))
+    return ordered(entry[first[digest <= ordered(digest)[:STRANGERS][-1]]])
+
+
+def few_of_each(side: Array, entry: Array) -> Array:
+    """Whether each definition is among the first few of its side of its entry. They are sorted."""
+    half = entry.astype(np.int64) * 2 + side
+    return np.arange(len(half)) - np.searchsorted(half, half) < FEW
 
 
 def strangers(pairs: pl.DataFrame) -> list[pl.Series]:

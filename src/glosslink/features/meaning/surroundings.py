@@ -11,6 +11,8 @@ from glosslink.features.grid import Grid, ordered
 from glosslink.features.table import Features
 
 MAX_SYNONYMS = 12
+# The meanings that make a phrase stock: this share of the entries, within these bounds.
+STOCK_SHARE, STOCK_MEANINGS = 0.02, (4, 30)
 PARTS_OF_SPEECH = ("noun", "verb", "adjective")
 CAPITALS = r"^\P{Ll}*\p{Lu}{2}\P{Ll}*$"
 
@@ -67,6 +69,24 @@ def _synonyms(lexicon: Lexicon) -> pl.Series:
 
 def _joined(*texts: pl.Series) -> pl.Series:
     return pl.select(pl.concat_str(*texts, separator=" ", ignore_nulls=True)).to_series()
+
+
+def stock(candidates: Candidates) -> pl.Series:
+    """For each left and each right sense: whether its definition is a `stock` phrase. That is one
+    which both dictionaries give to one headword, and either of them to many meanings."""
+    pairs, lexicons = candidates.pairs, (candidates.left, candidates.right)
+    texts = pairs["left_definition"]
+    copied = texts.filter(texts == pairs["right_definition"]).unique().implode()
+    many = np.clip(pairs["entry"].n_unique() * STOCK_SHARE, *STOCK_MEANINGS)
+    meaning = pl.when(pl.col("concept") != "").then("concept").otherwise("key")
+    phrases = []
+    for lexicon, rows in zip(lexicons, candidates.rows, strict=True):
+        senses = lexicon.senses["definition", "concept", "key"][ordered(rows.to_numpy())]
+        senses = senses.filter(pl.col("definition").is_in(copied))
+        counts = senses.group_by("definition").agg(meanings=meaning.n_unique())
+        phrases.append(counts.filter(pl.col("meanings") >= many)["definition"])
+    definitions = pl.concat(lexicon.senses["definition"] for lexicon in lexicons)
+    return definitions.is_in(pl.concat(phrases).implode()).alias("stock")
 
 
 def traits(grid: Grid) -> Features:

@@ -8,10 +8,12 @@ import numpy as np
 import polars as pl
 
 from glosslink.base.arrays import Array
+from glosslink.base.odds import expit
 from glosslink.features.grid import spans
 from glosslink.features.tokens import place
 
 ENGLISH = Path(__file__).parent / "english"
+EQUAL_WORDS = -3  # the log-odds that two words with the same vector are opposites
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,20 @@ def english() -> WordVectors:
     words = english_words()
     rows = np.load(ENGLISH / "vectors.npy", mmap_mode="r")
     return WordVectors(words["word"], np.asarray(rows), words["weight"].to_numpy(), 1.5)
+
+
+def opposition(left: Array, right: Array) -> Array:
+    """The probability that the words of two unit English vectors are opposites, not synonyms. Their
+    cosine cannot tell, but the direction of their difference can."""
+    poles, shades = (((left - right) @ axes) ** 2 for axes in _axes())
+    known = left.any(axis=1) & right.any(axis=1)
+    return known * expit(poles.sum(axis=1) - shades.sum(axis=1) + EQUAL_WORDS)
+
+
+@cache
+def _axes() -> Array:
+    """Directions in which opposites differ, and directions in which synonyms do."""
+    return np.load(ENGLISH / "opposition.npy")
 
 
 def opposites(words: pl.Series) -> tuple[Array, pl.Series]:

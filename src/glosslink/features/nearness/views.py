@@ -57,7 +57,7 @@ class Views:
         bags = terms.bags(terms.prominence)
         stems = _unit(bags @ _stems(terms))
         parts = {"wording": _parts(_unit(labels @ stems[: len(names)]), stems[len(names) :])}
-        learned = lessons.begin(left, right)().vectors
+        learned = lessons.begin(left, right, learning.learn)()
         if (words := _words(left, right, learned, terms.words)) is not None:
             parts["words"] = _dense(lambda rows: bags[rows] @ words, labels, side)
         if encode:

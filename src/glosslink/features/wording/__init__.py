@@ -63,8 +63,8 @@ class Habits(FeatureSet):
         return blocks.map(lambda b, usual: replace(b, pairs=b.pairs | spread(usual, b.grid)), usual)
 
 
-class Agreement(Habits):
-    """How much wording the two dictionaries usually share, which means the same for any pair."""
+class AgreementV1(Habits):
+    """For stored models: how much wording the two dictionaries usually share."""
 
     builds_on: ClassVar = ("meaning.v1",)
     averaged: ClassVar = ("found", "row_best", "entry_best")

@@ -55,6 +55,7 @@ class Vocabulary:
     roles: Array  # of each token: whether it is a full stop, a semicolon, a comma; ±1 for a bracket
     words: pl.Series  # sorted
     letters: Array
+    frequency: Array  # the glosses that have each word
     idf: Array
     stem: Array  # equal for words that start with the same four letters
     grams: sparse.csr_array  # unit vectors of character n-grams
@@ -82,7 +83,7 @@ class Vocabulary:
             roles[1:, mark] = _ROLES.get(tokens[mark], 0)
         frequency, glosses = total(having), sum(sizes)
         return cls(
-            *(tokens, word, roles, words, letters),
+            *(tokens, word, roles, words, letters, frequency),
             _idf(frequency, np.where(letters <= 3, 0.1, 0.005), glosses),
             words.str.head(4).rle_id().to_numpy(),
             _grams(words, letters + 2, cuts, frequency, glosses),

@@ -16,7 +16,7 @@ from glosslink.scoring.trees.forest import Forest
 from glosslink.scoring.trees.scorer import CHECKSUM, ENCODED, FORESTS, TreeScorer
 
 Count = Annotated[int, Field(ge=1, le=5000)]
-STANDARD = ("meaning.v1", "agreement.v1", "support.v1")
+STANDARD = ("meaning.v2", "agreement.v2", "support.v1")
 
 
 class Trees(ScorerStage):
@@ -33,7 +33,8 @@ class Trees(ScorerStage):
     )
     references: bool = Field(default=True, description='Read "See X" as the definitions that X has')
     coarseness: bool = Field(
-        default=True, description="Link more freely where one dictionary's senses cover several"
+        default=False,
+        description="For stored models: a fixed correction where one dictionary seems coarser",
     )
     first_trees: Count = Field(default=120, description="Trees of the first pass")
     second_trees: Count = Field(

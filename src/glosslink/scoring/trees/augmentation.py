@@ -12,7 +12,7 @@ from numpy.random import Generator
 
 from glosslink.base.arrays import Array
 from glosslink.base.parallel import Blocks, each
-from glosslink.data.candidates import Candidates
+from glosslink.data.candidates import Candidates, steering
 from glosslink.data.labels import label_codes
 from glosslink.errors import GlosslinkError
 from glosslink.features import references
@@ -33,10 +33,13 @@ LARGE = 20_000  # senses
 Change = Callable[[Candidates, Generator], Candidates]
 # What may happen to an extract, and how often.
 SHAPES: dict[Change, float] = {
-    changes.thinned: 0.2,
-    changes.lone: 0.15,
+    changes.thinned: 0.12,
+    changes.selective: 0.18,
+    changes.lone: 0.13,
     changes.merged: 0.12,
-    changes.copied: 0.13,
+    changes.copied: 0.1,
+    changes.borrowed: 0.1,
+    changes.unfinished: 0.07,
 }
 STYLES: dict[Change, float] = {changes.spoiled: 0.3, changes.bare: 0.4, changes.foreign: 0.15}
 LONE = STYLES | {changes.spoiled: 0.55, changes.foreign: 0.3}
@@ -79,9 +82,8 @@ class Variant:
             return row[order[np.unique(cell[order], return_index=True)[1]]]
 
         rows = np.concatenate([speakers(block.grid) for block in blocks])
-        return cls(
-            dataset, tiers, keys.gather(rows), label[rows], known[rows], np.full(len(rows), weight)
-        )
+        weights = weight * steering(data.pairs, "weight").to_numpy()
+        return cls(dataset, tiers, keys.gather(rows), label[rows], known[rows], weights[rows])
 
 
 def variants(datasets: Sequence[Candidates], settings: "Trees") -> list[Variant]:
@@ -119,7 +121,10 @@ def _augmented(data: Candidates, random: Generator) -> Iterator[tuple[Candidates
             [partial(changes.spoiled, rate=1)],
             [changes.bare, changes.foreign, changes.spoiled],
         ):
-            yield _changed(labelled, steps, random), 0.25
+            yield _changed(labelled, steps, random), 0.2
+
+    for side in (0, 1, 0, 1):
+        yield changes.selective(labelled, random, side), 0.9
 
     keys = labelled.pairs["key"].unique().sort()
 
@@ -138,17 +143,17 @@ def _augmented(data: Candidates, random: Generator) -> Iterator[tuple[Candidates
         shape = np.searchsorted(np.cumsum([*SHAPES.values()]), random.random())
         return _changed(part, [*[*SHAPES][shape : shape + 1], *_some(STYLES, random)], random)
 
-    yield from ((part, 0.6) for part in cut(large()))
-    yield from ((at_random(part), 0.5) for part in cut(large()))
+    yield from ((part, 0.9) for part in cut(large()))
+    yield from ((at_random(part), 0.7) for part in cut(large()))
     for part in cut(np.exp(random.uniform(0, np.log(40), len(keys)))):
         yield at_random(part), 0.5
-    for rate in (0.15, 1):
+    for unlinked, rate in ((0, 0.1), (None, 0.2), (None, 1)):
         lone: list[Change] = [
-            changes.lone,
+            partial(changes.lone, unlinked=unlinked),
             partial(changes.spoiled, rate=rate),
             *_some({changes.foreign: 0.4}, random),
         ]
-        yield _changed(changes.extract(labelled, labelled.pairs, random), lone, random), 1.5
+        yield _changed(changes.extract(labelled, labelled.pairs, random), lone, random), 1.2
     # Inputs of a few lone pairs have few rows, and the least to go on.
     for part in cut(np.exp(random.uniform(0, np.log(6), len(keys))), 30):
         yield _changed(changes.lone(part, random), _some(LONE, random), random), 5

@@ -7,11 +7,13 @@ import numpy as np
 import polars as pl
 from numpy.random import Generator
 
-from glosslink.data.candidates import IDS, SIDES, Candidates
+from glosslink.data.candidates import IDS, SIDES, Candidates, steering
 from glosslink.data.lexicon import Lexicon
+from glosslink.features.meaning.surroundings import STOCK_MEANINGS
 
 TEXTS = ("definition", "example", "labels")
 CIPHER = "cipher"  # names a dictionary that no encoder can read
+STRANGERS = 0.45
 PADDING = 30, 30_000  # further senses in an extract, which are text, and strangers to plant
 
 
@@ -55,19 +57,56 @@ def thinned(data: Candidates, random: Generator) -> Candidates:
     return replace(data, pairs=pairs) if len(pairs) else data
 
 
-def lone(data: Candidates, random: Generator) -> Candidates:
-    """One pair of each entry: a link, or in some share of the entries two other senses."""
+def selective(data: Candidates, random: Generator, side: int | None = None) -> Candidates:
+    """One side leaves senses out, as a glossary does. It keeps an entry's first, one at random, or
+    a few; perhaps only of the words that have several."""
+    side = int(random.integers(2)) if side is None else side
+    own, pairs = IDS[side], data.pairs.with_columns(place=data.rows[side])
+    if random.random() < 0.5:
+        senses = pl.col(own).n_unique().over("entry")
+        pairs = pairs.filter(senses >= senses.max().clip(upper_bound=2))
+    lots = random.random(len(_sides(data)[side].senses))[pairs["place"]]
+    order = pl.col("place") if random.random() < 0.5 else pl.lit(lots)
+    kept = order == order.min().over("entry")
+    if random.random() < 0.4:
+        kept |= pl.lit(lots) < random.uniform(0.1, 0.35)
+    return replace(data, pairs=pairs.filter(kept).drop("place"))
+
+
+def unfinished(data: Candidates, random: Generator) -> Candidates:
+    """Some senses of both sides have the same stand-in for a definition, which links nothing."""
+    words = data.pairs["left_definition"][int(random.integers(len(data.pairs)))].split()
+    text = " ".join(words[: random.integers(1, 8)])
+    drawn = _drawn(data.pairs["key"], random.uniform(0.15, 0.7), random)
+    ends = data.pairs.filter(pl.col("key").is_in(drawn))
+    ends = ends.unique("key", keep="first", maintain_order=True)
+    if len(ends) < STOCK_MEANINGS[0]:
+        return data
+    senses, lost = [], pl.lit(False)
+    for lexicon, end in zip(_sides(data), IDS, strict=True):
+        ids = ends[end].implode()
+        written = pl.when(pl.col("id").is_in(ids)).then(pl.lit(text)).otherwise("definition")
+        senses.append(lexicon.senses.with_columns(definition=written, concept=pl.lit("")))
+        lost |= pl.col(end).is_in(ids)
+    return _with(_labelled(data, lost, "none"), *senses)
+
+
+def lone(data: Candidates, random: Generator, unlinked: float | None = None) -> Candidates:
+    """One pair of each entry: a link, or in an `unlinked` share of the entries two other senses."""
+    unlinked = random.random() ** 2 if unlinked is None else unlinked
     pairs = data.pairs.with_columns(lot=random.random(len(data.pairs)))
-    wanted = (pl.col("lot").first().over("entry") < random.random() ** 2) == (
-        pl.col("label") == "none"
-    )
+    wanted = (pl.col("lot").first().over("entry") < unlinked) == (pl.col("label") == "none")
     pairs = pairs.with_columns(wanted=wanted, lot=random.random(len(pairs)))
     pairs = pairs.sort("wanted", "lot").unique("entry", keep="last", maintain_order=True)
     return replace(data, pairs=pairs.drop("wanted", "lot"))
 
 
 def spoiled(data: Candidates, random: Generator, rate: float | None = None) -> Candidates:
-    """A share of one side's senses say what some sense of another headword said."""
+    """A share of one side's senses say what some sense of another headword said.
+
+    However few of the lone pairs that spoils, they weigh as `STRANGERS` of them would. Else a pair
+    that nothing speaks for would be linked wherever most others are.
+    """
     side, senses = random.integers(2), [lexicon.senses for lexicon in _sides(data)]
     rate = random.choice([0.1, 0.25, 0.6, 1, 1]) if rate is None else rate
     own = (
@@ -84,7 +123,9 @@ def spoiled(data: Candidates, random: Generator, rate: float | None = None) -> C
         concept=pl.when("lost").then(pl.lit("")).otherwise("concept"),
     )[senses[side].columns]
     strange = pl.col(IDS[side]).is_in(own.filter("lost")["id"].implode())
-    return _with(_labelled(data, strange, "none"), *senses)
+    factor = pl.when(strange, pl.len().over("entry") == 1).then(max(STRANGERS / rate, 1.0))
+    pairs = data.pairs.with_columns(weight=steering(data.pairs, "weight") * factor.otherwise(1))
+    return _with(_labelled(replace(data, pairs=pairs), strange, "none"), *senses)
 
 
 def merged(data: Candidates, random: Generator) -> Candidates:
@@ -123,6 +164,23 @@ def copied(data: Candidates, random: Generator) -> Candidates:
     pairs = pairs.rename({"id": "left_id"}).drop("definition")
     pairs = pairs.with_columns(label=pl.when(same).then(pl.lit("exact")).otherwise(pl.lit("none")))
     return _with(Candidates(pairs, lexicon, lexicon), lexicon.senses, lexicon.senses)
+
+
+def borrowed(data: Candidates, random: Generator) -> Candidates:
+    """Some linked senses have their partner's very words, which makes that link exact. What else
+    they are linked to is then unknown."""
+    side, senses = random.integers(2), [lexicon.senses for lexicon in _sides(data)]
+    own, other = IDS[side], IDS[1 - side]
+    links = data.pairs.filter(pl.col("label") != "none")
+    links = links.filter(random.random(len(links)) < random.uniform(0.1, 0.6))
+    for end in IDS:
+        links = links.unique(end, keep="first", maintain_order=True)
+    texts = links.select(id=own, definition=f"{SIDES[1 - side]}_definition")
+    senses[side] = senses[side].update(texts, "id")
+    source = pl.col(own).replace_strict(links[own], links[other], default=None)
+    copy = pl.when(source == pl.col(other)).then(pl.lit("exact"))
+    label = pl.when(source.is_null()).then("label").otherwise(copy)
+    return _with(replace(data, pairs=data.pairs.with_columns(label=label)), *senses)
 
 
 def _sides(data: Candidates) -> tuple[Lexicon, Lexicon]:

@@ -13,7 +13,8 @@ from glosslink.features.table import Features
 # A feature belongs to the first kind whose pattern matches the start of its name.
 GROUNDS = {
     "surroundings": r"support\.|synonyms_|\w+_(example|synonyms)|same_label",
-    "contrast": "opposite|one_negates|contradicted|opposed|numbers_",
+    "contrast": "oppos|one_negates|negated|contradicted|numbers_|qualifiers_|replacement|"
+    "words_replaced",
     "name": "case|names",
     "meaning": "learned_|english_|likeness|meaning|blend",
     "agreement": "agreement|lone_agreement|usual_|entries",

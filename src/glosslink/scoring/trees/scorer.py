@@ -23,8 +23,9 @@ from glosslink.features.opinions import coverage, reconsider
 from glosslink.features.stage import described, extended, measured
 from glosslink.features.structure import support
 from glosslink.features.table import Features, Table
-from glosslink.scoring.trees import coarseness, grounds, rules
+from glosslink.scoring.trees import grounds
 from glosslink.scoring.trees.forest import Forest
+from glosslink.scoring.trees.stored import coarseness, rules
 
 if TYPE_CHECKING:
     from glosslink.scoring.trees import Trees

@@ -19,8 +19,8 @@ from glosslink.features.opinions import coverage, reconsider
 from glosslink.features.table import Features, Table, column_names, unpacked
 from glosslink.scoring.trees.augmentation import Variant
 from glosslink.scoring.trees.forest import Forest
-from glosslink.scoring.trees.rules import UNLEARNED
 from glosslink.scoring.trees.scorer import FORESTS, SETTLED
+from glosslink.scoring.trees.stored.rules import UNLEARNED
 
 if TYPE_CHECKING:
     from glosslink.scoring.trees import Trees
@@ -139,8 +139,7 @@ def _grow(
         "learning_rate": min(pace / trees, 0.3),
         "num_leaves": settings.leaves,
         "min_data_in_leaf": int(np.clip(len(rows) // 100, 2, 100)),
-        "extra_trees": True,  # random cuts keep the habits of a training pair from naming it
-        "feature_fraction": 0.3,
+        "feature_fraction": 0.15,
         "lambda_l2": 10,
         "max_bin": 31,
         "bin_construct_sample_cnt": FEW_ROWS,

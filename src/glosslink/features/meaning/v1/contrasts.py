@@ -3,26 +3,23 @@
 from dataclasses import dataclass
 
 import numpy as np
-import polars as pl
 
 from glosslink.base.arrays import Array
 from glosslink.features.grid import Grid, ordered, spans
-from glosslink.features.meaning import small_words
 from glosslink.features.meaning.bags import Bags
+from glosslink.features.meaning.differences import NEGATIVE, bases, numbers, weights
 from glosslink.features.meaning.terms import Terms
+from glosslink.features.meaning.v1 import small_words
 from glosslink.features.meaning.vectors import opposites
 from glosslink.features.table import Features
 from glosslink.features.tokens import place
 from glosslink.features.wording.vocabulary import Vocabulary
 from glosslink.features.wording.words import Words
 
-NEGATIVE = r"^(?:un|non|in|im|il|ir|dis|on|ne|nie|не|без)(\w{4,})$|^(\w{3,})(?:less|los|loos)$"
 # In English the antonyms tell "invalid" from "invaluable".
 ENGLISH_NEGATIVE = r"^(?:un|non)(\w{4,})$|^(\w{3,})less$"
 SCOPE = 4  # words that a negation reaches, within its phrase
-TELLING = np.array([0, 0, 0, 0.2, 0.6, 1])  # a word's weight, by its length
 SHORT = 18  # words in both definitions; in more, one that differs may be a detail
-_DIGITS = pl.Series(["0", ":"])  # the words that start with one sort between these
 
 
 @dataclass(frozen=True)
@@ -42,27 +39,19 @@ class Logic:
         words, size = vocabulary.words, len(vocabulary.words)
         places = small_words.among(words)
         kinds = {kind: np.bincount(p + 1, minlength=size + 1)[1:] > 0 for kind, p in places.items()}
-        number, base = np.full((2, size), -1)
-        spelt = places["number"] >= 0
-        number[places["number"][spelt]] = np.array([*small_words.NUMBERS.values()])[spelt]
-        first, after = words.search_sorted(_DIGITS)
-        if first < after:
-            number[first:after] = words[first:after].str.extract("^([0-9]{1,7})").cast(int)
-        prefix = ENGLISH_NEGATIVE if english else NEGATIVE
-        if len(negative := np.flatnonzero(words.str.contains(prefix))):
-            base[negative] = place(words, words[negative].str.replace(prefix, "$1$2"))
         pairs = small_words.poles(words, vocabulary.letters, english)
         if english:
             word, antonym = opposites(words)
             pairs = np.hstack([pairs, [word, place(words, antonym)]])
         pairs = pairs[:, pairs[1] >= 0]
         word, opposite = np.divmod(ordered(pairs[0] * size + pairs[1]), max(size, 1))
-        dense = words.str.len_bytes().to_numpy() > 2 * vocabulary.letters
         return cls(
             kinds["english negation" if english else "negation"],
             1.0 - kinds["negated with"],
-            TELLING[np.where(dense, 4, vocabulary.letters.clip(max=5))] * ~kinds["function"],
-            *(vocabulary.stem, number, base),
+            weights(vocabulary) * ~kinds["function"],
+            vocabulary.stem,
+            numbers(words),
+            bases(words, ENGLISH_NEGATIVE if english else NEGATIVE),
             (np.searchsorted(word, np.arange(size + 1)), opposite),
         )
 
@@ -94,9 +83,9 @@ def contrasts(grid: Grid, words: Words, synonyms: Terms | None, logic: Logic) ->
     use, turn = spans(np.diff(starts)[word[plain]])
     opposed = against(gloss[plain[use]], others[starts[word[plain[use]]] + turn])
     numerals = np.flatnonzero(logic.number[word] >= 0)
-    numbers = Bags.of(grid, gloss[numerals], logic.number[word[numerals]])
-    (same_numbers,) = numbers.common(None)
-    other_numbers = (numbers.sum() - same_numbers).min(axis=0)
+    figures = Bags.of(grid, gloss[numerals], logic.number[word[numerals]])
+    (same_numbers,) = figures.common(None)
+    other_numbers = (figures.sum() - same_numbers).min(axis=0)
 
     def having(uses: Array) -> Array:
         return np.bincount(gloss[uses], minlength=glosses)[grid.ends] > 0

@@ -1,4 +1,4 @@
-"""Bounds on the log-odds, for cases that labelled data has too few of for the trees to learn."""
+"""Bounds on the log-odds of trees that take `meaning.v1`."""
 
 import numpy as np
 
@@ -14,6 +14,8 @@ ENCODED_ALIKE = 0.6  # an encoder's cosine that is evidence
 
 def bounded(grid: Grid, odds: Array, features: Features) -> Array:
     """Opposites are no link, a lone pair with no evidence is in doubt, and a copy is a link."""
+    if "opposite" not in features:  # only `meaning.v1` has it
+        return odds
     opposite, copy, unfounded, meaning = (
         features.get(name, np.zeros(len(odds))) for name in ("opposite", *UNLEARNED, "meaning")
     )
