@@ -17,7 +17,7 @@ from glosslink import GlosslinkError
 from glosslink.formats.projects import contents, store
 from glosslink.project.project import Project
 
-STORED = ROOT / "tests/stored/project-1"
+STORED, STORED_2 = ROOT / "tests/stored/project-1", ROOT / "tests/stored/project-2"
 
 
 def test_files_that_must_not_be_opened_or_replaced(project, cli, save):
@@ -56,6 +56,25 @@ def test_a_project_of_format_1_opens_whole_and_updates(folder, caplog):
     assert "standard may have changed" in caplog.text
     project.decide(("dock-2", None, None))
     assert [pair for pair in standing(project) if "dock-2" in pair] == []
+
+
+def test_a_project_of_format_2_opens_whole_and_updates(folder):
+    project = copy_of(STORED_2 / "harbour.glosslink", folder)
+    expected = pl.read_csv(STORED_2 / "links.csv")
+    assert project.to_polars()[expected.columns].equals(expected)
+    lists = [listed(project, state) for state in ("changed", "skipped", "commented")]
+    assert (lists, len(project.history())) == ([["bank"], ["knot"], ["knot"]], 23)
+    assert project.entry("net").disputed and len(listed(project, "bulk")) == 7
+    assert [change.kind for change in project.entry("bank").changes] == ["deleted", "reworded"]
+    assert [(pair.judge, pair.opinion) for pair in project.entry("sail").pairs] == [
+        ("stand-in", "exact"),
+        ("stand-in", "related"),
+    ]
+    assert (project.agreement().overall.pairs, project.agreement().blind.pairs) == (3, 2)
+    before = standing(project)
+    project.update(right="pocket.ttl")
+    assert standing(project) == before
+    assert project.undo().kind == "bulk" and listed(project, "bulk") == []
 
 
 def test_an_upgrade_gives_the_present_schema_and_spellings(project, folder):
