@@ -182,6 +182,72 @@ def test_a_rewording_is_found_after_the_wrong_file(bank):
     ]
 
 
+@pytest.mark.parametrize(
+    "wrong", [["7 bank: a row of switches"], ["7 bank: sloping land", "8 bank: a mass of rock"]]
+)
+@pytest.mark.parametrize(
+    "senses",
+    [
+        ["1 bank: sloping land beside a river", LEFT[1]],
+        [*LEFT[1:], "1 bank: land beside a small river", "4 bank: land beside a big river"],
+        [LEFT[1], "4 bank: land beside a river, or a mass of fog"],
+    ],
+)
+def test_open_cards_return_after_the_wrong_file(bank, senses, wrong):
+    bank.update(left=dictionary(*senses))
+    before = cards(bank)
+    bank.update(left=dictionary(*wrong))
+    bank.update(left=dictionary(*senses))
+    assert cards(bank) == before != {}
+
+
+def test_a_sub_sense_is_another_under_another_parent(folder, shared):
+    case = shared / "cases/moved-subsense"
+    project = create(case / "first.csv", case / "other.csv")
+    project.decide(("lime-1a", "r2", "exact"))
+    assert project.update(left=case / "second.csv").changed == {"deleted": 1}
+    assert (links(project), [*cards(project, "lime")]) == ({}, ["lime-1a"])
+
+
+@pytest.mark.parametrize(
+    ("parents", "kept"),
+    [
+        (["a firm that lends money at interest"], True),
+        (["the raised land by a river"], False),
+        (["a firm that lends blood", "a firm that lends money"], False),
+    ],
+)
+def test_a_sub_sense_outlasts_only_a_rewording_of_its_parent(folder, parents, kept):
+    def edition(*parents):
+        senses = [f"{n} bank: {text}" for n, text in enumerate(parents)]
+        table = dictionary(*senses, "sub bank: a building on it")
+        return table.with_columns(parent=pl.when(id="sub").then(pl.lit("0")))
+
+    project = create(edition("a firm that lends money"), dictionary(*RIGHT))
+    project.decide(("sub", "b", "related"))
+    project.update(left=edition(*parents))
+    assert (bool(links(project)), bool(cards(project))) == (kept, not kept)
+
+
+def test_updates_leave_the_proposals_that_the_report_measures(project):
+    for word in ("bank", "crane", "dock", "knot"):
+        project.accept(project.entry(word), [])
+    raw = project.entry("tide").pairs[0].confidence
+    project.learn()
+    assert project.entry("tide").pairs[0].confidence != raw
+    project.accept(project.entry("tide"))
+
+    def measured():
+        return contents.judged(project.path).drop_nulls("label").sort("left_id", "right_id")
+
+    before = measured()
+    project.update(left="harbour.csv")
+    assert measured().equals(before)
+    project.update(left=dictionary("1 bank: a row of switches"))
+    project.update(left="harbour.csv")
+    assert measured().equals(before)
+
+
 def test_a_change_across_headwords_is_settled_once(project):
     project.decide(("quay-1", POCKET + "wharf-n1", "related"))
     project.update(

@@ -9,8 +9,11 @@ def test_the_nearest_senses_are_offered_before_anything_is_typed(folder, visit):
     project = create("clinic.csv", "hospital.csv", blocking="meaning")
     page = visit(project, "increased appetite")
     press(page, "l")
-    expect(page.locator("#results li").first).to_contain_text("less than usual")
-    expect(page.locator("#results li")).to_have_count(8)
+    entry = project.entry("increased appetite")
+    nearest = project.search("right", "", near=entry.left[0].id)
+    assert "less than usual" in nearest[0].definition and len(nearest) == 8
+    others = [it.definition for it in nearest if it.id not in {own.id for own in entry.right}]
+    expect(page.locator("#results li span")).to_have_text(others)
     press(page, "o t Enter")
     shows(page, "#right", "inflammation of the ear")
     assert standing(project) == {("c6", "h8"): "exact"}

@@ -70,7 +70,7 @@ def test_a_slow_double_click_is_one_action(project, visit):
         page.mouse.up(click_count=2)
     press(page, "c")
     page.keyboard.type("Last\n")
-    shows(page, "#notes", "Last")
+    shows(page, "#notes .newest:not(.draft)", "Last")
     assert kinds(project) == ["decide", "decide", "skip", "accept", "comment"]
 
 
@@ -97,7 +97,7 @@ def test_a_key_decides_the_pair_that_was_chosen(project, visit):
     }
     press(page, "0 0 c")  # the guest leaves, and no other pair takes the second key
     page.keyboard.type("Last\n")
-    shows(page, "#notes", "Last")
+    shows(page, "#notes .newest:not(.draft)", "Last")
     assert kinds(project) == ["decide"] * 5 + ["comment"]
 
 
@@ -125,7 +125,7 @@ def test_search_opens_the_word_in_any_script_and_on_any_layout(folder, visit):
     find(page, "أسد")
     expect(page.locator("#left .definition")).to_have_css("direction", "rtl")
     press(page, "l b")
-    expect(page.locator("dialog form > .definition")).to_contain_text("أسد Panthera")
+    expect(page.locator("dialog div > .definition")).to_contain_text("أسد Panthera")
     click(page, "These are the first 50 senses. Show more…")
     expect(page.locator("#results li")).to_have_count(60)
     click(page, "Close Esc")
@@ -212,6 +212,11 @@ def test_a_second_opinion_is_blind_also_after_a_reload(project, visit):
     expect(page.locator("main")).not_to_contain_text("editor-1")
     press(page, "Enter")
     shows(page, "#blank", "Nothing left in this list")
+    press(page, "v")
+    shows(page, "dialog", "The agreement is hidden")
+    page.get_by_label("Review blind").click()
+    click(page, "Apply")
+    shows(page, "#total", "11 entries")
     press(page, "v")
     shows(page, "dialog", "alpha on 6 pairs decided blind")
 

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import polars as pl
 import pytest
 from reviewing import MODEL, POCKET, create, dictionary, example_project, links, listed, standing  # noqa: F401
@@ -10,6 +8,7 @@ from glosslink.formats.projects import contents
 from glosslink.project.agreement import alpha
 from glosslink.project.log import Conflict
 from glosslink.project.project import Project
+from glosslink.project.queue import Filter
 
 
 def test_a_new_project_proposes_what_link_gives(project):
@@ -167,8 +166,7 @@ def test_a_blind_reviewer_sees_only_the_proposals_and_their_own_work(project):
     fresh, second = project.entry("bank"), Project(project.path, "editor-2", blind=True)
     project.accept(fresh, [(*BANK, "broader"), ("bank-3", POCKET + "wharf-n1", "related")])
     project.comment(fresh, "It is wider.")
-    seen = second.entry("bank")
-    assert seen == replace(fresh, version=seen.version, errors=pytest.approx(fresh.errors))
+    assert second.entry("bank") == fresh
     second.decide(("bank-3", None, "none"))
     assert [sense.guest for sense in second.entry("bank").right] == [False, False]
     second.accept(second.entry("bank"))
@@ -195,6 +193,82 @@ def test_disagreements_last_until_the_reviewers_agree(project):
     assert overall.alpha == pytest.approx(1 - 2 * 11 / (144 - 100 - 1 - 1))
     project.decide((*pair, "broader"))
     assert (listed(project, "disputed"), project.agreement().overall.alpha) == ([], 1)
+
+
+def test_lifting_a_mark_after_accepting_brings_the_link_back(project):
+    project.decide(("crane-1", POCKET + "crane-n2", "broader"))
+    project.decide(("crane-1", None, "none"))
+    project.accept(project.entry("crane"))
+    assert ("crane-1", "crane-n2") not in links(project)
+    project.decide(("crane-1", None, None))
+    assert links(project)["crane-1", "crane-n2"] == "broader"
+    assert (None, "crane-n2") not in standing(project)
+
+
+def test_an_entry_is_reviewed_only_when_each_sense_is_linked_or_marked(project):
+    project.decide(("tide-1", POCKET + "tide-n1", "none"))
+    assert "tide" in listed(project)
+    project.accept(project.entry("tide"))
+    assert listed(project, "done") == ["tide"]
+    assert {("tide-1", None), (None, "tide-n1")} <= standing(project).keys()
+
+    project.accept(project.entry("bank"), [(*BANK, "exact")])
+    project.decide((*BANK, "none"))
+    assert "bank" in listed(project)
+
+
+QUAY = "quay-1", POCKET + "wharf-n1"
+
+
+@pytest.mark.parametrize("link_first", [True, False])
+@pytest.mark.parametrize(("blind", "accepts"), [(False, False), (True, False), (True, True)])
+def test_a_mark_disputes_a_colleagues_link_across_headwords(project, link_first, blind, accepts):
+    second = Project(project.path, "editor-2", blind=blind)
+
+    def mark():
+        second.accept(second.entry("quay")) if accepts else second.decide(("quay-1", None, "none"))
+
+    steps = [lambda: project.decide((*QUAY, "related")), mark]
+    for step in steps if link_first else steps[::-1]:
+        step()
+    assert (listed(project, "disputed"), listed(project, "by-others")) == (["quay", "wharf"], [])
+    assert project.entry("wharf").pairs[0].verdicts == {"editor-1": "related", "editor-2": "none"}
+    assert project.agreement().overall.disputed == 1
+    second.undo()
+    assert (listed(project, "disputed"), links(project)) == (
+        [],
+        {("quay-1", "wharf-n1"): "related"},
+    )
+
+
+def test_an_export_tells_of_disputes_until_they_are_closed(project, cli):
+    second, chief = Project(project.path, "editor-2"), Project(project.path, "editor-3")
+    with pytest.raises(GlosslinkError, match="needs a disputed pair"):
+        chief.close_dispute((*BANK, "exact"))
+    project.decide((*BANK, "broader"))
+    second.decide((*BANK, "none"))
+    command = "export harbour.glosslink -o links.csv"
+    assert "Disputed pairs: 1." in cli(command).stderr
+
+    chief.close_dispute((*BANK, "broader"))
+    assert "Disputed" not in cli(command).stderr
+    row = pl.read_csv("links.csv").filter(left_id="bank-1")["relation", "reviewer", "disputed"]
+    assert row.rows() == [("broader", "editor-3", False)]
+    chief.accept(chief.entry("bank"))
+    project.update(left="harbour.csv")
+    assert project.progress().disputed == 0
+    second.decide((*BANK, "none"))
+    assert project.entry("bank").pairs[1].verdicts == {"editor-2": "none", "editor-3": "broader"}
+    for reviewer in (second, chief, chief):
+        reviewer.undo()
+    assert project.entry("bank").pairs[1].verdicts == {"editor-1": "broader", "editor-2": "none"}
+
+
+def test_search_takes_any_apostrophe(folder):
+    words = ["o'clock", "ma\u2019am"]
+    project = create(*[dictionary(*(f"{n} {word}: a thing" for n, word in enumerate(words)))] * 2)
+    assert listed(project, search="o\u2019clock") + listed(project, search="ma'a") == words
+    assert project.search("right", "o\u2019c")[0].headword == "o'clock"
 
 
 def test_alpha_with_several_reviewers_and_gaps():
@@ -240,6 +314,19 @@ def test_learning_changes_proposals_and_never_decisions(folder):
     assert (standing(project), project.history()) == (before, log)
     project.accept(unread)
     assert links(project)[f"a{words[-1]}0", f"b{words[-1]}"] == unread.links[0].relation
+
+
+def test_learning_raises_the_expected_errors_of_a_bulk_link_that_it_doubts(project):
+    project.accept_bulk(project.bulk(0.5))
+    before = project.entry("tide")
+    for item in project.queue(Filter("all", pos="noun")).entries:
+        if item.headword != "tide":
+            project.accept(project.entry(item.number), [])
+    project.decide(("bank-1", POCKET + "bank-n1", "exact"))
+    project.learn()
+    after = project.entry("tide")
+    assert (after.state, after.links[0].relation) == ("bulk", before.links[0].relation)
+    assert after.errors > before.errors
 
 
 def test_a_project_serves_as_known_links_and_as_training_data(project):

@@ -64,7 +64,16 @@ def test_a_project_of_format_2_opens_whole_and_updates(folder):
     assert project.to_polars()[expected.columns].equals(expected)
     lists = [listed(project, state) for state in ("changed", "skipped", "commented")]
     assert (lists, len(project.history())) == ([["bank"], ["knot"], ["knot"]], 23)
-    assert project.entry("net").disputed and len(listed(project, "bulk")) == 7
+    assert (listed(project, "disputed"), len(listed(project, "bulk"))) == (
+        ["net", "quay", "wharf"],
+        7,
+    )
+    assert listed(project, "judge-differs") == ["sail"]
+    assert listed(Project(project.path, "editor-2", blind=True), "done") == [
+        "current",
+        "net",
+        "quay",
+    ]
     assert [change.kind for change in project.entry("bank").changes] == ["deleted", "reworded"]
     assert [(pair.judge, pair.opinion) for pair in project.entry("sail").pairs] == [
         ("stand-in", "exact"),
@@ -77,7 +86,8 @@ def test_a_project_of_format_2_opens_whole_and_updates(folder):
     assert project.undo().kind == "bulk" and listed(project, "bulk") == []
 
 
-def test_an_upgrade_gives_the_present_schema_and_spellings(project, folder):
+@pytest.mark.parametrize("stored", [STORED, STORED_2])
+def test_an_upgrade_gives_the_present_schema_and_spellings(project, stored):
     def shape(path):
         with store.transaction(path) as db:
             return db.execute(
@@ -85,16 +95,17 @@ def test_an_upgrade_gives_the_present_schema_and_spellings(project, folder):
                 FROM sqlite_master AS m LEFT JOIN pragma_table_info(m.name) AS c ORDER BY 1, cid"""
             ).fetchall()
 
-    with closing(sqlite3.connect(shutil.copy(STORED / "harbour.glosslink", "old"))) as db, db:
-        db.execute("UPDATE entries SET spelling = 'łodz' WHERE headword = 'quay'")
-    assert listed(Project("old"), "all", search="lodz") == ["quay"]
+    with closing(sqlite3.connect(shutil.copy(stored / "harbour.glosslink", "old"))) as db, db:
+        db.execute("UPDATE entries SET spelling = 'łodz\u2019' WHERE headword = 'quay'")
+    assert listed(Project("old"), "all", search="lodz'") == ["quay"]
     assert shape("old") == shape(project.path)
 
 
-def test_reading_the_decisions_of_format_1_leaves_the_file_alone(folder):
-    old = Path(shutil.copy(STORED / "harbour.glosslink", "old"))
+@pytest.mark.parametrize("stored", [STORED, STORED_2])
+def test_reading_the_decisions_of_an_earlier_format_leaves_the_file_alone(folder, stored):
+    old = Path(shutil.copy(stored / "harbour.glosslink", "old"))
     read = contents.decisions(old)
-    assert old.read_bytes() == (STORED / "harbour.glosslink").read_bytes()
+    assert old.read_bytes() == (stored / "harbour.glosslink").read_bytes()
     assert contents.decisions(Project(old).path).equals(read)
 
 
@@ -126,4 +137,21 @@ def test_a_project_opens_by_its_plain_path_and_asks_for_a_full_flush(project):
     odd = Project(shutil.copy(project.path, "file:a?mode=memory#%20"))
     with store.transaction(odd.path) as db:
         assert store.value(db, "PRAGMA fullfsync") == 1
-    assert odd.names == project.names
+    assert odd.names == project.names and store.recognise(odd.path)
+
+
+WRITER = "import sqlite3; sqlite3.connect('harbour.glosslink', 0).execute('BEGIN IMMEDIATE')"
+
+
+def test_an_export_keeps_the_locks_of_a_save_in_the_same_process(project):
+    with store.transaction(project.path, write=True):
+        project.export("links.csv")
+        other = subprocess.run([sys.executable, "-c", WRITER], capture_output=True, text=True)
+    assert "database is locked" in other.stderr
+
+
+def test_a_project_is_recognised_even_if_cut_short(project, save):
+    with closing(sqlite3.connect("other")) as db:
+        db.execute("CREATE TABLE t (n)")
+    names = [save("cut", project.path.read_bytes()[:20_000]), "other", "harbour.csv", save("0", "")]
+    assert [*map(store.recognise, names)] == [True, False, False, False]

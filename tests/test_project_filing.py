@@ -46,6 +46,7 @@ def test_a_sense_has_the_same_fate_among_its_rivals_as_among_all(seed):
                 "id": f"s{chance.randrange(200)}",
                 "key": f"k{chance.randrange(40)}",
                 "pos": "noun",
+                "context": "",
                 "definition": " ".join(chance.sample(WORDS, chance.randrange(5))),
             }
             for n in range(first, first + 60)

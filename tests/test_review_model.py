@@ -1,7 +1,7 @@
 """Several reviewers at random, against a plain model of the log."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -52,9 +52,19 @@ def first_project():
 class Act:
     name: str
     said: dict  # a pair of texts, or a text and None, to a relation or None
-    mark: tuple | None = None  # the "no counterpart" for which it was all said
+    marks: dict = field(default_factory=dict)  # the "no counterpart" that ruled a pair out
     bulk: bool = False
     undone: bool = False
+
+
+def objectors(words, pair):
+    """Who has said nothing of a pair, and holds that one of its senses has no counterpart."""
+    for side, mark in enumerate([(pair[0], None), (None, pair[1])]):
+        own = (said for other, said in words.items() if other[side] == pair[side])
+        linkers = {who for said in own for who in said if said[who][0] != "none"}
+        if found := words.get(mark, {}).keys() - linkers - words[pair].keys():
+            return found
+    return set()
 
 
 class Reviewing(RuleBasedStateMachine):
@@ -79,18 +89,20 @@ class Reviewing(RuleBasedStateMachine):
         self.log.append(act)
         self.redo[act.name].clear()
 
-    def words(self):
+    def words(self, only=None):
         """For each pair of present senses, each reviewer's last word, in order of precedence."""
         present = {None, *self.texts["left"].values(), *self.texts["right"].values()}
-        acts, last = [act for act in self.log if not act.undone], {}
+        acts, last = [act for act in self.log if not act.undone and only in (None, act.name)], {}
         for at, act in enumerate(acts):
             later = (it.said for it in acts[at:] if it.name == act.name)
-            if not (act.mark and any(said.get(act.mark, "") is None for said in later)):
-                last |= {(p, act.name): (not act.bulk, at, it) for p, it in act.said.items()}
+            lifted = {pair for said in later for pair in said if said[pair] is None}
+            for pair, relation in act.said.items():
+                if (mark := act.marks.get(pair)) not in lifted:
+                    last[pair, act.name] = not act.bulk, at, relation, mark
         words = defaultdict(dict)
-        for (pair, who), (read, _, relation) in sorted(last.items(), key=lambda it: it[1][:2]):
+        for (pair, who), (read, _, relation, mark) in sorted(last.items(), key=lambda x: x[1][:2]):
             if relation and present >= {*pair}:
-                words[pair][who] = relation, read
+                words[pair][who] = relation, read, mark
         return dict(words)
 
     def candidates(self):
@@ -117,9 +129,11 @@ class Reviewing(RuleBasedStateMachine):
         if name in words.get(mark, ()):
             Project(self.path, name).decide((*ids, None))
             return self.record(Act(name, {mark: None}))
-        own = [pair for pair in (*self.candidates(), *words) if {*pair} & {*mark} - {None}]
+        seen = self.words(name if blind else None)
+        own = [pair for pair in (*self.candidates(), *seen) if {*pair} & {*mark} - {None}]
+        own = [pair for pair in own if all(pair)]
         Project(self.path, name, blind=blind).decide((*ids, "none"))
-        return self.record(Act(name, dict.fromkeys([*own, mark], "none"), mark))
+        return self.record(Act(name, dict.fromkeys([*own, mark], "none"), dict.fromkeys(own, mark)))
 
     @rule(name=name, turn=turn, blind=st.booleans())
     def accept(self, name, turn, blind):
@@ -135,7 +149,10 @@ class Reviewing(RuleBasedStateMachine):
         linked = {text for pair, relation in said.items() if relation != "none" for text in pair}
         alone = [self.pair(it.id, None) for it in entry.left if not it.guest]
         alone += [self.pair(None, it.id) for it in entry.right if not it.guest]
-        self.record(Act(name, said | {pair: "none" for pair in alone if not linked & {*pair}}))
+        seen = self.words(name if blind else None)
+        marks = {pair: [*seen[pair].values()][-1][2] for pair in said if pair in seen}
+        said |= {pair: "none" for pair in alone if not linked & {*pair}}
+        self.record(Act(name, said, marks))
 
     @rule(name=name)
     def accept_in_bulk(self, name):
@@ -176,10 +193,14 @@ class Reviewing(RuleBasedStateMachine):
 
     def expected(self, words):
         """Each pair's relation, reviewer and dispute. A mark counts if its sense shows no link."""
-        pairs = {pair: (relation, None, False) for pair, relation in self.candidates().items()}
+        candidates = self.candidates()
+        pairs = {pair: (relation, None, False) for pair, relation in candidates.items()}
         for pair, said in words.items():
-            who, (relation, _) = [*said.items()][-1]
-            pairs[pair] = relation, who, len({it for it, read in said.values() if read}) > 1
+            who, (relation, *_) = [*said.items()][-1]
+            held = {it for it, read, _ in said.values() if read}
+            if relation != "none" and pair not in candidates and objectors(words, pair):
+                held.add("none")
+            pairs[pair] = relation, who, len(held) > 1
         linked = {text for pair, it in pairs.items() if it[0] != "none" for text in pair}
         return {pair: it for pair, it in pairs.items() if all(pair) or not linked & {*pair}}
 
@@ -218,8 +239,7 @@ class Reviewing(RuleBasedStateMachine):
             assert status == {None: "proposed", True: "reviewed", False: "bulk"}[read]
 
         who = NAMES[len(self.log) % len(NAMES)]
-        own = {pair: {who: said[who]} for pair, said in words.items() if who in said}
-        self.check_page(self.expected(own), **{"X-Reviewer": who, "X-Blind": "true"})
+        self.check_page(self.expected(self.words(who)), **{"X-Reviewer": who, "X-Blind": "true"})
 
 
 TestReviewing = Reviewing.TestCase

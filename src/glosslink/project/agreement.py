@@ -4,9 +4,27 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import combinations
+from sqlite3 import Row
 
+from glosslink.formats.projects import derived
 from glosslink.formats.projects.store import Database
 from glosslink.project.deciding import Ends
+
+_PAIRS = "left_sense AND right_sense"
+# All that was ever said of a pair, and the action that `ended` it. Of a pair that is no candidate,
+# a mark of "no counterpart" speaks too.
+_HISTORY = """SELECT reviewer, blind, action, iif(kind = 'bulk', NULL, relation) AS label,
+    coalesce(undone, (
+        SELECT min(lift.action) FROM decisions AS lift CROSS JOIN actions AS b ON b.n = lift.action
+        WHERE lift.left_sense = iif(d.mark = ?1, ?1, 0)
+        AND lift.right_sense = iif(d.mark = ?2, ?2, 0) AND lift.action > d.action
+        AND lift.relation IS NULL AND b.reviewer = a.reviewer AND b.undone IS NULL
+    )) AS ended
+    FROM decisions AS d CROSS JOIN actions AS a ON a.n = action
+    WHERE left_sense IN (?1, 0) AND right_sense IN (?2, 0) AND (left_sense AND right_sense
+        OR relation = 'none'
+        AND NOT EXISTS (SELECT 1 FROM pairs WHERE left_sense = ?1 AND right_sense = ?2)
+    ) ORDER BY action, left_sense AND right_sense"""
 
 
 @dataclass(frozen=True)
@@ -30,7 +48,7 @@ class Agreement:
     entries: dict[str, int]  # that each reviewer has worked on
     overall: Overlap
     pairwise: list[Overlap]
-    blind: Overlap  # of what each had said before they could see another's decision
+    blind: Overlap  # of the answers that no other reviewer's can have swayed
 
 
 def alpha(units: Iterable[Collection[str]]) -> float | None:
@@ -51,23 +69,32 @@ def measure(db: Database) -> Agreement:
     entries = dict(
         db.execute(
             """SELECT reviewer, count(DISTINCT entry) FROM actions
-            WHERE kind IN ('accept', 'decide') AND undone IS NULL GROUP BY reviewer"""
+            WHERE kind IN ('accept', 'decide', 'close') AND undone IS NULL GROUP BY reviewer"""
         )
     )
-    repeated = """(left_sense, right_sense) IN (
-        SELECT left_sense, right_sense FROM decisions JOIN standing USING (left_sense, right_sense)
-        WHERE left_sense AND right_sense GROUP BY 1, 2 HAVING count(*) > 1
-    )"""
     last: dict[Ends, dict[str, str | None]] = defaultdict(dict)
-    unaided: dict[Ends, dict[str, str | None]] = defaultdict(dict)
-    told: set[tuple[Ends, str]] = set()
-    for row in db.execute(f"SELECT * FROM said WHERE {repeated} ORDER BY action"):
-        ends, name = (row["left_sense"], row["right_sense"]), row["reviewer"]
-        if not row["blind"] and last[ends].keys() - {name}:
-            told.add((ends, name))
-        last[ends][name] = None if row["bulk"] else row["relation"]
-        if (ends, name) not in told:
-            unaided[ends][name] = last[ends][name]
+    for left, right, name, relation, _ in db.execute(derived.stances(_PAIRS)):
+        last[left, right][name] = relation
+    unaided = {
+        ends: _unaided(db.execute(_HISTORY, ends).fetchall(), said)
+        for ends, said in last.items()
+        if len(said) > 1
+    }
     pairwise = [Overlap.of(two, last.values()) for two in combinations(entries, 2)]
     overall, blind = (Overlap.of(entries, units.values()) for units in (last, unaided))
     return Agreement(entries, overall, [two for two in pairwise if two.pairs], blind)
+
+
+def _unaided(history: list[Row], reviewers: Collection[str]) -> dict[str, str | None]:
+    """What the first reviewer held when a second spoke, and each later one's first answer if that
+    was blind. No change after that counts: they may have looked in between."""
+    for at, second in enumerate(history):
+        held = [it for it in history[:at] if not it["ended"] or it["ended"] > second["action"]]
+        if any(it["reviewer"] != second["reviewer"] for it in held):
+            break
+    answers = {it["reviewer"]: it["label"] for it in held}
+    answers = {name: label for name, label in answers.items() if label}
+    for it in history[at:]:
+        if it["label"]:
+            answers.setdefault(it["reviewer"], it["label"] if it["blind"] else None)
+    return {name: answers.get(name) for name in reviewers}

@@ -152,7 +152,18 @@ def _link(
 ) -> tuple[Decisions, Usage, Edition]:
     with ThreadPoolExecutor(1) as aside:
         edition = aside.submit(meanwhile)
-        return pipeline.run(found, model, "grounds", judge), Usage.of(found), edition.result()
+        decisions = pipeline.run(found, model, "grounds", judge)
+        return _beside_scorer(decisions, found, model), Usage.of(found), edition.result()
+
+
+def _beside_scorer(decisions: Decisions, found: Candidates, model: Model) -> Decisions:
+    """Add to a judge's opinions the label that the same run gives without it."""
+    if "opinion" not in decisions.pairs.columns:
+        return decisions
+    unjudged = replace(found, pairs=found.pairs.drop("opinion", "judge", strict=False))
+    alone = pipeline.run(unjudged, model).pairs["relation"]
+    pairs = decisions.pairs.with_columns(scorer=alone, differs=pl.col("opinion") != alone)
+    return replace(decisions, pairs=pairs)
 
 
 def _pairs(edition: Edition, decisions: Decisions, model: Model) -> pl.DataFrame:
@@ -169,15 +180,22 @@ def _pairs(edition: Edition, decisions: Decisions, model: Model) -> pl.DataFrame
         decided = pairs.drop(STEERING, strict=False).join(
             edition.decided, ENDS, "left", maintain_order="left"
         )
+        decided = decided.with_columns(begun=pl.col("entry").is_in(edition.begun.implode()))
         changed = learning.revised(decided, model.config.matcher)
         pairs = pairs.update(changed[*ENDS, *learning.PROPOSAL], ENDS)
-    told = "^(moves|agreement|opinion|judge|differs)$"
+    told = "^(moves|agreement|opinion|judge|differs|scorer)$"
     return pairs.select(*ENDS, "entry", *learning.PROPOSAL, "score", *RELATIONS, told)
 
 
 def _propose(db: Database, pairs: pl.DataFrame, decisions: Decisions, usage: Usage) -> None:
     insert(db, "pairs", pairs)
+    kept = ", ".join(f"{name} = k.{name}" for name in learning.PROPOSAL)
+    db.execute(
+        f"""UPDATE pairs SET {kept} FROM kept_proposals AS k
+        WHERE pairs.left_sense = k.left_sense AND pairs.right_sense = k.right_sense"""
+    )
     wording.save(db, usage)
+    derived.settle(db)
     derived.rebuild(db)
     grounds = [name.removeprefix("by_") for name in decisions.pairs.select(MOVES).columns]
     store.configure(db, grounds=grounds, learned=queue.progress(db).entries["done"])

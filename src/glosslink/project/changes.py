@@ -47,8 +47,10 @@ def read(db: Database, entry: int) -> list[Change]:
 
 def reapply(db: Database, by: Reviewer, entry: int, old: int) -> int:
     """Decide a reworded sense's new text as the old one was, where nobody has decided since."""
-    shown = value(db, "SELECT 1 FROM open_changes WHERE entry = ? AND old = ?", entry, old)
-    if not (shown and (decisions := _again(db, old))):
+    with by.sight(db):
+        shown = value(db, "SELECT 1 FROM open_changes WHERE entry = ? AND old = ?", entry, old)
+        decisions = _again(db, old)
+    if not (shown and decisions):
         raise GlosslinkError("that change has nothing to decide as before")
     return log.record(db, by, "decide", entry, decisions=decisions)
 

@@ -57,15 +57,37 @@ def decide(db: Database, by: Reviewer, entry: int | None, rulings: Iterable[Ruli
         shown = _shown(db, by, "(left_sense = :n OR right_sense = :n)", _CANDIDATES, n)
         for ends, pair in shown.items():
             decisions[ends] = Decision(*ends, "none", pair.relation == "none" and pair.implied, n)
-    home = "SELECT entry FROM members WHERE sense IN (?, ?) ORDER BY entry IS NOT ?, sense"
-    entry = value(db, home, *next(iter(given)), entry) or entry
-    return log.record(db, by, "decide", entry, decisions=(decisions | given).values())
+    return log.record(db, by, "decide", _home(db, given, entry), "", (decisions | given).values())
+
+
+def close(db: Database, by: Reviewer, entry: int | None, rulings: Iterable[Ruling]) -> int:
+    """Decide disputed pairs, so that what was said of them before is no longer a dispute."""
+    given = _resolved(db, rulings)
+    query = "SELECT disputed FROM standing WHERE left_sense = ? AND right_sense = ?"
+    with by.sight(db):
+        disputed = [it.relation and value(db, query, *ends) for ends, it in given.items()]
+    if not (disputed and all(disputed)):
+        raise GlosslinkError("closing a dispute needs a disputed pair, and its relation")
+    return log.record(db, by, "close", _home(db, given, entry), "", given.values())
+
+
+def rulings(db: Database, action: int) -> list[Ruling]:
+    """What a reviewer said in deciding or closing, without what follows from it."""
+    rows = db.execute(
+        """SELECT a.id, b.id, relation FROM decisions CROSS JOIN actions ON actions.n = action
+        LEFT JOIN senses AS a ON a.n = left_sense LEFT JOIN senses AS b ON b.n = right_sense
+        WHERE action = ? AND kind IN ('decide', 'close') AND mark IS NULL AND NOT implied
+        ORDER BY relation = 'none'""",
+        (action,),
+    )
+    return [(left, right, relation) for left, right, relation in rows]
 
 
 def accept(db: Database, by: Reviewer, entry: int, links: Iterable[Ruling]) -> int:
     """Confirm the links that the reviewer saw, whatever is proposed by now, and rule out the rest.
 
     A sense that is left with no link, and with no candidate elsewhere, has no counterpart.
+    What a mark ruled out still comes back when the mark is lifted.
     """
     ours = (
         "(left_sense, right_sense) IN (SELECT left_sense, right_sense FROM pairs WHERE entry = :n)"
@@ -110,6 +132,12 @@ def accept_bulk(db: Database, by: Reviewer, seen: Bulk) -> int | None:
     return log.record(db, by, "bulk", None, text, [Decision(*row) for row in rows])
 
 
+def _home(db: Database, given: Iterable[Ends], seen: int | None) -> int | None:
+    """An entry that has a sense of the first pair: if it can be, the one that was seen."""
+    home = "SELECT entry FROM members WHERE sense IN (?, ?) ORDER BY entry IS NOT ?, sense"
+    return value(db, home, *next(iter(given)), seen) or seen
+
+
 def _resolved(db: Database, rulings: Iterable[Ruling]) -> dict[Ends, Decision]:
     resolved = {}
     for left, right, relation in rulings:
@@ -126,16 +154,10 @@ def _resolved(db: Database, rulings: Iterable[Ruling]) -> dict[Ends, Decision]:
 def _shown(db: Database, by: Reviewer, decided: str, scored: str, n: int) -> dict[Ends, Decision]:
     """Pairs as the reviewer sees them: the `scored` ones, and the `decided` ones that stand.
     Those on which the reviewer sees no decision count as implied."""
-    rows = db.execute(
-        f"""SELECT left_sense, right_sense, proposed, 1 FROM pairs WHERE {scored}
-        UNION ALL SELECT left_sense, right_sense, 'none', 1 FROM standing WHERE {decided}
-        AND NOT EXISTS (
-            SELECT 1 FROM pairs
-            WHERE left_sense = standing.left_sense AND right_sense = standing.right_sense
-        )
-        UNION ALL SELECT left_sense, right_sense, seen.relation, seen.implied
-        FROM ({derived.prevailing(f"{decided} AND {log.VISIBLE}")}) AS seen
-        JOIN standing USING (left_sense, right_sense)""",
-        {"n": n, "sight": by.sight},
-    )
+    query = f"""SELECT left_sense, right_sense, proposed, 1, NULL FROM pairs WHERE {scored}
+        UNION ALL SELECT left_sense, right_sense, seen.relation, seen.implied, mark
+        FROM ({derived.prevailing(decided)}) AS seen
+        JOIN standing USING (left_sense, right_sense)"""
+    with by.sight(db):
+        rows = db.execute(query, {"n": n}).fetchall()
     return {(row[0], row[1]): Decision(*row) for row in rows if row[0] and row[1]}

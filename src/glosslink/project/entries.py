@@ -2,6 +2,7 @@
 
 import struct
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from sqlite3 import Row
 from typing import Any
@@ -16,10 +17,7 @@ from glosslink.project.deciding import Ends
 from glosslink.project.senses import Sense
 
 _MEMBERS = "SELECT sense FROM members WHERE entry = :entry"
-_OURS = f"""(left_sense, right_sense) IN (
-    SELECT left_sense, right_sense FROM standing
-    WHERE left_sense IN ({_MEMBERS}) OR right_sense IN ({_MEMBERS})
-) AND {log.VISIBLE}"""
+_OURS = f"(left_sense IN ({_MEMBERS}) OR right_sense IN ({_MEMBERS}))"
 
 
 @dataclass(frozen=True)
@@ -38,6 +36,8 @@ class Pair:
     reasons: list[str]
     judge: str | None = None  # the language model that read the pair
     opinion: str | None = None  # its label
+    differs: bool = False  # from the scorer
+    scorer: str | None = None  # the label that the pair would have without the judge
 
 
 @dataclass(frozen=True)
@@ -60,18 +60,19 @@ class Entry:
         return [pair for pair in self.pairs if pair.relation != "none"]
 
 
-def read(db: Database, number: int, by: log.Reviewer) -> Entry:
+def read(db: Database, number: int) -> Entry:
     entry = db.execute("SELECT * FROM entries WHERE n = ?", (number,)).fetchone()
     if entry is None:
         raise GlosslinkError(f"there is no entry {number}")
-    asked = {"entry": number, "sight": by.sight}
-    decided = {_ends(row): row for row in db.execute(derived.prevailing(_OURS), asked)}
+    asked = {"entry": number}
+    standing = f"""SELECT standing.*, reviewer FROM standing CROSS JOIN actions ON n = action
+        WHERE {_OURS} ORDER BY left_sense, right_sense"""
+    decided = {_ends(row): row for row in db.execute(standing, asked)}
     scored = {
         _ends(row): row for row in db.execute("SELECT * FROM pairs WHERE entry = :entry", asked)
     }
-    said: dict[Ends, list[Row]] = defaultdict(list)
-    for row in db.execute(derived.verdicts(_OURS), asked):
-        said[_ends(row)].append(row)
+    said = _by_pair(db.execute(f"SELECT * FROM verdicts WHERE {_OURS} ORDER BY reviewer", asked))
+    disputes = _by_pair(db.execute(derived.unclosed(f"disputed AND {_OURS}"), asked))
     outside = [
         ends
         for ends, row in decided.items()
@@ -90,13 +91,10 @@ def read(db: Database, number: int, by: log.Reviewer) -> Entry:
     rows.sort(key=lambda it: (it[0] in guests, it[1]["position"]))
     shown = {n: sense(n, row) for n, row in rows}
     told = dict(zip(scored, _reasons(db, scored, shown), strict=True))
-    unread = [row for ends, row in scored.items() if ends not in decided] if by.blind else []
     return Entry(
         number,
-        **{name: entry[name] for name in ("version", "headword", "pos")},
-        state="open" if unread and entry["state"] in ("done", "bulk") else entry["state"],
-        errors=sum(row["error"] for row in unread) if by.blind else entry["errors"],
-        disputed=bool(entry["disputed"]) and not by.blind,
+        **{name: entry[name] for name in ("version", "headword", "pos", "state", "errors")},
+        disputed=bool(entry["disputed"]),
         left=[sense for sense in shown.values() if sense.side == "left"],
         right=[sense for sense in shown.values() if sense.side == "right"],
         pairs=[
@@ -104,19 +102,31 @@ def read(db: Database, number: int, by: log.Reviewer) -> Entry:
                 left_id=shown[ends[0]].id,
                 right_id=shown[ends[1]].id,
                 **_proposal(scored.get(ends), told.get(ends, {}))
-                | _decision(decided.get(ends), said[ends]),
+                | _decision(decided.get(ends), said[ends], disputes[ends]),
             )
             for ends in (*scored, *outside)
         ],
         changes=changes.read(db, number),
-        history=log.actions(
-            db,
-            """undone IS NULL AND entry IN (SELECT n FROM entries WHERE key = ?)
-            AND (entry = ? OR kind = 'comment') AND reviewer = coalesce(?, reviewer)
-            ORDER BY a.n""",
-            *(entry["key"], number, by.sight),
-        ),
+        history=history(db, number),
     )
+
+
+def history(db: Database, number: int) -> list[log.Action]:
+    """What was done in an entry and not undone, with the comments on its headword."""
+    return log.actions(
+        db,
+        """undone IS NULL AND (entry = ?1 OR kind = 'comment') AND entry IN (
+            SELECT n FROM main.entries WHERE key = (SELECT key FROM main.entries WHERE n = ?1)
+        ) ORDER BY a.n""",
+        number,
+    )
+
+
+def _by_pair(rows: Iterable[Row]) -> dict[Ends, list[Row]]:
+    found = defaultdict(list)
+    for row in rows:
+        found[_ends(row)].append(row)
+    return found
 
 
 def _ends(row: Row) -> Ends:
@@ -166,18 +176,19 @@ def _proposal(row: Row | None, told: dict[str, Any]) -> dict[str, Any]:
         "relation_confidence": row["relation_confidence"],
         "judge": row["judge"],
         "opinion": row["opinion"],
+        "differs": bool(row["differs"]),
+        "scorer": row["scorer"],
         **told,
     }
 
 
-def _decision(row: Row | None, said: list[Row]) -> dict[str, Any]:
+def _decision(row: Row | None, said: list[Row], dispute: list[Row]) -> dict[str, Any]:
     if row is None:
         return {"status": "proposed", "reviewer": None, "reviewers": [], "verdicts": {}}
-    read = [word for word in said if row["disputed"] and not word["bulk"]]
     return {
         "relation": row["relation"],
         "status": "bulk" if row["bulk"] else "implied" if row["implied"] else "reviewed",
         "reviewer": row["reviewer"],
         "reviewers": [word["reviewer"] for word in said],
-        "verdicts": {word["reviewer"]: word["relation"] for word in read},
+        "verdicts": {word["reviewer"]: word["relation"] for word in dispute},
     }

@@ -45,6 +45,14 @@ def write(project: File, path: File, base_iri: str | None = None, **wanted: bool
         names = [name for (name,) in db.execute("SELECT name FROM dictionaries ORDER BY side")]
         stated = "SELECT min(language) FROM senses HAVING min(language) = max(language)"
         language = store.value(db, stated) or ""
+        disputes = "SELECT count(*), total(relation = 'none') FROM standing WHERE disputed"
+        disputed, rejected = db.execute(disputes).fetchone()
+    if disputed:
+        log.warning(
+            "Disputed pairs: %d. The latest decision on each stands, and in %d that is no link. "
+            "To close them, choose Disputed on the review page",
+            *(disputed, rejected),
+        )
     if format in tables.FORMATS:
         rows = pl.concat([rows, comments], how="diagonal")
     elif len(comments):

@@ -37,7 +37,8 @@ class Edition:
         self.after = _last(db, "actions")  # it holds until somebody does something else
         self._lexicons: dict[Side, Lexicon] = {"left": found.left, "right": found.right}
         self._counts, self._pending = Counter[str](), _pending(db)
-        self._gone: list[int] = []
+        self._heirs = scan(db, "heirs", old=pl.Int64, new=pl.Int64, kind=pl.String)
+        self.begun = scan(db, "entries WHERE begun", n=pl.Int64)["n"]
         self._back: list[int] = []  # senses that an earlier edition dropped
         self._fates: dict[int, Fate] = {}
         self._senses: list[pl.DataFrame] = []
@@ -68,7 +69,7 @@ class Edition:
         return self.after == _last(db, "actions")
 
     def install(self, db: Database, action: int = 0) -> Update:
-        """Write all but the pairs. The entries' states are then due to be derived."""
+        """Write all but the pairs. What stands, and the entries' states, are then due."""
         db.executemany("REPLACE INTO dictionaries VALUES (?, ?, ?, ?, ?, ?)", self._dictionaries)
         for senses in self._senses:
             insert(db, "senses", senses, "n" if action else None)
@@ -78,10 +79,9 @@ class Edition:
             delete(db, table, gone)
             insert(db, table, added)
         if action:
-            db.execute("DELETE FROM pairs")
+            _clear_pairs(db)
             _write_changes(db, self._fates, earlier, action)
             db.execute("UPDATE entries SET version = ?", (action,))
-            derived.settle(db, _MOVED, json.dumps(self._gone + self._back))
         kinds = Counter(fate.kind for old, fate in self._fates.items() if old not in self._pending)
         return Update(**self._counts, changed=dict(sorted(kinds.items())))
 
@@ -105,14 +105,28 @@ class Edition:
         shifted = kept["n", "position"].filter(same, kept["position"].ne_missing(was["position"]))
         retired = gone.with_columns(position=None).sort("n")
         self._senses += [retired, shifted, kept.filter(~same), new.filter(fresh)]
-        self._gone += gone["n"].to_list()
         self._back += was.filter(pl.col("position").is_null())["n"].to_list()
 
         rulings = db.execute(derived.prevailing(_MOVED), [json.dumps(gone["n"].to_list())])
         if told := {n for ends in rulings for n in ends[:2]} | {*self._pending}:
-            fates = _fates(old, new, self._pending, told)
+            fates = _fates(old, new, self._pending, told, self._heirs)
             self._fates |= {n: fate for n, fate in fates.items() if n in told}
         return new.with_columns(lexicon.senses["variants"].gather(new["position"]))
+
+
+def _clear_pairs(db: Database) -> None:
+    """Delete the pairs, and keep the proposals that reviewers have worked from."""
+    db.execute(
+        """DELETE FROM kept_proposals AS k WHERE EXISTS (
+            SELECT 1 FROM pairs WHERE left_sense = k.left_sense AND right_sense = k.right_sense
+        )"""
+    )
+    db.execute(
+        """INSERT INTO kept_proposals
+        SELECT left_sense, right_sense, proposed, confidence, relation_confidence, error
+        FROM entries CROSS JOIN pairs ON entry = n WHERE begun"""
+    )
+    db.execute("DELETE FROM pairs")
 
 
 def _last(db: Database, table: str) -> int:
@@ -137,17 +151,30 @@ def _pending(db: Database) -> dict[int, Fate]:
 
 
 def _fates(
-    old: pl.DataFrame, new: pl.DataFrame, pending: dict[int, Fate], told: set[int]
+    old: pl.DataFrame,
+    new: pl.DataFrame,
+    pending: dict[int, Fate],
+    told: set[int],
+    former: pl.DataFrame,
 ) -> dict[int, Fate]:
-    """For the `told` senses that this edition drops, and for those with a change pending."""
+    """For the `told` senses that this edition drops, and for those with a change pending.
+
+    Of the senses that come back, only a pending change's `former` heirs are its heirs.
+    """
     guess, present = Successors(new), old.drop_nulls("position")
     gone, added = present.join(new, "n", "anti"), new.join(present, "n", "anti")
     fates = guess.find(*((gone, added) if pending else rivals(gone, added, told)))
     waiting = old.join(new, "n", "anti").filter(pl.col("n").is_in([*pending]))
+    back = {*added.join(old, "n", "semi")["n"]}
+    returned = former.filter(pl.col("new").is_in([*back])).rows_by_key("old")
     for n in waiting["n"]:
         steps = [fates.get(heir, Fate.of([heir], False)) for heir in pending[n].heirs]
         merged = any(step.kind == "merged" for step in (pending[n], *steps))
-        fates[n] = Fate.of((heir for step in steps for heir in step.heirs), merged)
+        heirs = {heir for step in steps for heir in step.heirs} - back
+        if again := returned.get(n):
+            heirs = heirs & pending[n].heirs | {heir for heir, _ in again}
+            merged = any(kind == "merged" for _, kind in again)
+        fates[n] = Fate.of(heirs, merged)
     lost = waiting.filter(pl.col("n").is_in([n for n in waiting["n"] if not fates[n].heirs]))
     taken = [heir for fate in fates.values() for heir in fate.heirs]
     return fates | guess.find(lost, new.join(old, "n", "anti").filter(~pl.col("n").is_in(taken)))
@@ -185,6 +212,7 @@ def _write_changes(
     ]
     db.executemany("DELETE FROM changes WHERE old = ?", zip(changes))
     db.executemany("INSERT INTO changes VALUES (?, ?, ?, ?, ?)", rows)
+    db.execute("REPLACE INTO heirs SELECT old, new, kind FROM changes WHERE new")
     # Nothing is left to review of a sense that is back, or in an entry whose senses have moved.
     db.execute(
         """DELETE FROM changes WHERE (SELECT position FROM senses WHERE n = old) IS NOT NULL

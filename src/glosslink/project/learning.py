@@ -37,7 +37,7 @@ def proposals(decisions: Decisions) -> pl.DataFrame:
 
 
 def learn(path: File, *, background: bool = False) -> int:
-    """Returns how many proposals changed their relation. No decided pair is written to."""
+    """Returns how many proposals changed their relation. No begun entry is written to."""
     size, rest = (BACKGROUND_TURN, BACKGROUND_REST) if background else (TURN, 0)
     with transaction(path) as db:
         before, done = settings(db), queue.progress(db).entries["done"]
@@ -51,8 +51,7 @@ def learn(path: File, *, background: bool = False) -> int:
             db.executemany(
                 f"""UPDATE pairs SET ({", ".join(PROPOSAL)}) = (?1, ?2, ?3, ?4)
                 WHERE left_sense = ?5 AND right_sense = ?6
-                AND NOT EXISTS (SELECT 1 FROM standing WHERE (left_sense, right_sense) = (?5, ?6))
-                """,
+                AND NOT (SELECT begun FROM entries WHERE n = entry)""",
                 part[*PROPOSAL, "left_sense", "right_sense"].rows(),
             )
             derived.refresh(db, part["entry"].unique().to_list())
@@ -62,17 +61,23 @@ def learn(path: File, *, background: bool = False) -> int:
 
 
 def revised(pairs: pl.DataFrame, matcher: MatcherStage) -> pl.DataFrame:
-    """The proposals that the `known` pairs change visibly, and whether each one `flipped`."""
+    """The proposals that the `known` pairs change visibly, and whether each one `flipped`.
+
+    Decisions only correct the scores, and only in entries that are not `begun`. So all who review
+    an entry see the same proposals, which tell nothing of what was decided in it.
+    """
     scores = Scores(pairs["score"].to_numpy(), pairs[RELATIONS].to_numpy())
     by_hand = (pl.col("bulk") == 0).fill_null(False).all().over("entry")
     scores = known.learn(pairs.with_columns(bulk=~by_hand), scores)
-    new = proposals(decide(pairs, scores, matcher))
+    new = proposals(decide(pairs.drop("known", "bulk"), scores, matcher))
     new = new.with_columns(
         *pairs["left_sense", "right_sense", "entry"],
         flipped=new["proposed"] != pairs["proposed"],
         moved=pl.max_horizontal((pl.col(name) - pairs[name]).abs() for name in PROPOSAL[1:]),
     )
-    return new.filter(pairs["known"].is_null(), pl.col("flipped") | (pl.col("moved") >= VISIBLE))
+    begun = (pl.col("begun").cast(bool) | (pl.col("bulk") == 0)).any().over("entry")
+    visible = pl.col("flipped") | (pl.col("moved") >= VISIBLE)
+    return new.filter(~pairs.select(begun).to_series(), visible)
 
 
 @contextmanager
@@ -83,7 +88,7 @@ def _resting(times: float) -> Iterator[None]:
 
 
 def _read(path: File, last: int, size: int, rest: float) -> Iterator[pl.DataFrame]:
-    numbers = dict.fromkeys(("left_sense", "right_sense", "entry", "bulk"), pl.Int64)
+    numbers = dict.fromkeys(("left_sense", "right_sense", "entry", "bulk", "begun"), pl.Int64)
     figures = dict.fromkeys((*PROPOSAL[1:], "score", *RELATIONS), pl.Float64)
     for start in range(0, last + 1, size):
         with _resting(rest), transaction(path) as db:

@@ -1,6 +1,8 @@
 """The log of actions, with undo and redo."""
 
+import json
 from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -12,7 +14,13 @@ from glosslink.formats.projects.store import Database, value
 _UNDOABLE = "kind NOT IN ('undo', 'redo', 'update')"
 _ACTIONS = """
     SELECT a.n, time, reviewer, kind, entry, headword, text, undone IS NOT NULL
-    FROM actions AS a LEFT JOIN entries ON entries.n = entry"""
+    FROM actions AS a LEFT JOIN main.entries AS e ON e.n = entry"""
+# The pairs in a JSON list, and the entries that hold a sense of some pairs.
+_LISTED = """SELECT json_extract(value, '$[0]') AS left_sense,
+    json_extract(value, '$[1]') AS right_sense FROM json_each(?1)"""
+_HOLDING = (
+    "SELECT DISTINCT entry FROM ({}) CROSS JOIN members ON sense IN (left_sense, right_sense)"
+)
 
 
 class Conflict(GlosslinkError):
@@ -25,13 +33,9 @@ class Reviewer:
     blind: bool = False  # sees nobody else's decisions
     request: str | None = None  # names the one action that is about to be recorded
 
-    @property
-    def sight(self) -> str | None:
-        """A parameter for `VISIBLE`."""
-        return self.name if self.blind else None
-
-
-VISIBLE = "reviewer = coalesce(:sight, reviewer)"
+    def sight(self, db: Database) -> AbstractContextManager[None]:
+        """Meanwhile, queries find only what this reviewer may see. Nothing can be recorded."""
+        return derived.alone(db, self.name) if self.blind else nullcontext()
 
 
 class Decision(NamedTuple):
@@ -77,7 +81,7 @@ def record(
         *(time, by.name, kind, entry, text, target, by.blind, by.request),
     )
     db.executemany(f"INSERT INTO decisions VALUES (?, ?, {action}, ?, ?, ?)", decisions)
-    _take_effect(db, action, action)
+    _take_effect(db, by, action, action)
     return action
 
 
@@ -113,27 +117,37 @@ def reverse(db: Database, by: Reviewer, number: int | None, undo: bool) -> int |
         raise Conflict(f"that was already {kind}ne, perhaps in another tab")
     action = record(db, by, kind, target=number)
     db.execute("UPDATE actions SET undone = ? WHERE n = ?", (action if undo else None, number))
-    _take_effect(db, number, action)
+    _take_effect(db, by, number, action)
     return number
 
 
-def _take_effect(db: Database, action: int, version: int) -> None:
-    pairs = f"""SELECT left_sense, right_sense FROM decisions WHERE action = {action}
+def _take_effect(db: Database, by: Reviewer, action: int, version: int) -> None:
+    def entries(query: str, *parameters: object) -> list[int]:
+        return [entry for (entry,) in db.execute(query, parameters)]
+
+    decided = f"""SELECT left_sense, right_sense FROM decisions WHERE action = {action}
         UNION SELECT ruled.left_sense, ruled.right_sense FROM decisions AS lift
         CROSS JOIN decisions AS ruled ON ruled.mark = lift.left_sense + lift.right_sense
+        CROSS JOIN actions ON n = ruled.action
         WHERE lift.action = {action} AND lift.relation IS NULL
-        AND 0 IN (lift.left_sense, lift.right_sense)"""
-    derived.settle(
-        db, f"(left_sense, right_sense) IN (SELECT left_sense, right_sense FROM ({pairs}))"
-    )
+        AND 0 IN (lift.left_sense, lift.right_sense)
+        AND reviewer = (SELECT reviewer FROM actions WHERE n = {action})"""
+    # The other links of those senses may come into dispute, or out of it.
+    beside = f"""SELECT s.left_sense, s.right_sense FROM decisions AS d CROSS JOIN standing AS s
+        ON s.left_sense = nullif(d.left_sense, 0) OR s.right_sense = nullif(d.right_sense, 0)
+        WHERE d.action = {action} AND s.relation != 'none'"""
+    pairs = json.dumps([[*ends] for ends in db.execute(f"{decided} UNION {beside}")])
+    derived.settle(db, f"(left_sense, right_sense) IN (SELECT * FROM ({_LISTED}))", pairs)
     accepted = f"SELECT entry FROM actions WHERE n = {action} AND kind = 'accept'"
-    touched = db.execute(
-        f"""UPDATE entries SET version = ? WHERE n IN (
-            SELECT entry FROM ({pairs}) CROSS JOIN members ON sense IN (left_sense, right_sense)
-            UNION {accepted} UNION SELECT entry FROM changes
-            WHERE old IN (SELECT old FROM changes WHERE entry IN ({accepted}))
-        ) RETURNING n""",
-        (version,),
+    own = entries(_HOLDING.format(decided)) + entries(accepted)
+    settled = entries(
+        f"""SELECT entry FROM changes
+        WHERE old IN (SELECT old FROM changes WHERE entry IN ({accepted}))"""
     )
-    skipped = db.execute("SELECT entry FROM actions WHERE n = ? AND kind = 'skip'", (action,))
-    derived.refresh(db, [entry for (entry,) in (*touched, *skipped)])
+    skipped = entries(f"SELECT entry FROM actions WHERE n = {action} AND kind = 'skip'")
+    touched = [*{*own, *entries(_HOLDING.format(_LISTED), pairs), *settled, *skipped}]
+    derived.touch(db, "SELECT value, ? FROM json_each(?)", by.name, json.dumps(touched))
+    renew = "SET version = ? WHERE n IN (SELECT value FROM json_each(?))"
+    db.execute(f"UPDATE entries {renew}", (version, json.dumps(own + settled)))
+    db.execute(f"UPDATE own_entries {renew} AND reviewer = ?", (version, json.dumps(own), by.name))
+    derived.refresh(db, touched)

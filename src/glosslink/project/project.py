@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import getpass
-from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -43,22 +43,24 @@ class Status:
     redo: Action | None
     learned: int  # how many entries were reviewed when the proposals were last updated
     edition: int
-    latest: int  # the last action of anybody
+    latest: int  # the last action that this reviewer can see
     version: int | None  # of the entry asked about
+    comments: list[Action]  # on it
 
 
 class Project:
     """A project's file, opened for one reviewer: by default, the user's login name.
 
     Every change is on disk when its call returns. There is nothing to save or close. A `blind`
-    reviewer's entries show the proposals and their own decisions and comments, and nobody else's.
+    reviewer's entries, queue, progress and history are as if nobody else had worked in it. Exports
+    and the agreement are always the whole project's.
     """
 
     def __init__(self, path: File, reviewer: str | None = None, *, blind: bool = False) -> None:
         self.path, self.reviewer = Path(path), _checked(reviewer)
-        self._by = log.Reviewer(self.reviewer, blind)
+        self.blind, self._by = blind, log.Reviewer(self.reviewer, blind)
         store.upgrade(self.path)
-        with self._reading() as db:
+        with store.transaction(self.path) as db:
             self.names: dict[Side, str] = dict(db.execute("SELECT side, name FROM dictionaries"))
             place = uuid5(UUID(store.settings(db)["id"]), self.path.resolve().as_uri())
         self.identity = place.hex  # tells this project from any other, and from its copies
@@ -100,7 +102,7 @@ class Project:
         """An entry, by its number or its headword."""
         with self._reading() as db:
             number = which if isinstance(which, int) else queue.number(db, which, pos)
-            return entries.read(db, number, self._by)
+            return entries.read(db, number)
 
     def search(self, side: Side, text: str, *, limit: int = 50, near: str = "") -> list[Sense]:
         """One dictionary's senses whose headword starts with `text`. Given the id of a sense of
@@ -132,8 +134,9 @@ class Project:
                 log.redoable(db, self.reviewer),
                 settings["learned"],
                 settings["edition"],
-                store.value(db, "SELECT coalesce(max(n), 0) FROM actions"),
+                store.value(db, "SELECT n FROM actions ORDER BY n DESC") or 0,
                 entry and deciding.version(db, entry),
+                [it for it in entries.history(db, entry or 0) if it.kind == "comment"],
             )
 
     def parts_of_speech(self) -> list[str]:
@@ -143,7 +146,7 @@ class Project:
 
     def agreement(self) -> agreement.Agreement:
         """Krippendorff's alpha between the reviewers."""
-        with self._reading() as db:
+        with store.transaction(self.path) as db:
             return agreement.measure(db)
 
     def history(self, kind: str | None = None) -> list[Action]:
@@ -160,14 +163,27 @@ class Project:
         """
         return self._save(
             lambda db: deciding.decide(
-                db, self._by, _unchanged(db, seen) if seen else None, rulings
+                db, self._by, self._unchanged(db, seen) if seen else None, rulings
             )
         )
+
+    def close_dispute(self, *rulings: Ruling, seen: Entry | Seen | None = None) -> Action | None:
+        """Decide disputed pairs for all: what was said of them before no longer disputes it."""
+        return self._save(
+            lambda db: deciding.close(
+                db, self._by, self._unchanged(db, seen) if seen else None, rulings
+            )
+        )
+
+    def rulings(self, action: Action) -> list[Ruling]:
+        """What was given to `decide` or `close_dispute` in an action of the log."""
+        with self._reading() as db:
+            return deciding.rulings(db, action.number)
 
     def reapply(self, seen: Entry | Seen, change: Change | int) -> None:
         """Decide a reworded sense's new text as the old one was, where nobody has decided since."""
         old = change.number if isinstance(change, Change) else change
-        self._save(lambda db: changes.reapply(db, self._by, _unchanged(db, seen), old))
+        self._save(lambda db: changes.reapply(db, self._by, self._unchanged(db, seen), old))
 
     def accept(self, seen: Entry | Seen, links: Iterable[Ruling] | None = None) -> None:
         """Confirm an entry's links, or else the `links` given, and rule out its other pairs."""
@@ -175,7 +191,7 @@ class Project:
             if not isinstance(seen, Entry):
                 raise GlosslinkError("accepting needs the entry, or its links")
             links = [(link.left_id, link.right_id, link.relation) for link in seen.links]
-        self._save(lambda db: deciding.accept(db, self._by, _unchanged(db, seen), links))
+        self._save(lambda db: deciding.accept(db, self._by, self._unchanged(db, seen), links))
 
     def skip(self, entry: Entry | int) -> None:
         """Take an entry out of the queue, undecided."""
@@ -189,11 +205,13 @@ class Project:
 
     def bulk(self, confidence: float) -> Bulk:
         """What `accept_bulk` would accept: how many links, and how good they should be."""
+        self.check_sighted("accepting in bulk")
         with self._reading() as db:
             return deciding.preview(db, confidence)
 
     def accept_bulk(self, seen: Bulk) -> None:
         """Accept, unread, the links that `bulk` previewed."""
+        self.check_sighted("accepting in bulk")
         self._save(lambda db: deciding.accept_bulk(db, self._by, seen))
 
     def undo(self, action: int | None = None) -> Action | None:
@@ -234,7 +252,7 @@ class Project:
         """The decisions and, unless only what was `reviewed`, the proposals that still stand."""
         from glosslink.project import exporting
 
-        with self._reading() as db:
+        with store.transaction(self.path) as db:
             return exporting.table(db, reviewed=reviewed, with_bulk=with_bulk, with_none=True)[0]
 
     def export(
@@ -256,6 +274,10 @@ class Project:
             self.path, path, base_iri, reviewed=reviewed, with_bulk=with_bulk, with_none=with_none
         )
 
+    def check_sighted(self, what: str) -> None:
+        if self.blind:
+            raise GlosslinkError(f"{what} would tell a blind reviewer what the others decided")
+
     def _note(self, kind: str, entry: Entry | int, text: str) -> None:
         number = entry.number if isinstance(entry, Entry) else entry
         self._save(lambda db: deciding.note(db, self._by, kind, number, text))
@@ -265,8 +287,16 @@ class Project:
             action = log.recorded(db, self._by) or change(db)
             return next(iter(log.actions(db, "a.n = ?", action)), None)
 
-    def _reading(self) -> AbstractContextManager[Database]:
-        return store.transaction(self.path)
+    def _unchanged(self, db: Database, seen: Entry | Seen) -> int:
+        number, version = (seen.number, seen.version) if isinstance(seen, Entry) else seen
+        with self._by.sight(db):
+            deciding.check_version(db, number, version)
+        return number
+
+    @contextmanager
+    def _reading(self) -> Iterator[Database]:
+        with store.transaction(self.path) as db, self._by.sight(db):
+            yield db
 
 
 def _checked(reviewer: str | None) -> str:
@@ -274,9 +304,3 @@ def _checked(reviewer: str | None) -> str:
     if not (0 < len(name) <= MAX_NAME and name.replace("\u200c", "").isprintable()):
         raise GlosslinkError(f"a reviewer's name has from 1 to {MAX_NAME} printable characters")
     return name
-
-
-def _unchanged(db: Database, seen: Entry | Seen) -> int:
-    number, version = (seen.number, seen.version) if isinstance(seen, Entry) else seen
-    deciding.check_version(db, number, version)
-    return number

@@ -15,16 +15,19 @@ LISTED = "state != 'unshared'"
 STATES = {
     "to-review": f"{LISTED} AND +state IN ('open', 'changed')",
     **{state: f"{LISTED} AND +state = '{state}'" for state in ("changed", "skipped", "done")},
-    "bulk": f"{LISTED} AND marks >> 44",
+    "bulk": f"{LISTED} AND marks >> 44 & 1",
+    "judge-differs": f"{LISTED} AND marks >> 45 & 1",
     "disputed": f"{LISTED} AND disputed",
     "commented": "n IN (SELECT entry FROM actions WHERE kind = 'comment' AND undone IS NULL)",
-    "by-others": f"""{LISTED} AND +state = 'done' AND n NOT IN (
-        SELECT entry FROM actions
-        WHERE reviewer = :reviewer AND kind IN ('accept', 'decide') AND undone IS NULL
+    # It must not tell a blind reviewer what the others decided, so not whether they finished.
+    "by-others": """senses AND n IN (
+        SELECT n FROM own_entries WHERE begun AND reviewer != :reviewer
+        EXCEPT SELECT n FROM own_entries WHERE state = 'done' AND reviewer = :reviewer
     )""",
     "unshared": "state = 'unshared' AND senses",
     "all": f"({LISTED} OR senses)",
 }
+_RANKED = ("to-review", "changed", "skipped", "bulk", "judge-differs")
 # The word itself, then its other cases, then what is spelt like it but for accents or as a variant.
 _CLOSEST = """iif(spelling = :start, (headword != :word) + (key != :lower),
     3 + (n NOT IN (SELECT entry FROM aliases WHERE spelling = :start))), """
@@ -75,7 +78,7 @@ def find(db: Database, wanted: Filter, by: Reviewer, limit: int) -> Queue:
     that is not of work to do, is alphabetical, after the word that was asked for."""
     if wanted.state not in STATES:
         raise GlosslinkError(f"the state '{wanted.state}' is not one of {', '.join(STATES)}")
-    if by.blind and (wanted.relation or wanted.state == "disputed"):
+    if by.blind and wanted.state == "disputed":
         raise GlosslinkError("a blind review cannot list entries by what others have decided")
     word = typed(wanted.search)
     start, marks = spelling(word), _marks(wanted)
@@ -86,18 +89,16 @@ def find(db: Database, wanted: Filter, by: Reviewer, limit: int) -> Queue:
         "pos = :pos": wanted.pos is not None,
     }
     where = " AND ".join(condition for condition, used in conditions.items() if used)
-    ranked = not start and wanted.state in ("to-review", "changed", "skipped", "bulk")
+    ranked = not start and wanted.state in _RANKED
     given = {"start": start, "end": start + LAST, "pos": wanted.pos, "marks": marks}
-    given |= {"reviewer": by.name, "limit": limit, "blind": by.blind}
-    given |= {"word": word, "lower": word.lower()}
+    given |= {"reviewer": by.name, "limit": limit, "word": word, "lower": word.lower()}
     order = "priority DESC, " * ranked + _CLOSEST * bool(start) + "spelling, pos"
     # Without a search, the few listed entries are quicker to sort than to find among all.
-    index = "INDEXED BY queue" if not start and where.startswith(LISTED) else ""
+    index = "INDEXED BY queue" if where.startswith(LISTED) and not (start or by.blind) else ""
+    first = f"SELECT n FROM entries {index} WHERE {where} ORDER BY {order} LIMIT :limit"
     rows = db.execute(
-        f"""SELECT n, headword, pos, state, senses, errors, disputed AND NOT :blind
-        FROM entries WHERE n IN (
-            SELECT n FROM entries {index} WHERE {where} ORDER BY {order} LIMIT :limit
-        ) ORDER BY {order}""",
+        f"""SELECT n, headword, pos, state, senses, errors, disputed
+        FROM entries WHERE n IN ({first}) ORDER BY {order}""",
         given,
     )
     (total,) = db.execute(f"SELECT count(*) FROM entries WHERE {where}", given).fetchone()
@@ -129,7 +130,8 @@ def progress(db: Database) -> Progress:
     ).fetchall()
     states = dict.fromkeys(("open", "changed", "skipped", "bulk", "done"), 0)
     counts = {row[0]: row[1] for row in rows}
-    return Progress(states | counts, sum(row[2] for row in rows), sum(row[3] for row in rows))
+    errors = round(sum(row[3] for row in rows), 6)  # the order of adding must not show
+    return Progress(states | counts, sum(row[2] for row in rows), errors)
 
 
 def number(db: Database, headword: str, pos: str | None) -> int:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from glosslink.formats.projects.editions import plain
+from glosslink.formats.projects.editions import plain, unlike_parents
 
 ALIKE = 0.4  # the share of two texts' weight that they have in common, from which one may succeed
 WITHIN = 0.6  # the share of a part's weight that the whole must hold, in a split or a merge
@@ -41,6 +41,7 @@ class _Text:
     key: str
     pos: str
     definition: str
+    context: str
     words: frozenset[str]
 
 
@@ -65,6 +66,7 @@ class Successors:
             for old in olds
             for place in _places(old)
             for new in near[place]
+            if not unlike_parents(old.context, new.context)
         }
 
         def rank(pair: tuple[_Text, _Text]) -> tuple[object, ...]:
@@ -128,8 +130,9 @@ def rivals(
 
 
 def _texts(senses: pl.DataFrame) -> list[_Text]:
-    rows = senses.sort("n").select("n", "id", "key", "pos", plain(pl.col("definition"))).rows()
-    return [_Text(*row, words=frozenset(_STEM.findall(row[-1]))) for row in rows]  # type: ignore[misc]
+    texts = (plain(pl.col(name)) for name in ("definition", "context"))
+    rows = senses.sort("n").select("n", "id", "key", "pos", *texts).rows()
+    return [_Text(*row, words=frozenset(_STEM.findall(row[-2]))) for row in rows]  # type: ignore[misc]
 
 
 def _places(text: _Text) -> list[tuple[str, str]]:

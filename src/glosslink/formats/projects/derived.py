@@ -1,57 +1,130 @@
 """What a project's file works out from its log and its headwords."""
 
 import json
+import re
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from glosslink.formats.projects.store import Database, sql
+from glosslink.formats.projects.store import Database, sql, statements, value
 
 _REFRESH = sql("refresh")
-# Unicode does not take these letters apart.
+_STATE = ("state", "disputed", "begun", "errors", "priority", "marks")
+# The file's own views are bound to its tables, so a blind reviewer needs temporary copies.
+_BLIND = statements("blind") + [
+    view.replace("CREATE VIEW", "CREATE TEMP VIEW")
+    for view in statements("views")
+    if "CREATE VIEW" in view
+]
+# Unicode does not take these letters apart, and keyboards differ in their apostrophe and hyphen.
 _LETTERS = str.maketrans(
-    dict(zip("ıłøđðħŧ", "iloddht", strict=True)) | {"æ": "ae", "œ": "oe", "þ": "th"}
+    dict(zip("ıłøđðħŧ", "iloddht", strict=True))
+    | {"æ": "ae", "œ": "oe", "þ": "th", "\u2010": "-"}
+    | dict.fromkeys("\u2018\u2019\u02bb\u02bc\u2032", "'")
 )
 
 
-def verdicts(condition: str) -> str:
-    """A query for each reviewer's last word on the pairs that a condition picks."""
-    return f"""SELECT * FROM (
-        SELECT left_sense, right_sense, reviewer, max(action) AS action, relation, implied, mark,
-            bulk
-        FROM said WHERE {condition} GROUP BY left_sense, right_sense, reviewer
-    ) WHERE relation IS NOT NULL"""
+@contextmanager
+def alone(db: Database, reviewer: str) -> Iterator[None]:
+    """Meanwhile, every query finds the project as if nobody else had worked in it."""
+    name = value(db, "SELECT quote(?)", reviewer)  # a view takes no parameters
+    for view in _BLIND:
+        db.execute(view.replace("= :reviewer", f"= {name}"))
+    yield
+    for view in re.findall(r"CREATE TEMP VIEW (\w+)", "".join(_BLIND)):
+        db.execute(f"DROP VIEW temp.{view}")
 
 
-def prevailing(condition: str) -> str:
-    """A query for the latest of those on each pair. Any that was read comes before one in bulk."""
+def prevailing(condition: str, words: str = "last_words") -> str:
+    """A query for the latest of the reviewers' last words, on each pair that a condition picks.
+    Any that was read comes before one in bulk."""
     return f"""SELECT left_sense, right_sense, action, reviewer, relation, mark, bulk,
-            sum(NOT implied) = 0 AS implied,
-            count(DISTINCT iif(bulk, NULL, relation)) > 1 AS disputed,
-            max(action - (bulk << 40)) AS precedence
-        FROM ({verdicts(condition)}) GROUP BY left_sense, right_sense"""
+            sum(NOT implied) = 0 AS implied, max(action - (bulk << 40)) AS precedence
+        FROM {words} WHERE {condition} GROUP BY left_sense, right_sense"""
+
+
+def stances(condition: str) -> str:
+    """A query for what each reviewer holds of those pairs, other than in bulk.
+
+    A mark of "no counterpart" also speaks against a link across headwords, which its reviewer may
+    never have seen.
+    """
+    return f"""WITH picked AS MATERIALIZED (SELECT * FROM standing WHERE {condition})
+        SELECT v.left_sense, v.right_sense, reviewer, v.relation, v.action
+        FROM picked CROSS JOIN verdicts AS v USING (left_sense, right_sense) WHERE NOT v.bulk
+        UNION ALL
+        SELECT p.left_sense, p.right_sense, reviewer, 'none', max(m.action)
+        FROM picked AS p CROSS JOIN verdicts AS m
+        ON m.left_sense IN (p.left_sense, 0) AND m.right_sense IN (p.right_sense, 0)
+        WHERE p.relation != 'none' AND 0 IN (m.left_sense, m.right_sense) AND NOT EXISTS (
+            SELECT 1 FROM pairs WHERE left_sense = p.left_sense AND right_sense = p.right_sense
+        ) AND NOT EXISTS (
+            SELECT 1 FROM verdicts WHERE reviewer = m.reviewer
+            AND (left_sense = nullif(m.left_sense, 0) OR right_sense = nullif(m.right_sense, 0))
+            AND (relation != 'none' OR (left_sense, right_sense) = (p.left_sense, p.right_sense))
+        ) GROUP BY 1, 2, 3"""
+
+
+def unclosed(condition: str) -> str:
+    """A query for the stances that were taken since any dispute on their pair was closed."""
+    return f"""SELECT * FROM ({stances(condition)}) AS s WHERE NOT EXISTS (
+        SELECT 1 FROM said CROSS JOIN verdicts USING (left_sense, right_sense, reviewer)
+        WHERE left_sense = s.left_sense AND right_sense = s.right_sense
+        AND closes AND said.action > s.action
+    )"""
 
 
 def settle(db: Database, condition: str = "1", *parameters: object) -> None:
     """Work out which decisions stand, for the pairs that a condition picks."""
-    db.execute(f"DELETE FROM standing WHERE {condition}", parameters)
-    db.execute(
-        f"""INSERT INTO standing
-        SELECT left_sense, right_sense, action, relation, implied, bulk, disputed
-        FROM ({prevailing(condition)}) WHERE NOT EXISTS (
+    steps = f"""DELETE FROM verdicts WHERE {condition};
+        INSERT INTO verdicts SELECT * FROM last_words WHERE {condition} AND NOT EXISTS (
             SELECT 1 FROM senses WHERE n IN (left_sense, right_sense) AND position IS NULL
-        )""",
+        );
+        DELETE FROM standing WHERE {condition};
+        INSERT INTO standing SELECT left_sense, right_sense, action, relation, implied, bulk, 0
+        FROM ({prevailing(condition, "verdicts")});
+        UPDATE standing SET disputed = 1 WHERE (left_sense, right_sense) IN (
+            SELECT left_sense, right_sense FROM ({unclosed(condition)})
+            GROUP BY 1, 2 HAVING count(DISTINCT relation) > 1
+        )"""
+    for step in steps.split(";"):
+        db.execute(step, parameters)
+
+
+def refresh(db: Database, entries: list[int]) -> None:
+    """Derive the entries' states: for all reviewers together, and for each one alone."""
+    due = {"entries": json.dumps(entries)}
+    new = ", ".join(f"{name} = new.{name}" for name in _STATE)
+    update = f"SET {new} FROM ({_REFRESH}) AS new WHERE n = new.entry"
+    db.execute(f"UPDATE entries {update}", due)
+    own = """SELECT reviewer, json_group_array(n) AS entries FROM own_entries
+        WHERE n IN (SELECT value FROM json_each(:entries)) GROUP BY reviewer"""
+    for row in db.execute(own, due).fetchall():
+        with alone(db, row["reviewer"]):
+            db.execute(f"UPDATE own_entries {update} AND reviewer = :reviewer", dict(row))
+
+
+def touch(db: Database, worked: str, *parameters: object) -> None:
+    """Give rows in `own_entries` to what a query selects: an entry and a reviewer."""
+    db.execute(
+        f"""WITH worked (n, reviewer) AS ({worked}) INSERT OR IGNORE INTO own_entries (n, reviewer)
+        SELECT * FROM worked UNION SELECT n, '' FROM worked""",
         parameters,
     )
 
 
-def refresh(db: Database, entries: list[int]) -> None:
-    db.execute(_REFRESH, {"entries": json.dumps(entries)})
-
-
 def rebuild(db: Database) -> None:
     """Refresh every entry that may have a state."""
-    due = """SELECT entry FROM pairs UNION SELECT entry FROM changes
-        UNION SELECT n FROM entries WHERE state != 'unshared'
-        UNION SELECT entry FROM standing CROSS JOIN members ON sense IN (left_sense, right_sense)"""
+    touch(
+        db,
+        """SELECT entry, reviewer FROM actions WHERE entry UNION SELECT entry, '' FROM changes
+        UNION SELECT entry, reviewer FROM changes
+        CROSS JOIN last_words ON left_sense = old OR right_sense = old
+        UNION SELECT entry, reviewer FROM verdicts
+        CROSS JOIN members ON sense IN (left_sense, right_sense)""",
+    )
+    due = """SELECT entry FROM pairs UNION SELECT n FROM own_entries
+        UNION SELECT n FROM entries WHERE state != 'unshared'"""
     refresh(db, [entry for (entry,) in db.execute(due)])
 
 

@@ -1,6 +1,7 @@
 """Which senses of a new edition are the old ones. Only content tells: never an id or a position."""
 
 import html
+import re
 
 import polars as pl
 
@@ -18,6 +19,14 @@ _MARKUP = r"""(?xi) </[\w:]+> | <[\w:]+ (?: (?:\s+[\w:-]+=[^<>]*)? \s*/ | \s+[\w
     | \[\[ [^\[\]|]* \| | ` """
 # Punctuation and spaces, but for those in 1.5, 2-3, -5, 10% and C#.
 _FILLER = r"(\d(?:[.,:/-]\d+)+|\B-\d+(?:[.,:/-]\d+)*|[%#])|[\p{P}\s]"
+_WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|\w+")  # or a sign of a script without spaces
+SAME_PARENT = 0.4  # the share of their words that two texts of one parent have in common
+
+
+def unlike_parents(one: str, other: str) -> bool:
+    """Whether two senses both have a parent, and neither parent is a rewording of the other."""
+    a, b = ({*_WORD.findall(text.lower())} for text in (one, other))
+    return bool(a and b) and 2 * len(a & b) < SAME_PARENT * (len(a) + len(b))
 
 
 def plain(text: pl.Expr) -> pl.Expr:
@@ -96,11 +105,13 @@ def _match(old: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
     keys = old.join(verbatim, "n", "anti").join(new.join(verbatim, "id", "anti"), "key", "semi")
     old, new = (side.join(keys, "key", "semi") for side in (old, new))
     letters = [plain(pl.col(name)).str.replace_all(_FILLER, "$1") for name in TEXTS]
+    old, new = (side.with_columns(above=pl.col("context")) for side in (old, new))
     old, new = old.with_columns(letters), new.with_columns(letters)
 
     # A new example, a reworded parent or a newly stated language leaves a sense what it was.
     defined = old.filter(pl.col("definition") != "")
-    found = pl.concat([verbatim, sole(old, new, CONTENT), sole(defined, new, MEANING)]).unique()
+    stayed = _unmoved(sole(defined, new, MEANING), old, new)
+    found = pl.concat([verbatim, sole(old, new, CONTENT), stayed]).unique()
 
     # Twins agree in every word. Their ids tell them apart, unless ids have moved in that headword.
     moves = found.join(old.select("n", "key", was="id"), "n").filter(pl.col("id") != pl.col("was"))
@@ -113,3 +124,19 @@ def _match(old: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
     alike = old.join(found, "n", "anti").filter(pl.col("decided").n_unique().over(CONTENT) == 1)
     rest = (side.with_columns(**place) for side in (alike, new.join(found, "id", "anti")))
     return pl.concat([found, sole(next(rest), next(rest), [*CONTENT, *place])])
+
+
+def _unmoved(matches: pl.DataFrame, old: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
+    """The matches whose senses have the same parent, if both have one. "The fruit of this tree"
+    is another sense under another tree."""
+    both = matches.join(old["n", "key", "context", "above"], "n")
+    both = both.join(new["id", "context", "above"], "id", suffix="_now")
+    was, now = pl.col("context"), pl.col("context_now")
+    doubtful = both.filter(was != now, was != "", now != "")
+    texts = doubtful["above", "above_now"].rows()
+    moved = [doubtful.filter(pl.Series([unlike_parents(*two) for two in texts], dtype=pl.Boolean))]
+    # However alike they are, two parents are not one if an edition has both.
+    for parent, edition in (("context", new), ("context_now", old)):
+        on = ["key", "definition"]
+        moved.append(doubtful.join(edition, left_on=["key", parent], right_on=on, how="semi"))
+    return matches.join(pl.concat(moved), "n", "anti")

@@ -6,9 +6,6 @@ from glosslink.formats.projects import derived, store
 from glosslink.formats.projects.store import Database
 
 _FROM_1 = """
-    DROP VIEW open_changes;
-    DROP VIEW open_proposals;
-    DROP VIEW in_force;
     DROP INDEX sense_ids;
     ALTER TABLE actions ADD blind INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE actions ADD request TEXT;
@@ -26,24 +23,38 @@ _FROM_1 = """
     AND action IN (SELECT n FROM actions WHERE kind = 'decide');
     DELETE FROM changes WHERE (SELECT position FROM senses WHERE n = old) IS NOT NULL;
 """
+_FROM_2 = """
+    ALTER TABLE entries ADD begun INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE pairs ADD scorer TEXT;
+"""
 
 
-def from_1(db: Database) -> None:
+def upgrade(db: Database, found: int) -> None:
     if store.value(db, "PRAGMA quick_check(1)") != "ok":
         raise sqlite3.DatabaseError("it is damaged")
-    for statement in f"{_FROM_1}{store.sql('views')}".split(";\n"):
-        db.execute(statement)  # a script would end the transaction
+    for (view,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'view'").fetchall():
+        db.execute(f'DROP VIEW "{view}"')
+    if found == 1:
+        _from_1(db)
+    for statement in _FROM_2.split(";") + store.statements("views"):
+        db.execute(statement)
+    db.execute("INSERT OR IGNORE INTO heirs SELECT old, new, kind FROM changes WHERE new")
     db.create_function("spelt", 1, derived.spelling, deterministic=True)
     for table in ("spellings", "aliases", "entries"):
         db.execute(
             f"""UPDATE OR REPLACE {table} SET spelling = spelt(spelling)
             WHERE spelling GLOB '*[^ -~]*'"""
         )
+    derived.settle(db)
+    derived.rebuild(db)
+    store.seal(db)
+
+
+def _from_1(db: Database) -> None:
+    for statement in _FROM_1.split(";"):
+        db.execute(statement)
     settings = store.settings(db)
     model = settings["model"]
     if model == "standard":  # a model that the settings named took its place
         model = settings["config"].get("model") or model
     store.configure(db, model=model, model_name=model or "own", model_digest=None, grounds=[])
-    derived.settle(db)
-    derived.rebuild(db)
-    store.seal(db)

@@ -1,4 +1,4 @@
--- The tables. views.sql has the rest.
+-- The tables that format 1 had. views.sql has the rest.
 
 -- What the project was made from.
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);  -- values are JSON
@@ -26,7 +26,8 @@ CREATE TABLE entries (
     disputed INTEGER NOT NULL DEFAULT 0,
     errors REAL NOT NULL DEFAULT 0,
     priority REAL NOT NULL DEFAULT 0,
-    marks INTEGER NOT NULL DEFAULT 0,
+    marks INTEGER NOT NULL DEFAULT 0,  -- bits for the filters: its links, bulk, the judge differs
+    begun INTEGER NOT NULL DEFAULT 0,  -- by hand, after which its proposals stay as they are
     UNIQUE (key, pos)
 );
 CREATE INDEX queue ON entries (priority DESC, spelling, pos, state, marks, disputed)
@@ -51,7 +52,8 @@ CREATE TABLE pairs (
     moves BLOB,  -- thousandths of log-odds for each of the settings' `grounds`, as 16-bit integers
     agreement REAL,
     opinion TEXT, judge TEXT,  -- a language model's label, and its name
-    differs INTEGER,  -- from the scorer, on there being a link
+    differs INTEGER,  -- from the scorer
+    scorer TEXT,  -- the label that it would have without the judge. Format 2 did not keep it
     PRIMARY KEY (left_sense, right_sense)
 ) WITHOUT ROWID;
 CREATE INDEX entry_pairs ON pairs (entry);
@@ -60,7 +62,7 @@ CREATE INDEX proposals ON pairs (confidence, relation_confidence, entry) WHERE p
 -- The log. No row is ever deleted, and only `undone` is ever changed.
 CREATE TABLE actions (
     n INTEGER PRIMARY KEY, time TEXT NOT NULL, reviewer TEXT NOT NULL,
-    kind TEXT NOT NULL,  -- decide, accept, bulk, comment, skip; undo, redo, update
+    kind TEXT NOT NULL,  -- decide, accept, close, bulk, comment, skip; undo, redo, update
     entry INTEGER, text TEXT NOT NULL,
     target INTEGER,  -- the action that this one undoes or redoes
     undone INTEGER,  -- the action that undid this one

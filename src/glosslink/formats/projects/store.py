@@ -4,14 +4,15 @@ import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from os import PathLike
+from os import PathLike, fsencode
 from pathlib import Path
 from typing import Any, Literal, TypeGuard
+from urllib.parse import quote
 
 from glosslink.errors import GlosslinkError
 
-FORMAT = 2
-APPLICATION = b"GlLk"  # SQLite keeps it at byte 68
+FORMAT = 3
+APPLICATION = int.from_bytes(b"GlLk")
 WAIT_SECONDS = 30  # for another writer, such as an update
 # macOS flushes the drive only with fullfsync. Without spilling, the file is whole until a commit.
 _SAFELY = "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA cache_spill = OFF"
@@ -26,19 +27,29 @@ class StorageError(GlosslinkError):
 
 
 def recognise(path: object) -> TypeGuard[File]:
+    """Only SQLite may open the file: closing it otherwise drops this process's locks on it."""
     if not isinstance(path, str | PathLike) or not Path(path).is_file():
         return False
-    with Path(path).open("rb") as file:
-        header = file.read(72)
-    return header.startswith(b"SQLite format 3") and header[68:] == APPLICATION
+    # As immutable, it is not waited for, and no journal is rolled back.
+    uri = f"file:{quote(fsencode(Path(path).absolute()), safe='')}?immutable=1"
+    try:
+        with closing(sqlite3.connect(uri, uri=True)) as db:
+            return bool(value(db, "PRAGMA application_id") == APPLICATION)
+    except sqlite3.DatabaseError as error:
+        return error.sqlite_errorname == "SQLITE_CORRUPT"  # it may be one, and half written
 
 
 def sql(name: str) -> str:
     return Path(__file__).with_name(f"{name}.sql").read_text("utf-8")
 
 
+def statements(name: str) -> list[str]:
+    """A script in parts, since running it whole would end the transaction."""
+    return sql(name).split(";\n")
+
+
 def initialise(path: File) -> None:
-    stamp = f"PRAGMA application_id = {int.from_bytes(APPLICATION)}; PRAGMA user_version = {FORMAT}"
+    stamp = f"PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {FORMAT}"
     Path(path).touch()
     with _opened(path) as db:
         db.execute("PRAGMA page_size = 16384")  # fills a tenth faster than the usual size
@@ -52,7 +63,7 @@ def journal(path: File) -> Path:
 def upgrade(path: File) -> None:
     """Bring a project of an earlier format up to date, unless its file cannot be written."""
     with _opened(path) as db:
-        earlier = _is_earlier(db, path)
+        earlier = _format(db, path) < FORMAT
     if earlier:
         with suppress(StorageError), transaction(path, write=True):
             pass
@@ -71,13 +82,13 @@ def transaction(path: File, *, write: bool = False, draft: bool = False) -> Iter
         if draft:
             db.executescript("PRAGMA journal_mode = OFF; PRAGMA cache_spill = ON")
         db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-        if _is_earlier(db, path):
+        if (found := _format(db, path)) < FORMAT:
             from glosslink.formats.projects import formats
 
             if not write:
                 file.backup(db := afterwards.enter_context(_connect(":memory:")))
                 db.execute("BEGIN")
-            formats.from_1(db)
+            formats.upgrade(db, found)
             db.execute(f"PRAGMA user_version = {FORMAT}")
         yield db
         db.commit()
@@ -93,14 +104,14 @@ def seal(db: Database) -> None:
     db.execute("DROP TABLE padding")
 
 
-def _is_earlier(db: Database, path: File) -> bool:
-    if value(db, "PRAGMA application_id") != int.from_bytes(APPLICATION):
+def _format(db: Database, path: File) -> int:
+    if value(db, "PRAGMA application_id") != APPLICATION:
         raise StorageError(f"{path}: it is not a glosslink project")
     if not 1 <= (found := value(db, "PRAGMA user_version")) <= FORMAT:
         raise StorageError(
             f"{path}: the project has format {found}, and this glosslink reads up to {FORMAT}"
         )
-    return found < FORMAT
+    return int(found)
 
 
 def _connect(name: File) -> "closing[Database]":

@@ -95,7 +95,8 @@ def _of_project(project: Project, gold: Input | None) -> Facts:
     )
     decided = pairs["label"].is_not_null().any()
     basis *= bool(decided)
-    return replace(facts, pairs=pairs, progress=project.progress(), basis=basis, whole=True)
+    progress = Project(project.path, project.reviewer).progress()  # everyone's, if it is blind
+    return replace(facts, pairs=pairs, progress=progress, basis=basis, whole=True)
 
 
 def _against(facts: Facts, path: PathLike | Table) -> Facts:

@@ -7,12 +7,12 @@ from urllib.parse import unquote
 
 from fastapi import APIRouter, Body, Depends, Header, Query, Request, Response
 from fastapi import Path as InPath
-from fastapi.responses import HTMLResponse
+from fastapi.responses import HTMLResponse, JSONResponse
 from pydantic import BaseModel
 from pydantic_core import to_json
 
 from glosslink.errors import GlosslinkError
-from glosslink.formats.projects.store import Side
+from glosslink.formats.projects.store import Side, StorageError
 from glosslink.project.deciding import Bulk, Ruling
 from glosslink.project.log import Conflict
 from glosslink.project.project import Project
@@ -65,6 +65,8 @@ def status(
     presence, owner = state.presence, state.project.reviewer
     if named := project.reviewer != NOBODY:
         presence.note(project.reviewer, entry)
+    whole = Project(project.path, owner).status() if project.blind else found
+    learning = state.learner.poll(whole.progress.entries["done"], whole.learned)
     more = {
         "entry": entry,
         "project": project.identity,
@@ -74,7 +76,8 @@ def status(
         "owner": owner,
         "owner_came": presence.knows(owner),
         "others": presence.others(project.reviewer),
-        "learning": state.learner.poll(found.progress.entries["done"], found.learned),
+        "learning": None if project.blind else learning,
+        "learned": None if project.blind else found.learned,
     }
     return _json(vars(found) | more)
 
@@ -118,11 +121,25 @@ def entry(project: Opened, number: Number) -> Response:
     return _json(project.entry(number))
 
 
+def _saved(project: Project, number: int) -> Response:
+    """The entry, after a change. If it cannot be read, the page must not say that none was made."""
+    try:
+        return entry(project, number)
+    except StorageError as error:
+        return JSONResponse({"error": str(error)}, 503)
+
+
 @router.post("/api/entries/{number}/decide")
 def decide(project: Opened, number: Number, verdict: Verdict) -> Response:
     """Answers with the entry that shows the decision: another, if it is about guests alone."""
     action = project.decide(*verdict.rulings, seen=(number, verdict.version))
-    return entry(project, (action and action.entry) or number)
+    return _saved(project, (action and action.entry) or number)
+
+
+@router.post("/api/entries/{number}/close")
+def close_dispute(project: Opened, number: Number, verdict: Verdict) -> Response:
+    project.close_dispute(*verdict.rulings, seen=(number, verdict.version))
+    return _saved(project, number)
 
 
 @router.post("/api/entries/{number}/changes/{change}/reapply")
@@ -130,12 +147,13 @@ def reapply(
     project: Opened, number: Number, change: Number, version: Annotated[int, Body(embed=True)]
 ) -> Response:
     project.reapply((number, version), change)
-    return entry(project, number)
+    return _saved(project, number)
 
 
 @router.post("/api/entries/{number}/accept")
-def accept(project: Opened, number: Number, verdict: Verdict) -> None:
+def accept(project: Opened, number: Number, verdict: Verdict) -> Response:
     project.accept((number, verdict.version), verdict.rulings)
+    return _saved(project, number)
 
 
 @router.post("/api/entries/{number}/skip")
@@ -146,12 +164,14 @@ def skip(project: Opened, number: Number) -> None:
 @router.post("/api/entries/{number}/comment")
 def comment(project: Opened, number: Number, text: Annotated[str, Body(embed=True)]) -> Response:
     project.comment(number, text)
-    return _json(project.entry(number).history)
+    return _saved(project, number)
 
 
 @router.post("/api/actions/{number}/{how}")
 def reverse(project: Opened, number: Number, how: Literal["undo", "redo"]) -> Response:
-    return _json(project.undo(number) if how == "undo" else project.redo(number))
+    """Answers with the rulings that were undone or redone, if the action had any."""
+    action = project.undo(number) if how == "undo" else project.redo(number)
+    return _json(action and project.rulings(action))
 
 
 @router.get("/api/bulk")
@@ -166,6 +186,7 @@ def accept_bulk(project: Opened, seen: Bulk) -> None:
 
 @router.get("/api/agreement")
 def agreement(project: Opened) -> Response:
+    project.check_sighted("the agreement")
     return _json(project.agreement())
 
 
@@ -185,15 +206,10 @@ def export(
     with_bulk: bool = True,
     with_none: bool = False,
 ) -> Response:
-    from glosslink.project import exporting
-
-    # Not `project.export`: its guard reads the project's file as a plain one, and closing that
-    # would drop the locks that this process's other requests hold on it.
+    project.check_sighted("an export")
     with TemporaryDirectory() as folder:
         file = Path(folder, f"links{suffix}")
-        exporting.write(
-            project.path, file, reviewed=reviewed, with_bulk=with_bulk, with_none=with_none
-        )
+        project.export(file, reviewed=reviewed, with_bulk=with_bulk, with_none=with_none)
         return Response(file.read_bytes(), media_type="application/octet-stream")
 
 
@@ -201,5 +217,6 @@ def export(
 def report(project: Opened) -> Response:
     from glosslink.learning.report import page, sources
 
+    project.check_sighted("the report")
     html = page.render(sources.gather(project))
     return HTMLResponse(html, headers={"Content-Security-Policy": page.POLICY})

@@ -15,6 +15,7 @@ import { RELATIONS, capital } from "./words.js";
 const entry = () => state.sheet;
 const sense = () => state.sheet?.sense();
 const pair = () => state.sheet?.pair();
+const sighted = () => !state.blind;
 const cursor = (label, keys, move) => ({
   label,
   keys,
@@ -69,6 +70,12 @@ export const GROUPS = {
       keys: ["0"],
       can: () => pair()?.reviewer,
       run: deciding.clear,
+    },
+    close: {
+      label: "Close the dispute as shown",
+      keys: ["D"],
+      can: () => entry()?.disputes.some((it) => it === pair()),
+      run: deciding.closeDispute,
     },
     alone: {
       label: "No counterpart",
@@ -127,9 +134,9 @@ export const GROUPS = {
       can: () => state.status.redo,
       run: () => deciding.reverse("redo"),
     },
-    bulk: { label: "Bulk accept", keys: ["B"], instant: true, run: askBulk },
+    bulk: { label: "Bulk accept", keys: ["B"], can: sighted, instant: true, run: askBulk },
     reviewers: { label: "Reviewers", keys: ["V"], ...LOOKING, run: showReviewers },
-    export: { label: "Export", keys: ["E"], ...LOOKING, run: askExport },
+    export: { label: "Export", keys: ["E"], can: sighted, ...LOOKING, run: askExport },
     help: { label: "Keys", keys: ["?"], ...LOOKING, run: () => showHelp(GROUPS) },
   },
 };

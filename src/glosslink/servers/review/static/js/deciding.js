@@ -1,11 +1,12 @@
 // The reviewer's changes.
 
 import { toast } from "./dom.js";
+import { keepDraft } from "./drafts.js";
 import { get } from "./server.js";
 import { advance, browse, display, loadQueue, open, openNext, reopen, save } from "./session.js";
 import { ruling } from "./sheet.js";
 import { changed, state } from "./state.js";
-import { deed } from "./words.js";
+import { STATES, deed, named } from "./words.js";
 
 /** Save a change to the open entry, and show the result, with the pair to `select`. */
 function amend(how, body, select = null) {
@@ -23,6 +24,8 @@ function amend(how, body, select = null) {
 
 export const decide = (rulings, select) => amend("decide", { rulings }, select);
 export const reapply = () => amend(`changes/${state.sheet.change().number}/reapply`, {});
+
+export const closeDispute = () => amend("close", { rulings: [ruling(state.sheet.pair())] });
 
 export function relate(relation) {
   const { sheet } = state;
@@ -65,20 +68,27 @@ export function nextChange() {
 }
 
 export function accept() {
-  if (state.sheet.unread().length) return nextChange();
-  const { entry, links } = state.sheet;
-  const last = entry.history.findLast((action) => action.kind !== "comment");
+  const { sheet } = state;
+  if (sheet.unread().length) return nextChange();
+  const { number, headword, version, history } = sheet.entry;
+  const last = history.findLast((action) => action.kind !== "comment");
   const mine = last?.kind === "accept" && last.reviewer === state.reviewer;
-  if (mine && last.number === entry.version) return browse(1);
-  const body = { version: entry.version, rulings: links.map((link) => ruling(link)) };
-  return save(`accepting ${entry.headword}`, `entries/${entry.number}/accept`, body, () => {
-    toast(`Accepted ${entry.headword}`);
+  if (mine && last.number === version) return browse(1);
+  const body = { version, rulings: sheet.links.map((link) => ruling(link)) };
+  return save(`accepting ${headword}`, `entries/${number}/accept`, body, (entry) => {
+    toast(`Accepted ${headword}`);
+    sheet.take(entry); // it stays open if the next one cannot be read
+    changed("entry", "cursor");
     return advance();
   });
 }
 
 export function skip() {
-  const { number, headword } = state.sheet.entry;
+  const { number, headword, state: now } = state.sheet.entry;
+  if (!["open", "changed"].includes(now)) {
+    toast(`${headword} stays as it is: ${STATES[now]}`);
+    return advance();
+  }
   return save(`skipping ${headword}`, `entries/${number}/skip`, {}, () => {
     toast(`Skipped ${headword}`);
     return advance();
@@ -86,15 +96,11 @@ export function skip() {
 }
 
 export function comment(sheet, text) {
-  return save(
-    `the comment “${text}”`,
-    `entries/${sheet.entry.number}/comment`,
-    { text },
-    (history) => {
-      sheet.entry.history = history;
-      changed("entry", "cursor");
-    },
-  );
+  const { number } = sheet.entry;
+  return save(`the comment “${text}”`, `entries/${number}/comment`, { text }, ({ history }) => {
+    sheet.takeComments(history.filter(({ kind }) => kind === "comment"));
+    keepDraft(number, "");
+  });
 }
 
 export function acceptBulk(preview) {
@@ -107,15 +113,21 @@ export function acceptBulk(preview) {
   });
 }
 
-/** Undo or redo an action, and show the entry that it was about. */
+function said([left, right, relation]) {
+  if (!relation) return left && right ? "clearing a decision" : "lifting “no counterpart”";
+  return `“${left && right ? named(relation) : "no counterpart"}”`;
+}
+
+/** Undo or redo an action, and show the entry and the pair that it was about. */
 export function reverse(how, action = state.status[how]) {
-  return save(`the ${how}`, `actions/${action.number}/${how}`, {}, async () => {
-    toast(`${how === "undo" ? "Undid" : "Redid"} ${deed(action)}`);
-    const { sheet } = state;
+  return save(`the ${how}`, `actions/${action.number}/${how}`, {}, async ([first]) => {
+    const what = first && action.kind === "decide" && `${said(first)} on ${action.headword}`;
+    toast(`${how === "undo" ? "Undid" : "Redid"} ${what || deed(action)}`);
     await loadQueue();
     if (!action.entry) return reopen();
-    if (action.entry !== sheet?.entry.number) return open(action.entry);
-    sheet.take(await get(`entries/${action.entry}`));
+    if (action.entry !== state.sheet?.entry.number) await open(action.entry);
+    else state.sheet.take(await get(`entries/${action.entry}`));
+    if (first) state.sheet.selectRuling(first);
     return changed("entry", "cursor");
   });
 }

@@ -4,6 +4,12 @@ export const $ = (id) => document.getElementById(id);
 
 const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
+/** Use this, and no `on…` property: there, a handler that gives false cancels its event. */
+export function listen(element, handlers) {
+  for (const [name, handler] of Object.entries(handlers))
+    element.addEventListener(name.slice(2), handler);
+}
+
 /** `h("p.soft", {title, onclick}, ...children)`; the attributes may be left out. */
 export function h(name, ...children) {
   const [tag, ...classes] = name.split(".");
@@ -14,7 +20,7 @@ export function h(name, ...children) {
     children[0]?.constructor === Object ? children.shift() : {};
   element.classList.add(...classes, ...present([more]));
   for (const [key, value] of Object.entries(given)) {
-    if (key.startsWith("on")) element[key] = value;
+    if (key.startsWith("on")) listen(element, { [key]: value });
     else if (key.startsWith("aria-")) element.setAttribute(key, value);
     else if (value != null && value !== false) element.setAttribute(key, value);
   }

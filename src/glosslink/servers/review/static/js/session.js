@@ -7,16 +7,23 @@ import { changed, state } from "./state.js";
 
 let last = Promise.resolve();
 
+function enqueue(task) {
+  const turn = (last = last.then(task).catch(reportError));
+  document.body.ariaBusy = true;
+  turn.then(() => (document.body.ariaBusy = turn !== last));
+}
+
 /** Commands wait their turn. One that was given for a `visit` never acts on a later entry, and
  * none runs until a change that was not saved has been dealt with. */
 export function perform(command, visit = null) {
-  last = last
-    .then(async () => {
-      if (state.refusal) $("alert").animate({ opacity: [0.3, 1] }, 300);
-      else if (visit === null || visit === state.visit) await reading(command);
-    })
-    .catch(reportError);
+  enqueue(async () => {
+    if (state.refusal) $("alert").animate({ opacity: [0.3, 1] }, 300);
+    else if (visit === null || visit === state.visit) await reading(command);
+  });
 }
+
+/** Resolves when the commands given so far are done. */
+export const idle = () => last;
 
 export async function reading(task) {
   try {
@@ -40,10 +47,13 @@ async function attempt(what, send, then, before = null) {
   } catch ({ message, status }) {
     const stale = status === 409;
     // Without the server's own refusal, the change may have been saved all the same.
-    const unsure = !stale && (before?.unsure || !(status < 500 || status === 507));
+    const unsure = before?.unsure || !(status < 500 || status === 507);
     const retry = stale ? null : () => attempt(what, send, then, { unsure });
-    state.refusal = { what, message, retry, unsure };
-    if (stale) await reopen();
+    const refusal = (state.refusal = { what, message, retry, unsure });
+    if (stale) {
+      await reopen(); // it fails if the refusal was another project's
+      refusal.unsure = false;
+    }
     return;
   } finally {
     state.saving = false;
@@ -55,10 +65,22 @@ async function attempt(what, send, then, before = null) {
 }
 
 export function settleRefusal(again) {
-  const { retry } = state.refusal;
+  const { refusal } = state;
+  const { retry } = refusal;
   state.refusal = null;
   changed("alert");
-  if (retry) perform(again ? retry : reopen);
+  if (retry) perform(again ? retry : () => showSaved(refusal));
+}
+
+/** Until the server can say what it has, a change that it may have is still in doubt. */
+async function showSaved(refusal) {
+  try {
+    await reopen();
+    await loadStatus();
+  } catch (error) {
+    if (refusal.unsure) state.refusal = refusal;
+    throw error;
+  }
 }
 
 /** What tells that the list is out of date: anybody's action, an update, or learning. */
@@ -70,7 +92,10 @@ export const loadStatus = latest(
     const stale = state.queue && revision(status) !== revision(state.status);
     Object.assign(state, { status, offline: null });
     changed("status", "alert");
-    if (stale) last = last.then(() => reading(() => loadQueue(true))).catch(reportError);
+    const { sheet } = state;
+    const current = sheet?.entry.number === status.entry && !state.saving;
+    if (current && sheet.takeComments(status.comments)) changed("notes");
+    if (stale) enqueue(() => reading(() => loadQueue(true)));
   },
 );
 
@@ -94,8 +119,8 @@ export const loadQueue = latest(
 );
 
 /** Show an entry, or with none, the screen for an empty queue. */
-export function display(entry) {
-  state.sheet = entry && new Sheet(entry);
+export function display(entry, before = null) {
+  state.sheet = entry && new Sheet(entry, before);
   state.visit++;
   history.replaceState(null, "", `./${location.search}${entry ? `#${entry.number}` : ""}`);
   changed("visit", "entry", "cursor");
@@ -106,19 +131,24 @@ export const open = async (number) => display(number ? await get(`entries/${numb
 /** Open the first entry, from a place in the list on, that no other reviewer has open. */
 export const openNext = async (start = 0) => open(await get("next", { ...state.filter, start }));
 
-export const reopen = () =>
-  Promise.all([state.sheet ? open(state.sheet.entry.number) : openNext(), loadQueue(true)]);
+/** Show the open entry as it stands now, with the same pair selected. */
+export function reopen() {
+  const { sheet } = state;
+  const again = async () => display(await get(`entries/${sheet.entry.number}`), sheet);
+  return Promise.all([sheet ? again() : openNext(), loadQueue(true)]);
+}
 
 const place = (number) => state.queue.entries.findIndex((item) => item.number === number);
 
-/** After an entry is dealt with: on to the one that follows it, or that has taken its place. */
+/** After an entry is dealt with: on to the first that was not above it. The list may have lost
+ * any of those, or changed its order. */
 export async function advance() {
   const { number } = state.sheet.entry;
-  const before = place(number);
-  await lengthen(before);
-  const now = place(number);
-  if (now < 0) return openNext(Math.max(before, 0));
-  return state.queue.entries[now + 1] ? openNext(now + 1) : open(number);
+  const at = place(number);
+  const passed = new Set([number, ...state.queue.entries.slice(0, at + 1).map((it) => it.number)]);
+  await lengthen(at);
+  const next = state.queue.entries.findIndex((item) => !passed.has(item.number));
+  return next < 0 && place(number) >= 0 ? open(number) : openNext(Math.max(next, 0));
 }
 
 export async function browse(by) {

@@ -3,6 +3,7 @@
 import { other } from "./words.js";
 
 const isLink = (pair) => pair.relation !== "none";
+export const isUnread = (pair) => ["proposed", "bulk"].includes(pair.status);
 const key = (left, right) => `${left}\n${right}`;
 const keyOf = (pair) => key(pair.left_id, pair.right_id);
 export const ruling = (pair, relation = pair.relation) => [pair.left_id, pair.right_id, relation];
@@ -13,14 +14,28 @@ export class Sheet {
   stops = []; // every pair that has been a link, in the order in which the cursor visits them
   read = new Set(); // the changes that have been on screen
 
-  constructor(entry) {
+  /** A sheet of the same entry that was open `before` hands its selection on. */
+  constructor(entry, before = null) {
     this.take(entry);
     this.side = this.rows.left.length ? "left" : "right";
     this.cursor = { right: this.rows.right[0]?.id };
     this.select("left", this.rows.left[0]?.id);
     // Start where attention is needed.
-    if (this.disputes.length) this.selectPair(this.disputes[0]);
+    const [pair] = [...this.disputes, ...this.doubts.filter(isUnread)];
+    if (pair) this.selectPair(pair);
     if (entry.changes.length) this.turnTo(entry.changes[0]);
+    if (before) this.resume(before);
+  }
+
+  /** Select the same senses. A new edition may have moved their ids; if one is gone, none is. */
+  resume(before) {
+    const same = (side) => {
+      const { id, definition } = before.sense(side) ?? {};
+      const alike = this.rows[side].filter((row) => row.definition === definition);
+      return (alike.find((row) => row.id === id) ?? alike[0])?.id;
+    };
+    this.side = before.side;
+    this.place({ left: same("left"), right: same("right") }, true);
   }
 
   /** Show a later version. What is proposed, and where, stays as the reviewer has read it. */
@@ -35,6 +50,7 @@ export class Sheet {
     const stops = this.links.toSorted((a, b) => b.confidence - a.confidence).map(keyOf);
     this.stops.unshift(...stops.filter((stop) => !this.stops.includes(stop)));
     this.disputes = entry.pairs.filter((pair) => Object.keys(pair.verdicts).length);
+    this.doubts = [...this.pairs.values()].filter((pair) => pair.differs);
     const left = outline(entry.left);
     this.places ??= facing(left, outline(entry.right), this.links);
     const place = (row) => this.places.get(row.root) ?? this.places.size;
@@ -80,6 +96,14 @@ export class Sheet {
     return this.entry.history.filter(({ kind }) => kind === "comment");
   }
 
+  /** Take the comments as the server has them now, and say whether they are any others. */
+  takeComments(comments) {
+    if (JSON.stringify(comments) === JSON.stringify(this.comments())) return false;
+    const deeds = this.entry.history.filter(({ kind }) => kind !== "comment");
+    this.entry.history = [...deeds, ...comments];
+    return true;
+  }
+
   has(pair) {
     return this.pairs.has(keyOf(pair));
   }
@@ -115,6 +139,13 @@ export class Sheet {
 
   selectPair(pair) {
     this.place({ left: pair.left_id, right: pair.right_id }, true);
+  }
+
+  /** Select what a ruling is about: a pair, or the sense of a mark. */
+  selectRuling([left, right]) {
+    if (this.sense("left", left) && this.sense("right", right)) this.place({ left, right }, true);
+    else if (this.sense("left", left)) this.select("left", left);
+    else if (this.sense("right", right)) this.select("right", right);
   }
 
   place(cursor, align) {

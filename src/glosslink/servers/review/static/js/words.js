@@ -17,6 +17,7 @@ export const STATES = {
 const DEEDS = {
   accept: "accepting",
   decide: "a decision on",
+  close: "closing a dispute on",
   skip: "skipping",
   comment: "a comment on",
   bulk: "accepting",

@@ -28,7 +28,7 @@ export function show(title, content, submit = () => {}) {
   const fault = h("p.fault", { role: "alert", hidden: true });
   fill(dialog, h("form", { onsubmit, onkeydown, autocomplete: "off" }, header, content, fault));
   dialog.showModal();
-  return new Promise((resolve) => (dialog.onclose = resolve));
+  return new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
 }
 
 /** Run a task, and show its failure in the dialog. */

@@ -1,6 +1,10 @@
 import { fill, h } from "../dom.js";
 import { get, request } from "../server.js";
-import { checkbox, guarded, show, submitButton } from "./dialog.js";
+import { idle, loadStatus } from "../session.js";
+import { state } from "../state.js";
+import { setFilter } from "../views/sidebar.js";
+import { count } from "../words.js";
+import { checkbox, close, guarded, show, submitButton } from "./dialog.js";
 
 const FORMATS = {
   ".csv": "CSV",
@@ -17,7 +21,24 @@ const FORMATS = {
   ".dmlex.xml": "DMLex in XML",
 };
 
+function disputes({ progress: { disputed } }) {
+  const onclick = () => {
+    close();
+    setFilter("disputed");
+  };
+  const text =
+    `${count(disputed, "entry has", "entries have")} an open dispute. The file has the latest ` +
+    "decision on each pair, so it lacks any link that was rejected last.";
+  return (
+    disputed > 0 && [
+      h("p.warning", text),
+      h("div", h("button", { type: "button", onclick }, "See the disputes")),
+    ]
+  );
+}
+
 export function askExport() {
+  const warning = h("div.stack");
   const options = Object.entries(FORMATS).map(([value, name]) =>
     h("option", { value }, `${name} (${value})`),
   );
@@ -37,6 +58,7 @@ export function askExport() {
     checkbox("Rejections, and senses with no counterpart", false),
   ];
   const content = [
+    warning,
     h("p", "The file has the reviewed links, and also:"),
     [proposed, bulk, none].map(([, label]) => label),
     h("label.row", "Format", format),
@@ -55,4 +77,8 @@ export function askExport() {
     URL.revokeObjectURL(href);
   });
   explain();
+  guarded(async () => {
+    await idle().then(loadStatus);
+    fill(warning, disputes(state.status));
+  });
 }

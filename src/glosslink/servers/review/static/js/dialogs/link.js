@@ -3,7 +3,7 @@
 import { decide } from "../deciding.js";
 import { fill, h } from "../dom.js";
 import { get, latest } from "../server.js";
-import { perform } from "../session.js";
+import { idle, perform } from "../session.js";
 import { ruling } from "../sheet.js";
 import { state } from "../state.js";
 import { definition } from "../views/texts.js";
@@ -11,12 +11,21 @@ import { RELATIONS, capital, figure, other } from "../words.js";
 import { guarded, show } from "./dialog.js";
 
 const PAGE = 50; // senses
+const MOVED = "the page has moved on; close this and try again";
 
 export function askLink() {
   const { sheet, visit, status } = state;
-  const sense = sheet.sense();
-  const side = other(sense.side);
   let [found, chosen, searching] = [[], 0, null];
+  // It opens at once, to take the typing. Keys from before it may still be choosing the sense.
+  const [title, subject] = [h("span", "Link to another headword"), h("div")];
+  const active = idle().then(() => {
+    const sense = sheet.sense();
+    if (!sense || visit !== state.visit) throw new Error(MOVED);
+    fill(title, `Link ${sense.side} ${sense.number} to another headword`);
+    fill(subject, definition(sense));
+    field.placeholder = `Headword in ${status.names[other(sense.side)]}`;
+    return sense;
+  });
 
   const results = h("ul.results", { id: "results", role: "listbox", "aria-label": "Senses" });
   const result = (sense, i) =>
@@ -38,22 +47,25 @@ export function askLink() {
     more.hidden = senses.length <= limit;
     fill(more, `These are the first ${figure(limit)} senses. Show more…`);
     const hint = field.value.trim()
-      ? "No headword starts like that."
+      ? "No other headword starts like that."
       : "Type the start of a headword.";
     fill(results, found.length ? found.map(result) : h("li.vacant", { role: "option" }, hint));
     choose(at);
   }
 
   const search = latest(async (limit, at) => {
-    const query = { side, search: field.value.trim(), limit: limit + 1, near: sense.id };
-    return [await get("senses", query), limit, at];
+    const sense = await active;
+    const side = other(sense.side);
+    const own = sheet.rows[side].filter((row) => !row.guest).map((row) => row.id);
+    const query = { side, search: field.value.trim(), limit: limit + own.length + 1 };
+    const senses = await get("senses", { ...query, near: sense.id });
+    return [senses.filter(({ id }) => !own.includes(id)), limit, at];
   }, list);
   const field = h("input", {
     type: "text",
     role: "combobox",
     dir: "auto",
     autofocus: true,
-    placeholder: `Headword in ${status.names[side]}`,
     "aria-label": "Headword",
     "aria-controls": "results",
     "aria-expanded": true,
@@ -71,16 +83,17 @@ export function askLink() {
   const relation = h("select", { "aria-label": "Relation" }, options);
 
   const content = [
-    definition(sense),
+    subject,
     field,
     results,
     more,
     h("footer", relation, h("button.primary", "Link", h("kbd", { "aria-hidden": true }, "Enter"))),
   ];
-  show(`Link ${sense.side} ${sense.number} to another headword`, content, async () => {
+  show(title, content, async () => {
     if ((await searching) === false || !found[chosen]) return false;
-    if (visit !== state.visit) throw new Error("the page has moved on; close this and try again");
-    const pair = { [`${sense.side}_id`]: sense.id, [`${side}_id`]: found[chosen].id };
+    if (visit !== state.visit) throw new Error(MOVED);
+    const ends = [await active, found[chosen]].map(({ side, id }) => [`${side}_id`, id]);
+    const pair = Object.fromEntries(ends);
     return perform(() => decide([ruling(pair, relation.value)], pair), visit);
   });
   list([[], PAGE, 0]);

@@ -4,7 +4,7 @@ import { fill, h } from "../dom.js";
 import { get } from "../server.js";
 import { loadQueue, loadStatus, perform, reopen } from "../session.js";
 import { state } from "../state.js";
-import { setFilter } from "../views/sidebar.js";
+import { home, setFilter } from "../views/sidebar.js";
 import { count, figure } from "../words.js";
 import { checkbox, close, figures, guarded, show, submitButton } from "./dialog.js";
 
@@ -19,7 +19,7 @@ function identity(name, autofocus) {
   const attributes = { type: "text", required: true, maxlength: 60, dir: "auto" };
   const field = h("input", { ...attributes, value: name, autofocus });
   const [box, blindness] = checkbox(BLIND, state.blind);
-  return [field, blindness, () => become(field.value.trim(), box.checked)];
+  return [field, blindness, (blind = box.checked) => become(field.value.trim(), blind)];
 }
 
 async function become(reviewer, blind) {
@@ -33,7 +33,7 @@ async function become(reviewer, blind) {
   localStorage.setItem(nameKey(), reviewer);
   localStorage.setItem(blindKey(), blind || "");
   if (!state.visit) return;
-  if (blind !== before.blind) setFilter(blind ? "by-others" : "to-review");
+  if (blind !== before.blind) setFilter(home());
   else perform(blind ? reopen : () => loadQueue(true));
 }
 
@@ -70,12 +70,12 @@ const table = (head, rows) =>
     ),
   );
 
+function action(label, task) {
+  const onclick = async () => (await guarded(task)) !== false && close();
+  return h("button", { type: "button", onclick }, label);
+}
+
 function agreement({ entries, overall, pairwise, blind }) {
-  const action = (label, task) => {
-    const onclick = async () => (await guarded(task)) !== false && close();
-    return h("button", { type: "button", onclick }, label);
-  };
-  const second = () => (state.blind ? setFilter("by-others") : become(state.reviewer, true));
   const reviewers = Object.entries(entries).map(([name, n]) => [h("bdi", name), figure(n)]);
   const overlaps = pairwise.map((two) => [
     two.reviewers.join(" and "),
@@ -88,19 +88,12 @@ function agreement({ entries, overall, pairwise, blind }) {
       ? figures(
           [alpha(overall), "Krippendorff's alpha"],
           [figure(overall.pairs), "pairs decided twice"],
-          [figure(overall.disputed), "disputed"],
+          [figure(overall.disputed), "decided differently"],
           [alpha(blind), `alpha on ${count(blind.pairs, "pair")} decided blind`],
         )
       : h("p.soft", "Agreement shows here once two reviewers have decided the same pairs."),
     reviewers.length > 0 && table(["Reviewer", "Entries"], reviewers),
-    overlaps.length > 1 && table(["Between", "Pairs", "Disputed", "Alpha"], overlaps),
-    h(
-      "footer",
-      state.reviewer && action("Give a second opinion, blind", second),
-      overall.disputed > 0 &&
-        !state.blind &&
-        action("See the disagreements", () => setFilter("disputed")),
-    ),
+    overlaps.length > 1 && table(["Between", "Pairs", "Differing", "Alpha"], overlaps),
   ];
 }
 
@@ -108,6 +101,18 @@ export function showReviewers() {
   const [field, blindness, apply] = identity(state.reviewer, !state.reviewer);
   const body = h("div.stack");
   const naming = h("div.row", h("label.row", "You are reviewing as", field), h("button", "Apply"));
-  show("Reviewers", [naming, blindness, body], apply);
-  guarded(async () => fill(body, agreement(await get("agreement"))));
+  const second = async () => {
+    if (!field.reportValidity()) return false;
+    const was = state.blind;
+    await apply(true);
+    if (was) setFilter(home());
+  };
+  const footer = h(
+    "footer",
+    action("Give a second opinion, blind", second),
+    state.status.progress.disputed > 0 && action("See the disputes", () => setFilter("disputed")),
+  );
+  show("Reviewers", [naming, blindness, body, footer], apply);
+  if (state.blind) fill(body, h("p.soft", "The agreement is hidden while you review blind."));
+  else guarded(async () => fill(body, agreement(await get("agreement"))));
 }

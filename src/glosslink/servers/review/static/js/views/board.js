@@ -1,7 +1,8 @@
 // The two columns of senses.
 
-import { $, fill, h } from "../dom.js";
+import { $, fill, h, listen } from "../dom.js";
 import { perform } from "../session.js";
+import { isUnread } from "../sheet.js";
 import { changed, on, state } from "../state.js";
 import { RELATIONS, capital, count, other, percent, stamped } from "../words.js";
 import { marked } from "./marking.js";
@@ -12,7 +13,8 @@ const SIDES = ["left", "right"];
 const WORTH_SHOWING = 0.1; // a candidate's confidence
 const cards = { left: new Map(), right: new Map() };
 
-function point(move) {
+/** Move the cursor, in its turn among the commands. */
+export function point(move) {
   const moved = () => {
     move(state.sheet);
     changed("cursor");
@@ -44,6 +46,7 @@ function chips(sheet, sense) {
     );
   });
   const disputed = sheet.disputes.some((pair) => pair[`${side}_id`] === sense.id);
+  const doubted = sheet.doubts.some((pair) => isUnread(pair) && pair[`${side}_id`] === sense.id);
   const markers = { title: `Marked by ${sense.marked_by.join(" and ")}` };
   const decided = sheet.linksOf(side, sense.id).some((link) => link.status !== "proposed");
   const outdated = sense.marked_by.length > 0 && !sense.no_counterpart && !decided;
@@ -52,15 +55,18 @@ function chips(sheet, sense) {
     sense.no_counterpart && h("span.chip.none", markers, "✓ no counterpart"),
     outdated && h("span.chip.none.proposed", markers, "had no counterpart"),
     disputed && h("span.badge.disputed", "disputed"),
+    doubted && h("span.badge.doubted", "judge differs"),
   ];
 }
 
 function card(sheet, sense, index) {
   const { side, id, guest, headword, pos, example } = sense;
   const unlike = guest || headword !== sheet.entry.headword || (pos && pos !== sheet.entry.pos);
+  // A drag over the text ends in a click too, and redrawing would drop what it has selected.
+  const onclick = () => getSelection().isCollapsed && point(() => sheet.pick(side, id));
   const element = h(
     "li.sense",
-    { id: `${side}-${index}`, role: "option", onclick: () => point(() => sheet.pick(side, id)) },
+    { id: `${side}-${index}`, role: "option", onclick },
     h("div.margin", sense.number, h("small")),
     h(
       "div",
@@ -141,9 +147,11 @@ on("visit", () => SIDES.forEach((side) => $(side).scrollTo(0, 0)));
 on("entry", showSenses);
 on("cursor", showCursor);
 for (const side of SIDES) {
-  $(side).onscroll = wires;
-  // Tab moves the focus between the columns, and the cursor follows.
-  $(side).onkeyup = ({ key }) =>
-    key === "Tab" && state.sheet.sense(side) && point((sheet) => sheet.turn(side));
+  listen($(side), {
+    onscroll: wires,
+    // Tab moves the focus between the columns, and the cursor follows.
+    onkeyup: ({ key }) =>
+      key === "Tab" && state.sheet.sense(side) && point((sheet) => sheet.turn(side)),
+  });
 }
 new ResizeObserver(wires).observe($("board"));

@@ -31,10 +31,11 @@ function showBlank({ entries, disputed, errors }) {
   const list = (name, n) =>
     n > 0 && h("button", { onclick: () => setFilter(name) }, `See ${count(n, name, name)}`);
   if (entries.open + entries.changed) {
+    const left = count(entries.open + entries.changed, "entry", "entries");
     return [
       h("div.seal", { "aria-hidden": true }, "∅"),
       h("h1", "Nothing left in this list"),
-      h("p", `The queue still has ${count(entries.open + entries.changed, "entry", "entries")}.`),
+      h("p", state.blind ? `You have not reviewed ${left}.` : `The queue still has ${left}.`),
       h("button.primary", { onclick: () => setFilter("to-review") }, "Back to the queue"),
     ];
   }
@@ -50,8 +51,8 @@ function showBlank({ entries, disputed, errors }) {
     h(
       "div.row",
       list("skipped", entries.skipped),
-      !state.blind && list("disputed", disputed),
-      button("export", { label: "Export the links", class: "primary" }),
+      list("disputed", disputed),
+      !state.blind && button("export", { label: "Export the links", class: "primary" }),
     ),
   ];
 }

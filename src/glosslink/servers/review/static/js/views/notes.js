@@ -1,9 +1,12 @@
-// Between the headword and the senses: what a new edition changed, and the newest comment.
+// Between the headword and the senses: what a new edition changed, where opinions differ, and
+// the newest comment.
 
 import { button } from "../commands.js";
 import { $, fill, h } from "../dom.js";
+import { unsent } from "../drafts.js";
 import { on, state } from "../state.js";
 import { figure, named } from "../words.js";
+import { disputes, doubts } from "./differences.js";
 import { contrasted } from "./marking.js";
 import { remark, written } from "./texts.js";
 
@@ -33,7 +36,7 @@ function decided({ relation, other, reworded }, old) {
 
 function card({ kind, old, new: heirs, earlier, again }, place, total) {
   const moved = kind === "reworded" && heirs[0]?.definition === old.definition;
-  const what = moved ? "has another headword, part of speech or label" : `was ${kind}`;
+  const what = moved ? "has another headword, part of speech, label or parent" : `was ${kind}`;
   return h(
     "section.change",
     h(
@@ -50,15 +53,24 @@ function card({ kind, old, new: heirs, earlier, again }, place, total) {
   );
 }
 
-on("entry", () => {
+on("cursor notes draft", () => {
   const { sheet } = state;
   if (!sheet) return;
   const [change, { changes }, comments] = [sheet.change(), sheet.entry, sheet.comments()];
+  const draft = unsent();
   const label = comments.length > 1 ? `All ${figure(comments.length)} comments` : "Read or reply";
   fill(
     $("notes"),
     change && card(change, changes.indexOf(change), changes.length),
+    disputes(sheet),
+    doubts(sheet),
     comments.length > 0 &&
       h("div.newest", remark(comments.at(-1)), button("comment", { label, hint: false })),
+    draft &&
+      h(
+        "div.newest.draft",
+        h("p.comment", h("b", "Your draft, not saved"), h("span.soft", " · "), h("bdi", draft)),
+        button("comment", { label: "Finish it", hint: false }),
+      ),
   );
 });

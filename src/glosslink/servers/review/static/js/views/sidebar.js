@@ -1,6 +1,6 @@
 // The queue, and its search and filters.
 
-import { $, fill, h } from "../dom.js";
+import { $, fill, h, listen } from "../dom.js";
 import { get } from "../server.js";
 import { lengthen, loadQueue, loadStatus, open, openNext, perform, reading } from "../session.js";
 import { on, state } from "../state.js";
@@ -13,16 +13,21 @@ let widened = false; // a search looks beyond the queue, until it is cleared
 const visit = (number) => open(number).then(loadStatus);
 
 const fields = () => [...form.elements];
-const isSet = (field) => (field === form.search ? field.value.trim() : field.selectedIndex > 0);
+
+/** The list that shows without any filter. */
+export const home = () => (state.blind ? "by-others" : "to-review");
+
+function isSet(field) {
+  if (field === form.state) return field.value !== home();
+  return field === form.search ? field.value.trim() : field.selectedIndex > 0;
+}
 
 export const narrowed = () => fields().some(isSet);
 
 /** Take the filter from the form, and keep it in the address for a reload. */
 function readFilter() {
-  const telling = [form.relation, form.state.querySelector("[value=disputed]")];
-  for (const choice of telling) choice.disabled = state.blind;
-  if (state.blind) form.relation.value = "";
-  if (state.blind && form.state.value === "disputed") form.state.value = "by-others";
+  form.state.querySelector("[value=disputed]").disabled = state.blind;
+  if (state.blind && form.state.value === "disputed") form.state.value = home();
   const [low, high] = form.confidence.value.split(" ");
   const pos = form.pos.value === "*" ? null : form.pos.value;
   const relation = form.relation.value || null;
@@ -62,8 +67,8 @@ export function setFilter(name) {
 
 function onSearch() {
   const searching = Boolean(form.search.value.trim());
-  if (searching ? form.state.value === "to-review" : widened) {
-    form.state.value = searching ? "all" : "to-review";
+  if (searching ? form.state.value === home() : widened) {
+    form.state.value = searching ? "all" : home();
     widened = searching;
   }
   readFilter();
@@ -98,11 +103,11 @@ function showQueue() {
   if (!state.queue) return;
   const { total, entries } = state.queue;
   const filtered = narrowed();
-  const clear = h("button.quiet", { onclick: () => setFilter("to-review") }, "Clear filters");
+  const clear = h("button.quiet", { onclick: () => setFilter(home()) }, "Clear filters");
   fill(
     $("total"),
     count(total, "entry", "entries"),
-    filtered ? clear : total > 1 && h("span", "most rewarding first"),
+    filtered ? clear : total > 1 && !state.blind && h("span", "most rewarding first"),
   );
   const onclick = () => reading(() => lengthen(entries.length + 100));
   const more = h(
@@ -126,6 +131,7 @@ export async function prepareFilters() {
     ...Object.entries(RELATIONS).map(([id, { name }]) => option(id, capital(name))),
   );
   await loadPartsOfSpeech();
+  form.state.value = home();
   const kept = new URLSearchParams(location.search);
   for (const field of fields().filter(({ name }) => kept.has(name))) {
     field.value = kept.get(field.name);
@@ -139,26 +145,28 @@ export async function prepareFilters() {
 // A choice from an opened menu hands the keyboard back. Keys that step through a closed one do not,
 // since the next of them would be taken for a command.
 let stepping = false;
-form.onpointerdown = () => (stepping = false);
-form.search.oninput = onSearch;
-form.onchange = ({ target }) => {
-  if (target === form.search) return;
-  widened &&= target !== form.state;
-  if (!stepping) leave();
-  openFirst();
-};
-form.onsubmit = (event) => event.preventDefault();
-form.onkeydown = (event) => {
-  stepping = event.target !== form.search && event.key !== " " && !event.altKey;
-  if (event.isComposing || !["Enter", "Escape"].includes(event.key)) return;
-  event.preventDefault();
-  leave();
-  if (event.target !== form.search) return;
-  if (event.key === "Enter") return openFirst();
-  form.search.value = "";
-  onSearch();
-};
-form.addEventListener("focusout", () => (stepping = false));
+listen(form.search, { oninput: onSearch });
+listen(form, {
+  onpointerdown: () => (stepping = false),
+  onfocusout: () => (stepping = false),
+  onsubmit: (event) => event.preventDefault(),
+  onchange({ target }) {
+    if (target === form.search) return;
+    widened &&= target !== form.state;
+    if (!stepping) leave();
+    openFirst();
+  },
+  onkeydown(event) {
+    stepping = event.target !== form.search && event.key !== " " && !event.altKey;
+    if (event.isComposing || !["Enter", "Escape"].includes(event.key)) return;
+    event.preventDefault();
+    leave();
+    if (event.target !== form.search) return;
+    if (event.key === "Enter") return openFirst();
+    form.search.value = "";
+    onSearch();
+  },
+});
 
 let [visitors, edition] = ["", null];
 on("queue entry", showQueue);

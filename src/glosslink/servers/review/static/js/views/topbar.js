@@ -2,6 +2,7 @@
 
 import { button } from "../commands.js";
 import { $, fill, h } from "../dom.js";
+import { unsent } from "../drafts.js";
 import { perform, reopen, settleRefusal } from "../session.js";
 import { on, state } from "../state.js";
 import { capital, deed, figure } from "../words.js";
@@ -22,7 +23,8 @@ function whenChanged(read, show) {
   return () => shown !== (shown = JSON.stringify(read())) && show(read());
 }
 
-function showStatus({ file, progress, reviewer, undo, redo, learning, learned }) {
+function showProgress() {
+  const { file, progress, learning, learned } = state.status;
   const { done, bulk } = progress.entries;
   const total = Object.values(progress.entries).reduce((sum, n) => sum + n);
   Object.assign($("progress").firstChild, { value: done + bulk, max: total });
@@ -38,7 +40,10 @@ function showStatus({ file, progress, reviewer, undo, redo, learning, learned })
     " errors expected",
     { running: " · learning…", failed: " · learning failed" }[learning],
   );
-  const blind = state.blind && h("span.badge.changed", "blind");
+}
+
+function showTools({ reviewer, undo, redo, blind }) {
+  const badge = blind && h("span.badge.changed", "blind");
   const tool = (name, more) => button(name, { class: "quiet", hint: false, ...more });
   const icon = (label, sign, onclick) =>
     h("button.quiet", { title: label, "aria-label": label, onclick }, sign);
@@ -47,9 +52,9 @@ function showStatus({ file, progress, reviewer, undo, redo, learning, learned })
     tool("undo", undo && { title: `Undo ${deed(undo)} (Z)` }),
     tool("redo", redo && { title: `Redo ${deed(redo)} (Shift+Z)` }),
     tool("bulk"),
-    h("button.quiet", { onclick: () => window.open("report") }, "Report"),
+    h("button.quiet", { disabled: blind, onclick: () => window.open("report") }, "Report"),
     tool("export"),
-    tool("reviewers", { label: [h("bdi", reviewer ?? "No name"), blind], class: "" }),
+    tool("reviewers", { label: [h("bdi", reviewer ?? "No name"), badge], class: "" }),
     icon("Light or dark", "◐", switchTheme),
     tool("help"),
   );
@@ -96,13 +101,18 @@ const showAlert = whenChanged(
   () => alert()?.textContent,
   () => fill($("alert"), alert()),
 );
+const tools = ({ status: { reviewer, undo, redo }, blind }) => ({ reviewer, undo, redo, blind });
+on("status", showProgress);
 on(
   "status",
-  whenChanged(() => ({ ...state.status, blind: state.blind }), showStatus),
+  whenChanged(() => tools(state), showTools),
 );
 on("alert entry", showAlert);
-on("saving alert", () => {
-  const trouble = state.refusal ? unsaved(state.refusal) : state.offline && "Offline";
+on("saving alert entry notes draft", () => {
+  const { refusal, offline, saving } = state;
+  const trouble = refusal
+    ? unsaved(refusal)
+    : (offline && "Offline") || (!saving && unsent() && "Draft not saved");
   $("saved").classList.toggle("trouble", Boolean(trouble));
-  fill($("saved"), trouble || (state.saving ? "Saving…" : "✓ Saved"));
+  fill($("saved"), trouble || (saving ? "Saving…" : "✓ Saved"));
 });

@@ -1,6 +1,7 @@
 // The links, drawn between the columns.
 
 import { $, fill, h } from "../dom.js";
+import { isUnread } from "../sheet.js";
 import { named, percent, stamped } from "../words.js";
 
 const PILL = 26; // the height that a label needs
@@ -20,7 +21,8 @@ export function drawWires(sheet, cards, select) {
   const rejected = [...sheet.pairs.values()].filter(
     (pair) => pair.relation === "none" && pair.status === "reviewed",
   );
-  const wires = [...new Set([...sheet.links, ...rejected, selected])]
+  const doubted = sheet.doubts.filter(isUnread);
+  const wires = [...new Set([...sheet.links, ...rejected, ...doubted, selected])]
     .filter(Boolean)
     .map((pair) => ({ pair, left: end("left", pair.left_id), right: end("right", pair.right_id) }))
     .filter(({ left, right }) => left.visible || right.visible)
@@ -43,7 +45,9 @@ export function drawWires(sheet, cards, select) {
       pair.confidence == null || pair.relation === "none" ? "" : ` ${percent(pair.confidence)}`;
     const name = rejected.includes(pair) ? "rejected" : named(pair.relation);
     const text = pair.status === "proposed" ? name + score : stamped(pair, name);
-    const element = h("span.pill", { class: classes(pair), onclick: () => select(pair) }, text);
+    const sign = doubted.includes(pair) && h("b.doubted", { title: "The judge differs" }, "≠ ");
+    const onclick = () => select(pair);
+    const element = h("span.pill", { class: classes(pair), onclick }, sign, text);
     element.style.top = `${y}px`;
     return element;
   };
