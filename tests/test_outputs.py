@@ -10,10 +10,12 @@ from functools import partial
 from pathlib import Path
 
 import pytest
+from typer import Typer
 
 import glosslink
 from glosslink import GlosslinkError, Project
 from glosslink.cli import commands, naisc
+from glosslink.cli.guard import guard
 from glosslink.formats import files
 from glosslink.formats.links.writing import FORMATS
 
@@ -96,6 +98,84 @@ def test_commands_keep_their_settings_their_model_and_projects(folder, save, out
         with pytest.raises(GlosslinkError, match="choose another name"):
             app([*arguments.split(), output, "--model", "mine"], standalone_mode=False)
     assert snapshot(folder) == before
+
+
+def refused(line, message, folder):
+    app, before = naisc.app if line.startswith("naisc") else commands.app, snapshot(folder)
+    with pytest.raises(GlosslinkError, match=message):
+        app(line.removeprefix("naisc").split(), standalone_mode=False)
+    assert snapshot(folder) == before
+
+
+JUDGE = "--judge-model m --judge-requests"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        f"link harbour.csv pocket.ttl --config own.jsonl {JUDGE} own.jsonl",
+        f"merge harbour.csv b=own.jsonl pocket.ttl {JUDGE} own.jsonl",
+        f"classify pairs.tsv --config own.jsonl {JUDGE} own.jsonl",
+        f"review harbour.csv pocket.ttl --project new --config own.jsonl {JUDGE} own.jsonl",
+        f"update p --left own.jsonl {JUDGE} own.jsonl",
+        f"link harbour.csv pocket.ttl -o new.jsonl {JUDGE} new.jsonl",
+        "link harbour.csv pocket.ttl --config lists.toml --unmatched gold.csv",
+        "link harbour.csv pocket.ttl --judge-model m --judge-guidelines gold.csv -o gold.csv",
+        "merge harbour.csv pocket.ttl --config own.jsonl --conflicts own.jsonl",
+        "classify pairs.tsv --model mine -o mine/link.txt",
+        "naisc harbour.csv pocket.ttl --model mine -o mine/link.txt",
+        "diff gold.csv own.jsonl -o gold.csv",
+        "resource vectors pairs.tsv mine/link.txt -o mine/link.txt",
+    ],
+)
+def test_no_command_writes_over_its_input(folder, save, line):
+    shutil.copytree(STORED / "format-1/model", "mine")
+    shutil.copy(STORED / "project-1/harbour.glosslink", "p")
+    save("own.jsonl", "[matcher]\nthreshold = 0.5\n")
+    save("lists.toml", '[blocking]\nname = "listed"\nfile = "gold.csv"\n')
+    refused(line, "uses that file already", folder)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "report gold.csv -o clinic.csv",
+        "report gold.csv -o linked.html",
+        f"link harbour.csv pocket.ttl {JUDGE} new.toml",
+        "link harbour.csv pocket.ttl -o new.html",
+        "classify pairs.tsv -o new.xlsx",
+        "naisc harbour.csv pocket.ttl -o clinic.csv",
+        "naisc harbour.csv pocket.ttl --xml -o new.nt",
+        "resource vectors pairs.tsv -o clinic.csv",
+        "resource relations gold.csv -o clinic.csv",
+        "review harbour.csv pocket.ttl --project new.csv",
+        "serve . --jobs new.csv",
+    ],
+)
+def test_an_ending_that_the_command_does_not_write_is_refused(folder, line):
+    Path("linked.html").symlink_to("clinic.csv")
+    refused(line, "must end in", folder)
+
+
+def test_a_report_from_python_is_html_by_name_too(folder):
+    with pytest.raises(GlosslinkError, match=r"must end in \.html"):
+        glosslink.write_report("gold.csv", "clinic.csv")
+    glosslink.write_report("gold.csv", "REPORT.HTM")
+
+
+def test_a_command_that_checks_nothing_cannot_write_over_its_input(folder):
+    app = Typer()
+
+    @app.command()
+    def careless(sources: list[Path]):
+        with files.replacing("gold.csv") as draft:
+            draft.write_text("lost")
+
+    guard(app)
+    with pytest.raises(GlosslinkError, match="uses that file already"):
+        app(["harbour.csv", "gold.csv"], standalone_mode=False)
+    app(["harbour.csv"], standalone_mode=False)
+    assert Path("gold.csv").read_text() == "lost"
 
 
 def test_sigterm_leaves_no_draft(folder):

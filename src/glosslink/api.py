@@ -12,6 +12,7 @@ from glosslink.data import headwords
 from glosslink.data.normalising import tidy
 from glosslink.errors import GlosslinkError
 from glosslink.formats import ColumnNames, Dictionary
+from glosslink.formats.files import protect
 from glosslink.formats.frames import Input, Table, named
 from glosslink.matching import Constraint
 from glosslink.models import inputs
@@ -192,4 +193,6 @@ def configure(
         for section, values in sections.items()
         if (stated := {name: value for name, value in values.items() if value is not None})
     }
-    return Model.load(model, config).configured(changes | listed)
+    ready = Model.load(model, config).configured(changes | listed)
+    protect(inputs.of_model(ready, config))
+    return ready

@@ -6,6 +6,7 @@ import typer
 from typer import Option
 
 from glosslink.cli import exchange, linking, merging, reviewing, serving, training
+from glosslink.cli.guard import guard
 
 app = typer.Typer(
     add_completion=False,
@@ -16,6 +17,7 @@ app = typer.Typer(
 )
 for group in (linking, merging, reviewing, serving, exchange, training):
     app.add_typer(group.app)
+guard(app)
 
 
 def _version(asked: bool) -> None:

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 import glosslink
+from glosslink.cli.guard import Writes
 from glosslink.cli.options import LINK_FORMATS, WithNone
 
 app = Typer()
@@ -14,7 +15,7 @@ app = Typer()
 @app.command()
 def convert(
     source: Annotated[Path, Argument(metavar="LINKS", help="Links, in any format.")],
-    output: Annotated[Path, Option("-o", "--output", metavar="FILE", help=LINK_FORMATS)],
+    output: Annotated[Path, Option("-o", "--output", metavar="FILE", help=LINK_FORMATS), Writes()],
     with_none: WithNone = False,
     reversed_skos: Annotated[
         bool,
@@ -36,7 +37,9 @@ def diff(
     old: Annotated[Path, Argument(metavar="OLD", help="Links, in any format.")],
     new: Annotated[Path, Argument(metavar="NEW", help="Other links of the same senses.")],
     output: Annotated[
-        Path | None, Option("-o", "--output", metavar="FILE", help="Write the changes as a table.")
+        Path | None,
+        Option("-o", "--output", metavar="FILE", help="Write the changes as a table."),
+        Writes(),
     ] = None,
 ) -> None:
     """List the links that were added, removed or changed."""
@@ -46,7 +49,7 @@ def diff(
     from glosslink.formats.links.tables import FORMATS
 
     if output:
-        links.check_output(output, FORMATS, [old, new])
+        links.check_output(output, FORMATS)
     with terminal.progress():
         changes = glosslink.diff(old, new)
     if output:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+from glosslink.cli.guard import Writes
 from glosslink.errors import GlosslinkError
 
 if TYPE_CHECKING:
@@ -42,12 +43,13 @@ def with_judge(command: Callable[..., None]) -> Callable[..., None]:
     parameters = [own for own in signature.parameters.values() if own.name != "judge"]
     for name, (ending, kind, value, text) in _OPTIONS.items():
         option = Option(f"--judge{ending}", metavar=value, help=text)
+        marks = [Writes("jsonl")] if name == "requests" else []
         parameters.append(
             inspect.Parameter(
                 f"judge_{name}",
                 inspect.Parameter.KEYWORD_ONLY,
                 default=None,
-                annotation=Annotated[kind | None, option],
+                annotation=Annotated[kind | None, option, *marks],
             )
         )
     run.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]

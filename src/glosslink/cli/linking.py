@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from typer import Argument, Context, Option, Typer
 
 import glosslink
-from glosslink.cli import process
+from glosslink.cli.guard import Writes
 from glosslink.cli.judging import rehearsed, with_judge
 from glosslink.cli.options import (
     LINK_FORMATS,
@@ -43,9 +43,12 @@ def link(
     output: Annotated[
         Path | None,
         Option("-o", "--output", metavar="FILE", help=LINK_FORMATS),
+        Writes(),
     ] = None,
     unmatched: Annotated[
-        Path | None, Option(metavar="FILE", help="List the senses that found no counterpart.")
+        Path | None,
+        Option(metavar="FILE", help="List the senses that found no counterpart."),
+        Writes(),
     ] = None,
     with_none: WithNone = False,
     base_iri: BaseIri = None,
@@ -69,15 +72,10 @@ def link(
     judge: "glosslink.Judge | None" = None,
 ) -> None:
     """Link two dictionaries. "broader" means that the left sense is wider."""
-    process.prepare_to_link()
     from glosslink.cli import summary, terminal
-    from glosslink.formats import files, links
+    from glosslink.formats import links
     from glosslink.formats.links import tables, terms
 
-    files.check_outputs(
-        [output, unmatched, judge.requests if judge else None],
-        [left, right, known, candidates, judge],
-    )
     terms.base_iri(base_iri)
     if output:
         links.check_output(output)
@@ -171,7 +169,9 @@ def classify(
         Path, Argument(metavar="PAIRS", help="Headword, part of speech and two definitions a line.")
     ],
     output: Annotated[
-        Path | None, Option("-o", "--output", metavar="FILE", help="Write this file.")
+        Path | None,
+        Option("-o", "--output", metavar="FILE", help="Write this file."),
+        Writes("tsv", "txt"),
     ] = None,
     confidence: Annotated[
         bool, Option("--confidence", help="Add the confidence as a sixth column.")
@@ -183,18 +183,18 @@ def classify(
     judge: "glosslink.Judge | None" = None,
 ) -> None:
     """Label a file in the shared task's format, row for row."""
-    from glosslink import api
     from glosslink.cli import terminal
     from glosslink.formats import files, shared_task
-    from glosslink.models import inputs
 
     with terminal.progress():
-        ready = api.configure(model, config, constraint=constraint, threshold=threshold)
-        files.check_outputs(
-            [output, judge.requests if judge else None],
-            [pairs, judge, *inputs.of_model(ready, config)],
+        rows = glosslink.classify(
+            pairs,
+            model=model,
+            config=config,
+            constraint=constraint,
+            threshold=threshold,
+            judge=judge,
         )
-        rows = glosslink.classify(pairs, model=ready, judge=judge)
     if rehearsed(judge):
         return
     text = shared_task.as_text(rows, confidence)

@@ -8,6 +8,7 @@ from typer import Argument, Context, Option, Typer
 
 import glosslink
 from glosslink.cli import options
+from glosslink.cli.guard import Writes
 from glosslink.cli.judging import rehearsed, with_judge
 from glosslink.errors import GlosslinkError
 
@@ -31,7 +32,9 @@ def merge(
         list[str],
         Argument(metavar="DICTIONARY...", help="Two or more, each as FILE or NAME=FILE."),
     ],
-    output: Annotated[Path | None, Option("-o", "--output", metavar="FILE", help=FORMATS)] = None,
+    output: Annotated[
+        Path | None, Option("-o", "--output", metavar="FILE", help=FORMATS), Writes()
+    ] = None,
     known: Annotated[
         list[Path] | None,
         Option(metavar="FILE", help="A project or links, on any two of them. May be repeated."),
@@ -40,13 +43,17 @@ def merge(
         str | None, Option(metavar="NAME", help="List the meanings that this dictionary lacks.")
     ] = None,
     gaps_output: Annotated[
-        Path | None, Option(metavar="FILE", help="Write that list as a table, and do not print it.")
+        Path | None,
+        Option(metavar="FILE", help="Write that list as a table, and do not print it."),
+        Writes(),
     ] = None,
     relations: Annotated[
-        Path | None, Option(metavar="FILE", help="List the relations between meanings.")
+        Path | None, Option(metavar="FILE", help="List the relations between meanings."), Writes()
     ] = None,
     conflicts: Annotated[
-        Path | None, Option(metavar="FILE", help="List contradictions, and links that were cut.")
+        Path | None,
+        Option(metavar="FILE", help="List contradictions, and links that were cut."),
+        Writes(),
     ] = None,
     base_iri: options.BaseIri = None,
     lang: options.Lang = None,
@@ -66,12 +73,8 @@ def merge(
     from glosslink.pipeline.inventory import merging, named_among
 
     sources = merging.by_name([_named(text) for text in dictionaries])
-    lists = [gaps_output, relations, conflicts]
-    files.check_outputs(
-        [output, *lists, judge.requests if judge else None],
-        [*sources.values(), *(known or ()), judge],
-    )
-    for path in filter(None, [output, *lists]):
+    files.protect(sources.values())
+    for path in filter(None, [output, gaps_output, relations, conflicts]):
         links.check_output(path, inventories.FORMATS if path == output else tables.FORMATS)
     terms.base_iri(base_iri)
     if gaps is not None:

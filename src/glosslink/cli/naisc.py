@@ -11,6 +11,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option, Typer
 
 from glosslink.cli import run
+from glosslink.cli.guard import Writes, guard
 from glosslink.errors import GlosslinkError, NothingShared
 
 log = logging.getLogger(__name__)
@@ -18,6 +19,11 @@ log = logging.getLogger(__name__)
 # Naisc's script finds these in its own folder. Where they are absent, they mean its usual way.
 AUTO = "configs/auto.json"
 USUAL = (AUTO, "configs/ontolex-default.json")
+ENDINGS = {
+    "lines": ("nt", "ttl", "naisc", "rdf", "txt"),  # Naisc's datasets have theirs in align.rdf
+    "xml": ("rdf", "xml"),
+    "mwsa": ("tsv", "txt"),
+}
 
 app = Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -33,7 +39,9 @@ def link(
         Option("-c", metavar="FILE", help=f"Settings, Naisc's or ours. {AUTO} may be absent."),
     ] = None,
     output: Annotated[
-        Path | None, Option("-o", metavar="FILE", help="Write this file, not standard output.")
+        Path | None,
+        Option("-o", metavar="FILE", help="Write this file, not standard output."),
+        Writes(),
     ] = None,
     partial: Annotated[
         Path | None, Option("-p", metavar="FILE", help="Known links, which stay as they are.")
@@ -60,12 +68,14 @@ def link(
     from glosslink import api
     from glosslink.cli import naisc_views, summary, terminal
     from glosslink.formats import files
-    from glosslink.models import inputs
 
     if mwsa and (left or partial or xml):
         raise GlosslinkError("--mwsa names the input, in place of LEFT, RIGHT, -p and --xml")
     if not (mwsa or right):
         raise GlosslinkError("expected two dictionaries, LEFT and RIGHT, or --mwsa FILE")
+    if output:  # Naisc takes any name, so only another format's ending is refused
+        endings = ENDINGS["mwsa" if mwsa else "xml" if xml else "lines"]
+        files.check_ending(output, *endings, or_unknown=True)
     sides = [side for side in (left, right) if side]
     bare = config == AUTO and not (output or xml or mwsa or partial)
     matrix = bare and all(map(naisc_views.is_matrix_export, sides))
@@ -76,7 +86,6 @@ def link(
         logging.disable()
     with nullcontext() if quiet else terminal.progress():
         ready, found = api.configure(model, config), None
-        files.check_outputs([output], [*sides, mwsa, partial, *inputs.of_model(ready, config)])
         try:
             if mwsa:
                 lines = naisc_views.labelled(mwsa, ready)
@@ -96,6 +105,9 @@ def link(
             naisc_views.write_lines(found, draft, wider == "broadMatch" if wider else matrix)
     if found is not None and not quiet:
         summary.show(found)
+
+
+guard(app)
 
 
 @contextmanager

@@ -5,10 +5,12 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from glosslink.cli.guard import Writes
+
 app = Typer(
     name="resource", help="Prepare word vectors or relations between words.", no_args_is_help=True
 )
-Output = Annotated[Path, Option("-o", "--output", metavar="FILE", help="Write this file.")]
+OUTPUT = Option("-o", "--output", metavar="FILE", help="Write this file.")
 
 
 @app.command()
@@ -16,7 +18,7 @@ def vectors(
     files: Annotated[
         list[Path], Argument(metavar="FILE...", help="Dictionaries or pairs, as text files.")
     ],
-    output: Output = Path("vectors.vec"),
+    output: Annotated[Path, OUTPUT, Writes("vec", "txt")] = Path("vectors.vec"),
     encoder: Annotated[
         str, Option(metavar="NAME|PATH", help="A Hugging Face encoder.")
     ] = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
@@ -28,9 +30,9 @@ def vectors(
     from glosslink.cli import terminal
     from glosslink.features.resources import export
     from glosslink.features.resources.vectors import write
-    from glosslink.formats.files import check_outputs, read_text
+    from glosslink.formats.files import protect, read_text
 
-    check_outputs([output], [*files, encoder])
+    protect([encoder])
     texts = pl.Series(map(read_text, files)).str.normalize("NFKC").str.to_lowercase()
     words = texts.str.extract_all(r"\w+").explode().drop_nulls().unique().sort().to_list()
     with terminal.progress():
@@ -46,7 +48,7 @@ def relations(
             metavar="SOURCE", help="ConceptNet's assertions (.csv, .csv.gz), or WordNet's folder."
         ),
     ],
-    output: Output = Path("relations.parquet"),
+    output: Annotated[Path, OUTPUT, Writes("parquet")] = Path("relations.parquet"),
     lang: Annotated[
         str, Option(metavar="CODE", help="The language to take from ConceptNet.")
     ] = "en",
@@ -55,9 +57,7 @@ def relations(
     from glosslink.cli import terminal
     from glosslink.features.resources import word_relations
     from glosslink.formats import read
-    from glosslink.formats.files import check_outputs
 
-    check_outputs([output], [source])
     with terminal.progress():
         if source.is_dir():
             edges = word_relations.from_wordnet(read(source))

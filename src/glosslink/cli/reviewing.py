@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Context, Option, Typer
 
 import glosslink
+from glosslink.cli.guard import Writes
 from glosslink.cli.judging import rehearsed, with_judge
 from glosslink.cli.options import (
     LINK_FORMATS,
@@ -63,12 +64,15 @@ def review(
 ) -> None:
     """Link two dictionaries and review the links in a browser. With --project alone, resume."""
     from glosslink.cli import terminal
+    from glosslink.formats.files import check_ending
     from glosslink.project.project import Project
     from glosslink.servers import listening
     from glosslink.servers.review import server
 
     if left and not right:
         raise GlosslinkError("give two dictionaries to start a project, or none to resume one")
+    if left:
+        check_ending(project, "glosslink", or_unknown=True)
     linking = for_linking(command)
     if not left and any(option is not None for option in [*linking.values(), judge]):
         raise GlosslinkError("options for linking, such as --model, are for a new project")
@@ -89,7 +93,7 @@ def review(
 @app.command()
 def export(
     project: ProjectFile,
-    output: Annotated[Path, Option("-o", "--output", metavar="FILE", help=LINK_FORMATS)],
+    output: Annotated[Path, Option("-o", "--output", metavar="FILE", help=LINK_FORMATS), Writes()],
     reviewed: Annotated[
         bool, Option("--reviewed", help="Leave out the proposals that nobody has reviewed.")
     ] = False,
@@ -168,7 +172,9 @@ def report(
         Path, Argument(metavar="LINKS|PROJECT", help="Links, a project, or a table from merge.")
     ],
     output: Annotated[
-        Path, Option("-o", "--output", metavar="FILE", help="Default: report.html.")
+        Path,
+        Option("-o", "--output", metavar="FILE", help="Default: report.html."),
+        Writes("html", "htm"),
     ] = Path("report.html"),
     gold: Annotated[
         Path | None,

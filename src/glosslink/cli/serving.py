@@ -42,11 +42,14 @@ def serve(
 ) -> None:
     """Serve the ELEXIS linking API, in Naisc's place."""
     from glosslink.cli import terminal
+    from glosslink.formats.files import check_ending
     from glosslink.models.config import Changes
     from glosslink.servers.elexis import server
     from glosslink.servers.elexis.hosts import Hosts
     from glosslink.servers.elexis.workers import Setup
 
+    if jobs and not jobs.exists():
+        check_ending(jobs, "sqlite", or_unknown=True)
     with terminal.progress():
         changes = Changes.read(config)
     setup = Setup(folder.resolve(), model, changes, Hosts(allow or ()), time_limit)

@@ -8,6 +8,7 @@ from typer import Argument, Option, Typer
 
 import glosslink
 from glosslink.cli import resources
+from glosslink.cli.guard import Writes
 from glosslink.cli.judging import rehearsed, with_judge
 from glosslink.cli.options import Config, Data, Json, Lang
 
@@ -105,7 +106,9 @@ def compare(
         Argument(metavar="[DATA]...", help="Labelled pairs. Without them, nothing new is run."),
     ] = None,
     results: Annotated[
-        Path, Option(metavar="FOLDER", help="Where each result is kept, and looked for.")
+        Path,
+        Option(metavar="FOLDER", help="Where each result is kept, and looked for."),
+        Writes(folder=True),
     ] = Path("results"),
     config: Annotated[
         list[Path] | None,

@@ -6,6 +6,7 @@ import signal
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path, PureWindowsPath
 from secrets import token_hex
 
@@ -13,6 +14,14 @@ from glosslink.errors import GlosslinkError
 from glosslink.formats import archives
 from glosslink.formats.projects import store
 from glosslink.formats.source import PathLike
+
+_KNOWN_ENDINGS = {
+    *("csv", "tsv", "txt", "xlsx", "parquet", "json", "jsonl", "yaml", "yml", "toml", "html", "md"),
+    *("xml", "rdf", "owl", "ttl", "nt", "naisc", "obo", "tbx", "tei", "lift", "nvh", "glosslink"),
+    *("zip", "gz", "bz2", "xz"),
+}
+# The outputs of the command that is running, and its inputs so far.
+_COMMAND: ContextVar[tuple[Sequence[PathLike], list[Path]]] = ContextVar("command")
 
 
 class Made:
@@ -26,11 +35,41 @@ def read_text(path: PathLike) -> str:
         return stream.read()
 
 
+@contextmanager
+def guarding(outputs: Sequence[PathLike], inputs: Iterable[object]) -> Iterator[None]:
+    """Check a command's outputs. Until it ends, nothing can be written over its inputs."""
+    token = _COMMAND.set((outputs, []))
+    try:
+        protect(inputs)
+        yield
+    finally:
+        _COMMAND.reset(token)
+
+
+def protect(inputs: Iterable[object]) -> None:
+    """Add to the inputs of the command that is running, if one is."""
+    if command := _COMMAND.get(None):
+        outputs, used = command
+        used += located(inputs)
+        if outputs:
+            check_outputs(outputs)
+
+
+def check_ending(path: PathLike, *endings: str, or_unknown: bool = False) -> None:
+    """Refuse a name that promises another format. A symbolic link's target must pass too."""
+    for name in (path, os.path.realpath(path)):
+        ending = Path(name).suffix.lower().removeprefix(".")
+        if ending not in ("", *endings) and (ending in _KNOWN_ENDINGS or not or_unknown):
+            raise GlosslinkError(
+                f"{name}: choose another name, which must end in .{' or .'.join(endings)}"
+            )
+
+
 def check_outputs(outputs: Iterable[PathLike | None], inputs: Iterable[object] = ()) -> None:
     """Fail before the work if an output cannot be written, or would take the place of a project,
     another output or one of the `inputs`. Those that are no paths are passed over. A folder stands
-    for its files, and a project for its dictionaries too."""
-    used = located(inputs)
+    for its files, and a project for its dictionaries too. A command's inputs always count."""
+    used = located(inputs) + _COMMAND.get(((), []))[1]
     dictionaries: dict[str, str] = {}
     for project in [Path(file) for file in filter(store.recognise, used)]:
         with store.transaction(project) as db:
@@ -66,7 +105,8 @@ def replacing(path: PathLike) -> Iterator[Path]:
     with _reported(path), draft_folder(target.parent) as folder:
         draft, earlier = folder / "draft", folder / "earlier"
         yield draft
-        _check_no_project(path)
+        if not (draft.is_dir() and target.is_dir()):
+            check_outputs([path])
         if target.exists():
             draft.chmod(target.stat().st_mode)
         try:
@@ -120,13 +160,9 @@ def _checked(path: PathLike, used: list[Path], dictionaries: dict[str, str]) -> 
             raise GlosslinkError(
                 f"{path}: it may be {project}'s dictionary {name}; choose another name"
             )
-    _check_no_project(path)
-    return target
-
-
-def _check_no_project(path: PathLike) -> None:
-    if store.recognise(os.path.realpath(path).removesuffix("-journal")):
+    if store.recognise(str(target).removesuffix("-journal")):
         raise GlosslinkError(f"{path}: it belongs to a review project; choose another name")
+    return target
 
 
 def _goes_by(name: str, *files: Path) -> bool:

@@ -8,7 +8,7 @@ import polars as pl
 from glosslink.data.lexicon import Lexicon
 from glosslink.errors import GlosslinkError
 from glosslink.formats import Dictionary, inventories
-from glosslink.formats.files import check_outputs, replacing
+from glosslink.formats.files import check_ending, check_outputs, replacing
 from glosslink.formats.frames import Input, named
 from glosslink.formats.projects import store
 from glosslink.formats.source import PathLike
@@ -34,6 +34,7 @@ def write_report(
     own = links.path if isinstance(links, Project) else links
     dictionaries = (side.name if isinstance(side, Lexicon) else side for side in (left, right))
     check_outputs([path], [own, gold, *dictionaries])
+    check_ending(path, "html", "htm")
     if (senses := _inventory(links)) is None:
         html = page.render(sources.gather(links, gold, left, right, lang))
     elif any(option is not None for option in (gold, left, right, lang)):
