@@ -23,7 +23,7 @@ from glosslink.learning import datasets
 from glosslink.learning.report import page, plots
 from glosslink.learning.report.markup import tag
 from glosslink.pipeline.judge.consulting import consult
-from glosslink.pipeline.run import decide
+from glosslink.pipeline.run import decide, settled
 
 SHARES = (0.1, 0.25, 0.5, 0.75, 1)
 
@@ -55,6 +55,7 @@ def curve(data: datasets.Dataset, scores: Scores, results: str) -> list[tuple[fl
     opinions, _ = consult(Judge(model="judge", answers=results), data, scores)  # fills the cache
     answered = opinions["opinion"].is_not_null()
     data, scores = replace(data, pairs=data.pairs.filter(answered)), scores[answered.to_numpy()]
+    matcher = settled(matcher, data.pairs, scores)
     points = [(0.0, shown("scorer", decide(data.pairs, scores, matcher).pairs))]
     for share in SHARES:
         _, judged = consult(Judge(model="judge", share=share), data, scores)

@@ -5,14 +5,18 @@ import re
 import threading
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import polars as pl
+import pytest
 
 import glosslink
 from glosslink import Judge
+from glosslink.pipeline.judge import connection, server
 
 LEFT, RIGHT = "harbour.csv", "pocket.ttl"
 POINTER = "wharf-1,wharf,noun,See quay.,\n"  # a further row for LEFT
+ODD = ("to move smoothly through the air", "To travel across water by ship.")  # not linked
 TURNED = {"broader": "narrower", "narrower": "broader"}
 
 
@@ -84,3 +88,60 @@ def serving(answer):
             yield host
         finally:
             host.shutdown()
+
+
+@pytest.fixture(autouse=True)
+def alone(folder, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(folder / "cache"))
+    monkeypatch.setenv(connection.KEY, "s3cret")
+    monkeypatch.setattr(server, "PAUSES", (0.01, 0.01))
+
+
+@pytest.fixture(name="plain")
+def plain_links():
+    return glosslink.link(LEFT, RIGHT)
+
+
+@pytest.fixture(name="answer")
+def agreeing(plain):
+    """A judge that agrees with the scorer, but for one more link."""
+    said = {(link.left_definition, link.right_definition): link.relation for link in plain}
+    assert ODD not in said
+    return answering(said | {ODD: "broader"})
+
+
+@pytest.fixture(name="stand_in")
+def stand_ins(answer):
+    with serving(answer) as host:
+        yield host
+
+
+def judged(judge):
+    """The tally, after the examples are linked."""
+    glosslink.link(LEFT, RIGHT, judge=judge)
+    return judge.tally
+
+
+def odd(links):
+    return links.to_polars(with_none=True).filter(left_definition=ODD[0], right_definition=ODD[1])
+
+
+def no_links(body):
+    return json.dumps({n + 1: [] for n in range(len(entries(body)))})
+
+
+def requests(left=LEFT, right=RIGHT, known=None, **more):
+    judge = Judge(**{"model": "wise", "share": 1, "requests": "requests.jsonl"} | more)
+    glosslink.link(left, right, known=known, judge=judge)
+    return [json.loads(line) for line in Path("requests.jsonl").read_bytes().splitlines()]
+
+
+def results(batch, answer, model="wise"):
+    lines = (
+        {
+            "custom_id": line["custom_id"],
+            "response": {"body": completion(answer(line["body"]), model=model)},
+        }
+        for line in batch
+    )
+    return "".join(json.dumps(line) + "\n" for line in lines)

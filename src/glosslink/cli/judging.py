@@ -23,12 +23,12 @@ _OPTIONS: dict[str, tuple[str, Any, str | None, str]] = {
     "tokens": ("-tokens", int, "N", "Stop at about so many tokens."),
     "dry_run": ("-dry-run", bool, None, "Only say how much would be sent."),
     "requests": ("-requests", Path, "FILE", "Only write the requests, as an OpenAI batch."),
-    "answers": ("-answers", list[Path], "FILE", "A batch's results; may be repeated."),
+    "answers": ("-answers", list[Path], "FILE", "A batch's results or errors; may be repeated."),
     "guidelines": ("-guidelines", Path, "FILE", "Your own rules for linking, as text."),
     "context": ("-context", int, "N", "The tokens of a request and its answer. Default: 8192."),
     "parallel": ("-parallel", int, "N", "Requests side by side. Default: 4."),
-    "timeout": ("-timeout", float, "SECONDS", "The wait for an answer. Default: 300."),
-    "options": ("-option", list[str], "NAME=JSON", "A field of each request: temperature=0."),
+    "timeout": ("-timeout", float, "SECONDS", "The wait for a whole answer. Default: 300."),
+    "options": ("-option", list[str], "NAME=JSON", "A field of each request; null removes it."),
 }
 
 
@@ -63,7 +63,8 @@ def rehearsed(judge: "Judge | None") -> bool:
 
     if judge is None or not judge.rehearses:
         return False
-    terminal.note(f"Wrote {judge.requests}, and sent nothing" if judge.requests else "Sent nothing")
+    files = ", ".join(map(str, judge.tally.files))
+    terminal.note(f"Wrote {files}, and sent nothing" if files else "Sent nothing")
     return True
 
 

@@ -22,6 +22,7 @@ STEERING = {
     "nearest": None,  # meaning added the pair: its own scores, and once it is decided, true
     "explained": True,  # the grounds of its score are wanted, if any are
     "concepts": False,  # its ids are those of concepts, and it recurs under each shared lemma
+    "judge": None,  # the language model that read it earlier, and gave the label in `opinion`
 }
 
 

@@ -100,7 +100,8 @@ def run(
     linked, and then the `grounds` of each score, if the scorer can tell them."""
     pairs, matcher = candidates.pairs, model.config.matcher
 
-    sparing = "known" not in pairs.columns and judge is None
+    judged = judge is not None or "judge" in pairs.columns
+    sparing = "known" not in pairs.columns and not judged
     floor = matcher.floor() if sparing else 0.0
 
     def score(candidates: Candidates) -> tuple[Scores, pl.DataFrame]:
@@ -119,12 +120,21 @@ def run(
         scores, grounds = score(candidates)
     pairs = pairs.hstack(grounds.get_columns())
     scores = earlier.learn(pairs, scores)
-    if judge is not None:
+    if judged:
         from glosslink.pipeline.judge.consulting import consult
 
+        matcher = settled(matcher, pairs, scores)
         opinions, scores = consult(judge, candidates, scores)
-        pairs = pairs.hstack(opinions)
+        pairs = pairs.with_columns(opinions)
     return decide(pairs, scores, matcher)
+
+
+def settled(matcher: MatcherStage, pairs: pl.DataFrame, scores: Scores) -> MatcherStage:
+    """With the threshold that it chooses for these scores, so that a judge's answers cannot move
+    it, and with it the links of entries that the judge did not read."""
+    if dict(matcher).get("threshold", 0) is not None:
+        return matcher
+    return matcher.model_copy(update={"threshold": decide(pairs, scores, matcher).threshold})
 
 
 def decide(pairs: pl.DataFrame, scores: Scores, matcher: MatcherStage) -> Decisions:

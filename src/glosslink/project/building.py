@@ -28,6 +28,7 @@ from glosslink.pipeline.run import Decisions
 from glosslink.project import learning, log, queue, wording
 from glosslink.project.filing import ENDS
 from glosslink.project.installing import Edition, Update
+from glosslink.project.opinions import with_opinions
 
 logger = logging.getLogger(__name__)
 
@@ -74,11 +75,6 @@ def update(
         raise GlosslinkError("give the new edition as --left or --right")
     with store.transaction(path) as db:
         before = store.settings(db)
-        judged = store.value(db, "SELECT max(judge) FROM pairs")
-    if judged and judge is None:
-        logger.warning(
-            "The judge %s is left out; give its options again to keep its opinions", judged
-        )
     if model is None:
         ready = _same_model(path, before, columns)
     else:
@@ -88,6 +84,7 @@ def update(
         left = editions.current(db, "left") if left is None else left
         right = editions.current(db, "right") if right is None else right
     found = pipeline.prepare(left, right, ready.config, lang=before["lang"])
+    found = with_opinions(path, found)
 
     def plan() -> Edition:
         with store.transaction(path) as db:

@@ -60,6 +60,10 @@ class Cache:
         with self._usable(), self._db:
             self._db.executemany("REPLACE INTO kept VALUES (?, ?, ?)", rows)
 
+    def forget(self, keys: Sequence[str]) -> None:
+        with self._usable(), self._db:
+            self._db.executemany("DELETE FROM kept WHERE key = ?", zip(keys))
+
     def _kept(self, keys: list[str], make: Callable[[list[str]], list[bytes]]) -> list[bytes]:
         found = self.find(keys)
         absent = [key for key in keys if key not in found]

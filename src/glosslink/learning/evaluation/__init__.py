@@ -9,7 +9,6 @@ import polars as pl
 from glosslink.base.notebook import as_html
 from glosslink.errors import GlosslinkError
 from glosslink.formats import links as link_files
-from glosslink.formats.files import check_outputs
 from glosslink.formats.frames import Input, named
 from glosslink.learning import datasets
 from glosslink.learning.datasets import Data
@@ -17,7 +16,7 @@ from glosslink.learning.evaluation import outcomes
 from glosslink.learning.evaluation.metrics import Headline, Metrics, measure
 from glosslink.models.config import Config, ConfigSource
 from glosslink.models.model import Model, ModelSource
-from glosslink.pipeline.judge.settings import Judge
+from glosslink.pipeline.judge.settings import Judge, answering
 
 
 @dataclass(frozen=True)
@@ -61,10 +60,8 @@ def evaluate(
         raise GlosslinkError(
             "choose one thing to evaluate: --predictions, --model, --folds, --split or --leave-out"
         )
-    if judge is not None:
-        if trains or predictions is not None:
-            raise GlosslinkError("a judge is evaluated after a ready model: give --model")
-        check_outputs([judge.requests], datasets.listed(gold))
+    if judge is not None and (trains or predictions is not None):
+        raise GlosslinkError("a judge is evaluated after a ready model: give --model")
     if predictions is not None:
         settings = Config().updated(config)
         if (settings.scorer, settings.matcher) != (Config().scorer, Config().matcher):
@@ -79,7 +76,8 @@ def evaluate(
         raise GlosslinkError("no data was given, besides what is for training only")
     sets = scored + unscored
     if loaded:
-        tables = [outcomes.of_model(dataset, loaded, judge) for dataset in scored]
+        with answering(judge):
+            tables = [outcomes.of_model(dataset, loaded, judge) for dataset in scored]
     elif split:
         tables = outcomes.of_split(sets, len(scored), settings)
     else:

@@ -20,7 +20,7 @@ from glosslink.models.config import Config
 from glosslink.models.model import Model
 from glosslink.pipeline import known, run
 from glosslink.pipeline.inventory.grouping import ENDS
-from glosslink.pipeline.judge.settings import Judge
+from glosslink.pipeline.judge.settings import Judge, answering
 from glosslink.pipeline.outcome import with_status
 
 log = logging.getLogger(__name__)
@@ -73,7 +73,7 @@ def scored(
         chosen = pl.col("headword").is_in(headwords.filter(sampling.chosen(headwords)).implode())
         corpora = [corpus.filter(chosen) for corpus in corpora]
     runs, failures = [], []
-    with lessons.shared(corpora):
+    with lessons.shared(corpora), answering(judge):
         for left, right in combinations(lexicons, 2):
             log.info("%s and %s", left, right, extra={"heading": True})
             own = decisions.filter(left=left, right=right)

@@ -2,49 +2,103 @@
 in any later run that has some of them."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from glosslink.errors import GlosslinkError
-from glosslink.formats.files import read_text, replacing
+from glosslink.formats.files import check_ending, check_outputs, read_text, replacing
 from glosslink.formats.source import PathLike
-from glosslink.pipeline.judge.prompts import Answers, Prompt, usable
+from glosslink.pipeline.judge import replies
+from glosslink.pipeline.judge.prompts import Answers, Form, Prompt
 from glosslink.pipeline.judge.questions import KEY_LENGTH, Question
+
+MAX_REQUESTS, MAX_BYTES = 50_000, 200_000_000  # of one file
+ENTRIES = 64 // KEY_LENGTH  # in a request: some providers allow an id no more characters
+FORM = Form("max_completion_tokens", bounded=False)  # a batch gets no second try
 
 
 @dataclass
 class Results:
-    answers: Answers = field(default_factory=dict)
-    asked: set[str] = field(default_factory=set)
-    models: set[str] = field(default_factory=set)
+    answers: dict[str, Answers] = field(default_factory=dict)  # by the model that gave them
+    faults: dict[str, str] = field(default_factory=dict)  # why an entry has no answer
+    filtered: set[str] = field(default_factory=set)  # refused, though asked alone
+    fault: str = ""  # why the files say nothing on any entry
+
+
+def check(path: PathLike) -> None:
+    """Requests replace only requests, and so never a dictionary, settings or paid results."""
+    check_outputs([path])
+    check_ending(path, "jsonl")
+    if Path(path).exists() and Path(path).stat().st_size:
+        with Path(path).open("rb") as file, suppress(*replies.MALFORMED):
+            if {"custom_id", "body"} <= json.loads(file.readline()).keys():
+                return
+        raise GlosslinkError(f"{path}: it holds no batch's requests; choose another name")
 
 
 def write(path: PathLike, prompt: Prompt, requests: Sequence[Sequence[Question]]) -> None:
-    """These requests, after those of the judge's earlier runs."""
-    lines = prompt.judge.tally.batch
+    """These requests, after those of the judge's earlier runs, in as many files as they need."""
+    tally, first = prompt.judge.tally, Path(path)
     for asked in requests:
         name = "".join(question.key for question in asked)
         request = {"custom_id": name, "method": "POST", "url": "/v1/chat/completions"}
-        lines[name] = json.dumps(request | {"body": prompt.body(asked)}, ensure_ascii=False) + "\n"
-    with replacing(path) as draft:
-        draft.write_bytes("".join(lines.values()).encode())
+        line = json.dumps(request | {"body": prompt.body(asked, FORM)}, ensure_ascii=False)
+        tally.batch[name] = f"{line}\n".encode()
+    parts = {
+        first.with_stem(f"{first.stem}-{number}") if number > 1 else first: lines
+        for number, lines in enumerate(_divided(tally.batch.values()), 1)
+    }
+    with ExitStack() as drafts:
+        for file, lines in parts.items():
+            check(file)
+            drafts.enter_context(replacing(file)).write_bytes(b"".join(lines))
+    tally.files = [*parts]
 
 
-def read(paths: Sequence[PathLike], questions: Mapping[str, Question]) -> Results:
-    """Where an entry was answered twice, the later file counts."""
-    results = Results()
+def read(paths: Sequence[PathLike], questions: Iterable[Question]) -> Results:
+    """Files of results and of errors. Where an entry was answered twice, the later file counts."""
+    results, by_key = Results(), {key: one for one in questions for key in (one.plain_key, one.key)}
+    answered: dict[str, tuple[str, Any]] = {}
+    other = "no result in it is for an entry of these dictionaries"
     for path in paths:
-        for name, body in sorted(_lines(path), key=lambda line: line[0]):
-            keys = [name[at : at + KEY_LENGTH] for at in range(0, len(name), KEY_LENGTH)]
-            results.asked |= {key for key in keys if key in questions}
-            if answers := usable(body, [questions.get(key) for key in keys]):
-                results.answers |= answers
-                results.models.add(str(body.get("model") or ""))
+        for name, body, error in sorted(_lines(path), key=lambda line: line[0]):
+            keys = (name[at : at + KEY_LENGTH] for at in range(0, len(name), KEY_LENGTH))
+            asked = [by_key.get(key) for key in keys]
+            answers, fault = ({}, error) if error else replies.read(body, asked)
+            other = error if error and not name else other  # the whole batch was refused
+            for question in filter(None, asked):
+                if question.key in answers:
+                    model = replies.one_line(str(body.get("model") or "unnamed"))
+                    answered[question.key] = model, answers[question.key]
+                    continue
+                results.faults[question.key] = fault
+                if len(asked) == 1 and replies.FILTERED.search(fault):
+                    results.filtered.add(question.key)
+    for key, (model, links) in answered.items():
+        results.answers.setdefault(model, {})[key] = links
+        results.faults.pop(key, None)
+    if paths and not answered and not results.faults:
+        results.fault = f"{', '.join(map(str, paths))}: {other}"
     return results
 
 
-def _lines(path: PathLike) -> Iterator[tuple[str, Any]]:
+def _divided(lines: Iterable[bytes]) -> Iterator[list[bytes]]:
+    part: list[bytes] = []
+    size = 0
+    for line in lines:
+        if part and (len(part) == MAX_REQUESTS or size + len(line) > MAX_BYTES):
+            yield part
+            part, size = [], 0
+        part.append(line)
+        size += len(line)
+    yield part
+
+
+def _lines(path: PathLike) -> Iterator[tuple[str, Any, str]]:
+    """Each result's id, its chat completion, and the error if it has one."""
     for number, text in enumerate(read_text(path).split("\n"), 1):
         if not text.strip():
             continue
@@ -52,8 +106,11 @@ def _lines(path: PathLike) -> Iterator[tuple[str, Any]]:
             line = json.loads(text)
             if "body" in line:
                 raise GlosslinkError(f"{path}: these are a batch's requests; give its results")
-            yield str(line["custom_id"]), (line["response"] or {}).get("body")
-        except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
+            response = (line.get("response") if "error" in line else line["response"]) or {}
+            body, status = response.get("body"), response.get("status_code") or 200
+            error = line.get("error") or (status >= 400 and (body or f"HTTP {status}"))
+            yield str(line["custom_id"] or ""), body, replies.reason(error) if error else ""
+        except replies.MALFORMED as error:
             raise GlosslinkError(
                 f"{path}, line {number}: expected a batch's result: a JSON object with custom_id "
                 "and response. If the file was cut off, delete this line"

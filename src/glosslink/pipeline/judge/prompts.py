@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from glosslink.data.labels import RELATIONS, Relation
 from glosslink.pipeline.judge.questions import ANSWER_TOKENS, BYTES_PER_TOKEN, Question
@@ -13,6 +13,8 @@ from glosslink.pipeline.judge.settings import Judge
 
 ENTRIES, TOKENS = 16, 2000  # fill a request, though one longer entry may have its own
 SCHEMA_TOKENS = 100, 20  # for a request, and for each of its entries
+# Servers that know only the first name pass over the second silently. The others say so.
+LIMITS = "max_tokens", "max_completion_tokens"
 INSTRUCTIONS = """\
 You link the senses of two dictionaries, as a careful lexicographer would. Each entry lists the \
 senses of dictionary A and of dictionary B, in no meaningful order. Quoted text is the \
@@ -27,7 +29,8 @@ List each pair of senses that are linked, with its relation:
 
 Where one dictionary divides what the other treats as one sense, link that wider sense to each of \
 its parts, as the one that includes them. Senses that share only an origin, a metaphor or a topic \
-are not linked. "See X" stands for the meaning of X. Many senses have no counterpart.
+are not linked. "See X" stands for the meaning of X, whose definitions follow "means". Many senses \
+have no counterpart.
 
 Answer in JSON, with a list for every entry's number. If A2 includes B1 in entry 1, and entry 2 \
 has no links: {"1":[{"a":2,"b":1,"relation":"broader"}],"2":[]}"""
@@ -49,8 +52,17 @@ _LINK = {
 
 
 @dataclass(frozen=True)
+class Form:
+    """The parts of a request on which servers differ."""
+
+    limit: str | None = LIMITS[0]  # the field that limits the answer's tokens
+    bounded: bool = True  # the schema limits each list, which ends an answer that goes round
+
+
+@dataclass(frozen=True)
 class Prompt:
     judge: Judge
+    guidelines: str
     instructions: str
 
     @classmethod
@@ -62,7 +74,7 @@ class Prompt:
         for text, links in examples:
             linked = _json([link._asdict() for link in links])
             parts.append(f"Example: {text}\nThe editors linked: {linked}")
-        return cls(judge, "\n\n".join(parts))
+        return cls(judge, guidelines, "\n\n".join(parts))
 
     @property
     def overhead(self) -> int:
@@ -78,11 +90,13 @@ class Prompt:
         each = (q.tokens + SCHEMA_TOKENS[1] + ANSWER_TOKENS * (q.a + q.b) for q in asked)
         return self.overhead + sum(each)
 
-    def packed(self, questions: Iterable[Question]) -> Iterator[list[Question]]:
+    def packed(
+        self, questions: Iterable[Question], entries: int = ENTRIES
+    ) -> Iterator[list[Question]]:
         asked: list[Question] = []
         size, most = 0, min(self.room, TOKENS)
         for question in questions:
-            if asked and (len(asked) == ENTRIES or size + question.tokens > most):
+            if asked and (len(asked) == entries or size + question.tokens > most):
                 yield asked
                 asked, size = [], 0
             asked.append(question)
@@ -90,16 +104,15 @@ class Prompt:
         if asked:
             yield asked
 
-    def body(self, asked: Sequence[Question]) -> dict[str, Any]:
-        """A request for a chat completion. The schema's bounds end an answer that goes round."""
-        link = {"$ref": "#/$defs/link"}
-        lists = {
-            str(n): {"type": "array", "items": link, "maxItems": min(q.a * q.b, 2 * (q.a + q.b))}
-            for n, q in enumerate(asked, 1)
-        }
+    def body(self, asked: Sequence[Question], form: Form) -> dict[str, Any]:
+        """A request for a chat completion. An option that is null removes its field."""
+        lists: dict[str, Any] = {}
+        for n, q in enumerate(asked, 1):
+            bound = {"maxItems": min(q.a * q.b, 2 * (q.a + q.b))} if form.bounded else {}
+            lists[str(n)] = {"type": "array", "items": {"$ref": "#/$defs/link"}, **bound}
         schema = _object(lists) | {"$defs": {"link": _object(_LINK)}}
         entries = "\n\n".join(f"Entry {n}: {q.text}" for n, q in enumerate(asked, 1))
-        return {
+        body: dict[str, Any] = {
             "model": self.judge.model,
             "messages": [
                 {"role": "system", "content": self.instructions},
@@ -109,29 +122,11 @@ class Prompt:
                 "type": "json_schema",
                 "json_schema": {"name": "links", "strict": True, "schema": schema},
             },
-            "max_completion_tokens": self.judge.context // 2,
-            **self.judge.options,
         }
-
-
-def usable(completion: Any, asked: Sequence[Question | None]) -> Answers:
-    """The answers in a chat completion that are whole, and name only senses that were shown."""
-    try:
-        text = completion["choices"][0]["message"]["content"]
-        # Where a server does not enforce the schema, models put a fence around their JSON.
-        given = dict(json.loads(text[text.index("{") : text.rindex("}") + 1]))
-    except (LookupError, TypeError, ValueError, AttributeError, RecursionError):
-        return {}
-    answers = {}
-    for number, question in enumerate(asked, 1):
-        try:
-            links = sorted({*LINKS.validate_python(given.get(str(number)))})
-        except ValidationError:
-            continue
-        shown = question and all(0 < a <= question.a and 0 < b <= question.b for a, b, _ in links)
-        if question and shown and len({link[:2] for link in links}) == len(links):
-            answers[question.key] = links
-    return answers
+        if form.limit and not any(name in self.judge.options for name in LIMITS):
+            body[form.limit] = self.judge.context // 2
+        body |= self.judge.options
+        return {name: value for name, value in body.items() if value is not None}
 
 
 def _object(properties: dict[str, Any]) -> dict[str, Any]:

@@ -12,20 +12,26 @@ import polars as pl
 
 from glosslink.data.candidates import SIDES, Candidates, steering
 from glosslink.data.lexicon import Lexicon
+from glosslink.features import references
 
 KEY_LENGTH = 8
 BYTES_PER_TOKEN = 4
 ANSWER_TOKENS = 6  # for each sense
 SURE_LINK, SURE_NONE = 0.85, 0.05
 _SHOWN = {"example": 160, "labels": 80, "under": 160}  # at most so many characters
-_DEFINITION = 600
+_DEFINITION, _MEANT = 600, 200
 
 
 @dataclass(frozen=True)
 class Question:
-    """An entry. Its `key` stands for its text; `a` and `b` count each side's senses."""
+    """An entry. Its `key` stands for its text; `a` and `b` count each side's senses.
+
+    The `plain_key` stands for the text without what its references mean. Version 0.2.0 kept answers
+    and named requests by it.
+    """
 
     key: str
+    plain_key: str
     text: str
     a: int
     b: int
@@ -44,10 +50,19 @@ def pose(candidates: Candidates, chance: pl.Series) -> tuple[pl.DataFrame, pl.Da
     def of(letter: str, name: str) -> pl.Expr:
         return pl.when(swapped == (letter == "A")).then(f"{name}_right").otherwise(name)
 
-    lines = (of(side, "lines").str.replace_all("\n", f"\n{side}") for side in "AB")
-    text = pl.concat_str("heading", *lines)
-    entries = sides.select("entry", swapped=swapped, text=text, a=of("A", "n"), b=of("B", "n"))
-    entries = entries.with_columns(key=pl.Series(map(_key, entries["text"]), dtype=pl.String))
+    def text(lines: str) -> pl.Expr:
+        listed = (of(side, lines).str.replace_all("\n", f"\n{side}") for side in "AB")
+        return pl.concat_str("heading", *listed)
+
+    entries = sides.select(
+        "entry",
+        swapped=swapped,
+        a=of("A", "n"),
+        b=of("B", "n"),
+        text=text("explained"),
+        plain=text("lines"),
+    )
+    entries = entries.with_columns(key=_keys(entries["text"]), plain_key=_keys(entries["plain"]))
 
     open_ = steering(pairs, "known").is_null() & ~steering(pairs, "context")
     places = pairs.select("entry", "left_id", "right_id", chance=chance, open=open_)
@@ -67,7 +82,7 @@ def pose(candidates: Candidates, chance: pl.Series) -> tuple[pl.DataFrame, pl.Da
         sure=p.max() >= SURE_LINK,
     )
     tokens = pl.col("text").str.len_bytes().cast(pl.Int64) // BYTES_PER_TOKEN + 4
-    entries = entries.unique("key").select("key", "text", "a", "b", tokens=tokens)
+    entries = entries.unique("key").select("key", "plain_key", "text", "a", "b", tokens=tokens)
     return entries.join(doubts, "key"), places
 
 
@@ -87,20 +102,21 @@ def questions(entries: pl.DataFrame) -> list[Question]:
     return [Question(*row) for row in entries[*Question.__annotations__].iter_rows()]
 
 
-def _key(text: str) -> str:
-    return urlsafe_b64encode(
-        blake2b(text.encode(), digest_size=KEY_LENGTH * 3 // 4).digest()
-    ).decode()
+def _keys(texts: pl.Series) -> pl.Series:
+    digests = (blake2b(text.encode(), digest_size=KEY_LENGTH * 3 // 4).digest() for text in texts)
+    return pl.Series([urlsafe_b64encode(digest).decode() for digest in digests], dtype=pl.String)
 
 
 def _senses(candidates: Candidates) -> list[pl.DataFrame]:
     """Each side's senses in each entry, with their `line` and its `number`, and the `heading`.
     A line has its own headword where the entry has several."""
     lexicons = candidates.left, candidates.right
+    followed = references.followed(candidates)[0].pairs
     senses = pl.concat(
         candidates.pairs.select("entry", id=f"{side}_id", definition=f"{side}_definition")
         .unique(["entry", "id"])
         .join(_notes(lexicon), "id", "left")
+        .join(_meant(followed, side), "id", "left")
         .with_columns(side=pl.lit(side))
         for side, lexicon in zip(SIDES, lexicons, strict=True)
     )
@@ -131,11 +147,22 @@ def _notes(lexicon: Lexicon) -> pl.DataFrame:
     return senses.join(parents, "parent", "left").drop("parent")
 
 
+def _meant(followed: pl.DataFrame, side: str) -> pl.DataFrame:
+    """What each sense such as "See X" `means`: the definitions of X, as the scorer reads them."""
+    if f"{side}_target" not in followed.columns:
+        return pl.DataFrame(schema={"id": pl.String, "means": pl.String})
+    definitions = _quoted(pl.col(f"{side}_definition"), _MEANT).unique().sort().str.join(" or ")
+    return followed.drop_nulls(f"{side}_target").group_by(id=f"{side}_id").agg(means=definitions)
+
+
 def _listed(senses: pl.DataFrame) -> pl.DataFrame:
-    lines = senses.unique(["entry", "number"]).sort("entry", "number")
+    lines = senses.sort("entry", "number", "means", nulls_last=True)
+    lines = lines.unique(["entry", "number"], keep="first", maintain_order=True)
+    line, means = pl.format("\n{} {}", "number", "line"), " means: " + pl.col("means")
     return lines.group_by("entry").agg(
         pl.col("heading").first(),
-        lines=pl.format("\n{} {}", "number", "line").str.join(),
+        lines=line.str.join(),
+        explained=(line + means.fill_null("")).str.join(),
         n=pl.len().cast(pl.Int64),
     )
 

@@ -1,25 +1,28 @@
-"""Asking an OpenAI-compatible server."""
+"""Asking an OpenAI-compatible server, in the form that it accepts."""
 
-import os
+import json
 import re
 import time
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from email.utils import parsedate_to_datetime
-from multiprocessing.pool import ThreadPool
-from threading import Event, Lock
+from dataclasses import replace
 from typing import Any
 
-import httpx2
+import anyio
+from anyio.from_thread import start_blocking_portal
 
 from glosslink.errors import GlosslinkError
-from glosslink.pipeline.judge.prompts import Answers, Prompt, usable
+from glosslink.pipeline.judge import replies
+from glosslink.pipeline.judge.connection import KEY, Connection, Reply, Unanswered
+from glosslink.pipeline.judge.prompts import LIMITS, Answers, Form, Prompt
 from glosslink.pipeline.judge.questions import Question
 
-KEY = "GLOSSLINK_JUDGE_KEY"
 PAUSES = (0.5, 1, 2)  # seconds before each further try of a request that failed
 PATIENCE = 600  # seconds for which a request waits on a server that says it is busy
-_TOO_LONG = re.compile(r"context[ _](size|length|window)|too long|too many tokens", re.I)
+_TOO_LONG = re.compile(
+    r"context[ _](size|length|window)|too long|too many tokens|request too large", re.I
+)
+_NO_MONEY = re.compile(r"insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_exceeded")
 _CAUSES = {
     **dict.fromkeys((401, 403), f"it refused the key, which is read from {KEY}"),
     404: "it does not know the model, or the address is not its API's, which often ends in /v1",
@@ -27,113 +30,120 @@ _CAUSES = {
 }
 
 
-class _TooLong(Exception):
-    pass
+class _Refused(Exception):
+    """The server takes no request with one of these entries, or with so many."""
+
+    def __init__(self, reply: Reply, *, too_long: bool) -> None:
+        self.reply, self.too_long = reply, too_long
 
 
 class Server:
-    """Answers go to `keep` as they arrive, from one thread at a time."""
+    """Answers go to `keep` as they arrive."""
 
     def __init__(self, url: str, prompt: Prompt, keep: Callable[[Answers], None]) -> None:
         self._prompt, self._judge, self._keep = prompt, prompt.judge, keep
-        self._url, self._key = _endpoint(url), os.environ.get(KEY, "").strip()
-        if not re.fullmatch(r"[!-~]*", self._key):
-            raise GlosslinkError(f"{KEY}: a key has only ASCII letters, digits and signs")
-        self._stopped, self._resume = Event(), 0.0
-        self.lock = Lock()
+        self._connection = Connection(url, prompt.judge)
+        self._form, self._resume = Form(), 0.0
 
-    def ask(self, requests: Sequence[Sequence[Question]]) -> Generator[None]:
-        """Yields whenever a request is done. Closing it drops the rest."""
-        headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
-        limits = httpx2.Limits(max_connections=self._judge.parallel)
-        timeout = httpx2.Timeout(self._judge.timeout, connect=min(self._judge.timeout, 10))
-        client = httpx2.Client(headers=headers, timeout=timeout, limits=limits)
-        # Unlike an executor's, these threads do not hold up the program's end.
-        with client, ThreadPool(self._judge.parallel) as pool:
-            try:
-                yield from pool.imap_unordered(lambda asked: self._ask(client, asked), requests)
-            finally:
-                with self.lock:
-                    self._stopped.set()
+    def ask(self, requests: Sequence[Sequence[Question]], enough: Callable[[int], bool]) -> None:
+        """After each request, `enough` is told how many are done, and may drop the rest."""
+        waiting, done = iter(requests), 0
 
-    def _ask(self, client: httpx2.Client, asked: Sequence[Question], again: bool = True) -> None:
-        """What is too long is asked in halves. So, once, is what got no usable answer."""
-        fits = True
+        async def work(all_work: anyio.CancelScope) -> None:
+            nonlocal done
+            for asked in waiting:
+                await self._ask(asked)
+                done += 1
+                if enough(done):
+                    all_work.cancel()
+                    return
+
+        async def side_by_side() -> None:
+            async with self._connection.client, anyio.create_task_group() as group:
+                for _ in range(self._judge.parallel):
+                    group.start_soon(work, group.cancel_scope)
+
         try:
-            answers = usable(self._post(client, self._prompt.body(asked)), asked)
-        except _TooLong:
-            answers, fits = {}, False
-        rest = [question for question in asked if question.key not in answers]
-        retry = again if fits else len(rest) > 1
-        with self.lock:
-            if self._stopped.is_set():
-                return
-            self._keep(answers)
-            self._judge.tally.unusable += len(rest) * (fits and not retry)
-            self._judge.tally.too_long += not (fits or retry)
-        for half in filter(None, (rest[::2], rest[1::2]) if retry else ()):
-            self._ask(client, half, again and not fits)
+            with start_blocking_portal() as portal:  # a notebook's thread has its own event loop
+                portal.call(side_by_side)
+        except ExceptionGroup as failures:
+            raise failures.exceptions[0] from None
 
-    def _post(self, client: httpx2.Client, body: dict[str, Any]) -> Any:
-        pauses, waited = list(PAUSES), 0.0
-        while not self._stopped.wait(max(self._resume - time.monotonic(), 0)):
-            try:
-                response = client.post(self._url, json=body)
-            except httpx2.ReadTimeout:
-                cause = f"no answer in {self._judge.timeout:g} seconds; see --judge-timeout"
-            except httpx2.HTTPError as error:
-                cause = f"cannot reach it: {self._safe(str(error))}"
+    async def _ask(self, asked: Sequence[Question], again: bool = True) -> None:
+        """What is refused is asked in halves. So, once, is what got no usable answer."""
+        tally, too_long, answers = self._judge.tally, False, Answers()
+        try:
+            answers, fault = replies.read(await self._post(asked), asked)
+            refused = bool(replies.FILTERED.search(fault))
+        except _Refused as refusal:
+            refused, too_long, fault = True, refusal.too_long, self._said(refusal.reply)
+        self._keep(answers)
+        rest = [question for question in asked if question.key not in answers]
+        if len(asked) > 1 if refused else again:
+            for half in filter(None, (rest[::2], rest[1::2])):
+                await self._ask(half, again and refused)
+        elif rest:
+            tally.reasons[self._connection.hidden(fault)] += len(rest)
+            if too_long:
+                tally.too_long += 1
+            elif refused:
+                tally.filtered += 1
             else:
-                status = response.status_code
-                if response.is_success:
-                    return self._completion(response)
-                if status == 413 or (status in (400, 500) and _TOO_LONG.search(response.text)):
-                    raise _TooLong
-                said = f"HTTP {status}: {self._safe(response.text)}"
+                tally.unusable += len(rest)
+
+    async def _post(self, asked: Sequence[Question]) -> Any:
+        pauses, waited = list(PAUSES), 0.0
+        while True:
+            await anyio.sleep(max(self._resume - time.monotonic(), 0))
+            form = self._form
+            try:
+                reply = await self._connection.post(self._prompt.body(asked, form))
+            except Unanswered as error:
+                cause = str(error)
+            else:
+                status = reply.status
+                if status < 300:
+                    return self._completion(reply)
+                if other := _other_form(form, reply):
+                    self._form = other if form is self._form else self._form
+                    continue
+                said = self._said(reply)
                 cause = f"{_CAUSES[status]} ({said})" if status in _CAUSES else said
-                if status in (429, 503) and "insufficient_quota" not in response.text:
-                    pause = _retry_after(response) or min(waited + PAUSES[0], 60)
+                if status in (429, 503) and not _NO_MONEY.search(reply.text):
+                    pause = reply.wait or min(waited + PAUSES[0], 60)
                     if (waited := waited + pause) < PATIENCE:  # all requests hold back
                         self._resume = max(self._resume, time.monotonic() + pause)
                         continue
-                if status < 500 and status != 408:
+                if status < 500 and status not in (408, 409):
                     raise self._failure(cause)
             if not pauses:
                 raise self._failure(cause)
-            self._stopped.wait(pauses.pop(0))
-        return None
+            await anyio.sleep(pauses.pop(0))
 
-    def _completion(self, response: httpx2.Response) -> Any:
-        with suppress(ValueError, TypeError):
-            if "choices" in (completion := response.json()):
+    def _completion(self, reply: Reply) -> Any:
+        with suppress(*replies.MALFORMED):
+            if "choices" in (completion := json.loads(reply.text)):
                 return completion
-        raise self._failure(f"its reply is no chat completion: {self._safe(response.text)}")
+        raise self._failure(f"its reply is no chat completion ({self._said(reply)})")
 
-    def _safe(self, text: str) -> str:
-        """A server's words, on one line and without the key."""
-        return " ".join((text.replace(self._key, "***") if self._key else text).split())[:300]
+    def _said(self, reply: Reply) -> str:
+        return f"HTTP {reply.status}: {replies.reason(self._connection.hidden(reply.text))}"
 
     def _failure(self, cause: str) -> GlosslinkError:
-        address = self._url.copy_with(query=None)
-        return GlosslinkError(f"the judge {self._judge.model} at {address}: {cause}")
+        judge = f"the judge {self._judge.model} at {self._connection.address}"
+        return GlosslinkError(f"{judge}: {cause}")
 
 
-def _endpoint(url: str) -> httpx2.URL:
-    with suppress(httpx2.InvalidURL):
-        given = httpx2.URL(url)
-        if given.scheme in ("http", "https") and given.host and not given.userinfo:
-            base = given.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
-            return given.copy_with(path=f"{base}/chat/completions")
-    raise GlosslinkError(
-        f"the judge: expected an address such as http://localhost:8080/v1, and any key in {KEY}"
-    )
-
-
-def _retry_after(response: httpx2.Response) -> float:
-    """In seconds, whether the server gives those or a date."""
-    given = response.headers.get("Retry-After", "")
-    with suppress(ValueError):
-        return max(0, float(given))
-    with suppress(ValueError):
-        return max(0, parsedate_to_datetime(given).timestamp() - time.time())
-    return 0
+def _other_form(form: Form, reply: Reply) -> Form | None:
+    """The form to try after an error, if another may help. Raises if the entries are at fault."""
+    invalid = reply.status in (400, 422)
+    if (invalid or reply.status == 403) and replies.FILTERED.search(reply.text):
+        raise _Refused(reply, too_long=False)
+    if invalid and form.limit and any(name in reply.text for name in LIMITS):
+        return replace(form, limit=LIMITS[1] if form.limit == LIMITS[0] else None)
+    if reply.status == 413 or (
+        reply.status in (400, 422, 429, 500) and _TOO_LONG.search(reply.text)
+    ):
+        raise _Refused(reply, too_long=True)
+    # Some servers refuse the schema's bounds without saying so.
+    return replace(form, bounded=False) if invalid and form.bounded else None

@@ -1,6 +1,9 @@
 """Which language model judges, and how much it may read."""
 
-from collections.abc import Mapping, Sequence
+import logging
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from os import PathLike as OsPath
 from pathlib import Path
@@ -9,6 +12,10 @@ from typing import Any
 from glosslink.errors import GlosslinkError
 from glosslink.formats.files import Made, located
 from glosslink.formats.source import PathLike
+
+log = logging.getLogger(__name__)
+
+SHOWN_REASONS = 3
 
 
 @dataclass
@@ -21,9 +28,14 @@ class Tally:
     answered: int = 0  # entries, with those that were answered earlier
     unusable: int = 0  # entries whose answer was cut off, malformed or named unknown senses
     too_long: int = 0
+    filtered: int = 0  # entries that the server refused for their content
     distrusted: int = 0  # runs in which it failed the checks
     allotted: int = field(default=0, repr=False)  # of the limit, with earlier answers' tokens
-    batch: dict[str, str] = field(default_factory=dict, repr=False)  # the lines of `requests`
+    batch: dict[str, bytes] = field(default_factory=dict, repr=False)  # the lines of `requests`
+    files: list[Path] = field(default_factory=list)  # that those were written to
+    # Why entries were left to the scorer in the latest call, and how many.
+    reasons: Counter[str] = field(default_factory=Counter, repr=False)
+    at_work: bool = field(default=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -46,7 +58,7 @@ class Judge(Made):
     context: int = 8192  # tokens, of which half are left for the answer
     parallel: int = 4
     timeout: float = 300  # seconds
-    options: Mapping[str, Any] = field(default_factory=dict)  # further fields of each request
+    options: Mapping[str, Any] = field(default_factory=dict)  # of each request; None removes one
     tally: Tally = field(default_factory=Tally, init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -73,3 +85,26 @@ class Judge(Made):
     @property
     def inputs(self) -> list[Path]:  # type: ignore[override]
         return located([*self.results, self.guidelines])
+
+
+@contextmanager
+def answering(judge: Judge | None) -> Iterator[None]:
+    """A job of one or more runs. It ends by saying why entries got no answer, and fails if none
+    got one. Inside another job it does nothing."""
+    if judge is None or judge.tally.at_work:
+        yield
+        return
+    tally, before = judge.tally, judge.tally.answered
+    tally.at_work, tally.reasons = True, Counter()
+    try:
+        yield
+    finally:
+        tally.at_work = False
+    commonest = tally.reasons.most_common(SHOWN_REASONS)
+    lines = [f"{count:,} entries: {reason}" if count else reason for reason, count in commonest]
+    if rest := tally.reasons.total() - sum(count for _, count in commonest):
+        lines.append(f"{rest:,} entries, for other reasons")
+    if lines and tally.answered == before and not judge.rehearses:
+        raise GlosslinkError("\n".join(["the judge answered nothing", *lines]))
+    for line in lines:
+        log.warning("Left to the scorer: %s", line)

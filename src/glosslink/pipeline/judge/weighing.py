@@ -5,20 +5,25 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from glosslink.base.arrays import Array
 from glosslink.base.odds import expit, logit
-from glosslink.data.labels import NONE, label_codes
+from glosslink.data.labels import BROADER, EXACT, NARROWER, NONE, label_codes
 from glosslink.data.scores import Scores
 from glosslink.pipeline.judge.questions import SURE_LINK, SURE_NONE
-from glosslink.scoring.adapting import DECIMALS, adapt
 
 PRIOR = 3  # links that a judge is taken to have got right
+LITTLE = 0.5  # a lower weight gets a warning
 ENOUGH = 12  # sure links, for a verdict before all answers are in
 # For missed, invented and tangled links: the rate that editors reach, and one that alone fails.
 USUAL, FAILING = np.array([0.08, 0.05, 0.04]), np.array([0.35, 0.35, 0.25])
 # The log-odds of a link for each label that a judge gives, and the weight that the scorer's keep.
 SAID, SCORER = np.array([3.0, 2.2, 2.2, 1.0, -2.5]), 0.45
+ANY_LINK = 2.2  # the log-odds where the judge's relations are not trusted
 NAMING = 0.7  # the weight of the judge's relation
-EDGE = 0.005
+# As above, for misnamed and turned links.
+USUAL_NAMES, FAILING_NAMES = np.array([0.2, 0.25]), np.array([0.5, 0.6])
+SURE_EXACT, SURE_DIRECTION = 0.7, 0.8
+EDGE, DECIMALS = 0.005, 4
 
 
 @dataclass(frozen=True)
@@ -57,19 +62,64 @@ class Trust:
         )
         faults = np.subtract(counts["missed", "invented", "tangled"].row(0), own_faults.row(0))
         rates = faults / np.add(counts["sure", "links"].row(0), PRIOR)[[0, 1, 1]]
-        doubt = ((rates - USUAL) / (FAILING - USUAL)).clip(0).sum()
-        return cls(**counts.row(0, named=True), weight=float(max(1 - doubt, 0) ** 2))
+        return cls(**counts.row(0, named=True), weight=_weight(rates, USUAL, FAILING))
 
 
-def weigh(pairs: pl.DataFrame, scores: Scores, opinions: pl.Series, weight: float) -> Scores:
-    """At full weight the answers teach the scorer, and overrule it unless it is all but certain."""
+@dataclass(frozen=True)
+class Naming:
+    """How the judge's relations did on links whose relation is sure. Of the scorer's, only `exact`
+    and a direction ever are: it often takes a selective dictionary for a wider one."""
+
+    sure: int
+    misnamed: int  # of the sure links
+    directed: int  # links that it calls broader or narrower, and whose wider sense is known
+    turned: int  # of those
+    weight: float
+
+    @classmethod
+    def of(cls, expected: Scores, opinions: pl.Series) -> "Naming":
+        """`expected` has the scorer's probabilities, and 1 for what a person decided."""
+        said = label_codes(opinions)
+        expected, said = expected[said != NONE], said[said != NONE]
+        relations = np.nan_to_num(expected.relations)
+        best = relations.max(axis=1)
+        sure = (expected.confidence >= SURE_LINK) & (
+            (relations[:, EXACT] >= SURE_EXACT) | (best == 1)
+        )
+        misnamed = sure & (said != relations.argmax(axis=1))
+
+        wider = (relations[:, BROADER] + 1e-9) / (relations[:, [BROADER, NARROWER]] + 1e-9).sum(1)
+        clear = np.maximum(wider, 1 - wider)
+        directed = np.isin(said, [BROADER, NARROWER]) & (expected.confidence >= 0.5)
+        directed &= clear >= SURE_DIRECTION
+        turned = directed & ((said == BROADER) != (wider > 0.5))
+
+        counts = [int(rows.sum()) for rows in (sure, misnamed, directed, turned)]
+        own_faults = (1 - best[sure]).sum(), (1 - clear[directed]).sum()
+        rates = np.subtract(counts[1::2], own_faults) / np.add(counts[::2], PRIOR)
+        return cls(
+            counts[0], counts[1], counts[2], counts[3], _weight(rates, USUAL_NAMES, FAILING_NAMES)
+        )
+
+
+def _weight(rates: Array, usual: Array, failing: Array) -> float:
+    doubt = ((rates - usual) / (failing - usual)).clip(0).sum()
+    return float(max(1 - doubt, 0) ** 2)
+
+
+def weigh(scores: Scores, opinions: pl.Series, trust: Trust, naming: Naming) -> Scores:
+    """At full weight an answer overrules the scorer, unless that is all but certain.
+
+    Other pairs keep their scores: doubtful entries are no random sample, and teach nothing on them.
+    """
     answered, said = opinions.is_not_null().to_numpy(), label_codes(opinions)
-    taught = adapt(pairs.with_columns(known=opinions), scores)
-    own = scores.confidence + weight * (taught.confidence - scores.confidence)
-    odds = logit(own, EDGE)
-    odds += weight * (SCORER * odds + SAID[said] - odds)
+    linked, odds = said != NONE, logit(scores.confidence, EDGE)
+    named_odds = np.where(linked, ANY_LINK + naming.weight * (SAID[said] - ANY_LINK), SAID[NONE])
+    odds += trust.weight * (SCORER * odds + named_odds - odds)
 
-    relations = scores.relations + weight * (taught.relations - scores.relations)
-    named = np.eye(NONE + 1)[said, :NONE]
-    relations += NAMING * weight * (said != NONE)[:, None] * (named - relations)
-    return Scores(np.where(answered, expit(odds), own).round(DECIMALS), relations.round(DECIMALS))
+    named, share = np.eye(NONE + 1)[said, :NONE], NAMING * trust.weight * naming.weight
+    relations = (scores.relations + share * (named - scores.relations)).round(DECIMALS)
+    return Scores(
+        np.where(answered, expit(odds).round(DECIMALS), scores.confidence),
+        np.where(linked[:, None] & (share > 0), relations, scores.relations),
+    )

@@ -1,0 +1,168 @@
+"""Choosing entries, and getting their answers: from batch files, the cache or a server."""
+
+import logging
+import re
+from collections.abc import Callable, Sequence
+
+import polars as pl
+
+from glosslink.errors import GlosslinkError
+from glosslink.pipeline.judge import batches, opinions, replies
+from glosslink.pipeline.judge.kept import Kept
+from glosslink.pipeline.judge.prompts import ENTRIES, Answers, Prompt
+from glosslink.pipeline.judge.questions import Question, questions, ranked
+from glosslink.pipeline.judge.settings import Judge
+from glosslink.pipeline.judge.weighing import ENOUGH, LITTLE, Trust
+
+log = logging.getLogger(__name__)
+
+FIRST_REQUESTS = 4  # by which to tell that a server gives nothing usable
+_DATE = re.compile(r"[-@](\d{4}-\d\d-\d\d|\d{8}|\d{4})$")
+
+
+def choose(prompt: Prompt, entries: pl.DataFrame, shared: pl.DataFrame) -> list[Question]:
+    """Those within the share and the limit. Entries that were answered earlier count towards both,
+    so that a second run gives the same links, and costs nothing."""
+    judge, tokens = prompt.judge, pl.col("tokens")
+    if prompt.room <= 0:
+        raise GlosslinkError(
+            f"{judge.guidelines}: it fills the judge's context; see --judge-context"
+        )
+    fits, order = tokens <= prompt.room, ranked(entries)
+    order = order.filter((tokens * fits).cum_sum() <= judge.share * int(shared["tokens"].sum()))
+    if too_long := len(order.filter(~fits)):
+        judge.tally.too_long += too_long
+        judge.tally.reasons["too long for the judge's context; see --judge-context"] += too_long
+    chosen: list[Question] = []
+    for asked in prompt.packed(questions(order.filter(fits))):
+        whole = len(asked)
+        while asked and judge.tokens and judge.tally.allotted + prompt.cost(asked) > judge.tokens:
+            asked.pop()
+        judge.tally.allotted += prompt.cost(asked) if asked else 0
+        chosen += asked
+        if len(asked) < whole:
+            break
+    return chosen
+
+
+def answers(
+    prompt: Prompt, chosen: Sequence[Question], entries: pl.DataFrame, places: pl.DataFrame
+) -> tuple[str, Answers]:
+    """The model's name, and its answers: for the `chosen` entries, and any others in its files."""
+    judge, everything = prompt.judge, questions(entries)
+
+    def trust(answers: Answers) -> Trust:
+        return Trust.of(places, opinions.of_pairs(places, answers))
+
+    results = batches.read(judge.results, everything)
+    name = judge.model or ", ".join(sorted(results.answers)) or "unnamed"
+    kept = Kept(name, prompt.guidelines)
+    fresh = {key: links for given in results.answers.values() for key, links in given.items()}
+    earlier = kept.find([question for question in chosen if question.key not in fresh])
+    _keep_results(prompt, results)
+
+    # The fault may have been the server's, so answers that fail the checks are asked for again.
+    failed = bool(earlier) and not trust(earlier | fresh).weight
+    if failed and (judge.url or judge.rehearses):
+        log.warning(f"The kept answers of {name} fail the checks, so their entries are asked again")
+    done = fresh.keys() if failed else fresh.keys() | earlier.keys()
+    unanswered = [question for question in chosen if question.key not in done]
+    requests = _plan(prompt, unanswered, results)
+
+    def keep(new: Answers) -> None:
+        kept.keep(new)
+        fresh.update(new)
+
+    def hopeless() -> bool:
+        found = trust(fresh if failed else earlier | fresh)
+        return found.sure >= ENOUGH and found.weight <= (LITTLE if failed else 0)
+
+    try:
+        if judge.requests:
+            batches.write(judge.requests, prompt, requests)
+        elif judge.url and not judge.dry_run:
+            _ask(judge.url, prompt, requests, keep, hopeless, lambda: bool(earlier or fresh))
+    finally:  # even an interrupted run must not leave good answers mixed with the failed ones
+        if failed and fresh and trust(fresh).weight > LITTLE:
+            kept.forget(question for question in everything if question.key not in fresh)
+            earlier = {}
+    _count_unanswered(judge, chosen, results, earlier | fresh)
+    return name, earlier | fresh
+
+
+def _count_unanswered(
+    judge: Judge, chosen: Sequence[Question], results: batches.Results, found: Answers
+) -> None:
+    """What a server was asked is counted there."""
+    tally = judge.tally
+    if results.fault:
+        tally.reasons[results.fault] += 0
+    if judge.url and not judge.rehearses:
+        return
+    for key, fault in results.faults.items():
+        if key not in found:
+            filtered = bool(replies.FILTERED.search(fault))
+            tally.filtered += filtered
+            tally.unusable += not filtered
+            tally.reasons[fault] += 1
+    if not (judge.results or judge.rehearses) and len(found) < len(chosen):
+        reason = f"no answer of {judge.model} is kept for them; give --judge URL or --judge-answers"
+        tally.reasons[reason] += len(chosen) - len(found)
+
+
+def _keep_results(prompt: Prompt, results: batches.Results) -> None:
+    """Providers reply with a dated name, which is not the one that users ask for."""
+    for model, given in results.answers.items():
+        for name in [prompt.judge.model] if prompt.judge.model else {model, _DATE.sub("", model)}:
+            Kept(name, prompt.guidelines).keep(given)
+
+
+def _plan(
+    prompt: Prompt, unanswered: Sequence[Question], results: batches.Results
+) -> list[list[Question]]:
+    """A filter refuses a whole request for one entry, so each of those then gets its own."""
+    judge, faults = prompt.judge, results.faults
+    if not (judge.url or judge.rehearses):
+        return []
+    suspects = {key for key in faults if replies.FILTERED.search(faults[key])}
+    usual = [question for question in unanswered if question.key not in suspects]
+    requests = [*prompt.packed(usual, batches.ENTRIES if judge.requests else ENTRIES)]
+    suspects -= results.filtered
+    requests += [[question] for question in unanswered if question.key in suspects]
+    entries, tokens = sum(map(len, requests)), sum(map(prompt.cost, requests))
+    judge.tally.entries += entries
+    judge.tally.requests += len(requests)
+    judge.tally.tokens += tokens
+    log.warning(
+        f"For the judge: {entries:,} entries in {len(requests):,} request(s), "
+        f"about {tokens:,} tokens with the answers"
+    )
+    return requests
+
+
+def _ask(
+    url: str,
+    prompt: Prompt,
+    requests: Sequence[Sequence[Question]],
+    keep: Callable[[Answers], None],
+    hopeless: Callable[[], bool],
+    any_answer: Callable[[], bool],
+) -> None:
+    """Stop early if the judge fails. It is checked whenever the requests that are done double."""
+    from glosslink.pipeline.judge.server import Server
+
+    server, tally = Server(url, prompt, keep), prompt.judge.tally
+    before = tally.unusable
+
+    def enough(done: int) -> bool:
+        log.info(f"Judging: {done:,} of {len(requests):,} requests")
+        if done.bit_count() > 1 or done == len(requests):
+            return False
+        mostly_unusable = tally.unusable - before > 0.75 * sum(map(len, requests[:done]))
+        if done >= FIRST_REQUESTS and (mostly_unusable or not any_answer()):
+            log.warning("The judge is asked no more, as most of its answers are unusable")
+            return True
+        return hopeless()
+
+    if requests and not hopeless():
+        server.ask(requests, enough)

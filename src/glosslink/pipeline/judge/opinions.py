@@ -1,0 +1,46 @@
+"""Between a label for each pair, and the answers, which name senses by their place in an entry."""
+
+import polars as pl
+
+from glosslink.pipeline.judge.prompts import Answers, Link
+
+EXAMPLES = 3
+_INVERSE = {"broader": "narrower", "narrower": "broader"}
+
+
+def of_pairs(places: pl.DataFrame, answers: Answers) -> pl.Series:
+    """Each pair's label, or null if its entry has no answer."""
+    schema = {"key": pl.String, "a": pl.Int64, "b": pl.Int64, "opinion": pl.String}
+    rows = [(key, *link) for key, links in answers.items() for link in links]
+    said = pl.DataFrame(rows, schema, orient="row")
+    answered = pl.col("key").is_in(pl.Series([*answers], dtype=pl.String).implode())
+    return (
+        places.join(said, ["key", "a", "b"], "left", maintain_order="left")
+        .select(opinion=pl.when(answered).then(_turned(pl.col("opinion")).fill_null("none")))
+        .to_series()
+    )
+
+
+def examples(
+    entries: pl.DataFrame, places: pl.DataFrame, decided: pl.Series, most_tokens: int
+) -> dict[str, list[Link]]:
+    """Short entries that people decided whole: those with the most kinds of label."""
+    label = _turned(pl.col("label"))
+    found = (
+        places.with_columns(label=decided.cast(pl.String))
+        .filter(pl.col("label").is_not_null().all().over("key"))
+        .group_by("key")
+        .agg(kinds=label.n_unique(), links=pl.struct("a", "b", label).filter(label != "none"))
+        .join(entries.filter(pl.col("tokens") <= most_tokens), "key")
+        .sort(-pl.col("kinds").cast(int), "tokens", "key")
+        .head(EXAMPLES)
+    )
+    return {
+        text: sorted({Link(*link.values()) for link in links})
+        for text, links in found["text", "links"].iter_rows()
+    }
+
+
+def _turned(label: pl.Expr) -> pl.Expr:
+    """From left and right to A and B, or back."""
+    return pl.when("swapped").then(label.replace(_INVERSE)).otherwise(label)
