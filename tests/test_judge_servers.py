@@ -4,9 +4,13 @@ import asyncio
 import gzip
 import json
 import re
+import signal
 import socket
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 from judging import (  # noqa: F401
@@ -275,6 +279,18 @@ def test_another_is_reached_through_the_proxy(proxy, monkeypatch):
     monkeypatch.setattr(socket, "getaddrinfo", only_loopback)
     judged(Judge("http://judge.invalid/v1", "wise", share=1))
     assert proxy.heard[0] == "http://judge.invalid/v1/chat/completions"
+
+
+def test_ctrl_c_does_not_wait_for_the_server(stand_in):
+    def interrupt(stream):
+        run.send_signal(signal.SIGINT)
+        dripping(b"HTTP/1.0 200 OK\r\n\r\n")(stream)  # until the client hangs up
+
+    stand_in.reply = lambda body: interrupt
+    line = f"link {LEFT} {RIGHT} --judge {stand_in.url} --judge-model wise --judge-timeout 20"
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
+    run = subprocess.Popen([sys.executable, "-m", "glosslink", *line.split()], preexec_fn=heed)
+    assert (run.wait(), len(stand_in.seen)) == (130, 1)
 
 
 def test_a_notebook_with_its_own_event_loop_can_ask(stand_in):

@@ -93,10 +93,10 @@ def answers(
 def _count_unanswered(
     judge: Judge, chosen: Sequence[Question], results: batches.Results, found: Answers
 ) -> None:
-    """What a server was asked is counted there."""
+    """The entries that files or the cache leave open, unless a server is asked for them."""
     tally = judge.tally
     if results.fault:
-        tally.reasons[results.fault] += 0
+        tally.reasons[results.fault] = 0  # it concerns no entry in particular
     if judge.url and not judge.rehearses:
         return
     for key, fault in results.faults.items():

@@ -4,6 +4,7 @@ import json
 import re
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import wait
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -65,7 +66,10 @@ class Server:
 
         try:
             with start_blocking_portal() as portal:  # a notebook's thread has its own event loop
-                portal.call(side_by_side)
+                asking = portal.start_task_soon(side_by_side)
+                while not asking.done():
+                    wait([asking], 0.1)  # Ctrl+C does not interrupt a wait without a time-out
+                asking.result()
         except ExceptionGroup as failures:
             raise failures.exceptions[0] from None
 
