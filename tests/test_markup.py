@@ -58,7 +58,7 @@ def test_escaped_text_comes_back(text):
 def test_no_text_before_any_markup_is_lost(rest):
     article = f"start {rest}"
     assert markup.lines(article).startswith("start")
-    parts = articles.split(pl.DataFrame({"definition": [article], "labels": ""}))
+    parts, _ = articles.split(pl.DataFrame({"definition": [article], "labels": ""}))
     assert all("start" in "".join(row) for row in parts["labels", "definition"].rows())
 
 
@@ -92,6 +92,40 @@ def test_numbers_in_a_sentence_divide_nothing():
     texts = ["a person who is either (1) old or (2) ill", "1. alone", "from 1.5 to 2.5", "1 or 2 m"]
     assert glossary(texts, split_senses=True).senses["definition"].to_list() == texts
     assert not glossary(texts).problems
+
+
+@pytest.mark.parametrize(
+    ("article", "senses"),
+    [
+        ("1. pole 2. rower 5. blade 6. stroke", "pole|rower|blade|stroke"),
+        ("1. pole 3. rower 4. blade", "pole|rower|blade"),
+        ("1) Pole; 2) Rower; 4) Blade", "Pole|Rower|Blade"),
+        ("1. pole 2. rower 4. blade", "pole|rower|blade"),
+        ("1. Pole 2. Crew of 4. They row", "Pole|Crew of 4. They row"),
+        ("1. pole 2. crew of 4. rowers 3. blade", "pole|crew of 4. rowers|blade"),
+        ("1. pole (see 2) of ash 2. rower", "pole (see 2) of ash|rower"),
+        ("1. seat 2. 2. rower", "seat 2.|rower"),
+        ("1. pole: (1) long; (2) short 2. rower", "pole: (1) long; (2) short|rower"),
+        ("I. n. 1. pole 2. rower II. v. 1. row III. stroke", "pole|rower|row|stroke"),
+        ("A. n. 1) pole 2) rower B. v. 1) row 2) steer", "pole|rower|row|steer"),
+    ],
+)
+def test_numbers_may_have_gaps_and_sections(article, senses):
+    assert "|".join(glossary([article], split_senses=True).senses["definition"]) == senses
+
+
+def test_a_section_labels_its_own_senses():
+    found = glossary(["oar I. n. 1. pole 2. rower II. v. 1. row 2. steer"], split_senses=True)
+    assert found.senses["labels"].to_list() == ["oar; n."] * 2 + ["oar; v."] * 2
+
+
+@pytest.mark.parametrize("column", ["definition", "headword", "example"])
+def test_a_long_text_is_not_repeated_for_thousands_of_senses(column):
+    row = {"headword": "oar", "example": "", "definition": "1. x 2. y " * 1000}
+    lexicon = read(
+        pl.DataFrame([row | {column: f"{'w' * 20_000} {row[column]}"}]), split_senses=True
+    )
+    assert (len(lexicon.senses), [p.kind for p in lexicon.problems]) == (1, ["undivided article"])
 
 
 def test_a_split_sense_keeps_its_id_when_renumbered():

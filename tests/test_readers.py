@@ -103,6 +103,16 @@ def test_other_glossaries_are_refused_with_the_command(save, name, content, form
             read(given)
 
 
+def test_the_command_that_converts_suits_any_shell(save):
+    with pytest.raises(GlosslinkError, match=r'pyglossary "é & b\.ifo" "é & b\.txt" --write'):
+        read(save("é & b.ifo", "StarDict's dict ifo file\nversion=3.0.0\n"))
+
+
+def test_the_metadata_of_dictd_is_no_entry(save):
+    lexicon = read(save("a.txt", "##name\tBoats\n00-database-short\tBoats\noar\ta pole\n"))
+    assert lexicon.senses["headword"].to_list() == ["oar"]
+
+
 @pytest.mark.parametrize(
     ("gloss", "tag", "see"),
     [

@@ -150,7 +150,7 @@ def test_skos(save):
         ("urn:x:punt", "punt", ["flatboat", "pnut"], "a flat boat", "en"),
     ]
     assert lexicon.relations.rows() == [("urn:x:punt", "hypernym", "urn:x:boat")]
-    assert kinds(lexicon) == {"deprecated term": 1, "language assumed": 1}
+    assert kinds(lexicon) == {"deprecated term": 1, "language assumed": 1, "no concept": 1}
 
 
 def test_a_thesaurus_is_read_in_the_language_asked_for_or_in_the_others(save):
@@ -249,7 +249,7 @@ def test_toolbox(save):
     cord, thin = lexicon.senses.filter(pl.col("definition").str.ends_with("cord")).rows(named=True)
     assert (cord["variants"], thin["parent"]) == (["tal", "tall", "thal"], cord["id"])
     assert lexicon.relations.rows() == [(cord["id"], "synonym", "rib")]
-    assert (lexicon.entries, kinds(lexicon)) == (3, {})
+    assert (lexicon.entries, kinds(lexicon)) == (3, {"entry without sense": 2})
 
 
 def test_omw(save):

@@ -183,6 +183,25 @@ def test_vector_features_match_a_worked_example(save):
     assert means["mean_vector.content"][1] == 0
 
 
+def test_naiscs_vector_features_follow_its_formulas(save):
+    words = {"ash": (1, 0), "elm": (-0.96, 0.28), "fir": (0, 1), "oak": (0.6, 0.8), "yew": (-1, 0)}
+    save("vectors.vec", "".join(f"{word} {x} {y}\n" for word, (x, y) in words.items()))
+    pairs = [("ash elm", "oak fir yew"), ("yew", "ash oak"), ("fir oak ash", "elm")]
+    found = measured(pairs, name="vector-alignment.v2")
+    for row, texts in enumerate(pairs):
+        left, right = (np.array([words[word] for word in text.split()]) for text in texts)
+        c = (left @ right.T).round(9)
+        fp, bp = ((m.max(axis=1) > m.sum(axis=1) / 2).mean() for m in (abs(c), abs(c).T))
+        expected = {"fp": fp, "bp": bp, "ham": 2 * fp * bp / (fp + bp)}
+        expected["max"] = c.max(axis=1).clip(0).mean()
+        for name, p in {"max2": 2, "max.5": 0.2, "max.1": 0.1}.items():
+            expected[name] = (abs(c).max(axis=1) ** p).mean() ** (1 / p)
+        expected |= {f"collp{p}": ((c**p).mean(axis=1) ** (1 / p)).mean() for p in (2, 10)}
+        expected["Hg"] = np.log(np.where(c == 0, 1e-9, c * c)).mean()
+        ours = {name.removeprefix("alignment."): values[row] for name, values in found.items()}
+        assert ours == pytest.approx(expected, abs=1e-4)
+
+
 def test_exported_vectors_put_synonyms_together(folder):
     words = ["ship", "boat", "apple", "pear", "run", "sprint", "angry", "furious"]
     vectors.write("v.vec", words, export.encode(words, "sentence-transformers/all-MiniLM-L6-v2", 7))

@@ -1,6 +1,7 @@
 """HTML in a dictionary's text. Other angle brackets stay: `<of water> to flow`, `x < y`."""
 
 import re
+from collections import Counter
 from html.entities import html5
 from typing import Any
 
@@ -48,6 +49,7 @@ def as_text(texts: pl.Series) -> pl.Series:
 def lines(markup: str, parser: Any = None) -> str:
     """The text, with a line for each block, and semicolons between the items of a list."""
     closed = {name.lower() for name in _CLOSED.findall(markup)}
+    comments = "-->" in markup
 
     def escaped(sign: re.Match[str]) -> str:
         _, name, attributes, reference = sign.groups()
@@ -56,7 +58,7 @@ def lines(markup: str, parser: Any = None) -> str:
         elif reference:
             meant = reference.startswith("#") or f"{reference};" in html5
         else:
-            meant = len(sign[0]) > 1 and (sign[0] != "<!--" or "-->" in markup)
+            meant = len(sign[0]) > 1 and (sign[0] != "<!--" or comments)
         return sign[0] if meant else f"&#{ord(sign[0][0])};{sign[0][1:]}"
 
     parser = parser or _parser()
@@ -76,36 +78,37 @@ class _Text:
 
     def __init__(self) -> None:
         self.parts: list[str] = []
-        self.open: list[str] = []
+        self.open = Counter[str]()
+        self.last = ""  # character that is no space
         self.gap = ""  # what goes before the next word
 
     def start(self, tag: str, attributes: object) -> None:
         if tag == "li":
-            outermost = [name for name in self.open if name in ("ol", "li")] == ["ol"]
-            stop = ";" * bool(self.parts and self.parts[-1].rstrip()[-1] not in ".,;:!?。；")
+            outermost = self.open["ol"] == 1 and not self.open["li"]
+            stop = ";" * bool(self.parts and self.last not in ".,;:!?。；")
             self.gap = stop + "\n" + ITEM * (outermost or ITEM in self.gap)
         elif tag in _BLOCKS and "\n" not in self.gap:
             self.gap = "\n"
-        self.open.append(tag)
+        self.open[tag] += 1
 
     def end(self, tag: str) -> None:
-        del self.open[-1:]
+        self.open[tag] -= 1
         if tag in _BLOCKS and "\n" not in self.gap:
             self.gap = "\n"
 
     def data(self, text: str) -> None:
-        if not _UNSEEN.isdisjoint(self.open):
+        if any(map(self.open.get, _UNSEEN)):
             return
         if not text.strip():
             self.gap = self.gap or text
             return
-        if "sup" in self.open and text.lstrip("+-").isdigit():  # 10³ is not 103
+        if self.open["sup"] and text.lstrip("+-").isdigit():  # 10³ is not 103
             text = text.translate(_RAISED)
         if self.gap.startswith(";"):
             self.parts[-1] = self.parts[-1].rstrip()
         self.parts.append(self.gap + text)
-        self.gap = ""
+        self.last, self.gap = text.rstrip()[-1], ""
 
     def close(self) -> str:
-        text, self.parts, self.open, self.gap = "".join(self.parts), [], [], ""
+        text, self.parts, self.open, self.gap = "".join(self.parts), [], Counter(), ""
         return text

@@ -114,6 +114,26 @@ def cldr_code(tag: str) -> str:
     return "" if code in (None, "mul", "mis", "zxx") else str(code)
 
 
+def variety_distance(wanted: str, tag: str) -> int:
+    """How far a tag of the same language is from the `wanted` script and region. For `zh-TW`, that
+    is 0 for itself, 1 for `zh-Hant`, 2 for `zh-HK`, and more for `zh` and `zh-CN`. It is always 0
+    if only a language is wanted."""
+    if not re.search("[-_]", wanted):
+        return 0
+    (script, region), (own_script, own_region) = _variety(wanted), _variety(tag)
+    elsewhere = 0 if region in (None, own_region) else 1 if own_region is None else 2
+    return 3 * (script != own_script) + elsewhere
+
+
+@lru_cache(maxsize=10_000)
+def _variety(tag: str) -> tuple[str | None, str | None]:
+    """The script, stated or likely, and the stated region."""
+    from langcodes import Language, tag_is_valid
+
+    language = Language.get(tag if tag_is_valid(tag) else language_code(tag) or "und")
+    return language.maximize().script, language.territory
+
+
 @cache
 def kindred(language: str) -> set[str]:
     """A language with its macrolanguage, or a macrolanguage with its members."""

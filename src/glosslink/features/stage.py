@@ -28,6 +28,7 @@ class FeatureStage(Stage):
     built_in: ClassVar = {
         "strings": "glosslink.features.papers.strings:Strings",
         "vector-alignment": "glosslink.features.papers.embeddings:VectorAlignment",
+        "vector-alignment.v2": "glosslink.features.papers.embeddings:NaiscAlignment",
         "vector-mean": "glosslink.features.papers.embeddings:VectorMean",
         "word-relations": "glosslink.features.papers.lexical:WordRelations",
         "lengths": "glosslink.features.papers.lexical:Lengths",

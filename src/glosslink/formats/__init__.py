@@ -159,7 +159,7 @@ def _wishes(
     if unknown := [field for field in columns or {} if field not in tables.NAMES]:
         raise GlosslinkError(f"'{unknown[0]}' is not a field; they are {', '.join(tables.NAMES)}")
     names = {f: [n] if isinstance(n, str) else list(n) for f, n in (columns or {}).items()}
-    return Wishes(language_code(lang or ""), names, sorted(keep), split_senses=split_senses)
+    return Wishes(language_code(lang or ""), names, sorted(keep), None, split_senses, lang or "")
 
 
 def _open(source: Dictionary, wishes: Wishes) -> Any:

@@ -10,6 +10,7 @@ from glosslink.features.papers.tiles import Tile, tiled
 from glosslink.features.resources import vectors
 
 POWERS = (0.5, 1, 2, 10)
+NAISC_POWERS = {"max2": 2, "max.5": 0.2, "max.1": 0.1}  # as in its source, despite the name
 NORMS = (2, 10)
 BATCH = 10_000
 
@@ -24,7 +25,8 @@ class _FromVectors(TextFeatures):
 
 
 class VectorAlignment(_FromVectors):
-    """Statistics of the cosines between each word of one text and each word of the other."""
+    """Statistics of the cosines between each word of one text and each word of the other, in both
+    directions. They are near Naisc's, which `vector-alignment.v2` has."""
 
     name: str = "vector-alignment"
 
@@ -32,8 +34,7 @@ class VectorAlignment(_FromVectors):
         units = _unit(self._read(texts))
 
         def measure(tile: Tile) -> list[Array]:
-            matrix = units[tile.rows.units] @ units[tile.columns.units].T
-            matrix[tile.rows.units[:, None] == tile.columns.units] = 1  # even without a vector
+            matrix = _cosines(tile, units)
             left, right = _one_way(tile, matrix), _one_way(tile.flipped(), matrix.T)
             logs = tile.across(np.add, np.log(matrix * matrix + 1e-6)) / tile.columns.lengths
             harmonic = ratio(2 * left[0] * right[0], left[0] + right[0])
@@ -42,6 +43,34 @@ class VectorAlignment(_FromVectors):
         one_way = ["precision", *(f"best^{p}" for p in POWERS), *(f"norm{p}" for p in NORMS)]
         names = [f"{name}.{side}" for side in ("left", "right") for name in one_way]
         names += ["precision", "density"]
+        found = tiled(texts.words, texts.ends, measure, len(names))
+        return {f"alignment.{name}": values for name, values in zip(names, found, strict=True)}
+
+
+class NaiscAlignment(_FromVectors):
+    """Naisc's statistics of the cosines between each word of one text and each word of the other,
+    under its names. All but `bp`, `ham` and `Hg` go from left to right only."""
+
+    name: str = "vector-alignment.v2"
+
+    def measure(self, texts: Texts) -> dict[str, Array]:
+        units = _unit(self._read(texts))
+
+        def measure(tile: Tile) -> list[Array]:
+            matrix = _cosines(tile, units).astype(float)
+            size, words = np.abs(matrix), tile.columns.lengths
+            forward, backward = _precision(tile, size), _precision(tile.flipped(), size.T)
+            largest = tile.across(np.maximum, size)
+            logs = np.log(np.where(size > 0, size * size, 1e-9))
+            return [
+                *(forward, backward, ratio(2 * forward * backward, forward + backward)),
+                tile.mean(tile.across(np.maximum, matrix).clip(0)),
+                *(tile.mean(largest**p) ** (1 / p) for p in NAISC_POWERS.values()),
+                *(tile.mean((tile.across(np.add, size**p) / words) ** (1 / p)) for p in NORMS),
+                tile.mean(tile.across(np.add, logs) / words),
+            ]
+
+        names = ["fp", "bp", "ham", "max", *NAISC_POWERS, *(f"collp{p}" for p in NORMS), "Hg"]
         found = tiled(texts.words, texts.ends, measure, len(names))
         return {f"alignment.{name}": values for name, values in zip(names, found, strict=True)}
 
@@ -66,6 +95,18 @@ class VectorMean(_FromVectors):
 
 def _unit(rows: Array) -> Array:
     return rows / (np.linalg.norm(rows, axis=1, keepdims=True) + np.float32(1e-9))
+
+
+def _cosines(tile: Tile, units: Array) -> Array:
+    matrix = units[tile.rows.units] @ units[tile.columns.units].T
+    matrix[tile.rows.units[:, None] == tile.columns.units] = 1  # even without a vector
+    return matrix
+
+
+def _precision(tile: Tile, size: Array) -> Array:
+    """The share of left words that are nearer to one right word than to all others together."""
+    dominant = tile.across(np.maximum, size) > tile.across(np.add, size) / 2
+    return tile.mean(dominant.astype(float))
 
 
 def _one_way(tile: Tile, matrix: Array) -> list[Array]:

@@ -13,6 +13,8 @@ NUMBERED = "numbered senses"
 MANY = 0.05  # of the definitions
 SAMPLE = 2000  # definitions
 LEAD = 3  # words before the first number on its line; after more, it is a list in a sentence
+MAX_GAP = 2  # numbers that may be missing before the last item
+MAX_COPIES = 100  # times an article's size, that its senses may take with what each repeats
 
 _SERIES = (
     [str(n) for n in range(1, 100)],
@@ -27,21 +29,29 @@ _STYLES = (
     (re.compile("([①-⑳])"), _SERIES[2]),
     (re.compile(r"(?m)^ *(\d\d?):?\s"), _SERIES[0]),
 )
-_MAY_LIST = r"(?s)(?:^|[^0-9])1[.)．）:<\s].*[^0-9]2[.)．）:<\s]|I\..*II\.|①|<(?i:ol)"
+# What numbers the sections of an article, each of which has a list of its own.
+_SECTIONS = (_STYLES[2], (re.compile(r"(?<![^\s;])([A-H])\.\s"), list("ABCDEFGH")))
+_LONE = re.compile(rf"(?s)\s*+((?:\S++\s++){{0,{LEAD}}}?)1[.)]\s(.*)")  # a list of one item
+_MAY_LIST = r"(?s)(?:^|[^0-9])1[.)．）:<\s].*[^0-9][2-4][.)．）:<\s]|I\..*II\.|①|<(?i:ol)"
 
 
-def split(records: pl.DataFrame) -> pl.DataFrame:
+def split(records: pl.DataFrame) -> tuple[pl.DataFrame, list[Problem]]:
     """A record for each numbered sense, with an id from its content, and what comes before the
     first number among its labels."""
     texts = records["definition"].cast(pl.String)
     rows = texts.str.contains(_MAY_LIST).arg_true()
     found = {row: cut for row in rows if (cut := _parts(texts[row]))}
+    swollen = [row for row in found if _swells(found[row], records, row)]
+    message = "not divided, as its many senses would each repeat a long text"
+    problems = [Problem(records["place"][row], "undivided article", message) for row in swollen]
+    for row in swollen:
+        del found[row]
     if not found:
-        return records
+        return records, problems
     absent = {"id", "ref", "entry", "labels"} - set(records.columns)
     records = records.with_columns(pl.lit("").alias(name) for name in sorted(absent))
     parts = pl.DataFrame(
-        [(row, lead, part) for row, (lead, *rest) in found.items() for part in rest],
+        [(row, *part) for row, parts in found.items() for part in parts],
         {"index": pl.UInt32, "lead": pl.String, "part": pl.String},
         orient="row",
     )
@@ -65,7 +75,15 @@ def split(records: pl.DataFrame) -> pl.DataFrame:
         pl.when(whole).then(name).otherwise(change).alias(name)
         for name, change in changes.items()
         if name in records.columns
-    ).drop(parts.columns)
+    ).drop(parts.columns), problems
+
+
+def _swells(parts: list[tuple[str, str]], records: pl.DataFrame, row: int) -> bool:
+    if len(parts) <= MAX_COPIES:
+        return False
+    cells = records.drop(FILED["definition"], strict=False).row(row, named=True)
+    article, others = len(cells.pop("definition")), sum(len(str(v or "")) for v in cells.values())
+    return sum(len(lead) + others for lead, _ in parts) > MAX_COPIES * (article + others)
 
 
 def unsplit(records: pl.DataFrame) -> list[Problem]:
@@ -80,28 +98,88 @@ def unsplit(records: pl.DataFrame) -> list[Problem]:
     return [Problem("all senses", NUMBERED, advice)]
 
 
-def _parts(article: str) -> list[str]:
-    """What comes before the first number, and then each sense; nothing unless there are two."""
+def _parts(article: str) -> list[tuple[str, str]]:
+    """Each sense, after what leads up to its list; nothing unless there are two."""
     text = markup.lines(article)
-    parts = text.split(markup.ITEM)
-    if len(parts) < 3:
-        styles = (_cut(text, *style) for style in _STYLES)
-        parts = min(filter(None, styles), key=lambda parts: len(parts[0]), default=[""])
-    # They are read for markup again, with the other definitions.
-    lead, *senses = (html.escape(part.strip().strip(";,；").strip(), False) for part in parts)
-    senses = list(filter(None, senses))
-    return [lead, *senses] if len(senses) > 1 else []
+    lead, *items = text.split(markup.ITEM)
+    if len(items) > 1:
+        found = [(lead, item) for item in items]
+    else:
+        cuts = filter(None, (_cut(text, *style) for style in _STYLES))
+        lead, *items = min(cuts, key=lambda parts: len(parts[0]), default=[""])
+        found = _in_sections(text, len(lead)) or [(lead, item) for item in items]
+    leads = {lead: _clean(lead) for lead in {lead for lead, _ in found}}
+    senses = [(leads[lead], sense) for lead, item in found if (sense := _clean(item))]
+    return senses if len(senses) > 1 else []
+
+
+def _clean(part: str) -> str:
+    """It is read for markup again, with the other definitions."""
+    return html.escape(part.strip().strip(";,；").strip(), False)
+
+
+def _in_sections(text: str, start: int) -> list[tuple[str, str]]:
+    """The senses of an article such as `I. noun 1. a 2. b II. verb 1. c`, unless another list
+    comes first, at `start`."""
+    for style in _SECTIONS:
+        lead, *sections = _cut(text, *style) or [""]
+        lists = [_cut(section, *_STYLES[0]) for section in sections]
+        if len(lead) > start or not any(lists):
+            continue
+        found = []
+        for section, parts in zip(sections, lists, strict=True):
+            lone = _LONE.match(section)
+            own, *items = parts or (lone.groups() if lone else ("", section))
+            both = "; ".join(filter(None, (lead.strip(), own.strip())))
+            found += [(both, item) for item in items]
+        return found
+    return []
 
 
 def _cut(text: str, style: re.Pattern[str], series: list[str]) -> list[str]:
-    """At the numbers that count up. They may start again, as for another part of speech."""
-    marks, cuts, due = list(style.finditer(text)), [0], 0
-    for mark, following in zip(marks, [*marks[1:], None], strict=False):
-        starts = mark[1] == series[0] and following is not None and following[1] == series[1]
-        if starts and not due:
-            starts = len(text[: mark.start()].rpartition("\n")[2].split()) <= LEAD
-        if starts or (due and series[due : due + 1] == [mark[1]]):
-            due = 1 if starts else due + 1
+    """At the numbers that count up. They may start again, as for another part of speech, or have
+    a gap, where a sense was deleted."""
+    marks, cuts = list(style.finditer(text)), [0]
+    numbers = [*(series.index(m[1]) + 1 if m[1] in series else -1 for m in marks), -1, -1]
+    last, prose = 0, 0  # the last number that was cut at; the end of a line that starts no list
+    for index, mark in enumerate(marks):
+        number, following = numbers[index : index + 2]
+        if number == 1:
+            at_gap = not mark.start() and following > 2 and numbers[index + 2] == following + 1
+            taken = (following == 2 or at_gap) and mark.start() >= prose
+            if taken and not last and not (taken := _is_early(text, mark.start())):
+                prose = text.find("\n", mark.start()) % (len(text) + 1)
+        elif not last or number <= last:
+            taken = False
+        elif number == last + 1:
+            taken = following != number or not _is_quoted(
+                mark, marks[index + 1], text[cuts[-1] - 1]
+            )
+        else:
+            due = last + 1 in numbers[index + 1 : index + 1 + MAX_GAP]
+            near = number <= last + 1 + MAX_GAP and _starts_item(mark)
+            taken = not due and (following == number + 1 or near)
+        if taken:
+            last = number
             cuts += mark.span()
     spans = zip(cuts[::2], [*cuts[1::2], len(text)], strict=True)
-    return [text[start:end] for start, end in spans] if due else []
+    return [text[start:end] for start, end in spans] if last else []
+
+
+def _is_early(text: str, place: int) -> bool:
+    return len(text[text.rfind("\n", 0, place) + 1 : place].split()) <= LEAD
+
+
+def _is_quoted(mark: re.Match[str], again: re.Match[str], sign: str) -> bool:
+    """Of two marks with one number, whether the first belongs to the text, as in `(see 2) 2. a`
+    and `the number 2. 2. a`. The list's last mark ended in this `sign`."""
+    between = mark.string[mark.end() : again.start()]
+    return not between.strip() or mark[0][-1] != sign == again[0][-1]
+
+
+def _starts_item(mark: re.Match[str]) -> bool:
+    """Rather than ending a sentence or a bracket, as in `a crew of 4. They row`."""
+    before = mark.string[max(mark.start() - 3, 0) : mark.start()].rstrip(" ")[-1:]
+    after = mark.string[mark.end() : mark.end() + 3].strip()[:1]
+    lower = mark[0].endswith(".") and after.isalpha() and not after.isupper()
+    return bool(after) and (before in "\n.;。；" or lower)

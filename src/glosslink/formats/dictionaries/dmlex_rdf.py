@@ -4,7 +4,7 @@ import polars as pl
 
 from glosslink.formats.dictionaries.dmlex import SUB, SUPER, TRANSLATIONS
 from glosslink.formats.dictionaries.records import Records
-from glosslink.formats.syntax.graph import Graph, either, merged, placed, ref, then
+from glosslink.formats.syntax.graph import Graph, either, merged, placed, ref, skipped, then
 
 PREDICATES = {
     *("entry", "langCode", "headword", "partOfSpeech", "sense", "definition", "example", "label"),
@@ -50,7 +50,11 @@ def records(graph: Graph) -> Records:
     ):
         if len(values) or column == "definition":
             senses = senses.join(values.rename({"node": holder, "value": column}), holder, "left")
-    return Records(placed(senses), len(entries), relations=_relations(graph, members))
+    problems = [
+        *skipped(graph.step("sense").select(node="value"), senses["node"], "sense without entry"),
+        *skipped(entries.select(node="entry"), senses["entry"], "entry without sense"),
+    ]
+    return Records(placed(senses), len(entries), problems, _relations(graph, members))
 
 
 def _listed(texts: pl.DataFrame) -> pl.DataFrame:

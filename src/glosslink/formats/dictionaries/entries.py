@@ -1,5 +1,6 @@
 """What the readers of nested formats have in common: entries go in, and records come out."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,7 +11,7 @@ import polars as pl
 
 from glosslink.data.lexicon import RELATION_FIELDS, Problem
 from glosslink.data.normalising import kindred, language_code
-from glosslink.formats.dictionaries.records import Records, Wishes
+from glosslink.formats.dictionaries.records import Records, Wishes, other_language
 
 BATCH = 10_000  # rows
 
@@ -45,6 +46,7 @@ class Entry:
     variants: Sequence[str] = ()
     lexicon: str = ""
     filed_headword: str | None = None
+    refers: bool = False  # whether its senses are in other entries, so that it needs none
 
 
 class Rows:
@@ -89,7 +91,7 @@ class Collector:
         self.parents = Rows("ref", "parent")  # where a file states them apart from the senses
         self.lexicons: dict[str, tuple[str, str]] = {}  # each one's name and language
         self.filed_language: str | None = None  # of all senses
-        self._other_languages: set[str] = set()
+        self._other_languages = Counter[str]()  # of senses
         self._kept: list[tuple[pl.DataFrame, pl.DataFrame]] = []  # senses, and their relations
         self._own_relations = Rows(*RELATION_FIELDS)
         self._senses = Rows(
@@ -102,8 +104,10 @@ class Collector:
         """An entry that is a part of another does not count as one."""
         wanted = self.wishes.language
         if wanted and (language := language_code(entry.language)) not in {*kindred(wanted), ""}:
-            self._other_languages.add(language)
+            self._other_languages[language] += len(entry.senses)
             return
+        if not entry.senses and not entry.refers:
+            self.skip(entry.place, "entry without sense", f"'{entry.headword}' skipped")
         self.entries += counts
         self._add_senses(entry, entry.senses, "", entry.pos)
         if len(self._senses.parts) > 1:
@@ -126,10 +130,15 @@ class Collector:
         )
         senses = _fill(senses, self.definitions.table(), "ref")
         senses = _fill(senses, self.filed.table(), "concept")
-        senses = _fill(senses, self.concepts.table(), "concept")
+        senses = _fill(senses, concepts := self.concepts.table(), "concept")
         senses = _fill(senses, self.parents.table(), "ref")
         relations = pl.concat([relations, self.relations.table()])
-        return Records(senses, self.entries, self.problems, relations, self._other_languages)
+        problems = self.problems + [
+            other_language(*n) for n in sorted(self._other_languages.items())
+        ]
+        if self.wishes.sieve is None and not self._other_languages:  # else senses are missing
+            problems += wordless(concepts.filter(pl.col("definition") != ""), senses)
+        return Records(senses, self.entries, problems, relations, {*self._other_languages})
 
     def _sift(self) -> None:
         senses = self._senses.table().with_columns(pl.col("variants").str.split("\n"))
@@ -167,6 +176,12 @@ class Collector:
                 self._own_relations.add(ref, relation, target)
             if s.subsenses:
                 self._add_senses(entry, s.subsenses, ref, s.pos or pos)
+
+
+def wordless(defined: pl.DataFrame, senses: pl.DataFrame) -> list[Problem]:
+    """The `defined` concepts that no sense has."""
+    lost = defined.select("concept").join(senses, "concept", "anti")["concept"].unique().sort()
+    return [Problem(concept, "concept without word", "skipped") for concept in lost]
 
 
 def joined(texts: Iterable[str | None]) -> str:

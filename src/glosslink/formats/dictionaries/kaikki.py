@@ -10,6 +10,8 @@ from glosslink.formats.syntax import json
 
 RELATIONS = {"synonyms", "antonyms", "hypernyms", "hyponyms", "holonyms", "meronyms"}
 LABELS = ("tags", "raw_tags", "topics")
+SHORT_FORMS = ("abbreviation", "acronym", "initialism")
+_SHORTENED = re.compile(rf"(?:\([^()]*\) )?(?:\w+ )?(?:{'|'.join(SHORT_FORMS)}) (?:of|for) ", re.I)
 _TARGET = re.compile(r"\bof ([^:;,.(]+)")
 _ASIDE = re.compile(r"\[[^\[\]]*\]|\{\{[^{}]*\}\}")
 # After "Clipping of refrigerator": words behind a stop, a quoted gloss, or a long aside.
@@ -48,12 +50,15 @@ def _senses(word: Any) -> list[Sense]:
         # A sub-sense whose parent is only a heading for it makes little sense alone.
         glosses = path[-1:] if path[:-1] in children else path
         definition = " ".join(_without_copies(glosses))
+        target = _target(record, definition)
+        if expansion := _expansion(record, json.text(word["word"]), definition, target):
+            definition, target = expansion, ""
         sense = Sense(
             json.text(record.get("id")),
             definition,
             json.text(record.get("examples"), "text"),
             json.text([record[key] for key in LABELS if key in record]),
-            see=_target(record, definition),
+            see=target,
             relations=[link[:2] for link in (*_relations(record), *own)],
             subsenses=below,
             filed_definition=" ".join(glosses),
@@ -78,8 +83,7 @@ def _without_copies(glosses: tuple[str, ...]) -> Iterable[str]:
 
 def _target(record: Any, gloss: str) -> str:
     """The word that a sense only points to. A short form that goes on to define itself has none."""
-    tags = json.many(record.get("tags"))
-    inflected = record.get("form_of") or "form-of" in tags
+    tags, inflected = json.many(record.get("tags")), _is_inflected(record)
     if not (inflected or record.get("alt_of") or "alt-of" in tags):
         return ""
     named = _TARGET.search(gloss)
@@ -87,6 +91,21 @@ def _target(record: Any, gloss: str) -> str:
     word = word or (named[1].strip() if named else gloss)
     rest = gloss.partition(f" {word.partition('; ')[0]}")[2]
     return "" if not inflected and _DEFINED.match(rest) else word
+
+
+def _expansion(record: Any, headword: str, gloss: str, target: str) -> str:
+    """What an abbreviation stands for is its definition, as other dictionaries give it."""
+    if not target or sum(map(str.isalnum, target)) <= sum(map(str.isalnum, headword)):
+        return ""
+    tagged = any(tag in SHORT_FORMS for tag in json.many(record.get("tags")))
+    if not (_SHORTENED.match(gloss) or (tagged and not _is_inflected(record))):
+        return ""
+    _, first, rest = gloss.partition(f" {target.partition('; ')[0]}")
+    return (first + rest).strip() or target
+
+
+def _is_inflected(record: Any) -> bool:
+    return bool(record.get("form_of")) or "form-of" in json.many(record.get("tags"))
 
 
 def _relations(node: Any) -> Iterator[tuple[str, str, Any]]:

@@ -13,7 +13,7 @@ def read(source: Source, format: str, wishes: Wishes) -> Records:
     graph = Graph(source, format, PREDICATES, wishes.keep)
     if graph.has("headword") and not graph.has("writtenRep"):
         return dmlex_rdf.records(graph)
-    if found := ontolex.records(graph) or thesauri.records(graph, wishes):
+    if found := ontolex.records(graph, wishes.variety) or thesauri.records(graph, wishes):
         return found
     raise GlosslinkError(
         f"{source.name}: this RDF has no OntoLex or DMLex entries, SKOS concepts or OWL classes"

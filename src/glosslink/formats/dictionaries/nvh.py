@@ -68,6 +68,7 @@ def _add_entry(node: Node, out: Collector) -> None:
         node.text(*TAGS),
         labels=node.text(*LABELS),
         variants=[child.value for child in node.all("variant")],
+        refers=any(_phrases(node)),
     )
     out.add(entry, counts=node.name in ENTRIES)
     for phrase in _phrases(node):

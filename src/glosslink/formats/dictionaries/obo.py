@@ -6,6 +6,7 @@ from functools import cache
 
 import polars as pl
 
+from glosslink.data.lexicon import Problem
 from glosslink.data.normalising import language_code
 from glosslink.errors import GlosslinkError
 from glosslink.formats.dictionaries import terminology
@@ -25,7 +26,17 @@ RELATIONS = {"part_of": "holo_part", "BFO:0000050": "holo_part", "has_part": "me
 PURL = "http://purl.obolibrary.org/obo/"  # with it, an id is the IRI that the term has in OWL
 _SIGN = re.compile(r"\A\s*format-version:|^[ \t]*\[Term\]\s*\n(?:.*\n){0,9}?[ \t]*id:", re.M)
 _CLAUSE = re.compile(r"([^\s:]+)\s*:\s*(.*)")
-_QUOTED = re.compile(r'"((?:[^"\\]++|\\.)*+)"([^\[{!]*)')
+_QUOTED = re.compile(r'"(?:[^"\\]++|\\.)*+"')
+_MARKS = re.compile(r'\\.|"')
+# After a text: a synonym's scope and type; references; and qualifiers, a comment or nothing. Less
+# sure is just the start of references, which may have brackets inside.
+_ENDINGS = {
+    tag: [
+        re.compile(rf"({types})\s*+{rest}")
+        for rest in (r"(?:\[[^\[\]]*+\]\s*+)?(?:\{|(?<=[\s\]])!|$)", r"\[")
+    ]
+    for tag, types in (("def", ""), ("synonym", r'(?:\s*+[^\s"\[{!]++){0,3}+'))
+}
 _TRAILER = re.compile(r"\s(?:!|\{[\w:/#.-]+=).*")  # a comment, or qualifiers
 _ESCAPES = {"n": " ", "t": " ", "W": " "}
 
@@ -36,22 +47,32 @@ def recognise(source: Source) -> bool:
 
 def read(source: Source, wishes: Wishes) -> Records:
     concepts, facts = Rows(*terminology.CONCEPT), Rows(*terminology.FACT)
-    for start, clauses in _terms(source):
+    problems: list[Problem] = []
+    for start, clauses in _terms(source, problems):
         own = next((_plain(value) for _, tag, value in clauses if tag == "id"), "")
         if not own:
             raise GlosslinkError(f"{source.name}, line {start}: a term without an id")
         concepts.add(own, own, f"line {start}")
         for number, tag, value in clauses:
-            if fact := _fact(tag, value, source, number):
+            if fact := _fact(tag, value):
                 facts.add(own, *fact)
+            elif tag == "def" or tag.endswith("synonym"):
+                if not _QUOTED.match(value):
+                    raise GlosslinkError(
+                        f"{source.name}, line {number}: expected a text between quotes: "
+                        "damaged or cut off"
+                    )
+                facts.add(own, *_text(tag, value, f"line {number}", problems))
     # Stanzas with one id are about one term.
     terms = concepts.table().unique("node", keep="first", maintain_order=True)
-    iri = pl.col("id").str.replace(r"^([A-Za-z]+):(\w+)$", f"{PURL}${{1}}_$2")
+    iri = pl.col("id").str.replace(r"^([A-Za-z]\w*):(\w+)$", f"{PURL}${{1}}_$2")
     iri = pl.when(~iri.is_in(pl.col("id").implode())).then(iri)
-    return terminology.records(terms.with_columns(alias=iri), facts.table(), wishes)
+    return terminology.records(terms.with_columns(alias=iri), facts.table(), wishes, "", problems)
 
 
-def _terms(source: Source) -> Iterator[tuple[int, list[tuple[int, str, str]]]]:
+def _terms(
+    source: Source, problems: list[Problem]
+) -> Iterator[tuple[int, list[tuple[int, str, str]]]]:
     """Each [Term] stanza's line, and the line, tag and value of its clauses."""
     start, clauses = 0, list[tuple[int, str, str]]()
     for number, line in lines(source):
@@ -59,6 +80,8 @@ def _terms(source: Source) -> Iterator[tuple[int, list[tuple[int, str, str]]]]:
             if start:
                 yield start, clauses
             start, clauses = number if line.startswith("[Term]") else 0, []
+            if not start and not line.startswith("[Typedef]"):  # which only names a relation
+                problems.append(Problem(f"line {number}", "no concept", f"{line[:40]} skipped"))
         elif start and not line.startswith("!"):
             if not (clause := _CLAUSE.match(line)):
                 raise GlosslinkError(f"{source.name}, line {number}: expected 'tag: value'")
@@ -67,25 +90,31 @@ def _terms(source: Source) -> Iterator[tuple[int, list[tuple[int, str, str]]]]:
         yield start, clauses
 
 
-def _fact(tag: str, value: str, source: Source, line: int) -> tuple[str, str, str] | None:
+def _fact(tag: str, value: str) -> tuple[str, str, str] | None:
     if tag in TAGS:
         return TAGS[tag], _plain(value), ""
     if tag == "is_obsolete" and _plain(value).lower() == "true":
         return "deprecated", "true", ""
     if tag == "relationship" and len(words := _plain(value).split()) > 1:
         return RELATIONS.get(words[0], words[0]), words[1], ""
-    if tag != "def" and not tag.endswith("synonym"):
-        return None
-    if not (quoted := _QUOTED.match(value)):
-        raise GlosslinkError(
-            f"{source.name}, line {line}: expected a text between quotes: damaged or cut off"
-        )
+    return None
+
+
+def _text(tag: str, value: str, place: str, problems: list[Problem]) -> tuple[str, str, str]:
+    """Editors forget to escape quotes, so a text ends at the first one that has only the clause's
+    usual ending after it. Failing that, all but the references is text."""
+    ends = [mark.end() for mark in _MARKS.finditer(value, 1) if mark[0] == '"']
+    endings = _ENDINGS["def" if tag == "def" else "synonym"]
+    found = next(filter(None, (ending.match(value, e) for ending in endings for e in ends)), None)
+    text = value[1 : found.start() - 1] if found else re.sub(r"\[[^\[\]]*\]$", "", value[1:])
+    if not found or found.start() > ends[0]:
+        problems.append(Problem(place, "unescaped quote", "read as a part of the text"))
     if tag == "def":
-        return "definition", _unescaped(quoted[1]), ""
+        return "definition", _unescaped(text), ""
     # Old files have the scope in the tag. After it may come a type, such as `Spanish`.
-    words = [tag.partition("_")[0].upper(), *quoted[2].split()]
+    words = [tag.partition("_")[0].upper(), *(found[1].split() if found else ())]
     field = next((SCOPES[word] for word in words if word in SCOPES), SCOPES["RELATED"])
-    return field, _unescaped(quoted[1]), _language(words[-1])
+    return field, _unescaped(text), _language(words[-1])
 
 
 @cache

@@ -6,7 +6,7 @@ import polars as pl
 
 from glosslink.data.lexicon import Problem
 from glosslink.errors import GlosslinkError
-from glosslink.formats.dictionaries.entries import Rows
+from glosslink.formats.dictionaries.entries import Rows, wordless
 from glosslink.formats.dictionaries.records import Records, Wishes
 from glosslink.formats.source import Source
 from glosslink.formats.syntax.lines import lines
@@ -43,6 +43,7 @@ def read(source: Source, wishes: Wishes) -> Records:
             "left",
             maintain_order="left",
         )
+    problems += wordless(rows.filter(kind="def"), lemmas)
     own = pl.format("{}-{}", "concept", pl.col("headword").str.replace_all(" ", "_"))
     return Records(senses.with_columns(id=own), senses.n_unique(["headword", "pos"]), problems)
 

@@ -1,17 +1,18 @@
 """OntoLex-Lemon, in the strict and the loose shapes that published dictionaries have."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import polars as pl
 
-from glosslink.data.lexicon import RELATION_FIELDS, Problem
-from glosslink.data.normalising import PARTS_OF_SPEECH, language_code
+from glosslink.data.lexicon import RELATION_FIELDS
+from glosslink.data.normalising import PARTS_OF_SPEECH, language_code, variety_distance
 from glosslink.errors import GlosslinkError
 from glosslink.formats.dictionaries.records import Records
 from glosslink.formats.dictionaries.wikidata import CATEGORIES
 from glosslink.formats.source import Source
-from glosslink.formats.syntax.graph import Graph, either, merged, placed, ref, then
-from glosslink.formats.syntax.rdf import iri, local_name, mapped
+from glosslink.formats.syntax.graph import Graph, either, merged, placed, ref, skipped, then
+from glosslink.formats.syntax.rdf import local_name, mapped
 
 ENTRY_TYPES = ["LexicalEntry", "Word", "MultiwordExpression", "MultiWordExpression", "Affix"]
 LABELS = ("usage", "register", "domain", "dating", "temporalQualifier")
@@ -44,7 +45,7 @@ def read(source: Source, format: str, keep: Sequence[str] = ()) -> Records:
     raise GlosslinkError(f"{source.name}: this RDF has no OntoLex lexical entries")
 
 
-def records(graph: Graph) -> Records | None:
+def records(graph: Graph, variety: str = "") -> Records | None:
     senses = graph.step("sense", inverse="isSenseOf").select(entry="node", node="value")
     referred = graph.step("reference", "isLexicalizedSenseOf", inverse="lexicalizedSense")
     concepts = pl.concat([referred, graph.step(inverse="isReferenceOf")])
@@ -59,7 +60,7 @@ def records(graph: Graph) -> Records | None:
     nodes = pl.concat([graph.typed(*ENTRY_TYPES)["node"], senses["entry"]]).unique().to_frame()
     if nodes.is_empty():
         return None
-    senses = senses.join(_entries(graph, nodes), left_on="entry", right_on="node")
+    senses = senses.join(_entries(graph, nodes, variety), left_on="entry", right_on="node")
 
     entries = senses.select("node", value="entry")
     columns = {
@@ -82,11 +83,10 @@ def records(graph: Graph) -> Records | None:
         concepts = concepts.filter(pl.col("value").is_in(graph.subjects().implode()))
     senses = _with_least(senses, ref, concept=concepts, parent=_parents(graph))
 
-    problems = []
-    if len(typed := graph.typed("LexicalSense")):
-        orphans = typed.join(senses, on="node", how="anti")
-        places = orphans.select(iri(pl.col("node")).fill_null("a blank node").sort())["node"]
-        problems = [Problem(place, "sense without entry", "skipped") for place in places]
+    problems = [
+        *skipped(graph.typed("LexicalSense"), senses["node"], "sense without entry"),
+        *skipped(nodes, senses["entry"], "entry without sense"),
+    ]
     return Records(placed(senses), len(nodes), problems, _relations(graph))
 
 
@@ -131,7 +131,7 @@ def _relations(graph: Graph) -> pl.DataFrame:
     )
 
 
-def _entries(graph: Graph, nodes: pl.DataFrame) -> pl.DataFrame:
+def _entries(graph: Graph, nodes: pl.DataFrame, variety: str) -> pl.DataFrame:
     """Each entry's `headword` and `language`, and any `variants`, `pos` and `lexicon`."""
     written = graph.texts("writtenRep")
     headwords = either(
@@ -142,7 +142,7 @@ def _entries(graph: Graph, nodes: pl.DataFrame) -> pl.DataFrame:
     )
     stated, lexicons = graph.step("language"), graph.step(inverse="entry")
     entries = _with_least(
-        nodes.join(merged(headwords, _spellings), on="node", how="left"),
+        nodes.join(merged(headwords, partial(_spellings, variety=variety)), on="node", how="left"),
         local_name,
         lexicon=lexicons,
         pos=either(graph.step("partOfSpeech"), graph.step("lexicalCategory")),  # as Wikidata has it
@@ -157,11 +157,14 @@ def _entries(graph: Graph, nodes: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _spellings(headwords: pl.DataFrame) -> pl.DataFrame:
-    """Of several spellings, one in a phonetic alphabet or without a language comes last."""
+def _spellings(headwords: pl.DataFrame, variety: str) -> pl.DataFrame:
+    """Of several spellings, that of the `variety` comes first, and one in a phonetic alphabet or
+    without a language last."""
+    distances = {tag: variety_distance(variety, tag) for tag in headwords["language"].unique()}
+    distance = pl.col("language").replace_strict(distances, return_dtype=pl.UInt8)
     aside = pl.col("language").str.contains("^$|fonipa")
     return (
-        headwords.sort(aside, "value", "language")
+        headwords.sort(aside, distance, "value", "language")
         .group_by("node")
         .agg(pl.col("value", "language").first(), variants=pl.col("value").slice(1))
     )

@@ -1,10 +1,11 @@
 """PyGlossary's tabfile and JSON, and any other JSON object from words to their definitions."""
 
+import os
 import re
+import shlex
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from shlex import quote
 
 import polars as pl
 
@@ -15,9 +16,10 @@ from glosslink.formats.dictionaries import tables
 from glosslink.formats.dictionaries.records import Records, Wishes
 from glosslink.formats.source import Source, Unsupported
 from glosslink.formats.syntax import delimited, json, xml
-from glosslink.formats.syntax.tables import BATCH
+from glosslink.formats.syntax.objects import BATCH
 
 FORMATS = ("tabfile", "json-map")
+INSTALL = "pip install pyglossary==5.2.1 lxml"  # 5.3 and 5.4 do not start on Python 3.11
 _METADATA = re.compile(r"(?:[^\t\n]*\n){0,30}##\w+\t")
 _ESCAPES = {"\\\\": "\\", "\\n": "\n", "\\t": "\t", "\\|": "|"}
 _SCHEMA = dict.fromkeys(("place", "term", "article"), pl.String)
@@ -62,7 +64,7 @@ def read(source: Source, format: str, wishes: Wishes) -> Records:
         return pl.concat([found.filter(aside), wishes.sifted(found.filter(~aside))])
 
     term, article = pl.col(FILED["headword"]), pl.col(FILED["definition"])
-    metadata = term.str.contains(r"^\s*##\w")
+    metadata = term.str.contains(r"^\s*##\w|^00-?database")
     aside = metadata | article.is_null()
     if format == "tabfile":
         table = delimited.read_rows(source, "\t", pick=lambda rows: records(_lines(rows)))
@@ -130,8 +132,15 @@ def _refuse_unconverted(source: Source) -> None:
             file = stem + suffix if companion else source.name
             file = file.removesuffix(".dz") if source.member is None else file.rpartition("#")[2]
             first = "unpack it, and " * (source.member is not None or source.name.endswith("l.dz"))
-            command = f"pyglossary {quote(file)} {quote(Path(file).stem + '.txt')}"
+            command = f"pyglossary {_quoted(file)} {_quoted(Path(file).stem + '.txt')}"
             raise Unsupported(
-                f"{source.name}: {name} is not read directly; {first}convert it with PyGlossary: "
-                f"{command} --write-format=Tabfile"
+                f"{source.name}: {name} is not read directly; {first}convert it with PyGlossary "
+                f"({INSTALL}): {command} --write-format=Tabfile"
             )
+
+
+def _quoted(name: str) -> str:
+    """Every shell takes double quotes, and Windows' `cmd` takes no others."""
+    if os.name != "nt" and re.search(r'["$`!]|\\(?!\w)', name):
+        return shlex.quote(name)
+    return name if re.fullmatch(r"[\w./-]+", name) else f'"{name}"'

@@ -121,8 +121,8 @@ def _format(source: Source, wishes: Wishes) -> str:
         raise GlosslinkError(
             f"{source.name}: unknown format: expected OntoLex, TEI, WN-LMF, DMLex, LIFT, NVH, "
             "SKOS, OWL, OBO, TBX, Toolbox, a wordnet's .tab, the JSON of Kaikki, Wikidata or "
-            "ELEXIS, or a table whose header names a headword and a "
-            f"definition{tables.COLUMNS.hint}"
+            "ELEXIS, or a table (delimited text, Excel, Markdown, a list in JSON or YAML) that "
+            f"names a headword and a definition{tables.COLUMNS.hint}"
         )
     return format
 

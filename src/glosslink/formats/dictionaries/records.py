@@ -1,13 +1,17 @@
 """What a reader is asked for, and what it gives."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import polars as pl
 
 from glosslink.data.lexicon import RELATION_FIELDS, Lexicon, Problem, no_senses_in
+from glosslink.data.normalising import kindred, language_code, variety_distance
 from glosslink.formats.dictionaries import articles
 from glosslink.formats.dictionaries.sieve import Sieve
+
+_OF_PARTS = ("other table", "other language")  # problems that are listed after single senses'
 
 
 @dataclass(frozen=True)
@@ -17,6 +21,7 @@ class Wishes:
     keep: Sequence[str] = ()  # further properties or columns
     sieve: Sieve | None = None
     split_senses: bool = False
+    variety: str = ""  # the language's tag as it was given, perhaps with a script or a region
 
     def sifted(self, senses: pl.DataFrame) -> pl.DataFrame:
         return senses if self.sieve is None else self.sieve.sift(senses)
@@ -52,10 +57,34 @@ class Records:
     def lexicon(self, name: str, format: str, wishes: Wishes) -> Lexicon:
         if self.other_languages and not self.entries:
             raise no_senses_in(wishes.language, name, self.other_languages)
-        table, problems = self.table, self.problems
+        table, foreign = _in_language(self.table, wishes)
+        problems = [*self.problems, *foreign]
         if "definition" in table.columns and wishes.split_senses:
-            table = articles.split(table)
+            table, whole = articles.split(table)
+            problems += whole
         elif "definition" in table.columns:
-            problems = [*problems, *articles.unsplit(table)]
+            problems += articles.unsplit(table)
         found = Lexicon.of(name, format, table, self.entries, problems, self.relations, wishes.keep)
-        return replace(found, other_languages=self.other_languages)
+        ordered = tuple(sorted(found.problems, key=lambda problem: problem.kind in _OF_PARTS))
+        return replace(found, problems=ordered, other_languages=self.other_languages)
+
+
+def other_language(tag: str, senses: int) -> Problem:
+    return Problem(f"all senses in '{tag}'", "other language", f"{senses:,} left out")
+
+
+def _in_language(table: pl.DataFrame, wishes: Wishes) -> tuple[pl.DataFrame, list[Problem]]:
+    """Without the senses of other varieties, where the file has the one that is wished for. Those
+    of other languages are only counted here: `Lexicon.only` takes them out."""
+    if not wishes.language or "language" not in table.columns:
+        return table, []
+    tags = table["language"].cast(pl.String).str.strip_chars()
+    counts = dict(tags.drop_nulls().value_counts(name="senses").rows())
+    own = [tag for tag in counts if language_code(tag) == wishes.language]
+    distances = {tag: variety_distance(wishes.variety, tag) for tag in own}
+    nearest = min(distances.values(), default=0)
+    # A sense whose tag has only the language belongs to all its varieties.
+    others = [tag for tag in own if distances[tag] > nearest and re.search("[-_]", tag)]
+    foreign = [tag for tag in counts if language_code(tag) not in {*kindred(wishes.language), ""}]
+    problems = [other_language(tag, counts[tag]) for tag in sorted(others + foreign)]
+    return table.filter(~tags.is_in(others).fill_null(False)) if others else table, problems

@@ -1,6 +1,5 @@
 """Dictionaries as tables: one sense a row."""
 
-from collections import Counter
 from dataclasses import replace
 from functools import partial
 
@@ -12,9 +11,8 @@ from glosslink.data.lexicon import Lexicon, Problem
 from glosslink.errors import GlosslinkError
 from glosslink.formats.dictionaries.records import Records, Wishes
 from glosslink.formats.source import Source
-from glosslink.formats.syntax import delimited, json, tables
+from glosslink.formats.syntax import anki, delimited, json, tables
 from glosslink.formats.syntax.columns import Columns, plain
-from glosslink.formats.syntax.delimited import Header
 
 _NAMES = {
     "id": "id, sense id",
@@ -41,9 +39,7 @@ COLUMNS = Columns(
 
 
 def recognise(source: Source, wishes: Wishes) -> str | None:
-    notation = tables.notation(source, _columns(wishes))
-    bare = None if notation in ("xlsx", "parquet", "jsonl") else _numbered(source, wishes)
-    return notation if bare is None else "tsv" if bare.separator == "\t" else "csv"
+    return "anki" if anki.recognise(source) else tables.notation(source, _columns(wishes))
 
 
 def is_named(source: Source, wishes: Wishes) -> bool:
@@ -52,19 +48,14 @@ def is_named(source: Source, wishes: Wishes) -> bool:
     if (pairs := json.flat(source)) is not None:
         return columns.fit(list(pairs))[0]
     header = delimited.find_header(source, columns)
-    return _by_number(wishes) or bool(header and columns.fit(header.cells)[0])
+    stated = columns.numbers or anki.recognise(source)
+    return bool(stated or (header and columns.fit(header.cells)[0]))
 
 
 def read(source: Source, format: str, wishes: Wishes) -> Records:
-    problems = []
-    if format in ("csv", "tsv") and (header := _numbered(source, wishes)):
-        named = {"headword": ["1"], "definition": ["2"]} | dict(wishes.columns)
-        numbered = replace(_columns(wishes), names=named)
-        records = delimited.read_table(source, numbered, header, "definition")
-        if not wishes.columns:
-            problems.append(Problem("line 1", "no header", "read as headword, then definition"))
-    else:
-        records = tables.read(source, _columns(wishes), open_ended="definition")
+    problems: list[Problem] = []
+    columns = replace(_columns(wishes), report=problems.extend)
+    records = (anki if format == "anki" else tables).read(source, columns, "definition")
     if "rejoined" in records.columns:
         message = "the surplus fields are read as part of the definition"
         problems += [
@@ -97,7 +88,7 @@ def _columns(wishes: Wishes) -> Columns:
     """A column that the user names is not taken for another field as well."""
     taken = {plain(name) for names in wishes.columns.values() for name in names}
     names = {
-        field: [name for name in wishes.columns.get(field, ()) if not name.isdigit()]
+        field: [name for name in wishes.columns.get(field, ()) if not name.isdecimal()]
         + [name for name in usual if plain(name) not in taken]
         for field, usual in NAMES.items()
     }
@@ -106,31 +97,16 @@ def _columns(wishes: Wishes) -> Columns:
         COLUMNS.required,
         COLUMNS.hint,
         partial(_finished, wishes=wishes),
-        unmerged=FILED,
+        filed=FILED,
+        numbers=_numbers(wishes),
+        bare=not wishes.columns,
     )
 
 
-def _by_number(wishes: Wishes) -> bool:
-    return any(name.isdigit() for names in wishes.columns.values() for name in names)
-
-
-def _numbered(source: Source, wishes: Wishes) -> Header | None:
-    """Numbers as the header of a table that has none: if the user gives columns by number, or it
-    has just a short column and a long one."""
-    if json.recognise(source) or source.head.lstrip().startswith("<"):
-        return None
-    columns = _columns(wishes)
-    by_number = _by_number(wishes)
-    header = delimited.find_header(source, columns)
-    if header and (columns.fit(header.cells)[0] or (header.line == 1 and not by_number)):
-        return None
-    for separator in delimited.SEPARATORS:
-        rows = [row for row in delimited.first_rows(source, separator) if any(row)]
-        widths = Counter(map(len, rows))
-        if len(rows) < 2 or min(widths) < 2:
-            continue
-        width = widths.most_common(1)[0][0]
-        short, long = (sum(len(row[i]) for row in rows) for i in (0, 1))
-        if by_number or (width == 2 and long > 2 * short and not wishes.columns):
-            return Header(0, separator, [str(number + 1) for number in range(width)])
-    return None
+def _numbers(wishes: Wishes) -> dict[str, list[int]]:
+    """Once the user gives a number, the headword and the definition are 1 and 2 by default."""
+    given = {
+        field: [int(name) for name in names if name.isdecimal()]
+        for field, names in wishes.columns.items()
+    }
+    return {"headword": [1], "definition": [2]} | given if any(given.values()) else {}

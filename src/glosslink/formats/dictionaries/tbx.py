@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from glosslink.data.lexicon import Problem
-from glosslink.data.normalising import language_code
+from glosslink.data.normalising import language_code, variety_distance
 from glosslink.formats.dictionaries import terminology
 from glosslink.formats.dictionaries.entries import Rows
 from glosslink.formats.dictionaries.records import Records, Wishes
@@ -17,6 +17,7 @@ TERMS = ("tig", "ntig", "termSec")
 TEXTS = {
     **{"definition": "definition", "explanation": "note", "context": "example"},
     **{"example": "example", "subjectField": "domain", "partOfSpeech": "pos"},
+    "descrip": "remark",  # one with no type, which is how Weblate explains a term
 }
 LINKS = {
     **dict.fromkeys(("broaderConceptGeneric", "superordinateConceptGeneric"), "hypernym"),
@@ -37,13 +38,16 @@ def read(source: Source, wishes: Wishes) -> Records:
     for number, entry in enumerate(xml.elements(source, "termEntry", "conceptEntry")):
         node, usual = f"_:{number}", _language(entry.getroottree().getroot(), "")
         concepts.add(node, entry.get("id", ""), xml.place(entry))
-        for fact in _concept(entry, usual, problems):
+        for fact in _concept(entry, usual, wishes, problems):
             facts.add(node, *fact)
-    return terminology.records(concepts.table(), facts.table(), wishes, usual, problems)
+    code = language_code(usual) or usual
+    return terminology.records(concepts.table(), facts.table(), wishes, code, problems)
 
 
-def _concept(entry: Element, usual: str, problems: list[Problem]) -> Iterator[tuple[str, str, str]]:
-    terms: dict[str, list[tuple[bool, str]]] = {}
+def _concept(
+    entry: Element, usual: str, wishes: Wishes, problems: list[Problem]
+) -> Iterator[tuple[str, str, str]]:
+    terms: dict[str, list[tuple[int, bool, str, str]]] = {}
     yield from _facts(_categories(entry), usual)
     for section in xml.named(entry, *SECTIONS):
         language = _language(section, usual)
@@ -56,12 +60,15 @@ def _concept(entry: Element, usual: str, problems: list[Problem]) -> Iterator[tu
                 problems.append(Problem(xml.place(group), "deprecated term", f"'{text}' skipped"))
                 notes = [note for note in notes if note[0] == "definition"]
             elif text:
-                terms.setdefault(language, []).append(("preferred" not in status.lower(), text))
+                code = language_code(language) or language
+                far = variety_distance(wishes.variety, language) if code == wishes.language else 0
+                name = far, "preferred" not in status.lower(), text, language
+                terms.setdefault(code, []).append(name)
             yield from _facts(notes, language)
-    for language, names in terms.items():
-        # Where no term is marked as preferred, the first is the headword.
-        for rank, (_, text) in enumerate(sorted(names, key=lambda name: name[0])):
-            yield "synonym" if rank else "label", text, language
+    for names in terms.values():
+        # Where no term of the nearest variety is marked as preferred, its first is the headword.
+        for rank, (*_, text, tag) in enumerate(sorted(names, key=lambda name: name[:2])):
+            yield "synonym" if rank else "label", text, tag
 
 
 def _categories(level: Element) -> list[tuple[str, Element]]:
@@ -71,7 +78,8 @@ def _categories(level: Element) -> list[tuple[str, Element]]:
         if (name := xml.name(child)) in ("termGrp", "descripGrp", "termNoteGrp", "adminGrp"):
             found += _categories(child)
         else:
-            found.append((name if name == "term" else child.get("type", name), child))
+            kind = name if name == "term" else child.get("type") or name
+            found.append((kind[0].lower() + kind[1:], child))
     return found
 
 
@@ -85,4 +93,4 @@ def _facts(notes: list[tuple[str, Element]], language: str) -> Iterator[tuple[st
 
 def _language(element: Element, inherited: str) -> str:
     tag = element.get(f"{XML}lang") or element.get("lang") or inherited
-    return COUNTRIES.get(tag.lower()) or language_code(tag) or tag
+    return COUNTRIES.get(tag.lower(), tag)

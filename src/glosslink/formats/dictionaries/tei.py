@@ -76,6 +76,7 @@ def _entry(element: Element, host: Entry, out: Collector) -> None:
         senses += _senses(sense, inner)
     if "def" in parts or (not senses and _translations(parts)):
         senses.insert(0, _meaning(parts, entry.place))
+    entry.refers = bool(inner)
     out.add(entry, kind in ENTRIES)
     for child in inner:
         _entry(child, entry, out)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from glosslink.data.lexicon import Problem
-from glosslink.data.normalising import language_code
+from glosslink.data.normalising import language_code, variety_distance
 from glosslink.formats.dictionaries.records import Records, Wishes
 
 CONCEPT = ("node", "id", "place")
@@ -14,7 +14,7 @@ FACT = ("node", "field", "value", "language")
 NAMES = ("label", "synonym")
 # A column is made of the first of its fields that the concept has in the best language.
 COLUMNS = {
-    "definition": ("definition", "note"),
+    "definition": ("definition", "note", "remark"),
     "example": ("example",),
     "labels": ("domain",),
     "pos": ("pos",),
@@ -33,7 +33,7 @@ def records(
 ) -> Records:
     """A fact's field is in `NAMES` or `COLUMNS`, is kept by wish, is `deprecated`, or else names a
     relation. The file may state its `usual` language."""
-    facts = _with_codes(facts.join(concepts, on="node", how="semi"))
+    facts = _with_codes(facts.join(concepts, on="node", how="semi"), wishes)
     named = facts.filter(_FIELD.is_in(NAMES))["node"].implode()
     retired = pl.col("node").is_in(facts.filter(field="deprecated")["node"].implode())
     nameless = ~pl.col("node").is_in(named)
@@ -50,7 +50,10 @@ def records(
     facts = facts.with_columns(_LANGUAGE.replace("", usual), stated=_LANGUAGE)
     senses = concepts.join(_headwords(facts, wishes.language, usual), "node", maintain_order="left")
     if wishes.language:
-        senses = senses.filter(pl.col("stated").is_in([wishes.language, ""]))
+        own = pl.col("stated").is_in([wishes.language, ""])
+        message = f"skipped, as it has no name in '{wishes.language}'"
+        problems += [Problem(at, "other language", message) for at in senses.filter(~own)["place"]]
+        senses = senses.filter(own)
     elif others := sorted(languages - {usual}):
         message = f"read in '{usual}'; choose another with --lang: {', '.join(others)}"
         problems.append(Problem("all concepts", "language assumed", message))
@@ -71,15 +74,21 @@ def records(
     )
 
 
-def _with_codes(facts: pl.DataFrame) -> pl.DataFrame:
-    """The facts that say something, with the codes of their languages."""
+def _with_codes(facts: pl.DataFrame, wishes: Wishes) -> pl.DataFrame:
+    """The facts that say something, with the codes of their languages, and their `distance` from
+    the variety that is wished for."""
     synonym = pl.when(_FIELD.str.ends_with("synonym")).then(_VALUE)
     facts = facts.filter(_VALUE.str.contains(r"\S")).with_columns(
         value=synonym.str.replace(_SCOPE, "").fill_null(_VALUE),
         language=pl.coalesce(synonym.str.extract(_SCOPE), _LANGUAGE, pl.lit("")),
     )
     codes = {tag: language_code(tag) or tag.lower() for tag in facts["language"].unique()}
-    return facts.with_columns(_LANGUAGE.replace(codes))
+    distances = {
+        tag: variety_distance(wishes.variety, tag) if code in (wishes.language, "") else 0
+        for tag, code in codes.items()
+    }
+    distance = _LANGUAGE.replace_strict(distances, return_dtype=pl.UInt8)
+    return facts.with_columns(_LANGUAGE.replace(codes), distance=distance)
 
 
 def _usual(names: pl.DataFrame) -> str:
@@ -91,7 +100,13 @@ def _usual(names: pl.DataFrame) -> str:
 
 def _headwords(facts: pl.DataFrame, wanted: str, usual: str) -> pl.DataFrame:
     """Each concept's `headword`, and its other names in that `language` as `variants`."""
-    order = wanted != _LANGUAGE, _FIELD != "label", usual != _LANGUAGE, _LANGUAGE != "en"
+    order = (
+        wanted != _LANGUAGE,
+        _FIELD != "label",
+        "distance",
+        usual != _LANGUAGE,
+        _LANGUAGE != "en",
+    )
     return (
         facts.filter(_FIELD.is_in(NAMES))
         .sort(*order, _LANGUAGE, _VALUE, "stated")
@@ -107,13 +122,13 @@ def _headwords(facts: pl.DataFrame, wanted: str, usual: str) -> pl.DataFrame:
 
 def _texts(facts: pl.DataFrame, column: str, fields: Sequence[str]) -> pl.DataFrame:
     """Each concept's texts as one: those in its headword's language, or else in one other."""
-    kind = pl.struct(_LANGUAGE, _FIELD).hash()
+    kind = pl.struct(_LANGUAGE, _FIELD, "distance").hash()
     rank = _FIELD.cast(pl.Enum(fields))
     texts = facts.filter(_FIELD.is_in(fields))
     lone = texts["node"].is_unique()  # most, and they need no choosing
     joined = (
         texts.filter(~lone)
-        .sort(pl.col("wanted") != _LANGUAGE, rank, _LANGUAGE != "en", _LANGUAGE, _VALUE)
+        .sort(pl.col("wanted") != _LANGUAGE, rank, _LANGUAGE != "en", _LANGUAGE, "distance", _VALUE)
         .filter(kind == kind.first().over("node"))
         .group_by("node")
         .agg(_VALUE.str.strip_chars().unique(maintain_order=True).str.join("; ").alias(column))

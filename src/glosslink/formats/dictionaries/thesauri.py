@@ -4,7 +4,7 @@ import polars as pl
 
 from glosslink.formats.dictionaries import terminology
 from glosslink.formats.dictionaries.records import Records, Wishes
-from glosslink.formats.syntax.graph import Graph, either, ref
+from glosslink.formats.syntax.graph import Graph, either, ref, skipped
 from glosslink.formats.syntax.rdf import iri, local_name
 
 TEXTS = {
@@ -24,13 +24,23 @@ LINKS = {  # each relation's properties, and their inverse
 }
 COMMENTS = ("comment", "description")
 PREDICATES = {
-    *("type", "prefLabel", "label", "deprecated", *COMMENTS),
+    *(
+        "type",
+        "prefLabel",
+        "label",
+        "deprecated",
+        "inScheme",
+        "topConceptOf",
+        "hasTopConcept",
+        *COMMENTS,
+    ),
     *(name for names in TEXTS.values() for name in names),
     *(name for names, inverse in LINKS.values() for name in (*names, inverse)),
 }
 NO_CONCEPTS = ("ConceptScheme", "Collection", "OrderedCollection", "Ontology")
 _HEADING = r"(?i)^\s*(definition|example|synonym|comment)s?\s*:"
 _NODE, _VALUE = pl.col("node"), pl.col("value")
+_OF_SKOS = _NODE.cat.starts_with("<http://www.w3.org/2004/02/skos/")  # which a file may repeat
 
 
 def records(graph: Graph, wishes: Wishes) -> Records | None:
@@ -58,21 +68,54 @@ def records(graph: Graph, wishes: Wishes) -> Records | None:
     comments = graph.texts(*COMMENTS).join(nodes, on="node", how="semi")
     facts = pl.concat([facts, _commented(comments, "definition" in facts["field"])])
     concepts = nodes.select(ref(_NODE), id=iri(_NODE), place=iri(_NODE).fill_null("a blank node"))
-    return terminology.records(concepts.sort("place"), facts.with_columns(ref(_NODE)), wishes)
+    others = _but(labels, _framework(graph)).filter(~_OF_SKOS)
+    problems = skipped(others, nodes["node"], "no concept")
+    facts = facts.with_columns(ref(_NODE))
+    return terminology.records(concepts.sort("place"), facts, wishes, problems=problems)
 
 
 def _concepts(graph: Graph, labels: pl.DataFrame) -> pl.DataFrame:
-    """A thesaurus may declare a few classes, and an ontology a few concepts: the more are meant."""
-    kinds = graph.where("subClassOf", lambda kind: local_name(kind) == "Concept")
-    concepts = graph.typed("Concept", *kinds.select(local_name(_NODE)).to_series())
-    if concepts.is_empty():  # SKOS asks for no type
-        concepts = graph.step("prefLabel").select("node").unique()
-        concepts = concepts.join(graph.typed("Class", *NO_CONCEPTS), on="node", how="anti")
+    """SKOS's concepts and OWL's classes. Where concepts are the more, classes may only be the
+    file's own vocabulary: then one counts if it is defined, and is no type of anything."""
+
+    def named(nodes: pl.DataFrame) -> tuple[int, int]:
+        return len(_among(nodes, labels)), len(nodes)
+
+    typed = graph.typed("Concept", *_kinds(graph).select(local_name(_NODE)).to_series())
     classes = graph.typed("Class", "DeprecatedClass").filter(
         _NODE.cat.starts_with("<"), ~_NODE.cat.ends_with("/owl#Thing>")
     )
-    return max(
-        concepts, classes, key=lambda nodes: (len(nodes.join(labels, "node", "semi")), len(nodes))
+    # SKOS asks for no type: its properties tell.
+    preferred = _but(graph.step("prefLabel"), graph.typed("Class", *NO_CONCEPTS))
+    defined = graph.step(*TEXTS["definition"])
+    placed = graph.step("broader", "narrower", "inScheme", "topConceptOf", inverse="hasTopConcept")
+    untyped = _but(pl.concat([preferred, _among(labels, defined)]), graph.step("type"))
+    implied = _but(_among(labels, placed), graph.typed("Class"), _framework(graph))
+    concepts = preferred if typed.is_empty() else typed
+    if named(concepts) < named(classes):
+        return pl.concat([classes, _among(typed, labels), untyped, implied]).unique()
+    classes = _but(_among(_among(classes, labels), defined), _framework(graph))
+    return pl.concat([concepts, untyped, implied, classes.filter(~_OF_SKOS)]).unique()
+
+
+def _kinds(graph: Graph) -> pl.DataFrame:
+    return graph.where("subClassOf", lambda kind: local_name(kind) == "Concept")
+
+
+def _framework(graph: Graph) -> pl.DataFrame:
+    """What the file describes its concepts with: schemes, properties and types."""
+    properties = graph.where("type", lambda kind: local_name(kind).str.ends_with("Property"))
+    types = graph.step("type").select(node=_VALUE.unique())
+    return pl.concat([graph.typed(*NO_CONCEPTS), properties, types, _kinds(graph)])
+
+
+def _among(nodes: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
+    return nodes.select("node").unique().join(others, "node", "semi")
+
+
+def _but(nodes: pl.DataFrame, *others: pl.DataFrame) -> pl.DataFrame:
+    return (
+        nodes.select("node").unique().join(pl.concat(o[["node"]] for o in others), "node", "anti")
     )
 
 

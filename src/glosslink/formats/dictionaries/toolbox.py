@@ -101,7 +101,8 @@ def _add(record: list[Field], out: Collector) -> None:
         if not senses and not index and not _values(fields, "mn"):
             senses = [Sense(pos=joined(_values(fields, "ps")))]
         if headword or any(sense.definition for sense in senses):  # else an unfilled template
-            out.add(Entry(f"line {line}", headword, senses, variants=variants), counts=not index)
+            entry = Entry(f"line {line}", headword, senses, variants=variants)
+            out.add(entry, counts=not index)
 
 
 def _entries(record: list[Field]) -> list[list[Field]]:
@@ -127,24 +128,37 @@ def _repeats(marker: str, entry: list[Field]) -> bool:
     return marker != "se" and entry[-1][1].startswith("se") and entry[-1][1] != marker
 
 
-def _senses(fields: list[Field]) -> list[Sense]:
-    """A part of speech covers the senses after it, or else belongs to the one that lacks it."""
+def _blocks(fields: list[Field]) -> list[Block]:
+    """A part of speech covers the senses after it, or else belongs to the one that lacks it. It
+    never stands between two definitions of one kind in a sense."""
     blocks = [Block(fields[0][0], "", "")]
     shared, tag = "", next((found[1] for found in fields if found[2] == "ps"), "ps")
+    # Where the last field of these kinds is a part of speech, each follows its definition.
+    follows = next((f[1] for f in reversed(fields) if f[1] == tag or _rank(f[1])), "") == tag
+    before: set[Rank] = set()  # the kinds of definition that came before the block's part of speech
     for found in fields:
         (line, marker, _, value), block = found, blocks[-1]
         if marker == "sn":
             blocks.append(Block(line, value.rstrip(".)"), shared))
+        elif _rank(marker) in before:
+            pos, block.pos = ("", block.pos) if follows else (block.pos, "")
+            blocks.append(Block(line, "", shared := pos))
+            blocks[-1].add(found)
         elif marker != tag:
             block.add(found)
         elif block.pos and block.definition():
             blocks.append(Block(line, "", shared := value))
         else:
-            block.pos = value
+            block.pos, before = value, {*block.meanings}
             shared = shared if block.number or block.definition() else value
+        before = before if block is blocks[-1] else set()
+    return blocks
+
+
+def _senses(fields: list[Field]) -> list[Sense]:
     senses: list[Sense] = []
     above, below = "", list[Sense]()
-    for block in blocks:
+    for block in _blocks(fields):
         if not (definition := block.definition()) and not block.number:
             continue
         sense = Sense(

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from glosslink.data.normalising import variety_distance
 from glosslink.formats.dictionaries.entries import Collector, Entry, Sense, in_language
 from glosslink.formats.source import Source
 from glosslink.formats.syntax import json
@@ -21,27 +22,38 @@ EXAMPLE, SUBJECT_SENSE, STYLE = "P5831", "P6072", "P6191"
 
 def read(source: Source, out: Collector) -> None:
     language, items = out.wishes.language or "en", 0
+    variety = out.wishes.variety.lower().replace("_", "-")
     for out.place, _, entity in json.records(source, "entities.*"):
         own = json.text(entity.get("id"))
         if entity.get("type") == "item":
-            out.add(_item(entity, own, language))
+            out.add(_item(entity, own, language, variety))
             items += 1
         elif entity.get("type") == "lexeme":
-            out.add(_lexeme(entity, own, out.wishes.language))
+            out.add(_lexeme(entity, own, variety if "-" in variety else out.wishes.language))
         elif "entities" not in entity:
             out.skip(own or out.place, "neither item nor lexeme")
     if items and not out.wishes.language:
         out.skip("all items", "language assumed", "read in English; choose another with --lang")
 
 
-def _item(item: Any, own: str, language: str) -> Entry:
+def _item(item: Any, own: str, language: str, variety: str) -> Entry:
     def terms(kind: str, *tags: str) -> list[str]:
         found = item.get(kind) or {}  # an empty map may be written []
         return [json.text(term, "value") for tag in tags for term in json.many(found.get(tag))]
 
+    def nearest(kind: str) -> list[str]:
+        """The tag of the variety that is wished for, if there is such a text; then the language."""
+        if "-" not in variety:
+            return [language]
+        tags = sorted(tag for tag in item.get(kind) or {} if tag.partition("-")[0] == language)
+        best = sorted(tags, key=lambda tag: variety_distance(variety, tag))[:1]
+        return [*dict.fromkeys([*best, language])]
+
     # `mul` holds the names that are the same in all languages.
-    names = terms("labels", language, "mul") + terms("aliases", language, "mul")
-    description = json.text(terms("descriptions", language))
+    names = terms("labels", *nearest("labels"), "mul") + terms(
+        "aliases", *nearest("aliases"), "mul"
+    )
+    description = json.text(terms("descriptions", nearest("descriptions")[0]))
     sense = Sense(own, description, concept=own, relations=_relations(item))
     return Entry(
         own, names[0] if names else "", [sense], own, language=language, variants=names[1:]

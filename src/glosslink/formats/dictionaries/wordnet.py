@@ -1,5 +1,8 @@
 """The Global WordNet Association's formats: WN-LMF, and its twin in JSON."""
 
+from collections.abc import Iterator
+from copy import deepcopy
+from itertools import chain
 from typing import Any
 
 from glosslink.formats.dictionaries.entries import Collector, Entry, Sense, in_language, joined
@@ -9,16 +12,16 @@ from glosslink.formats.syntax.xml import Children, Element
 
 # The letters that mean something else, or nothing, in other dictionaries.
 LETTERS = {"s": "adjective", "c": "conjunction", "p": "adposition", "t": "", "x": "", "u": ""}
+_OWN, _EXTERNAL = ("LexicalEntry", "Synset"), ("ExternalLexicalEntry", "ExternalSynset")
 
 
 def read_xml(source: Source, out: Collector) -> None:
-    kinds = ("LexicalEntry", "ExternalLexicalEntry", "Synset", "ExternalSynset")
     holder, lexicon, language = None, "", ""
-    for element in xml.elements(source, *kinds):
+    for element in _extended(source, out):
         if (parent := element.getparent()) is not holder and parent is not None:
             holder, lexicon, language = parent, parent.get("id", ""), parent.get("language", "")
-        if (kind := xml.name(element)) in kinds[2:]:
-            _synset(element, language, kind == "Synset", out)
+        if (kind := xml.name(element)).endswith("Synset"):
+            _synset(element, language, out)
             continue
         parts = xml.children(element)
         lemma = parts["Lemma"][0] if "Lemma" in parts else element
@@ -31,6 +34,7 @@ def read_xml(source: Source, out: Collector) -> None:
             LETTERS.get(pos, pos),
             language,
             lexicon=lexicon,
+            refers=kind != "LexicalEntry",
         )
         if "Form" in parts:  # one in the lemma's own script is an inflection
             entry.variants = [
@@ -44,6 +48,36 @@ def read_xml(source: Source, out: Collector) -> None:
                 out.relations.add(sense.get("id", ""), *relation)
 
 
+def _extended(source: Source, out: Collector) -> Iterator[Element]:
+    """The entries and synsets, with what the file's extensions add to them. Last come the
+    additions to those that are not in the file."""
+    added: dict[str, list[Element]] = {}
+    # Of the two tags with this name, a chunk's end cuts one at most.
+    if any(b"LexiconExtension" in chunk.replace(b"\0", b"") for chunk in source.chunks()):
+        for element in xml.elements(source, *_OWN, *_EXTERNAL):
+            if xml.name(element) in _EXTERNAL and (parent := element.getparent()) is not None:
+                holder = parent.makeelement(parent.tag, dict(parent.attrib))
+                holder.append(copy := deepcopy(element))
+                added.setdefault(copy.get("id", ""), []).append(copy)
+    for element in xml.elements(source, *_OWN):
+        for addition in added.pop(element.get("id", ""), ()) if added else ():
+            _extend(element, addition)
+        yield element
+    for element in chain.from_iterable(added.values()):
+        if xml.inside(element, "Definition", "Example", "Form", "Sense"):
+            message = f"'{element.get('id')}' is not in this file; put its Lexicon there too"
+            out.skip(xml.place(element), "extension without base", message)
+        yield element
+
+
+def _extend(element: Element, addition: Element) -> None:
+    element.extend(addition[:])
+    senses = {sense.get("id"): sense for sense in xml.named(element, "Sense")}
+    for external in xml.named(element, "ExternalSense"):
+        if (sense := senses.get(external.get("id"))) is not None:
+            sense.extend(external[:])
+
+
 def _sense(element: Element) -> Sense:
     sense = Sense(element.get("id", ""), concept=element.get("synset", ""))
     if len(element):
@@ -52,16 +86,14 @@ def _sense(element: Element) -> Sense:
     return sense
 
 
-def _synset(element: Element, language: str, own: bool, out: Collector) -> None:
-    """One that is not the lexicon's `own` may only add relations."""
+def _synset(element: Element, language: str, out: Collector) -> None:
     parts, synset = xml.children(element), element.get("id", "")
     stated: dict[str, list[tuple[str, str]]] = {}
     for definition in parts.get("Definition", ()):
         found = definition.get("sourceSense", ""), definition.text or ""
         stated.setdefault(definition.get("language", language), []).append(found)
-    if stated or own:
-        text = _shared(synset, in_language(stated, language) or [], out)
-        out.concepts.add(synset, text, _examples(parts), element.get("lexfile", ""))
+    text = _shared(synset, in_language(stated, language) or [], out)
+    out.concepts.add(synset, text, _examples(parts), element.get("lexfile", ""))
     for relation, target in _relations(parts):
         out.relations.add(synset, relation, target)
 

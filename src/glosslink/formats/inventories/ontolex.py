@@ -37,7 +37,11 @@ def _statements(
     senses: pl.DataFrame, relations: pl.DataFrame, sources: Sources
 ) -> Iterator[tuple[pl.DataFrame, pl.Expr]]:
     pos, language = pl.col("pos"), pl.col("language")
-    tag = pl.when(language.str.contains("^[a-z]{2,8}$")).then("@" + language).otherwise(pl.lit(""))
+    tag = (
+        pl.when(language.str.contains("^[a-z]{2,8}$"))
+        .then("@" + language)
+        .otherwise(pl.lit("@und"))
+    )
     word_class = pl.coalesce(
         pl.when(pos.is_in(PARTS_OF_SPEECH)).then("lexinfo:" + pos),
         pl.when(pos != "").then(_literal("pos")),

@@ -1,7 +1,16 @@
 """Files of links, out and in."""
 
-from glosslink.formats.links.reading import gold, is_links, read
+from glosslink.formats.links.reading import gold, is_links, predictions, read
 from glosslink.formats.links.terms import Provenance
 from glosslink.formats.links.writing import cannot_hold, check_output, write
 
-__all__ = ["Provenance", "cannot_hold", "check_output", "gold", "is_links", "read", "write"]
+__all__ = [
+    "Provenance",
+    "cannot_hold",
+    "check_output",
+    "gold",
+    "is_links",
+    "predictions",
+    "read",
+    "write",
+]

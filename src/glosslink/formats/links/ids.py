@@ -1,6 +1,7 @@
 """Finding the senses that a file of links names, and telling when its ids mean other senses."""
 
 import logging
+from collections.abc import Sequence
 
 import polars as pl
 
@@ -8,12 +9,14 @@ from glosslink.data import markup
 from glosslink.data.candidates import IDS, SIDES, Candidates
 from glosslink.data.lexicon import Lexicon
 from glosslink.errors import GlosslinkError, by_row
-from glosslink.formats.links.terms import note, unescaped
+from glosslink.formats.links.terms import NOT_ASCII, REVERSED, in_ascii, note, unescaped
 
 log = logging.getLogger(__name__)
 
 ADVICE = "check that these are its dictionaries, and that the left dictionary is given first"
 _PREFIX = r"^([^:]+):"
+# What the ids of one dictionary share: `HP:`, `.../obo/HP_`, or the `a` of `a12`.
+_SCHEME = r"^(?:(.*[:/#](?:[A-Za-z]+_)?).*|([A-Za-z]+)\d+|.*)$"
 _LOCAL = r"(?:^|[#/])([^#/]+)$"
 
 
@@ -39,7 +42,7 @@ def with_own_ids(table: pl.DataFrame, left: Lexicon, right: Lexicon, name: str) 
 def resolved(table: pl.DataFrame, left: Lexicon, right: Lexicon, name: str) -> pl.DataFrame:
     """The rows under the dictionaries' ids, less those whose own text shows that an id now means
     another sense. If most do, the file is not about these dictionaries."""
-    table = renamed(table, left, right)
+    table = oriented(table, left, right, name)
     fits = _fits(table, left, right)
     misfits = by_row(name, table.filter(~fits), "its headword or definitions contradict its ids")
     if (~fits).sum() > fits.sum():
@@ -58,6 +61,70 @@ def renamed(table: pl.DataFrame, left: Lexicon, right: Lexicon) -> pl.DataFrame:
     return table
 
 
+def oriented(table: pl.DataFrame, left: Lexicon, right: Lexicon, name: str) -> pl.DataFrame:
+    """The `renamed` rows. One whose ids are those of the opposite dictionaries is turned round."""
+    given = renamed(table, left, right)
+    strange = ~pl.any_horizontal(_known(left, right)).fill_null(False)
+    if given.filter(strange).is_empty():
+        return given
+    turned = renamed(_turned(table), left, right)
+    # One id alone may just be gone from its dictionary, unless the two have no id in common.
+    apart = not left.senses["id"].is_in(right.senses["id"].implode()).any()
+    fits = pl.all_horizontal(known.fill_null(apart) for known in _known(left, right))
+    backwards = given.select(strange).to_series() & turned.select(fits).to_series()
+    return _either(given, turned, backwards, name)
+
+
+def one_way(tables: Sequence[pl.DataFrame], names: Sequence[str]) -> list[pl.DataFrame]:
+    """Without dictionaries: if most rows join ids of two prefixes, those are all put one way."""
+    prefixes = [table.select(pl.col(IDS).str.replace(_SCHEME, "$1$2")) for table in tables]
+    rows = pl.concat(prefixes)
+    counts = rows.drop_nulls().group_by(IDS).len().sort("len", *IDS, descending=True)
+    if counts.is_empty():
+        return list(tables)
+    one, other, _ = counts.row(0)
+    backwards = pl.col("left_id").eq_missing(other) & pl.col("right_id").eq_missing(one)
+    if one == other or 2 * (counts["len"][0] + len(rows.filter(backwards))) <= len(rows):
+        return list(tables)
+    return [
+        _either(table, _turned(table), own.select(backwards).to_series(), name)
+        .sort(pl.col("relation").is_null(), maintain_order=True)
+        .unique(IDS, keep="first", maintain_order=True)
+        for table, own, name in zip(tables, prefixes, names, strict=True)
+    ]
+
+
+def _known(left: Lexicon, right: Lexicon) -> list[pl.Expr]:
+    """For each side, whether its dictionary has the id; null where there is none."""
+    own = (lexicon.senses["id"].implode() for lexicon in (left, right))
+    return [pl.col(side).is_in(ids) for side, ids in zip(IDS, own, strict=True)]
+
+
+def _turned(table: pl.DataFrame) -> pl.DataFrame:
+    names = {
+        f"{own}_{field}": f"{other}_{field}"
+        for own, other in (SIDES, SIDES[::-1])
+        for field in ("id", "curie", "definition")
+    }
+    if "right_headword" in table.columns:
+        names |= {"headword": "right_headword", "right_headword": "headword"}
+    relations = pl.col("^(relation|likeliest)$").replace(REVERSED)
+    return table.rename(names, strict=False).with_columns(relations)
+
+
+def _either(
+    given: pl.DataFrame, turned: pl.DataFrame, backwards: pl.Series, name: str
+) -> pl.DataFrame:
+    """The rows as `given`, and `turned` where they are `backwards`."""
+    if not backwards.any():
+        return given
+    log.warning(
+        "%s: %d row(s) have the right sense first, and are turned round", name, backwards.sum()
+    )
+    parts = given.with_row_index().filter(~backwards), turned.with_row_index().filter(backwards)
+    return pl.concat(parts, how="diagonal_relaxed").sort("index").drop("index")
+
+
 def alike(one: pl.DataFrame, other: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Two tables of links, in which a sense is not a CURIE here and an IRI there."""
     one = one.with_columns(_spelled(one, side, other[f"{side}_id"]) for side in SIDES)
@@ -66,11 +133,22 @@ def alike(one: pl.DataFrame, other: pl.DataFrame) -> tuple[pl.DataFrame, pl.Data
 
 def _spelled(table: pl.DataFrame, side: str, others: pl.Series) -> pl.Series:
     """A side's ids: the CURIE in place of the IRI, where the `others` use its prefix."""
-    ids, curies = table[f"{side}_id"], table.get_column(f"{side}_curie", default=None)
-    if curies is None:
+    ids = _as_in(table[f"{side}_id"], others)
+    if (curies := table.get_column(f"{side}_curie", default=None)) is None:
         return ids
+    curies = _as_in(curies, others)
     used = curies.str.extract(_PREFIX).is_in(others.str.extract(_PREFIX).unique().implode())
     return ids.zip_with(ids.is_in(others.implode()) | ~used.fill_null(False), curies)
+
+
+def _as_in(ids: pl.Series, others: pl.Series) -> pl.Series:
+    """Ids whose letters are percent-encoded, as the `others` have them that are not."""
+    if not ids.str.contains("%").any():
+        return ids
+    wide = others.filter(others.str.contains(NOT_ASCII)).unique()
+    encoded = in_ascii(wide)
+    fresh = ~encoded.is_in(others.implode()) & encoded.is_first_distinct()
+    return ids.replace(encoded.filter(fresh), wide.filter(fresh))
 
 
 def _resolve(ids: pl.Series, lexicon: Lexicon) -> pl.Series:

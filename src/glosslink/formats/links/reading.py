@@ -20,7 +20,7 @@ from glosslink.formats.syntax import rdf
 
 log = logging.getLogger(__name__)
 
-_REVERSED = {"broader": "narrower", "narrower": "broader"}
+_STATEMENT = [*IDS, "relation", "denied"]
 _ASIDE = {
     "proposed": "are left as proposals",
     "bulk": "were accepted in bulk, and are left out",
@@ -55,18 +55,25 @@ def decisions(path: PathLike | Table, iris: bool = False) -> pl.DataFrame:
     """As `read`, but without proposals, and with the rows in which one relation alone is `denied`.
     `bulk` says whether a row was accepted unread."""
     decided, _ = _set_aside(rows(path, iris=iris), str(path), ["proposed", "judged"])
+    decided = _once(decided, str(path))
     return decided.with_columns(bulk=terms.note(decided, "status").eq_missing("bulk"))
 
 
 def gold(path: PathLike | Table) -> pl.DataFrame:
-    """As `read`, but the `relation` is null for the pairs that nobody decided one by one."""
+    """As `read`, but the `relation` is null for the pairs that nobody decided one by one, or
+    on which its rows contradict each other."""
     decided, unread = _set_aside(rows(path), str(path), terms.UNREAD)
     if len(unread) and decided.is_empty():
         raise GlosslinkError(f"{path}: nothing in it has been reviewed yet")
-    unread = (
-        unread.drop_nulls(IDS).unique(IDS).join(decided, IDS, "anti").drop("relation", "denied")
-    )
-    return pl.concat([without_denials(decided, str(path)), unread], how="diagonal")
+    decided, disputed = _undisputed(decided, str(path))
+    undecided = pl.concat([unread, disputed]).drop_nulls(IDS).unique(IDS).join(decided, IDS, "anti")
+    parts = without_denials(decided, str(path)), undecided.drop("relation", "denied")
+    return pl.concat(parts, how="diagonal")
+
+
+def predictions(path: PathLike | Table) -> pl.DataFrame:
+    """As `read`, but rows that contradict each other are left out."""
+    return without_denials(_undisputed(rows(path), str(path))[0], str(path))
 
 
 def rows(
@@ -96,7 +103,7 @@ def rows(
 
 
 def contradictions(table: pl.DataFrame) -> pl.DataFrame:
-    """The `place` and a `message` for each row that an earlier one rules out."""
+    """Each `row` that another, its `rival`, rules out, with its `place` and a `message`."""
     relation, denied = pl.col("relation"), pl.col("denied")
     stated = table.with_row_index("row").select("row", "place", *IDS, "relation", "denied")
     both = stated.filter(pl.struct(IDS).is_duplicated())
@@ -115,9 +122,8 @@ def contradictions(table: pl.DataFrame) -> pl.DataFrame:
         alone = stated.filter(pl.col(other).is_null(), ~denied)
         clashes.append(links.join(alone, on=side, suffix="_earlier"))
     message = pl.format("it contradicts {}", "place_earlier")
-    return pl.concat(rows.select("row", "place", message=message) for rows in clashes).sort(
-        "row", "message"
-    )
+    found = (rows.select("row", "place", rival="row_earlier", message=message) for rows in clashes)
+    return pl.concat(found).sort("row", "message")
 
 
 def without_denials(table: pl.DataFrame, name: str) -> pl.DataFrame:
@@ -140,10 +146,26 @@ def probability(table: pl.DataFrame, name: str, column: str = "confidence") -> p
 
 
 def _once(table: pl.DataFrame, name: str) -> pl.DataFrame:
-    table = table.unique([*IDS, "relation", "denied"], keep="first", maintain_order=True)
+    table = table.unique(_STATEMENT, keep="first", maintain_order=True)
     if len(clashes := contradictions(table)):
         raise GlosslinkError(by_row(name, clashes))
     return table
+
+
+def _undisputed(table: pl.DataFrame, name: str) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The rows that no other contradicts, once each, and those that one does."""
+    table = table.unique(_STATEMENT, keep="first", maintain_order=True)
+    if (clashes := contradictions(table)).is_empty():
+        return table, table.clear()
+    disputed = pl.row_index().is_in(pl.concat([clashes["row"], clashes["rival"]]).implode())
+    kept, rest = table.filter(~disputed), table.filter(disputed)
+    if kept.is_empty():
+        raise GlosslinkError(by_row(name, clashes))
+    log.warning(
+        "%s\n%s: %s rows contradict each other, and are left out",
+        *(by_row(name, clashes), name, f"{len(rest):,}"),
+    )
+    return kept, rest
 
 
 def _set_aside(
@@ -157,7 +179,7 @@ def _set_aside(
                 "%s: %s row(s) %s; the status reviewed makes a row count",
                 *(name, f"{count:,}", _ASIDE[status]),
             )
-    return _once(table.filter(~aside), name), table.filter(aside)
+    return table.filter(~aside), table.filter(aside)
 
 
 def _status(table: pl.DataFrame) -> pl.Expr:
@@ -202,7 +224,7 @@ def _is_blank(source: Source) -> bool:
 def _name_relations(table: pl.DataFrame, source: Source, reversed_skos: bool) -> pl.DataFrame:
     named = terms.relation(pl.col("predicate"))
     if reversed_skos:
-        named = named.replace(_REVERSED)
+        named = named.replace(terms.REVERSED)
     elif "elexis-eu/mwsa" in source.head and "glosslink" not in source.head:
         log.warning(
             "%s: MWSA's published RDF has broadMatch and narrowMatch reversed; "

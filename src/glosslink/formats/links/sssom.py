@@ -17,7 +17,15 @@ from glosslink.data.candidates import IDS, SIDES
 from glosslink.errors import GlosslinkError, by_row
 from glosslink.formats.files import read_text
 from glosslink.formats.links import tables, terms
-from glosslink.formats.links.terms import CURIES, OWN, PREDICATES, SKOS, Provenance
+from glosslink.formats.links.terms import (
+    CURIES,
+    ENCODED,
+    NOT_ASCII,
+    OWN,
+    PREDICATES,
+    SKOS,
+    Provenance,
+)
 from glosslink.formats.source import Source
 from glosslink.formats.syntax import delimited
 from glosslink.formats.syntax.columns import OTHER, Columns
@@ -40,6 +48,7 @@ COLUMNS = Columns(
 )
 NO_TERM = "sssom:NoTermFound"
 MANUAL, COMPOSITE = "semapv:ManualMappingCuration", "semapv:CompositeMatching"
+_ENCODED_NOTE = "glosslink has percent-encoded the characters of ids that are not ASCII"
 _HIERARCHY = {"skos:broader": "skos:broadMatch", "skos:narrower": "skos:narrowMatch"}
 _LABELS = {"headword": ["subject_label"], "right_headword": ["object_label"]}
 _BUILT_IN = {
@@ -52,6 +61,7 @@ _BUILT_IN = {
     "sssom": "https://w3id.org/sssom/",
     "xsd": "http://www.w3.org/2001/XMLSchema#",
 }
+_SETS = "https://w3id.org/sssom/mappings/"  # where sssom-py too names a set; it refuses a URN
 _CURIE = r"^([\w.-]+):(.*)"
 _MADE = r"^(?:(?:left|right)\d*|dictionary)$"  # the prefixes that `write` makes up
 _WHOLE = r"^(?:urn:|[^:]+://)"  # an IRI, though SSSOM wants none
@@ -71,6 +81,8 @@ def read(source: Source, others: bool) -> pl.DataFrame:
     own = "mapping_tool: glosslink" in embedded + external
     names = {**COLUMNS.names, **(_LABELS if own else {})}
     table = delimited.read_table(source, replace(COLUMNS, names=names, others=others), header)
+    if _ENCODED_NOTE in embedded + external:
+        table = table.with_columns(terms.from_ascii(table[side]) for side in IDS)
     prefixes = _BUILT_IN | _curie_map(external, f"{source.name}'s metadata")
     prefixes |= _curie_map(embedded, source.name)
     table = _expanded(_with_status(table.drop("rejoined"), own), prefixes, own, source.name)
@@ -104,6 +116,12 @@ def write(links: pl.DataFrame, path: Path, provenance: Provenance) -> None:
     for side, given in curies.items():
         made = _curies(links[side].set(given.is_not_null(), None), side, prefixes, provenance.base)
         curies[side] = given.fill_null(made)
+    # Other tools take only ASCII in a CURIE. Ids that came encoded must not be read back decoded.
+    written = pl.concat(curies.values())
+    foreign = pl.concat(links[side] for side in SIDES)
+    foreign = foreign.filter(~foreign.str.starts_with(provenance.base))
+    encoded = written.str.contains(NOT_ASCII).any() and not foreign.str.contains(ENCODED).any()
+    curies = {side: terms.in_ascii(ids) for side, ids in curies.items()}
 
     optional = partial(terms.note, links)
     status, stated = optional("status"), optional("mapping_justification")
@@ -147,12 +165,13 @@ def write(links: pl.DataFrame, path: Path, provenance: Provenance) -> None:
     sources = {side: f"dictionary:{provenance.namespace(side)[len(base) : -1]}" for side in curies}
     metadata = {
         "curie_map": prefixes | {"dictionary": base},
-        "mapping_set_id": f"{OWN}links:{blake2b(body, digest_size=8).hexdigest()}",
+        "mapping_set_id": f"{_SETS}{blake2b(body, digest_size=8).hexdigest()}",
         "mapping_set_description": str(provenance),
         "license": "https://w3id.org/sssom/license/unspecified",
         "subject_source": sources["left"],
         "object_source": sources["right"],
         **dict(zip(("mapping_tool", "mapping_tool_version"), provenance.tool.split(), strict=True)),
+        **({"comment": _ENCODED_NOTE} if encoded else {}),
     }
     lines = yaml.safe_dump(metadata, sort_keys=False, allow_unicode=True, width=1000).splitlines()
     path.write_bytes("".join(f"#{line}\n" for line in lines).encode() + body)

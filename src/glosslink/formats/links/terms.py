@@ -25,6 +25,7 @@ RELATIONS = {
     **{"closeMatch": "related", "sameAs": "exact", "equivalentClass": "exact"},
     **{"equivalentProperty": "exact", "subClassOf": "narrower", "subPropertyOf": "narrower"},
 }
+REVERSED = {"broader": "narrower", "narrower": "broader"}
 OWN = "urn:glosslink:"
 # A row's `status`: a person decided that pair, or accepted it among many; or nobody did, and
 # it is the scorer's, or has the word of the language model in the column `judge`.
@@ -32,6 +33,7 @@ STATUSES = ("reviewed", "bulk", "proposed", "judged")
 UNREAD = STATUSES[1:]
 # How SSSOM spelled each id. A CURIE that equals its id had no declared prefix, and so is no IRI.
 CURIES = ("left_curie", "right_curie")
+NOT_ASCII, ENCODED = r"[^\x00-\x7f]", "%[89A-F][0-9A-F]"
 _PART = r"(?:[\w\-.~!$&'()*+,;=:@/?]|%[0-9A-Fa-f]{2})"
 _IRI = rf"^[A-Za-z][A-Za-z0-9+.-]*:{_PART}+(?:#{_PART}*)?$"
 
@@ -124,6 +126,20 @@ def plain_ids(iris: pl.Series) -> pl.Series:
 def unescaped(ids: pl.Series) -> pl.Series:
     odd = ids.filter(ids.str.contains("%")).unique()
     return ids.replace(odd, pl.Series([*map(unquote, odd)], dtype=pl.String))
+
+
+def in_ascii(ids: pl.Series) -> pl.Series:
+    """With the characters outside ASCII percent-encoded, which makes a URI of an IRI."""
+    odd = ids.filter(ids.str.contains(NOT_ASCII)).unique()
+    encoded = [re.sub(f"{NOT_ASCII}+", lambda found: quote(found[0]), id) for id in odd]
+    return ids.replace(odd, pl.Series(encoded, dtype=pl.String))
+
+
+def from_ascii(ids: pl.Series) -> pl.Series:
+    """Undo `in_ascii`."""
+    odd = ids.filter(ids.str.contains(ENCODED)).unique()
+    decoded = [re.sub(f"(?:{ENCODED})+", lambda found: unquote(found[0]), id) for id in odd]
+    return ids.replace(odd, pl.Series(decoded, dtype=pl.String))
 
 
 def relation(predicate: pl.Expr) -> pl.Expr:

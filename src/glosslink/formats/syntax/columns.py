@@ -1,18 +1,28 @@
 """Finding a table's columns by the names that people give them."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import chain
+from typing import NamedTuple
 
 import polars as pl
 
+from glosslink.data.lexicon import Problem
 from glosslink.errors import GlosslinkError
 from glosslink.formats.source import Unrecognised
 
 HEADER_LINES = 30  # how far down the header may be
 OTHER = "other:"  # starts the name of a column that is none of the known ones
+Rows = Sequence[Sequence[str]]
+
+
+class Layout(NamedTuple):
+    start: int  # the number of rows above the data
+    header: Sequence[str]
+    assumed: Sequence[Problem] = ()
 
 
 @dataclass(frozen=True)
@@ -25,8 +35,12 @@ class Columns:
     finish: Callable[[pl.DataFrame], pl.DataFrame] = pl.DataFrame.clone  # for each batch of rows
     others: bool = False  # whether to read the other columns too
     errors: bool = False  # whether a spreadsheet's #REF! is read as that text, or as empty
-    # Columns to give also as the file has them, under these names, where cells are merged.
-    unmerged: Mapping[str, str] = field(default_factory=dict)
+    # Columns to give also as the file has them, under these names, where reading changes them.
+    filed: Mapping[str, str] = field(default_factory=dict)
+    # Where columns may stand, counted from 1, in a table whose header does not name them.
+    numbers: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    bare: bool = False  # whether a short column and a long one are the two required ones
+    report: Callable[[Sequence[Problem]], None] = lambda _: None  # gets what is assumed or skipped
 
     @cached_property
     def _plain_names(self) -> dict[str, list[str]]:
@@ -69,7 +83,7 @@ class Columns:
                 found[name] = index
         return found
 
-    def header(self, rows: Sequence[Sequence[str]]) -> int | None:
+    def header(self, rows: Rows) -> int | None:
         """The first row that names the required columns, or else the one that comes nearest."""
         fits = []
         for row in rows:
@@ -77,6 +91,40 @@ class Columns:
             if all(fits[-1]):
                 return len(fits) - 1
         return fits.index(max(fits)) if any(named for _, named in fits) else None
+
+    def numbered(self, header: Sequence[str]) -> list[str]:
+        """The header, with the names of the columns that have `numbers` in their places."""
+        cells = list(header)
+        for column, numbers in self.numbers.items():
+            if number := next((n for n in numbers if 0 < n <= len(cells)), None):
+                cells[number - 1] = self.names[column][0]
+        return cells
+
+    def headless(self, rows: Rows, word: str) -> Layout | None:
+        """A header for a table that has none: if columns have `numbers`, or it is `bare`. In a
+        place, the `word` comes before a row's number."""
+        filled = (sum(bool(cell.strip()) for cell in row) for row in rows)
+        start = next((index for index, cells in enumerate(filled) if cells > 1), len(rows))
+        data = [row for row in rows[start:] if any(row)]
+        full = [row for row in data if len(row) > 1]
+        if not full or 2 * len(full) < sum(map(any, rows)):
+            return None
+        titles = [number for number, row in enumerate(rows[:start], 1) if any(row)]
+        assumed = [Problem(f"{word} {n}", "no entry", "skipped, as a title") for n in titles]
+        ((width, _),) = Counter(map(len, full)).most_common(1)
+        if self.numbers:
+            return Layout(start, self.numbered([str(n + 1) for n in range(width)]), assumed)
+        short, long = (sum(len(row[i]) for row in full) for i in (0, 1))
+        if not (self.bare and width == 2 and len(full) == len(data) > 1 and long > 2 * short):
+            return None
+        order = f"read as {', then '.join(self.required)}"
+        assumed.append(Problem(f"{word} {start + 1}", "no header", order))
+        return Layout(start, self.required, assumed)
+
+    def report_unread(self, place: str) -> None:
+        """Of a file's several tables, this one is something else."""
+        missing = " or ".join(self.required)
+        self.report([Problem(place, "other table", f"skipped, as it lacks a column for {missing}")])
 
     def of_frame(self, frame: pl.DataFrame | pl.LazyFrame, name: str) -> pl.DataFrame:
         """The known columns as text, and each row's `place`."""

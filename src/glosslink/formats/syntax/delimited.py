@@ -2,13 +2,14 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import IO, Any
 
 import polars as pl
 
+from glosslink.data.lexicon import Problem
 from glosslink.errors import GlosslinkError
 from glosslink.formats.source import Source
 from glosslink.formats.syntax.columns import HEADER_LINES, Columns, without_headers
@@ -26,9 +27,10 @@ class _QuoteError(GlosslinkError):
 
 @dataclass(frozen=True)
 class Header:
-    line: int  # 0 if the table has none
+    line: int  # or the last one above the data, if the table has no header
     separator: str
     cells: list[str]
+    assumed: Sequence[Problem] = ()
 
 
 def first_rows(source: Source, separator: str, skip: int = 0) -> list[list[str]]:
@@ -49,12 +51,25 @@ def find_header(source: Source, columns: Columns, skip: int = 0) -> Header | Non
     return max(headers, key=lambda header: columns.fit(header.cells), default=None)
 
 
+def made_header(source: Source, columns: Columns) -> Header | None:
+    """A header for a table that lacks one, if its columns can be told without."""
+    own = find_header(source, columns)
+    if own and (columns.fit(own.cells)[0] or (own.line == 1 and not columns.numbers)):
+        return None
+    tops = {separator: first_rows(source, separator) for separator in SEPARATORS}
+    for separator in sorted(tops, key=lambda sign: sum(len(row) < 2 for row in tops[sign])):
+        if layout := columns.headless(tops[separator], "line"):
+            return Header(layout.start, separator, list(layout.header), layout.assumed)
+    return None
+
+
 def read_table(
     source: Source, columns: Columns, header: Header, open_ended: str = ""
 ) -> pl.DataFrame:
     """The known columns as text, and each row's `place`. If the column `open_ended` is the last,
     it takes in surplus fields, and those rows are marked `rejoined`."""
-    found = columns.select(header.cells, f"{source.name}, line {header.line}")
+    found = columns.select(header.cells, f"{source.name}, line {max(header.line, 1)}")
+    columns.report(header.assumed)
     cells, width = pl.col("cells"), len(header.cells)
     surplus = (cells.list.len() > width) & cells.list.slice(width).list.join("").str.contains(r"\S")
     fields = {column: cells.list.get(index, null_on_oob=True) for column, index in found.items()}

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 import numpy as np
 import polars as pl
 
-from glosslink.data.lexicon import ANONYMOUS, FIELDS
+from glosslink.data.lexicon import ANONYMOUS, FIELDS, Problem
 from glosslink.formats.source import Source
 from glosslink.formats.syntax.rdf import iri, local_name, mapped, statements
 
@@ -113,6 +113,13 @@ def merged(table: pl.DataFrame, merge: Callable[[pl.DataFrame], pl.DataFrame]) -
 def ref(node: pl.Expr) -> pl.Expr:
     """A node's IRI, or a blank node's label."""
     return iri(node).fill_null(node.cast(pl.String))
+
+
+def skipped(nodes: pl.DataFrame, read: pl.Series, kind: str) -> list[Problem]:
+    """A problem for each `node` that was not `read`."""
+    rest = nodes.select("node").join(read.to_frame("node"), "node", "anti").unique()
+    places = rest.select(iri(pl.col("node")).fill_null("a blank node").sort())["node"]
+    return [Problem(place, kind, "skipped") for place in places]
 
 
 def placed(senses: pl.DataFrame) -> pl.DataFrame:

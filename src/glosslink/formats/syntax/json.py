@@ -20,7 +20,8 @@ MAX_LINE = 100_000_000  # characters
 Path = tuple[str | int, ...]
 Events = Iterator[tuple[str, Any]]
 
-_START = re.compile(r'\s*(?:\[\s*)?\{\s*["}]|\s*\[\s*(?:\[|\]\s*$)')
+_EMPTY = r'(?:(?:null|false|0|""|\[\s*\])[\s,]+)*+'  # items before the first object
+_START = re.compile(rf'\s*+(?:\[\s*+)?{_EMPTY}\{{\s*["}}]|\s*\[\s*(?:\[|\]\s*$)')
 # One object a line, perhaps as an array, which is how Wikidata's dumps come.
 _LINES = re.compile(r"\s*(\[\s*\n)?\{[^\n]*\},?[ \t]*\n\s*\{")
 
@@ -59,7 +60,8 @@ def flat(source: Source) -> dict[str, str] | None:
 
 def records(source: Source, *within: str) -> Iterator[Record]:
     """Each document: a line, an item of an outer array, or the whole file. The values at paths
-    such as `entries.*` come before their document, and are left out of it."""
+    such as `entries.*` come before their document, and are left out of it. Documents such as
+    `null` and `false` are passed over."""
     patterns = [pattern.split(".") for pattern in within]
     if (lines := _LINES.match(source.head)) and not {p[0] for p in patterns} & _outer(source):
         return _lines(source, in_array=bool(lines[1]))
@@ -135,7 +137,8 @@ def _lines(source: Source, in_array: bool) -> Iterator[Record]:
                     raise GlosslinkError(
                         f"{source.name}, line {number}: not a whole JSON object: damaged or cut off"
                     ) from error
-                yield Record(f"line {number}", (), value)
+                if value:
+                    yield Record(f"line {number}", (), value)
     if in_array and not last.endswith("]"):
         raise GlosslinkError(f"{source.name}, line {number}: the file is cut off")
 
@@ -150,6 +153,8 @@ def _documents(source: Source, patterns: list[list[str]]) -> Iterator[Record]:
                 if event == "end_array" or (event == "start_array" and next(openings) == 0):
                     continue
                 number += 1
+                if not (value or event.startswith("start")):
+                    continue
                 for path, found in _parts(events, event, value, patterns):
                     place = ".".join(map(str, path)) or f"record {number}"
                     yield Record(place, path, found)

@@ -1,20 +1,24 @@
-"""A table in any notation: delimited text, Excel, Parquet or JSON records."""
+"""A table in any notation: delimited text, Markdown, Excel, Parquet, JSON or YAML."""
 
-from functools import lru_cache
+import re
 from io import BytesIO
-from itertools import islice
-from json import dumps
 from pathlib import Path
 
 import polars as pl
 
 from glosslink.errors import GlosslinkError
 from glosslink.formats.source import Source
-from glosslink.formats.syntax import delimited, json, workbook
+from glosslink.formats.syntax import delimited, json, markdown, objects, workbook
 from glosslink.formats.syntax.columns import Columns
 
-NOTATIONS = ("csv", "tsv", "jsonl", "xlsx", "parquet")
-BATCH = 50_000  # rows
+NOTATIONS = ("csv", "tsv", "jsonl", "xlsx", "parquet")  # those that are written too
+_KEY = r"""["']?\w[^:,\t\n]{0,40}["']?:(?=\s)"""
+# A list of objects, perhaps after some keys of the document that holds it.
+_YAML = re.compile(
+    rf"(?:\s|[#%][^\n]*|---|-(?: null| ~)?(?= *\n\s*+-)|{_KEY}[^\n]*)*+-\s++(?:{{\s*+)?{_KEY}"
+)
+_YAML_KEYS = re.compile(r"""(\w[\w -]{0,40})["']?:""")
+_YAML_NAME = re.compile(r"(?i)\.ya?ml(?:\.gz|\.bz2|\.xz)?$")
 
 
 def notation(source: Source, columns: Columns) -> str | None:
@@ -25,11 +29,21 @@ def notation(source: Source, columns: Columns) -> str | None:
         return "parquet"
     if json.recognise(source):
         return "jsonl" if columns.find(list(json.keys(source))) else None
-    if source.head.lstrip().startswith("<") or not (
-        header := delimited.find_header(source, columns)
+    header = delimited.find_header(source, columns)
+    # Under a plain header, it is only a cell that has a list or a Markdown table.
+    if not (
+        header and all(columns.fit(header.cells)) and "|" not in header.separator.join(header.cells)
     ):
+        if _is_yaml(source):
+            return "yaml" if columns.find(_YAML_KEYS.findall(source.head, 0, 100_000)) else None
+        if markdown.recognise(source):
+            known = columns.required or any(map(columns.find, markdown.headers(source)))
+            return "markdown" if known else None
+    if source.head.lstrip().startswith("<"):
         return None
-    return "tsv" if header.separator == "\t" else "csv"
+    if header := delimited.made_header(source, columns) or header:
+        return "tsv" if header.separator == "\t" else "csv"
+    return None
 
 
 def read(source: Source, columns: Columns, open_ended: str = "") -> pl.DataFrame:
@@ -40,11 +54,24 @@ def read(source: Source, columns: Columns, open_ended: str = "") -> pl.DataFrame
         case "parquet":
             return _parquet(source, columns)
         case "jsonl":
-            return _json(source, columns)
-    if not (header := delimited.find_header(source, columns)):
-        expected = ", ".join(columns.required)
-        raise GlosslinkError(f"{source.name}: expected a table with the columns {expected}")
-    return delimited.read_table(source, columns, header, open_ended)
+            items = ((record.place, record.value) for record in json.records(source))
+            return objects.read(items, source.name, columns)
+        case "yaml":
+            from glosslink.formats.syntax import yaml  # slow to import
+
+            return objects.read(yaml.records(source), source.name, columns)
+        case "markdown":
+            return markdown.read(source, columns, open_ended)
+    if header := delimited.made_header(source, columns) or delimited.find_header(source, columns):
+        return delimited.read_table(source, columns, header, open_ended)
+    expected = ", ".join(columns.required)
+    raise GlosslinkError(f"{source.name}: expected a table with the columns {expected}")
+
+
+def _is_yaml(source: Source) -> bool:
+    """A Markdown document may start as YAML does."""
+    starts = _YAML.match(source.head) and "\n|" not in source.head
+    return bool(starts or _YAML_NAME.search(source.name))
 
 
 def write_parquet(table: pl.DataFrame, path: Path, metadata: dict[str, str]) -> None:
@@ -63,44 +90,3 @@ def _parquet(source: Source, columns: Columns) -> pl.DataFrame:
         raise GlosslinkError(
             f"{source.name}: not a whole Parquet table of text: {cause}"
         ) from error
-
-
-def _json(source: Source, columns: Columns) -> pl.DataFrame:
-    @lru_cache(maxsize=1000)
-    def keys(header: tuple[str, ...]) -> list[str | None]:
-        found = columns.find(header)
-        seen.update(dict.fromkeys(header[:100]))
-        return [header[found[column]] if column in found else None for column in columns.names]
-
-    def row(record: json.Record) -> list[str]:
-        if not isinstance(record.value, dict):
-            raise GlosslinkError(f"{source.name}, {record.place}: expected a JSON object")
-        if columns.others:
-            values = list(record.value.values())
-            cells = {name: _cell(values[i]) for name, i in rest(tuple(record.value)).items()}
-            others.append(cells | {"place": record.place})
-        found = map(record.value.get, keys(tuple(record.value)))
-        return [record.place, *(json.text(value, "text", "value") for value in found)]
-
-    seen: dict[str, None] = {}
-    rest = lru_cache(maxsize=1000)(columns.rest)
-    others: list[dict[str, str | None]] = []
-    rows = map(row, json.records(source))
-    schema = dict.fromkeys(["place", *columns.names], pl.String)
-    parts = [columns.finish(pl.DataFrame(schema=schema))]
-    while batch := list(islice(rows, BATCH)):
-        parts.append(columns.finish(pl.DataFrame(batch, schema, orient="row")))
-    if not columns.fit(list(seen))[0]:
-        columns.select(list(seen), source.name)
-    table = pl.concat(parts).select("place", *columns.find(list(seen)))
-    if not others:
-        return table
-    return table.with_columns(pl.DataFrame(others, infer_schema_length=None).cast(pl.String))
-
-
-def _cell(value: object) -> str | None:
-    return (
-        value
-        if value is None or isinstance(value, str)
-        else dumps(value, ensure_ascii=False, default=float)
-    )

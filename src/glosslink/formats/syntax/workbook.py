@@ -1,6 +1,8 @@
 """Reading Excel workbooks."""
 
 import re
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from io import BytesIO
 from posixpath import join
@@ -11,7 +13,14 @@ import polars as pl
 from glosslink.errors import GlosslinkError
 from glosslink.formats.source import Source
 from glosslink.formats.syntax import xml
-from glosslink.formats.syntax.columns import HEADER_LINES, Columns, row_places, without_headers
+from glosslink.formats.syntax.columns import (
+    HEADER_LINES,
+    Columns,
+    Layout,
+    Rows,
+    row_places,
+    without_headers,
+)
 
 MAX_CELLS = 50_000_000  # in the rectangle that a sheet's values span
 _ERROR = re.compile(rb'(<(?:\w+:)?c [^>]*?\bt=)"e"')
@@ -44,13 +53,15 @@ def read(source: Source, columns: Columns) -> pl.DataFrame:
         cause = str(error).partition("\n")[0]
         raise GlosslinkError(f"{source.name}: not a whole Excel workbook: {cause}") from error
     tops = {name: sheet.head(HEADER_LINES).fill_null("").rows() for name, sheet in sheets.items()}
-    starts = {name: columns.header(rows) or 0 for name, rows in tops.items() if rows}
-    if not starts:
+    if not (tops := {name: rows for name, rows in tops.items() if rows}):
         raise GlosslinkError(f"{source.name}: the workbook is empty")
-    fits = {name: columns.fit(tops[name][start]) for name, start in starts.items()}
+    positions = {name: [c.absolute_index for c in loaded[name].selected_columns] for name in tops}
+    layouts = _layouts(tops, positions, columns)
+    for name in sorted(tops.keys() - layouts.keys()):
+        columns.report_unread(f"sheet {name}")
     tables, merges = [], _merges(archive)
-    for name in [name for name in fits if fits[name][0]] or [max(fits, key=fits.__getitem__)]:
-        header = tops[name][starts[name]]
+    for name, (start, header, assumed) in layouts.items():
+        columns.report(assumed)
         found = columns.select(header, f"{source.name}, sheet {name}")
         table = sheets[name].select(
             **{column: pl.nth(index) for column, index in found.items()},
@@ -58,12 +69,33 @@ def read(source: Source, columns: Columns) -> pl.DataFrame:
             sheet=pl.lit(name),
         )
         filled = pl.any_horizontal(pl.col(column).str.contains(r"\S") for column in found)
-        table = table.with_row_index("row").slice(starts[name]).filter(filled)
-        numbers = {c: loaded[name].selected_columns[i].absolute_index for c, i in found.items()}
+        table = table.with_row_index("row").slice(start).filter(filled)
+        numbers = {c: positions[name][i] for c, i in found.items()}
         if spans := {c: merges[name, n] for c, n in numbers.items() if (name, n) in merges}:
             table = _spread(table, spans, columns)
         tables.append(columns.finish(without_headers(table.drop("row"), header, found)))
     return pl.concat(tables, how="diagonal")
+
+
+def _layouts(
+    tops: Mapping[str, Rows], positions: Mapping[str, list[int]], columns: Columns
+) -> dict[str, Layout]:
+    """The sheets to read: those with a header, else those that can be read without one, else the
+    one that comes nearest. `positions` has the index in its sheet of each column of the `tops`."""
+    starts = {name: columns.header(rows) or 0 for name, rows in tops.items()}
+    headed = {name: Layout(start, tops[name][start]) for name, start in starts.items()}
+    fits = {name: columns.fit(layout.header) for name, layout in headed.items()}
+    if found := {name: headed[name] for name in fits if fits[name][0]}:
+        return found
+    for name, rows in tops.items():
+        # The library leaves out empty columns at the left, which people count.
+        numbers = {c: [n - positions[name][0] for n in ns] for c, ns in columns.numbers.items()}
+        layout = replace(columns, numbers=numbers).headless(rows, f"sheet {name}, row")
+        named = starts[name] == 0 and fits[name][1] and not numbers
+        if layout and columns.fit(layout.header)[0] and not named:
+            found[name] = layout
+    nearest = max(fits, key=fits.__getitem__)
+    return found or {nearest: headed[nearest]}
 
 
 def _merges(archive: Source) -> dict[tuple[str, int], list[range]]:
@@ -102,7 +134,7 @@ def _spread(table: pl.DataFrame, spans: dict[str, list[range]], columns: Columns
     whole = pl.all_horizontal(pl.col(column).is_not_null() for column in columns.required)
     unmerged = {
         name: pl.when(whole).then(pl.col(column).fill_null(""))
-        for column, name in columns.unmerged.items()
+        for column, name in columns.filed.items()
         if column in texts
     }
     kept = own | ~inherited

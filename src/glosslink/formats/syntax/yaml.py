@@ -1,6 +1,7 @@
-"""A YAML mapping, one item at a time. Every scalar stays text, so `no` and `10` are words."""
+"""YAML, one item at a time. Scalars stay text, so `no` and `10` are words."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import yaml
@@ -9,39 +10,55 @@ from glosslink.errors import GlosslinkError
 from glosslink.formats.source import Source
 
 MAX_DEPTH = 100
+_NULLS = ("", "~", "null", "Null", "NULL")
+_EMPTY = (*_NULLS, "false", "False", "FALSE")  # as an item of a list
 
 
 def items(source: Source) -> Iterator[tuple[int, Any, Any]]:
-    """Each item's line, key and value."""
+    """The line, key and value of each item of a mapping."""
+    with _events(source) as events:
+        for event in events:
+            if isinstance(event, yaml.MappingStartEvent):
+                while not isinstance(key := next(events), yaml.MappingEndEvent):
+                    name = _build(events, key, 1)
+                    yield key.start_mark.line + 1, name, _build(events, next(events), 1)
+            elif isinstance(event, yaml.NodeEvent):
+                raise _fault("expected a mapping", event)
+
+
+def records(source: Source) -> Iterator[tuple[str, Any]]:
+    """The place and value of each item of an outer list, or else of each document."""
+    with _events(source) as events:
+        for event in events:
+            line = event.start_mark.line + 1
+            if isinstance(event, yaml.NodeEvent) and not isinstance(event, yaml.SequenceStartEvent):
+                value = _build(events, event, 1, _NULLS)
+                yield f"line {line}", None if value in _EMPTY else value
+
+
+@contextmanager
+def _events(source: Source) -> Iterator[Iterator[Any]]:
     with source.text() as stream:
         try:
-            loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)(stream)
-            events: Iterator[Any] = iter(loader.get_event, None)
-            for event in events:
-                if isinstance(event, yaml.MappingStartEvent):
-                    while not isinstance(key := next(events), yaml.MappingEndEvent):
-                        name = _build(events, key, 1)
-                        yield key.start_mark.line + 1, name, _build(events, next(events), 1)
-                elif isinstance(event, yaml.NodeEvent):
-                    raise _fault("expected a mapping", event)
+            yield iter(getattr(yaml, "CBaseLoader", yaml.BaseLoader)(stream).get_event, None)
         except yaml.YAMLError as error:
             mark, cause = getattr(error, "problem_mark", None), getattr(error, "problem", error)
             place = f"{source.name}, line {mark.line + 1}" if mark else source.name
             raise GlosslinkError(f"{place}: not valid YAML, or cut off: {cause}") from error
 
 
-def _build(events: Iterator[Any], event: Any, depth: int) -> Any:
+def _build(events: Iterator[Any], event: Any, depth: int, nulls: Collection[str] = ()) -> Any:
     if isinstance(event, yaml.ScalarEvent):
-        return event.value
+        return None if event.value in nulls and not event.style else event.value
     if isinstance(event, yaml.AliasEvent) or depth > MAX_DEPTH:
         raise _fault(f"it has an alias, or is nested over {MAX_DEPTH} deep", event)
     values = []
     while not isinstance(inner := next(events), yaml.CollectionEndEvent):
-        scalar = isinstance(inner, yaml.ScalarEvent)
-        values.append(inner.value if scalar else _build(events, inner, depth + 1))
+        text = isinstance(inner, yaml.ScalarEvent) and inner.value not in nulls
+        values.append(inner.value if text else _build(events, inner, depth + 1, nulls))
     if isinstance(event, yaml.SequenceStartEvent):
         return values
-    return dict(zip(values[::2], values[1::2], strict=True))
+    return dict(zip(map(str, values[::2]), values[1::2], strict=True))
 
 
 def _fault(problem: str, event: Any) -> yaml.YAMLError:

@@ -16,7 +16,7 @@ from glosslink.data.scores import Scores
 from glosslink.errors import GlosslinkError
 from glosslink.formats import links as link_files
 from glosslink.formats.frames import Table
-from glosslink.formats.links.ids import alike, renamed
+from glosslink.formats.links.ids import alike, one_way, oriented
 from glosslink.formats.shared_task import PairFile
 from glosslink.formats.source import PathLike
 from glosslink.learning.datasets import Dataset
@@ -73,6 +73,7 @@ def of_links(gold: PathLike | Table, path: PathLike | Table) -> pl.DataFrame:
     links, predictions = alike(link_files.gold(gold), _predictions(path, by_id=True))
     if links.drop_nulls(IDS).is_empty():
         raise GlosslinkError(f"{gold}: there are no links in it")
+    links, predictions = one_way([links, predictions], [str(gold), str(path)])
     pairs = predictions.join(links[IDS].drop_nulls(), IDS, "full", coalesce=True)
     return _columns(labelled(pairs, links, covers="all").with_columns(candidate=None))
 
@@ -88,7 +89,7 @@ def of_file(gold: Dataset, path: PathLike | Table) -> pl.DataFrame:
         if both["relation"].is_null().all():
             raise GlosslinkError(f"{path}: it has none of the pairs in {gold.name}")
         return _with_misses(both.with_columns(candidate=pl.col("relation").is_not_null()), gold)
-    predictions = renamed(predictions, gold.left, gold.right).unique(IDS, keep="first")
+    predictions = oriented(predictions, gold.left, gold.right, str(path)).unique(IDS, keep="first")
     inside = gold.pairs.join(predictions, on=IDS, how="left").with_columns(candidate=True)
     # Another tool's links may lie outside our candidates.
     outside = predictions.join(gold.pairs, on=IDS, how="anti")
@@ -157,7 +158,7 @@ def _predictions(path: PathLike | Table, by_id: bool) -> pl.DataFrame:
         kind = "a table of links" if by_id else "a file of labelled pairs"
         raise GlosslinkError(f"{path}: expected {kind}, as the gold is")
     if by_id:
-        rows = link_files.read(path).drop_nulls(IDS)
+        rows = link_files.predictions(path).drop_nulls(IDS)
     else:
         file = PairFile.read(path)
         labels = file.labels().fill_null("none")

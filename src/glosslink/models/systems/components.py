@@ -43,9 +43,8 @@ _STRINGS = {
     "mongeElkanLevenshtein": "monge_elkan.levenshtein.*",
 }
 _ALIGNMENT = {
-    **{"fp": "*.precision.left", "bp": "*.precision.right", "ham": "*.precision"},
-    **{"max": "*.best^1.*", "max2": "*.best^2.*", "max.5": "*.best^0.5.*"},
-    **{"collp2": "*.norm2.*", "collp10": "*.norm10.*", "Hg": "*.density"},
+    name: f"alignment.{name}"
+    for name in ("fp", "bp", "ham", "max", "max2", "max.5", "max.1", "collp2", "collp10", "Hg")
 }
 COMPONENTS = {
     "blocking.OntoLex": Component({"name": "exact"}),
@@ -75,7 +74,7 @@ COMPONENTS = {
         idle="lowerCase tags",
     ),
     "feature.WordEmbeddings": Component(
-        {"name": "vector-alignment"},
+        {"name": "vector-alignment.v2"},
         {"embeddingPath": "vectors"},
         features=_ALIGNMENT,
         idle="saliencyFile stopwords tags",

@@ -9,6 +9,7 @@ from typing import Any
 import polars as pl
 
 from glosslink.base.notebook import as_html
+from glosslink.data import headwords, spellings
 from glosslink.errors import GlosslinkError
 from glosslink.formats import inventories
 from glosslink.formats.files import Made, check_outputs, replacing
@@ -70,9 +71,9 @@ class Inventory(Made):
         own = self._senses.filter(dictionary=name)
         others = self._senses.join(own, "meaning", "anti", maintain_order="left")
         defined = others.filter(pl.col("definition") != "", see="")
-        meanings = defined.with_columns(
-            has_headword=pl.col("key").is_in(own["key"].implode())
-        ).group_by("meaning", maintain_order=True)
+        shared = _spellings(defined).join(_spellings(own), "folded", "semi")["index"]
+        defined = defined.with_columns(has_headword=pl.row_index().is_in(shared.implode()))
+        meanings = defined.group_by("meaning", maintain_order=True)
         found = meanings.agg(
             pl.col("dictionary").n_unique().alias("dictionaries"),
             pl.col("confidence").mean(),
@@ -129,6 +130,15 @@ def named_among(dictionary: str, names: Sequence[str]) -> str:
     if name not in names:
         raise GlosslinkError(f"no dictionary is named '{dictionary}'; there are {', '.join(names)}")
     return name
+
+
+def _spellings(senses: pl.DataFrame) -> pl.DataFrame:
+    """The `index` of each sense, with each `folded` spelling under which its word can pair up."""
+    names = senses.select("pos", "language", name=pl.concat_list("headword", "variants"))
+    names = names.with_row_index().explode("name").filter(pl.col("name") != "")
+    names = pl.concat([names, spellings.of(names).select(names.columns)])
+    keys = headwords.sense_keys(names.rename({"name": "headword"}))["key"]
+    return headwords.spelled(names, keys).select("index", "folded")
 
 
 def _listed(column: str, separator: str) -> pl.Expr:

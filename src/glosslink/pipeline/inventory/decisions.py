@@ -39,7 +39,7 @@ def read(sources: Sequence[Input], lexicons: Lexicons) -> pl.DataFrame:
         if left > right:
             left, right = right, left
             table = table.with_columns(
-                pl.col("relation").replace({"broader": "narrower", "narrower": "broader"}),
+                pl.col("relation").replace(terms.REVERSED),
                 left_id="right_id",
                 right_id="left_id",
             )
@@ -124,10 +124,15 @@ def _of_links(path: PathLike | Table, lexicons: Lexicons) -> tuple[tuple[str, st
         )
 
     fits = {(left, right): fit(left, right) for left, right in permutations(lexicons, 2)}
-    (left, right), second = sorted(fits, key=fits.__getitem__, reverse=True)[:2]
+    (left, right), *others = sorted(fits, key=fits.__getitem__, reverse=True)
     if not fits[left, right][0]:
         raise GlosslinkError(f"{path}: its ids are not those of any two of the dictionaries")
-    if fits[left, right] == fits[second]:
+    # Where no id is in both dictionaries, each row shows its own direction.
+    mine = own[left].select(pl.col(IDS).is_in(lexicons[left].senses["id"].implode()))
+    theirs = own[right].select(pl.col(IDS).is_in(lexicons[right].senses["id"].implode()))
+    if not any((mine[side] & theirs[side]).any() for side in IDS):
+        others.remove((right, left))
+    if others and fits[left, right] == fits[second := others[0]]:
         raise GlosslinkError(
             f"{path}: its ids fit {left} and {right} as well as {' and '.join(second)}; put its "
             f"dictionaries in its name, the left one first, as in {left}-{right}.csv"

@@ -20,7 +20,7 @@ from glosslink.pipeline.inventory import Inventory, decisions, grouping, pairwis
 from glosslink.pipeline.inventory.grouping import ENDS
 from glosslink.pipeline.judge.settings import Judge
 
-_TEXTS = ("id", "headword", "pos", "definition", "key", "language", "see")
+_TEXTS = ("id", "headword", "pos", "definition", "key", "language", "see", "variants")
 
 
 def by_name(given: Sequence[Any]) -> dict[str, Dictionary]:

@@ -15,7 +15,6 @@ def relations(pairs: pl.DataFrame, group: pl.Series) -> pl.DataFrame:
     relation, decided = pl.col("relation"), pl.col("standing") > 0
     found = (
         between(pairs.filter((relation != "none") | decided), group)
-        .filter(~(decided & (relation == "exact")))
         .sort("standing", relation != "none", "confidence", "pair", descending=True)
         .unique(ENDS, keep="first", maintain_order=True)
         .filter(relation != "none")
