@@ -32,6 +32,8 @@ def test_a_row_from_the_other_side_is_turned_round(caplog):
     assert "1 row(s) have the right sense first" in caplog.text
     found = glosslink.link(LEFT, RIGHT, known=links(("b:2", None, "none"), FORWARDS[0]))
     assert "b:2" not in found.to_polars()["right_id"]
+    with pytest.raises(GlosslinkError, match="the other way round"):
+        decided(RIGHT, LEFT, links(*FORWARDS))
     with pytest.raises(GlosslinkError, match="contradicts"):
         decided(LEFT, RIGHT, links(FORWARDS[1], ("b:3", "a:2", "broader")))
 

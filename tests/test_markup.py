@@ -25,6 +25,8 @@ TEXTS = {
     "<body> a <b>society</b> <title>": "<body> a society <title>",
     "the tag &lt;br&gt;": "the tag <br>",
     "<font size=1>" * 3000 + "deep": "deep",
+    "<b>" * 5000 + "deep" + "</i>" * 5000 + "<br>down": "deep down",
+    "<i>x</i> <a b=" + '"' * 99: "x <a b=" + '"' * 99,
 }
 PLAIN = ["<of water> to flow", "<programming> a loop", "x < y > z", "a<b and c>d", "?a=1&copy=2"]
 TOKENS = "<b> </b> <ol> <li> </ol> <!-- --> &#0; &#xD800; <html> </html> <script> </script> <sup>"

@@ -10,6 +10,7 @@ import polars as pl
 from glosslink.data.normalising import tidy
 
 ITEM = "\x1e"  # starts each item of an outermost numbered list; `tidy` makes it a space
+MAX_DEPTH = 1000  # of elements that are left open; beyond it, none is closed
 
 _BLOCKS = {
     *("br", "hr", "p", "div", "blockquote", "pre", "center", "section", "details", "summary"),
@@ -25,12 +26,15 @@ _LEFT_OPEN = {
 _RAISED = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
 _NAME = r"[A-Za-z][A-Za-z0-9:_-]*"
 # A tag, with a name and perhaps attributes; a comment or declaration; a character reference.
-_TAG = rf"""<(/?)({_NAME})((?:\s+{_NAME})*\s+{_NAME}\s*=(?:"[^"<]*"|[^<>])*|\s*/)?\s*>"""
+_VALUES = r"""(?:(?:"[^"<]*"|[^<>])*+(?=>)|[^<>]*+)"""
+_TAG = rf"<(/?)({_NAME})((?:\s+{_NAME})*\s+{_NAME}\s*={_VALUES}|\s*/)?\s*>"
 _OTHER = r"<!--|<!(?i:doctype)"
 _REFERENCE = r"&(#[0-9]+|#[xX][0-9a-fA-F]+|[A-Za-z][A-Za-z0-9]*);"
 _SURE = rf"</{_NAME}>|<(?:{'|'.join(_LEFT_OPEN)})>"  # most tags, which need no second look
 _SIGNS = re.compile(f"(?=[<&])(?!{_SURE})(?:{_TAG}|{_OTHER}|{_REFERENCE}|[<&])")
 _MAY_HAVE = rf"</|/\s*>|<{_NAME}\s[^<>]*=|<(?i:{'|'.join(_LEFT_OPEN)})\s*>|{_OTHER}|{_REFERENCE}"
+_END = re.compile(rf"</{_NAME}\s*>")
+_PIECES = re.compile(r"(?s).{1,10000}[^<]*")
 _CLOSED = re.compile(rf"</({_NAME})")
 
 
@@ -62,7 +66,9 @@ def lines(markup: str, parser: Any = None) -> str:
         return sign[0] if meant else f"&#{ord(sign[0][0])};{sign[0][1:]}"
 
     parser = parser or _parser()
-    parser.feed(f"<html>{_SIGNS.sub(escaped, markup)} ")
+    for piece in _PIECES.findall(f"<html>{_SIGNS.sub(escaped, markup)} "):
+        # For each end tag, the parser looks through all open elements.
+        parser.feed(piece if parser.target.open.total() < MAX_DEPTH else _END.sub("", piece))
     return str(parser.close())
 
 

@@ -14,6 +14,7 @@ from glosslink.formats.links.terms import NOT_ASCII, REVERSED, in_ascii, note, u
 log = logging.getLogger(__name__)
 
 ADVICE = "check that these are its dictionaries, and that the left dictionary is given first"
+_SWAPPED = f"its ids fit the dictionaries the other way round; {ADVICE}"
 _PREFIX = r"^([^:]+):"
 # What the ids of one dictionary share: `HP:`, `.../obo/HP_`, or the `a` of `a12`.
 _SCHEME = r"^(?:(.*[:/#](?:[A-Za-z]+_)?).*|([A-Za-z]+)\d+|.*)$"
@@ -48,7 +49,7 @@ def resolved(table: pl.DataFrame, left: Lexicon, right: Lexicon, name: str) -> p
     if (~fits).sum() > fits.sum():
         raise GlosslinkError(f"{misfits}\n{name}: it is about other senses; {ADVICE}")
     if not fits.any() and _swapped(table, left, right):
-        raise GlosslinkError(f"{name}: its ids fit the dictionaries the other way round; {ADVICE}")
+        raise GlosslinkError(f"{name}: {_SWAPPED}")
     if misfits:
         log.warning("%s\n%s: those rows are left out", misfits, name)
     return table.filter(fits.fill_null(True))
@@ -72,6 +73,8 @@ def oriented(table: pl.DataFrame, left: Lexicon, right: Lexicon, name: str) -> p
     apart = not left.senses["id"].is_in(right.senses["id"].implode()).any()
     fits = pl.all_horizontal(known.fill_null(apart) for known in _known(left, right))
     backwards = given.select(strange).to_series() & turned.select(fits).to_series()
+    if backwards.all():  # more likely, the dictionaries are swapped
+        raise GlosslinkError(f"{name}: {_SWAPPED}")
     return _either(given, turned, backwards, name)
 
 

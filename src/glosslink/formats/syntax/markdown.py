@@ -16,7 +16,7 @@ from glosslink.formats.syntax.lines import lines
 
 # The line under a header, such as `|---|:--:|`. Org mode and psql cross it with a plus.
 _RULE = r"(?=[^\n]*[|+])\|?(?: *:?-+:? *[|+])++(?: *:?-+:?)? *"
-_SIGN = re.compile(rf"\|[^|\n]*\n[ \t>]*{_RULE}$", re.M)
+_SIGN = re.compile(rf"\|[^|\n]*+\n[ \t>]*+{_RULE}$", re.M)
 _IS_RULE = re.compile(_RULE).fullmatch
 _BAR = re.compile(r"(?<!\\)\|")
 _INLINE = re.compile(r"[*_`\[\\~]|<\w+:")
