@@ -1,6 +1,7 @@
 """Markdown, Anki's exports, lists in YAML and JSON, and workbooks without a header."""
 
 import json
+from zipfile import ZipFile
 
 import pytest
 import yaml
@@ -151,3 +152,31 @@ def test_a_title_may_stand_over_a_table_without_a_header(save):
     name = save("a.txt", "Fishing\n\n" + lines("{}\t{}"))
     assert senses(name) == ROWS
     assert problems(name) == [("line 1", "no entry"), ("line 3", "no header")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        lines('{},"{}"').replace("a wicker ", "a wicker\n"),
+        lines("{};{};"),
+        "```csv\n" + lines('{},"{}"') + "```\n",
+        "```\n#separator:tab\n" + lines("{}\t{}") + "```\n",
+    ],
+)
+def test_a_table_without_a_header_reads_the_same_however_it_was_saved(save, text):
+    assert senses(save("a.txt", text)) == ROWS
+
+
+@pytest.mark.parametrize("start", ["```json", "// gear"])
+def test_what_keeps_json_from_being_read_is_named(save, start):
+    with pytest.raises(GlosslinkError, match="line 1: JSON has no comments or code fences"):
+        read(save("a.json", f"{start}\n{json.dumps(OBJECTS)}"))
+
+
+def test_yaml_and_markdown_give_way_to_other_files_of_an_archive(folder):
+    other = {"about.yml": "name: Gear\ndescription: words\n", "notes.md": HEADER + "| a | b |\n"}
+    for files in ({"a.json": json.dumps(OBJECTS)} | other, {"README.md": "Gear", "a.md": TABLE}):
+        with ZipFile("a.zip", "w") as archive:
+            for name, text in files.items():
+                archive.writestr(name, text)
+        assert senses("a.zip") == ROWS

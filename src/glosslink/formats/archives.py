@@ -13,6 +13,7 @@ _ASIDE = {
     *(".md", ".html", ".pdf", ".bib", ".xsl", ".dtd", ".rng", ".css", ".ldml", ".lift-ranges"),
     *(".wav", ".mp3", ".ogg", ".png", ".jpg", ".jpeg", ".gif", ".tif"),
 }
+_SETTINGS = (".yml", ".yaml", ".cff")  # beside another file, these only describe it
 
 
 def split_part(path: PathLike) -> tuple[str, str | None]:
@@ -33,7 +34,8 @@ def contents(path: PathLike) -> dict[str, Source]:
         zipped = not source.is_packed() and source.start.startswith(b"PK\x03\x04")
         if not zipped or "xl/workbook.xml" in (files := source.members()):
             return {"": source}
-    return {name: file for name, file in files.items() if _is_data(PurePosixPath(name))}
+    # Markdown is data only where there is no other.
+    return _data(files, _ASIDE) or _data(files, _ASIDE - {".md"})
 
 
 def choose(name: str, files: dict[str, Source], fits: Callable[[Source], object]) -> Source:
@@ -52,6 +54,7 @@ def choose(name: str, files: dict[str, Source], fits: Callable[[Source], object]
 
     refusals: list[GlosslinkError] = []
     found = [member for member, source in files.items() if readable(source)]
+    found = [member for member in found if not member.lower().endswith(_SETTINGS)] or found
     if refusals and not found:
         raise refusals[0]
     if not found:
@@ -72,7 +75,11 @@ def find(path: PathLike, fits: Callable[[Source], object] = bool) -> Source:
     return choose(name, files, fits) if part is None else files[part]
 
 
-def _is_data(name: PurePosixPath) -> bool:
+def _data(files: dict[str, Source], aside: set[str]) -> dict[str, Source]:
+    return {name: file for name, file in files.items() if _is_data(PurePosixPath(name), aside)}
+
+
+def _is_data(name: PurePosixPath, aside: set[str]) -> bool:
     hidden = any(part.startswith((".", "_")) for part in name.parts)
     notice = name.stem.upper() in ("README", "LICENSE", "LICENCE", "COPYING")
-    return not (hidden or notice or name.suffix.lower() in _ASIDE)
+    return not (hidden or notice or name.suffix.lower() in aside)

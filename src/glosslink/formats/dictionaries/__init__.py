@@ -31,6 +31,7 @@ _BY_LINE = {
 }
 # OWL/XML, functional syntax and Manchester syntax
 _OWL = re.compile(r"(?:\s|#[^\n]*)*+(?:Prefix\s*\(|Prefix: *\S*: *<|Ontology\s*[(:]\s*<)")
+_WRAPPED = re.compile(r'(?:\s*+(?://|```)[^\n]*+)++\s*+(?:\[\s*+)?\{\s*+"')
 _ROOTS = {"LexicalResource": "wn-lmf", "lift": "lift", "lexicographicResource": "dmlex-xml"}
 _ROOTS |= dict.fromkeys(("martif", "tbx"), "tbx")
 _TEI_ROOTS = ("TEI", "teiCorpus", "TEI.2", "entry", "entryFree", "body")
@@ -74,6 +75,10 @@ def _refuse_by_name(source: Source, root: str | None) -> None:
     if _OWL.match(source.head) or (root == "Ontology" and "rdf:about=" not in source.head):
         raise Unsupported(
             f"{source.name}: OWL is read in RDF only; save it as RDF/XML or Turtle, as Protégé can"
+        )
+    if _WRAPPED.match(source.head):
+        raise Unsupported(
+            f"{source.name}, line 1: JSON has no comments or code fences; take them out"
         )
     if not root and oewn.recognise(source):
         raise Unsupported(

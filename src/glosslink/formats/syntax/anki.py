@@ -15,7 +15,7 @@ SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "colon":
 # Columns that are no fields of a note, and what they are read as.
 METADATA = {"guid column": "id", "tags column": "labels", "notetype column": "", "deck column": ""}
 _KEYS = ("separator", "html", "columns", "tags", "deck", "notetype", *METADATA)
-_SIGN = re.compile(rf'\s*"?#(?:{"|".join(_KEYS)}):', re.I)
+_SIGN = re.compile(rf'\s*(?:```\w*\n)?"?#(?:{"|".join(_KEYS)}):', re.I)
 _SOUND = r"\[sound:[^\]]*\]"
 
 
@@ -35,7 +35,9 @@ def read(source: Source, columns: Columns, open_ended: str) -> pl.DataFrame:
 def _header(source: Source, columns: Columns) -> delimited.Header:
     """Unless they are named or numbered, the required columns are a note's first fields."""
     top = source.head.split("\n", HEADER_LINES)[:HEADER_LINES]
-    lines = list(takewhile(lambda line: re.match(r"\s*(?:#|$)", line) or _SIGN.match(line), top))
+    lines = list(
+        takewhile(lambda line: re.match(r"\s*(?:#|```|$)", line) or _SIGN.match(line), top)
+    )
     own = delimited.find_header(source, columns, len(lines))
     if own and own.line == len(lines) + 1 and columns.fit(own.cells)[0]:
         return own

@@ -115,11 +115,12 @@ class Columns:
         if self.numbers:
             return Layout(start, self.numbered([str(n + 1) for n in range(width)]), assumed)
         short, long = (sum(len(row[i]) for row in full) for i in (0, 1))
-        if not (self.bare and width == 2 and len(full) == len(data) > 1 and long > 2 * short):
+        two = width == 2 or not any(any(row[2:]) for row in full)
+        if not (self.bare and two and len(full) == len(data) > 1 and long > 2 * short):
             return None
         order = f"read as {', then '.join(self.required)}"
         assumed.append(Problem(f"{word} {start + 1}", "no header", order))
-        return Layout(start, self.required, assumed)
+        return Layout(start, [*self.required, *[""] * (width - 2)], assumed)
 
     def report_unread(self, place: str) -> None:
         """Of a file's several tables, this one is something else."""

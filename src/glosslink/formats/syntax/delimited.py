@@ -56,11 +56,22 @@ def made_header(source: Source, columns: Columns) -> Header | None:
     own = find_header(source, columns)
     if own and (columns.fit(own.cells)[0] or (own.line == 1 and not columns.numbers)):
         return None
-    tops = {separator: first_rows(source, separator) for separator in SEPARATORS}
+    tops = {separator: _first_records(source, separator) for separator in SEPARATORS}
     for separator in sorted(tops, key=lambda sign: sum(len(row) < 2 for row in tops[sign])):
         if layout := columns.headless(tops[separator], "line"):
             return Header(layout.start, separator, list(layout.header), layout.assumed)
     return None
+
+
+def _first_records(source: Source, separator: str) -> list[list[str]]:
+    """As `first_rows`, but a code fence is empty, and so is the rest of a quoted field."""
+    rows, inside = first_rows(source, separator), False
+    for index, line in enumerate(source.head.split("\n", len(rows))[: len(rows)]):
+        if inside or line.startswith("```"):
+            rows[index] = []
+        if line.count('"') % 2:
+            inside = not inside and separator in ",;" and f'{separator}"' in line
+    return rows
 
 
 def read_table(
