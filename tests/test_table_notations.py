@@ -103,6 +103,7 @@ def test_markdown_columns_are_named_or_numbered(save):
 
 
 def test_a_cell_may_quote_another_notation(save):
+    assert len(senses(save("a.csv", "headword|definition\noar|a pole\n-|-\nnet|a mesh\n"))) == 3
     name = save("a.csv", f'headword,definition\ntable,"such as\n{TABLE}"\n')
     assert read(name).senses["headword"].to_list() == ["table"]
     name = save("a.txt", "- term: table\n  definition: |\n    | a | b |\n    |---|---|\n")

@@ -1,7 +1,7 @@
 """HTML in a dictionary's text. Other angle brackets stay: `<of water> to flow`, `x < y`."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from html.entities import html5
 from typing import Any
 
@@ -68,7 +68,8 @@ def lines(markup: str, parser: Any = None) -> str:
     parser = parser or _parser()
     for piece in _PIECES.findall(f"<html>{_SIGNS.sub(escaped, markup)} "):
         # For each end tag, the parser looks through all open elements.
-        parser.feed(piece if parser.target.open.total() < MAX_DEPTH else _END.sub("", piece))
+        deep = sum(parser.target.open.values()) > MAX_DEPTH
+        parser.feed(_END.sub("", piece) if deep else piece)
     return str(parser.close())
 
 
@@ -84,7 +85,8 @@ class _Text:
 
     def __init__(self) -> None:
         self.parts: list[str] = []
-        self.open = Counter[str]()
+        self.open: dict[str, int] = defaultdict(int)  # how many elements of each name
+        self.hidden = 0  # how many of them are `_UNSEEN`
         self.last = ""  # character that is no space
         self.gap = ""  # what goes before the next word
 
@@ -96,14 +98,16 @@ class _Text:
         elif tag in _BLOCKS and "\n" not in self.gap:
             self.gap = "\n"
         self.open[tag] += 1
+        self.hidden += tag in _UNSEEN
 
     def end(self, tag: str) -> None:
         self.open[tag] -= 1
+        self.hidden -= tag in _UNSEEN
         if tag in _BLOCKS and "\n" not in self.gap:
             self.gap = "\n"
 
     def data(self, text: str) -> None:
-        if any(map(self.open.get, _UNSEEN)):
+        if self.hidden:
             return
         if not text.strip():
             self.gap = self.gap or text
@@ -116,5 +120,6 @@ class _Text:
         self.last, self.gap = text.rstrip()[-1], ""
 
     def close(self) -> str:
-        text, self.parts, self.open, self.gap = "".join(self.parts), [], Counter(), ""
+        text, self.parts, self.hidden, self.gap = "".join(self.parts), [], 0, ""
+        self.open.clear()
         return text

@@ -15,7 +15,7 @@ from glosslink.formats.syntax.columns import Columns, without_headers
 from glosslink.formats.syntax.lines import lines
 
 # The line under a header, such as `|---|:--:|`. Org mode and psql cross it with a plus.
-_RULE = r"(?=[^\n]*[|+])\|?(?: *:?-+:? *[|+])++(?: *:?-+:?)? *"
+_RULE = r"\|?(?:[ \t]*:?-+:?[ \t]*[|+])++(?:[ \t]*:?-+:?)?[ \t]*"
 _SIGN = re.compile(rf"\|[^|\n]*+\n[ \t>]*+{_RULE}$", re.M)
 _IS_RULE = re.compile(_RULE).fullmatch
 _BAR = re.compile(r"(?<!\\)\|")
@@ -31,6 +31,12 @@ class _Table:
 
 def recognise(source: Source) -> bool:
     return bool(_SIGN.search(source.head))
+
+
+def is_ruled(source: Source, line: int) -> bool:
+    """Whether this line is a table's header."""
+    below = "".join(source.head.split("\n", line + 1)[line : line + 1])
+    return bool(_IS_RULE(below.strip("> \t")))
 
 
 def headers(source: Source) -> Iterator[list[str]]:

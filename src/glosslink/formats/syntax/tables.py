@@ -30,10 +30,8 @@ def notation(source: Source, columns: Columns) -> str | None:
     if json.recognise(source):
         return "jsonl" if columns.find(list(json.keys(source))) else None
     header = delimited.find_header(source, columns)
-    # Under a plain header, it is only a cell that has a list or a Markdown table.
-    if not (
-        header and all(columns.fit(header.cells)) and "|" not in header.separator.join(header.cells)
-    ):
+    # Under a plain header, it is only a row that looks like a list or a Markdown table.
+    if not (header and all(columns.fit(header.cells))) or markdown.is_ruled(source, header.line):
         if _is_yaml(source):
             return "yaml" if columns.find(_YAML_KEYS.findall(source.head, 0, 100_000)) else None
         if markdown.recognise(source):
