@@ -1,6 +1,7 @@
 """HTML in a dictionary's text. Other angle brackets stay: `<of water> to flow`, `x < y`."""
 
 import re
+from collections import defaultdict
 from html.entities import html5
 from typing import Any
 
@@ -9,6 +10,7 @@ import polars as pl
 from glosslink.data.normalising import tidy
 
 ITEM = "\x1e"  # starts each item of an outermost numbered list; `tidy` makes it a space
+MAX_DEPTH = 1000  # of elements that are left open; beyond it, none is closed
 
 _BLOCKS = {
     *("br", "hr", "p", "div", "blockquote", "pre", "center", "section", "details", "summary"),
@@ -24,12 +26,15 @@ _LEFT_OPEN = {
 _RAISED = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
 _NAME = r"[A-Za-z][A-Za-z0-9:_-]*"
 # A tag, with a name and perhaps attributes; a comment or declaration; a character reference.
-_TAG = rf"""<(/?)({_NAME})((?:\s+{_NAME})*\s+{_NAME}\s*=(?:"[^"<]*"|[^<>])*|\s*/)?\s*>"""
+_VALUES = r"""(?:(?:"[^"<]*"|[^<>])*+(?=>)|[^<>]*+)"""
+_TAG = rf"<(/?)({_NAME})((?:\s+{_NAME})*\s+{_NAME}\s*={_VALUES}|\s*/)?\s*>"
 _OTHER = r"<!--|<!(?i:doctype)"
 _REFERENCE = r"&(#[0-9]+|#[xX][0-9a-fA-F]+|[A-Za-z][A-Za-z0-9]*);"
 _SURE = rf"</{_NAME}>|<(?:{'|'.join(_LEFT_OPEN)})>"  # most tags, which need no second look
 _SIGNS = re.compile(f"(?=[<&])(?!{_SURE})(?:{_TAG}|{_OTHER}|{_REFERENCE}|[<&])")
 _MAY_HAVE = rf"</|/\s*>|<{_NAME}\s[^<>]*=|<(?i:{'|'.join(_LEFT_OPEN)})\s*>|{_OTHER}|{_REFERENCE}"
+_END = re.compile(rf"</{_NAME}\s*>")
+_PIECES = re.compile(r"(?s).{1,10000}[^<]*")
 _CLOSED = re.compile(rf"</({_NAME})")
 
 
@@ -48,6 +53,7 @@ def as_text(texts: pl.Series) -> pl.Series:
 def lines(markup: str, parser: Any = None) -> str:
     """The text, with a line for each block, and semicolons between the items of a list."""
     closed = {name.lower() for name in _CLOSED.findall(markup)}
+    comments = "-->" in markup
 
     def escaped(sign: re.Match[str]) -> str:
         _, name, attributes, reference = sign.groups()
@@ -56,11 +62,14 @@ def lines(markup: str, parser: Any = None) -> str:
         elif reference:
             meant = reference.startswith("#") or f"{reference};" in html5
         else:
-            meant = len(sign[0]) > 1 and (sign[0] != "<!--" or "-->" in markup)
+            meant = len(sign[0]) > 1 and (sign[0] != "<!--" or comments)
         return sign[0] if meant else f"&#{ord(sign[0][0])};{sign[0][1:]}"
 
     parser = parser or _parser()
-    parser.feed(f"<html>{_SIGNS.sub(escaped, markup)} ")
+    for piece in _PIECES.findall(f"<html>{_SIGNS.sub(escaped, markup)} "):
+        # For each end tag, the parser looks through all open elements.
+        deep = sum(parser.target.open.values()) > MAX_DEPTH
+        parser.feed(_END.sub("", piece) if deep else piece)
     return str(parser.close())
 
 
@@ -76,36 +85,41 @@ class _Text:
 
     def __init__(self) -> None:
         self.parts: list[str] = []
-        self.open: list[str] = []
+        self.open: dict[str, int] = defaultdict(int)  # how many elements of each name
+        self.hidden = 0  # how many of them are `_UNSEEN`
+        self.last = ""  # character that is no space
         self.gap = ""  # what goes before the next word
 
     def start(self, tag: str, attributes: object) -> None:
         if tag == "li":
-            outermost = [name for name in self.open if name in ("ol", "li")] == ["ol"]
-            stop = ";" * bool(self.parts and self.parts[-1].rstrip()[-1] not in ".,;:!?。；")
+            outermost = self.open["ol"] == 1 and not self.open["li"]
+            stop = ";" * bool(self.parts and self.last not in ".,;:!?。；")
             self.gap = stop + "\n" + ITEM * (outermost or ITEM in self.gap)
         elif tag in _BLOCKS and "\n" not in self.gap:
             self.gap = "\n"
-        self.open.append(tag)
+        self.open[tag] += 1
+        self.hidden += tag in _UNSEEN
 
     def end(self, tag: str) -> None:
-        del self.open[-1:]
+        self.open[tag] -= 1
+        self.hidden -= tag in _UNSEEN
         if tag in _BLOCKS and "\n" not in self.gap:
             self.gap = "\n"
 
     def data(self, text: str) -> None:
-        if not _UNSEEN.isdisjoint(self.open):
+        if self.hidden:
             return
         if not text.strip():
             self.gap = self.gap or text
             return
-        if "sup" in self.open and text.lstrip("+-").isdigit():  # 10³ is not 103
+        if self.open["sup"] and text.lstrip("+-").isdigit():  # 10³ is not 103
             text = text.translate(_RAISED)
         if self.gap.startswith(";"):
             self.parts[-1] = self.parts[-1].rstrip()
         self.parts.append(self.gap + text)
-        self.gap = ""
+        self.last, self.gap = text.rstrip()[-1], ""
 
     def close(self) -> str:
-        text, self.parts, self.open, self.gap = "".join(self.parts), [], [], ""
+        text, self.parts, self.hidden, self.gap = "".join(self.parts), [], 0, ""
+        self.open.clear()
         return text
