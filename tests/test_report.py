@@ -1,5 +1,8 @@
+import shutil
+
 import polars as pl
 import pytest
+from browsing import chromium  # noqa: F401
 from lxml import html
 from reviewing import POCKET, example_project  # noqa: F401
 
@@ -15,7 +18,10 @@ def read(path="report.html"):
     page = html.parse(path)
     assert not page.xpath("//script | //img | //link | //*[@src or @href]")
     figures = {card[1].text: card[0].text for card in page.xpath("//*[@class='figures']/div")}
-    return figures, {svg.get("aria-label"): svg.xpath(".//text/text()") for svg in page.iter("svg")}
+    plots = page.xpath("//figure/*[@aria-label]")
+    return figures, {
+        it.get("aria-label"): it.xpath(".//text/text() | .//span/text()") for it in plots
+    }
 
 
 def test_links_against_gold_score_as_in_evaluate(folder, cli):
@@ -94,3 +100,21 @@ def test_other_dictionaries_are_refused(folder):
     for left, right in [("pocket.ttl", "harbour.csv"), ("harbour.csv", "harbour.csv")]:
         with pytest.raises(GlosslinkError, match="check that these are its dictionaries"):
             glosslink.write_report("gold.csv", "report.html", left=left, right=right)
+
+
+def test_an_inventory_with_long_names_prints_whole(folder, chromium):  # noqa: F811
+    names = [f"the_{n}_concise_harbour_dictionary.csv" for n in range(3)]
+    glosslink.write_report(
+        glosslink.merge(*(shutil.copy("harbour.csv", n) for n in names)), "r.html"
+    )
+    page = chromium.new_page(viewport={"width": 700, "height": 900})
+    page.emulate_media(media="print")
+    page.goto((folder / "r.html").as_uri())
+    label, count = (
+        it.bounding_box() for it in page.locator(".bars li").first.locator("span").all()
+    )
+    assert label["x"] + label["width"] <= count["x"]
+    assert not page.evaluate("[...document.querySelectorAll('*')].some(e => e.scrollWidth > 700)")
+    sample = page.locator("details").last
+    assert sample.locator("th").all_inner_texts()[-2:] == ["Part of speech", "Definition"]
+    assert sample.locator("td").last.is_visible()

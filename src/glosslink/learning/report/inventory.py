@@ -11,6 +11,12 @@ from glosslink.learning.report.page import document, figure, figures
 
 COMBINATIONS = 8
 ENTRIES = 60
+HEADS = {
+    "dictionary": "Dictionary",
+    "headword": "Headword",
+    "pos": "Part of speech",
+    "definition": "Definition",
+}
 
 
 def render(name: str, senses: pl.DataFrame) -> str:
@@ -32,7 +38,7 @@ def render(name: str, senses: pl.DataFrame) -> str:
         tag("h2", "Overlap"),
         tag("div.plots", *_overlap(held, holders, names)),
         tag("h2", "A sample of entries"),
-        tag("p.soft", "Headwords from across the alphabet. Open one to see its meanings."),
+        tag("p.soft", "Headwords from across the alphabet, with a line between meanings."),
         *_sample(senses),
     )
 
@@ -92,10 +98,9 @@ def _sample(senses: pl.DataFrame) -> Iterator[Element]:
                 "tbody",
                 *(tag("tr", *(tag("td", cell, dir="auto") for cell in row)) for row in own.rows()),
             )
-            for own in (
-                meaning.select("dictionary", "headword", "pos", "definition")
-                for meaning in entry.partition_by("meaning")
-            )
+            for own in (meaning.select(*HEADS) for meaning in entry.partition_by("meaning"))
         ]
         count = tag("span.soft", f" {len(bodies)} meaning{'s' * (len(bodies) > 1)}")
-        yield tag("details", tag("summary", tag("b", word), count), tag("table.entry", *bodies))
+        head = tag("thead", tag("tr", *(tag("th", name) for name in HEADS.values())))
+        table = tag("table.entry", head, *bodies)
+        yield tag("details", tag("summary", tag("b", word), count), table, open="")

@@ -1,4 +1,4 @@
-"""Plots, as SVG. Colours come from classes in report.css, and every mark is labelled too."""
+"""Plots, mostly as SVG. Colours come from classes in report.css, and every mark is labelled too."""
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -15,17 +15,19 @@ Point = tuple[float, float]
 
 
 def bars(title: str, rows: Sequence[tuple[str, int, str]]) -> Element:
-    """A bar for each label, count and class, with its share of the whole."""
-    total, marks = max(sum(count for _, count, _ in rows), 1), []
-    for row, (label, count, style) in enumerate(rows):
-        y = row * 44
-        marks += [
-            _text(label, 0, y + 14, "start", "strong"),
-            _text(f"{count:,} · {count / total:.0%}", WIDTH, y + 14, "end"),
-            tag("rect.track", y=y + 21, width=WIDTH, height=11, rx=3),
-            tag(f"rect.{style}", y=y + 21, width=WIDTH * count / total, height=11, rx=3),
-        ]
-    return _svg(title, marks, 44 * len(rows) - 8)
+    """A bar for each label, count and class, with its share of the whole. It is HTML, in which a
+    long label wraps."""
+    total = max(sum(count for _, count, _ in rows), 1)
+    items = (
+        tag(
+            "li",
+            tag("span", label),
+            tag("span.soft", f"{count:,} · {count / total:.0%}"),
+            tag("div", tag(f"div.{style}", style=f"width: {count / total:.2%}")),
+        )
+        for label, count, style in rows
+    )
+    return tag("ul.bars", *items, aria_label=title)
 
 
 def histogram(title: str, counts: Sequence[int], across: str, up: str) -> Element:
@@ -89,8 +91,8 @@ def matrix(title: str, table: Mapping[str, Mapping[str, int]], across: str, down
     return _svg(title, marks)
 
 
-def _svg(title: str, marks: Sequence[Element], height: int = HEIGHT) -> Element:
-    return tag("svg", *marks, viewBox=f"0 0 {WIDTH} {height}", role="group", aria_label=title)
+def _svg(title: str, marks: Sequence[Element]) -> Element:
+    return tag("svg", *marks, viewBox=f"0 0 {WIDTH} {HEIGHT}", role="group", aria_label=title)
 
 
 def _at(point: Point) -> Point:
