@@ -18,11 +18,12 @@ from pathlib import Path
 import httpx2
 import psutil
 import pytest
-from conftest import ROOT, require
+from browsing import chromium  # noqa: F401
+from conftest import ROOT
 from fastapi.testclient import TestClient
 from httpx2 import URL
 from linking_api import LOCAL, endpoints, expected, flat  # noqa: F401
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from glosslink import GlosslinkError
 from glosslink.servers.elexis import jobs as queue
@@ -70,6 +71,7 @@ def running(folder, *options):
         assert line.startswith("Linking at http://127.0.0.1:"), process.stderr.read()
         with Client(line.split()[-1]) as client:
             client.process = process
+            client.headers["X-API-KEY"] = KEY
             client.get("openapi.json").raise_for_status()  # from here on, it handles signals
             yield client
     finally:
@@ -437,23 +439,24 @@ def test_a_server_that_cannot_start_says_why(cli, options, reason):
     assert reason in cli(f"serve {options}", 1).stderr
 
 
-def test_the_openapi_page_works_offline(client):
-    program = require(Path(shutil.which("chromium") or "chromium"), "install chromium")
-    flags = [
-        f"--disable-{x}" for x in ("quic", "background-networking", "component-update", "sync")
-    ]
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=program, args=flags).new_page()
-        own, faults = str(client.base_url), []
+def test_the_printed_address_takes_the_key_and_its_page_works_offline(folder, chromium):  # noqa: F811
+    with running(folder, "--key", KEY) as client:
+        page, own, faults = chromium.new_page(), str(client.base_url), []
         page.on("request", lambda request: own in request.url or faults.append(request.url))
-        page.on("console", lambda note: note.type != "error" or faults.append(note.text))
         page.goto(own)
+        for key in ("wrong", KEY):
+            page.get_by_label("Key").fill(key)
+            with page.expect_navigation():
+                page.get_by_role("button", name="Open").click()
+        page.on("console", lambda note: note.type != "error" or faults.append(note.text))
+        page.reload()
         page.get_by_text("/submit", exact=True).click()
         page.get_by_role("button", name="Try it out").click()
-        expect(page.locator("textarea")).to_have_value(re.compile("harbour"), timeout=30_000)
+        expect(page.locator("textarea")).to_have_value(re.compile("harbour"))
         page.get_by_role("button", name="Execute").click()
-        shown = page.locator(".live-responses-table .highlight-code code")
-        expect(shown).to_have_text(re.compile("^[-0-9a-f]{36}$"), timeout=30_000)
+        shown = page.locator(".live-responses-table .highlight-code pre")
+        expect(shown).to_have_text(re.compile("^[-0-9a-f]{36}$"))
+        expect(shown.locator("span")).to_have_count(0)  # highlighting makes some for each link
         assert client.result(shown.inner_text())
         expect(page.locator(".errors-wrapper")).to_have_count(0)
         expect(page.locator("section.models")).to_contain_text("Submission")

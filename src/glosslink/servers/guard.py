@@ -15,7 +15,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 MAX_BODY = 16 * 2**20
 STRANGER = 401, "this server needs its token: open the whole address that it printed last"
 _PAGE = """<!doctype html><html lang="en"><meta name="viewport" content="width=device-width">
-<title>glosslink</title><h1>glosslink cannot let you in</h1><p>{}.</p></html>"""
+<title>glosslink</title><h1>glosslink cannot let you in</h1><p>{}.</p>{}</html>"""
+_FORM = """<form><label>Key or token <input name="token" type="password" autofocus></label>
+<button>Open</button></form>"""
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -85,7 +87,7 @@ class Guard:
             request.cookies.get(cookie, ""),
         )
         known = any(_matches(given, self.token) for given in offered)
-        return None if known else _refusal(request, *self.stranger)
+        return None if known else _refusal(request, *self.stranger, _FORM)
 
     def _admits(self, given: str) -> bool:
         if spent := _matches(given, self.ticket):
@@ -113,7 +115,7 @@ def _name(host: str) -> str:
         return ""
 
 
-def _refusal(request: Request, status: int, message: str) -> Response:
+def _refusal(request: Request, status: int, message: str, form: str = "") -> Response:
     if "text/html" in request.headers.get("accept", ""):
-        return HTMLResponse(_PAGE.format(escape(message[0].upper() + message[1:])), status)
+        return HTMLResponse(_PAGE.format(escape(message[0].upper() + message[1:]), form), status)
     return JSONResponse({"error": message}, status)

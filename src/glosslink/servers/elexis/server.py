@@ -92,6 +92,7 @@ def application(jobs: Jobs, hosts: Hosts, key: str | None) -> FastAPI:
             swagger_js_url="static/swagger-ui-bundle.js",
             swagger_css_url="static/swagger-ui.css",
             swagger_favicon_url="static/favicon.png",
+            swagger_ui_parameters={"syntaxHighlight": False},  # it freezes on a large result
         )
         policy = "Content-Security-Policy"
         page.headers[policy] = f"{HEADERS[policy]}; {_INLINE}"
