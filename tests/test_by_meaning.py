@@ -79,7 +79,7 @@ def test_either_headword_explains_the_link(headword):
     pairs = glosslink.explain(CLINIC, HOSPITAL, headword, blocking="meaning").pairs
     link = pairs.filter(left_id="c1", right_id="h1").row(0, named=True)
     assert link["confidence"] == linked()["c1", "h1"]
-    assert "no other sense of either dictionary is as near" in link["evidence"][0]
+    assert "other senses that are near +" in " ".join(link["details"])
 
 
 def test_a_project_has_the_links_and_offers_the_nearest_senses_first(tmp_path):

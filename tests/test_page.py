@@ -30,7 +30,7 @@ def test_a_whole_review_with_one_key_and_its_export(project, visit):
 
 def test_editing_by_keyboard_at_full_speed(project, visit):
     page = visit(project, "bank")
-    shows(page, "#verdict", "Shared wording")
+    shows(page, "#verdict", "Both definitions have")
     expect(page.locator("#left mark").last).to_have_text("river")
     press(page, "2 ArrowDown x ArrowDown n")
     shows(page, "#left", "no counterpart")

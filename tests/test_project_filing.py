@@ -8,9 +8,7 @@ import polars as pl
 import pytest
 from reviewing import example_project  # noqa: F401
 
-import glosslink
 from glosslink.formats.projects import tables
-from glosslink.pipeline.explaining.evidence import Usage, compare
 from glosslink.project import building
 from glosslink.project.succession import Successors, rivals
 
@@ -71,28 +69,3 @@ def test_a_decision_made_while_an_update_scores_is_carried_over(project, monkeyp
     text = pl.when(id=id).then("chiefly " + pl.col("definition")).otherwise("definition")
     assert project.update(left=senses.with_columns(definition=text)).changed == {"reworded": 1}
     assert project.entry("tide").state == "changed"
-
-
-def test_a_project_tells_what_explain_does_by_the_vectors_that_it_learned(folder):
-    chance = random.Random(0)
-    topics = [["".join(chance.choices("bdgkmz", k=7)) for _ in range(8)] for _ in range(60)]
-    left, right = (
-        pl.DataFrame(
-            {"headword": f"w{n}", "definition": " ".join(chance.sample(topics[n % 60], 3))}
-            for n in range(300)
-        )
-        for _ in range(2)
-    )
-    (pair,) = glosslink.Project.create("own.glosslink", left, right).entry("w7").pairs
-    (told,) = glosslink.explain(left, right, "w7").pairs["evidence"].to_list()
-    assert pair.reasons == told
-    assert any(reason.startswith("Near-synonyms") for reason in told)
-
-
-def test_shared_words_are_rare_ones_in_any_form():
-    usage = Usage(1000, {"the": 600, "for": 300}, english=False, learned=None)
-    pairs = [("(Naut.) the rope for mooring", "the moorings' rope"), ("rope", "rope"), ("", "?")]
-    forms, same, wordless = compare(pairs, usage)
-    assert (forms["shared"], forms["left_labels"]) == ("rope mooring~moorings", "(Naut.)")
-    assert (same["left_cover"], same["right_cover"], wordless["left_cover"]) == (1, 1, 0)
-    assert compare([("", "?")], Usage(0, {}, english=True, learned=None))[0]["shared"] == ""

@@ -207,23 +207,6 @@ def test_a_sub_sense_is_read_under_its_parent():
     assert scores["b"] > scores["d"]
 
 
-def test_explain_says_what_moved_a_score_also_where_there_is_no_link(folder, cli):
-    pairs = glosslink.explain("harbour.csv", "pocket.ttl", "dock").pairs
-    told = {
-        (a, b[-2:]): " ".join(facts)
-        for a, b, facts in pairs["left_id", "right_id", "evidence"].rows()
-    }
-    assert told["dock-1", "n1"].startswith("For a link: the definitions are near in meaning")
-    assert "Against a link: the definitions are far apart in meaning" in told["dock-2", "n2"]
-    assert "have a likely counterpart" in told["dock-2", "n2"]
-    assert "and R2: not linked" in cli("explain harbour.csv pocket.ttl dock").stdout
-    anchor = glosslink.explain("harbour.csv", "pocket.ttl", "anchor").pairs["evidence"].explode()
-    assert anchor.str.contains("Near-synonyms: .*metal ~ iron").any()
-    sides = (dictionary(("1", "edible", "", text)) for text in ("fit to eat", "not fit to eat"))
-    (facts,) = glosslink.explain(*sides, "edible").pairs["evidence"]
-    assert "Against a link: a negation" in " ".join(facts)
-
-
 def test_a_relations_confidence_is_empty_where_it_was_not_computed(folder):
     pairs = glosslink.link("harbour.csv", "pocket.ttl").to_polars(with_none=True)
     unnamed = pairs.filter(pl.col("relation_confidence").is_null())

@@ -155,13 +155,16 @@ def explain(
     config: Config = None,
     constraint: Constraint = None,
     threshold: Threshold = None,
+    details: Annotated[
+        bool, Option("--details", help="Also show further reasons, and what moved each score.")
+    ] = False,
 ) -> None:
     """Show one entry's probabilities, and the evidence for its links."""
     from glosslink.cli import terminal, views
 
     with terminal.progress():
         found = glosslink.explain(left, right, headword, **for_linking(command))
-    views.explanation(found)
+    views.explanation(found, details)
 
 
 @app.command()

@@ -55,7 +55,7 @@ def changes(found: pl.DataFrame) -> None:
             say(f"... and {len(found) - SHOWN_LINKS:,} more: use -o FILE to get them all")
 
 
-def explanation(found: Explanation) -> None:
+def explanation(found: Explanation, details: bool) -> None:
     for entry in found.pairs.partition_by("entry"):
         headword, pos = entry["headword"][0], ", ".join(sorted({*entry["pos"]} - {""}))
         say(f"{headword} ({pos})" if pos else headword, "bold")
@@ -86,7 +86,7 @@ def explanation(found: Explanation) -> None:
             else:
                 say(f"{left} {MARKS[relation]} {right}: {relation} ({MEANINGS[relation]})", "bold")
             say("  " + ", ".join(f"{label} {pair[label]:.2f}" for label in LABELS))
-            for fact in pair["evidence"]:
+            for fact in pair["evidence"] + (pair["details"] if details else []):
                 say(f"  {fact}")
         say()
 

@@ -22,10 +22,9 @@ from glosslink.formats.projects.store import Database, File
 from glosslink.formats.projects.tables import insert
 from glosslink.models.model import DEFAULT, Model, ModelSource
 from glosslink.pipeline import run as pipeline
-from glosslink.pipeline.explaining.evidence import Usage
 from glosslink.pipeline.judge.settings import Judge
 from glosslink.pipeline.run import Decisions
-from glosslink.project import learning, log, queue, wording
+from glosslink.project import learning, log, queue
 from glosslink.project.filing import ENDS
 from glosslink.project.installing import Edition, Update
 
@@ -53,11 +52,11 @@ def create(
                 (edition := Edition(db, found)).install(db)
             return edition
 
-        decisions, usage, edition = _link(found, ready, judge, install)
+        decisions, edition = _link(found, ready, judge, install)
         logger.info("Saving the project")
         with store.transaction(draft, write=True, draft=True) as db:
             store.configure(db, id=uuid4().hex, lang=lang, edition=1, **_settings(ready))
-            _propose(db, _pairs(edition, decisions, ready), decisions, usage)
+            _propose(db, _pairs(edition, decisions, ready), decisions)
         _check_new(path)
 
 
@@ -93,7 +92,7 @@ def update(
         with store.transaction(path) as db:
             return Edition(db, found)
 
-    decisions, usage, edition = _link(found, ready, judge, plan)
+    decisions, edition = _link(found, ready, judge, plan)
     if judge and judge.rehearses:
         return Update(0, 0, 0, 0, {})
     logger.info("Carrying the decisions over")
@@ -105,7 +104,7 @@ def update(
         store.configure(db, edition=before["edition"] + 1, **_settings(ready))
         names = " and ".join(Path(lexicon.name).name for lexicon in (found.left, found.right))
         done = edition.install(db, log.record(db, by, "update", text=names))
-        _propose(db, pairs.result(), decisions, usage)
+        _propose(db, pairs.result(), decisions)
         store.seal(db)
     return done
 
@@ -149,10 +148,10 @@ def _same_model(path: File, settings: dict[str, Any], columns: ColumnNames | Non
 
 def _link(
     found: Candidates, model: Model, judge: Judge | None, meanwhile: Callable[[], Edition]
-) -> tuple[Decisions, Usage, Edition]:
+) -> tuple[Decisions, Edition]:
     with ThreadPoolExecutor(1) as aside:
         edition = aside.submit(meanwhile)
-        return pipeline.run(found, model, "grounds", judge), Usage.of(found), edition.result()
+        return pipeline.run(found, model, "grounds", judge), edition.result()
 
 
 def _pairs(edition: Edition, decisions: Decisions, model: Model) -> pl.DataFrame:
@@ -175,9 +174,8 @@ def _pairs(edition: Edition, decisions: Decisions, model: Model) -> pl.DataFrame
     return pairs.select(*ENDS, "entry", *learning.PROPOSAL, "score", *RELATIONS, told)
 
 
-def _propose(db: Database, pairs: pl.DataFrame, decisions: Decisions, usage: Usage) -> None:
+def _propose(db: Database, pairs: pl.DataFrame, decisions: Decisions) -> None:
     insert(db, "pairs", pairs)
-    wording.save(db, usage)
     derived.rebuild(db)
     grounds = [name.removeprefix("by_") for name in decisions.pairs.select(MOVES).columns]
     store.configure(db, grounds=grounds, learned=queue.progress(db).entries["done"])

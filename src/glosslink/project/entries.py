@@ -1,6 +1,5 @@
 """An entry as a reviewer sees it."""
 
-import struct
 from collections import defaultdict
 from dataclasses import dataclass
 from sqlite3 import Row
@@ -8,8 +7,7 @@ from typing import Any
 
 from glosslink.errors import GlosslinkError
 from glosslink.formats.projects import derived
-from glosslink.formats.projects.store import Database, settings
-from glosslink.pipeline.explaining import reasons
+from glosslink.formats.projects.store import Database
 from glosslink.project import changes, log, senses
 from glosslink.project.changes import Change
 from glosslink.project.deciding import Ends
@@ -34,8 +32,9 @@ class Pair:
     proposed: str | None  # None, like the confidences, for a pair that was no candidate
     confidence: float | None
     relation_confidence: float | None
-    shared: str
+    shared: dict[str, list[tuple[int, int]]]  # on each side, the spans of characters to mark
     reasons: list[str]
+    details: list[str]
     judge: str | None = None  # the language model that read the pair
     opinion: str | None = None  # its label
 
@@ -138,27 +137,18 @@ def _linked(db: Database, decided: dict[Ends, Row], asked: dict[str, Any]) -> se
 def _reasons(
     db: Database, scored: dict[Ends, Row], shown: dict[int, Sense]
 ) -> list[dict[str, Any]]:
-    """The `shared` words and the `reasons` of each pair."""
-    facts, grounds = [dict(row) for row in scored.values()], settings(db)["grounds"]
-    if facts and facts[0]["shared"] is None:
-        from glosslink.project import wording
+    """The `reasons`, `details` and `shared` words of each pair."""
+    from glosslink.project import wording
 
-        found = wording.compare(db, [(shown[a].definition, shown[b].definition) for a, b in scored])
-        facts = [row | words for row, words in zip(facts, found, strict=True)]
-
-    def told(row: dict[str, Any], standing: list[str]) -> dict[str, Any]:
-        sizes = struct.unpack(f"<{len(grounds)}h", row["moves"] or b"")
-        moves = {kind: size / 1000 for kind, size in zip(grounds, sizes, strict=True)}
-        return {"shared": row["shared"], "reasons": reasons.told(row, moves, standing)}
-
-    ranked = [(shown[a].id, shown[b].id, row["confidence"]) for (a, b), row in scored.items()]
-    return [*map(told, facts, reasons.standing(ranked, ".0%"))]
+    pairs = [(shown[a], shown[b], row) for (a, b), row in scored.items()]
+    return [*map(vars, wording.told(db, pairs))]
 
 
 def _proposal(row: Row | None, told: dict[str, Any]) -> dict[str, Any]:
     if row is None:
         blank = dict.fromkeys(("proposed", "confidence", "relation_confidence"))
-        return blank | {"shared": "", "reasons": ["The model did not compare these two here."]}
+        reasons = ["The model did not compare these two here."]
+        return blank | {"shared": {}, "reasons": reasons, "details": []}
     return {
         "relation": row["proposed"],
         "proposed": row["proposed"],

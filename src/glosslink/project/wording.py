@@ -1,51 +1,48 @@
-"""Comparing the words of an entry's definitions, by the usage that a project stores."""
+"""The reasons for an entry's pairs. They are worked out from the project's own dictionaries."""
 
-import json
-from functools import lru_cache
-from hashlib import sha256
-from io import BytesIO
-from typing import Any
+import struct
+from collections.abc import Sequence
+from sqlite3 import Row
 
-import numpy as np
-import polars as pl
+from glosslink.formats.projects import editions
+from glosslink.formats.projects.store import Database, settings
+from glosslink.pipeline.explaining import reasons
+from glosslink.pipeline.explaining.evidence import Dictionaries
+from glosslink.project.senses import Sense
 
-from glosslink.features.meaning.vectors import WordVectors
-from glosslink.formats.projects.store import Database, value
-from glosslink.pipeline.explaining import evidence
-from glosslink.pipeline.explaining.evidence import Usage
-
-_loaded: dict[str, Usage] = {}  # the last one, by its digest
-_compare = lru_cache(64)(evidence.compare)  # an entry is read again after each decision
+_loaded: dict[object, Dictionaries] = {}  # the last ones
 
 
-def save(db: Database, usage: Usage) -> None:
-    facts, file = (
-        {name: getattr(usage, name) for name in ("sampled", "counts", "english")},
-        BytesIO(),
-    )
-    if learned := usage.learned:
-        facts["learned"] = {"words": learned.words.to_list(), "letters": learned.letters}
-        np.savez(file, rows=learned.rows, weight=learned.weight)
-    text, vectors = json.dumps(facts), file.getvalue()
-    digest = sha256(text.encode() + vectors).hexdigest()
-    db.execute("DELETE FROM usage")
-    db.execute("INSERT INTO usage VALUES (?, ?, ?)", (digest, text, vectors))
-
-
-def compare(db: Database, pairs: list[tuple[str, str]]) -> list[dict[str, Any]]:
-    digest = value(db, "SELECT digest FROM usage")
-    if (usage := _loaded.get(digest)) is None:
+def told(db: Database, pairs: Sequence[tuple[Sense, Sense, Row]]) -> list[reasons.Told]:
+    """For each pair's two senses, with its row of `pairs`."""
+    project = settings(db)
+    sizes = db.execute("SELECT length(senses) FROM dictionaries")  # copies of a project may diverge
+    key = project["id"], project["edition"], *(size for (size,) in sizes)
+    if (dictionaries := _loaded.get(key)) is None:
         _loaded.clear()
-        usage = _loaded[digest] = _load(db)
-    return _compare(tuple(pairs), usage)
+        lexicons = editions.current(db, "left"), editions.current(db, "right")
+        dictionaries = _loaded[key] = Dictionaries(*lexicons)
 
-
-def _load(db: Database) -> Usage:
-    text, vectors = db.execute("SELECT facts, vectors FROM usage").fetchone()
-    facts = json.loads(text)
-    if learned := facts.pop("learned", None):
-        words = pl.Series(learned["words"])
-        learned = WordVectors(
-            words, trust=1, letters=learned["letters"], **np.load(BytesIO(vectors))
+    senses = {sense for pair in pairs for sense in pair[:2]}
+    left, right = (
+        dictionaries.senses(
+            side, [(s.id, s.headword, s.definition, s.labels) for s in senses if s.side == side]
         )
-    return Usage(**facts, learned=learned)
+        for side in ("left", "right")
+    )
+    scored = [
+        reasons.Scored(
+            left[a.id],
+            right[b.id],
+            row["confidence"],
+            _moves(row, project["grounds"]),
+            row["agreement"],
+        )
+        for a, b, row in pairs
+    ]
+    return reasons.told(scored, dictionaries)
+
+
+def _moves(row: Row, kinds: list[str]) -> dict[str, float]:
+    sizes = struct.unpack(f"<{len(kinds)}h", row["moves"] or b"")
+    return {kind: size / 1000 for kind, size in zip(kinds, sizes, strict=True)}

@@ -46,7 +46,7 @@ CREATE TABLE pairs (
     proposed TEXT, confidence REAL, relation_confidence REAL,
     error REAL,  -- the probability that `proposed` is wrong
     score REAL, exact REAL, broader REAL, narrower REAL, related REAL,
-    -- Only format 1 filled these five. Since then, they are worked out when the entry is read.
+    -- Only format 1 filled these five. Nothing reads them.
     shared TEXT, left_cover REAL, right_cover REAL, left_labels TEXT, right_labels TEXT,
     moves BLOB,  -- thousandths of log-odds for each of the settings' `grounds`, as 16-bit integers
     agreement REAL,

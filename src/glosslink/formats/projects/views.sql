@@ -1,7 +1,5 @@
 -- The views, and what else a project of format 1 lacks.
 
--- How the dictionaries use their words: see project/wording.py.
-CREATE TABLE usage (digest TEXT, facts TEXT, vectors BLOB);
 CREATE INDEX sense_ids ON senses (id);
 
 -- What reviewers have said and not undone. A mark's rejections last until its reviewer lifts it.

@@ -1,148 +1,192 @@
-"""What the two definitions of a pair have in common. It is worked out for one entry at a time."""
+"""What two senses have in common, as the dictionaries wrote it. None of it comes from a model."""
 
-import math
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from itertools import product
+from typing import NamedTuple
 
-import numpy as np
 import polars as pl
+from rapidfuzz.distance import Postfix, Prefix
 
-from glosslink.data.candidates import SIDES, Candidates
-from glosslink.features.cleaning import clean
-from glosslink.features.meaning import lessons, vectors
-from glosslink.features.meaning.strangers import in_english, strangers
-from glosslink.features.meaning.terms import Terms
-from glosslink.features.meaning.vectors import WordVectors
-from glosslink.features.wording.vocabulary import COMMON_IDF, MAX_IDF, PRIOR_GLOSSES
+from glosslink.data import headwords
+from glosslink.data.lexicon import Lexicon
+from glosslink.pipeline.explaining.words import Vocabulary, Word, spaceless
 
-SAMPLE = 2500  # definitions of each side, which tell the common words
-ALIKE = 0.3  # the likeness from which two spellings are worth a mention
-NEAR = 0.45  # the cosine from which two words are near-synonyms
-WEIGHTIEST, SHOWN = 8, 3  # words of each definition that are tried as such, and pairs that are told
+START = 5  # letters of a word, which its other forms and its compounds mostly keep
+Span = tuple[int, int]  # of characters
 
 
-@dataclass(frozen=True, eq=False)
-class Usage:
-    """How the two dictionaries use their words."""
+class Match(NamedTuple):
+    """A word or phrase that both definitions have, or two words with one stem."""
 
-    sampled: int  # definitions
-    counts: dict[str, int]  # how many of those have each word
-    english: bool
-    learned: WordVectors | None  # for any other language
+    left: Span
+    right: Span
+    same: bool
+    weight: float  # greater for more words, and rarer ones
 
-    @classmethod
-    def of(cls, candidates: Candidates) -> "Usage":
-        sides = (candidates.pairs[f"{side}_definition"].unique() for side in SIDES)
-        sample = pl.concat(side.gather(side.hash().arg_sort().head(SAMPLE)) for side in sides)
-        terms = Terms.of(clean(sample)["text"])
-        counts = np.bincount(terms.bags().indices, minlength=len(terms.words)).tolist()
-        english = in_english(strangers(candidates.pairs))
-        learned = None if english else lessons.begin(candidates.left, candidates.right)().vectors
-        return cls(len(sample), dict(zip(terms.words, counts, strict=True)), english, learned)
 
-    def rarity(self, word: str) -> float:
-        return self._idf(self.counts.get(word, 0), 0.1 if len(word) <= 3 else 0.005)
-
-    def letters(self, word: str) -> dict[str, float]:
-        """A unit vector of the word's character n-grams, in which rare ones weigh more."""
-        weights = {gram: self._idf(self._gram_counts[gram], 0.01) for gram in _grams(word)}
-        length = math.hypot(*weights.values())
-        return {gram: weight / length for gram, weight in weights.items()}
+@dataclass(frozen=True)
+class Sense:
+    id: str
+    headword: str
+    definition: str
+    labels: list[str]
+    words: list[Word]
+    synonyms: dict[str, list[str]]  # as its dictionary lists them, each with its words' forms
 
     @cached_property
-    def _gram_counts(self) -> Counter[str]:
-        found = Counter[str]()
-        for word, count in self.counts.items():
-            for gram in _grams(word):
-                found[gram] += count
-        return found
+    def forms(self) -> list[str]:
+        return [word.form for word in self.words]
 
-    def _idf(self, count: int, guess: float) -> float:
-        odds = (self.sampled + PRIOR_GLOSSES) / (count + PRIOR_GLOSSES * guess)
-        return min(max(math.log(odds), 0.05), MAX_IDF)
+    @cached_property
+    def places(self) -> dict[str, list[int]]:
+        """Of the words with each stem."""
+        found = defaultdict(list)
+        for place, word in enumerate(self.words):
+            found[word.stem].append(place)
+        return dict(found)
+
+    @cached_property
+    def telling(self) -> set[str]:
+        return {word.stem for word in self.words if not word.common}
+
+    @cached_property
+    def starts(self) -> set[str]:
+        return {word.form[:START] for word in self.words if not word.common}
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join(self.forms)
+
+    def span(self, first: int, after: int) -> Span:
+        return self.words[first].start, self.words[after - 1].end
+
+    def quote(self, span: Span) -> str:
+        return self.definition[span[0] : span[1]]
+
+    def find(self, forms: list[str]) -> Span | None:
+        """Where the definition has these words, unless all are common."""
+        for first in range(len(self.words)) if forms[0] in self.forms else ():
+            after = first + len(forms)
+            words = self.words[first:after]
+            if self.forms[first:after] == forms and not all(word.common for word in words):
+                return self.span(first, after)
+        return None
 
 
-def compare(pairs: Sequence[tuple[str, str]], usage: Usage) -> list[dict[str, Any]]:
-    """For each pair of definitions: its `shared` words, with unlike forms as `left~right`; each
-    side's `cover` by them, and its `labels`; and its `near` synonyms."""
-    place = {text: n for n, text in enumerate({text: None for pair in pairs for text in pair})}
-    cleaned = clean(pl.Series([*place], dtype=pl.String))
-    terms, labels = Terms.of(cleaned["text"]), cleaned["labels"].to_list()
-    ends = [(place[left], place[right]) for left, right in pairs]
-    words = terms.words.to_list()
-    rarity = [usage.rarity(word) for word in words]
-    # A word weighs more if it is rare, and early in its definition.
-    weights: list[dict[int, float]] = [defaultdict(float) for _ in place]
-    for text, word, position in np.stack([terms.text, terms.word, terms.position], 1).tolist():
-        weights[text][word] += rarity[word] ** 0.7 / (1 + position / 25)
-    alike = _alike(words, usage)
+class Dictionaries:
+    """What is needed of two whole dictionaries to compare any of their senses."""
 
-    def cover(text: int, matches: Iterable[tuple[int, float]]) -> float:
-        best = dict(sorted(matches))
-        total = sum(weights[text].values()) or 1
-        return sum(weights[text][word] * likeness for word, likeness in best.items()) / total
+    def __init__(self, left: Lexicon, right: Lexicon) -> None:
+        self.vocabulary = Vocabulary.of(left, right)
+        self._synonyms = {"left": _synonyms(left), "right": _synonyms(right)}
 
-    def shared(left: int, right: int) -> dict[str, Any]:
-        matches = [
-            (a, b, like) for a in weights[left] for b, like in alike[a] if b in weights[right]
-        ]
-        telling = sorted(
-            (-idf * like, words[a] if a == b else f"{words[a]}~{words[b]}")
-            for a, b, like in matches
-            if (idf := min(rarity[a], rarity[b])) > COMMON_IDF
-        )
+    def senses(self, side: str, rows: Sequence[tuple[str, str, str, str]]) -> dict[str, Sense]:
+        """From each one's id, headword, definition and labels."""
+        listed = self._synonyms[side].filter(pl.col("id").is_in([id for id, *_ in rows]))
+        listed = listed.with_columns(headwords.as_written(listed["synonym"])).sort("synonym")
+        synonyms: dict[str, dict[str, list[str]]] = defaultdict(dict)
+        cut = self.vocabulary.words(listed["synonym"].to_list())
+        for (id, synonym), words in zip(listed.rows(), cut, strict=True):
+            if words:
+                synonyms[id][synonym] = [word.form for word in words]
+        cut = self.vocabulary.words([definition for _, _, definition, _ in rows])
         return {
-            "shared": " ".join(text for _, text in telling),
-            "left_cover": cover(left, ((a, like) for a, _, like in matches)),
-            "right_cover": cover(right, ((b, like) for _, b, like in matches)),
-            "left_labels": labels[left],
-            "right_labels": labels[right],
+            id: Sense(id, headword, definition, _labels(labels), words, synonyms[id])
+            for (id, headword, definition, labels), words in zip(rows, cut, strict=True)
         }
 
-    near = _near(terms, ends, vectors.english() if usage.english else usage.learned)
-    return [shared(*pair) | {"near": found} for pair, found in zip(ends, near, strict=True)]
+    def matches(self, left: Sense, right: Sense) -> list[Match]:
+        """The weightiest first. No word of either definition is in two."""
+        found, taken = [], set[tuple[str, int]]()
+        runs = sorted(_runs(left, right), key=lambda run: (-run[2], not run[3], run))
+        for i, j, size, same in runs:
+            places = {(side, n + k) for side, n in (("left", i), ("right", j)) for k in range(size)}
+            if taken.isdisjoint(places):
+                taken |= places
+                words = [word for word in left.words[i : i + size] if not word.common]
+                weight = len(words) + 1 / (2 + min(self.vocabulary.counts[w.form] for w in words))
+                spans = left.span(i, i + size), right.span(j, j + size)
+                found.append(Match(*spans, same, weight))
+        # A lone Chinese character is mostly part of a longer word.
+        longer = [match for match in found if not spaceless(left.quote(match.left))]
+        return sorted(longer or found, key=lambda match: (-match.weight, match.left))
 
 
-def _grams(word: str) -> list[str]:
-    padded = f" {word} "
-    return [padded[i : i + size] for size in (3, 4) for i in range(len(padded) - size + 1)]
+def _runs(left: Sense, right: Sense) -> Iterator[tuple[int, int, int, bool]]:
+    """Where each match starts on either side, its number of words, and whether they are the same.
+
+    A phrase starts and ends with a word that is not common, and stops at punctuation.
+    """
+
+    def joins(i: int, j: int) -> bool:
+        """Whether the words at these places are the same, and so are those before them."""
+        if not (0 < i < len(left.words) and 0 < j < len(right.words)):
+            return False
+        gaps = {
+            sense.definition[sense.words[n - 1].end : sense.words[n].start].replace("’", "'")
+            for sense, n in ((left, i), (right, j))
+        }
+        same = left.forms[i - 1 : i + 1] == right.forms[j - 1 : j + 1]
+        return same and len(gaps) == 1 and gaps <= {"", " ", "-", "'"}
+
+    for stem in left.telling & right.telling:
+        for i, j in product(left.places[stem], right.places[stem]):
+            if left.words[i].common or right.words[j].common:
+                continue
+            before, size = 0, 1
+            while joins(i + size, j + size):
+                size += 1
+            if spaceless(stem):  # where its words start and end is not known
+                while joins(i - before, j - before):
+                    before += 1
+            else:
+                while left.words[i + size - 1].common:
+                    size -= 1
+            yield i - before, j - before, before + size, left.forms[i] == right.forms[j]
 
 
-def _alike(words: list[str], usage: Usage) -> list[list[tuple[int, float]]]:
-    """For each word, those that are spelt like it, and how much."""
-    holders = defaultdict(list)
-    for n, word in enumerate(words):
-        for gram, weight in usage.letters(word).items():
-            holders[gram].append((n, weight))
-    cosines: list[dict[int, float]] = [defaultdict(float) for _ in words]
-    for together in holders.values():
-        for a, one in together:
-            for b, other in together:
-                cosines[a][b] += one * other
-    return [[(b, round(like, 6)) for b, like in row.items() if like >= ALIKE] for row in cosines]
+def difference(left: Sense, right: Sense) -> tuple[range, range]:
+    """The places of the words that are left over, after the start and end that both share."""
+    start = Prefix.similarity(left.forms, right.forms)
+    end = Postfix.similarity(left.forms[start:], right.forms[start:])
+    return range(start, len(left.words) - end), range(start, len(right.words) - end)
 
 
-def _near(terms: Terms, ends: list[tuple[int, int]], known: WordVectors | None) -> list[str]:
-    """For each pair of texts, the words that are each other's nearest, as `left~right`."""
-    if known is None or not len(terms.words):
-        return [""] * len(ends)
-    words, table = terms.words.to_list(), known.of(terms.words)
-    weight = np.linalg.norm(table, axis=1)
-    unit = np.pad(table / (weight[:, None] + 1e-9), ((0, 1), (0, 0)))  # the last is for no word
-    chosen = np.full((terms.texts, WEIGHTIEST), -1)
-    for text, row in enumerate(chosen):
-        own = {word for word in terms.word[terms.text == text] if len(words[word].encode()) > 3}
-        best = sorted(own, key=lambda word: (-weight[word], word))[:WEIGHTIEST]
-        row[: len(best)] = best
-    left, right = chosen[np.array(ends).T]
-    cosines = unit[left] @ unit[right].swapaxes(1, 2)
-    mutual = (cosines == cosines.max(1, keepdims=True)) & (cosines == cosines.max(2, keepdims=True))
-    found = defaultdict(list)
-    for pair, i, j in np.argwhere(mutual & (cosines >= NEAR)).tolist():
-        one, other = words[left[pair, i]], words[right[pair, j]]
-        if one[:4] != other[:4]:
-            found[pair].append((-cosines[pair, i, j], f"{one}~{other}"))
-    return [" ".join(text for _, text in sorted(found[n])[:SHOWN]) for n in range(len(ends))]
+def unlike(left: Sense, right: Sense) -> bool:
+    """Whether no telling word of one definition is even part of a word in the other."""
+    return not any(
+        start in other.text for own, other in ((left, right), (right, left)) for start in own.starts
+    )
+
+
+def _labels(labels: str) -> list[str]:
+    return [label for part in re.split("[;,]", labels) if (label := part.strip())]
+
+
+def _synonyms(lexicon: Lexicon) -> pl.DataFrame:
+    """Each sense's `id` with each `synonym`: the other words of its synset, the other names of a
+    terminology's concept, and the targets of its relation `synonym`."""
+    senses = lexicon.senses.select("id", "concept", "headword", "variants")
+    members = senses.filter(pl.col("concept") != "")
+    named = pl.concat(
+        [senses.select("headword", node="id"), members.select("headword", node="concept")]
+    )
+    stated = lexicon.relations.filter(relation="synonym")
+    stated = stated.join(named, left_on="target", right_on="node", how="left").select(
+        "source", synonym=pl.coalesce("headword", "target")
+    )
+    members = members.filter(pl.col("concept").is_duplicated())
+    found = pl.concat(
+        part.select("id", "headword", "synonym")
+        for part in (
+            members.join(members.select("concept", synonym="headword"), "concept"),
+            senses.filter(id=pl.col("concept")).rename({"variants": "synonym"}).explode("synonym"),
+            senses.join(stated, left_on="id", right_on="source"),
+            senses.join(stated, left_on="concept", right_on="source"),
+        )
+    )
+    return found.filter(pl.col("synonym") != pl.col("headword"))["id", "synonym"]

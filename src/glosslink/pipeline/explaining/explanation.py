@@ -1,14 +1,15 @@
 """One entry's grid of probabilities, and the evidence for its pairs in plain words."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import polars as pl
 
 from glosslink.base.notebook import as_html
 from glosslink.data.candidates import Candidates
 from glosslink.data.labels import RELATIONS
-from glosslink.pipeline.explaining import evidence, reasons
+from glosslink.data.lexicon import Lexicon
+from glosslink.pipeline.explaining import reasons
+from glosslink.pipeline.explaining.evidence import Dictionaries
 from glosslink.pipeline.run import Decisions
 
 MEANINGS = {
@@ -22,7 +23,8 @@ MEANINGS = {
 @dataclass(frozen=True)
 class Explanation:
     """`pairs` has a row for each candidate pair of the headword: its senses, its `relation` and
-    `confidence`, the probability of each of the five labels, and a list of its `evidence`."""
+    `confidence`, the probability of each of the five labels, up to three reasons as its
+    `evidence`, and further `details`."""
 
     threshold: float
     pairs: pl.DataFrame
@@ -37,20 +39,29 @@ class Explanation:
         labels = dict(zip(RELATIONS, (scores.relations.T * scores.confidence), strict=True))
         pairs = decisions.pairs.with_columns(**labels, none=1 - scores.confidence)
         own = pairs.filter(key=key).sort("entry", "left_id", "right_id")
-        texts = own["left_definition", "right_definition"].rows()
-        found = evidence.compare(texts, evidence.Usage.of(candidates))
-        standing = reasons.standing(own["left_id", "right_id", "confidence"].rows())
-        facts = [
-            reasons.told(row | words, _moves(row), rank)
-            for row, words, rank in zip(own.rows(named=True), found, standing, strict=True)
+        dictionaries = Dictionaries(candidates.left, candidates.right)
+        left = dictionaries.senses("left", _senses(own, "left", candidates.left))
+        right = dictionaries.senses("right", _senses(own, "right", candidates.right))
+        scored = [
+            reasons.Scored(
+                left[row["left_id"]],
+                right[row["right_id"]],
+                row["confidence"],
+                {name[3:]: size or 0 for name, size in row.items() if name.startswith("by_")},
+                row.get("agreement"),
+            )
+            for row in own.rows(named=True)
         ]
+        told, texts = reasons.told(scored, dictionaries), pl.List(pl.String)
         return cls(
             decisions.threshold,
             own.drop("key", "explained", "^(by_.*|agreement)$").with_columns(
-                evidence=pl.Series(facts)
+                evidence=pl.Series([it.reasons for it in told], dtype=texts),
+                details=pl.Series([it.details for it in told], dtype=texts),
             ),
         )
 
 
-def _moves(pair: dict[str, Any]) -> dict[str, float]:
-    return {name[3:]: size or 0 for name, size in pair.items() if name.startswith("by_")}
+def _senses(pairs: pl.DataFrame, side: str, lexicon: Lexicon) -> list[tuple[str, str, str, str]]:
+    compared = pairs.select(id=f"{side}_id", definition=f"{side}_definition").unique()
+    return compared.join(lexicon.senses, "id")["id", "headword", "definition", "labels"].rows()

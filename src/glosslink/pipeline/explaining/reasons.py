@@ -1,112 +1,178 @@
-"""The evidence for a pair, in plain words. It loads no library, so the review page opens fast."""
+"""The evidence for a pair, in plain words. A reason is a fact about its two senses that a reader
+can check. How the model weighed them is only among the details."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice, permutations
+from typing import NamedTuple
 
-TELLING_WORDS = 6
-# What each kind of evidence says when it raises a score, and when it lowers one.
-GROUNDS = {
-    "meaning": (
-        "the definitions are near in meaning",
-        "the definitions are far apart in meaning, or others are nearer",
-    ),
-    "wording": ("the wording is alike", "the wording differs, or others' is more alike"),
-    "surroundings": ("examples, synonyms or labels fit", "examples, synonyms or labels do not fit"),
-    "contrast": (
-        "nothing in them conflicts",
-        "a negation, an opposite or a number sets them apart",
-    ),
-    "name": ("both are names, or neither is", "one looks like a name"),
-    "rivals": (
-        "the entry's other pairs leave room for it",
-        "the entry's other pairs compete with it",
-    ),
-    "agreement": (
-        "these dictionaries often agree",
-        "these dictionaries agree too seldom, or too little is known of them",
-    ),
-    "shape": (
-        "entries and definitions of this size are often linked",
-        "entries and definitions of this size are seldom linked",
-    ),
-    "coarseness": ("one dictionary is coarser, and its senses cover several each", ""),
-    "headwords": ("the headwords or synonyms are alike", "the headwords and synonyms are unlike"),
-    "nearest": (
-        "no other sense of either dictionary is as near",
-        "other senses are as near, or one of these has its counterpart",
-    ),
-    "other": ("the model's further features", "the model's further features"),
+from glosslink.pipeline.explaining.evidence import (
+    Dictionaries,
+    Match,
+    Sense,
+    Span,
+    difference,
+    unlike,
+)
+
+REASONS = 3
+QUOTES = 3  # in one reason
+FEW = 3  # words, by which two definitions may differ for that to be told
+QUOTED = 40  # characters of a longer text
+SLIGHT = 0.25  # log-odds
+# The kinds of evidence whose names do not speak for themselves.
+KINDS = {
+    "surroundings": "examples, synonyms and labels",
+    "contrast": "negations and numbers",
+    "name": "proper names",
+    "rivals": "the entry's other pairs",
+    "agreement": "the dictionaries' agreement",
+    "shape": "the size of entries and definitions",
+    "coarseness": "one dictionary's coarseness",
+    "nearest": "other senses that are near",
+    "other": "further features",
 }
-STRONG, CLEAR, SLIGHT = 2, 0.75, 0.25  # log-odds
 
 
-def told(facts: Mapping[str, Any], moves: Mapping[str, float], standing: list[str]) -> list[str]:
-    """All the reasons: from a row of `evidence.compare`, with any `agreement` of the dictionaries;
-    the log-odds by which each kind of evidence `moves` the score; and the pair's `standing`."""
-    sentences = _moves(moves) + _wording(facts)
-    if facts.get("near"):
-        sentences.append(f"Near-synonyms: {_listed(facts['near'])}.")
-    sentences += standing
-    if facts.get("agreement") is not None:
-        sentences.append(
-            f"In these dictionaries' shared entries, about {facts['agreement']:.0%} of the shorter "
-            "side's senses have a likely counterpart."
-        )
-    return sentences
+class Scored(NamedTuple):
+    left: Sense
+    right: Sense
+    confidence: float
+    moves: Mapping[str, float]  # the log-odds that each kind of evidence added
+    agreement: float | None
 
 
-def _moves(moves: Mapping[str, float]) -> list[str]:
-    sizes = {kind: round(size, 1) for kind, size in moves.items() if abs(size) >= SLIGHT}
-    sentences = []
-    for lowers, opening in enumerate(("For a link", "Against a link")):
-        causes = [
-            f"{GROUNDS[kind][lowers]} ({_strength(abs(size))})"
-            for kind, size in sorted(sizes.items(), key=lambda move: -abs(move[1]))
-            if (size < 0) == lowers
+@dataclass(frozen=True)
+class Told:
+    reasons: list[str]
+    details: list[str]
+    shared: dict[str, list[Span]]  # on each side, the parts of the definition to mark
+
+
+def told(pairs: Sequence[Scored], dictionaries: Dictionaries) -> list[Told]:
+    """For all the pairs of one entry."""
+    found = []
+    for pair, standing in zip(pairs, _standing(pairs), strict=True):
+        left, right = pair.left, pair.right
+        matches = dictionaries.matches(left, right)
+        shared = {"left": [it.left for it in matches], "right": [it.right for it in matches]}
+        facts = [
+            *_wording(left, right, matches),
+            *_synonyms(left, right, shared),
+            *_stems(left, right, matches),
+            *_labels(left, right),
         ]
-        sentences += [f"{opening}: {'; '.join(causes)}."] if causes else []
-    return sentences
+        # Without a stemmer, two forms of a word would go unnoticed.
+        if not facts and dictionaries.vocabulary.stemmer and unlike(left, right):
+            some = not left.places.keys().isdisjoint(right.places)
+            facts = [f"The definitions share {'only common words' if some else 'no word'}."]
+        room = REASONS - 1
+        reasons, details = facts[:room] + standing[:1], facts[room:] + standing[1:]
+        marks = {side: sorted(spans) for side, spans in shared.items()}
+        found.append(Told(reasons, [*details, *_weighing(pair)], marks))
+    return found
 
 
-def _strength(size: float) -> str:
-    return "strong" if size >= STRONG else "clear" if size >= CLEAR else "slight"
+def _wording(left: Sense, right: Sense, matches: list[Match]) -> Iterator[str]:
+    rests = dict(zip(("left", "right"), difference(left, right), strict=True))
+    kept = len(left.words) - len(rests["left"])
+    if max(map(len, rests.values())) <= min(FEW, kept - 1):
+        own = {
+            side: _quoted([sense.quote(sense.span(rest.start, rest.stop))])
+            for (side, rest), sense in zip(rests.items(), (left, right), strict=True)
+            if rest
+        }
+        places = " and ".join(f"{words} on the {side}" for side, words in own.items())
+        yield f"The words are the same{', but for ' if own else ''}{places}."
+    elif same := [match.left for match in matches if match.same]:
+        yield f"Both definitions have {_quoted([*map(left.quote, same)])}."
 
 
-def _listed(words: str) -> str:
-    return ", ".join(words.split()[:TELLING_WORDS]).replace("~", " ~ ")
+def _stems(left: Sense, right: Sense, matches: list[Match]) -> Iterator[str]:
+    kin = {
+        f"“{left.quote(match.left)}” and “{right.quote(match.right)}”": None
+        for match in matches
+        if not match.same
+    }
+    if kin:
+        yield f"Words with one stem: {'; '.join([*kin][:2])}."
 
 
-def _wording(facts: Mapping[str, Any]) -> list[str]:
-    sentences = ["The definitions share no telling words."]
-    if facts["shared"]:
-        sentences = [
-            f"Shared wording: {_listed(facts['shared'])}.",
-            f"That covers {facts['left_cover']:.0%} of the left definition "
-            f"and {facts['right_cover']:.0%} of the right one.",
-        ]
-    left, right = facts["left_labels"], facts["right_labels"]
-    if left or right:
-        sentences.append(f"Labels: {left or 'none'} on the left, {right or 'none'} on the right.")
-    return sentences
+def _synonyms(left: Sense, right: Sense, shared: dict[str, list[Span]]) -> Iterator[str]:
+    """Those that only the other definition has are added to its `shared` parts."""
+    if both := [word for word, forms in left.synonyms.items() if forms in right.synonyms.values()]:
+        yield f"Both dictionaries list the {_named(both)}."
+    senses = {"left": left, "right": right}
+    for (side, own), (other_side, other) in permutations(senses.items()):
+        if other.headword in own.synonyms:
+            yield f"The {side} dictionary lists the {_named([other.headword])}."
+        used = {
+            word: span
+            for word, forms in own.synonyms.items()
+            if word not in both and (span := other.find(forms)) and not own.find(forms)
+        }
+        if used:
+            shared[other_side] += used.values()
+            yield f"The {other_side} definition has the {side} sense's {_named([*used])}."
 
 
-def standing(pairs: Sequence[tuple[str, str, float]], figure: str = ".2f") -> list[list[str]]:
-    """How each pair (left id, right id, confidence) compares with its senses' other candidates."""
-    rivals = defaultdict(list)
-    for left, right, confidence in sorted(pairs, key=lambda pair: -pair[2]):
-        rivals["left", left].append(confidence)
-        rivals["right", right].append(confidence)
+def _named(words: list[str]) -> str:
+    return f"synonym{'s' * (len({*map(str.lower, words)}) > 1)} {_quoted(words)}"
 
-    def fact(side: str, sense: str, confidence: float) -> str:
-        ranked = rivals[side, sense]
-        if len(ranked) == 1:
-            return f"The {side} sense has no other candidate."
-        if confidence < ranked[0]:
-            return f"The {side} sense has a likelier candidate, at {ranked[0]:{figure}}."
-        return (
-            f"It is the {side} sense's best of {len(ranked)} candidates; "
-            f"the next has {ranked[1]:{figure}}."
+
+def _labels(left: Sense, right: Sense) -> Iterator[str]:
+    if both := [label for label in left.labels if label in right.labels]:
+        yield f"Both are labelled {_quoted(both)}."
+
+
+def _standing(pairs: Sequence[Scored]) -> Iterator[list[str]]:
+    """How each pair compares with the other pairs of its two senses."""
+    ranked = defaultdict(list)
+    for pair in sorted(pairs, key=lambda it: (-it.confidence, it.left.id, it.right.id)):
+        ranked["left", pair.left.id].append((round(100 * pair.confidence), pair.right))
+        ranked["right", pair.right.id].append((round(100 * pair.confidence), pair.left))
+    for left, right, confidence, *_ in pairs:
+        rivals = []  # each sense's best other pair
+        for side, own, partner in ("left", left, right), ("right", right, left):
+            others = (it for it in ranked[side, own.id] if it[1] is not partner)
+            rivals += [(score, side, sense.definition) for score, sense in islice(others, 1)]
+        rivals.sort(reverse=True)
+        percent = round(100 * confidence)
+        if not rivals:
+            yield ["Neither sense has another candidate in this entry."]
+        elif rivals[0][0] < percent:
+            yield [f"In this entry, each scores highest with the other (next: {rivals[0][0]}%)."]
+        else:
+            yield [
+                f"The {side} sense scores {'higher' if score > percent else 'as high'} "
+                f"with {_quoted([definition])} ({score}%)."
+                for score, side, definition in rivals
+                if score >= percent
+            ]
+
+
+def _weighing(pair: Scored) -> Iterator[str]:
+    moves = sorted(pair.moves.items(), key=lambda move: -abs(move[1]))
+    for verb, sign in ("raised", 1), ("lowered", -1):
+        sizes = [f"{KINDS.get(k, k)} {size:+.1f}" for k, size in moves if sign * size >= SLIGHT]
+        if sizes:
+            yield f"What {verb} the model's score, in log-odds: {'; '.join(sizes)}."
+    if pair.agreement is not None:
+        yield (
+            "Over all shared entries, the model finds a counterpart for about "
+            f"{pair.agreement:.0%} of the shorter side's senses."
         )
 
-    return [[fact("left", left, p), fact("right", right, p)] for left, right, p in pairs]
+
+def _quoted(texts: list[str]) -> str:
+    """The first few that differ, each cut short if it is long."""
+    distinct = {text.lower(): text for text in texts}
+    *first, last = (f"“{_cut(text)}”" for text in islice(distinct.values(), QUOTES))
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def _cut(text: str) -> str:
+    if len(text) <= QUOTED:
+        return text
+    return (text[:QUOTED].rpartition(" ")[0] or text[:QUOTED]) + "…"

@@ -26,6 +26,24 @@ function source({ status, reviewer, confidence, relation_confidence: sure, propo
   return `${who ?? `Decided by ${reviewer}`} · ${percent(confidence)} likely a link${relation}`;
 }
 
+let unfolded = false; // it stays so from pair to pair
+
+/** A quotation keeps its own direction. */
+const sentence = (text) =>
+  h("li", text.split(/(?<=“)(.*?)(?=”)/).map((part, i) => (i % 2 ? h("bdi", part) : part)));
+
+function evidence({ reasons, details = [] }) {
+  const onclick = () => {
+    unfolded = !unfolded;
+    show();
+  };
+  return h(
+    "div.reasons",
+    h("ul", [...reasons, ...(unfolded ? details : [])].map(sentence)),
+    details.length > 0 && h("button", { type: "button", "aria-expanded": unfolded, onclick }, "Details"),
+  );
+}
+
 function verdict(sheet, pair) {
   const [left, right] = [sheet.sense("left"), sheet.sense("right")];
   const ids = `${left.id} · ${right.id}`;
@@ -45,11 +63,11 @@ function verdict(sheet, pair) {
       said,
       !said.length && h("span.ids.push", { title: ids }, ids.replace(/\w+:\S+[/#]/g, "")),
     ),
-    h("p.reasons", pair.reasons.join(" ")),
+    evidence(pair),
   ];
 }
 
-on("cursor", () => {
+function show() {
   const { sheet } = state;
   if (!sheet) return;
   const pair = sheet.pair();
@@ -69,4 +87,6 @@ on("cursor", () => {
   );
   const hint = HINTS[Object.values(sheet.rows).filter((rows) => rows.length).length];
   fill($("verdict"), pair ? verdict(sheet, pair) : h("p.soft", hint));
-});
+}
+
+on("cursor", show);

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 
-// Words as the model cuts them: a run of letters, or one character of a script without spaces.
+// A run of letters, or one character of a script without spaces.
 const SPACELESS = String.raw`\p{sc=Han}\p{sc=Hiragana}`;
 const WORD = new RegExp(
   String.raw`([${SPACELESS}]|[[\p{L}\p{M}\p{N}_\u200c]--[${SPACELESS}]]+)`,
@@ -15,20 +15,23 @@ const fold = (word) =>
     .normalize("NFKD")
     .replace(/\p{Mn}/gu, "");
 
-function wrap(text, tag, chosen) {
-  return text.split(WORD).map((part, i) => (i % 2 && chosen(fold(part)) ? h(tag, part) : part));
-}
-
-/** One side's definition, with a pair's `shared` words marked. */
+/** One side's definition, with a pair's `shared` spans marked. The server counts code points. */
 export function marked(text, shared, side) {
-  const words = new Set(
-    shared.split(" ").map((match) => match.split("~").at(side === "left" ? 0 : -1)),
-  );
-  return wrap(text, "mark", (word) => words.has(word));
+  const letters = [...text];
+  const part = (start, end) => letters.slice(start, end).join("");
+  const parts = [];
+  let done = 0;
+  for (const [start, end] of shared[side] ?? []) {
+    if (end <= done) continue; // a synonym may overlap a shared word
+    parts.push(part(done, start), h("mark", part(Math.max(start, done), end)));
+    done = end;
+  }
+  return [parts, part(done)];
 }
 
 /** A text, with the words that another one lacks wrapped in `tag`. */
 export function contrasted(text, another, tag) {
   const words = new Set(another.split(WORD).map(fold));
-  return another ? wrap(text, tag, (word) => !words.has(word)) : text;
+  const shown = (part, i) => (i % 2 && !words.has(fold(part)) ? h(tag, part) : part);
+  return another ? text.split(WORD).map(shown) : text;
 }
