@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Sequence
+from functools import lru_cache
 from sqlite3 import Row
 
 from glosslink.formats.projects import editions
@@ -11,6 +12,7 @@ from glosslink.pipeline.explaining.evidence import Dictionaries
 from glosslink.project.senses import Sense
 
 _loaded: dict[object, Dictionaries] = {}  # the last ones
+_senses = lru_cache(64)(Dictionaries.senses)  # an entry is read again after each decision
 
 
 def told(db: Database, pairs: Sequence[tuple[Sense, Sense, Row]]) -> list[reasons.Told]:
@@ -25,8 +27,10 @@ def told(db: Database, pairs: Sequence[tuple[Sense, Sense, Row]]) -> list[reason
 
     senses = {sense for pair in pairs for sense in pair[:2]}
     left, right = (
-        dictionaries.senses(
-            side, [(s.id, s.headword, s.definition, s.labels) for s in senses if s.side == side]
+        _senses(
+            dictionaries,
+            side,
+            frozenset((s.id, s.headword, s.definition, s.labels) for s in senses if s.side == side),
         )
         for side in ("left", "right")
     )

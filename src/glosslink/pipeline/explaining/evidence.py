@@ -2,10 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
 from typing import NamedTuple
 
 import polars as pl
@@ -84,7 +83,7 @@ class Dictionaries:
         self.vocabulary = Vocabulary.of(left, right)
         self._synonyms = {"left": _synonyms(left), "right": _synonyms(right)}
 
-    def senses(self, side: str, rows: Sequence[tuple[str, str, str, str]]) -> dict[str, Sense]:
+    def senses(self, side: str, rows: Collection[tuple[str, str, str, str]]) -> dict[str, Sense]:
         """From each one's id, headword, definition and labels."""
         listed = self._synonyms[side].filter(pl.col("id").is_in([id for id, *_ in rows]))
         listed = listed.with_columns(headwords.as_written(listed["synonym"])).sort("synonym")
@@ -133,20 +132,23 @@ def _runs(left: Sense, right: Sense) -> Iterator[tuple[int, int, int, bool]]:
         same = left.forms[i - 1 : i + 1] == right.forms[j - 1 : j + 1]
         return same and len(gaps) == 1 and gaps <= {"", " ", "-", "'"}
 
-    for stem in left.telling & right.telling:
-        for i, j in product(left.places[stem], right.places[stem]):
-            if left.words[i].common or right.words[j].common:
+    shared, reached = left.telling & right.telling, dict[int, int]()
+    for i in sorted(place for stem in shared for place in left.places[stem]):
+        word = left.words[i]
+        for j in right.places[word.stem]:
+            if word.common or right.words[j].common or i < reached.get(i - j, 0):
                 continue
             before, size = 0, 1
             while joins(i + size, j + size):
                 size += 1
-            if spaceless(stem):  # where its words start and end is not known
+            reached[i - j] = i + size  # so that no later word of this phrase starts another
+            if spaceless(word.form):  # where its words start and end is not known
                 while joins(i - before, j - before):
                     before += 1
             else:
                 while left.words[i + size - 1].common:
                     size -= 1
-            yield i - before, j - before, before + size, left.forms[i] == right.forms[j]
+            yield i - before, j - before, before + size, word.form == right.forms[j]
 
 
 def difference(left: Sense, right: Sense) -> tuple[range, range]:

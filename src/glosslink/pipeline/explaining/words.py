@@ -40,11 +40,8 @@ class Vocabulary:
 
     @classmethod
     def of(cls, *lexicons: Lexicon) -> "Vocabulary":
-        texts = (lexicon.senses["definition"] for lexicon in lexicons)
-        sample = pl.concat(
-            text.filter(text.hash().is_in(text.hash().bottom_k(SAMPLE).implode())).unique()
-            for text in texts
-        )
+        texts = (lexicon.senses["definition"].unique() for lexicon in lexicons)
+        sample = pl.concat(text.gather(text.hash().arg_sort().head(SAMPLE)) for text in texts)
         forms = sample.str.to_lowercase().str.replace_all(_STRESS, "").str.extract_all(_WORD)
         counts = Counter(forms.list.unique().explode(empty_as_null=False).to_list())
         language = _language(counts, {code for it in lexicons for code in it.languages})
