@@ -1,7 +1,5 @@
 -- The views, and what else a project of an earlier format may lack.
 
--- How the dictionaries use their words: see project/wording.py.
-CREATE TABLE IF NOT EXISTS usage (digest TEXT, facts TEXT, vectors BLOB);
 CREATE INDEX IF NOT EXISTS sense_ids ON senses (id);
 
 -- The view `last_words`, for the current senses.

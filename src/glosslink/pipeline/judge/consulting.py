@@ -21,8 +21,8 @@ log = logging.getLogger(__name__)
 def consult(
     judge: Judge | None, candidates: Candidates, scores: Scores
 ) -> tuple[pl.DataFrame, Scores]:
-    """The scores after the judge's answers; and for each pair that it read, its `opinion`, its
-    name as `judge`, and whether it `differs` from the scorer on there being a link.
+    """The scores after the judge's answers; and for each pair that it read, its `opinion` and
+    its name as `judge`.
 
     Pairs may come with an earlier `opinion` and `judge`, which stand unless this judge answers.
     """
@@ -57,8 +57,7 @@ def consult(
             opinion, by = opinion.fill_null(said), by.set(said.is_not_null(), name)
         elif judge is not None:
             judge.tally.distrusted += 1
-    differs = (opinion != "none") != pl.Series(scores.confidence >= 0.5)
-    return pl.DataFrame({"opinion": opinion, "judge": by, "differs": differs}), weighed
+    return pl.DataFrame({"opinion": opinion, "judge": by}), weighed
 
 
 def _hear(
