@@ -22,12 +22,12 @@ from glosslink.formats.projects.store import Database, File
 from glosslink.formats.projects.tables import insert
 from glosslink.models.model import DEFAULT, Model, ModelSource
 from glosslink.pipeline import run as pipeline
-from glosslink.pipeline.explaining.evidence import Usage
 from glosslink.pipeline.judge.settings import Judge
 from glosslink.pipeline.run import Decisions
-from glosslink.project import learning, log, queue, wording
+from glosslink.project import learning, log, queue
 from glosslink.project.filing import ENDS
 from glosslink.project.installing import Edition, Update
+from glosslink.project.opinions import with_opinions
 
 logger = logging.getLogger(__name__)
 
@@ -53,11 +53,11 @@ def create(
                 (edition := Edition(db, found)).install(db)
             return edition
 
-        decisions, usage, edition = _link(found, ready, judge, install)
+        decisions, edition = _link(found, ready, judge, install)
         logger.info("Saving the project")
         with store.transaction(draft, write=True, draft=True) as db:
             store.configure(db, id=uuid4().hex, lang=lang, edition=1, **_settings(ready))
-            _propose(db, _pairs(edition, decisions, ready), decisions, usage)
+            _propose(db, _pairs(edition, decisions, ready), decisions)
         _check_new(path)
 
 
@@ -74,11 +74,6 @@ def update(
         raise GlosslinkError("give the new edition as --left or --right")
     with store.transaction(path) as db:
         before = store.settings(db)
-        judged = store.value(db, "SELECT max(judge) FROM pairs")
-    if judged and judge is None:
-        logger.warning(
-            "The judge %s is left out; give its options again to keep its opinions", judged
-        )
     if model is None:
         ready = _same_model(path, before, columns)
     else:
@@ -88,12 +83,13 @@ def update(
         left = editions.current(db, "left") if left is None else left
         right = editions.current(db, "right") if right is None else right
     found = pipeline.prepare(left, right, ready.config, lang=before["lang"])
+    found = with_opinions(path, found)
 
     def plan() -> Edition:
         with store.transaction(path) as db:
             return Edition(db, found)
 
-    decisions, usage, edition = _link(found, ready, judge, plan)
+    decisions, edition = _link(found, ready, judge, plan)
     if judge and judge.rehearses:
         return Update(0, 0, 0, 0, {})
     logger.info("Carrying the decisions over")
@@ -105,7 +101,7 @@ def update(
         store.configure(db, edition=before["edition"] + 1, **_settings(ready))
         names = " and ".join(Path(lexicon.name).name for lexicon in (found.left, found.right))
         done = edition.install(db, log.record(db, by, "update", text=names))
-        _propose(db, pairs.result(), decisions, usage)
+        _propose(db, pairs.result(), decisions)
         store.seal(db)
     return done
 
@@ -149,10 +145,21 @@ def _same_model(path: File, settings: dict[str, Any], columns: ColumnNames | Non
 
 def _link(
     found: Candidates, model: Model, judge: Judge | None, meanwhile: Callable[[], Edition]
-) -> tuple[Decisions, Usage, Edition]:
+) -> tuple[Decisions, Edition]:
     with ThreadPoolExecutor(1) as aside:
         edition = aside.submit(meanwhile)
-        return pipeline.run(found, model, "grounds", judge), Usage.of(found), edition.result()
+        decisions = pipeline.run(found, model, "grounds", judge)
+        return _beside_scorer(decisions, found, model), edition.result()
+
+
+def _beside_scorer(decisions: Decisions, found: Candidates, model: Model) -> Decisions:
+    """Add to a judge's opinions the label that the same run gives without it."""
+    if "opinion" not in decisions.pairs.columns:
+        return decisions
+    unjudged = replace(found, pairs=found.pairs.drop("opinion", "judge", strict=False))
+    alone = pipeline.run(unjudged, model).pairs["relation"]
+    pairs = decisions.pairs.with_columns(scorer=alone, differs=pl.col("opinion") != alone)
+    return replace(decisions, pairs=pairs)
 
 
 def _pairs(edition: Edition, decisions: Decisions, model: Model) -> pl.DataFrame:
@@ -169,15 +176,21 @@ def _pairs(edition: Edition, decisions: Decisions, model: Model) -> pl.DataFrame
         decided = pairs.drop(STEERING, strict=False).join(
             edition.decided, ENDS, "left", maintain_order="left"
         )
+        decided = decided.with_columns(begun=pl.col("entry").is_in(edition.begun.implode()))
         changed = learning.revised(decided, model.config.matcher)
         pairs = pairs.update(changed[*ENDS, *learning.PROPOSAL], ENDS)
-    told = "^(moves|agreement|opinion|judge|differs)$"
+    told = "^(moves|agreement|opinion|judge|differs|scorer)$"
     return pairs.select(*ENDS, "entry", *learning.PROPOSAL, "score", *RELATIONS, told)
 
 
-def _propose(db: Database, pairs: pl.DataFrame, decisions: Decisions, usage: Usage) -> None:
+def _propose(db: Database, pairs: pl.DataFrame, decisions: Decisions) -> None:
     insert(db, "pairs", pairs)
-    wording.save(db, usage)
+    kept = ", ".join(f"{name} = k.{name}" for name in learning.PROPOSAL)
+    db.execute(
+        f"""UPDATE pairs SET {kept} FROM kept_proposals AS k
+        WHERE pairs.left_sense = k.left_sense AND pairs.right_sense = k.right_sense"""
+    )
+    derived.settle(db)
     derived.rebuild(db)
     grounds = [name.removeprefix("by_") for name in decisions.pairs.select(MOVES).columns]
     store.configure(db, grounds=grounds, learned=queue.progress(db).entries["done"])

@@ -1,25 +1,21 @@
 """An entry as a reviewer sees it."""
 
-import struct
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from sqlite3 import Row
 from typing import Any
 
 from glosslink.errors import GlosslinkError
 from glosslink.formats.projects import derived
-from glosslink.formats.projects.store import Database, settings
-from glosslink.pipeline.explaining import reasons
+from glosslink.formats.projects.store import Database
 from glosslink.project import changes, log, senses
 from glosslink.project.changes import Change
 from glosslink.project.deciding import Ends
 from glosslink.project.senses import Sense
 
 _MEMBERS = "SELECT sense FROM members WHERE entry = :entry"
-_OURS = f"""(left_sense, right_sense) IN (
-    SELECT left_sense, right_sense FROM standing
-    WHERE left_sense IN ({_MEMBERS}) OR right_sense IN ({_MEMBERS})
-) AND {log.VISIBLE}"""
+_OURS = f"(left_sense IN ({_MEMBERS}) OR right_sense IN ({_MEMBERS}))"
 
 
 @dataclass(frozen=True)
@@ -34,10 +30,13 @@ class Pair:
     proposed: str | None  # None, like the confidences, for a pair that was no candidate
     confidence: float | None
     relation_confidence: float | None
-    shared: str
+    shared: dict[str, list[tuple[int, int]]]  # on each side, the spans of characters to mark
     reasons: list[str]
+    details: list[str]
     judge: str | None = None  # the language model that read the pair
     opinion: str | None = None  # its label
+    differs: bool = False  # from the scorer
+    scorer: str | None = None  # the label that the pair would have without the judge
 
 
 @dataclass(frozen=True)
@@ -60,18 +59,19 @@ class Entry:
         return [pair for pair in self.pairs if pair.relation != "none"]
 
 
-def read(db: Database, number: int, by: log.Reviewer) -> Entry:
+def read(db: Database, number: int) -> Entry:
     entry = db.execute("SELECT * FROM entries WHERE n = ?", (number,)).fetchone()
     if entry is None:
         raise GlosslinkError(f"there is no entry {number}")
-    asked = {"entry": number, "sight": by.sight}
-    decided = {_ends(row): row for row in db.execute(derived.prevailing(_OURS), asked)}
+    asked = {"entry": number}
+    standing = f"""SELECT standing.*, reviewer FROM standing CROSS JOIN actions ON n = action
+        WHERE {_OURS} ORDER BY left_sense, right_sense"""
+    decided = {_ends(row): row for row in db.execute(standing, asked)}
     scored = {
         _ends(row): row for row in db.execute("SELECT * FROM pairs WHERE entry = :entry", asked)
     }
-    said: dict[Ends, list[Row]] = defaultdict(list)
-    for row in db.execute(derived.verdicts(_OURS), asked):
-        said[_ends(row)].append(row)
+    said = _by_pair(db.execute(f"SELECT * FROM verdicts WHERE {_OURS} ORDER BY reviewer", asked))
+    disputes = _by_pair(db.execute(derived.unclosed(f"disputed AND {_OURS}"), asked))
     outside = [
         ends
         for ends, row in decided.items()
@@ -90,13 +90,10 @@ def read(db: Database, number: int, by: log.Reviewer) -> Entry:
     rows.sort(key=lambda it: (it[0] in guests, it[1]["position"]))
     shown = {n: sense(n, row) for n, row in rows}
     told = dict(zip(scored, _reasons(db, scored, shown), strict=True))
-    unread = [row for ends, row in scored.items() if ends not in decided] if by.blind else []
     return Entry(
         number,
-        **{name: entry[name] for name in ("version", "headword", "pos")},
-        state="open" if unread and entry["state"] in ("done", "bulk") else entry["state"],
-        errors=sum(row["error"] for row in unread) if by.blind else entry["errors"],
-        disputed=bool(entry["disputed"]) and not by.blind,
+        **{name: entry[name] for name in ("version", "headword", "pos", "state", "errors")},
+        disputed=bool(entry["disputed"]),
         left=[sense for sense in shown.values() if sense.side == "left"],
         right=[sense for sense in shown.values() if sense.side == "right"],
         pairs=[
@@ -104,19 +101,31 @@ def read(db: Database, number: int, by: log.Reviewer) -> Entry:
                 left_id=shown[ends[0]].id,
                 right_id=shown[ends[1]].id,
                 **_proposal(scored.get(ends), told.get(ends, {}))
-                | _decision(decided.get(ends), said[ends]),
+                | _decision(decided.get(ends), said[ends], disputes[ends]),
             )
             for ends in (*scored, *outside)
         ],
         changes=changes.read(db, number),
-        history=log.actions(
-            db,
-            """undone IS NULL AND entry IN (SELECT n FROM entries WHERE key = ?)
-            AND (entry = ? OR kind = 'comment') AND reviewer = coalesce(?, reviewer)
-            ORDER BY a.n""",
-            *(entry["key"], number, by.sight),
-        ),
+        history=history(db, number),
     )
+
+
+def history(db: Database, number: int) -> list[log.Action]:
+    """What was done in an entry and not undone, with the comments on its headword."""
+    return log.actions(
+        db,
+        """undone IS NULL AND (entry = ?1 OR kind = 'comment') AND entry IN (
+            SELECT n FROM main.entries WHERE key = (SELECT key FROM main.entries WHERE n = ?1)
+        ) ORDER BY a.n""",
+        number,
+    )
+
+
+def _by_pair(rows: Iterable[Row]) -> dict[Ends, list[Row]]:
+    found = defaultdict(list)
+    for row in rows:
+        found[_ends(row)].append(row)
+    return found
 
 
 def _ends(row: Row) -> Ends:
@@ -138,27 +147,18 @@ def _linked(db: Database, decided: dict[Ends, Row], asked: dict[str, Any]) -> se
 def _reasons(
     db: Database, scored: dict[Ends, Row], shown: dict[int, Sense]
 ) -> list[dict[str, Any]]:
-    """The `shared` words and the `reasons` of each pair."""
-    facts, grounds = [dict(row) for row in scored.values()], settings(db)["grounds"]
-    if facts and facts[0]["shared"] is None:
-        from glosslink.project import wording
+    """The `reasons`, `details` and `shared` words of each pair."""
+    from glosslink.project import wording
 
-        found = wording.compare(db, [(shown[a].definition, shown[b].definition) for a, b in scored])
-        facts = [row | words for row, words in zip(facts, found, strict=True)]
-
-    def told(row: dict[str, Any], standing: list[str]) -> dict[str, Any]:
-        sizes = struct.unpack(f"<{len(grounds)}h", row["moves"] or b"")
-        moves = {kind: size / 1000 for kind, size in zip(grounds, sizes, strict=True)}
-        return {"shared": row["shared"], "reasons": reasons.told(row, moves, standing)}
-
-    ranked = [(shown[a].id, shown[b].id, row["confidence"]) for (a, b), row in scored.items()]
-    return [*map(told, facts, reasons.standing(ranked, ".0%"))]
+    pairs = [(shown[a], shown[b], row) for (a, b), row in scored.items()]
+    return [*map(vars, wording.told(db, pairs))]
 
 
 def _proposal(row: Row | None, told: dict[str, Any]) -> dict[str, Any]:
     if row is None:
         blank = dict.fromkeys(("proposed", "confidence", "relation_confidence"))
-        return blank | {"shared": "", "reasons": ["The model did not compare these two here."]}
+        reasons = ["The model did not compare these two here."]
+        return blank | {"shared": {}, "reasons": reasons, "details": []}
     return {
         "relation": row["proposed"],
         "proposed": row["proposed"],
@@ -166,18 +166,19 @@ def _proposal(row: Row | None, told: dict[str, Any]) -> dict[str, Any]:
         "relation_confidence": row["relation_confidence"],
         "judge": row["judge"],
         "opinion": row["opinion"],
+        "differs": bool(row["differs"]),
+        "scorer": row["scorer"],
         **told,
     }
 
 
-def _decision(row: Row | None, said: list[Row]) -> dict[str, Any]:
+def _decision(row: Row | None, said: list[Row], dispute: list[Row]) -> dict[str, Any]:
     if row is None:
         return {"status": "proposed", "reviewer": None, "reviewers": [], "verdicts": {}}
-    read = [word for word in said if row["disputed"] and not word["bulk"]]
     return {
         "relation": row["relation"],
         "status": "bulk" if row["bulk"] else "implied" if row["implied"] else "reviewed",
         "reviewer": row["reviewer"],
         "reviewers": [word["reviewer"] for word in said],
-        "verdicts": {word["reviewer"]: word["relation"] for word in read},
+        "verdicts": {word["reviewer"]: word["relation"] for word in dispute},
     }
