@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export GLOSSLINK_SHARED ?= ../shared
 
-.PHONY: demo test lint site reference install-check model
+.PHONY: demo test lint site reference install-check sources model vectors scorers
 
 demo: .venv/installed
 	$(BIN)/glosslink link examples/harbour.csv examples/pocket.ttl
@@ -39,8 +39,19 @@ install-check:
 	wheel=$$(echo glosslink-*.whl); \
 	check "$$wheel" standard; check "git+file://$(CURDIR)" standard; check "$$wheel[best]" best
 
-model: .venv/installed-dev
+# Stops at any source that is not the one that the shipped files were made from.
+sources: .venv/installed-dev
 	$(BIN)/python $(GLOSSLINK_SHARED)/whole/make.py build/dictionaries
+	cd $(GLOSSLINK_SHARED) && shasum --quiet -c "$(CURDIR)/recipes/labels.sha256"
+	cd build/dictionaries && shasum --quiet -c "$(CURDIR)/recipes/dictionaries.sha256"
+
+model: vectors
+	$(MAKE) scorers
+
+vectors: sources
+	$(BIN)/python recipes/english.py build/dictionaries src/glosslink/features/meaning/english
+
+scorers: sources
 	$(BIN)/python recipes/labelled.py $(GLOSSLINK_SHARED) build/dictionaries
 	$(BIN)/python recipes/nearest.py $(GLOSSLINK_SHARED) build/dictionaries
 

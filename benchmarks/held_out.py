@@ -1,11 +1,13 @@
 """Score labelled pairs with models that never saw those labels:
-held_out.py SHARED DICTIONARIES CACHE
+held_out.py SHARED DICTIONARIES CACHE [SEED...]
 
-The other benchmarks of quality read the scores from the folders CACHE/SCHEME/MODEL/KIND, where KIND
-is `mwsa` or `whole`. It imports recipes/labelled.py, so put that folder on PYTHONPATH.
+The other benchmarks of quality read the scores from the folders CACHE/SEED/MODEL/KIND, where KIND
+is `whole`, `mwsa`, `near`, `copied`, `shuffled` or `planted`. It imports recipes/labelled.py, so
+put that folder on PYTHONPATH.
 """
 
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -14,23 +16,26 @@ import labelled
 import numpy as np
 import polars as pl
 
+from glosslink.data.candidates import IDS, Candidates
 from glosslink.data.labels import RELATIONS
 from glosslink.data.normalising import headword_folds
 from glosslink.data.scores import Scores
 from glosslink.models.config import Config
-from glosslink.scoring.trees import augmentation, training
+from glosslink.scoring.trees import augmentation, changes, training
 from glosslink.scoring.trees.scorer import TreeScorer
 
-SCHEMES, MODELS, FOLDS = ("left-out", "folds"), ("standard", "best"), 5
-UNSCORED = "english_kd"
-# What is left out together, by the start of its name. MWSA's English has WordNet and Webster too.
+MODELS = ("standard", "best")
+# The pairs of dictionaries that are left out in each turn, by the start of their names. Of all
+# other data, each turn leaves out a share of the headwords.
 GROUPS = (
-    ("wordnet-gcide", "english", "basque", "russian"),
-    ("foldoc", "jargon", "pocket", "bulgarian", "dutch", "irish"),
-    ("propbank", "wiki", "danish", "portuguese", "serbian"),
-    ("italwordnet", "tascabile", "italian", "trades", "estonian", "german"),
-    ("inventory", "learner", "encyclopedia", "hungarian", "slovene", "spanish"),
+    ("fr_littre", "italwordnet-it", "inventory", "trades", "learner"),
+    ("foldoc", "jargon", "pocket", "nl_odwn", "zh_full"),
+    ("propbank", "wiki", "de_klexikon", "slang"),
+    ("italwordnet-multi", "tascabile", "pt_aberto", "encyclopedia", "glossary"),
 )
+UNSCORED = "english_kd"
+LONE_PAIRS = 150  # that a dataset needs, for copies and strangers to be tried on them
+PLANTED = 0.1
 
 
 def cached(folder: Path) -> Iterator[tuple[str, pl.DataFrame, Scores]]:
@@ -41,45 +46,82 @@ def cached(folder: Path) -> Iterator[tuple[str, pl.DataFrame, Scores]]:
         yield path.stem, pairs.drop("confidence", *RELATIONS), scores
 
 
-def hidden(scheme: str, turn: int, name: str, keys: pl.Series) -> np.ndarray:
-    if scheme == "folds":
-        return headword_folds(keys, FOLDS) == turn
-    return np.full(len(keys), name.startswith(GROUPS[turn]))
+def hidden(turn: int, name: str, keys: pl.Series) -> np.ndarray:
+    if any(name.startswith(group) for group in GROUPS):
+        return np.full(len(keys), name.startswith(GROUPS[turn]))
+    return headword_folds(keys, len(GROUPS)) == turn
 
 
-def score(sets: list, variants: list, scheme: str, cache: Path) -> None:
-    """The dictionaries are read whole, but only the entries with labels are scored."""
-    settings, names = Config().updated("best").scorer, [Path(data.name).stem for data in sets]
+def first_senses(data: Candidates, side: int) -> Candidates:
+    """A selective copy: of the words with three senses or more on this side, only the first."""
+    place = pl.lit(data.rows[side])
+    common = pl.col(IDS[side]).n_unique().over("entry") >= 3
+    return replace(data, pairs=data.pairs.filter(common, place == place.min().over("entry")))
+
+
+def alone(data: Candidates, rows: np.ndarray) -> Candidates:
+    """These pairs, and dictionaries with nothing but their senses."""
+    pairs = data.pairs.filter(rows)
+    sides = (
+        replace(side, senses=side.senses.filter(pl.col("id").is_in(pairs[end].implode())))
+        for side, end in zip((data.left, data.right), IDS, strict=True)
+    )
+    return Candidates(pairs, *sides)
+
+
+def inputs(data, name: str) -> Iterator[tuple[str, Candidates]]:
+    """What is scored of a dataset, each with the place of its scores. Whole dictionaries are read
+    whole. MWSA is scored in eighths, each about the size of its test split."""
     decided = pl.col("label").is_not_null().any().over("entry")
-    found: dict[tuple[str, str], list[pl.DataFrame]] = {}
-    for turn in range(FOLDS):
+    read = Candidates(data.pairs.filter(decided), data.left, data.right)
+    if name.startswith("near_misses"):
+        yield f"near/{name}", read
+        return
+    if data.by_id:
+        yield f"whole/{name}", read
+    elif name != UNSCORED:
+        part = headword_folds(read.pairs["key"], 2 * len(GROUPS))
+        yield from ((f"mwsa/{data.language}", alone(read, part == n)) for n in np.unique(part))
+    if name == "wordnet-gcide":
+        yield "whole/wordnet-first_of_gcide", first_senses(read, 1)
+        yield "whole/first_of_wordnet-gcide", first_senses(read, 0)
+    links = read.pairs.filter(pl.len().over("entry") == 1, pl.col("label") != "none")
+    if len(links) >= LONE_PAIRS:
+        lone, random = replace(read, pairs=links), np.random.default_rng(0)
+        yield f"copied/{name}", changes.copied(lone, random)
+        yield f"shuffled/{name}", changes.spoiled(lone, random, rate=1)
+        yield f"planted/{name}", changes.spoiled(lone, random, rate=PLANTED)
+
+
+def score(sets: list, variants: list, seed: int, cache: Path) -> None:
+    settings = Config().updated("best").scorer.model_copy(update={"seed": seed})
+    names = [Path(data.name).stem for data in sets]
+    wanted = [
+        (name, *one) for name, data in zip(names, sets, strict=True) for one in inputs(data, name)
+    ]
+    found = defaultdict(list)
+    for turn in range(len(GROUPS)):
         seen = [
-            replace(one, known=one.known & ~hidden(scheme, turn, names[one.dataset], one.keys))
+            replace(one, known=one.known & ~hidden(turn, names[one.dataset], one.keys))
             for one in variants
         ]
         forests = training.forests([one for one in seen if one.known.any()], settings)
         models = labelled.shipped(TreeScorer(forests, settings, settings.checksum()))
-        for name, whole in zip(names, sets, strict=True):
-            data = replace(whole, pairs=whole.pairs.filter(decided)) if whole.by_id else whole
-            rows = hidden(scheme, turn, name, data.pairs["key"])
-            for model in MODELS if rows.any() and name != UNSCORED else ():
+        for name, place, data in wanted:
+            rows = hidden(turn, name, data.pairs["key"])
+            for model in MODELS if rows.any() else ():
                 scores = models[model].scorer.score(data)
                 table = np.column_stack([scores.confidence, scores.relations])
-                scored = data.pairs.hstack(
-                    pl.DataFrame(table, ["confidence", *RELATIONS], orient="row")
-                )
-                place = f"whole/{name}" if data.by_id else f"mwsa/{data.language}"
-                found.setdefault((model, place), []).append(scored.filter(rows))
-    for (model, place), parts in found.items():
-        (path := cache / scheme / model / f"{place}.parquet").parent.mkdir(
-            parents=True, exist_ok=True
-        )
+                columns = pl.DataFrame(table, ["confidence", *RELATIONS], orient="row")
+                found[f"{model}/{place}"].append(data.pairs.hstack(columns).filter(rows))
+    for place, parts in found.items():
+        (path := cache / str(seed) / f"{place}.parquet").parent.mkdir(parents=True, exist_ok=True)
         pl.concat(parts).write_parquet(path)
 
 
 if __name__ == "__main__":
-    shared, dictionaries, cache = map(Path, sys.argv[1:])
-    sets = labelled.mwsa(shared) + labelled.whole(shared, dictionaries)
+    shared, dictionaries, cache = map(Path, sys.argv[1:4])
+    sets = labelled.gathered(shared, dictionaries)
     variants = augmentation.variants(sets, Config().updated("best").scorer)
-    for scheme in SCHEMES:
-        score(sets, variants, scheme, cache)
+    for seed in sys.argv[4:] or [0]:
+        score(sets, variants, int(seed), cache)

@@ -1,4 +1,4 @@
-"""Make the English word vectors of `meaning.v2` from WordNet: english.py DICTIONARIES OUT
+"""Make the English word vectors, and what tells opposites by them: english.py DICTIONARIES OUT
 
 A sum of word vectors learns to stand in for a sentence encoder's reading of each definition, and
 to pick out the word that it defines. The encoder's vectors are kept in DICTIONARIES; they take
@@ -20,6 +20,7 @@ from glosslink.features.cleaning import gist
 from glosslink.features.meaning.vectors import EQUAL_WORDS
 
 TEACHER = "sentence-transformers/all-mpnet-base-v2"
+REVISION = "e8c3b32edf5434bc2275fc9bab85f82640a19130"
 WIDTH, WHITENING = 128, 0.12
 STEPS, BATCH, RATE = 700, 1024, 0.01
 DEFINING, ANCHOR, TEMPERATURE = 0.2, 0.3, 0.07
@@ -28,8 +29,8 @@ AXES, DECAY = 24, 1e-4
 
 def taught(texts: pl.Series, kept: Path) -> np.ndarray:
     if not kept.exists():
-        model = AutoModel.from_pretrained(TEACHER, dtype=torch.bfloat16)
-        ids = AutoTokenizer.from_pretrained(TEACHER)(
+        model = AutoModel.from_pretrained(TEACHER, revision=REVISION, dtype=torch.bfloat16)
+        ids = AutoTokenizer.from_pretrained(TEACHER, revision=REVISION)(
             texts.to_list(), truncation=True, max_length=32
         )
         tokens = pl.DataFrame({"ids": ids["input_ids"]}).with_row_index()

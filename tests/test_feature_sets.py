@@ -1,6 +1,7 @@
 """Released feature sets keep their values, and any scorer takes any set."""
 
 import json
+import re
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -16,13 +17,17 @@ from glosslink import GlosslinkError, Model
 from glosslink.data.candidates import Candidates
 from glosslink.features import grid
 from glosslink.features.meaning import learning, vectors
+from glosslink.features.meaning.v1 import learning as learning_v1
 from glosslink.features.stage import FeatureStage
 from glosslink.features.table import Table, column_names
 from glosslink.models.config import Config
 
 PINNED = ROOT / "tests/stored/feature-sets.json"
-RELEASED = [name for name in FeatureStage.built_in if ".v" in name]
-CASES = [*(f"{name} in English" for name in RELEASED), "meaning.v1 in another language"]
+RELEASED = [name for name in FeatureStage.built_in if re.fullmatch(r"\w+\.v\d", name)]
+CASES = [
+    *(f"{name} in English" for name in RELEASED),
+    *(f"meaning.{version} in another language" for version in ("v1", "v2")),
+]
 EXAMPLES = ["harbour.csv", "pocket.ttl"]
 WORDS = """
     a a a the the of of of to to in or or and with not without two three 12 1848 small large boat
@@ -102,13 +107,16 @@ def test_a_released_set_keeps_its_values(case):
         assert found[feature] == pytest.approx(figures, abs=slack * max(figures[1], 1)), feature
 
 
-def test_vectors_learned_from_whole_dictionaries_keep_their_values_and_know_synonyms(whole):
-    learned = learning.learn([whole.left.corpus(), whole.right.corpus()])
+@pytest.mark.parametrize(("learn", "suffix"), [(learning_v1.learn, ""), (learning.learn, ", v2")])
+def test_vectors_learned_from_whole_dictionaries_keep_their_values_and_know_synonyms(
+    whole, learn, suffix
+):
+    learned = learn([whole.left.corpus(), whole.right.corpus()])
     rows = learned.of(pl.Series(["boat", "vessel", "sorrow", "grief"]))
     rows /= np.linalg.norm(rows, axis=1, keepdims=True)
     cosines = rows @ rows.T
     assert min(cosines[0, 1], cosines[2, 3]) > 0.5 > cosines[:2, 2:].max()
-    pinned = json.loads(PINNED.read_text())["learned from whole dictionaries"]
+    pinned = json.loads(PINNED.read_text())["learned from whole dictionaries" + suffix]
     assert cosines[np.triu_indices(4, 1)] == pytest.approx(pinned, abs=5e-3)
 
 
@@ -121,7 +129,7 @@ def test_a_text_that_a_whole_block_lacks_is_missing_there(monkeypatch):
         for side in (data.left, data.right)
     )
     monkeypatch.setattr(grid, "BLOCK_PAIRS", 200)
-    meaning = FeatureStage.model_validate({"name": "meaning.v1"})
+    meaning = FeatureStage.model_validate({"name": "meaning.v2"})
     found = meaning.extract(Candidates(data.pairs, left, right))["english_example_shared"]
     assert np.array_equal(~np.isnan(found), data.pairs["key"] == first)
 
@@ -137,7 +145,7 @@ def test_a_feature_that_a_model_does_not_list_turns_no_pair():
 def test_the_papers_scorers_take_a_set(folder):
     scorer = {"name": "voting", "features": [{"name": "wording.v1"}]}
     assert len(glosslink.link(*EXAMPLES, config={"scorer": scorer}, threshold=0)) > 30
-    scorer = {"name": "svm", "features": [{"name": "meaning.v1"}]}
+    scorer = {"name": "svm", "features": [{"name": "meaning.v2"}]}
     model = glosslink.train([*EXAMPLES, "gold.csv"], config={"scorer": scorer})
     assert glosslink.evaluate([*EXAMPLES, "gold.csv"], model=model).macro.f > 0.8
 

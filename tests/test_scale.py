@@ -117,23 +117,23 @@ def test_relations_through_senses_that_cannot_pair_count_alike(folder, mwsa, mon
     assert found.right.sifted == (most < plain.right.entries)
 
 
-def test_a_sifted_file_takes_the_same_short_cuts_in_the_same_language(folder, mwsa, monkeypatch):
+def test_a_sifted_file_teaches_the_same_vectors_in_the_same_language(folder, mwsa, monkeypatch):
     monkeypatch.setattr(sampling, "SIZE", 300)
-    monkeypatch.setattr(learning, "WHOLE", 300)
+    monkeypatch.setattr(learning, "ENGLISH_LIMITS", (300, 500, 64))
     monkeypatch.setattr(formats, "LARGE", 0)
     left, right = mwsa("english_nuig")
     kaikki("small", left.filter(pl.col("headword") < "g"))
     kaikki("large", pl.concat([right, right.with_columns(pl.col("headword") + "zz")]))
     kaikki("large", mwsa("italian")[0], "it")
     found = glosslink.link("small", "large")
-    assert found.right.sifted and learning.whole([found.left.corpus(), found.right.corpus()])
+    assert found.right.sifted and len(found.right.corpus()) > 300
     same(found, glosslink.link("small", "large", whole=True))
 
 
-def test_a_large_file_may_be_in_another_language(folder, monkeypatch):
+def test_a_large_file_may_be_in_another_variety(folder, monkeypatch):
     table = pl.read_csv("harbour.csv")
-    kaikki("small", table)
-    kaikki("large", pl.concat([table, table.with_columns(pl.col("headword") + "zz")]), "sco")
+    kaikki("small", table, "nb")
+    kaikki("large", pl.concat([table, table.with_columns(pl.col("headword") + "zz")]), "nn")
     plain = glosslink.link("small", "large")
     monkeypatch.setattr(formats, "LARGE", 0)
     found = glosslink.link("small", "large")

@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 import pytest
+from conftest import ROOT
 from test_linking import dictionary
 
 import glosslink
@@ -97,7 +98,10 @@ def test_a_whole_dictionary_links_to_itself_and_not_to_a_shuffled_copy(whole):
         ("to bend upward", "to bend downward"),
         ("a boat with two masts", "a boat with three masts"),
         ("to remove dust from", "to add dust to"),
-        ("von niedriger Temperatur", "von hoher Temperatur"),
+        ("permitted by the rules", "prohibited by the rules"),
+        ("the case in which a < b", "the case in which a > b"),
+        ("che si può bere", "che non si può bere"),
+        ("可以食用的", "不可以食用的"),
         ("zum Trinken geeignet", "nicht zum Trinken geeignet"),
         ("пригодный для питья", "не пригодный для питья"),
         ("a long-legged marsh bird", "a tool for sharpening knives"),
@@ -117,6 +121,8 @@ def test_opposites_and_strangers_are_not_linked(model, left, right):
         ("having no hair", "without hair"),
         ("to press a mark on paper", "to impress a mark on paper"),
         ("coming before all others; 1st", "coming before all others; first"),
+        ("oliva nera da tavola", "oliva da tavola"),
+        ("Gabe an eine Kirche, Stiftung", "Spende an eine Kirche, Stiftung"),
         ("a physician", "a medical doctor"),
         ("水に浮かぶ小さな乗り物", "水に浮かぶ小さな乗り物。"),
     ],
@@ -141,11 +147,48 @@ def test_the_examples_get_no_wrong_link(folder, model):
         ("lone-homonyms", "left right", ["l10", "l5", "l6", "l7", "l8", "l9"]),
         ("two-languages", "en de", []),
         ("cross-reference", "a b", ["2"]),
+        ("false-negation", "left right", ["l1", "l2"]),
+        ("placeholder-definitions", "left right", ["l4"]),
+        ("different-qualifiers", "left right", ["l3", "l4"]),
     ],
 )
 def test_known_cases(shared, model, case, files, expected):
     sides = (shared / "cases" / case / f"{name}.csv" for name in files.split())
     assert sorted(link.left_id for link in glosslink.link(*sides, model=model)) == expected
+
+
+@both_models
+@pytest.mark.parametrize(
+    ("left", "right", "linked"),
+    [
+        ("meningitis (bacterial)", "meningitis (fungal)", False),
+        ("meningitis (disease)", "meningitis", True),
+        ("meningitis (medicine)", "meningitis (medical)", True),
+    ],
+)
+def test_qualifiers_are_evidence(model, left, right, linked):
+    texts = (f"inflammation of the membranes {word} the brain" for word in ("around", "covering"))
+    sides = (dictionary(("1", *row)) for row in zip((left, right), ("", ""), texts, strict=True))
+    assert len(glosslink.link(*sides, model=model)) == linked
+
+
+@both_models
+def test_a_phrase_that_many_headwords_have_is_no_evidence(model):
+    table = pl.read_csv(ROOT / "examples/harbour.csv").unique("headword", keep="first")
+    unwritten = pl.col("id").is_in(table["id"].sort().head(6).implode())
+    text = pl.when(unwritten).then(pl.lit("Ask the editor")).otherwise("definition")
+    table = table.with_columns(definition=text)
+    linked = {link.left_id for link in glosslink.link(table, table, model=model)}
+    assert linked == {*table.filter(~unwritten)["id"]}
+
+
+@both_models
+def test_a_copy_is_exact_whatever_else_its_sense_is_linked_to(model):
+    text = "a light open carriage drawn by one horse"
+    left = dictionary(("l", "gig", "", text))
+    right = dictionary(("copy", "gig", "", text), ("wider", "gig", "", "a carriage"))
+    found = {link.right_id: link.relation for link in glosslink.link(left, right, model=model)}
+    assert found["copy"] == "exact" and found.get("wider", "narrower") == "narrower"
 
 
 @both_models

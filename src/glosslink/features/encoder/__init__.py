@@ -97,7 +97,7 @@ class EncodedSenses(EncodedMeaning):
     name: str = "encoder.v3"
 
     def _features(self, block: Block, vectors: Array) -> Features:
-        grid, encoded = block.grid, vectors.any(axis=1)
+        grid, encoded = block.grid, np.count_nonzero(vectors, axis=1) > 0
         share = TRUST / (TRUST + block.feature("likeness_trust"))
         headwords = self.encode(grid.glosses["key"].filter(encoded))
         typical = np.zeros(len(vectors))

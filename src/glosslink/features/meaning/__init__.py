@@ -54,5 +54,5 @@ def _compare(text: Text, known: tuple[Language, WordTraits]) -> Block:
     grid, pairs = text.grid, found.pairs
     pairs |= differences(found, language, traits) | compare_qualifiers(grid, language)
     pairs["likeness_trust"] = np.full(len(grid.lone), language.trust)
-    pairs["stock"] = grid.glosses["stock"].to_numpy()[grid.ends].all(axis=0)
+    pairs["stock"] = np.logical_and(*grid.glosses["stock"].to_numpy()[grid.ends])
     return found.block()
