@@ -26,7 +26,7 @@ from glosslink.features.grid import Grid
 from glosslink.features.wording import Text
 from glosslink.formats import LOAD
 from glosslink.formats.dictionaries.reader import Reader
-from glosslink.formats.dictionaries.records import Wishes
+from glosslink.formats.dictionaries.records import ReadOptions
 
 with needs("dask"):
     from dask.sizeof import sizeof
@@ -77,19 +77,19 @@ class Cluster:
     def submit(self, work: Callable[..., Result], *arguments: Any) -> "Future[Result]":
         return self.client.submit(work, *arguments, pure=False)
 
-    def read(self, reader: Reader, wishes: Wishes) -> Lexicon:
+    def read(self, reader: Reader, options: ReadOptions) -> Lexicon:
         """A piece cannot know the whole file's sample, so the caller sifts it again."""
         bare, pieces = copy.copy(reader), {}
         bare.sources = []
         tasks = deque(
-            (source.name, self.submit(partial(bare.records, source, wishes)))
+            (source.name, self.submit(partial(bare.records, source, options)))
             for source in reader.pieces(PIECE)
         )
         while tasks:
             name, task = tasks.popleft()
             records = task.result()
-            pieces[name] = replace(records, table=wishes.sifted(records.table))
-        return reader.lexicon(pieces, wishes)
+            pieces[name] = replace(records, table=options.sifted(records.table))
+        return reader.lexicon(pieces, options)
 
     def spread(self, items: list[Item]) -> Blocks[Item]:
         tasks = min(len(items), TASKS_PER_THREAD * sum(self.client.nthreads().values()) or 1)

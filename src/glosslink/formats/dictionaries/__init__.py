@@ -3,7 +3,7 @@
 import re
 
 from glosslink.formats.dictionaries import cldf, nvh, obo, oewn, omw, pyglossary, tables, toolbox
-from glosslink.formats.dictionaries.records import Wishes
+from glosslink.formats.dictionaries.records import ReadOptions
 from glosslink.formats.source import Source, Unsupported
 from glosslink.formats.syntax import json, rdf, xml
 
@@ -48,8 +48,8 @@ _KEYS = {
 }
 
 
-def recognise(source: Source, wishes: Wishes) -> str | None:
-    if found := pyglossary.recognise(source, wishes):  # any word can be a key in its JSON
+def recognise(source: Source, options: ReadOptions) -> str | None:
+    if found := pyglossary.recognise(source, options):  # any word can be a key in its JSON
         return found
     root, keys = xml.root(source), json.keys(source)
     if root in _ROOTS:
@@ -67,7 +67,7 @@ def recognise(source: Source, wishes: Wishes) -> str | None:
                 return format
     _refuse_by_name(source, root)
     return (
-        rdf.recognise(source) or (cldf.half(source) and "cldf") or tables.recognise(source, wishes)
+        rdf.recognise(source) or (cldf.half(source) and "cldf") or tables.recognise(source, options)
     )
 
 

@@ -11,7 +11,7 @@ import polars as pl
 
 from glosslink.data.lexicon import RELATION_FIELDS, Problem
 from glosslink.data.normalising import kindred, language_code
-from glosslink.formats.dictionaries.records import Records, Wishes, other_language
+from glosslink.formats.dictionaries.records import ReadOptions, Records, other_language
 
 BATCH = 10_000  # rows
 
@@ -80,8 +80,8 @@ class Rows:
 class Collector:
     """Keeps the senses that are wished for."""
 
-    def __init__(self, wishes: Wishes) -> None:
-        self.wishes, self.entries, self._numbers = wishes, 0, count()
+    def __init__(self, options: ReadOptions) -> None:
+        self.options, self.entries, self._numbers = options, 0, count()
         self.place = "the start"  # how far the reader is
         self.problems: list[Problem] = []
         self.relations = Rows(*RELATION_FIELDS)
@@ -102,7 +102,7 @@ class Collector:
 
     def add(self, entry: Entry, counts: bool = True) -> None:
         """An entry that is a part of another does not count as one."""
-        wanted = self.wishes.language
+        wanted = self.options.language
         if wanted and (language := language_code(entry.language)) not in {*kindred(wanted), ""}:
             self._other_languages[language] += len(entry.senses)
             return
@@ -136,13 +136,13 @@ class Collector:
         problems = self.problems + [
             other_language(*n) for n in sorted(self._other_languages.items())
         ]
-        if self.wishes.sieve is None and not self._other_languages:  # else senses are missing
+        if self.options.sieve is None and not self._other_languages:  # else senses are missing
             problems += wordless(concepts.filter(pl.col("definition") != ""), senses)
         return Records(senses, self.entries, problems, relations, {*self._other_languages})
 
     def _sift(self) -> None:
         senses = self._senses.table().with_columns(pl.col("variants").str.split("\n"))
-        senses, relations = self.wishes.sifted(senses), self._own_relations.table()
+        senses, relations = self.options.sifted(senses), self._own_relations.table()
         self._kept.append(
             (senses, relations.filter(pl.col("source").is_in(senses["ref"].implode())))
         )

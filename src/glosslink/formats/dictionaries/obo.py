@@ -11,7 +11,7 @@ from glosslink.data.normalising import language_code
 from glosslink.errors import GlosslinkError
 from glosslink.formats.dictionaries import terminology
 from glosslink.formats.dictionaries.entries import Rows
-from glosslink.formats.dictionaries.records import Records, Wishes
+from glosslink.formats.dictionaries.records import ReadOptions, Records
 from glosslink.formats.source import Source
 from glosslink.formats.syntax.lines import lines
 
@@ -45,7 +45,7 @@ def recognise(source: Source) -> bool:
     return bool(_SIGN.search(source.head, 0, 100_000))
 
 
-def read(source: Source, wishes: Wishes) -> Records:
+def read(source: Source, options: ReadOptions) -> Records:
     concepts, facts = Rows(*terminology.CONCEPT), Rows(*terminology.FACT)
     problems: list[Problem] = []
     for start, clauses in _terms(source, problems):
@@ -67,7 +67,7 @@ def read(source: Source, wishes: Wishes) -> Records:
     terms = concepts.table().unique("node", keep="first", maintain_order=True)
     iri = pl.col("id").str.replace(r"^([A-Za-z]\w*):(\w+)$", f"{PURL}${{1}}_$2")
     iri = pl.when(~iri.is_in(pl.col("id").implode())).then(iri)
-    return terminology.records(terms.with_columns(alias=iri), facts.table(), wishes, "", problems)
+    return terminology.records(terms.with_columns(alias=iri), facts.table(), options, "", problems)
 
 
 def _terms(

@@ -7,7 +7,7 @@ import polars as pl
 from glosslink.data.lexicon import Problem
 from glosslink.errors import GlosslinkError
 from glosslink.formats.dictionaries.entries import Rows, wordless
-from glosslink.formats.dictionaries.records import Records, Wishes
+from glosslink.formats.dictionaries.records import ReadOptions, Records
 from glosslink.formats.source import Source
 from glosslink.formats.syntax.lines import lines
 
@@ -23,7 +23,7 @@ def recognise(source: Source) -> bool:
     return bool(_SIGN.search(source.head, 0, 2**16))
 
 
-def read(source: Source, wishes: Wishes) -> Records:
+def read(source: Source, options: ReadOptions) -> Records:
     """A sense's id is its synset and its lemma, as in `02084071-n-qen`."""
     rows, value = _rows(source), pl.col("value")
     lemmas = rows.filter(kind="lemma").with_columns(

@@ -13,7 +13,7 @@ from glosslink.data.ids import FILED
 from glosslink.data.lexicon import Problem
 from glosslink.errors import GlosslinkError
 from glosslink.formats.dictionaries import tables
-from glosslink.formats.dictionaries.records import Records, Wishes
+from glosslink.formats.dictionaries.records import ReadOptions, Records
 from glosslink.formats.source import Source, Unsupported
 from glosslink.formats.syntax import delimited, json, xml
 from glosslink.formats.syntax.objects import BATCH
@@ -33,17 +33,17 @@ _CONVERTED = {
 _COMPANION = re.compile(r"\.(?:ifo|idx|syn|index|dict)(?:\.[dg]z)?$")
 
 
-def recognise(source: Source, wishes: Wishes) -> str | None:
+def recognise(source: Source, options: ReadOptions) -> str | None:
     _refuse_unconverted(source)
     if (pairs := json.flat(source)) is not None:
-        named = wishes.columns and tables.is_named(source, wishes)
+        named = options.columns and tables.is_named(source, options)
         return "json-map" if _is_map(pairs) and not named else None
     if not _is_tabfile(source.head) or xml.root(source) or json.recognise(source):
         return None
-    return None if tables.is_named(source, wishes) else "tabfile"
+    return None if tables.is_named(source, options) else "tabfile"
 
 
-def read(source: Source, format: str, wishes: Wishes) -> Records:
+def read(source: Source, format: str, options: ReadOptions) -> Records:
     def records(rows: pl.DataFrame) -> pl.DataFrame:
         term, article = pl.col("term"), pl.col("article")
         if format == "tabfile":
@@ -61,7 +61,7 @@ def read(source: Source, format: str, wishes: Wishes) -> Records:
             variants=terms.list.slice(1),
             definition=article,
         )
-        return pl.concat([found.filter(aside), wishes.sifted(found.filter(~aside))])
+        return pl.concat([found.filter(aside), options.sifted(found.filter(~aside))])
 
     term, article = pl.col(FILED["headword"]), pl.col(FILED["definition"])
     metadata = term.str.contains(r"^\s*##\w|^00-?database")

@@ -23,7 +23,7 @@ from glosslink.formats.dictionaries import (
     wndb,
 )
 from glosslink.formats.dictionaries.entries import Collector
-from glosslink.formats.dictionaries.records import Records, Wishes
+from glosslink.formats.dictionaries.records import ReadOptions, Records
 from glosslink.formats.source import PathLike, Source
 from glosslink.formats.syntax import json, rdf, xml
 
@@ -32,7 +32,7 @@ _DIVISIBLE = ("parquet", "jsonl", "kaikki", "wikidata")  # whose records stand a
 
 
 class Reader:
-    def __init__(self, path: PathLike, wishes: Wishes) -> None:
+    def __init__(self, path: PathLike, options: ReadOptions) -> None:
         self.name, self.part = archives.split_part(path)
         files = archives.contents(self.name)
         if self.part in files:
@@ -47,11 +47,11 @@ class Reader:
             self.sources, self.format = [*self.yaml.values()][:1], "oewn-yaml"
         elif len(self.halves) == 2:
             self.sources, self.format = [self.halves["senses"]], "cldf"
-        elif format := _of_partitions(files, wishes):
+        elif format := _of_partitions(files, options):
             self.format = format
         else:
-            source = archives.choose(self.name, files, lambda file: recognise(file, wishes))
-            self.sources, self.name, self.format = [source], source.name, _format(source, wishes)
+            source = archives.choose(self.name, files, lambda file: recognise(file, options))
+            self.sources, self.name, self.format = [source], source.name, _format(source, options)
 
     @property
     def sifts(self) -> bool:
@@ -67,40 +67,42 @@ class Reader:
             return self.sources
         return [piece for source in self.sources for piece in json.pieces(source, size)]
 
-    def read(self, wishes: Wishes) -> Lexicon:
-        found = each(lambda source: (source.name, self.records(source, wishes)), self.sources)
-        return self.lexicon(dict(found), wishes)
+    def read(self, options: ReadOptions) -> Lexicon:
+        found = each(lambda source: (source.name, self.records(source, options)), self.sources)
+        return self.lexicon(dict(found), options)
 
-    def lexicon(self, pieces: Mapping[str, Records], wishes: Wishes) -> Lexicon:
-        lexicon = Records.joined(pieces).lexicon(self.name, self.format, wishes)
+    def lexicon(self, pieces: Mapping[str, Records], options: ReadOptions) -> Lexicon:
+        lexicon = Records.joined(pieces).lexicon(self.name, self.format, options)
         first = self.sources[0]
         encoding = xml.declared_encoding(first) or first.encoding or ""
         lexicon = replace(lexicon, encoding=encoding.lower())
         return lexicon if self.part is None else lexicon.part(self.part)
 
-    def records(self, source: Source, wishes: Wishes) -> Records:
+    def records(self, source: Source, options: ReadOptions) -> Records:
         try:
             if self.format == "wndb":
-                return wndb.read(self.name, wishes.columns.get("id", ()))
+                return wndb.read(self.name, options.columns.get("id", ()))
             if self.format == "cldf":
                 return cldf.read(**self.halves or {str(cldf.half(source)): source})
             if self.format in rdf.FORMATS:
-                return _reader("linked_data:read")(source, self.format, wishes)
+                return _reader("linked_data:read")(source, self.format, options)
             if self.format in pyglossary.FORMATS:
-                return pyglossary.read(source, self.format, wishes)
+                return pyglossary.read(source, self.format, options)
             if self.format in WHOLE:
-                return _reader(WHOLE[self.format])(source, wishes)
+                return _reader(WHOLE[self.format])(source, options)
             if self.yaml:
-                return self._nested(self.name, partial(oewn.read, self.yaml), wishes)
+                return self._nested(self.name, partial(oewn.read, self.yaml), options)
             if self.format in NESTED:
                 read = partial(_reader(NESTED[self.format]), source)
-                return self._nested(source.name, read, wishes)
-            return tables.read(source, self.format, wishes)
+                return self._nested(source.name, read, options)
+            return tables.read(source, self.format, options)
         except UnicodeEncodeError as error:
             raise GlosslinkError(f"{source.name}: damaged text: {error.reason}") from error
 
-    def _nested(self, name: str, read: Callable[[Collector], None], wishes: Wishes) -> Records:
-        out = Collector(wishes)
+    def _nested(
+        self, name: str, read: Callable[[Collector], None], options: ReadOptions
+    ) -> Records:
+        out = Collector(options)
         try:
             read(out)
         except (AttributeError, TypeError, LookupError, RecursionError) as error:
@@ -114,10 +116,10 @@ def _reader(name: str) -> Callable[..., Any]:
     return resolve_name(f"{__package__}.{name}")
 
 
-def _format(source: Source, wishes: Wishes) -> str:
+def _format(source: Source, options: ReadOptions) -> str:
     if source.is_empty:
         raise GlosslinkError(f"{source.name}: the file is empty")
-    if not (format := recognise(source, wishes)):
+    if not (format := recognise(source, options)):
         raise GlosslinkError(
             f"{source.name}: unknown format: expected OntoLex, TEI, WN-LMF, DMLex, LIFT, NVH, "
             "SKOS, OWL, OBO, TBX, Toolbox, a wordnet's .tab, the JSON of Kaikki, Wikidata or "
@@ -127,10 +129,10 @@ def _format(source: Source, wishes: Wishes) -> str:
     return format
 
 
-def _of_partitions(files: Mapping[str, Source], wishes: Wishes) -> str | None:
+def _of_partitions(files: Mapping[str, Source], options: ReadOptions) -> str | None:
     """The format of files that are the numbered pieces of one dictionary."""
     patterns = {re.sub(r"[0-9a-f-]{36}|\d+", "", name) for name in files}
     if len(files) < 2 or len(patterns) > 1 or not _PARTITION.search(patterns.pop()):
         return None
-    format = recognise(next(iter(files.values())), wishes)
+    format = recognise(next(iter(files.values())), options)
     return format if format in _DIVISIBLE else None

@@ -15,7 +15,7 @@ _OF_PARTS = ("other table", "other language")  # problems that are listed after 
 
 
 @dataclass(frozen=True)
-class Wishes:
+class ReadOptions:
     language: str = ""
     columns: Mapping[str, Sequence[str]] = field(default_factory=dict)  # names for a table's
     keep: Sequence[str] = ()  # further properties or columns
@@ -35,7 +35,7 @@ class Records:
     entries: int = 0
     problems: Sequence[Problem] = ()
     relations: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=RELATION_FIELDS))
-    other_languages: Collection[str] = ()  # of the senses that were not wished for
+    other_languages: Collection[str] = ()  # of the senses that were not asked for
 
     @classmethod
     def joined(cls, pieces: Mapping[str, "Records"]) -> "Records":
@@ -54,17 +54,19 @@ class Records:
             pl.concat(tables, how="diagonal"), entries, problems, pl.concat(relations), others
         )
 
-    def lexicon(self, name: str, format: str, wishes: Wishes) -> Lexicon:
+    def lexicon(self, name: str, format: str, options: ReadOptions) -> Lexicon:
         if self.other_languages and not self.entries:
-            raise no_senses_in(wishes.language, name, self.other_languages)
-        table, foreign = _in_language(self.table, wishes)
+            raise no_senses_in(options.language, name, self.other_languages)
+        table, foreign = _in_language(self.table, options)
         problems = [*self.problems, *foreign]
-        if "definition" in table.columns and wishes.split_senses:
+        if "definition" in table.columns and options.split_senses:
             table, whole = articles.split(table)
             problems += whole
         elif "definition" in table.columns:
             problems += articles.unsplit(table)
-        found = Lexicon.of(name, format, table, self.entries, problems, self.relations, wishes.keep)
+        found = Lexicon.of(
+            name, format, table, self.entries, problems, self.relations, options.keep
+        )
         ordered = tuple(sorted(found.problems, key=lambda problem: problem.kind in _OF_PARTS))
         return replace(found, problems=ordered, other_languages=self.other_languages)
 
@@ -73,18 +75,18 @@ def other_language(tag: str, senses: int) -> Problem:
     return Problem(f"all senses in '{tag}'", "other language", f"{senses:,} left out")
 
 
-def _in_language(table: pl.DataFrame, wishes: Wishes) -> tuple[pl.DataFrame, list[Problem]]:
-    """Without the senses of other varieties, where the file has the one that is wished for. Those
+def _in_language(table: pl.DataFrame, options: ReadOptions) -> tuple[pl.DataFrame, list[Problem]]:
+    """Without the senses of other varieties, where the file has the one that is asked for. Those
     of other languages are only counted here: `Lexicon.only` takes them out."""
-    if not wishes.language or "language" not in table.columns:
+    if not options.language or "language" not in table.columns:
         return table, []
     tags = table["language"].cast(pl.String).str.strip_chars()
     counts = dict(tags.drop_nulls().value_counts(name="senses").rows())
-    own = [tag for tag in counts if language_code(tag) == wishes.language]
-    distances = {tag: variety_distance(wishes.variety, tag) for tag in own}
+    own = [tag for tag in counts if language_code(tag) == options.language]
+    distances = {tag: variety_distance(options.variety, tag) for tag in own}
     nearest = min(distances.values(), default=0)
     # A sense whose tag has only the language belongs to all its varieties.
     others = [tag for tag in own if distances[tag] > nearest and re.search("[-_]", tag)]
-    foreign = [tag for tag in counts if language_code(tag) not in {*kindred(wishes.language), ""}]
+    foreign = [tag for tag in counts if language_code(tag) not in {*kindred(options.language), ""}]
     problems = [other_language(tag, counts[tag]) for tag in sorted(others + foreign)]
     return table.filter(~tags.is_in(others).fill_null(False)) if others else table, problems

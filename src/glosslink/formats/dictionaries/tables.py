@@ -9,7 +9,7 @@ from glosslink.data import markup
 from glosslink.data.ids import FILED
 from glosslink.data.lexicon import Lexicon, Problem
 from glosslink.errors import GlosslinkError
-from glosslink.formats.dictionaries.records import Records, Wishes
+from glosslink.formats.dictionaries.records import ReadOptions, Records
 from glosslink.formats.source import Source
 from glosslink.formats.syntax import anki, delimited, json, tables
 from glosslink.formats.syntax.columns import Columns, plain
@@ -38,13 +38,13 @@ COLUMNS = Columns(
 )
 
 
-def recognise(source: Source, wishes: Wishes) -> str | None:
-    return "anki" if anki.recognise(source) else tables.notation(source, _columns(wishes))
+def recognise(source: Source, options: ReadOptions) -> str | None:
+    return "anki" if anki.recognise(source) else tables.notation(source, _columns(options))
 
 
-def is_named(source: Source, wishes: Wishes) -> bool:
+def is_named(source: Source, options: ReadOptions) -> bool:
     """Whether the user or a header says which columns are a table's headword and definition."""
-    columns = _columns(wishes)
+    columns = _columns(options)
     if (pairs := json.flat(source)) is not None:
         return columns.fit(list(pairs))[0]
     header = delimited.find_header(source, columns)
@@ -52,61 +52,61 @@ def is_named(source: Source, wishes: Wishes) -> bool:
     return bool(stated or (header and columns.fit(header.cells)[0]))
 
 
-def read(source: Source, format: str, wishes: Wishes) -> Records:
+def read(source: Source, format: str, options: ReadOptions) -> Records:
     problems: list[Problem] = []
-    columns = replace(_columns(wishes), report=problems.extend)
+    columns = replace(_columns(options), report=problems.extend)
     records = (anki if format == "anki" else tables).read(source, columns, "definition")
     if "rejoined" in records.columns:
         message = "the surplus fields are read as part of the definition"
         problems += [
             Problem(p, "unquoted separator", message) for p in records.filter("rejoined")["place"]
         ]
-    return _records(records.rename({"sheet": "lexicon"}, strict=False), wishes, problems)
+    return _records(records.rename({"sheet": "lexicon"}, strict=False), options, problems)
 
 
-def from_frame(frame: pl.DataFrame, name: str, wishes: Wishes) -> Lexicon:
+def from_frame(frame: pl.DataFrame, name: str, options: ReadOptions) -> Lexicon:
     try:
-        records = _columns(wishes).of_frame(frame, name)
+        records = _columns(options).of_frame(frame, name)
     except pl.exceptions.PolarsError as error:
         raise GlosslinkError(f"{name}: cannot be read as a table of text: {error}") from error
-    return _records(records, wishes, []).lexicon(name, "data frame", wishes)
+    return _records(records, options, []).lexicon(name, "data frame", options)
 
 
-def _records(records: pl.DataFrame, wishes: Wishes, problems: list[Problem]) -> Records:
-    if absent := [field for field in wishes.columns if field not in records.columns]:
+def _records(records: pl.DataFrame, options: ReadOptions, problems: list[Problem]) -> Records:
+    if absent := [field for field in options.columns if field not in records.columns]:
         problems.append(Problem("the header", "missing column", f"none for {', '.join(absent)}"))
     return Records(records, problems=problems)
 
 
-def _finished(rows: pl.DataFrame, wishes: Wishes) -> pl.DataFrame:
+def _finished(rows: pl.DataFrame, options: ReadOptions) -> pl.DataFrame:
     if "variants" in rows.columns:  # a character reference ends in a semicolon
         rows = rows.with_columns(markup.as_text(rows["variants"]).str.extract_all(r"[^;,|]+"))
-    return wishes.sifted(rows)
+    return options.sifted(rows)
 
 
-def _columns(wishes: Wishes) -> Columns:
+def _columns(options: ReadOptions) -> Columns:
     """A column that the user names is not taken for another field as well."""
-    taken = {plain(name) for names in wishes.columns.values() for name in names}
+    taken = {plain(name) for names in options.columns.values() for name in names}
     names = {
-        field: [name for name in wishes.columns.get(field, ()) if not name.isdecimal()]
+        field: [name for name in options.columns.get(field, ()) if not name.isdecimal()]
         + [name for name in usual if plain(name) not in taken]
         for field, usual in NAMES.items()
     }
     return Columns(
-        names | {name: [name] for name in wishes.keep if name not in names},
+        names | {name: [name] for name in options.keep if name not in names},
         COLUMNS.required,
         COLUMNS.hint,
-        partial(_finished, wishes=wishes),
+        partial(_finished, options=options),
         filed=FILED,
-        numbers=_numbers(wishes),
-        bare=not wishes.columns,
+        numbers=_numbers(options),
+        bare=not options.columns,
     )
 
 
-def _numbers(wishes: Wishes) -> dict[str, list[int]]:
+def _numbers(options: ReadOptions) -> dict[str, list[int]]:
     """Once the user gives a number, the headword and the definition are 1 and 2 by default."""
     given = {
         field: [int(name) for name in names if name.isdecimal()]
-        for field, names in wishes.columns.items()
+        for field, names in options.columns.items()
     }
     return {"headword": [1], "definition": [2]} | given if any(given.values()) else {}

@@ -7,7 +7,7 @@ from glosslink.data.lexicon import Problem
 from glosslink.data.normalising import language_code, variety_distance
 from glosslink.formats.dictionaries import terminology
 from glosslink.formats.dictionaries.entries import Rows
-from glosslink.formats.dictionaries.records import Records, Wishes
+from glosslink.formats.dictionaries.records import ReadOptions, Records
 from glosslink.formats.source import Source
 from glosslink.formats.syntax import xml
 from glosslink.formats.syntax.xml import XML, Element
@@ -32,20 +32,20 @@ COUNTRIES = {"dk": "da", "cz": "cs", "gr": "el", "jp": "ja", "cn": "zh", "ua": "
 _RETIRED = re.compile(r"deprecated|superseded|obsolete|forbidden|not\s*recommended", re.I)
 
 
-def read(source: Source, wishes: Wishes) -> Records:
+def read(source: Source, options: ReadOptions) -> Records:
     concepts, facts = Rows(*terminology.CONCEPT), Rows(*terminology.FACT)
     usual, problems = "", list[Problem]()
     for number, entry in enumerate(xml.elements(source, "termEntry", "conceptEntry")):
         node, usual = f"_:{number}", _language(entry.getroottree().getroot(), "")
         concepts.add(node, entry.get("id", ""), xml.place(entry))
-        for fact in _concept(entry, usual, wishes, problems):
+        for fact in _concept(entry, usual, options, problems):
             facts.add(node, *fact)
     code = language_code(usual) or usual
-    return terminology.records(concepts.table(), facts.table(), wishes, code, problems)
+    return terminology.records(concepts.table(), facts.table(), options, code, problems)
 
 
 def _concept(
-    entry: Element, usual: str, wishes: Wishes, problems: list[Problem]
+    entry: Element, usual: str, options: ReadOptions, problems: list[Problem]
 ) -> Iterator[tuple[str, str, str]]:
     terms: dict[str, list[tuple[int, bool, str, str]]] = {}
     yield from _facts(_categories(entry), usual)
@@ -61,7 +61,7 @@ def _concept(
                 notes = [note for note in notes if note[0] == "definition"]
             elif text:
                 code = language_code(language) or language
-                far = variety_distance(wishes.variety, language) if code == wishes.language else 0
+                far = variety_distance(options.variety, language) if code == options.language else 0
                 name = far, "preferred" not in status.lower(), text, language
                 terms.setdefault(code, []).append(name)
             yield from _facts(notes, language)

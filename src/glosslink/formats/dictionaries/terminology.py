@@ -7,7 +7,7 @@ import polars as pl
 
 from glosslink.data.lexicon import Problem
 from glosslink.data.normalising import language_code, variety_distance
-from glosslink.formats.dictionaries.records import Records, Wishes
+from glosslink.formats.dictionaries.records import ReadOptions, Records
 
 CONCEPT = ("node", "id", "place")
 FACT = ("node", "field", "value", "language")
@@ -27,13 +27,13 @@ _FIELD, _VALUE, _LANGUAGE = map(pl.col, FACT[1:])
 def records(
     concepts: pl.DataFrame,
     facts: pl.DataFrame,
-    wishes: Wishes,
+    options: ReadOptions,
     usual: str = "",
     problems: Sequence[Problem] = (),
 ) -> Records:
     """A fact's field is in `NAMES` or `COLUMNS`, is kept by wish, is `deprecated`, or else names a
     relation. The file may state its `usual` language."""
-    facts = _with_codes(facts.join(concepts, on="node", how="semi"), wishes)
+    facts = _with_codes(facts.join(concepts, on="node", how="semi"), options)
     named = facts.filter(_FIELD.is_in(NAMES))["node"].implode()
     retired = pl.col("node").is_in(facts.filter(field="deprecated")["node"].implode())
     nameless = ~pl.col("node").is_in(named)
@@ -48,17 +48,19 @@ def records(
     usual = usual if usual in languages else _usual(names)
     # A text that states no language is taken to be in the usual one.
     facts = facts.with_columns(_LANGUAGE.replace("", usual), stated=_LANGUAGE)
-    senses = concepts.join(_headwords(facts, wishes.language, usual), "node", maintain_order="left")
-    if wishes.language:
-        own = pl.col("stated").is_in([wishes.language, ""])
-        message = f"skipped, as it has no name in '{wishes.language}'"
+    senses = concepts.join(
+        _headwords(facts, options.language, usual), "node", maintain_order="left"
+    )
+    if options.language:
+        own = pl.col("stated").is_in([options.language, ""])
+        message = f"skipped, as it has no name in '{options.language}'"
         problems += [Problem(at, "other language", message) for at in senses.filter(~own)["place"]]
         senses = senses.filter(own)
     elif others := sorted(languages - {usual}):
         message = f"read in '{usual}'; choose another with --lang: {', '.join(others)}"
         problems.append(Problem("all concepts", "language assumed", message))
 
-    columns = COLUMNS | {name: (name,) for name in wishes.keep if name not in senses.columns}
+    columns = COLUMNS | {name: (name,) for name in options.keep if name not in senses.columns}
     facts = facts.join(senses.select("node", wanted="language"), on="node")
     for column, fields in columns.items():
         senses = senses.join(_texts(facts, column, fields), "node", "left", maintain_order="left")
@@ -70,13 +72,13 @@ def records(
         len(senses) + len(concepts.filter(retired, ~nameless)) if len(senses) else 0,
         problems,
         relations.select(source="node", relation="field", target="value").unique().sort(pl.all()),
-        languages - {wishes.language or usual},
+        languages - {options.language or usual},
     )
 
 
-def _with_codes(facts: pl.DataFrame, wishes: Wishes) -> pl.DataFrame:
+def _with_codes(facts: pl.DataFrame, options: ReadOptions) -> pl.DataFrame:
     """The facts that say something, with the codes of their languages, and their `distance` from
-    the variety that is wished for."""
+    the variety that is asked for."""
     synonym = pl.when(_FIELD.str.ends_with("synonym")).then(_VALUE)
     facts = facts.filter(_VALUE.str.contains(r"\S")).with_columns(
         value=synonym.str.replace(_SCOPE, "").fill_null(_VALUE),
@@ -84,7 +86,7 @@ def _with_codes(facts: pl.DataFrame, wishes: Wishes) -> pl.DataFrame:
     )
     codes = {tag: language_code(tag) or tag.lower() for tag in facts["language"].unique()}
     distances = {
-        tag: variety_distance(wishes.variety, tag) if code in (wishes.language, "") else 0
+        tag: variety_distance(options.variety, tag) if code in (options.language, "") else 0
         for tag, code in codes.items()
     }
     distance = _LANGUAGE.replace_strict(distances, return_dtype=pl.UInt8)

@@ -3,7 +3,7 @@
 import polars as pl
 
 from glosslink.formats.dictionaries import terminology
-from glosslink.formats.dictionaries.records import Records, Wishes
+from glosslink.formats.dictionaries.records import ReadOptions, Records
 from glosslink.formats.syntax.graph import Graph, either, ref, skipped
 from glosslink.formats.syntax.rdf import iri, local_name
 
@@ -43,7 +43,7 @@ _NODE, _VALUE = pl.col("node"), pl.col("value")
 _OF_SKOS = _NODE.cat.starts_with("<http://www.w3.org/2004/02/skos/")  # which a file may repeat
 
 
-def records(graph: Graph, wishes: Wishes) -> Records | None:
+def records(graph: Graph, options: ReadOptions) -> Records | None:
     labels = either(graph.texts("prefLabel"), graph.texts("label"))
     nodes = _concepts(graph, labels)
     if nodes.is_empty():
@@ -71,7 +71,7 @@ def records(graph: Graph, wishes: Wishes) -> Records | None:
     others = _but(labels, _framework(graph)).filter(~_OF_SKOS)
     problems = skipped(others, nodes["node"], "no concept")
     facts = facts.with_columns(ref(_NODE))
-    return terminology.records(concepts.sort("place"), facts, wishes, problems=problems)
+    return terminology.records(concepts.sort("place"), facts, options, problems=problems)
 
 
 def _concepts(graph: Graph, labels: pl.DataFrame) -> pl.DataFrame:

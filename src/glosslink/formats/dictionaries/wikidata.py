@@ -21,18 +21,18 @@ EXAMPLE, SUBJECT_SENSE, STYLE = "P5831", "P6072", "P6191"
 
 
 def read(source: Source, out: Collector) -> None:
-    language, items = out.wishes.language or "en", 0
-    variety = out.wishes.variety.lower().replace("_", "-")
+    language, items = out.options.language or "en", 0
+    variety = out.options.variety.lower().replace("_", "-")
     for out.place, _, entity in json.records(source, "entities.*"):
         own = json.text(entity.get("id"))
         if entity.get("type") == "item":
             out.add(_item(entity, own, language, variety))
             items += 1
         elif entity.get("type") == "lexeme":
-            out.add(_lexeme(entity, own, variety if "-" in variety else out.wishes.language))
+            out.add(_lexeme(entity, own, variety if "-" in variety else out.options.language))
         elif "entities" not in entity:
             out.skip(own or out.place, "neither item nor lexeme")
-    if items and not out.wishes.language:
+    if items and not out.options.language:
         out.skip("all items", "language assumed", "read in English; choose another with --lang")
 
 
@@ -42,7 +42,7 @@ def _item(item: Any, own: str, language: str, variety: str) -> Entry:
         return [json.text(term, "value") for tag in tags for term in json.many(found.get(tag))]
 
     def nearest(kind: str) -> list[str]:
-        """The tag of the variety that is wished for, if there is such a text; then the language."""
+        """The tag of the variety that is asked for, if there is such a text; then the language."""
         if "-" not in variety:
             return [language]
         tags = sorted(tag for tag in item.get(kind) or {} if tag.partition("-")[0] == language)

@@ -13,7 +13,7 @@ from glosslink.data.lexicon import Lexicon
 from glosslink.errors import GlosslinkError
 from glosslink.formats.dictionaries import elexis, ontolex, tei
 from glosslink.formats.dictionaries.entries import Collector, Entry
-from glosslink.formats.dictionaries.records import Records, Wishes
+from glosslink.formats.dictionaries.records import ReadOptions, Records
 from glosslink.formats.source import Source
 from glosslink.servers.elexis.fetching import Document, Download, Listed
 
@@ -27,7 +27,7 @@ def read(name: str, download: Download, keep: Sequence[str]) -> Lexicon:
     graphs = {id: document for id, document in documents if document.format == "ontolex"}
     parts = {"nested": _nested(name, nested, download.language)} if nested else {}
     parts |= {"ontolex": _graphs(name, graphs, keep)} if graphs else {}
-    return Records.joined(parts).lexicon(name, "elexis-api", Wishes(keep=keep))
+    return Records.joined(parts).lexicon(name, "elexis-api", ReadOptions(keep=keep))
 
 
 class _Collector(Collector):
@@ -47,7 +47,7 @@ class _Collector(Collector):
 
 
 def _nested(name: str, documents: Mapping[str, Document], language: str) -> Records:
-    out = _Collector(Wishes())
+    out = _Collector(ReadOptions())
     out.language = language
     for id, document in documents.items():
         out.id, out.listed = id, document.listed
