@@ -25,7 +25,10 @@ start = time.process_time()
 status = dict(line.split(":") for line in open("/proc/self/status"))
 print(time.process_time() - start, int(status["VmHWM"].split()[0]) / 1024)
 """
-READ = "found = formats.read_both(*sys.argv[1:3]); assert sum(len(f.senses) for f in found) == {}"
+READ = (
+    "found = formats.read_all(dict(zip('ab', sys.argv[1:3])), formats.read_options()); "
+    "assert sum(len(f.senses) for f in found) == {}"
+)
 
 
 def measure(job, *arguments, prepare=""):

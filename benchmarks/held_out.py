@@ -21,7 +21,7 @@ from glosslink.data.labels import RELATIONS
 from glosslink.data.normalising import headword_folds
 from glosslink.data.scores import Scores
 from glosslink.models.config import Config
-from glosslink.scoring.trees import augmentation, changes, training
+from glosslink.scoring.trees import augmentation, training, transforms
 from glosslink.scoring.trees.scorer import TreeScorer
 
 MODELS = ("standard", "best")
@@ -88,9 +88,9 @@ def inputs(data, name: str) -> Iterator[tuple[str, Candidates]]:
     links = read.pairs.filter(pl.len().over("entry") == 1, pl.col("label") != "none")
     if len(links) >= LONE_PAIRS:
         lone, random = replace(read, pairs=links), np.random.default_rng(0)
-        yield f"copied/{name}", changes.copied(lone, random)
-        yield f"shuffled/{name}", changes.spoiled(lone, random, rate=1)
-        yield f"planted/{name}", changes.spoiled(lone, random, rate=PLANTED)
+        yield f"copied/{name}", transforms.copied(lone, random)
+        yield f"shuffled/{name}", transforms.with_unrelated(lone, random, rate=1)
+        yield f"planted/{name}", transforms.with_unrelated(lone, random, rate=PLANTED)
 
 
 def score(sets: list, variants: list, seed: int, cache: Path) -> None:

@@ -23,7 +23,7 @@ from glosslink.learning import datasets
 from glosslink.learning.report import page, plots
 from glosslink.learning.report.markup import tag
 from glosslink.pipeline.judge.consulting import consult
-from glosslink.pipeline.run import decide, settled
+from glosslink.pipeline.run import match, with_fixed_threshold
 
 SHARES = (0.1, 0.25, 0.5, 0.75, 1)
 
@@ -55,11 +55,11 @@ def curve(data: datasets.Dataset, scores: Scores, results: str) -> list[tuple[fl
     opinions, _ = consult(Judge(model="judge", answers=results), data, scores)  # fills the cache
     answered = opinions["opinion"].is_not_null()
     data, scores = replace(data, pairs=data.pairs.filter(answered)), scores[answered.to_numpy()]
-    matcher = settled(matcher, data.pairs, scores)
-    points = [(0.0, shown("scorer", decide(data.pairs, scores, matcher).pairs))]
+    matcher = with_fixed_threshold(matcher, data.pairs, scores)
+    points = [(0.0, shown("scorer", match(data.pairs, scores, matcher).pairs))]
     for share in SHARES:
         _, judged = consult(Judge(model="judge", share=share), data, scores)
-        points.append((share, shown(f"{share:.0%}", decide(data.pairs, judged, matcher).pairs)))
+        points.append((share, shown(f"{share:.0%}", match(data.pairs, judged, matcher).pairs)))
     said = opinions["opinion"].drop_nulls()
     shown("judge", data.pairs.with_columns(relation=said, confidence=(said != "none") * 1.0))
     return points

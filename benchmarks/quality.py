@@ -14,7 +14,7 @@ from held_out import MODELS, cached
 
 from glosslink.data.scores import Scores
 from glosslink.models.config import Config
-from glosslink.pipeline.run import decide
+from glosslink.pipeline.run import match
 from glosslink.scoring.adapting import adapt
 
 RESAMPLINGS, DRAWS, TAUGHT = 1000, 4, 30
@@ -55,11 +55,11 @@ def doubt(table: pl.DataFrame) -> float:
 
 def taught(pairs: pl.DataFrame, scores: Scores) -> Iterator[float]:
     """The change in F on the other entries, once gold has decided a few at random."""
-    before, entries = decide(pairs, scores, MATCHER).pairs, pairs["entry"].unique().sort()
+    before, entries = match(pairs, scores, MATCHER).pairs, pairs["entry"].unique().sort()
     for seed in range(DRAWS):
         known = pairs["entry"].is_in(entries.sample(TAUGHT, seed=seed).implode())
         adapted = adapt(pairs.with_columns(known=pl.when(known).then("label")), scores)
-        after = decide(pairs, adapted, MATCHER).pairs
+        after = match(pairs, adapted, MATCHER).pairs
         old, new = (one.filter(~known).select(FIGURES["f"]).item() for one in (before, after))
         yield new - old
 
@@ -69,7 +69,7 @@ def measured(cache: Path, folder: str) -> pl.DataFrame:
     rows = []
     for place in (seed / model / folder for seed in cache.iterdir() for model in MODELS):
         for name, pairs, scores in cached(place):
-            table = decide(pairs, scores, MATCHER).pairs
+            table = match(pairs, scores, MATCHER).pairs
             row = {"model": place.parent.name, "name": name} | table.select(**FIGURES).row(
                 0, named=True
             )

@@ -17,7 +17,7 @@ from glosslink.base.arrays import Array
 from glosslink.data.labels import NONE, label_codes
 from glosslink.data.scores import Scores
 from glosslink.models.config import Config
-from glosslink.pipeline.run import decide
+from glosslink.pipeline.run import match
 from glosslink.project.learning import proposals
 from glosslink.scoring.adapting import adapt
 
@@ -38,7 +38,7 @@ def quality(pairs: pl.DataFrame, scores: Scores, tested: Array) -> Array:
 
 def cases(pairs: pl.DataFrame, scores: Scores) -> Iterator[tuple[str, pl.Expr, pl.Expr]]:
     """A name, the entries that are decided, and their labels."""
-    pairs = pairs.with_columns(*proposals(decide(pairs, scores, MATCHER)))
+    pairs = pairs.with_columns(*proposals(match(pairs, scores, MATCHER)))
     senses = pl.col("left_id").n_unique() + pl.col("right_id").n_unique()
     entries = pairs.group_by("entry").agg(worth=pl.col("error").sum() / senses)
     queue = entries.sort("worth", "entry", descending=True)["entry"]

@@ -18,7 +18,7 @@ from glosslink.data.scores import Scores
 from glosslink.learning.report import page, plots
 from glosslink.learning.report.markup import tag
 from glosslink.models.config import Config
-from glosslink.pipeline.run import decide
+from glosslink.pipeline.run import match
 from glosslink.project.learning import proposals
 from glosslink.scoring.adapting import adapt
 from glosslink.servers.review.learner import FEWEST, GROWTH
@@ -30,7 +30,7 @@ def entries(pairs: pl.DataFrame, scores: Scores, done: pl.Series) -> pl.DataFram
     """The entries not yet `done`, with their true and expected errors after learning from those."""
     reviewed = pl.col("entry").is_in(done.implode())
     pairs = pairs.with_columns(known=pl.when(reviewed).then("label"))
-    proposed = proposals(decide(pairs, adapt(pairs, scores), Config().matcher))
+    proposed = proposals(match(pairs, adapt(pairs, scores), Config().matcher))
     return (
         pairs.with_columns(*proposed)
         .filter(~reviewed)

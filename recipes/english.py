@@ -17,7 +17,7 @@ from transformers import AutoModel, AutoTokenizer
 
 import glosslink
 from glosslink.features.cleaning import gist
-from glosslink.features.meaning.vectors import EQUAL_WORDS
+from glosslink.features.constants import EQUAL_WORDS_LOG_ODDS
 
 TEACHER = "sentence-transformers/all-mpnet-base-v2"
 REVISION = "e8c3b32edf5434bc2275fc9bab85f82640a19130"
@@ -135,7 +135,7 @@ def axes(words: pl.Series, vectors: np.ndarray) -> np.ndarray:
     optimiser = torch.optim.Adam([found], lr=0.03)
     for _ in range(300):
         poles, shades = ((differences @ found) ** 2).sum(2)
-        loss = binary_cross_entropy_with_logits(poles - shades + EQUAL_WORDS, opposite)
+        loss = binary_cross_entropy_with_logits(poles - shades + EQUAL_WORDS_LOG_ODDS, opposite)
         optimiser.zero_grad()
         (loss + DECAY * (found**2).sum()).backward()
         optimiser.step()

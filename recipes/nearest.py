@@ -28,6 +28,7 @@ from glosslink.data.lexicon import Lexicon
 from glosslink.data.nodes import NODE
 from glosslink.features import nearness
 from glosslink.features.encoder import Encoded
+from glosslink.features.meaning.learning import learn
 from glosslink.features.nearness import bilingual
 from glosslink.features.nearness.views import Views
 from glosslink.pipeline.nearest import compared
@@ -63,7 +64,7 @@ def examples(plain: Lexicon, synsets: Lexicon, labels: pl.DataFrame) -> dict[str
     both[1] = replace(both[1], senses=both[1].senses.filter(~struck))
     gold = labels.sort("relation").unique(IDS, keep="first").select(*IDS, "relation")
 
-    views, found = Views.of(both[0], both[1], Encoded().encode), {}
+    views, found = Views.of(*both, learn([one.corpus() for one in both]), Encoded().encode), {}
     cheap = {name: parts for name, parts in views.parts.items() if name != "encoder"}
     for own in (views, replace(views, parts=cheap)):
         ends, _ = compared(own, labels.clear().select(IDS), Meaning())
@@ -90,7 +91,8 @@ def as_given(left: Lexicon, right: Lexicon, labels: pl.DataFrame) -> pl.DataFram
 
 def as_added(left: Lexicon, right: Lexicon, labels: pl.DataFrame) -> pl.DataFrame:
     """Without the margins, since a sample of the dictionaries lacks their rivals."""
-    views = Views.of(sample(left, labels["left_id"]), sample(right, labels["right_id"]))
+    both = sample(left, labels["left_id"]), sample(right, labels["right_id"])
+    views = Views.of(*both, learn([one.corpus() for one in both]))
     rows = views.meanings.with_row_index("row").explode("ids")
     ends = labels.select(pl.col(IDS).replace_strict(rows["ids"], rows["row"])).to_numpy().T
     return (

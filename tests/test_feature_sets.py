@@ -15,8 +15,8 @@ from test_models import QUICK
 import glosslink
 from glosslink import GlosslinkError, Model
 from glosslink.data.candidates import Candidates
-from glosslink.features import grid
-from glosslink.features.meaning import learning, vectors
+from glosslink.features import stage
+from glosslink.features.meaning import english_vectors, learning
 from glosslink.features.meaning.v1 import learning as learning_v1
 from glosslink.features.stage import FeatureStage
 from glosslink.features.table import Table, column_names
@@ -45,7 +45,7 @@ def invented(seed, english):
         return items[int(random.random() ** 2 * len(items))]
 
     words = WORDS.split()
-    rare = vectors.english_words()["word"].gather_every(250)
+    rare = english_vectors.words()["word"].gather_every(250)
     words += (rare if english else rare.str.reverse()).to_list()
 
     def text(length):
@@ -128,7 +128,7 @@ def test_a_text_that_a_whole_block_lacks_is_missing_there(monkeypatch):
         replace(side, senses=side.senses.with_columns(example=example))
         for side in (data.left, data.right)
     )
-    monkeypatch.setattr(grid, "BLOCK_PAIRS", 200)
+    monkeypatch.setattr(stage, "BLOCK_PAIRS", 200)
     meaning = FeatureStage.model_validate({"name": "meaning.v2"})
     found = meaning.extract(Candidates(data.pairs, left, right))["english_example_shared"]
     assert np.array_equal(~np.isnan(found), data.pairs["key"] == first)
@@ -138,7 +138,7 @@ def test_a_feature_that_a_model_does_not_list_turns_no_pair():
     own = {"length": np.array([[1.0, 5.0], [3.0, 2.0]]), "cosine": np.array([0.1, 0.2])}
     more = {"new": np.array([[9.0, 0.0], [0.0, 9.0]])} | own
     table = Table.of(more, [*column_names(own), "absent"])
-    assert table.lean.tolist() == [-1, 1]
+    assert table.order.tolist() == [-1, 1]
     assert table.columns[:2].tolist() == [[3, 5], [1, 2]] and np.isnan(table.columns[3]).all()
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from glosslink.features import cleaning
 from glosslink.features.grid import Grid
-from glosslink.features.meaning.bags import Bags
+from glosslink.features.meaning.word_sets import WordSets
 
 seeded = settings(derandomize=True, max_examples=60, deadline=None)
 senses = st.integers(0, 3).map(str)
@@ -31,20 +31,20 @@ def test_a_rival_is_the_best_other_pair_of_a_sense(grid, random):
 
 @seeded
 @given(grids, st.randoms(use_true_random=False))
-def test_bags_meet_as_sets_do(grid, random):
+def test_word_sets_meet_as_sets_do(grid, random):
     def drawn():
         uses = [(random.randrange(len(grid.side)), random.randrange(5)) for _ in range(30)]
         sets = [{word for own, word in uses if own == gloss} for gloss in range(len(grid.side))]
-        return Bags.of(grid, *np.array(uses).T), sets
+        return WordSets.of(grid, *np.array(uses).T, 5), sets
 
     (one, ones), (other, others), weight = drawn(), drawn(), 2.0 ** np.arange(5)
 
     def met(first, second, ends):
         return [sum(weight[word] for word in first[a] & second[b]) for a, b in ends.T]
 
-    assert one.common(weight)[0].tolist() == met(ones, ones, grid.ends)
+    assert one.shared(weight)[0].tolist() == met(ones, ones, grid.ends)
     both_ways = [met(ones, others, ends) for ends in (grid.ends, grid.ends[::-1])]
-    assert one.found(other, weight).tolist() == both_ways
+    assert one.found_in(other, weight).tolist() == both_ways
 
 
 PIECES = [*"aI1 ,;-.:()'|\"<[{*&é", "IV", "Bot", "sea ", "''", "<b>", "long " * 130]

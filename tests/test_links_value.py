@@ -15,7 +15,7 @@ from lxml import html
 import glosslink
 from glosslink import GlosslinkError, Links, formats
 from glosslink.blocking import forms
-from glosslink.data.candidates import STEERING
+from glosslink.data.candidates import MARKS
 from glosslink.learning import datasets
 
 BOTH = "harbour.csv", "pocket.ttl"
@@ -181,5 +181,5 @@ def test_review_may_be_interrupted_as_soon_as_it_has_an_address(folder):
 
 def test_the_manual_lists_the_steering_columns_and_public_names_load():
     named = set(re.findall(r"`(\w+)`", (ROOT / "docs/how-to/extend.md").read_text("utf-8")))
-    assert {*STEERING} <= named
+    assert {*MARKS} <= named
     assert all(getattr(glosslink, name) for name in glosslink.__all__)

@@ -33,7 +33,7 @@ def told(left, right):
         dictionaries.senses(side, it.senses["id", "headword", "definition", "labels"].rows())["1"]
         for side, it in zip(("left", "right"), sides, strict=True)
     )
-    return reasons.told([reasons.Scored(*senses, 0.5, {}, None)], dictionaries)[0]
+    return reasons.for_entry([reasons.Scored(*senses, 0.5, {}, None)], dictionaries)[0]
 
 
 def marks(text, spans):
@@ -137,7 +137,7 @@ def test_quotations_and_marks_are_the_dictionaries_own_text(seed):
     senses = dictionaries.senses("left", [(text, "word", text, "") for text in texts]).values()
     for left in senses:
         for right in senses:
-            (found,) = reasons.told([reasons.Scored(left, right, 0.5, {}, None)], dictionaries)
+            (found,) = reasons.for_entry([reasons.Scored(left, right, 0.5, {}, None)], dictionaries)
             assert len(found.reasons) <= 3
             for reason in found.reasons:
                 within = all if reason.startswith("Both") else any
@@ -157,7 +157,7 @@ def test_a_pair_is_set_against_its_rivals():
             reasons.Scored(left[id], right["1"], score, {}, None)
             for id, score in zip("12", scores, strict=True)
         ]
-        return [it.reasons[-1] for it in reasons.told(pairs, dictionaries)]
+        return [it.reasons[-1] for it in reasons.for_entry(pairs, dictionaries)]
 
     assert standing(0.9, 0.2) == [
         "In this entry, each scores highest with the other (next: 20%).",

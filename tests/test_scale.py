@@ -15,7 +15,7 @@ from test_docs import test_examples_run as run_examples
 import glosslink
 from glosslink import GlosslinkError, formats
 from glosslink.data import lexicon, sampling
-from glosslink.features import grid
+from glosslink.features import stage
 from glosslink.features.meaning import learning
 from glosslink.pipeline import cluster
 
@@ -32,7 +32,7 @@ def client():
 @pytest.fixture
 def pair(folder, mwsa, monkeypatch):
     """A folder of Parquet without ids, and Kaikki's lines with many headwords of their own."""
-    monkeypatch.setattr(grid, "BLOCK_PAIRS", 200)
+    monkeypatch.setattr(stage, "BLOCK_PAIRS", 200)
     monkeypatch.setattr(cluster, "PIECE", 100_000)
     left, right = mwsa("italian")
     Path("left").mkdir()
@@ -148,7 +148,8 @@ def test_the_smaller_file_is_read_in_a_large_ones_language(folder, save, monkeyp
     kaikki("large", pl.concat([table] * 9), "de")
     monkeypatch.setattr(formats, "LARGE", 0)
     for small in (table, save("small.ttl", thesaurus)):
-        assert formats.read_both(small, "large", sift=True)[0].languages == ["de"]
+        found = formats.read_all({"a": small, "b": "large"}, formats.read_options(), sift=True)
+        assert found[0].languages == ["de"]
 
 
 def test_partitioned_input_on_a_cluster(client, pair, monkeypatch):

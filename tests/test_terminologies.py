@@ -14,7 +14,7 @@ from test_damage import mutants
 from test_dictionaries import check_counts, rows
 
 from glosslink import GlosslinkError, read
-from glosslink.formats import read_both
+from glosslink.formats import read_all, read_options
 from glosslink.formats.links.ids import _resolve as resolve
 
 # Where our counts differ from the independent ones, and why ours are right.
@@ -128,6 +128,10 @@ YAML = {
 }
 
 
+def both(left, right):
+    return read_all({"left": left, "right": right}, read_options())
+
+
 def kinds(lexicon):
     return Counter(problem.kind for problem in lexicon.problems)
 
@@ -158,8 +162,8 @@ def test_a_thesaurus_is_read_in_the_language_asked_for_or_in_the_others(save):
     columns = "headword", "variants", "definition"
     assert rows(save("a", THESAURUS), *columns, lang="de") == german
     table = "headword,definition,language\nBoot,kleines Schiff,"
-    assert rows(read_both("a", save("b", table + "de"))[0], *columns) == german
-    assert read_both(save("b", table + "sv"), "a")[1].languages == ["en"]
+    assert rows(both("a", save("b", table + "de"))[0], *columns) == german
+    assert both(save("b", table + "sv"), "a")[1].languages == ["en"]
     with pytest.raises(GlosslinkError, match="its languages: de, en"):
         read("a", lang="sv")
 

@@ -3,8 +3,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from glosslink.base import heap as _heap
-
 if TYPE_CHECKING:
     from glosslink.api import classify as classify
     from glosslink.api import compare_definitions as compare_definitions
@@ -71,6 +69,3 @@ else:
 
     def __dir__() -> list[str]:
         return __all__
-
-
-_heap.share()

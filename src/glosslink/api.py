@@ -1,14 +1,17 @@
 """The main jobs, as Python and the command line both call them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 import polars as pl
+import polars.selectors as cs
 
 from glosslink.blocking.forms import check_pairs
 from glosslink.data import headwords
+from glosslink.data.candidates import Level
 from glosslink.data.normalising import tidy
 from glosslink.errors import GlosslinkError
 from glosslink.formats import ColumnNames, Dictionary
@@ -21,7 +24,8 @@ from glosslink.models.model import Model, ModelSource
 from glosslink.pipeline import run as pipeline
 from glosslink.pipeline.links import Links
 from glosslink.pipeline.outcome import Outcome, with_status
-from glosslink.pipeline.run import Level, prepare
+from glosslink.pipeline.run import prepare
+from glosslink.pipeline.workers import LOCAL, Workers
 
 if TYPE_CHECKING:  # `link` does not wait for these
     from glosslink.pipeline.explaining.explanation import Explanation
@@ -58,9 +62,18 @@ def link(
     earlier decisions, and `cluster` a Dask scheduler's address, a client, or `local`. Of a large
     file, the senses that cannot pair are kept only if it is wanted `whole`."""
     model = configure(**options)
-    with pipeline.on(cluster):
-        found = prepare(left, right, model.config, lang=lang, known=known, level=level, whole=whole)
-        decisions = pipeline.run(found, model, judge=judge)
+    with _workers(cluster) as workers:
+        found = prepare(
+            left,
+            right,
+            model.config,
+            lang=lang,
+            known=known,
+            level=level,
+            keep_all=whole,
+            workers=workers,
+        )
+        decisions = pipeline.run(found, model, judge, workers=workers)
     outcome = Outcome(found.left, found.right, decisions, found.oversized)
     return Links.of(
         outcome,
@@ -83,7 +96,9 @@ def merge(
     if options.get("candidates") is not None:
         raise GlosslinkError("a list of candidates is about two dictionaries: give it to link")
     model = configure(**options)
-    decided: Any = known if isinstance(known, list | tuple) else [known] * (known is not None)
+    decided: Any = known
+    if not isinstance(known, list | tuple):
+        decided = [] if known is None else [known]
     used = [*inputs.of_model(model, options.get("config"))]
     return merging.merge(merging.by_name(dictionaries), model, lang, decided, used, judge)
 
@@ -113,8 +128,8 @@ def explain(
         hint = f"; did you mean {', '.join(near)}?" if near else ""
         raise GlosslinkError(f"'{headword}' is not an entry that both dictionaries define{hint}")
     key = wanted if wanted in keys else keys.sort()[0]
-    asked = replace(found, pairs=found.pairs.with_columns(explained=pl.col("key") == key))
-    return Explanation.of(found, pipeline.run(asked, model, "grounds"), key)
+    explained = (found.pairs["key"] == key).to_numpy()
+    return Explanation.of(found, pipeline.run(found, model, explained=explained), key)
 
 
 def classify(
@@ -137,8 +152,13 @@ def classify(
     file = PairFile.read(path)
     found = file.candidates()
     check_pairs(found.pairs)
-    decided = with_status(pipeline.run(found, ready, "relations", judge).pairs)
-    added = decided.select("relation", "confidence", "relation_confidence", "^(status|judge)$")
+    decided = with_status(pipeline.run(found, ready, judge, all_relations=True).pairs)
+    added = decided.select(
+        "relation",
+        "confidence",
+        "relation_confidence",
+        cs.by_name("status", "judge", require_all=False),
+    )
     return file.as_given().with_columns(added)
 
 
@@ -196,3 +216,11 @@ def configure(
     ready = Model.load(model, config).configured(changes | listed)
     protect(inputs.of_model(ready, config))
     return ready
+
+
+def _workers(cluster: Any) -> AbstractContextManager[Workers]:
+    if cluster is None:
+        return nullcontext(LOCAL)
+    from glosslink.pipeline.cluster import connect  # it needs the extra `dask`
+
+    return connect(cluster)

@@ -1,8 +1,8 @@
-"""Work on independent blocks, on every core."""
+"""Independent pieces of work, done on every core."""
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextvars import ContextVar, copy_context
+from contextvars import copy_context
 from operator import call
 from typing import Any, Generic, TypeVar
 
@@ -15,14 +15,15 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 Total = TypeVar("Total")
 
+# For fewer rows, threads cost more than they save: Polars compiles each pattern anew in each.
 MANY_ROWS = 2_000
 
 
 def each(
     work: Callable[[Item], Result], items: Iterable[Item], rows: int = MANY_ROWS
 ) -> Iterator[Result]:
-    """Map in order. Threads suffice, since the libraries that do the work release the GIL. For few
-    `rows` they cost more than they save: Polars compiles each pattern anew in a new thread."""
+    """As `map`, on threads, unless the whole job has few `rows`. Threads suffice, since the
+    libraries that do the work release the GIL."""
     items = list(items)
     if len(items) < 2 or rows < MANY_ROWS:
         yield from map(work, items)
@@ -32,24 +33,8 @@ def each(
         yield from pool.map(lambda item: context.copy().run(work, item), items)
 
 
-def aside(job: Callable[[], Result]) -> Callable[[], Result]:
-    """Start it in a thread of its own. Call the result to wait for it."""
-    pool = ThreadPoolExecutor(1)
-    future = pool.submit(copy_context().run, job)
-    pool.shutdown(wait=False)
-    return future.result
-
-
-def ahead(items: Iterator[Item]) -> Iterator[Item]:
-    """Each item is made in another thread while the last one is used. None may be `None`."""
-    with ThreadPoolExecutor(1) as pool:
-        coming = pool.submit(next, items, None)
-        while (item := coming.result()) is not None:
-            coming = pool.submit(next, items, None)
-            yield item
-
-
 def together(*jobs: Callable[[], Any], rows: int = MANY_ROWS) -> list[Any]:
+    """Call the jobs side by side, and return their results."""
     return list(each(call, jobs, rows))
 
 
@@ -58,29 +43,40 @@ def both(work: Callable[..., Result], *sides: Iterable[Any], rows: int) -> list[
     return list(each(lambda arguments: work(*arguments), zip(*sides, strict=True), rows))
 
 
+def ahead(items: Iterator[Item]) -> Iterator[Item]:
+    """The same items, each made in another thread while the last is used. None may be `None`."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = pool.submit(next, items, None)
+            yield item
+
+
 class Blocks(Generic[Item]):
-    """Independent pieces of a job. These are on this machine; a cluster's stay on its workers."""
+    """Independent pieces of a job, in this process. A cluster has a subclass for its workers."""
 
     def __init__(self, items: Iterable[Item]) -> None:
         self.items = list(items)
 
     def map(self, work: Callable[..., Result], *shared: Any) -> "Blocks[Result]":
-        """This uses the blocks up, so that memory never holds both steps whole."""
+        """New blocks, from `work(block, *shared)`. Each old block is let go as soon as it is done,
+        so that memory never holds both steps. This object is empty afterwards."""
         waiting, self.items = dict(enumerate(self.items)), []
         return Blocks(each(lambda number: work(waiting.pop(number), *shared), list(waiting)))
 
     def collect(self, work: Callable[..., Result], *shared: Any) -> list[Result]:
+        """`work(block, *shared)` of each block, in the caller's process. The blocks stay."""
         return list(each(lambda item: work(item, *shared), self.items))
 
     def reduce(
         self, work: Callable[[Item], Result], combine: Callable[[list[Result]], Total]
     ) -> Total:
-        """A statistic of all the blocks, to be shared with them."""
+        """One statistic of all the blocks. Use it only as a `shared` argument of `map`."""
         return combine(self.collect(work))
 
 
-# Puts pieces of a job where they are to be worked on. Connecting to a cluster sets it.
-SPREAD: ContextVar[Callable[[list[Any]], Blocks[Any]]] = ContextVar("spread", default=Blocks)
+# Puts the pieces of a job where they are worked on: `Blocks` itself, or a cluster's method.
+Distribute = Callable[[list[Any]], Blocks[Any]]
 
 
 def batches(group: Array, size: int) -> list[slice]:

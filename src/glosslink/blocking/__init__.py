@@ -21,6 +21,8 @@ class BlockingStage(Stage):
         "meaning": "glosslink.blocking.meaning:Meaning",
         "listed": "glosslink.blocking.listed:Listed",
     }
+    # Whether it pairs only equal headwords, so that a large file need not keep its other senses.
+    sifts: ClassVar[bool] = False
 
     @abstractmethod
     def pairs(self, left: Lexicon, right: Lexicon) -> pl.DataFrame:

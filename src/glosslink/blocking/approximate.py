@@ -1,4 +1,7 @@
-"""Pairing headwords that are one edit apart, by the spellings left when a letter is deleted."""
+"""Pairing headwords that are one edit apart. Such words have a deletion in common: a spelling that
+is left when one letter, or none, is deleted."""
+
+from typing import ClassVar
 
 import polars as pl
 from rapidfuzz.distance import OSA
@@ -11,13 +14,15 @@ from glosslink.data.normalising import unless
 
 SHORTEST, LONGEST = 4, 40  # letters; the longer of two words has more than the shortest
 COMMON = 0.01  # a word in a greater share of definitions tells nothing
-MAX_SHARED = 20  # a stump that more headwords of one dictionary leave tells nothing
+MAX_SHARED = 20  # a deletion that more headwords of one dictionary have is ignored
 
 
 class Approximate(Exact):
     """As `exact`, and among the headwords left over, those that differ in accents, or in one
     letter or swap after the first (colour and color, centre and center), if their definitions
     share a telling word."""
+
+    sifts: ClassVar = False
 
     name: str = "approximate"
 
@@ -27,16 +32,16 @@ class Approximate(Exact):
             _bare(side.table.filter(~pl.col("form").is_in(sure[end].implode())))
             for side, end in zip((left, right), ENDS, strict=True)
         ]
-        stumps = list(each(_stumps, rest, sum(map(len, rest))))
-        shared = stumps[0].join(stumps[1], "stump", "semi")["stump"].implode()
+        deletions = list(each(_deletions, rest, sum(map(len, rest))))
+        shared = deletions[0].join(deletions[1], "deletion", "semi")["deletion"].implode()
         telling = [
-            own.filter(pl.col("stump").is_in(shared))
+            own.filter(pl.col("deletion").is_in(shared))
             .unique()
-            .filter(pl.len().over("stump") <= MAX_SHARED)
+            .filter(pl.len().over("deletion") <= MAX_SHARED)
             .join(forms, "form")
-            for own, forms in zip(stumps, rest, strict=True)
+            for own, forms in zip(deletions, rest, strict=True)
         ]
-        near = compatible(telling[0].join(telling[1], on="stump")).unique(ENDS)
+        near = compatible(telling[0].join(telling[1], on="deletion")).unique(ENDS)
         bare, other = pl.col("bare"), pl.col("bare_right")
         edits = cpdist(near["bare"].to_list(), near["bare_right"].to_list(), scorer=OSA.distance)
         long = pl.max_horizontal(bare.str.len_chars(), other.str.len_chars()) > SHORTEST
@@ -77,10 +82,10 @@ def _bare(forms: pl.DataFrame) -> pl.DataFrame:
     return forms.select("form", "pos", "language", "loose", bare=plain.fill_null(pl.col("loose")))
 
 
-def _stumps(forms: pl.DataFrame) -> pl.DataFrame:
+def _deletions(forms: pl.DataFrame) -> pl.DataFrame:
     """Each form's bare spelling, whole and with each letter but the first deleted."""
     bare, length = pl.col("bare"), pl.col("bare").str.len_chars()
     last = pl.when(length.is_between(SHORTEST, LONGEST)).then(length).otherwise(0)
     cuts = forms.select("form", "bare", cut=pl.int_ranges(1, last).list.concat(length))
-    stump = bare.str.head(pl.col("cut")) + bare.str.slice(pl.col("cut") + 1)
-    return cuts.explode("cut").select("form", stump=stump.hash())
+    deletion = bare.str.head(pl.col("cut")) + bare.str.slice(pl.col("cut") + 1)
+    return cuts.explode("cut").select("form", deletion=deletion.hash())

@@ -16,8 +16,6 @@ from glosslink.data.lexicon import Lexicon
 from glosslink.data.scores import Scores
 from glosslink.errors import GlosslinkError
 
-MARK = "concepts"  # a column that only pairs of concepts have
-
 
 def candidates(left: Lexicon, right: Lexicon, blocking: BlockingStage) -> Candidates:
     """A pair for each lemma that two concepts share. The dictionaries come back with a sense for
@@ -30,16 +28,14 @@ def candidates(left: Lexicon, right: Lexicon, blocking: BlockingStage) -> Candid
     merged = _merged(left), _merged(right)
     found = blocking.candidates(*map(_by_lemma, merged, (left, right)))
     oversized = found.oversized.with_columns(pl.col("id").str.replace("\t.*", ""))
-    pairs = found.pairs.with_columns(pl.col(IDS).str.replace("\t.*", ""), pl.lit(True).alias(MARK))
+    pairs = found.pairs.with_columns(pl.col(IDS).str.replace("\t.*", ""))
     once = ["entry", *IDS]  # two spellings of a lemma may be in one entry
     pairs = pairs.sort(*once, "headword").unique(once, keep="first", maintain_order=True)
-    return Candidates(pairs, *merged, oversized=oversized)
+    return Candidates(pairs, *merged, level="concept", oversized=oversized)
 
 
 def best_rows(pairs: pl.DataFrame, scores: Scores) -> tuple[pl.DataFrame, Scores]:
-    """Each pair of concepts once, under its best lemma. Pairs of senses stay as they are."""
-    if MARK not in pairs.columns:
-        return pairs, scores
+    """Each pair of concepts once, under its best lemma."""
     rows = pairs.with_columns(confidence=scores.confidence).with_row_index("row")
     best = rows.sort(-pl.col("confidence"), "key", "headword", "entry").unique(IDS, keep="first")
     row = best["row"].sort().to_numpy()

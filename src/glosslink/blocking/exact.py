@@ -2,12 +2,13 @@
 
 import logging
 from itertools import chain
+from typing import ClassVar
 
 import polars as pl
 from pydantic import Field
 
 from glosslink.blocking import BlockingStage
-from glosslink.blocking.forms import ENDS, Forms, compatible, sense_pairs, spelled
+from glosslink.blocking.forms import ENDS, Forms, compatible, sense_pairs, with_spellings
 from glosslink.data import headwords, spellings
 from glosslink.data.lexicon import Lexicon
 from glosslink.data.normalising import kindred, macrolanguage
@@ -23,6 +24,8 @@ FEW = 0.1  # the share of the smaller dictionary's forms under which a run gets 
 
 class Exact(BlockingStage):
     """Senses that share a headword or a listed variant, and a part of speech."""
+
+    sifts: ClassVar = True
 
     name: str = "exact"
     undefined: bool = Field(default=False, description="Pair senses without a definition too")
@@ -68,7 +71,9 @@ class Exact(BlockingStage):
         variants = [_variants(side, *part) for side, part in zip((left, right), names, strict=True)]
         forms = [side.table.with_columns(alias=False) for side in (left, right)]
         listed = pl.concat(
-            compatible(one.join(other, on="folded")).select(*ENDS, "^alias.*$", spelling="folded")
+            compatible(one.join(other, on="folded")).select(
+                *ENDS, "alias", "alias_right", spelling="folded"
+            )
             for one, other in ((variants[0], forms[1]), (forms[0], variants[1]))
         ).join(own, on=ENDS, how="anti")
         # A variant is a fallback, but all the names of a concept are equal.
@@ -112,25 +117,27 @@ def _once(matches: pl.DataFrame) -> pl.DataFrame:
 
 
 def _held_matches(left: Forms, right: Forms) -> list[pl.DataFrame]:
-    """Matches by the spellings that headwords hold. The fewer of those it takes, the better."""
+    """Matches by a spelling that a longer headword holds, as "bank (river)" holds "bank". A match
+    is worse for each side that needs such a spelling."""
     tables = left.table, right.table
     if not any(spellings.compound(forms["written"]).any() for forms in tables):
         return []
-    held, whole = [], []
+    held, own = [], []
     for forms in tables:
         names = spellings.of(forms.select("form", "pos", "language", name="written"))
         columns, marked = ("form", "pos", "language", "folded"), pl.col("marked")
         steps = 1 + marked.cast(pl.Int32)
-        held.append(spelled(names, "name").select(*columns, held=~marked, steps=steps))
-        whole.append(forms.select(*columns, held=False, steps=0))
+        held.append(with_spellings(names, "name").select(*columns, held=~marked, steps=steps))
+        own.append(forms.select(*columns, held=False, steps=0))
     return [
         compatible(one.join(other, on="folded")).select(
             *ENDS,
             pl.col("folded").alias("spelling"),
             (FOLDED + pl.col("steps") + pl.col("steps_right")).alias("likeness"),
-            "^held.*$",
+            "held",
+            "held_right",
         )
-        for one, other in ((held[0], whole[1]), (whole[0], held[1]), held)
+        for one, other in ((held[0], own[1]), (own[0], held[1]), held)
     ]
 
 
@@ -153,7 +160,7 @@ def _variants(forms: Forms, listed: pl.DataFrame, guessed: pl.DataFrame) -> pl.D
         ]
     ).drop_nulls()
     names = pl.concat([names, names.with_columns(name=headwords.written(name))]).unique()
-    return spelled(names.join(forms.table, on="form"), "name")
+    return with_spellings(names.join(forms.table, on="form"), "name")
 
 
 def caseless(forms: pl.Series) -> bool:

@@ -45,7 +45,7 @@ _POS = pl.when(pl.col("pos").is_in(PARTS_OF_SPEECH)).then("pos").otherwise(pl.li
 _TRAITS = "pos", "language", "written"
 _NAMES = (pl.concat_str((f"{trait}{side}" for trait in _TRAITS), separator="\t") for side in (0, 1))
 _RANKS = pl.col("spelling").rank("dense"), pl.min_horizontal(_NAMES).rank("dense")
-_WHOLE_KEY = headwords.key(pl.col("written"), pl.col("language"))
+_KEY_WITH_NUMBER = headwords.key(pl.col("written"), pl.col("language"))
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Forms:
 
     @classmethod
     def both(cls, left: Lexicon, right: Lexicon, undefined: bool) -> list["Forms"]:
-        sides = homographs.told(left.senses, right.senses)
+        sides = homographs.without_numbers(left.senses, right.senses)
         return both(partial(cls._of, undefined=undefined), sides, rows=sum(map(len, sides)))
 
     @classmethod
@@ -77,7 +77,7 @@ class Forms:
         table = table.hstack([pl.Series("senses", np.bincount(form))])
         # A key lacks even a number that belongs to the word.
         numbered = table["written"].str.contains(homographs.NUMBER)
-        table = headwords.spelled(table, where(numbered, table, _WHOLE_KEY, table["key"]))
+        table = headwords.spelled(table, where(numbered, table, _KEY_WITH_NUMBER, table["key"]))
         return cls(table, senses.hstack([pl.Series("form", form)]))
 
     def by_macrolanguage(self) -> "Forms":
@@ -85,7 +85,7 @@ class Forms:
         return Forms(self.table.with_columns(pl.col("language").replace(codes)), self.senses)
 
 
-def spelled(forms: pl.DataFrame, name: str) -> pl.DataFrame:
+def with_spellings(forms: pl.DataFrame, name: str) -> pl.DataFrame:
     """With the `loose` and the `folded` spelling of the names in this column."""
     keys = forms.select(headwords.key(pl.col(name), pl.col("language"))).to_series()
     return headwords.spelled(forms, keys)
@@ -158,7 +158,8 @@ def check_pairs(pairs: pl.DataFrame) -> None:
 
 
 def _entries(matches: pl.DataFrame, *tables: pl.DataFrame) -> Array:
-    """Numbered by content, so that neither the order of rows nor the side matters."""
+    """The number of each match's entry: its connected component, among the matches of one spelling.
+    Entries are numbered by content, so that neither the order of rows nor the side matters."""
     names = {
         f"{trait}{side}": table[trait][matches[end]]
         for side, (end, table) in enumerate(zip(ENDS, tables, strict=True))

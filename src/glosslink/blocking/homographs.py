@@ -8,7 +8,7 @@ from glosslink.data.normalising import where
 NUMBER = r"[\d¹²³⁴-⁹]+$"
 
 
-def told(*sides: pl.DataFrame) -> list[pl.DataFrame]:
+def without_numbers(*sides: pl.DataFrame) -> list[pl.DataFrame]:
     """Two dictionaries' senses, with each headword as `written`: without a homograph's number.
 
     A last number is a homograph's if either dictionary has the bare word, or if each that has
@@ -32,8 +32,8 @@ def told(*sides: pl.DataFrame) -> list[pl.DataFrame]:
         return named
     every = pl.concat(own["headword", "key", "word"] for own in numbered)
     every = every.filter(pl.col("word").is_in(doubtful.implode()))
-    whole = every.join(pl.concat(_bare(side, every) for side in named), "word", "anti")
-    kept = whole["headword"].implode()
+    kept_as_is = every.join(pl.concat(_bare(side, every) for side in named), "word", "anti")
+    kept = kept_as_is["headword"].implode()
     return [
         side.with_columns(
             where(side["headword"].is_in(kept), side["headword",], headword, side["written"])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import chain, product
+from typing import ClassVar
 
 import numpy as np
 import polars as pl
@@ -25,6 +26,8 @@ NOBODY = (
 class Meaning(Exact):
     """As `exact`, and each sense's nearest senses by label, synonyms and definition. A small
     model of its own scores the added pairs, with the scorer's sentence encoder if it has one."""
+
+    sifts: ClassVar = False
 
     name: str = "meaning"
     neighbours: int = Field(

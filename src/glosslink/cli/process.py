@@ -15,7 +15,7 @@ def tune() -> None:
     # The libraries' objects last to the end, so searching them for garbage is time lost.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-    heap.reuse()
+    heap.tune()
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # or it reads every package's metadata
 
 

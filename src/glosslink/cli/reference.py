@@ -24,7 +24,7 @@ from glosslink.models.model import SHIPPED
 from glosslink.models.systems import SYSTEMS
 from glosslink.scoring import ScorerStage
 from glosslink.scoring.trees.forest import Forest
-from glosslink.scoring.trees.scorer import ENCODED
+from glosslink.scoring.trees.settings import ENCODED
 
 KINDS: dict[str, type[Stage]] = {
     "[blocking]": BlockingStage,

@@ -1,30 +1,20 @@
 """What scorers work on: pairs of senses, and the two dictionaries that they come from."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
+from typing import Literal
 
 import polars as pl
 
 from glosslink.base.parallel import both
 from glosslink.data.lexicon import Lexicon
+from glosslink.data.vectors import WordVectors
 
 IDS = ["left_id", "right_id"]
 SIDES = ("left", "right")
 OVERSIZED = dict.fromkeys(("headword", "side", "id"), pl.String)
-# The optional columns that steer a run, each with its value for a pair that lacks it.
-STEERING = {
-    "label": None,  # the gold, in training data
-    "weight": 1.0,  # how much it counts in training
-    "known": None,  # the label that was decided earlier, and stays
-    "bulk": False,  # that decision was made among many, unread
-    "denied": 0,  # a bit for each relation that was ruled out earlier
-    "guessed": False,  # the headwords may be different words
-    "context": False,  # the pair is scored for its rivals' sake, and linked only if `known`
-    "nearest": None,  # meaning added the pair: its own scores, and once it is decided, true
-    "explained": True,  # the grounds of its score are wanted, if any are
-    "concepts": False,  # its ids are those of concepts, and it recurs under each shared lemma
-    "judge": None,  # the language model that read it earlier, and gave the label in `opinion`
-}
+Level = Literal["sense", "concept"]
 
 
 @dataclass(frozen=True)
@@ -32,21 +22,24 @@ class Candidates:
     """Two dictionaries, and the pairs of their senses to compare.
 
     `pairs` has a numbered `entry`, the headword's `key`, `headword`, `pos`, each side's `id` and
-    `definition`, and any of `STEERING`. An entry is the senses that a headword brings together
-    from both sides. A sense with variant spellings may be in several.
+    `definition`, and any of the columns of `Marks`. An entry is the senses that a headword brings
+    together from both sides. A sense with variant spellings may be in several.
     """
 
     pairs: pl.DataFrame
     left: Lexicon
     right: Lexicon
+    _: KW_ONLY
+    # At the level `concept`, ids are those of concepts, and a pair recurs under each shared lemma.
+    level: Level = "sense"
     # The `headword`, `side` and `id` of each sense in an entry that is too large to compare.
-    oversized: pl.DataFrame = field(
-        default_factory=lambda: pl.DataFrame(schema=OVERSIZED), kw_only=True
-    )
+    oversized: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=OVERSIZED))
+    # The word vectors that were learned for these dictionaries, by the name of the feature set.
+    vectors: Mapping[str, WordVectors | None] = field(default_factory=dict)
 
     @cached_property
     def rows(self) -> list[pl.Series]:
-        """For both ends of each pair, its row among its dictionary's senses."""
+        """For the left and the right sense of each pair, its row in its dictionary's `senses`."""
 
         def found(ids: str, lexicon: Lexicon) -> pl.Series:
             ends, senses = self.pairs[ids].to_frame("id"), lexicon.senses[["id"]].with_row_index()
@@ -56,14 +49,66 @@ class Candidates:
 
     def column(self, name: str) -> tuple[pl.Series, pl.Series]:
         """A column of the dictionaries' senses, such as `example`, for both ends of each pair."""
-        return self.left.senses[name].gather(self.rows[0]), self.right.senses[name].gather(
-            self.rows[1]
-        )
+        left, right = self.rows
+        return self.left.senses[name].gather(left), self.right.senses[name].gather(right)
+
+    def definitions(self) -> list[pl.Series]:
+        """The columns `left_definition` and `right_definition`, as the dictionaries have them."""
+        texts = zip(SIDES, self.column("definition"), strict=True)
+        return [text.alias(f"{side}_definition") for side, text in texts]
 
 
-def steering(pairs: pl.DataFrame, name: str) -> pl.Series:
-    """One of the `STEERING` columns, whether or not the pairs have it."""
-    if name in pairs.columns:
-        given = pairs[name]
-        return given if STEERING[name] is None else given.fill_null(STEERING[name])
-    return pl.Series(name, [STEERING[name]]).new_from_index(0, len(pairs))
+@dataclass(frozen=True)
+class Marks:
+    """What is known of some pairs before they are scored. Each mark is an optional column of the
+    pairs, so that it follows them through filters and joins. This reads it, with its default."""
+
+    pairs: pl.DataFrame
+
+    @property
+    def known(self) -> pl.Series:
+        """The label that was decided earlier and must stay, or null."""
+        return self._column("known", None)
+
+    @property
+    def bulk(self) -> pl.Series:
+        """Whether that decision was made among many, unread."""
+        return self._column("bulk", False)
+
+    @property
+    def denied(self) -> pl.Series:
+        """A bit for each relation that was ruled out earlier, in the order of `RELATIONS`."""
+        return self._column("denied", 0)
+
+    @property
+    def guessed(self) -> pl.Series:
+        """Whether the headwords are only spelled alike, and may be different words."""
+        return self._column("guessed", False)
+
+    @property
+    def context(self) -> pl.Series:
+        """Whether the pair is scored only for its rivals' sake, and linked only if it is known."""
+        return self._column("context", False)
+
+    @property
+    def nearest(self) -> pl.Series:
+        """Whether `--blocking meaning` added the pair."""
+        return self._column("nearest", False).cast(bool)
+
+    @property
+    def judge(self) -> pl.Series:
+        """The language model that read the pair earlier and gave its `opinion`, or null."""
+        return self._column("judge", None)
+
+    @property
+    def weight(self) -> pl.Series:
+        """How much the pair's `label` counts in training."""
+        return self._column("weight", 1.0)
+
+    def _column(self, name: str, default: object) -> pl.Series:
+        if name not in self.pairs.columns:
+            return pl.Series(name, [default]).new_from_index(0, len(self.pairs))
+        return self.pairs[name] if default is None else self.pairs[name].fill_null(default)
+
+
+MARKS = [name for name, member in vars(Marks).items() if isinstance(member, property)]

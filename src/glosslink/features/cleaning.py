@@ -4,8 +4,7 @@ import numpy as np
 import polars as pl
 
 from glosslink.data.normalising import unless
-
-MAX_CHARACTERS = 600  # what comes later is quotation
+from glosslink.features.constants import DEFINITION_CHARACTERS
 
 # Only these tags: some dictionaries put a verb's usual subject between angle brackets.
 _TAG = (
@@ -18,7 +17,7 @@ _NUMBERING = r"""(?x) ^\s*
 _LEADING_LABELS = r"^(?:(?:\([^()]*\)|\[[^\[\]]*\]|\p{Lu}\p{Ll}{1,6}\.\s)[\s:,]*)+"
 _TRAILING_LABELS = r"(?:\s*\[[^\[\]]*\])+\.?$"
 _QUOTATION = r"""[.;:]\s+["“„«].*"""
-# Most definitions: no rule above applies to them.
+# Most definitions match this, and no rule above applies to them. Skipping them saves 2% of a run.
 _PLAIN = r"^[A-Za-z]+[ ,;-](?:'?[A-Za-z0-9 ,;:.()/?!-])*$"
 _ASIDE = r"\s*(?:\([^()]*\)|\[[^\[\]]*\])"
 _FIRST_SENTENCE = r"^(.{12,}?\p{Ll}{4})\.\s+[\p{Lu}*].*"
@@ -26,11 +25,11 @@ _FIRST_SENTENCE = r"^(.{12,}?\p{Ll}{4})\.\s+[\p{Lu}*].*"
 
 def clean(definitions: pl.Series) -> pl.DataFrame:
     """Each definition's `text` and `labels`. A definition that is all label stays as text."""
-    plain = definitions.str.contains(_PLAIN) & (definitions.str.len_bytes() <= MAX_CHARACTERS)
-    text, labels = (
-        definitions.alias("text"),
-        pl.Series("labels", [""]).new_from_index(0, len(plain)),
+    plain = definitions.str.contains(_PLAIN) & (
+        definitions.str.len_bytes() <= DEFINITION_CHARACTERS
     )
+    text = definitions.alias("text")
+    labels = pl.Series("labels", [""]).new_from_index(0, len(plain))
     if len(rows := np.flatnonzero(~plain.to_numpy())):
         cleaned = _clean(definitions[rows])
         text, labels = text.scatter(rows, cleaned["text"]), labels.scatter(rows, cleaned["labels"])
@@ -38,9 +37,9 @@ def clean(definitions: pl.Series) -> pl.DataFrame:
 
 
 def _clean(definitions: pl.Series) -> pl.DataFrame:
-    start = pl.first().str.slice(0, MAX_CHARACTERS)
+    start = pl.first().str.slice(0, DEFINITION_CHARACTERS)
     composed = unless(start, r"^[\x00-\x7f]*$").str.normalize("NFKC").fill_null(start)
-    whole = (
+    uncut = (
         definitions.to_frame()
         .select(composed)
         .to_series()
@@ -48,17 +47,17 @@ def _clean(definitions: pl.Series) -> pl.DataFrame:
         .str.replace(_NUMBERING, "")
     )
     pattern = f"{_LEADING_LABELS}|{_TRAILING_LABELS}"
-    text = whole.str.replace_all(pattern, "").str.replace(_QUOTATION, "")
-    labels = whole.str.extract_all(pattern).list.join(" ").str.strip_chars()
+    text = uncut.str.replace_all(pattern, "").str.replace(_QUOTATION, "")
+    labels = uncut.str.extract_all(pattern).list.join(" ").str.strip_chars()
     worded = pl.col("text").str.contains(r"\w")
-    return pl.DataFrame({"whole": whole, "text": text, "labels": labels}).select(
-        text=pl.when(worded).then("text").otherwise("whole"),
+    return pl.DataFrame({"uncut": uncut, "text": text, "labels": labels}).select(
+        text=pl.when(worded).then("text").otherwise("uncut"),
         labels=pl.when(worded).then("labels").otherwise(pl.lit("")),
     )
 
 
 def gist(definitions: pl.Series) -> pl.Series:
-    """The first sentence of each definition, without asides. Nothing but itself decides that."""
+    """The first sentence of each definition, without what it has in brackets."""
     text = pl.col("text")
     bare = (
         text.str.replace_all(_ASIDE, "")

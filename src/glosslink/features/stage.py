@@ -1,24 +1,26 @@
-"""The stage that gives a scorer its evidence."""
+"""The stage that gives a scorer its evidence, and the steps that compute it block by block."""
 
 import re
 from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
+from math import ceil
 from typing import ClassVar
 
 import numpy as np
 import polars as pl
 
 from glosslink.base.arrays import Array
-from glosslink.base.parallel import SPREAD, Blocks, each
+from glosslink.base.parallel import Blocks, Distribute, batches, each
 from glosslink.base.stages import Stage
 from glosslink.data.candidates import SIDES, Candidates
-from glosslink.data.lexicon import Lexicon
+from glosslink.data.vectors import WordVectors
 from glosslink.errors import GlosslinkError
-from glosslink.features.block import Block
-from glosslink.features.grid import Grid, runs
-from glosslink.features.table import Features
+from glosslink.features.block import Block, Features
+from glosslink.features.grid import Grid
+
+BLOCK_PAIRS = 25_000  # more would not stay in the processor's cache, and fewer mean more calls
 
 
 class FeatureStage(Stage):
@@ -36,18 +38,20 @@ class FeatureStage(Stage):
         "pagerank": "glosslink.features.structure.pagerank:PageRank",
         "property-overlap": "glosslink.features.structure.overlap:PropertyOverlap",
         "wording.v1": "glosslink.features.wording:Wording",
-        "habits.v1": "glosslink.features.wording:Habits",
-        "agreement.v1": "glosslink.features.wording:AgreementV1",
+        "habits.v1": "glosslink.features.agreement:Habits",
+        "agreement.v1": "glosslink.features.agreement:AgreementV1",
         "agreement.v2": "glosslink.features.agreement:Agreement",
         "meaning.v1": "glosslink.features.meaning.v1:MeaningV1",
         "meaning.v2": "glosslink.features.meaning:Meaning",
         "support.v1": "glosslink.features.structure.support:Support",
-        "encoder.v1": "glosslink.features.encoder:Encoded",
-        "encoder.v2": "glosslink.features.encoder:EncodedMeaning",
-        "encoder.v3": "glosslink.features.encoder:EncodedSenses",
+        "encoder.v1": "glosslink.features.encoder:EncodedV1",
+        "encoder.v2": "glosslink.features.encoder:EncodedV2",
+        "encoder.v3": "glosslink.features.encoder:Encoded",
     }
-    sifts: ClassVar[bool] = False  # whether a large file may be sifted for it
-    costly: ClassVar[bool] = False  # if so, trees spend it on a large input's doubtful entries
+    # Whether it does without the senses that cannot pair, so a large file need not keep them.
+    sifts: ClassVar[bool] = False
+    # Whether it is so slow that, of a large input, the trees use it only on doubtful entries.
+    costly: ClassVar[bool] = False
 
     @abstractmethod
     def extract(self, candidates: Candidates) -> dict[str, Array]:
@@ -57,14 +61,17 @@ class FeatureStage(Stage):
         """Further RDF properties or table columns that the readers must keep."""
         return set()
 
-    def anticipate(self, left: Lexicon, right: Lexicon) -> None:
-        """Start any work that needs only the dictionaries, while their senses are paired."""
+    def learn_vectors(self, corpora: Sequence[pl.DataFrame]) -> WordVectors | None:
+        """The word vectors that it wants in `Candidates.vectors`, if any, learned from each
+        dictionary's `headword`s and `definition`s."""
+        return None
 
     def checksum(self) -> str | None:
-        """Of the outside files that its values depend on. It fails if they are absent."""
+        """A checksum of the outside files that its values depend on. It fails without them."""
         return None
 
     def checked(self, candidates: Candidates) -> dict[str, Array]:
+        """`extract`, with a clear error if a user's stage gives values of the wrong shape."""
         found = {name: np.asarray(v, float) for name, v in self.extract(candidates).items()}
         for name, values in found.items():
             if values.shape != (len(candidates.pairs),) or np.isinf(values).any():
@@ -75,25 +82,27 @@ class FeatureStage(Stage):
 
 
 class FeatureSet(FeatureStage):
-    """A stage that works on blocks of entries, wherever they are, and sees a pair among its rivals.
-    It may give a feature for each side."""
+    """A stage that works on blocks of entries, so that it sees each pair among its rivals and can
+    run on a cluster. A feature of it may have a value for each side."""
 
     sifts: ClassVar = True
     builds_on: ClassVar[tuple[str, ...]] = ()  # the sets whose features it reads
 
     @abstractmethod
-    def describe(self, blocks: Blocks[Block], candidates: Candidates) -> Blocks[Block]:
-        """The blocks, with its features too."""
+    def add_features(self, blocks: Blocks[Block], candidates: Candidates) -> Blocks[Block]:
+        """The blocks, with this set's features too."""
 
     def context(self, candidates: Candidates) -> pl.DataFrame:
-        """What its glosses need besides a definition: a row for each left and each right sense."""
+        """The columns that it needs in `Grid.glosses`, beside the definition. There is a row for
+        each sense of the left dictionary, and then for each of the right one."""
         return pl.DataFrame()
 
     def extract(self, candidates: Candidates) -> dict[str, Array]:
-        blocks = described(candidates, with_bases([self])[:-1], {}, later=[self])
-        bases = blocks.collect(lambda block: set(block.features()))[0]
+        sets = with_bases([self])
+        blocks = with_features(make_blocks(candidates, sets, {}), candidates, sets[:-1])
+        of_bases = blocks.collect(lambda block: set(block.features()))[0]
         found = defaultdict[str, Array](lambda: np.full(len(candidates.pairs), np.nan, np.float32))
-        for rows, features in extended(blocks, candidates, [self]).collect(_by_row, bases):
+        for rows, features in self.add_features(blocks, candidates).collect(_by_row, of_bases):
             for name, values in features.items():
                 found[name][rows] = values
         return dict(found)
@@ -110,8 +119,8 @@ def with_bases(stages: Sequence[FeatureStage]) -> list[FeatureSet]:
     return list(ordered.values())
 
 
-def measured(candidates: Candidates, stages: Sequence[FeatureStage]) -> dict[str, Array]:
-    """The features of the stages that are no sets, under names that LightGBM takes."""
+def plain_features(candidates: Candidates, stages: Sequence[FeatureStage]) -> dict[str, Array]:
+    """The features of the stages that are no `FeatureSet`, under names that LightGBM accepts."""
     found: dict[str, Array] = {}
     for number, stage in enumerate(stages, 1):
         if not isinstance(stage, FeatureSet):
@@ -121,50 +130,62 @@ def measured(candidates: Candidates, stages: Sequence[FeatureStage]) -> dict[str
     return found
 
 
-def described(
+def make_blocks(
     candidates: Candidates,
     sets: Sequence[FeatureSet],
-    given: dict[str, Array],
-    later: Sequence[FeatureSet] = (),
+    plain: dict[str, Array],
+    distribute: Distribute = Blocks,
 ) -> Blocks[Block]:
-    """Blocks with the features of these `sets`, and those that are `given` for each pair. They are
-    ready to be `extended` by the `later` sets."""
-    context = [column for one in (*sets, *later) for column in one.context(candidates)]
-    pairs, around = candidates.pairs, pl.DataFrame(context)
-    columns = [pl.Series(name, values) for name, values in given.items()]
-    columns += [pairs["known"]] if "known" in pairs.columns else []
-    if context:
-        senses = candidates.rows[0], candidates.rows[1] + len(candidates.left.senses)
-        columns += [rows.alias(f"{side}_sense") for side, rows in zip(SIDES, senses, strict=True)]
-        around = around.with_columns(digest=around.hash_rows())
-    pairs = pairs["entry", "key", "left_definition", "right_definition"]
-    bare = each(partial(_bare, [*pairs, *columns], around, list(given)), runs(pairs))
-    blocks = SPREAD.get()(list(bare))
-    del context, around, columns, bare  # the features take their place in memory
-    return extended(blocks, candidates, sets)
+    """Cut the pairs into blocks that have the `plain` features, and the context for these sets."""
+    pairs = candidates.pairs
+    columns = [*pairs["entry", "key", "left_definition", "right_definition"]]
+    columns += [pl.Series(name, values) for name, values in plain.items()]
+    if "known" in pairs.columns:
+        columns.append(pairs["known"])
+    context = None
+    if wanted := [column for one in sets for column in one.context(candidates)]:
+        context = pl.DataFrame(wanted)
+        context = context.with_columns(digest=context.hash_rows())
+        left, right = candidates.rows
+        right = right + len(candidates.left.senses)
+        columns += [left.alias("left_sense"), right.alias("right_sense")]
+    return distribute(list(each(partial(_block, columns, context, [*plain]), _runs(pairs))))
 
 
-def extended(
+def with_features(
     blocks: Blocks[Block], candidates: Candidates, sets: Sequence[FeatureSet]
 ) -> Blocks[Block]:
     for one in sets:
-        blocks = one.describe(blocks, candidates)
+        blocks = one.add_features(blocks, candidates)
     return blocks
 
 
-def _bare(columns: list[pl.Series], around: pl.DataFrame, given: list[str], rows: Array) -> Block:
-    """Senses that share a cell give it their highest value."""
-    run = pl.DataFrame([pl.Series("row", rows), *(column[rows] for column in columns)])
-    grid = Grid.of(run.drop(given), around)
-    features = {name: np.full(grid.ends.shape[1], np.nan, np.float32) for name in given}
+def _runs(pairs: pl.DataFrame) -> list[Array]:
+    """The rows of each block. No entry is divided."""
+    entry = pairs["entry"].to_numpy()
+    order = np.argsort(entry, stable=True).astype(np.uint32)
+    count = 2 * ceil(len(pairs) / BLOCK_PAIRS / 2)  # an even number keeps two cores busy to the end
+    size = max(ceil(len(pairs) / count), BLOCK_PAIRS // 5)
+    return [order[run] for run in batches(entry[order], size)]
+
+
+def _block(
+    columns: list[pl.Series], context: pl.DataFrame | None, plain: list[str], rows: Array
+) -> Block:
+    """Where several pairs of senses share a cell, it gets their highest value of a feature."""
+    pairs = pl.DataFrame([pl.Series("row", rows), *(column[rows] for column in columns)])
+    grid = Grid.of(pairs.drop(plain), context)
+    features = {name: np.full(grid.pairs, np.nan, np.float32) for name in plain}
     for name, values in features.items():
-        known = ~np.isnan(own := run[name].to_numpy().astype(np.float32))
-        np.fmax.at(values, grid.given["cell"].to_numpy()[known], own[known])
+        own = pairs[name].to_numpy().astype(np.float32)
+        stated = ~np.isnan(own)
+        np.fmax.at(values, grid.sense_pairs["cell"].to_numpy()[stated], own[stated])
     return Block(grid, pairs=features)
 
 
 def _by_row(block: Block, left_out: set[str]) -> tuple[Array, Features]:
-    row, cell = block.grid.given["row", "cell"].to_numpy().T
+    """The block's rows among the candidates, and their features, with one for each side."""
+    row, cell = block.grid.sense_pairs["row", "cell"].to_numpy().T
     found: Features = {}
     for name, values in block.features().items():
         if name not in left_out:

@@ -1,43 +1,14 @@
-"""Named features, and the matrix that shows them to a model the same way from either side."""
+"""The matrix that shows features to a model in the same way, whichever dictionary is left."""
 
 from dataclasses import dataclass
-from itertools import accumulate
 
 import numpy as np
 
 from glosslink.base.arrays import Array
 from glosslink.data.labels import INVERSE
+from glosslink.features.block import Features
 
-# A feature has shape (pairs,) if it reads the same from both sides, else (2, pairs): left, right.
-Features = dict[str, Array]
-PLACES = (".first", ".second")
-
-
-def compact(features: Features) -> Features:
-    """Single precision saves memory, and drops the rounding errors that would break ties."""
-    return {name: values.astype(np.float32) for name, values in features.items()}
-
-
-def packed(features: Features, halved: bool) -> Features:
-    """Compact, and in one array: memory in many small ones is never given back. A `halved` value
-    keeps its first 16 bits, which is between two and three digits."""
-    if not features:
-        return {}
-    whole = np.concatenate(list(features.values()), axis=None, dtype=np.float32)
-    if halved:
-        bits = whole.view(np.uint32)
-        bits += 1 << 15
-        whole = np.right_shift(bits, 16, out=bits).astype(np.uint16)
-    ends = accumulate(values.size for values in features.values())
-    return {
-        name: whole[end - values.size : end].reshape(values.shape)
-        for (name, values), end in zip(features.items(), ends, strict=True)
-    }
-
-
-def unpacked(values: Array) -> Array:
-    halved = values.dtype == np.uint16
-    return np.left_shift(values, 16, dtype=np.uint32).view(np.float32) if halved else values
+PLACES = (".first", ".second")  # end the names of the two columns of a feature that has two sides
 
 
 def column_names(features: Features) -> list[str]:
@@ -50,39 +21,43 @@ def column_names(features: Features) -> list[str]:
 
 @dataclass(frozen=True)
 class Table:
-    """Each pair is turned so that its greater side comes first, judged by the first two-sided
-    feature that differs. Swapping the dictionaries therefore leaves every row as it was."""
+    """A model never sees "left" and "right", only "first" and "second". A pair's first side is the
+    one with the greater value of the first two-sided feature that differs: usually the side with
+    more senses. Swapping the dictionaries therefore leaves the table as it was."""
 
     names: list[str]
     columns: Array  # (features, pairs)
-    lean: Array  # 1: left comes first; -1: right does; 0: the sides cannot be told apart
+    order: Array  # 1: the left sense is first; -1: the right one; 0: the sides are alike
 
     @classmethod
     def of(cls, features: Features, names: list[str], pairs: Array | None = None) -> "Table":
-        """Of these `pairs`, or all. Only a model's own `names` count, in their order. An absent
-        feature is missing."""
+        """The columns with these `names`, for the `pairs` with these indices, or for all. A name
+        that `features` lacks gets NaN."""
         count = next(iter(features.values())).shape[-1]
         pairs = np.arange(count) if pairs is None else pairs
         sided = {name + PLACES[0]: values for name, values in features.items() if values.ndim == 2}
-        lean, tied = np.zeros(len(pairs), np.int8), np.arange(len(pairs))
-        for name in filter(sided.__contains__, names):
+        order, tied = np.zeros(len(pairs), np.int8), np.arange(len(pairs))
+        for name in (name for name in names if name in sided):
+            # With fmax, a missing value is the least.
             left, right = np.fmax(sided[name].take(pairs[tied], 1), -1e30, dtype=np.float32)
-            lean[tied] = np.sign(left - right)
+            order[tied] = np.sign(left - right)
             if not len(tied := tied[left == right]):
                 break
-        both = pairs + count * np.stack([lean < 0, lean >= 0])
+        # Indices into a flattened (2, count) feature: of each pair's first side, and its second.
+        sides = pairs + count * np.stack([order < 0, order >= 0])
         columns = np.full((len(names), len(pairs)), np.nan, np.float32)
         for row, name in enumerate(names):
             if name in sided:
-                columns[row : row + 2] = sided[name].take(both, mode="wrap")
+                columns[row : row + 2] = sided[name].take(sides, mode="wrap")
             elif name in features:
                 columns[row] = features[name].take(pairs, mode="wrap")
-        return cls(names, columns, lean)
+        return cls(names, columns, order)
 
-    def turn_labels(self, labels: Array) -> Array:
-        return np.where(self.lean < 0, INVERSE[labels], labels)
+    def first_to_second(self, labels: Array) -> Array:
+        """Labels that read from left to right, as they read from the first side to the second."""
+        return np.where(self.order < 0, INVERSE[labels], labels)
 
-    def turn_back(self, relations: Array) -> Array:
-        """Probabilities of relations from first to second, as those from left to right."""
-        share = (self.lean[:, None] + 1) / 2
+    def left_to_right(self, relations: Array) -> Array:
+        """The reverse, for probabilities of relations. Sides that are alike get their mean."""
+        share = (self.order[:, None] + 1) / 2
         return share * relations + (1 - share) * relations[:, INVERSE[:-1]]

@@ -1,83 +1,128 @@
-"""Texts cut into words and marks, in any script."""
+"""Texts cut into tokens, in any script, and the table of their words that all features read."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
+from scipy import sparse
 
 from glosslink.base.arrays import Array
 from glosslink.data.normalising import where
-from glosslink.features.grid import distinct, ordered
 
-_SPACELESS = r"\p{Han}\p{Hiragana}"  # one token a character
+_SPACELESS = r"\p{Han}\p{Hiragana}"  # scripts in which each character is a token
 _TOKEN = rf"[\w--[{_SPACELESS}]]{{1,40}}\.?|[{_SPACELESS}()\[\]<>〈〉;:,.]"
-LAST = "\U0010ffff"  # sorts after any ending of a word
-_NO_WORDS = pl.Series([["", *"()[]<>〈〉;:,"]])
-_BARE = pl.first().str.normalize("NFD").str.replace_all(r"\p{Mn}", "")
-_FIRST_USE = pl.col("use").min().over("text")
+_PUNCTUATION = pl.Series([["", *"()[]<>〈〉;:,"]])  # a full stop is "" once it is folded
+LAST = "\U0010ffff"  # the words that start with s sort between s and s + LAST
 
 
 @dataclass(frozen=True)
 class Tokens:
-    """Each word of some texts, with its full stop, and each mark that structures them."""
+    """The tokens of some texts, one text after the other. A token is a word in lower case, with its
+    full stop if it has one, or a punctuation mark. Tokens that are written alike have one type."""
 
-    lengths: Array  # of each text
-    kind: Array  # each token's place among the `kinds`
-    kinds: pl.Series
+    lengths: Array  # the number of tokens in each text
+    type: Array  # for each token, its index in `types`
+    types: pl.Series
 
     @classmethod
     def of(cls, texts: pl.Series) -> "Tokens":
         lists = texts.str.to_lowercase().str.extract_all(_TOKEN)
-        kinds, kind = numbered(lists.explode(empty_as_null=False).alias("token"))
-        return cls(lists.list.len().to_numpy().astype(np.intp), kind, kinds)
+        types, type = numbered(lists.explode(empty_as_null=False).alias("token"))
+        return cls(lists.list.len().to_numpy().astype(np.intp), type, types)
 
     @classmethod
     def joined(cls, parts: Sequence["Tokens"]) -> "Tokens":
-        """A kind may then recur."""
-        starts = accumulate((len(part.kinds) for part in parts), initial=0)
+        """The texts of all the parts. A type that several have is then listed several times."""
+        starts = accumulate((len(part.types) for part in parts), initial=0)
         return cls(
             np.concatenate([part.lengths for part in parts]),
-            np.concatenate([part.kind + start for part, start in zip(parts, starts, strict=False)]),
-            pl.concat(part.kinds for part in parts),
+            np.concatenate([part.type + start for part, start in zip(parts, starts, strict=False)]),
+            pl.concat(part.types for part in parts),
         )
 
     @cached_property
     def text(self) -> Array:
+        """The index of each token's text."""
         return np.arange(len(self.lengths)).repeat(self.lengths)
 
-    def before(self, values: Array) -> Array:
-        """For each token, the sum of the earlier values of the same text."""
+    def sum_before(self, values: Array) -> Array:
+        """For each token, the sum of the values of the earlier tokens in its text."""
         total = np.zeros(len(values) + 1, np.int32)
         np.cumsum(values, out=total[1:])
         return total[:-1] - total[self.lengths.cumsum() - self.lengths].take(self.text)
 
     def split(self, size: int) -> list["Tokens"]:
-        """Into runs of so many texts."""
+        """The first `size` texts, the next `size` texts, and so on."""
         lengths = self.lengths.reshape(-1, size)
-        kinds = np.split(self.kind, lengths.sum(axis=1).cumsum()[:-1])
-        return [Tokens(*run, self.kinds) for run in zip(lengths, kinds, strict=True)]
+        types = np.split(self.type, lengths.sum(axis=1).cumsum()[:-1])
+        return [Tokens(*run, self.types) for run in zip(lengths, types, strict=True)]
 
     def only(self, texts: Array) -> "Tokens":
         """The texts that a mask chooses."""
-        kinds, kind = distinct(self.kind[texts.repeat(self.lengths)])
-        return Tokens(self.lengths[texts], kind, self.kinds[kinds])
+        types, type = np.unique(self.type[texts.repeat(self.lengths)], return_inverse=True)
+        return Tokens(self.lengths[texts], type, self.types[types])
 
-    def counts(self) -> Array:
-        """For each kind: its uses, those before the end of a text, and the texts that have it."""
-        size, shift = len(self.kinds), len(self.lengths).bit_length()
-        last = self.kind[self.lengths.cumsum()[self.lengths > 0] - 1]
-        having = ordered(self.kind.astype(np.int64) << shift | self.text) >> shift
-        uses, ends, texts = (np.bincount(k, minlength=size) for k in (self.kind, last, having))
-        return np.array([uses, uses - ends, texts], np.int32)
+
+@dataclass(frozen=True)
+class Words:
+    """The words of some texts, without the punctuation. Each array has an item for each use of a
+    word, in reading order."""
+
+    texts: int
+    vocabulary: pl.Series  # the distinct words, sorted: in lower case, and without accents
+    text: Array  # the index of the text that uses the word
+    word: Array  # its index in `vocabulary`
+    position: Array  # in its text, from 0
+
+    @classmethod
+    def of(cls, texts: pl.Series, letters: int = 40) -> "Words":
+        """Words are cut after so many `letters`."""
+        tokens = Tokens.of(texts)
+        return cls.in_tokens(tokens, *words_of_types(tokens.types, letters))
+
+    @staticmethod
+    def in_tokens(tokens: Tokens, vocabulary: pl.Series, word_of_type: Array) -> "Words":
+        """The last two arguments are what `words_of_types` returns."""
+        word = word_of_type.take(tokens.type)
+        uses = np.flatnonzero(word >= 0)
+        columns = tokens.text, word, tokens.sum_before(word >= 0)
+        return Words(len(tokens.lengths), vocabulary, *(column.take(uses) for column in columns))
+
+    def only(self, chosen: Array) -> Self:
+        """The uses that a mask chooses. Texts and positions keep their numbers."""
+        uses = np.flatnonzero(chosen)
+        arrays: dict[str, Any] = {
+            name: v.take(uses) for name, v in vars(self).items() if isinstance(v, np.ndarray)
+        }
+        return replace(self, **arrays)
+
+    @property
+    def earliness(self) -> Array:
+        """A weight for each use: 1 for a text's first word, and a half for its twenty-first."""
+        return 1 / (1 + self.position.astype(np.float32) / 20)
+
+    def matrix(self, weight: Array, column: Array, columns: int) -> sparse.csr_array:
+        """A row for each text, in which each use puts its `weight` in its `column`."""
+        starts = np.append(0, np.bincount(self.text, minlength=self.texts).cumsum())
+        parts = weight.astype(np.float32), column.astype(np.int32), starts.astype(np.int32)
+        return sparse.csr_array(parts, (self.texts, columns))
+
+    def bags(self, weight: Array | None = None) -> sparse.csr_array:
+        """A bag of words for each text: each word's count, or the sum of its uses' `weight`."""
+        weight = np.ones(len(self.word)) if weight is None else weight
+        bags = self.matrix(weight, self.word, len(self.vocabulary))
+        bags.sum_duplicates()
+        return bags
 
 
 def numbered(texts: pl.Series) -> tuple[pl.Series, Array]:
-    """The distinct texts, and each one's place among them."""
+    """The distinct texts in the order of their first use, and each text's index among them."""
     uses = texts.to_frame("text").with_row_index("use")
-    first = uses.select(_FIRST_USE).to_series().to_numpy()
+    first = uses.select(pl.col("use").min().over("text")).to_series().to_numpy()
     new = np.flatnonzero(first == np.arange(len(first)))
     places = np.empty(len(first), np.int32)
     places[new] = np.arange(len(new))
@@ -85,25 +130,19 @@ def numbered(texts: pl.Series) -> tuple[pl.Series, Array]:
 
 
 def fold(words: pl.Series) -> pl.Series:
-    """Without accents and full stops."""
+    """The words without their accents and full stops."""
     words = words.str.replace_all(".", "", literal=True)
-    return where(words.str.len_bytes() != words.str.len_chars(), words.to_frame(), _BARE, words)
+    bare = pl.first().str.normalize("NFD").str.replace_all(r"\p{Mn}", "")
+    return where(words.str.len_bytes() != words.str.len_chars(), words.to_frame(), bare, words)
 
 
-def spelled(tokens: pl.Series, letters: int | None = None) -> tuple[pl.Series, Array]:
-    """The sorted words, perhaps cut after so many `letters`; and each token's, or -1 for a mark."""
-    spellings = fold(tokens) if letters is None else fold(tokens).str.head(letters)
-    worded = np.flatnonzero(~spellings.is_in(_NO_WORDS).to_numpy())
-    word = np.full(len(tokens), -1)
-    word[worded] = rank = spellings[worded].rank("dense").to_numpy() - 1
-    token = np.zeros(word.max(initial=-1) + 1, np.intp)
-    token[rank] = worded
-    return spellings[token], word
-
-
-def place(words: pl.Series, wanted: pl.Series) -> Array:
-    """Of each wanted word among the sorted `words`, or -1."""
-    if not len(words):
-        return np.full(len(wanted), -1)
-    found = words.search_sorted(wanted).to_numpy().astype(np.intp).clip(max=len(words) - 1)
-    return np.where(words[found] == wanted, found, -1)
+def words_of_types(types: pl.Series, letters: int | None = None) -> tuple[pl.Series, Array]:
+    """The sorted words that these types of token fold to, perhaps cut after so many `letters`; and
+    the index of each type's word, or -1 for punctuation."""
+    folded = fold(types) if letters is None else fold(types).str.head(letters)
+    is_word = np.flatnonzero(~folded.is_in(_PUNCTUATION).to_numpy())
+    word = np.full(len(types), -1)
+    word[is_word] = rank = folded[is_word].rank("dense").to_numpy() - 1
+    type_of_word = np.zeros(word.max(initial=-1) + 1, np.intp)
+    type_of_word[rank] = is_word
+    return folded[type_of_word], word

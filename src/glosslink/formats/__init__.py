@@ -1,12 +1,8 @@
 """Files in and out. A dictionary's format is recognised from its content."""
 
-import logging
 import os
 from collections.abc import Callable, Collection, Mapping, Sequence
-from contextvars import ContextVar
 from dataclasses import replace
-from itertools import permutations
-from typing import Any
 
 import polars as pl
 
@@ -22,16 +18,13 @@ from glosslink.formats.dictionaries.sieve import Sieve
 from glosslink.formats.frames import Frame
 from glosslink.formats.source import PathLike
 
-log = logging.getLogger(__name__)
-
-LARGE = 128 * 2**20  # bytes
-HUGE = 2 * 2**30  # a file that is worth sifting beside any other
-
+# Sifting takes time. It pays for a file with this many more bytes than the other, or a huge one.
+LARGE = 128 * 2**20
+HUGE = 2 * 2**30
 
 Dictionary = PathLike | Lexicon | Frame
 ColumnNames = Mapping[str, str | Sequence[str]]
-# Reads a file. Connecting to a cluster sets it.
-LOAD: ContextVar[Callable[[Reader, ReadOptions], Lexicon]] = ContextVar("load", default=Reader.read)
+ReadFile = Callable[[Reader, ReadOptions], Lexicon]  # `Reader.read`, or a cluster's method
 
 
 def read(
@@ -45,104 +38,77 @@ def read(
     """Read a file or a data frame. `lang` keeps one language, `columns` names a table's column for
     a field, and `keep` names further columns or RDF properties to read. `split_senses` divides a
     definition that lists numbered senses."""
-    options = _options(lang, columns, keep, split_senses)
-    return _read(_open(source, options), options, "data frame")
+    options = read_options(lang, columns, keep, split_senses)
+    return _Input("data frame", source, options, Reader.read).read(options)
 
 
-def read_both(
-    left: Dictionary,
-    right: Dictionary,
+def read_options(
     lang: str | None = None,
     columns: ColumnNames | None = None,
     keep: Collection[str] = (),
+    split_senses: bool = False,
+) -> ReadOptions:
+    """The arguments of `read`, checked."""
+    if lang is not None and not language_code(lang):
+        raise GlosslinkError(f"'{lang}' is not a language code, such as en, deu or pt-BR")
+    if unknown := [field for field in columns or {} if field not in tables.NAMES]:
+        raise GlosslinkError(f"'{unknown[0]}' is not a field; they are {', '.join(tables.NAMES)}")
+    names = {f: [n] if isinstance(n, str) else list(n) for f, n in (columns or {}).items()}
+    language = language_code(lang or "")
+    return ReadOptions(language, names, sorted(keep), None, split_senses, lang or "")
+
+
+def read_all(
+    sources: Mapping[str, Dictionary],
+    options: ReadOptions,
     *,
     sift: bool = False,
-    whole: bool = False,
-    split_senses: bool = False,
-) -> tuple[Lexicon, Lexicon]:
-    """A file that states no language, or holds all of them, is read in the other's.
+    keep_all: bool = False,
+    read_file: ReadFile = Reader.read,
+) -> list[Lexicon]:
+    """Read dictionaries that are to be linked. A data frame is named by its key. One that states no
+    language, or holds several, is read in the language of the others.
 
-    With `sift`, a large file gives only the senses that can pair with the other's by headword,
-    and those that they are read with, unless it is wanted `whole`. Either way it is read in the
-    other's language, if it has that.
+    With `sift`, which is for two dictionaries, a large file is read last. Unless it is to
+    `keep_all`, it then keeps only the senses that can pair with the other's by headword.
     """
-    log.info("Reading the dictionaries")
-    options = _options(lang, columns, keep, split_senses)
-    sources = {side: _open(source, options) for side, source in (("left", left), ("right", right))}
-    readers = {side: source for side, source in sources.items() if isinstance(source, Reader)}
-    sizes = {side: reader.size() for side, reader in readers.items()}
-    # Sifting takes time, and saves little beside another file of that size.
-    large = [
-        side
-        for side, size in sizes.items()
-        if sift
-        and readers[side].sifts
-        and size == max(sizes.values())
-        and (size > HUGE or size - (sum(sizes.values()) - size) >= LARGE)
-    ][-1:]
-    # Wikidata has every language, so it waits for the other side's. A sieve needs the other whole.
-    items = [side for side, reader in readers.items() if reader.format == "wikidata"]
-    if items and not options.language and not {*large} & {*items}:
-        large = []
-    later = large or items
+    inputs = [_Input(name, source, options, read_file) for name, source in sources.items()]
+    large = _worth_sifting(inputs) if sift else None
+    # Wikidata has every language, so it waits for the others'. Those cannot also wait for it.
+    wikidata = [one for one in inputs if one.format == "wikidata"]
+    if wikidata and not options.language and large not in wikidata:
+        large = None
+    later = [large] if large else wikidata
 
-    def read_side(side: str) -> tuple[str, Lexicon]:
-        return side, _read(sources[side], options, f"the {side} data frame")
+    def read_now(some: Sequence[_Input]) -> dict[_Input, Lexicon]:
+        found = each(lambda one: one.read(options), some, sum(one.rows for one in inputs))
+        return dict(zip(some, found, strict=True))
 
-    rows = sum(map(_rows, sources.values()))
-    found = dict(each(read_side, [side for side in sources if side not in later], rows))
-    # Only reading a thesaurus tells whether it has the other's language too.
-    if not (options.language or items) and any(one.other_languages for one in found.values()):
-        found |= each(read_side, large)
-        large = later = []
-    for side, other in permutations(found, 2) if not options.language else ():
-        if side in readers and found[side].other_languages:
-            usual = str(found[other].senses["language"].mode().min())
-            if usual in found[side].other_languages:
-                found[side] = _read(sources[side], replace(options, language=usual), side)
-    options = replace(options, language=_agree(found) or options.language)
+    found = read_now([one for one in inputs if one not in later])
+    if not options.language:
+        # Only reading a thesaurus tells that it has several languages. The large file chooses.
+        if large and not wikidata and any(one.other_languages for one in found.values()):
+            found |= read_now([large])
+            large, later = None, []
+        _reread_multilingual(found, options)
+    given, options = options.language, replace(options, language=_agree(found) or options.language)
     if not large:
-        found |= each(read_side, later)
-    for side in large:
-        (first,) = found.values()
+        found |= read_now(later)
+    else:
+        (other,) = found.values()
         try:
-            found[side] = _large(readers[side], first, options, whole)
+            found[large] = large.read_beside(other, options, keep_all)
         except OtherLanguage:
-            if lang or side in items:
+            if given or large in wikidata:
                 raise
-            found[side] = _large(readers[side], first, replace(options, language=""), whole)
+            found[large] = large.read_beside(other, replace(options, language=""), keep_all)
         if not options.language:
             _agree(found)
-    return found["left"], found["right"]
+    return [found[one] for one in inputs]
 
 
-def _agree(found: dict[str, Lexicon]) -> str:
-    """If they state just one language, put them all in it."""
-    if len(stated := {language for one in found.values() for language in one.languages}) != 1:
-        return ""
-    language = stated.pop()
-    found |= {side: lexicon.only(language) for side, lexicon in found.items()}
-    return language
-
-
-def _large(reader: Reader, other: Lexicon, options: ReadOptions, whole: bool) -> Lexicon:
-    """Relations are evidence only as a whole graph, so a file is kept whole where they count."""
-
-    def read(sieve: Sieve | None) -> Lexicon:
-        return _read(reader, replace(options, sieve=sieve), reader.name)
-
-    graphs = other.has_graph and reader.format in NESTED
-    if whole or (graphs and reader.size() <= HUGE):
-        return read(None)
-    kept = read(sieve := Sieve.of(other))
-    graphs = graphs and kept.entries <= GRAPH_ENTRIES
-    if not graphs and not (wider := sieve.widened(kept)):
-        return kept
-    del kept
-    return read(None if graphs else wider)
-
-
-def whole(lexicon: Lexicon) -> Lexicon:
+def require_all(lexicon: Lexicon) -> Lexicon:
+    """The dictionary, unless it has lost senses by sifting."""
     if lexicon.sifted:
         raise GlosslinkError(
             f"{lexicon.name} is large, so only the senses that could pair were kept; "
@@ -151,40 +117,73 @@ def whole(lexicon: Lexicon) -> Lexicon:
     return lexicon
 
 
-def _options(
-    lang: str | None, columns: ColumnNames | None, keep: Collection[str], split_senses: bool
-) -> ReadOptions:
-    if lang is not None and not language_code(lang):
-        raise GlosslinkError(f"'{lang}' is not a language code, such as en, deu or pt-BR")
-    if unknown := [field for field in columns or {} if field not in tables.NAMES]:
-        raise GlosslinkError(f"'{unknown[0]}' is not a field; they are {', '.join(tables.NAMES)}")
-    names = {f: [n] if isinstance(n, str) else list(n) for f, n in (columns or {}).items()}
-    return ReadOptions(
-        language_code(lang or ""), names, sorted(keep), None, split_senses, lang or ""
-    )
+class _Input:
+    """A file, a data frame or a `Lexicon`. It can be read more than once."""
+
+    def __init__(
+        self, name: str, source: Dictionary, options: ReadOptions, read_file: ReadFile
+    ) -> None:
+        self.name, self.source, self.read_file = name, source, read_file
+        self.reader = Reader(source, options) if isinstance(source, str | os.PathLike) else None
+        self.format = self.reader.format if self.reader else ""
+        self.bytes = self.reader.size() if self.reader else 0
+
+    @property
+    def rows(self) -> int:
+        """About how many rows there are to read."""
+        if self.reader or isinstance(self.source, Lexicon):
+            return self.bytes // 100
+        return getattr(self.source, "shape", [MANY_ROWS])[0]
+
+    def read(self, options: ReadOptions) -> Lexicon:
+        if self.reader:
+            lexicon = self.read_file(self.reader, options)
+        elif isinstance(self.source, Lexicon):
+            lexicon = require_all(self.source)
+        else:
+            frame = frames.table(self.source, self.name).frame
+            lexicon = tables.from_frame(frame, self.name, options)
+        if absent := [name for name in options.keep if name not in lexicon.senses.columns]:
+            empty = (pl.lit("").alias(name) for name in absent)
+            lexicon = replace(lexicon, senses=lexicon.senses.with_columns(empty))
+        lexicon = lexicon.only(options.language) if options.language else lexicon
+        return options.sieve.settle(lexicon) if options.sieve else lexicon
+
+    def read_beside(self, other: Lexicon, options: ReadOptions, keep_all: bool) -> Lexicon:
+        """Sift it by the other's headwords. Read it again if the kept senses need others: their
+        synonyms and parents, or all of them where both dictionaries' relations are evidence."""
+        graphs = other.has_graph and self.format in NESTED
+        if keep_all or (graphs and self.bytes <= HUGE):
+            return self.read(options)
+        sieve = Sieve.of(other)
+        kept = self.read(replace(options, sieve=sieve))
+        graphs = graphs and kept.entries <= GRAPH_ENTRIES
+        if not graphs and not (wider := sieve.widened(kept)):
+            return kept
+        del kept
+        return self.read(replace(options, sieve=None if graphs else wider))
 
 
-def _open(source: Dictionary, options: ReadOptions) -> Any:
-    return Reader(source, options) if isinstance(source, str | os.PathLike) else source
+def _worth_sifting(inputs: Sequence[_Input]) -> _Input | None:
+    *others, largest = sorted(inputs, key=lambda one: one.bytes)
+    pays = largest.bytes > HUGE or largest.bytes - sum(one.bytes for one in others) >= LARGE
+    return largest if pays and largest.reader and largest.reader.sifts else None
 
 
-def _rows(source: Any) -> int:
-    """About how many rows there are to read."""
-    if isinstance(source, Reader):
-        return source.size() // 100
-    return 0 if isinstance(source, Lexicon) else getattr(source, "shape", [MANY_ROWS])[0]
+def _reread_multilingual(found: dict[_Input, Lexicon], options: ReadOptions) -> None:
+    """Read a file with several languages again, if one that it left out is the others' commonest."""
+    for one in found:
+        others = [lexicon.senses["language"] for other, lexicon in found.items() if other != one]
+        if one.reader and found[one].other_languages and others:
+            stated = pl.concat(others).replace("", None).drop_nulls()
+            if (usual := str(stated.mode().min())) in found[one].other_languages:
+                found[one] = one.read(replace(options, language=usual))
 
 
-def _read(source: Any, options: ReadOptions, name: str) -> Lexicon:
-    if isinstance(source, Reader):
-        lexicon = LOAD.get()(source, options)
-    elif isinstance(source, Lexicon):
-        lexicon = whole(source)
-    else:
-        lexicon = tables.from_frame(frames.table(source, name).frame, name, options)
-    if absent := [name for name in options.keep if name not in lexicon.senses.columns]:
-        lexicon = replace(
-            lexicon, senses=lexicon.senses.with_columns(pl.lit("").alias(n) for n in absent)
-        )
-    lexicon = lexicon.only(options.language) if options.language else lexicon
-    return options.sieve.settle(lexicon) if options.sieve else lexicon
+def _agree(found: dict[_Input, Lexicon]) -> str:
+    """If the dictionaries state just one language, put them all in it, and return it."""
+    if len(stated := {language for one in found.values() for language in one.languages}) != 1:
+        return ""
+    language = stated.pop()
+    found |= {one: lexicon.only(language) for one, lexicon in found.items()}
+    return language

@@ -103,6 +103,5 @@ def _from_links(path: PathLike | Table, found: Candidates) -> Dataset:
 def _by_id(name: str, found: Candidates, gold: pl.DataFrame) -> Dataset:
     links = gold.select(*IDS, label="relation").filter(pl.col("label") != "none")
     outside = links.unique(IDS, keep="first").join(found.pairs, on=IDS, how="anti")
-    return Dataset(
-        found.pairs.sort("entry", *IDS), found.left, found.right, name, outside, by_id=True
-    )
+    pairs = found.pairs.sort("entry", *IDS)
+    return Dataset(pairs, found.left, found.right, name, outside, by_id=True, vectors=found.vectors)

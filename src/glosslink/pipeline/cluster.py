@@ -18,15 +18,15 @@ from typing import Any, cast
 import numpy as np
 
 from glosslink.base.extras import needs
-from glosslink.base.parallel import SPREAD, Blocks, Item, Result, Total
+from glosslink.base.parallel import Blocks, Item, Result, Total
 from glosslink.data.lexicon import Lexicon
 from glosslink.errors import GlosslinkError
 from glosslink.features.block import Block
 from glosslink.features.grid import Grid
-from glosslink.features.wording import Text
-from glosslink.formats import LOAD
+from glosslink.features.wording import Tokenised
 from glosslink.formats.dictionaries.reader import Reader
 from glosslink.formats.dictionaries.records import ReadOptions
+from glosslink.pipeline.workers import Workers
 
 with needs("dask"):
     from dask.sizeof import sizeof
@@ -38,9 +38,9 @@ CONNECT_SECONDS = 10
 
 
 @contextmanager
-def connect(address: "str | Client") -> Iterator[None]:
-    """Meanwhile, read and score on a cluster: that at a scheduler's address, that of a client, or
-    a `local` one with a worker on each core."""
+def connect(address: "str | Client") -> Iterator[Workers]:
+    """The workers of a cluster: the one at a scheduler's address, that of a client, or a new
+    `local` one with a worker on each core."""
     with ExitStack() as stack, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")  # scattered data could be lost
         where: Any = address
@@ -60,10 +60,8 @@ def connect(address: "str | Client") -> Iterator[None]:
         if set(where.run(_versions).values()) != {_versions()}:  # hashes must agree, for one
             raise GlosslinkError(f"{address}: every worker needs {_versions()}, as here")
         cluster = Cluster(where)
-        stack.callback(LOAD.reset, LOAD.set(cluster.read))
-        stack.callback(SPREAD.reset, SPREAD.set(cluster.spread))
         try:
-            yield
+            yield Workers(cluster.read, cluster.distribute)
         except KilledWorker as error:
             raise GlosslinkError(
                 "the cluster's workers keep dying; they may lack memory"
@@ -78,7 +76,8 @@ class Cluster:
         return self.client.submit(work, *arguments, pure=False)
 
     def read(self, reader: Reader, options: ReadOptions) -> Lexicon:
-        """A piece cannot know the whole file's sample, so the caller sifts it again."""
+        """Workers read the file in pieces. A worker cannot know which senses the whole file's
+        sample for word vectors will keep, so each piece is sifted again here."""
         bare, pieces = copy.copy(reader), {}
         bare.sources = []
         tasks = deque(
@@ -91,7 +90,7 @@ class Cluster:
             pieces[name] = replace(records, table=options.sifted(records.table))
         return reader.lexicon(pieces, options)
 
-    def spread(self, items: list[Item]) -> Blocks[Item]:
+    def distribute(self, items: list[Item]) -> Blocks[Item]:
         tasks = min(len(items), TASKS_PER_THREAD * sum(self.client.nthreads().values()) or 1)
         shares = [[items[i] for i in share] for share in np.array_split(range(len(items)), tasks)]
         return _Remote(self, [self.submit(partial(list, share)) for share in shares])
@@ -135,7 +134,7 @@ def _weight(holder: object) -> int:
     return int(sizeof(vars(holder)))
 
 
-sizeof.register((Block, Grid, Text), _weight)  # type: ignore[no-untyped-call]
+sizeof.register((Block, Grid, Tokenised), _weight)  # type: ignore[no-untyped-call]
 
 
 def _versions() -> str:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from glosslink.data.candidates import IDS, SIDES, Candidates, steering
+from glosslink.data.candidates import IDS, Candidates, Marks
 from glosslink.data.labels import EXACT, NONE, RELATIONS, known_labels
 from glosslink.data.lexicon import Lexicon
 from glosslink.data.rulings import ruled
@@ -24,14 +24,15 @@ _BITS = {relation: 1 << code for code, relation in enumerate(RELATIONS)}
 
 
 def attach(candidates: Candidates, path: PathLike | Table) -> Candidates:
+    """The candidates, marked with the decisions in a project or a file of links."""
     table = _decisions(path, candidates.left, candidates.right)
     if table.is_empty():
         log.warning("%s: there are no decisions in it", path)
-    return bound(candidates, table)
+    return with_decisions(candidates, table)
 
 
-def bound(candidates: Candidates, table: pl.DataFrame) -> Candidates:
-    """Add the columns `known`, `bulk` and `denied`."""
+def with_decisions(candidates: Candidates, table: pl.DataFrame) -> Candidates:
+    """The candidates, with a table of decisions as their marks `known`, `bulk` and `denied`."""
     relation, denied = pl.col("relation"), pl.col("denied")
     links = table.filter(~denied, relation != "none").unique(IDS)
     pairs = ruled(
@@ -50,20 +51,21 @@ def learn(pairs: pl.DataFrame, scores: Scores) -> Scores:
         return scores
     from glosslink.scoring.adapting import adapt  # its optimiser is slow to load
 
-    aside = steering(pairs, "bulk") | steering(pairs, "context")
-    return adapt(pairs.with_columns(known=pl.when(~aside).then("known")), scores)
+    unread = Marks(pairs).bulk | Marks(pairs).context
+    return adapt(pairs.with_columns(known=pl.when(~unread).then("known")), scores)
 
 
 def obey(pairs: pl.DataFrame, scores: Scores) -> Scores:
-    """A known pair is certain. A sense with a known exact link is offered no second one."""
+    """Make each known pair certain, and take the ruled-out relations' probability off the others.
+    `exact` is ruled out for a sense that has a known exact link already."""
     known, label = known_labels(pairs)
-    allowed = steering(pairs, "denied").to_numpy()[:, None] & np.array([*_BITS.values()]) == 0
-    settled = pl.any_horizontal((pl.col("known") == "exact").any().over(side) for side in IDS)
-    allowed[:, EXACT] &= ~pairs.select(settled).to_series().to_numpy()
+    allowed = Marks(pairs).denied.to_numpy()[:, None] & np.array([*_BITS.values()]) == 0
+    has_exact = pl.any_horizontal((pl.col("known") == "exact").any().over(side) for side in IDS)
+    allowed[:, EXACT] &= ~pairs.select(has_exact).to_series().to_numpy()
 
     narrowed = ~allowed.all(axis=1)
     share = np.where(narrowed, (scores.relations * allowed).sum(axis=1), 1)
-    # The hint of weight keeps a ruled-out relation from winning a tie at zero.
+    # The tiny weights let an allowed relation win, even if the scorer gave it 0.
     weights = (scores.relations + 1e-9) * allowed + 1e-12
     relations = np.where(
         narrowed[:, None], (weights / weights.sum(axis=1, keepdims=True)).round(4), scores.relations
@@ -89,10 +91,7 @@ def _outside(links: pl.DataFrame, candidates: Candidates) -> pl.DataFrame:
     last = candidates.pairs.select(pl.col("entry").max()).item()
     return pairs.with_columns(
         *(extra.column(name)[0] for name in ("key", "headword", "pos")),
-        *(
-            text.alias(f"{side}_definition")
-            for side, text in zip(SIDES, extra.column("definition"), strict=True)
-        ),
+        *extra.definitions(),
         entry=pl.int_range(pl.len(), dtype=pl.UInt32) + last + 1,
         context=True,
     )

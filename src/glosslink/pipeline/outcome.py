@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import polars as pl
 
 from glosslink.base.parallel import each
-from glosslink.data.candidates import IDS, SIDES, steering
+from glosslink.data.candidates import IDS, SIDES, Marks
 from glosslink.data.labels import RELATIONS
 from glosslink.data.lexicon import Lexicon
-from glosslink.formats import whole
+from glosslink.formats import require_all
 from glosslink.pipeline.run import Decisions
 
 DOUBTFUL = 0.8  # a link with a lower confidence deserves a look
@@ -47,12 +47,13 @@ class Outcome:
         pairs = with_status(self.decisions.pairs)
         if not with_none:
             linked = pairs["relation"] != "none"
-            pairs = pairs.filter(linked | steering(pairs, "known").is_not_null())
+            pairs = pairs.filter(linked | Marks(pairs).known.is_not_null())
         words = self.right.senses.select(right_id="id", right_headword="headword")
         pairs = pairs.join(words, "right_id", "left").sort("key", "pos", *IDS)
         return pairs[[name for name in COLUMNS if name in pairs.columns]]
 
     def unmatched(self, links: pl.DataFrame) -> pl.DataFrame:
+        """The senses that these links leave out, each with the reason and its best candidate."""
         reason = (
             pl.when("candidate")
             .then(pl.lit("no counterpart"))
@@ -67,7 +68,9 @@ class Outcome:
             .otherwise(pl.lit("no shared entry"))
         )
         pairs, gaps = self.decisions.pairs, []
-        sides = {side: self._senses(pairs, side, whole(getattr(self, side))) for side in SIDES}
+        sides = {
+            side: self._senses(pairs, side, require_all(getattr(self, side))) for side in SIDES
+        }
         for side, other in (SIDES, SIDES[::-1]):
             senses = sides[side].join(links, left_on="id", right_on=f"{side}_id", how="anti")
             nearest = (
@@ -92,10 +95,10 @@ class Outcome:
 
     def summary(self, links: pl.DataFrame) -> Summary:
         pairs = self.decisions.pairs
-        by_headword = pairs[IDS].filter(~steering(pairs, "nearest").cast(bool).fill_null(False))
+        by_headword = pairs[IDS].filter(~Marks(pairs).nearest)
 
         def entries(side: str) -> tuple[int, int | None]:
-            """Those that are shared, and the others."""
+            """How many of one dictionary's entries are shared, and how many are not."""
             senses = self._senses(by_headword, side, lexicon := getattr(self, side))
             entry = senses["key", "pos", "language"].hash_rows()
             shared = entry.filter(senses["candidate"] | senses["oversized"]).n_unique()
@@ -115,6 +118,7 @@ class Outcome:
         )
 
     def _senses(self, pairs: pl.DataFrame, side: str, lexicon: Lexicon) -> pl.DataFrame:
+        """Its senses, with whether each is a `candidate`, or in an `oversized` entry."""
         return lexicon.senses.with_columns(  # hashes take less time and memory than ids
             candidate=pl.col("id").hash().is_in(pairs[f"{side}_id"].hash().unique().implode()),
             oversized=pl.col("id").is_in(self.oversized.filter(side=side)["id"].implode()),
@@ -127,10 +131,10 @@ def with_status(pairs: pl.DataFrame) -> pl.DataFrame:
     if not {"known", "judge"} & {*pairs.columns}:
         return pairs
     status = pl.lit("proposed")
-    known = steering(pairs, "known").is_not_null()
+    known = Marks(pairs).known.is_not_null()
     if "judge" in pairs.columns:
         judged = ((pl.col("opinion") == "none") == (pl.col("relation") == "none")) & ~known
         status = pl.when(judged).then(pl.lit("judged")).otherwise(status)
         pairs = pairs.with_columns(judge=pl.when(judged).then("judge"))
-    by_hand = pl.when(steering(pairs, "bulk")).then(pl.lit("bulk")).otherwise(pl.lit("reviewed"))
+    by_hand = pl.when(Marks(pairs).bulk).then(pl.lit("bulk")).otherwise(pl.lit("reviewed"))
     return pairs.with_columns(status=pl.when(known).then(by_hand).otherwise(status))

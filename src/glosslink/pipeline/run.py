@@ -1,35 +1,44 @@
-"""Dictionaries to decisions: blocking, the scorer, any judge, then the matcher."""
+"""The run from two dictionaries to decisions.
+
+    prepare:  read -> pair
+    run:      measure -> score -> judge -> match
+
+Between the two, a caller may look at the candidates or change them.
+"""
 
 import logging
-from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING, get_args
 
 import numpy as np
 import polars as pl
 
+from glosslink.base.arrays import Array
+from glosslink.base.parallel import together
 from glosslink.blocking import concepts
-from glosslink.data.candidates import Candidates, steering
+from glosslink.data.candidates import Candidates, Level, Marks
 from glosslink.data.labels import LABELS, NONE, known_labels
 from glosslink.data.lexicon import Lexicon
 from glosslink.data.scores import Scores
+from glosslink.data.vectors import WordVectors
 from glosslink.errors import GlosslinkError
-from glosslink.features.meaning import languages
-from glosslink.formats import Dictionary, read_both
+from glosslink.features.meaning.null_sample import languages_differ
+from glosslink.formats import Dictionary, read_all, read_options
 from glosslink.formats.frames import Input, named
 from glosslink.matching import MatcherStage
 from glosslink.models.config import Config
 from glosslink.models.model import Model
 from glosslink.pipeline import known as earlier
-from glosslink.scoring import Explaining
+from glosslink.pipeline.workers import LOCAL, Workers
+from glosslink.scoring import InOneStep, StepwiseScorer
+from glosslink.scoring.constants import DECIMALS, GUESSED_HEADWORD_ODDS
 
 if TYPE_CHECKING:
     from glosslink.pipeline.judge.settings import Judge
 
 log = logging.getLogger(__name__)
-
-Level = Literal["sense", "concept"]
-GUESS = 1 / 2  # multiplies the odds of a link between headwords that are only spelled alike
 
 
 @dataclass(frozen=True)
@@ -37,15 +46,7 @@ class Decisions:
     pairs: pl.DataFrame  # with `relation` (or none), `confidence` and `relation_confidence`
     scores: Scores
     threshold: float
-    unmet: list[str]
-
-
-def on(cluster: Any) -> AbstractContextManager[None]:
-    if cluster is None:
-        return nullcontext()
-    from glosslink.pipeline.cluster import connect
-
-    return connect(cluster)
+    unmet: list[str]  # headwords with a sense that has fewer links than the constraint asks for
 
 
 def prepare(
@@ -56,33 +57,87 @@ def prepare(
     lang: str | None = None,
     known: Input | None = None,
     level: Level = "sense",
-    whole: bool = True,
+    keep_all: bool = True,
+    workers: Workers = LOCAL,
 ) -> Candidates:
-    """Read two dictionaries, and pair their senses as the settings say."""
+    """Unless it is to `keep_all`, a large file may lose the senses that cannot pair."""
     if level not in get_args(Level):
         raise GlosslinkError(f"'{level}' is not a level: expected sense or concept")
-    by_headword = known is None and level == "sense" and config.blocking.name == "exact"
-    lexicons = read_both(
-        left,
-        right,
-        lang,
-        config.input.columns,
-        config.scorer.columns(),
-        sift=by_headword and config.scorer.sifts(),
-        whole=whole,
-        split_senses=config.input.split_senses,
-    )
-    if level == "sense":
-        config.scorer.anticipate(*lexicons)
-    found = paired(*lexicons, config, level)
-    return found if known is None else earlier.attach(found, named(known, "the known links"))
+    sources = {"the left data frame": left, "the right data frame": right}
+    sift = known is None and level == "sense" and config.blocking.sifts and config.scorer.sifts()
+    lexicons = read(sources, config, lang, sift=sift, keep_all=keep_all, workers=workers)
+    candidates = pair(lexicons[0], lexicons[1], config, level)
+    if known is not None:
+        candidates = earlier.attach(candidates, named(known, "the known links"))
+    return candidates
 
 
-def paired(left: Lexicon, right: Lexicon, config: Config, level: Level = "sense") -> Candidates:
+def run(
+    candidates: Candidates,
+    model: Model,
+    judge: "Judge | None" = None,
+    *,
+    all_relations: bool = False,
+    explained: Array | None = None,
+    workers: Workers = LOCAL,
+) -> Decisions:
+    """Two things take more time: `all_relations`, also of the pairs that are not linked; and the
+    attributions of the pairs that the mask `explained` chooses, which become further columns."""
+    pairs, matcher = candidates.pairs, model.config.matcher
+    judged = judge is not None or "judge" in pairs.columns
+    # Decisions and a judge can lift any pair. Otherwise a hopeless one needs no relation.
+    floor = 0.0 if all_relations or judged or "known" in pairs.columns else matcher.floor()
+    scorer = _scorer(candidates, model)
+
+    features = scorer.measure(candidates, workers.distribute)
+    scores, attributions = scorer.predict(features, floor, explained)
+    del features  # matching needs their memory
+    pairs = pairs.hstack(attributions.get_columns())
+    scores = earlier.learn(pairs, scores)
+    if judged:
+        from glosslink.pipeline.judge.consulting import consult
+
+        matcher = with_fixed_threshold(matcher, pairs, scores, candidates.level)
+        opinions, scores = consult(judge, candidates, scores)
+        pairs = pairs.with_columns(opinions)
+    return match(pairs, scores, matcher, candidates.level)
+
+
+def read(
+    sources: Mapping[str, Dictionary],
+    config: Config,
+    lang: str | None,
+    *,
+    sift: bool = False,
+    keep_all: bool = True,
+    workers: Workers = LOCAL,
+) -> list[Lexicon]:
+    """The dictionaries, with what the scorer needs of them. A data frame is named by its key."""
+    log.info("Reading the dictionaries")
+    settings = config.input
+    options = read_options(lang, settings.columns, config.scorer.columns(), settings.split_senses)
+    return read_all(sources, options, sift=sift, keep_all=keep_all, read_file=workers.read)
+
+
+def pair(
+    left: Lexicon,
+    right: Lexicon,
+    config: Config,
+    level: Level = "sense",
+    vectors: Mapping[str, WordVectors | None] | None = None,
+) -> Candidates:
+    """The candidate pairs, with the scorer's word `vectors`. Those are learned if none are given."""
+
+    def learn(*lexicons: Lexicon) -> Mapping[str, WordVectors | None]:
+        return vectors or config.scorer.learn_vectors([one.corpus() for one in lexicons])
+
     if level == "concept":
         found = concepts.candidates(left, right, config.blocking)
-    else:
-        found = config.blocking.candidates(left, right)
+        learned = learn(found.left, found.right)
+    else:  # neither needs the other, and each leaves a core partly idle
+        jobs = partial(config.blocking.candidates, left, right), partial(learn, left, right)
+        found, learned = together(*jobs, rows=len(left.senses) + len(right.senses))
+    found = replace(found, vectors=learned)
     if config.blocking.name == "meaning":
         from glosslink.pipeline import nearest
 
@@ -90,71 +145,48 @@ def paired(left: Lexicon, right: Lexicon, config: Config, level: Level = "sense"
     return found
 
 
-def run(
-    candidates: Candidates,
-    model: Model,
-    detail: Literal["links", "relations", "grounds"] = "links",
-    judge: "Judge | None" = None,
+def match(
+    pairs: pl.DataFrame, scores: Scores, matcher: MatcherStage, level: Level = "sense"
 ) -> Decisions:
-    """Score, then decide. Each further `detail` takes time: the `relations` of pairs that are not
-    linked, and then the `grounds` of each score, if the scorer can tell them."""
-    pairs, matcher = candidates.pairs, model.config.matcher
-
-    judged = judge is not None or "judge" in pairs.columns
-    sparing = "known" not in pairs.columns and not judged
-    floor = matcher.floor() if sparing else 0.0
-
-    def score(candidates: Candidates) -> tuple[Scores, pl.DataFrame]:
-        if detail == "links":
-            return model.scorer.score(candidates, floor), pl.DataFrame()
-        if detail == "grounds" and isinstance(model.scorer, Explaining):
-            return model.scorer.explain(candidates, floor)
-        return model.scorer.score(candidates), pl.DataFrame()
-
-    if "nearest" in pairs.columns or languages.differ(pairs):
-        from glosslink.pipeline import nearest
-
-        scores, grounds = nearest.score(candidates, model.config.scorer, score)
-        pairs = pairs.with_columns(pl.col("^nearest$").is_not_null())
-    else:
-        scores, grounds = score(candidates)
-    pairs = pairs.hstack(grounds.get_columns())
-    scores = earlier.learn(pairs, scores)
-    if judged:
-        from glosslink.pipeline.judge.consulting import consult
-
-        matcher = settled(matcher, pairs, scores)
-        opinions, scores = consult(judge, candidates, scores)
-        pairs = pairs.with_columns(opinions)
-    return decide(pairs, scores, matcher)
-
-
-def settled(matcher: MatcherStage, pairs: pl.DataFrame, scores: Scores) -> MatcherStage:
-    """With the threshold that it chooses for these scores, so that a judge's answers cannot move
-    it, and with it the links of entries that the judge did not read."""
-    if dict(matcher).get("threshold", 0) is not None:
-        return matcher
-    return matcher.model_copy(update={"threshold": decide(pairs, scores, matcher).threshold})
-
-
-def decide(pairs: pl.DataFrame, scores: Scores, matcher: MatcherStage) -> Decisions:
+    """Apply the pairs' marks to their scores, and let the matcher choose the links."""
     log.info("Matching")
-    if (guessed := steering(pairs, "guessed")).any():
-        odds = np.where(guessed, GUESS, 1) * scores.confidence
-        scores = Scores((odds / (odds + 1 - scores.confidence)).round(4), scores.relations)
+    marks = Marks(pairs)
+    if marks.guessed.any():
+        odds = np.where(marks.guessed, GUESSED_HEADWORD_ODDS, 1) * scores.confidence
+        scores = Scores((odds / (odds + 1 - scores.confidence)).round(DECIMALS), scores.relations)
     if "known" in pairs.columns:
         scores = earlier.obey(pairs, scores)
-    if (context := steering(pairs, "context")).any():
-        wanted = ~context.to_numpy() | known_labels(pairs)[0]
+    if marks.context.any():
+        wanted = ~marks.context.to_numpy() | known_labels(pairs)[0]
         pairs, scores = pairs.filter(wanted), scores[wanted]
-    pairs, scores = concepts.best_rows(pairs, scores)
+    if level == "concept":
+        pairs, scores = concepts.best_rows(pairs, scores)
     found = matcher.match(pairs, scores)
-    named = np.where(found.labels == NONE, scores.likeliest(), found.labels)
+    relation = np.where(found.labels == NONE, scores.likeliest(), found.labels)
     decided = pairs.with_columns(
         relation=pl.Series(LABELS)[found.labels],
         confidence=pl.Series(scores.confidence),
         relation_confidence=pl.Series(
-            scores.relations[np.arange(len(pairs)), named], nan_to_null=True
+            scores.relations[np.arange(len(pairs)), relation], nan_to_null=True
         ),
     )
     return Decisions(decided, scores, found.threshold, found.unmet)
+
+
+def with_fixed_threshold(
+    matcher: MatcherStage, pairs: pl.DataFrame, scores: Scores, level: Level = "sense"
+) -> MatcherStage:
+    """The matcher, held to the threshold that it chooses for these scores. A judge's answers then
+    cannot move that, and with it the links of entries that the judge did not read."""
+    if dict(matcher).get("threshold", 0) is not None:  # it is set, or this matcher has none
+        return matcher
+    return matcher.model_copy(update={"threshold": match(pairs, scores, matcher, level).threshold})
+
+
+def _scorer(candidates: Candidates, model: Model) -> StepwiseScorer:
+    scorer = model.scorer if isinstance(model.scorer, StepwiseScorer) else InOneStep(model.scorer)
+    if "nearest" in candidates.pairs.columns or languages_differ(candidates.pairs):
+        from glosslink.pipeline.nearest import NearestScorer
+
+        return NearestScorer(scorer, model.config.scorer)
+    return scorer

@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 
 from glosslink import api
-from glosslink.data.candidates import STEERING, Candidates
+from glosslink.data.candidates import MARKS, Candidates
 from glosslink.data.labels import RELATIONS
 from glosslink.errors import GlosslinkError
 from glosslink.formats import ColumnNames, Dictionary
@@ -148,7 +148,7 @@ def _link(
 ) -> tuple[Decisions, Edition]:
     with ThreadPoolExecutor(1) as aside:
         edition = aside.submit(meanwhile)
-        decisions = pipeline.run(found, model, "grounds", judge)
+        decisions = pipeline.run(found, model, judge, explained=np.ones(len(found.pairs), bool))
         return _beside_scorer(decisions, found, model), edition.result()
 
 
@@ -173,7 +173,7 @@ def _pairs(edition: Edition, decisions: Decisions, model: Model) -> pl.DataFrame
     )
     pairs = edition.pairs.hstack(scored.drop("entry")[edition.pairs["row"]])
     if len(edition.decided):
-        decided = pairs.drop(STEERING, strict=False).join(
+        decided = pairs.drop(MARKS, strict=False).join(
             edition.decided, ENDS, "left", maintain_order="left"
         )
         decided = decided.with_columns(begun=pl.col("entry").is_in(edition.begun.implode()))

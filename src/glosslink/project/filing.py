@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from glosslink.data.candidates import steering
+from glosslink.data.candidates import Marks
 from glosslink.data.normalising import unless
 from glosslink.formats.projects import derived
 
@@ -18,9 +18,7 @@ def entries(
 
     Every sense is in an entry, if only to be found. A `known` entry keeps its number for good.
     """
-    pairs = pairs["entry", *NAME, "headword", "left_id", "right_id"].filter(
-        ~steering(pairs, "context")
-    )
+    pairs = pairs["entry", *NAME, "headword", "left_id", "right_id"].filter(~Marks(pairs).context)
     pairs = pairs.with_row_index("row")
     for side, senses in (("left", left), ("right", right)):
         ids = senses.select(pl.col("n").alias(f"{side}_sense"), "id")

@@ -13,7 +13,7 @@ from glosslink.formats.projects.store import File, configure, settings, transact
 from glosslink.formats.projects.tables import select
 from glosslink.matching import MatcherStage
 from glosslink.pipeline import known
-from glosslink.pipeline.run import Decisions, decide
+from glosslink.pipeline.run import Decisions, match
 from glosslink.project import queue
 
 # Reading and writing go in short turns, so that a reviewer's save never waits long.
@@ -69,7 +69,7 @@ def revised(pairs: pl.DataFrame, matcher: MatcherStage) -> pl.DataFrame:
     scores = Scores(pairs["score"].to_numpy(), pairs[RELATIONS].to_numpy())
     by_hand = (pl.col("bulk") == 0).fill_null(False).all().over("entry")
     scores = known.learn(pairs.with_columns(bulk=~by_hand), scores)
-    new = proposals(decide(pairs.drop("known", "bulk"), scores, matcher))
+    new = proposals(match(pairs.drop("known", "bulk"), scores, matcher))
     new = new.with_columns(
         *pairs["left_sense", "right_sense", "entry"],
         flipped=new["proposed"] != pairs["proposed"],

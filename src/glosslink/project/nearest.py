@@ -8,6 +8,7 @@ import polars as pl
 
 from glosslink.base.arrays import Array
 from glosslink.data.candidates import SIDES
+from glosslink.features.meaning.learning import learn
 from glosslink.features.nearness.views import Views
 from glosslink.formats.projects import contents
 from glosslink.formats.projects.store import Side
@@ -25,5 +26,6 @@ def ranked(path: Path, edition: tuple[str, int], side: Side, other: str) -> pl.S
 @lru_cache(maxsize=1)
 def _searchable(path: Path, edition: tuple[str, int]) -> tuple[pl.DataFrame, Array]:
     """The `edition`, which is the project's id and its number, only tells when to start anew."""
-    views = Views.of(*contents.lexicons(path))
+    left, right = contents.lexicons(path)
+    views = Views.of(left, right, learn([left.corpus(), right.corpus()]))
     return views.meanings["side", "ids"], views.searchable()

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from glosslink.data.candidates import IDS, Candidates, steering
+from glosslink.data.candidates import IDS, Candidates, Marks
 from glosslink.formats.projects import store
 from glosslink.formats.projects.tables import scan
 from glosslink.project.filing import ENDS
@@ -20,7 +20,7 @@ def with_opinions(path: store.File, found: Candidates) -> Candidates:
             return found
         columns = dict.fromkeys(place, pl.Int64) | dict.fromkeys(("opinion", "judge"), pl.String)
         old, new = scan(db, "pairs", **columns), Edition(db, found).pairs
-    ids = found.pairs.filter(~steering(found.pairs, "context"))[IDS][new["row"]]
+    ids = found.pairs.filter(~Marks(found.pairs).context)[IDS][new["row"]]
     both = new[place].hstack(ids).with_columns(is_new=True)
     both = both.join(old.with_columns(is_old=True), place, "full", coalesce=True)
     same = (pl.col("is_new") & pl.col("is_old")).fill_null(False).all().over("entry")

@@ -15,7 +15,7 @@ _loaded: dict[object, Dictionaries] = {}  # the last ones
 _senses = lru_cache(64)(Dictionaries.senses)  # an entry is read again after each decision
 
 
-def told(db: Database, pairs: Sequence[tuple[Sense, Sense, Row]]) -> list[reasons.Told]:
+def told(db: Database, pairs: Sequence[tuple[Sense, Sense, Row]]) -> list[reasons.Reasons]:
     """For each pair's two senses, with its row of `pairs`."""
     project = settings(db)
     sizes = db.execute("SELECT length(senses) FROM dictionaries")  # copies of a project may diverge
@@ -44,7 +44,7 @@ def told(db: Database, pairs: Sequence[tuple[Sense, Sense, Row]]) -> list[reason
         )
         for a, b, row in pairs
     ]
-    return reasons.told(scored, dictionaries)
+    return reasons.for_entry(scored, dictionaries)
 
 
 def _moves(row: Row, kinds: list[str]) -> dict[str, float]:

@@ -2,14 +2,17 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import ClassVar, Literal, Protocol, runtime_checkable
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal, Protocol, runtime_checkable
 
 import polars as pl
 
+from glosslink.base.arrays import Array
+from glosslink.base.parallel import Distribute
 from glosslink.base.stages import Stage
 from glosslink.data.candidates import Candidates
-from glosslink.data.lexicon import Lexicon
 from glosslink.data.scores import Scores
+from glosslink.data.vectors import WordVectors
 
 Task = Literal["binary", "skos", "skos+none"]
 
@@ -18,17 +21,42 @@ class Scorer(Protocol):
     """A scorer that is ready for use."""
 
     def score(self, candidates: Candidates, floor: float = 0.0) -> Scores:
-        """Relations matter only for pairs with a confidence of `floor` or more."""
+        """A pair with a confidence under `floor` will not be linked, so its relations may be NaN."""
 
     def files(self) -> Mapping[str, bytes]:
         """What it has learned, as data, by file name."""
 
 
 @runtime_checkable
-class Explaining(Protocol):
-    def explain(self, candidates: Candidates, floor: float = 0.0) -> tuple[Scores, pl.DataFrame]:
-        """The scores; and for each pair, `by_KIND` with what each kind of evidence added to its
-        log-odds, and the dictionaries' `agreement`."""
+class StepwiseScorer(Protocol):
+    """A scorer whose features are a step of their own, and that can explain its scores."""
+
+    def measure(self, candidates: Candidates, distribute: Distribute) -> Any:
+        """The features, in whatever form `predict` takes them."""
+
+    def predict(
+        self, features: Any, floor: float, explained: Array | None
+    ) -> tuple[Scores, pl.DataFrame]:
+        """The scores, and their attributions if a mask says which pairs are to be `explained`.
+
+        The attributions have a row for each pair: a column `by_KIND` with what each kind of
+        evidence added to its log-odds, and the dictionaries' `agreement`.
+        """
+
+
+@dataclass(frozen=True)
+class InOneStep:
+    """Any other scorer, as a `StepwiseScorer`. It measures while it scores, and explains nothing."""
+
+    scorer: Scorer
+
+    def measure(self, candidates: Candidates, distribute: Distribute) -> Candidates:
+        return candidates
+
+    def predict(
+        self, features: Candidates, floor: float, explained: Array | None
+    ) -> tuple[Scores, pl.DataFrame]:
+        return self.scorer.score(features, floor if explained is None else 0.0), pl.DataFrame()
 
 
 class ScorerStage(Stage):
@@ -59,11 +87,12 @@ class ScorerStage(Stage):
         return set()
 
     def sifts(self) -> bool:
-        """Whether it does without the senses of a large file that cannot pair."""
+        """Whether it does without the senses that cannot pair, so a large file may drop them."""
         return False
 
-    def anticipate(self, left: Lexicon, right: Lexicon) -> None:
-        """Start any work that needs only the dictionaries, while their senses are paired."""
+    def learn_vectors(self, corpora: Sequence[pl.DataFrame]) -> dict[str, WordVectors | None]:
+        """What it wants in `Candidates.vectors`, learned from each dictionary's `corpus`."""
+        return {}
 
     def posed(self) -> Task:
         """The task that it solves, and is scored on."""

@@ -5,7 +5,7 @@ parameters learn that. Their prior says "the model is right", and gives way as f
 show that it is not.
 
 For example, editors link 8 of 10 lone pairs that the model put at 0.3. The term for lone pairs then
-gets a positive weight, say 1.5, and ten entries earn a trust of 10 / 15: the log-odds of the other
+gets a positive weight, say 1.5, and ten entries give it a strength of 10 / 15: the log-odds of the other
 lone pairs rise by 1, from 0.3 to 0.54. Pairs in crowded entries lack that term, and hardly move.
 """
 
@@ -21,38 +21,34 @@ from glosslink.base.odds import logit
 from glosslink.data.candidates import IDS
 from glosslink.data.labels import NONE, known_labels
 from glosslink.data.scores import Scores
-
-SPREADS = (0.3, 0.9, 2.7)  # of the normal priors: for a usual pair of dictionaries, to an odd one
-# The entries whose lesson is applied at half strength: on links, and on relations, most of which
-# are too rare for a few entries to show.
-HALF_TRUST = np.array([5, 80])
-KNOTS = np.array([-4, -2, 0, 2])  # log-odds, each with a correction of its own
-STRAY_LINKS = 0.1  # the share of links in half-decided entries that shows a list of links only
-EDGE = 1e-4
-DECIMALS = 4
+from glosslink.scoring import constants
+from glosslink.scoring.constants import CERTAIN, DECIMALS, KNOTS
 
 
 def adapt(pairs: pl.DataFrame, scores: Scores) -> Scores:
-    """The scores, corrected by the pairs' `known` labels, if those teach anything."""
+    """The scores, corrected by the pairs' `known` labels, unless those only confirm them."""
     known, labels = known_labels(pairs)
     entry, confidence = pairs["entry"].rank("dense").to_numpy(), scores.confidence
-    taught = _fair_sample(entry, known, labels != NONE) & (confidence > 0)
-    linked = taught & (labels != NONE)
-    if (linked == taught).all() or _echoes(scores, labels, taught, linked):
+    sample = _fair_sample(entry, known, labels != NONE) & (confidence > 0)
+    linked = sample & (labels != NONE)
+    if (linked == sample).all() or _repeat_the_model(scores, labels, sample, linked):
         return scores
-    entries = len(np.unique(entry[taught]))
-    trust = entries / (entries + HALF_TRUST)
+    entries = len(np.unique(entry[sample]))
+    link_strength = entries / (entries + constants.HALF_STRENGTH_LINKS)
+    relation_strength = entries / (entries + constants.HALF_STRENGTH_RELATIONS)
 
-    odds = logit(confidence, EDGE)
+    odds = logit(confidence, CERTAIN)
     links = np.column_stack([np.zeros(len(odds)), odds])
-    relations = np.log(scores.relations.clip(EDGE))
+    relations = np.log(scores.relations.clip(CERTAIN))
     # An entry's doubtful pairs tend to go the same way, so they do not count as independent.
     weight = (1 + np.bincount(entry, confidence * (1 - confidence))[entry]) ** -0.5
     of_link, of_relation = _terms(pairs, confidence, odds)
-    decided = _lesson(links[taught], of_link[taught], weight[taught], linked[taught].astype(int))
-    named = _lesson(relations[linked], of_relation[linked], np.ones(linked.sum()), labels[linked])
-    links += trust[0] * of_link @ decided
-    relations += trust[1] * of_relation @ named
+    for_links = _fitted(links[sample], of_link[sample], weight[sample], linked[sample].astype(int))
+    for_relations = _fitted(
+        relations[linked], of_relation[linked], np.ones(linked.sum()), labels[linked]
+    )
+    links += link_strength * of_link @ for_links
+    relations += relation_strength * of_relation @ for_relations
     return Scores(
         (softmax(links, axis=1)[:, 1] * (confidence > 0)).round(DECIMALS),
         softmax(relations, axis=1).round(DECIMALS),
@@ -60,46 +56,48 @@ def adapt(pairs: pl.DataFrame, scores: Scores) -> Scores:
 
 
 def _fair_sample(entry: Array, known: Array, linked: Array) -> Array:
-    """The pairs of wholly decided entries: elsewhere, a pair was picked for its answer.
+    """A mask of the pairs to learn from: those of fully decided entries. In a half-decided entry,
+    the decided pairs were picked for their answer.
 
-    A list of links only also fills some small entries. Where there is one, those must go too.
+    A file that lists only links also happens to decide some small entries fully. If the labels look
+    like such a file, the entries without a rejection are left out too.
     """
     size = np.bincount(entry)[entry]
-    whole = np.bincount(entry, known)[entry] == size
-    if (linked & ~whole).sum() > STRAY_LINKS * linked.sum():
-        return whole & (size > 1) & (np.bincount(entry, linked)[entry] < size)
-    return whole
+    decided = np.bincount(entry, known)[entry] == size
+    if (linked & ~decided).sum() > constants.LINKS_ONLY_SHARE * linked.sum():
+        return decided & (size > 1) & (np.bincount(entry, linked)[entry] < size)
+    return decided
 
 
-def _echoes(scores: Scores, labels: Array, taught: Array, linked: Array) -> bool:
+def _repeat_the_model(scores: Scores, labels: Array, sample: Array, linked: Array) -> bool:
     """Whether the labels only repeat what the model proposed, at some usual threshold."""
     lowest = scores.confidence[linked].min(initial=1)
-    highest = scores.confidence[taught & ~linked].max()
+    highest = scores.confidence[sample & ~linked].max()
     same_names = (scores.likeliest()[linked] == labels[linked]).all()
     return bool(same_names and max(highest, 0.3) <= min(lowest, 0.6))
 
 
 def _terms(pairs: pl.DataFrame, confidence: Array, odds: Array) -> tuple[Array, Array]:
-    """What a correction of the link may depend on, and one of the relation. Each term is multiplied
-    by the usual size of its parameter."""
+    """The inputs of the two regressions, for links and for relations, with a row for each pair.
+    Each is multiplied by the usual size of its parameter, so that one prior serves all."""
     own, table = pl.col("own"), pairs.select(*IDS, own=confidence)
     sizes = table.select((pl.len().over(side).log() / 2).alias(side) for side in IDS).to_numpy()
     rivals = table.select((own.sum().over(side) - own).alias(side) for side in IDS).to_numpy()
-    sole, contested = (sizes.sum(1) == 0)[:, None], rivals.sum(1).clip(max=1)[:, None]
+    lone, contested = (sizes.sum(1) == 0)[:, None], rivals.sum(1).clip(max=1)[:, None]
     odds, rivals, every = odds[:, None], rivals.clip(max=1), np.ones_like(contested)
-    # Review starts with crowded, doubtful entries. These keep what it finds there from spreading
-    # to clear pairs, or to those with no rival.
+    # A piecewise linear correction for each kind of pair. Review starts with crowded, doubtful
+    # entries, and what it finds there must not spread to clear pairs, or to those with no rival.
     near = (1 - np.abs(odds.clip(KNOTS[0], KNOTS[-1]) - KNOTS) / 2).clip(0)
-    local = [near * kind for kind in (sole, contested, ~sole * (1 - contested))]
+    local = [near * kind for kind in (lone, contested, ~lone * (1 - contested))]
     return (
-        0.2 * np.hstack([every, 5 * sole, *local, sizes, rivals]),
+        0.2 * np.hstack([every, 5 * lone, *local, sizes, rivals]),
         0.5 * np.hstack([every, odds.clip(-2, 3) / 3, rivals - 0.3]),
     )
 
 
-def _lesson(logits: Array, terms: Array, weight: Array, labels: Array) -> Array:
-    """What each term adds to each label's logit: the mean of the fits under all `SPREADS`, by how
-    well each explains the labels (Laplace's approximation)."""
+def _fitted(logits: Array, terms: Array, weight: Array, labels: Array) -> Array:
+    """What each term adds to each label's logit. A logistic regression is fitted under each prior,
+    and the fits are averaged by their marginal likelihood, in Laplace's approximation."""
     shape = (terms.shape[1], logits.shape[1])
     # With a column for each pair, NumPy's inner loops are long ones.
     logits, terms = logits.T.copy(), terms.T.copy()
@@ -126,5 +124,5 @@ def _lesson(logits: Array, terms: Array, weight: Array, labels: Array) -> Array:
         )
         return spread * best.x.reshape(shape), -best.fun - np.linalg.slogdet(best.hess)[1] / 2
 
-    changes, evidence = zip(*map(fit, SPREADS), strict=True)
+    changes, evidence = zip(*map(fit, constants.PRIOR_SPREADS), strict=True)
     return np.average(changes, axis=0, weights=softmax(evidence))

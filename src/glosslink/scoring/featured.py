@@ -1,4 +1,4 @@
-"""What the scorers that take any feature stages have in common."""
+"""The base of the scorers that take a plain table of features: the SVM, and voting."""
 
 import logging
 

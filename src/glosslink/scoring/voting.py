@@ -8,12 +8,11 @@ import polars as pl
 from pydantic import Field
 from scipy.special import expit
 
-from glosslink.base.arrays import Array
+from glosslink.base.arrays import Array, group_max
 from glosslink.data.candidates import IDS, Candidates
 from glosslink.data.labels import EXACT, RELATIONS
 from glosslink.data.scores import Scores
 from glosslink.errors import GlosslinkError
-from glosslink.features.grid import largest
 from glosslink.scoring.featured import FeatureScorer
 
 
@@ -72,6 +71,6 @@ def _votes(matrix: Array, sense: Array) -> Array:
     """Each feature has one vote for each sense of each entry, which pairs that tie share."""
     votes = np.empty_like(matrix)
     for values, vote in zip(matrix.T, votes.T, strict=True):
-        top = (values > 0) & (values == largest(sense, values, len(sense) + 1)[sense])
+        top = (values > 0) & (values == group_max(sense, values, len(sense) + 1)[sense])
         vote[:] = top / np.maximum(np.bincount(sense, top), 1)[sense]
     return votes

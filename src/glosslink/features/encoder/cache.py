@@ -12,7 +12,7 @@ from platformdirs import user_cache_path
 
 from glosslink.errors import GlosslinkError
 
-TURN = 2_000  # texts between two saves, which is all that an interrupted run loses
+BATCH = 2_000  # texts between two saves, which is all that an interrupted run loses
 WAIT_SECONDS = 60  # for another process that writes
 _LOOK_UP = "SELECT value, checksum FROM kept WHERE key = ? AND typeof(value) = 'blob'"
 
@@ -67,8 +67,8 @@ class Cache:
     def _kept(self, keys: list[str], make: Callable[[list[str]], list[bytes]]) -> list[bytes]:
         found = self.find(keys)
         absent = [key for key in keys if key not in found]
-        for start in range(0, len(absent), TURN):
-            some = absent[start : start + TURN]
+        for start in range(0, len(absent), BATCH):
+            some = absent[start : start + BATCH]
             made = dict(zip(some, make(some), strict=True))
             self.keep(made)
             found |= made

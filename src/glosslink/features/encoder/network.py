@@ -29,7 +29,7 @@ def build(config: Path, weights: Path) -> bytes:
             states = graph.layer(states, f"encoder.layer.{layer}")
     mean = graph.add("ReduceMean", states, np.array([1]), keepdims=0)
     unit = graph.add("LpNormalization", mean)
-    whole = helper.make_graph(
+    network = helper.make_graph(
         graph.nodes,
         "encoder",
         [helper.make_tensor_value_info("tokens", TensorProto.INT64, ["texts", "length"])],
@@ -37,7 +37,7 @@ def build(config: Path, weights: Path) -> bytes:
         graph.constants,
     )
     operators = [helper.make_opsetid("", 18), helper.make_opsetid(FUSED, 1)]
-    return helper.make_model(whole, opset_imports=operators, ir_version=9).SerializeToString()
+    return helper.make_model(network, opset_imports=operators, ir_version=9).SerializeToString()
 
 
 class _Graph:
@@ -107,7 +107,7 @@ class _Graph:
 
 
 def _quantised(rows: Array, most: int) -> tuple[Array, Array]:
-    """Whole numbers, and a scale for each row. This uses `rows` up."""
+    """Integers of at most this size, and a scale for each row. It overwrites `rows`."""
     scales = np.maximum(rows.max(axis=1), -rows.min(axis=1)).clip(1e-12) / most
     rows /= scales[:, None]
     return rows.round(out=rows).astype(np.int8), scales

@@ -14,7 +14,8 @@ from glosslink.base.extras import needs
 from glosslink.base.parallel import each
 from glosslink.errors import GlosslinkError
 
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # else ONNX Runtime reports its use to Microsoft
+# ONNX Runtime reads this on import. Without it, it would report its use to Microsoft.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 with needs("best"):
     from onnxruntime import GraphOptimizationLevel, InferenceSession, SessionOptions
@@ -55,12 +56,12 @@ class Encoder:
         self._tokeniser.enable_truncation(MAX_TOKENS)
         self._tokeniser.encode_special_tokens = True  # "<s>" in a definition is only text
         self.width = self._session.get_outputs()[0].shape[1]
-        self._turn, self._encoded = Lock(), 0
+        self._lock, self._encoded = Lock(), 0
 
     def encode(self, texts: pl.Series) -> Array:
         """A unit vector for each text, in half precision. No text is encoded twice."""
         distinct = texts.unique().sort()
-        with self._turn:
+        with self._lock:
             vectors = self._cache.vectors(distinct.to_list(), self._run)
         return np.frombuffer(b"".join(vectors), np.float16).reshape(-1, self.width)[
             distinct.search_sorted(texts).to_numpy()

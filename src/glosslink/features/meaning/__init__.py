@@ -1,22 +1,24 @@
-"""The main set of the shipped models: what two senses say, by their words and by word vectors."""
+"""The main set of the shipped models: what two senses say, by their words and by word vectors.
 
+`comparing` measures what two senses have in common, and `differences` what sets them apart.
+"""
+
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
 import polars as pl
 
-from glosslink.base import heap
 from glosslink.base.parallel import Blocks
 from glosslink.data.candidates import Candidates
-from glosslink.data.lexicon import Lexicon
+from glosslink.data.vectors import WordVectors
 from glosslink.features.block import Block
-from glosslink.features.meaning import comparing, learning, lessons, strangers
-from glosslink.features.meaning.comparing import Language, Sample
-from glosslink.features.meaning.differences import WordTraits, differences
+from glosslink.features.meaning import comparing, context, differences, learning, null_sample
+from glosslink.features.meaning.comparing import Sample, WordStatistics
+from glosslink.features.meaning.differences import WordTraits
 from glosslink.features.meaning.qualifiers import compare_qualifiers, qualifiers
-from glosslink.features.meaning.surroundings import stock, surroundings
 from glosslink.features.stage import FeatureSet
-from glosslink.features.wording import Text
+from glosslink.features.wording import Tokenised
 
 
 class Meaning(FeatureSet):
@@ -29,30 +31,35 @@ class Meaning(FeatureSet):
     name: str = "meaning.v2"
 
     def context(self, candidates: Candidates) -> pl.DataFrame:
-        return surroundings(candidates).with_columns(qualifiers(candidates), stock(candidates))
+        further = qualifiers(candidates), context.stock_phrases(candidates)
+        return context.of_senses(candidates).with_columns(further)
 
-    def anticipate(self, left: Lexicon, right: Lexicon) -> None:
-        lessons.begin(left, right, learning.learn)
+    def learn_vectors(self, corpora: Sequence[pl.DataFrame]) -> WordVectors | None:
+        return learning.learn(corpora)
 
-    def describe(self, blocks: Blocks[Block], candidates: Candidates) -> Blocks[Block]:
-        lesson = lessons.begin(candidates.left, candidates.right, learning.learn)
-        texts = blocks.map(comparing.read)
-        sample = partial(Sample.of, strangers.drawn(candidates.pairs))
-        learned = lesson()
-        heap.release(len(candidates.pairs))
+    def vectors(self, candidates: Candidates) -> WordVectors | None:
+        """Those that come with the candidates, or else new ones."""
+        if self.name in candidates.vectors:
+            return candidates.vectors[self.name]
+        return self.learn_vectors([candidates.left.corpus(), candidates.right.corpus()])
 
-        def combine(samples: list[Sample]) -> tuple[Language, WordTraits]:
-            language = Language.of(samples, learned, strangers.few_of_each)
-            return language, WordTraits.of(language.vocabulary)
+    def add_features(self, blocks: Blocks[Block], candidates: Candidates) -> Blocks[Block]:
+        learned, tokenised = self.vectors(candidates), blocks.map(comparing.tokenise)
 
-        return texts.map(_compare, texts.reduce(sample, combine))
+        def combine(samples: list[Sample]) -> tuple[WordStatistics, WordTraits]:
+            statistics = WordStatistics.of(samples, learned, null_sample.few_of_each_entry)
+            return statistics, WordTraits.of(statistics.vocabulary)
+
+        sample = partial(Sample.of, null_sample.entries_by_digest(candidates.pairs))
+        return tokenised.map(_compare, tokenised.reduce(sample, combine))
 
 
-def _compare(text: Text, known: tuple[Language, WordTraits]) -> Block:
-    language, traits = known
-    found = comparing.compare(text, language)
+def _compare(text: Tokenised, known: tuple[WordStatistics, WordTraits]) -> Block:
+    statistics, traits = known
+    found = comparing.compare(text, statistics)
     grid, pairs = text.grid, found.pairs
-    pairs |= differences(found, language, traits) | compare_qualifiers(grid, language)
-    pairs["likeness_trust"] = np.full(len(grid.lone), language.trust)
+    pairs |= differences.features(found, statistics, traits)
+    pairs |= compare_qualifiers(grid, english="english" in statistics.spaces)
+    pairs["likeness_trust"] = np.full(grid.pairs, statistics.total_weight)
     pairs["stock"] = np.logical_and(*grid.glosses["stock"].to_numpy()[grid.ends])
     return found.block()

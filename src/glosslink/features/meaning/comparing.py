@@ -1,4 +1,9 @@
-"""Two senses compared by their words and by word vectors."""
+"""What two senses have in common, by their words and by word vectors.
+
+Each block is tokenised and gives a `Sample`. All samples together give the `WordStatistics`, by
+which each block's pairs are then compared. The main result is the feature `likeness`: a weighted
+mean of the wording's `similarity` and of the cosine by each set of vectors.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,58 +14,54 @@ from scipy import sparse
 
 from glosslink.base.arrays import Array
 from glosslink.base.parallel import together
-from glosslink.features.block import Block
-from glosslink.features.meaning import strangers, vectors
-from glosslink.features.meaning.spaces import PARTS, Space
-from glosslink.features.meaning.surroundings import traits
-from glosslink.features.meaning.terms import Terms
-from glosslink.features.meaning.vectors import WordVectors
-from glosslink.features.rivals import quick_rivalry, shares, standing
-from glosslink.features.table import Features
-from glosslink.features.tokens import Tokens
-from glosslink.features.wording import Text, similarity
+from glosslink.data.vectors import WordVectors
+from glosslink.features.block import Block, Features
+from glosslink.features.constants import CONTEXT_WEIGHTS, NO_LINK_BLEND
+from glosslink.features.meaning import english_vectors, null_sample
+from glosslink.features.meaning.context import headword_features
+from glosslink.features.meaning.spaces import VectorSpace
+from glosslink.features.rivals import softmax_shares, with_margins
+from glosslink.features.tokens import Tokens, Words
+from glosslink.features.wording import Tokenised, similarity
 from glosslink.features.wording.alignment import Alignment
 from glosslink.features.wording.profiles import profiles
-from glosslink.features.wording.vocabulary import Counts, Vocabulary, at_the_ends, throughout
-from glosslink.features.wording.words import Words
+from glosslink.features.wording.structure import DefinitionWords
+from glosslink.features.wording.vocabulary import Counts, Vocabulary, all_grams, end_grams
 
-NO_LINK = 0.2  # the blend at which a pair and "no counterpart" draw
-NAME = r" \p{Lu}\p{Ll}| 1\d{3}"  # what the definition of a name has
+NAME_OR_YEAR = r" \p{Lu}\p{Ll}| 1\d{3}"  # typical of the definition of a proper name
 
 
-def read(block: Block) -> Text:
-    """A part that is empty throughout is left out."""
-    stated = (name for name in PARTS if block.grid.glosses[name].str.len_bytes().sum())
-    return Text.of(block, *stated, "key")
+def tokenise(block: Block) -> Tokenised:
+    """The definitions, the headwords, and each kind of context that some gloss has."""
+    stated = (name for name in CONTEXT_WEIGHTS if (block.grid.glosses[name] != "").any())
+    return Tokenised.of(block, *stated, "key")
 
 
 @dataclass(frozen=True)
 class Sample:
-    """A block's counts of words, and some of its definitions with the side and entry of each."""
+    """A block's counts of words, and its definitions that belong to the null sample."""
 
     counts: Counts
     tokens: Tokens
-    side: Array
+    side: Array  # of each of those definitions
     entry: Array
 
     @classmethod
-    def of(cls, entries: Array, text: Text) -> "Sample":
+    def of(cls, sampled_entries: Array, text: Tokenised) -> "Sample":
         entry = text.grid.glosses["entry"].to_numpy()
-        chosen = np.isin(entry, entries)
-        return cls(
-            text.counts(), text.definitions.only(chosen), text.grid.side[chosen], entry[chosen]
-        )
+        chosen = np.isin(entry, sampled_entries)
+        tokens = text.definitions.only(chosen)
+        return cls(text.counts(), tokens, text.grid.side[chosen], entry[chosen])
 
 
 @dataclass(frozen=True)
-class Language:
-    """All that is known of the words of two dictionaries. The `quick` way to compare matches words
-    by their ends alone, and does not read the commonest."""
+class WordStatistics:
+    """All that is known of the words of two dictionaries."""
 
-    quick: bool
     vocabulary: Vocabulary
-    read: Array  # for each word, whether it is compared
-    spaces: dict[str, Space]
+    compared: Array  # for each word, whether it takes part in comparisons
+    spaces: dict[str, VectorSpace]  # `learned` and `english`, as far as they apply
+    thorough: bool
 
     @classmethod
     def of(
@@ -68,86 +69,91 @@ class Language:
         samples: list[Sample],
         learned: WordVectors | None,
         choose: Callable[[Array, Array], Array],
-        quick: bool = True,
-    ) -> "Language":
-        """From the sides and entries of the sampled definitions, `choose` gives those to use."""
-        cuts = at_the_ends if quick else throughout
-        vocabulary = Vocabulary.of([sample.counts for sample in samples], cuts)
+        thorough: bool = False,
+    ) -> "WordStatistics":
+        """`choose(side, entry)` is a mask of the sampled definitions to use. Only `meaning.v1` is
+        ever `thorough`: it then matches words by all their n-grams, and compares common ones."""
+        grams = all_grams if thorough else end_grams
+        vocabulary = Vocabulary.of([sample.counts for sample in samples], grams)
         side = np.concatenate([sample.side for sample in samples])
         entry = np.concatenate([sample.entry for sample in samples])
         chosen = choose(side, entry)
         tokens = Tokens.joined([sample.tokens for sample in samples]).only(chosen)
-        terms = Terms.among(vocabulary.adopted(tokens), vocabulary.words, vocabulary.word)
+        words = _words(vocabulary.indexed(tokens), vocabulary)
         side, entry = side[chosen], entry[chosen]
-        english = vectors.english() if strangers.all_english(terms, side) else None
-        read = vocabulary.telling | (not quick)
-        terms = terms.only(read[terms.word])
+        english = english_vectors.load() if null_sample.words_are_english(words, side) else None
+        compared = vocabulary.informative | thorough
+        words = words.only(compared[words.word])
         jobs = {
-            name: partial(Space.of, one, terms, side, entry)
-            for name, one in {"learned": learned, "english": english}.items()
-            if one
+            name: partial(VectorSpace.of, vectors, words, side, entry)
+            for name, vectors in {"learned": learned, "english": english}.items()
+            if vectors
         }
         spaces = together(*jobs.values(), rows=len(vocabulary.words))
-        return cls(quick, vocabulary, read, dict(zip(jobs, spaces, strict=True)))
+        return cls(vocabulary, compared, dict(zip(jobs, spaces, strict=True)), thorough)
 
     @property
-    def trust(self) -> float:
-        """The sum of the weights in the blend: 1 for the wording, and that of each space."""
-        return sum((space.trust for space in self.spaces.values()), 1.0)
+    def total_weight(self) -> float:
+        """The sum of the weights in `likeness`: 1 for the wording, and that of each space."""
+        return sum((space.blend_weight for space in self.spaces.values()), 1.0)
 
 
 @dataclass(frozen=True)
 class Comparison:
     """A block's new features, and what they were measured on."""
 
-    text: Text
-    words: Words
-    texts: dict[str, Terms]  # the compared words of each `definition`, `key` and other part
+    text: Tokenised
+    words: DefinitionWords  # all of them
+    texts: dict[str, Words]  # the compared words of each `definition`, `key` and kind of context
     siblings: sparse.csr_array
     glosses: Features
     pairs: Features
 
     def block(self) -> Block:
         old = self.text.block
-        bare = Block(old.grid.without_context(), self.siblings, old.glosses, old.pairs)
-        return bare.extended(self.pairs, self.glosses, halved=True)
+        new = Block(old.grid.without_context(), self.siblings, old.glosses, old.pairs)
+        return new.extended(self.pairs, self.glosses, bfloat16=True)
 
 
-def compare(text: Text, language: Language) -> Comparison:
-    grid, vocabulary = text.grid, language.vocabulary
-    definitions, *further = vocabulary.adopted(text.tokens).split(len(grid.side))
-    words = Words.of(definitions, grid.glosses["key"], vocabulary)
-    alignment = Alignment(grid, words.only(language.read[words.word]), vocabulary)
+def compare(text: Tokenised, statistics: WordStatistics) -> Comparison:
+    grid, vocabulary, spaces = text.grid, statistics.vocabulary, statistics.spaces
+    definitions, *others = vocabulary.indexed(text.tokens).split(len(grid.side))
+    words = DefinitionWords.parse(definitions, grid.glosses["key"], vocabulary)
+    alignment = Alignment(grid, words.only(statistics.compared[words.word]), vocabulary)
     siblings = alignment.siblings(similarity.importance(alignment, vocabulary))
     glosses, pairs = profiles(words, alignment, vocabulary, siblings)
-    pairs |= (wording := similarity.quick(alignment, vocabulary)) | quick_rivalry(grid, wording)
-    glosses["names"] = grid.cleaned["text"].str.count_matches(NAME).to_numpy()
+    pairs |= similarity.features(alignment, vocabulary) | headword_features(grid)
+    glosses["names"] = grid.cleaned["text"].str.count_matches(NAME_OR_YEAR).to_numpy()
 
-    texts = _terms(alignment.words, dict(zip(text.further, further, strict=True)), language)
-    pairs |= traits(grid)
+    texts = _context_words(dict(zip(text.context, others, strict=True)), statistics)
+    texts["definition"] = alignment.words
     blend = pairs["similarity"].astype(float)
-    for name, space in language.spaces.items():
-        secondary = language.quick and name == "learned" and "english" in language.spaces
-        found, own = space.measure(grid, texts, in_full=not secondary)
-        pairs |= {f"{name}_{feature}": values for feature, values in found.items()}
-        glosses |= {f"{name}_{feature}": values for feature, values in own.items()}
-        blend += space.trust * np.where(np.isnan(found["whole"]), 0, found["whole"])
-    blend = (blend / language.trust).astype(np.float32)
-    pairs |= standing(grid, "likeness", blend) | {"likeness_excess": blend - grid.mean(blend)}
-    odds = shares(grid, blend - NO_LINK, sharp=0.04, soft=0.12)
-    pairs |= {f"likeness_{name}": values for name, values in odds.items()}
+    for name, space in spaces.items():
+        # Beside the English vectors, the details by the learned ones are not worth their time.
+        in_full = statistics.thorough or name == "english" or "english" not in spaces
+        of_pairs, of_glosses = space.measure(grid, texts, in_full)
+        pairs |= {f"{name}_{feature}": values for feature, values in of_pairs.items()}
+        glosses |= {f"{name}_{feature}": values for feature, values in of_glosses.items()}
+        blend += space.blend_weight * np.nan_to_num(of_pairs["whole"])
+    blend = (blend / statistics.total_weight).astype(np.float32)
+    pairs |= with_margins(grid, "likeness", blend) | {"likeness_excess": blend - grid.mean(blend)}
+    shares = softmax_shares(grid, blend - NO_LINK_BLEND, sharp=0.04, soft=0.12)
+    pairs |= {f"likeness_{name}": values for name, values in shares.items()}
     return Comparison(text, words, texts, siblings, glosses, pairs)
 
 
-def _terms(words: Words, further: dict[str, Tokens], language: Language) -> dict[str, Terms]:
-    """The words that are read of each text. In `PARTS`, those of the headword tell nothing."""
-    vocabulary = language.vocabulary
-    texts = {n: Terms.among(one, vocabulary.words, vocabulary.word) for n, one in further.items()}
-    key = texts["key"]
-    named = np.append(np.sort(key.text * len(key.words) + key.word), -1)
-    for name in texts.keys() & PARTS:
-        uses = (part := texts[name]).text * len(key.words) + part.word
-        other = named[np.searchsorted(named[:-1], uses)] != uses
-        texts[name] = part.only(other & language.read[part.word])
-    definition = Terms(key.texts, key.words, words.gloss, words.word, words.position)
-    return texts | {"definition": definition}
+def _words(tokens: Tokens, vocabulary: Vocabulary) -> Words:
+    return Words.in_tokens(tokens, vocabulary.words, vocabulary.word_of_type)
+
+
+def _context_words(tokens: dict[str, Tokens], statistics: WordStatistics) -> dict[str, Words]:
+    """Examples and synonyms lose the words of their own headword: every sense has those."""
+    texts = {name: _words(one, statistics.vocabulary) for name, one in tokens.items()}
+    key, size = texts["key"], len(statistics.compared)
+    in_headword = np.append(np.sort(key.text * size + key.word), -1)
+    for name in texts.keys() & CONTEXT_WEIGHTS:
+        words = texts[name]
+        uses = words.text * size + words.word
+        other = in_headword[np.searchsorted(in_headword[:-1], uses)] != uses
+        texts[name] = words.only(other & statistics.compared[words.word])
+    return texts

@@ -1,7 +1,7 @@
-"""What two definitions have in common word for word, and what is left of them where that is most.
+"""The words in which two definitions differ.
 
-Vectors and shared words make "fit to eat" and "not fit to eat" very alike. The features of the
-words that differ let a scorer learn when such a difference matters.
+Vectors and shared words make "fit to eat" and "not fit to eat" very alike. Features of the words
+that differ let a scorer learn when such a near miss is no link.
 """
 
 from dataclasses import dataclass
@@ -10,21 +10,20 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from glosslink.base.arrays import Array
-from glosslink.features.grid import Grid, spans
-from glosslink.features.meaning import vectors
-from glosslink.features.meaning.bags import Bags
-from glosslink.features.meaning.comparing import Comparison, Language
-from glosslink.features.meaning.small_words import SmallWords
-from glosslink.features.meaning.spaces import Space
-from glosslink.features.meaning.vectors import unit
-from glosslink.features.table import Features
-from glosslink.features.tokens import place
+from glosslink.base.arrays import Array, normalise, repeated
+from glosslink.data.vectors import place
+from glosslink.features.block import Features
+from glosslink.features.constants import MAX_DIFFERING_WORDS, WEIGHT_BY_LETTERS
+from glosslink.features.grid import Grid
+from glosslink.features.meaning import english_vectors
+from glosslink.features.meaning.comparing import Comparison, WordStatistics
+from glosslink.features.meaning.function_words import FunctionWords
+from glosslink.features.meaning.spaces import VectorSpace
+from glosslink.features.meaning.word_sets import WordSets
+from glosslink.features.tokens import Words
 from glosslink.features.wording.vocabulary import Vocabulary
 
-TELLING = np.array([0, 0, 0, 0.2, 0.6, 1])  # a word's weight, by its length
-CLOSE = 7  # the most words that only one of two close definitions has
-# A word that may be the negation of another: unsafe, hairless.
+# A word that may be another one with a negative affix: unsafe, hairless.
 NEGATIVE = r"^(?:un|non|in|im|il|ir|dis|on|ne|nie|не|без)(\w{4,})$|^(\w{3,})(?:less|los|loos)$"
 NUMERALS = "two three four five six seven eight nine ten eleven twelve"
 ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
@@ -32,133 +31,136 @@ NUMBERS = {
     word: n for n, word in (*enumerate(NUMERALS.split(), 2), *enumerate(ORDINALS.split(), 1))
 }
 NUMBERS |= {"twenty": 20, "hundred": 100, "thousand": 1000}
+DIGITS = 7  # of a number that are read
 # Angle brackets and hyphens are symbols only between spaces.
 SYMBOL = r"[\p{Sm}\p{Sc}%‰°♯♭♮\#--[|~<>]]| [<>*/-] |\b[<>]\b"
-_DIGITS = pl.Series(["0", ":"])  # the words that start with one sort between these
 
 
 @dataclass(frozen=True)
 class WordTraits:
-    """The arrays have a value for each word of a vocabulary."""
+    """Each array has a value for each word of a vocabulary."""
 
-    weight: Array
+    weight: Array  # 0 for a function word
     number: Array  # 2 for "2", "2nd", "two" and "second"; -1 for other words
-    base: Array  # "safe" for "unsafe"; -1 for other words
-    negator: str | None  # a pattern, if the language is known
+    base: Array  # the index of "safe" for "unsafe"; -1 for other words
+    negator: str | None  # a regular expression, if the language is known
 
     @classmethod
     def of(cls, vocabulary: Vocabulary) -> "WordTraits":
         words = vocabulary.words
-        small = SmallWords.of(words, vocabulary.frequency)
-        weight = weights(vocabulary) * ~small.common
-        return cls(weight, numbers(words), bases(words, NEGATIVE), small.negator)
+        function_words = FunctionWords.of(words, vocabulary.frequency)
+        weight = np.where(function_words.listed, 0, weights_by_length(vocabulary))
+        return cls(weight, numbers(words), bases(words, NEGATIVE), function_words.negator)
 
 
-def weights(vocabulary: Vocabulary) -> Array:
-    """A character of Chinese tells as much as four letters."""
+def weights_by_length(vocabulary: Vocabulary) -> Array:
+    """A Chinese character, which takes three bytes, counts as a word of four letters."""
     dense = vocabulary.words.str.len_bytes().to_numpy() > 2 * vocabulary.letters
-    return TELLING[np.where(dense, 4, vocabulary.letters.clip(max=5))]
+    return np.take(WEIGHT_BY_LETTERS, np.where(dense, 4, vocabulary.letters.clip(max=5)))
 
 
 def numbers(words: pl.Series) -> Array:
-    number, spelt = np.full(len(words), -1), place(words, pl.Series([*NUMBERS]))
-    number[spelt[spelt >= 0]] = np.array([*NUMBERS.values()])[spelt >= 0]
-    first, after = words.search_sorted(_DIGITS)
-    if first < after:
-        number[first:after] = words[first:after].str.extract("^([0-9]{1,7})").cast(int)
-    return number
+    """The number that each word stands for, or -1."""
+    digits = words.str.extract(f"^([0-9]{{1,{DIGITS}}})").cast(int)
+    return digits.fill_null(words.replace_strict(NUMBERS, default=-1)).to_numpy()
 
 
 def bases(words: pl.Series, pattern: str) -> Array:
+    """For each of the sorted `words`, the index of the word without its negative affix, or -1."""
     base = np.full(len(words), -1)
     if len(negative := np.flatnonzero(words.str.contains(pattern))):
         base[negative] = place(words, words[negative].str.replace(pattern, "$1$2"))
     return base
 
 
-def differences(found: Comparison, language: Language, traits: WordTraits) -> Features:
+def compare_numbers(grid: Grid, words: Words, number: Array) -> tuple[Array, Array]:
+    """How many numbers both definitions have, and how many others each has at least."""
+    numerals = words.only(number[words.word] >= 0)
+    sets = WordSets.of(grid, numerals.text, number[numerals.word], 10**DIGITS)
+    (same,) = sets.shared(None)
+    return same, (sets.total() - same).min(axis=0)
+
+
+def synonyms_used(found: Comparison, defining: WordSets, weight: Array) -> Array:
+    """For each side, the weight of its synonyms that are among the other's `defining` words."""
+    if (synonyms := found.texts.get("synonyms")) is None:
+        return np.zeros(defining.grid.ends.shape)
+    listed = WordSets.of(defining.grid, synonyms.text, synonyms.word, len(weight))
+    return listed.found_in(defining, weight)
+
+
+def features(found: Comparison, statistics: WordStatistics, traits: WordTraits) -> Features:
     grid, words = found.text.grid, found.words
-    said = Bags.of(grid, words.gloss, words.word)
-    weight, count = said.common(traits.weight, None)
-    total, apart = said.sum(traits.weight).sum(axis=0), said.sum().sum(axis=0) - 2 * count
-    numerals = np.flatnonzero(traits.number[words.word] >= 0)
-    figures = Bags.of(grid, words.gloss[numerals], traits.number[words.word[numerals]])
-    (same_numbers,) = figures.common(None)
-    used = np.zeros(grid.ends.shape)
-    if synonyms := found.texts.get("synonyms"):
-        used = Bags.of(grid, synonyms.text, synonyms.word).found(said, traits.weight)
-    features = {
-        "words_shared": 2 * weight / (total + 1e-9),
-        "words_apart": total - 2 * weight,
-        "words_changed": apart,
-        "synonyms_used": used,
-    }
+    sets = WordSets.of(grid, words.text, words.word, len(traits.weight))
+    shared_weight, shared = sets.shared(traits.weight, None)
+    total_weight = sets.total(traits.weight).sum(axis=0)
+    differing = sets.total().sum(axis=0) - 2 * shared
     negators = np.zeros(grid.ends.shape)
     if traits.negator:
         negators = grid.cleaned["text"].str.count_matches(traits.negator).to_numpy()[grid.ends]
-    features["one_negates"] = ((negators[0] > 0) != (negators[1] > 0)) * found.pairs["similarity"]
+    features = {
+        "words_shared": 2 * shared_weight / (total_weight + 1e-9),
+        "words_apart": total_weight - 2 * shared_weight,
+        "words_changed": differing,
+        "synonyms_used": synonyms_used(found, sets, traits.weight),
+        "one_negates": ((negators[0] > 0) != (negators[1] > 0)) * found.pairs["similarity"],
+    }
 
-    close = apart <= np.minimum(3 * count, CLOSE)
-    bags = sparse.csr_array(
-        (np.ones(len(said.keys)), (said.gloss, said.word)), (len(grid.side), len(traits.weight))
-    )
-    for name, values in _of_close(grid, close, bags, language, traits).items():
-        features[name] = np.zeros((*values.shape[:-1], len(apart)))
-        features[name][..., close] = values
+    near = differing <= np.minimum(3 * shared, MAX_DIFFERING_WORDS)
+    english = statistics.spaces.get("english")
+    for name, values in _of_near_misses(sets, near, english, traits).items():
+        features[name] = np.zeros((*values.shape[:-1], grid.pairs))
+        features[name][..., near] = values
     negators = negators + features.pop("affixed")
-    features["negated"] = (negators[0] != negators[1]) * close
-    features["numbers_differ"] += (figures.sum() - same_numbers).min(axis=0)
+    features["negated"] = (negators[0] != negators[1]) & near
+    features["numbers_differ"] += compare_numbers(grid, words, traits.number)[1]
     # The more alike the rest is, the more a difference matters.
-    alike = 2 * count / (2 * count + apart + 1e-9)
+    alike = 2 * shared / (2 * shared + differing + 1e-9)
     for name in ("negated", "opposition", "numbers_differ"):
         features[name] = features[name].clip(max=1) * alike
     return {name: values.astype(float).round(4) for name, values in features.items()}
 
 
-def _of_close(
-    grid: Grid, close: Array, bags: sparse.csr_array, language: Language, traits: WordTraits
+def _of_near_misses(
+    sets: WordSets, near: Array, english: VectorSpace | None, traits: WordTraits
 ) -> Features:
-    """Features of the `close` pairs. `bags` has a 1 for each word of each gloss."""
-    ends, count = grid.ends[:, close], int(close.sum())
-    change = bags[ends[0]] - bags[ends[1]]
-    own = [change.maximum(0), (-change).maximum(0)]  # the words that only each side has
-    texts = [grid.cleaned["text"].gather(end) for end in ends]
-    pair, left, right = _word_pairs(*own)
+    """Features of only the `near` pairs, from the words that just one of the two glosses has."""
+    ends, count = sets.grid.ends[:, near], int(near.sum())
+    one, other = sets.matrix[ends[0]], sets.matrix[ends[1]]
+    only_left, only_right = one > other, other > one
+    pair, left, right = _combinations(only_left, only_right)
 
-    def any_of(word_pairs: Array) -> Array:
-        return np.bincount(pair[word_pairs], minlength=count) > 0
+    def highest(values: Array) -> Array:
+        found = np.zeros(count)
+        np.maximum.at(found, pair, values)
+        return found
 
-    symbols = [text.str.extract_all(SYMBOL) for text in texts]
-    replaced = np.stack([side @ traits.weight for side in own])
+    symbols = [sets.grid.cleaned["text"].gather(end).str.extract_all(SYMBOL) for end in ends]
+    own_symbols = (a.list.set_difference(b).list.len() for a, b in (symbols, symbols[::-1]))
     features = {
         "affixed": np.stack(
-            [any_of(traits.base[left] == right), any_of(traits.base[right] == left)]
+            [highest(traits.base[left] == right), highest(traits.base[right] == left)]
         ),
-        "numbers_differ": np.minimum(
-            *(a.list.set_difference(b).list.len().to_numpy() for a, b in (symbols, symbols[::-1]))
-        ),
-        "words_replaced": replaced,
+        "numbers_differ": np.minimum(*(side.to_numpy() for side in own_symbols)),
+        "words_replaced": np.stack([only_left @ traits.weight, only_right @ traits.weight]),
         "opposition": np.zeros(count),
     }
-    if english := language.spaces.get("english"):
-        rows = [_rows(english, word) for word in (left, right)]
-        worded = traits.weight[left] + traits.weight[right] > 0
-        np.maximum.at(features["opposition"], pair, vectors.opposition(*rows) * worded)
-        nearest = np.zeros(count)
-        telling = (traits.weight[left] > 0) & (traits.weight[right] > 0)
-        np.maximum.at(nearest, pair, (rows[0] * rows[1]).sum(axis=1) * telling)
-        features["replacement"] = nearest
+    if english:
+        vectors = [
+            normalise(english.rows[english.row[word]] * english.weight[word, None])
+            for word in (left, right)
+        ]
+        content = traits.weight[left] > 0, traits.weight[right] > 0
+        opposition = english_vectors.opposition(*vectors)
+        features["opposition"] = highest(opposition * np.logical_or(*content))
+        cosine = (vectors[0] * vectors[1]).sum(axis=1)
+        features["replacement"] = highest(cosine * np.logical_and(*content))
     return features
 
 
-def _word_pairs(left: sparse.csr_array, right: sparse.csr_array) -> tuple[Array, Array, Array]:
-    """Each word of each row on the left with each of that row's on the right: row, word, word."""
+def _combinations(left: sparse.csr_array, right: sparse.csr_array) -> tuple[Array, Array, Array]:
+    """Each word in a row of `left` with each in the same row of `right`: the row, and both words."""
     lengths = np.diff(right.indptr)
-    row, turn = spans(np.diff(left.indptr) * lengths)
-    first, second = np.divmod(turn, lengths[row])
+    row, number = repeated(np.diff(left.indptr) * lengths)
+    first, second = np.divmod(number, lengths[row])
     return row, left.indices[left.indptr[row] + first], right.indices[right.indptr[row] + second]
-
-
-def _rows(space: Space, words: Array) -> Array:
-    """Unit vectors, or zeros for a word that has none."""
-    return unit(space.rows[space.row[words]] * space.weight[words, None])

@@ -1,77 +1,76 @@
-"""Word vectors that the dictionaries teach. Words are alike if they share definitions and headwords
-with the same other words: the vectors are a low-rank approximation of their positive pointwise
-mutual information."""
+"""Word vectors, learned from the dictionaries themselves.
+
+Two words are alike if they occur in definitions, or as their headwords, with the same other words.
+The vectors are a low-rank factorisation of the words' positive pointwise mutual information (PMI).
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from hashlib import blake2b
-from threading import Lock
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 
-from glosslink.base.arrays import Array
+from glosslink.base.arrays import Array, normalise
 from glosslink.base.parallel import each
-from glosslink.features.meaning.strangers import STRANGERS, in_english
-from glosslink.features.meaning.terms import Terms
-from glosslink.features.meaning.vectors import WordVectors, unit
+from glosslink.data.vectors import WordVectors
+from glosslink.features import constants
+from glosslink.features.constants import LEARNED_LETTERS, MIN_DEFINITIONS
+from glosslink.features.meaning.null_sample import in_english
+from glosslink.features.tokens import Words
 
-STEM = 6  # letters of a word that learning tells apart
-CHARACTERS = 160  # of a definition that it reads
-FEWEST = 300  # definitions that teach anything
-COMMON = 0.03  # a word in a larger share of them is no context for others
-HEADWORD = 3  # the weight of a headword with a word of its definition, against two such words
-STRONG = 1.5  # the information under which an association is left out
-WIDTH = 128
-# The most senses of each dictionary that are learned from, the most words, and the vectors' width.
-LIMITS = 150_000, 50_000, WIDTH
-ENGLISH_LIMITS = 25_000, 12_000, WIDTH // 2  # there the shipped vectors do most of the work
-BATCH = 30_000  # texts
-BAND = 150_000  # uses of words
-LOTS = 16
+# These bound the memory of one step.
+BATCH_TEXTS = 30_000
+BATCH_USES = 150_000
 
 Corpora = Sequence[pl.DataFrame]  # the `headword`s and `definition`s of each dictionary
-Learn = Callable[[Corpora], WordVectors | None]
-LOT = pl.col("definition").str.len_bytes() % LOTS  # as good as random, and decided by content
-_dense = Lock()
+BUCKETS = 16
+BUCKET = pl.col("definition").str.len_bytes() % BUCKETS  # as good as random, but decided by content
 
 
 @dataclass(frozen=True)
 class Method:
     """What the versions of the feature set do differently."""
 
-    choose: Callable[[Array], Array]  # from each word's number of uses, whether it gets a vector
-    start: Callable[[pl.Series], Array]  # a random row of ±0.5 for each word
-    least_information: float = STRONG
+    choose: Callable[[Array], Array]  # from each word's number of uses: whether it gets a vector
+    start: Callable[[pl.Series], Array]  # for each word, a random row of ±0.5 to start the SVD from
+    min_pmi: float = constants.MIN_PMI
     headword_contexts: bool = True  # whether a headword is a context for the words that define it
-    definitions: float = 0.7  # the weight of a word's own definitions in its vector
+    own_definitions_weight: float = constants.OWN_DEFINITIONS_WEIGHT
 
 
 def learn(corpora: Corpora) -> WordVectors | None:
-    """One sense more hardly changes them, at any size: each limit cuts a list that is ordered by
-    content, and a word's random start depends on its spelling alone."""
-    lots = priorities(corpora)
+    """The vectors, or None if there is too little text.
+
+    One sense more hardly changes them, at any size: each limit cuts a list that is ordered by
+    content, and a word's random start depends on its spelling alone.
+    """
+    if sum(map(len, corpora)) < MIN_DEFINITIONS:
+        return None
+    ranks = priorities(corpora)
 
     def first(senses: int) -> Corpora:
-        return [_first(corpus, lot, senses) for corpus, lot in zip(corpora, lots, strict=True)]
+        return [_first(corpus, rank, senses) for corpus, rank in zip(corpora, ranks, strict=True)]
 
-    english = in_english([corpus["definition"] for corpus in first(STRANGERS)])
-    senses, words, width = ENGLISH_LIMITS if english else LIMITS
-    method = Method(partial(_commonest, words), partial(_spelled_rows, width))
+    english = in_english([corpus["definition"] for corpus in first(constants.NULL_SAMPLE)])
+    limits = constants.ENGLISH_LEARNING_LIMITS if english else constants.LEARNING_LIMITS
+    senses, words, dimensions = limits
+    method = Method(partial(_commonest, words), partial(_hashed_rows, dimensions))
     return factorised(distinct_texts(first(senses)), sum(map(len, corpora)), method)
 
 
 def priorities(corpora: Corpora) -> list[Array]:
-    """A small number for each sense. It is lowest where another dictionary has the headword too."""
+    """A small number for each sense: where not all are learned from, the lowest go first. Those are
+    the senses whose headword another dictionary has too, in the order of their `BUCKET`."""
     keys = [corpus["headword"].str.to_lowercase() for corpus in corpora]
-    lots = []
+    found = []
     for number, corpus in enumerate(corpora):
         others = pl.concat([keys[0].clear(), *keys[:number], *keys[number + 1 :]])
-        alone = ~keys[number].is_in(others.implode()).to_numpy()
-        lots.append(corpus.select(LOT).to_series().to_numpy() + LOTS * alone)
-    return lots
+        unshared = ~keys[number].is_in(others.implode()).to_numpy()
+        found.append(corpus.select(BUCKET).to_series().to_numpy() + np.where(unshared, BUCKETS, 0))
+    return found
 
 
 def distinct_texts(corpora: Corpora) -> pl.DataFrame:
@@ -80,47 +79,37 @@ def distinct_texts(corpora: Corpora) -> pl.DataFrame:
 
 
 def factorised(texts: pl.DataFrame, senses: int, method: Method) -> WordVectors | None:
-    """The vectors of `distinct_texts`, from dictionaries with so many `senses` in all."""
-    if len(texts) < FEWEST:
+    """The vectors of these `distinct_texts`. The more `senses` the dictionaries have in all, the
+    more the vectors weigh in a blend: from nothing at 300 to as much as the wording at 120,000."""
+    if len(texts) < MIN_DEFINITIONS:
         return None
-    headwords = texts["headword"].list.join(" ")
-    words, bags = _bags(pl.concat([texts["definition"].str.head(CHARACTERS), headwords]))
+    definitions = texts["definition"].str.head(constants.LEARNED_CHARACTERS)
+    words, bags = _bags(pl.concat([definitions, texts["headword"].list.join(" ")]))
     uses = np.bincount(bags.indices, minlength=len(words))
-    if (kept := method.choose(uses)).sum() < WIDTH:
+    if (kept := method.choose(uses)).sum() < constants.DIMENSIONS:
         return None
-    bags.data = (uses < COMMON * len(texts)).astype(np.float32)[bags.indices]
+    bags.data = (uses < constants.MAX_CONTEXT_SHARE * len(texts)).astype(np.float32)[bags.indices]
     bags.eliminate_zeros()
     words, bags = words.filter(kept), bags[:, kept]
     defining, defined = bags[: len(texts)], bags[len(texts) :]
-    information = _information(defining, HEADWORD * defined, method)
-    if not information.nnz:
+    pmi = _pmi(defining, constants.HEADWORD_WEIGHT * defined, method)
+    if not pmi.nnz:
         return None
-    rows = _factors(information, method.start(words))
+
+    rows = _randomised_svd(pmi, method.start(words))
     rarity = np.log1p(len(texts) / uses[kept])
-    if method.definitions:
-        rows = unit(rows)
-        rows += method.definitions * _of_definitions(rows, rarity, defining, defined)
+    if method.own_definitions_weight:
+        rows = normalise(rows)
+        rows += method.own_definitions_weight * _of_definitions(rows, rarity, defining, defined)
     weight = rarity / (np.linalg.norm(rows, axis=1) + 1e-9)
-    trust = min(np.log(senses / FEWEST) / 6, 1)
-    return WordVectors(words, rows, weight.astype(np.float32), trust, STEM)
+    blend_weight = min(np.log(senses / MIN_DEFINITIONS) / 6, 1)
+    return WordVectors(words, rows, weight.astype(np.float32), blend_weight, LEARNED_LETTERS)
 
 
-def _of_definitions(
-    rows: Array, rarity: Array, defining: sparse.csr_array, defined: sparse.csr_array
-) -> Array:
-    """For each word, the direction of the definitions that it is a headword of, or zeros."""
-    weighted, total = rows * rarity[:, None].astype(np.float32), np.zeros_like(rows)
-    for start in range(0, defining.shape[0], BATCH):
-        batch = slice(start, start + BATCH)
-        total += defined[batch].T @ unit(defining[batch] @ weighted)
-    centre = total.sum(axis=0) / max(defined.sum(), 1)
-    return unit(total - np.outer(defined.sum(axis=0), centre).astype(np.float32))
-
-
-def _first(corpus: pl.DataFrame, lot: Array, senses: int) -> pl.DataFrame:
-    """The first so many senses, by their lot and then alphabetically."""
-    last = np.searchsorted(np.bincount(lot).cumsum(), senses)
-    before, tied = corpus.filter(lot < last), corpus.filter(lot == last)
+def _first(corpus: pl.DataFrame, priority: Array, senses: int) -> pl.DataFrame:
+    """The first so many senses, by their priority and then alphabetically."""
+    last = np.searchsorted(np.bincount(priority).cumsum(), senses)
+    before, tied = corpus.filter(priority < last), corpus.filter(priority == last)
     return pl.concat([before, tied.sort("definition", "headword").head(senses - len(before))])
 
 
@@ -130,20 +119,21 @@ def _commonest(most: int, uses: Array) -> Array:
     return kept
 
 
-def _spelled_rows(width: int, words: pl.Series) -> Array:
+def _hashed_rows(dimensions: int, words: pl.Series) -> Array:
+    """A row of ±0.5 for each word, from the bits of its hash."""
     spellings = words.cast(pl.Binary).to_list()
-    digests = b"".join(blake2b(word, digest_size=width // 8).digest() for word in spellings)
-    return np.unpackbits(np.frombuffer(digests, np.uint8)).reshape(-1, width) - np.float32(0.5)
+    digests = b"".join(blake2b(word, digest_size=dimensions // 8).digest() for word in spellings)
+    return np.unpackbits(np.frombuffer(digests, np.uint8)).reshape(-1, dimensions) - np.float32(0.5)
 
 
 def _bags(texts: pl.Series) -> tuple[pl.Series, sparse.csr_array]:
-    """All words, and which of them each text has."""
+    """The sorted words of all the texts, and each text's bag of them."""
 
-    def bagged(start: int) -> tuple[pl.Series, sparse.csr_array]:
-        terms = Terms.of(texts.slice(start, BATCH), STEM)
-        return terms.words, terms.bags()
+    def of_batch(start: int) -> tuple[pl.Series, sparse.csr_array]:
+        words = Words.of(texts.slice(start, BATCH_TEXTS), LEARNED_LETTERS)
+        return words.vocabulary, words.bags()
 
-    found = list(each(bagged, range(0, len(texts), BATCH)))
+    found = list(each(of_batch, range(0, len(texts), BATCH_TEXTS)))
     words = pl.concat([own for own, _ in found]).unique().sort()
     for own, bag in found:
         bag.resize(bag.shape[0], len(words))
@@ -151,45 +141,55 @@ def _bags(texts: pl.Series) -> tuple[pl.Series, sparse.csr_array]:
     return words, sparse.vstack([bag for _, bag in found])
 
 
-def _information(
-    defining: sparse.csr_array, defined: sparse.csr_array, method: Method
-) -> sparse.csr_array:
-    """The logarithm of how much more often than by chance two words are in one text."""
-    one, other = defining + defined, defining
+def _pmi(defining: sparse.csr_array, defined: sparse.csr_array, method: Method) -> sparse.csr_array:
+    """For each word and context word, the logarithm of how much more often than by chance they are
+    in one text. The inputs are the bags of each text's definition, and of its headwords."""
+    words, contexts = defining + defined, defining
     if method.headword_contexts:
-        one, other = sparse.vstack([one, defining]), sparse.vstack([other, defined])
-    totals = (one.T @ other.sum(axis=1)).astype(np.float32)
-    context = (other.T @ one.sum(axis=1)).astype(float) ** 0.75
-    context, one = (context / context.sum().clip(1)).astype(np.float32), one.T.tocsr()
+        words, contexts = sparse.vstack([words, defining]), sparse.vstack([contexts, defined])
+    totals = (words.T @ contexts.sum(axis=1)).astype(np.float32)
+    # The power keeps rare contexts from getting the highest values, as it does in word2vec.
+    chance = (contexts.T @ words.sum(axis=1)).astype(float) ** 0.75
+    chance, words = (chance / chance.sum().clip(1)).astype(np.float32), words.T.tocsr()
 
-    def band(words: Array) -> sparse.csr_array:
-        counts = one[words] @ other
-        row = words.repeat(np.diff(counts.indptr))
-        values = np.log(counts.data / (totals.take(row) * context.take(counts.indices)))
-        counts.data = values * ((values > method.least_information) & (row != counts.indices))
+    def of_rows(rows: Array) -> sparse.csr_array:
+        counts = words[rows] @ contexts
+        row = rows.repeat(np.diff(counts.indptr))
+        values = np.log(counts.data / (totals.take(row) * chance.take(counts.indices)))
+        counts.data = values * ((values > method.min_pmi) & (row != counts.indices))
         counts.eliminate_zeros()
         # Going by columns sorts each row, so that no later sum depends on the order of the senses.
         return counts.tocsc().tocsr()
 
-    return sparse.vstack(
-        list(each(band, np.array_split(np.arange(one.shape[0]), 2 + one.nnz // BAND)))
-    )
+    batches = np.array_split(np.arange(words.shape[0]), 2 + words.nnz // BATCH_USES)
+    return sparse.vstack(list(each(of_rows, batches)))
 
 
-def _factors(matrix: sparse.csr_array, rows: Array) -> Array:
-    """The left singular vectors, scaled by the root of their values: by a randomised SVD, which
-    starts from these `rows`."""
-    from threadpoolctl import threadpool_limits
+def _randomised_svd(matrix: sparse.csr_array, start: Array) -> Array:
+    """The left singular vectors, each scaled by the square root of its singular value."""
 
     def product(one: sparse.sparray, other: Array) -> Array:
-        return np.hstack(list(each(lambda part: one @ part, np.hsplit(other, 2))))
+        return np.hstack(list(each(lambda columns: one @ columns, np.hsplit(other, 2))))
 
-    def scaled(vectors: Array, power: float) -> Array:
+    def orthogonal(vectors: Array, power: float) -> Array:
+        """Their principal components, each multiplied by its length to this `power`."""
         squares, axes = np.linalg.eigh((vectors.T @ vectors).astype(float))
         scale = squares.clip(1e-5 * squares.max()) ** (power / 2)
         return vectors @ (axes * scale).astype(np.float32)
 
-    with _dense, threadpool_limits(1, "blas"):  # its threads would only wait for each other
-        for _ in range(2):
-            rows = product(matrix, scaled(product(matrix.T, rows), -1))
-        return scaled(rows, -0.5)
+    rows = start
+    for _ in range(2):
+        rows = product(matrix, orthogonal(product(matrix.T, rows), -1))
+    return orthogonal(rows, -0.5)
+
+
+def _of_definitions(
+    rows: Array, rarity: Array, defining: sparse.csr_array, defined: sparse.csr_array
+) -> Array:
+    """For each word, the mean direction of the definitions that it is a headword of, or zeros."""
+    weighted, total = rows * rarity[:, None].astype(np.float32), np.zeros_like(rows)
+    for start in range(0, defining.shape[0], BATCH_TEXTS):
+        batch = slice(start, start + BATCH_TEXTS)
+        total += defined[batch].T @ normalise(defining[batch] @ weighted)
+    centre = total.sum(axis=0) / max(defined.sum(), 1)
+    return normalise(total - np.outer(defined.sum(axis=0), centre).astype(np.float32))

@@ -1,104 +1,125 @@
-"""How near senses are by word vectors, against what chance gives."""
+"""How near two senses are by one set of word vectors, against what chance gives."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from glosslink.base.arrays import Array
-from glosslink.features.grid import Grid, distinct
-from glosslink.features.meaning.terms import Terms
-from glosslink.features.meaning.vectors import WordVectors, unit
-from glosslink.features.rivals import standing
-from glosslink.features.table import Features
+from glosslink.base.arrays import Array, normalise
+from glosslink.data.vectors import WordVectors
+from glosslink.features.block import Features
+from glosslink.features.constants import CONTEXT_WEIGHTS, PRIOR_DEFINITIONS, PRIOR_DEVIATION
+from glosslink.features.grid import Grid
+from glosslink.features.rivals import with_margins
+from glosslink.features.tokens import Words
 
-# Further strangers on each side, with no common direction; and the spread of their cosines.
-IMAGINED, USUAL_SPREAD = 20, 0.09
-# What each text of a sense adds to its definition's vector.
-PARTS = {"example": 0.35, "synonyms": 0.5, "heading": 0.4}
 TILE = 768  # pairs at a time, to stay in the processor's cache
 
 
 @dataclass(frozen=True)
-class Space:
-    """A vocabulary's vectors, and the cosines that they give senses of different headwords."""
+class VectorSpace:
+    """The vectors of two dictionaries' vocabulary. A text's vector is the weighted sum of its
+    words', less the `centre` that all definitions have in common."""
 
-    rows: Array
-    row: Array  # of each word
-    weight: Array  # of each word; 0 for one that has no row
-    trust: float  # its weight in the blend, where the wording has 1
+    rows: Array  # only the vectors that the vocabulary needs
+    row: Array  # for each word, its index in `rows`
+    weight: Array  # for each word; 0 if it has no vector
+    blend_weight: float
     centre: Array | float = 0
-    chance: float = 0
-    spread: float = USUAL_SPREAD
+    # The mean and the standard deviation of the cosine between definitions of different headwords.
+    null_mean: float = 0
+    null_deviation: float = PRIOR_DEVIATION
 
     @classmethod
-    def of(cls, vectors: WordVectors, sample: Terms, side: Array, entry: Array) -> "Space":
-        """From a `sample` of definitions, with the `side` and the `entry` of each."""
-        places = vectors.places(sample.words)
-        used, row = distinct(places.clip(0))
-        weight = vectors.weight[places] * (places >= 0)
-        space = cls(vectors.rows[used].astype(np.float32, copy=False), row, weight, vectors.trust)
-        own = unit(space.sums(sample)).astype(float)
-        centre = own.sum(axis=0) / (len(own) + IMAGINED)
-        own = _centred(own, centre)
+    def of(cls, vectors: WordVectors, sample: Words, side: Array, entry: Array) -> "VectorSpace":
+        """From the null `sample`, with the `side` and the `entry` of each of its definitions."""
+        places = vectors.places(sample.vocabulary)
+        used, row = np.unique(places.clip(0), return_inverse=True)
+        rows = vectors.rows[used].astype(np.float32, copy=False)
+        space = cls(rows, row, vectors.weight[places] * (places >= 0), vectors.blend_weight)
+
+        texts = space.embed(sample).astype(float)
+        centre = texts.sum(axis=0) / (len(texts) + PRIOR_DEFINITIONS)
+        texts = _centred(texts, centre)
         left, right = side == 0, side == 1
-        cosines = np.einsum("lw,rw->lr", own[left], own[right])[entry[left, None] != entry[right]]
-        count = len(cosines) + IMAGINED**2
-        chance = cosines.sum() / count
-        spread = np.sqrt((((cosines - chance) ** 2).sum() + (IMAGINED * USUAL_SPREAD) ** 2) / count)
+        cosines = np.einsum("lw,rw->lr", texts[left], texts[right])
+        cosines = cosines[entry[left, None] != entry[right]]
+        count = len(cosines) + PRIOR_DEFINITIONS**2
+        mean = cosines.sum() / count
+        squares = ((cosines - mean) ** 2).sum() + (PRIOR_DEFINITIONS * PRIOR_DEVIATION) ** 2
         return replace(
             space,
             centre=centre.astype(np.float32),
-            chance=round(chance, 6),
-            spread=round(spread, 6),
+            null_mean=round(mean, 6),
+            null_deviation=round(np.sqrt(squares / count), 6),
         )
 
-    def sums(self, terms: Terms) -> Array:
-        weight = terms.prominence * self.weight[terms.word]
-        return terms.matrix(weight, self.row[terms.word], len(self.rows)) @ self.rows
+    def embed(self, words: Words) -> Array:
+        """A unit vector for each text, not yet centred. It is zero if no word has a vector."""
+        weight = words.earliness * self.weight[words.word]
+        return normalise(words.matrix(weight, self.row[words.word], len(self.rows)) @ self.rows)
 
     def measure(
-        self, grid: Grid, texts: dict[str, Terms], in_full: bool
+        self, grid: Grid, texts: dict[str, Words], in_full: bool
     ) -> tuple[Features, Features]:
-        """Features of pairs and of glosses, from their `definition`s and `PARTS`; and `in_full`,
-        how each of those and the `key` compare with the definitions."""
-        own = _centred(unit(self.sums(texts["definition"])), self.centre)
-        plain = _products(own, own, grid.ends)
-        found = standing(grid, "surprise", (plain - self.chance) / self.spread)
-        glosses, parts = {}, {name: texts[name].compact() for name in PARTS if name in texts}
-        sums = {name: unit(self.sums(terms)) for name, (_, terms) in parts.items()}
+        """Features of pairs, and of glosses. `texts` has the words of each gloss's `definition`, of
+        its headword (`key`), and of its context.
+
+        `surprise` is the z-score of the definitions' cosine, and `whole` the cosine of the senses
+        with their context. `in_full` adds the cosines of the examples, synonyms and headword.
+        """
+        senses = _centred(self.embed(texts["definition"]), self.centre)
+        cosine = _cosines(senses, senses, grid.ends)
+        pairs = with_margins(grid, "surprise", (cosine - self.null_mean) / self.null_deviation)
+        context = {name: self._stated(texts[name]) for name in CONTEXT_WEIGHTS if name in texts}
+        glosses = {}
         if in_full:
-            for name in (name for name in parts if name != "heading"):
-                found |= _beside(name, grid, own, sums[name], parts[name][0])
-            keys = unit(self.sums(texts["key"].first_of(grid.entry)))
-            glosses["typical"] = _products(own, keys, np.stack([np.arange(len(own)), grid.entry]))
-        for name, (stated, _) in parts.items():
-            own[stated] += np.float32(PARTS[name]) * sums[name]
-        whole = _products(unit(own), own, grid.ends) if parts else plain
-        return found | standing(grid, "whole", whole), glosses
+            for name in (name for name in context if name != "heading"):
+                pairs |= _against_definitions(name, grid, senses, *context[name])
+            headwords = self._headwords(texts["key"], grid)
+            own = np.stack([np.arange(len(senses)), grid.entry])
+            glosses["typical"] = _cosines(senses, headwords, own)
+        for name, (stated, vectors) in context.items():
+            senses[stated] += np.float32(CONTEXT_WEIGHTS[name]) * vectors
+        if context:
+            cosine = _cosines(normalise(senses), senses, grid.ends)
+        return pairs | with_margins(grid, "whole", cosine), glosses
+
+    def _stated(self, words: Words) -> tuple[Array, Array]:
+        """The indices of the texts that have any word, and the vectors of those texts."""
+        stated, text = np.unique(words.text, return_inverse=True)
+        return stated, self.embed(replace(words, texts=len(stated), text=text))
+
+    def _headwords(self, keys: Words, grid: Grid) -> Array:
+        """A vector for each entry, from the headword of its first gloss."""
+        first = keys.only((np.diff(grid.entry, prepend=-1) != 0)[keys.text])
+        return self.embed(replace(first, texts=grid.entry[-1] + 1, text=grid.entry[first.text]))
 
 
-def _beside(name: str, grid: Grid, own: Array, part: Array, stated: Array) -> Features:
-    """A part of each side against the other's definition, and against the other's like part."""
-    row = np.full(len(own), -1)
+def _against_definitions(
+    name: str, grid: Grid, definitions: Array, stated: Array, vectors: Array
+) -> Features:
+    """Each side's example, say, against the other side's definition; and the two examples against
+    each other. Only the `stated` glosses have one, with these `vectors`."""
+    row = np.full(len(definitions), -1)
     row[stated] = np.arange(len(stated))
-    rows, found = row[grid.ends], np.full((3, grid.ends.shape[1]), np.nan, np.float32)
-    sought = (own, rows[0], grid.ends[1]), (own, rows[1], grid.ends[0]), (part, *rows)
-    for products, (other, *ends) in zip(found, sought, strict=True):
+    (left, right), found = row[grid.ends], np.full((3, grid.pairs), np.nan, np.float32)
+    comparisons = (
+        (definitions, left, grid.ends[1]),
+        (definitions, right, grid.ends[0]),
+        (vectors, left, right),
+    )
+    for cosines, (others, *ends) in zip(found, comparisons, strict=True):
         has = np.flatnonzero((ends[0] >= 0) & (ends[1] >= 0))
-        products[has] = _products(part, other, np.take(ends, has, 1))
+        cosines[has] = _cosines(vectors, others, np.take(ends, has, 1))
     return {name: found[:2], f"{name}_shared": found[2]}
 
 
-def _products(one: Array, other: Array, ends: Array) -> Array:
+def _cosines(one: Array, other: Array, ends: Array) -> Array:
+    """Of the rows `one[ends[0]]` and `other[ends[1]]`. It is NaN where either is zero."""
     products = np.empty(ends.shape[1], np.float32)
     for start in range(0, len(products), TILE):
         left, right = ends[:, start : start + TILE]
         np.einsum("pw,pw->p", one.take(left, 0), other.take(right, 0), out=products[start:][:TILE])
-    return _known(products)
-
-
-def _known(products: Array) -> Array:
-    """Missing where either has no vector."""
     return np.where(products == 0, np.nan, products.round(5))
 
 
@@ -106,4 +127,4 @@ def _centred(rows: Array, centre: Array | float) -> Array:
     empty = rows[:, 0] == 0
     rows -= centre
     rows[empty] = 0
-    return unit(rows)
+    return normalise(rows)

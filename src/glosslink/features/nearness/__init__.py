@@ -6,8 +6,7 @@ import polars as pl
 from rapidfuzz.distance import Indel
 from rapidfuzz.process import cpdist
 
-from glosslink.base.arrays import Array
-from glosslink.features.grid import rival
+from glosslink.base.arrays import Array, best_other
 from glosslink.features.nearness.opposites import clash
 from glosslink.features.nearness.views import Views
 
@@ -47,7 +46,7 @@ def standing(ends: Array, nearness: Array, usual: float) -> dict[str, Array]:
 
 def rivals(ends: Array, values: Array) -> Array:
     """For both ends of each pair, the greatest value of their other pairs, or 0."""
-    return np.stack([rival(end, values, end.max(initial=0) + 1) for end in ends])
+    return np.stack([best_other(end, values, end.max(initial=0) + 1) for end in ends])
 
 
 def _same_case(meanings: pl.DataFrame, ends: Array) -> Array:

@@ -3,11 +3,10 @@
 import numpy as np
 import polars as pl
 
-from glosslink.base.arrays import Array
+from glosslink.base.arrays import Array, normalise
 from glosslink.data.candidates import IDS, SIDES
 from glosslink.features.cleaning import gist
-from glosslink.features.meaning.spaces import IMAGINED
-from glosslink.features.meaning.vectors import unit
+from glosslink.features.constants import PRIOR_DEFINITIONS
 from glosslink.features.nearness import standing
 from glosslink.features.nearness.views import ROWS, Encode
 
@@ -20,7 +19,7 @@ def features(pairs: pl.DataFrame, encode: Encode) -> dict[str, Array]:
         written = pairs[f"{side}_definition"]
         texts = written.unique().sort()
         vectors = encode(gist(texts)).astype(np.float32)
-        sides.append(unit(vectors - vectors.sum(axis=0) / (len(texts) + IMAGINED)))
+        sides.append(normalise(vectors - vectors.sum(axis=0) / (len(texts) + PRIOR_DEFINITIONS)))
         places.append(texts.search_sorted(written).to_numpy())
     batches = np.split(np.stack(places), range(ROWS, len(pairs), ROWS), axis=1)
     cosine = np.concatenate([(sides[0][a] * sides[1][b]).sum(axis=1) for a, b in batches]).round(4)

@@ -1,12 +1,12 @@
-"""Terms that vectors take for one another, though their names set them apart."""
+"""Words that vectors take for one another, though their names set them apart."""
 
 import polars as pl
 from scipy import sparse
 
 from glosslink.base.arrays import Array
-from glosslink.features.meaning.terms import Terms
-from glosslink.features.meaning.vectors import opposites
-from glosslink.features.tokens import place
+from glosslink.data.vectors import place
+from glosslink.features.meaning.english_vectors import listed_opposites
+from glosslink.features.tokens import Words
 
 # How the names of terms say "more" and "less".
 POLES = (
@@ -18,13 +18,13 @@ POLES = (
 def clash(headwords: pl.Series, ends: Array) -> Array:
     """Whether, besides the words that they share, one has the opposite of a word of the other, or
     each has a number."""
-    terms = Terms.of(headwords)
-    words, bags = terms.words, terms.bags().sign()
+    terms = Words.of(headwords)
+    words, bags = terms.vocabulary, terms.bags().sign()
     left, right = bags[ends[0]], bags[ends[1]]
     both = left.multiply(right)
     left, right = left - both, right - both
 
-    word, opposite = opposites(words)
+    word, opposite = listed_opposites(words)
     listed = (other := place(words, opposite)) >= 0
     against = sparse.csr_array((listed[listed], (word[listed], other[listed])), (len(words),) * 2)
     found = (left @ (against + against.T)).multiply(right).sum(axis=1) > 0

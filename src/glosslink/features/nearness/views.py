@@ -8,16 +8,16 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from glosslink.base.arrays import Array
+from glosslink.base.arrays import Array, normalise
 from glosslink.data import nodes
 from glosslink.data.lexicon import Lexicon
 from glosslink.data.normalising import PARTS_OF_SPEECH
+from glosslink.data.vectors import WordVectors
 from glosslink.features.cleaning import gist
-from glosslink.features.meaning import learning, lessons, vectors
-from glosslink.features.meaning.spaces import IMAGINED
-from glosslink.features.meaning.strangers import STRANGERS, in_english
-from glosslink.features.meaning.terms import Terms
-from glosslink.features.meaning.vectors import WordVectors, unit
+from glosslink.features.constants import LEARNED_LETTERS, NULL_SAMPLE, PRIOR_DEFINITIONS
+from glosslink.features.meaning import english_vectors
+from glosslink.features.meaning.null_sample import in_english
+from glosslink.features.tokens import Words
 
 Encode = Callable[[pl.Series], Array]
 
@@ -41,7 +41,13 @@ class Views:
     parts: dict[str, dict[str, Any]]
 
     @classmethod
-    def of(cls, left: Lexicon, right: Lexicon, encode: Encode | None = None) -> "Views":
+    def of(
+        cls,
+        left: Lexicon,
+        right: Lexicon,
+        learned: WordVectors | None,
+        encode: Encode | None = None,
+    ) -> "Views":
         table = pl.concat(
             _meanings(lexicon).with_columns(side=side) for side, lexicon in enumerate((left, right))
         )
@@ -53,12 +59,11 @@ class Views:
         labels = sparse.csr_array((np.ones(len(owner), np.float32), (owner, np.arange(len(owner)))))
         side = table["side"].to_numpy()
 
-        terms = Terms.of(texts.str.head(CHARACTERS))
-        bags = terms.bags(terms.prominence)
+        terms = Words.of(texts.str.head(CHARACTERS))
+        bags = terms.bags(terms.earliness)
         stems = _unit(bags @ _stems(terms))
         parts = {"wording": _parts(_unit(labels @ stems[: len(names)]), stems[len(names) :])}
-        learned = lessons.begin(left, right, learning.learn)()
-        if (words := _words(left, right, learned, terms.words)) is not None:
+        if (words := _words(left, right, learned, terms.vocabulary)) is not None:
             parts["words"] = _dense(lambda rows: bags[rows] @ words, labels, side)
         if encode:
             plain = pl.concat([names.str.to_lowercase(), texts[len(names) :]])
@@ -68,7 +73,7 @@ class Views:
     def searchable(self) -> Array:
         """All views of each whole meaning, in one vector of small integers."""
         bags = self.parts["wording"]["whole"]
-        sketch = _bytes(0.7 * unit(bags @ _signs(bags.shape[1], SKETCH)))
+        sketch = _bytes(0.7 * normalise(bags @ _signs(bags.shape[1], SKETCH)))
         dense = (parts["whole"] for view, parts in self.parts.items() if view != "wording")
         return np.hstack([sketch, *dense])
 
@@ -105,9 +110,9 @@ def _meanings(lexicon: Lexicon) -> pl.DataFrame:
     )
 
 
-def _stems(terms: Terms) -> sparse.csr_array:
+def _stems(terms: Words) -> sparse.csr_array:
     """From each word to its stem, weighted by the stem's rarity."""
-    stem = terms.words.str.head(learning.STEM).rank("dense").to_numpy()
+    stem = terms.vocabulary.str.head(LEARNED_LETTERS).rank("dense").to_numpy()
     uses = np.bincount(stem[terms.word], minlength=1)
     rarity = np.log1p(terms.texts / uses[stem]).astype(np.float32)
     return sparse.csr_array((rarity, (np.arange(len(stem)), stem)), (len(stem), len(uses)))
@@ -117,16 +122,16 @@ def _words(
     left: Lexicon, right: Lexicon, learned: WordVectors | None, words: pl.Series
 ) -> Array | None:
     """Each word's learned and English vectors side by side, as far as there are any."""
-    tables = [(learned.of(words), learned.trust)] if learned else []
+    tables = [(learned.of(words), learned.blend_weight)] if learned else []
     samples = (
         side.senses.select(text=pl.concat_str("headword", "definition", separator=" "))
         .to_series()
         .sort()
-        .gather_every(len(side.senses) // STRANGERS + 1)
+        .gather_every(len(side.senses) // NULL_SAMPLE + 1)
         for side in (left, right)
     )
     if in_english(list(samples)):
-        tables.append((vectors.english().of(words), vectors.english().trust))
+        tables.append((english_vectors.load().of(words), english_vectors.load().blend_weight))
     if not tables:
         return None
     _invent(tables[-1][0], words)
@@ -140,8 +145,8 @@ def _words(
 def _invent(rows: Array, words: pl.Series) -> None:
     """A word without a vector is rare, and so telling. It gets a random one, by its stem."""
     norms = np.linalg.norm(rows, axis=1)
-    unknown = (norms == 0) & (words.str.len_chars() >= learning.STEM).to_numpy()
-    stem = words.filter(unknown).str.head(learning.STEM).rank("dense").to_numpy()
+    unknown = (norms == 0) & (words.str.len_chars() >= LEARNED_LETTERS).to_numpy()
+    stem = words.filter(unknown).str.head(LEARNED_LETTERS).rank("dense").to_numpy()
     signs = _signs(stem.max(initial=0) + 1, rows.shape[1])[stem]
     rows[unknown] = signs * np.quantile(norms, 0.75) / rows.shape[1] ** 0.5
 
@@ -159,16 +164,16 @@ def _dense(
     def raw(rows: Array) -> list[Array]:
         own = labels[rows]
         names = np.unique(own.indices)
-        label = own[:, names] @ unit(embed(names).astype(np.float32))
-        return [unit(label), unit(embed(labels.shape[1] + rows).astype(np.float32))]
+        label = own[:, names] @ normalise(embed(names).astype(np.float32))
+        return [normalise(label), normalise(embed(labels.shape[1] + rows).astype(np.float32))]
 
     found = []
     for rows in (np.flatnonzero(side == own) for own in (0, 1)):
-        sample = raw(rows[:: len(rows) // (10 * STRANGERS) + 1])
-        centres = [part.sum(axis=0) / (len(part) + IMAGINED) for part in sample]
+        sample = raw(rows[:: len(rows) // (10 * NULL_SAMPLE) + 1])
+        centres = [part.sum(axis=0) / (len(part) + PRIOR_DEFINITIONS) for part in sample]
         for batch in np.split(rows, range(ROWS, len(rows), ROWS)):
             centred = (
-                unit(part - centre * part.any(axis=1, keepdims=True))
+                normalise(part - centre * part.any(axis=1, keepdims=True))
                 for part, centre in zip(raw(batch), centres, strict=True)
             )
             found.append({name: _bytes(part) for name, part in _parts(*centred).items()})
@@ -181,7 +186,7 @@ def _parts(label: Any, definition: Any) -> dict[str, Any]:
 
 def _unit(rows: Any) -> Any:
     if not sparse.issparse(rows):
-        return unit(rows)
+        return normalise(rows)
     return sparse.diags_array(1 / (np.sqrt((rows * rows).sum(axis=1)) + np.float32(1e-9))) @ rows
 
 

@@ -99,7 +99,7 @@ class Texts:
         vocabulary = tokens.unique().sort()
         units = tokens.cast(pl.Enum(vocabulary)).to_physical().to_numpy().astype(np.int64)
         words = Sequences(units, lists.list.len().to_numpy().astype(np.int64))
-        return cls(grid.ends, words, vocabulary, stated), grid.given["cell"].to_numpy()
+        return cls(grid.ends, words, vocabulary, stated), grid.sense_pairs["cell"].to_numpy()
 
     @cached_property
     def characters(self) -> Sequences:

@@ -1,25 +1,21 @@
-"""The sets that compare the words of two definitions."""
+"""Comparing the words of two definitions. `wording.v1` is this alone; `meaning` builds on it."""
 
 from dataclasses import dataclass, replace
-from typing import ClassVar
 
 import polars as pl
 
 from glosslink.base.parallel import Blocks
 from glosslink.data.candidates import Candidates
 from glosslink.features.block import Block
+from glosslink.features.constants import CONTEXT_CHARACTERS
 from glosslink.features.grid import Grid
-from glosslink.features.rivals import habits, rivalry, spread, totals
 from glosslink.features.stage import FeatureSet
-from glosslink.features.table import Features
 from glosslink.features.tokens import Tokens
-from glosslink.features.wording import similarity
+from glosslink.features.wording import similarity, thorough
 from glosslink.features.wording.alignment import Alignment
-from glosslink.features.wording.profiles import profiles, same_label
+from glosslink.features.wording.profiles import profiles
+from glosslink.features.wording.structure import DefinitionWords
 from glosslink.features.wording.vocabulary import Counts, Vocabulary
-from glosslink.features.wording.words import Words
-
-CHARACTERS = 200  # of a further text
 
 
 class Wording(FeatureSet):
@@ -28,63 +24,23 @@ class Wording(FeatureSet):
 
     name: str = "wording.v1"
 
-    def describe(self, blocks: Blocks[Block], candidates: Candidates) -> Blocks[Block]:
-        texts = blocks.map(Text.of)
-        return texts.map(_compare, texts.reduce(Text.counts, Vocabulary.of))
-
-
-def _compare(text: "Text", vocabulary: Vocabulary) -> Block:
-    words = Words.of(vocabulary.adopted(text.tokens), text.grid.glosses["key"], vocabulary)
-    alignment = Alignment(text.grid, words, vocabulary)
-    siblings = alignment.siblings(similarity.importance(alignment, vocabulary))
-    wording = similarity.thorough(alignment, vocabulary)
-    glosses, senses = profiles(words, alignment, vocabulary, siblings)
-    pairs = senses | same_label(text.grid) | wording | rivalry(text.grid, wording)
-    return replace(text.block, siblings=siblings).extended(pairs, glosses)
-
-
-class Habits(FeatureSet):
-    """Each dictionary's usual number of senses, length of definitions and best similarity. They
-    suit a model for one pair of dictionaries, and mislead it on others."""
-
-    builds_on: ClassVar = ("wording.v1",)
-    averaged: ClassVar[tuple[str, ...]] = (
-        *("senses", "core_words", "full_length", "clauses", "phrases", "mass"),
-        *("found", "row_best", "entry_best"),
-    )
-
-    name: str = "habits.v1"
-
-    def describe(self, blocks: Blocks[Block], candidates: Candidates) -> Blocks[Block]:
-        def total(block: Block) -> Features:
-            return totals(block.grid, {name: block.feature(name) for name in self.averaged})
-
-        usual = blocks.reduce(total, habits)
-        return blocks.map(lambda b, usual: replace(b, pairs=b.pairs | spread(usual, b.grid)), usual)
-
-
-class AgreementV1(Habits):
-    """For stored models: how much wording the two dictionaries usually share."""
-
-    builds_on: ClassVar = ("meaning.v1",)
-    averaged: ClassVar = ("found", "row_best", "entry_best")
-
-    name: str = "agreement.v1"
+    def add_features(self, blocks: Blocks[Block], candidates: Candidates) -> Blocks[Block]:
+        tokenised = blocks.map(Tokenised.of)
+        return tokenised.map(_compare, tokenised.reduce(Tokenised.counts, Vocabulary.of))
 
 
 @dataclass(frozen=True)
-class Text:
-    """A block's definitions, and then any further texts of its glosses, cut into tokens."""
+class Tokenised:
+    """A block with its tokens: of all its definitions, and then of each column of `context`."""
 
     block: Block
     tokens: Tokens
-    further: tuple[str, ...]
+    context: tuple[str, ...]
 
     @classmethod
-    def of(cls, block: Block, *further: str) -> "Text":
-        glosses = block.grid.glosses
-        texts = [block.grid.cleaned["text"], *(glosses[c].str.head(CHARACTERS) for c in further)]
-        return cls(block, Tokens.of(pl.concat(texts)), further)
+    def of(cls, block: Block, *context: str) -> "Tokenised":
+        texts = (block.grid.glosses[name].str.head(CONTEXT_CHARACTERS) for name in context)
+        return cls(block, Tokens.of(pl.concat([block.grid.cleaned["text"], *texts])), context)
 
     @property
     def grid(self) -> Grid:
@@ -95,4 +51,14 @@ class Text:
         return self.tokens.split(len(self.grid.side))[0]
 
     def counts(self) -> Counts:
-        return self.tokens.kinds, self.definitions.counts(), len(self.grid.side)
+        return Counts.of(self.definitions)
+
+
+def _compare(text: Tokenised, vocabulary: Vocabulary) -> Block:
+    grid = text.grid
+    words = DefinitionWords.parse(vocabulary.indexed(text.tokens), grid.glosses["key"], vocabulary)
+    alignment = Alignment(grid, words, vocabulary)
+    siblings = alignment.siblings(similarity.importance(alignment, vocabulary))
+    glosses, pairs = profiles(words, alignment, vocabulary, siblings)
+    pairs |= thorough.features(alignment, vocabulary)
+    return replace(text.block, siblings=siblings).extended(pairs, glosses)

@@ -1,137 +1,159 @@
-"""What the two dictionaries say about their own words: no language needs a resource."""
+"""Statistics of the words in two dictionaries' definitions. No language needs a resource."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 
-from glosslink.base.arrays import Array
-from glosslink.features.grid import spans
-from glosslink.features.tokens import Tokens, spelled
+from glosslink.base.arrays import Array, repeated, sorted_unique
+from glosslink.features import constants
+from glosslink.features.tokens import Tokens, words_of_types
 
-MAX_IDF = 5.5  # beyond one gloss in 250, words count alike in small and large dictionaries
-COMMON_IDF = 2  # one gloss in seven
-PRIOR_GLOSSES = 20  # the weight of the guess that short words are common
-LONG = 15  # letters: a compound, or a phrase in a script without spaces
-# The n-grams at the ends of a word: their size, the shortest word with one, and which end.
-ENDS = ((4, 1, 0), (6, 3, 0), (5, 5, 1))
-_PRIME = np.uint64(0x9E3779B97F4A7C15)  # of the hash of an n-gram
-_ROLES = {
-    mark: role
-    for marks, role in {
-        ";:": (1, 0, 0),
-        ",": (0, 1, 0),
-        "([<〈": (0, 0, 1),
-        ")]>〉": (0, 0, -1),
-    }.items()
-    for mark in marks
+_HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
+# What a mark adds to the count of clauses, of phrases, and of open brackets.
+_PUNCTUATION = {
+    **dict.fromkeys(";:", (1, 0, 0)),
+    ",": (0, 1, 0),
+    **dict.fromkeys("([<〈", (0, 0, 1)),
+    **dict.fromkeys(")]>〉", (0, 0, -1)),
 }
 
-Counts = tuple[pl.Series, Array, int]  # kinds of tokens, their counts, and the glosses counted
-# From the lengths of words with a space at each end: each n-gram's word, start and size.
-Cuts = Callable[[Array], list[tuple[Array, Array, int]]]
+# A choice of character n-grams. It takes the length of each word, with a space at each end. For
+# each size of n-gram it returns the n-grams' words, their starts in those words, and the size.
+Grams = Callable[[Array], list[tuple[Array, Array, int]]]
 
 
-def throughout(lengths: Array) -> list[tuple[Array, Array, int]]:
-    return [(*spans((lengths - size + 1).clip(0)), size) for size in (3, 4)]
+def all_grams(lengths: Array) -> list[tuple[Array, Array, int]]:
+    return [(*repeated((lengths - size + 1).clip(0)), size) for size in (3, 4)]
 
 
-def at_the_ends(lengths: Array) -> list[tuple[Array, Array, int]]:
-    """A fifth as many n-grams, which find nearly the same matches."""
-    cuts = [(*spans((lengths - 3) * (lengths >= LONG + 2)), 4)]
-    for size, shortest, last in ENDS:
+def end_grams(lengths: Array) -> list[tuple[Array, Array, int]]:
+    """Only those at a word's ends: a fifth as many, which find nearly the same matches."""
+    compound = lengths >= constants.COMPOUND_LETTERS + 2
+    grams = [(*repeated(np.where(compound, lengths - 3, 0)), 4)]
+    for size, shortest, at_end in constants.END_GRAMS:
         word = np.flatnonzero(lengths >= shortest + 2)
-        cuts.append((word, (lengths[word] - size) * last, size))
-    return cuts
+        grams.append((word, (lengths[word] - size) * at_end, size))
+    return grams
+
+
+class Counts(NamedTuple):
+    """How one block's definitions use each type of token."""
+
+    table: pl.DataFrame  # the `token`, its `uses`, those `inside` a text, and the `texts` with it
+    texts: int
+
+    @classmethod
+    def of(cls, tokens: Tokens) -> "Counts":
+        def count(types: Array) -> Array:
+            return np.bincount(types, minlength=len(tokens.types)).astype(np.int32)
+
+        bits = len(tokens.lengths).bit_length()
+        once_a_text = sorted_unique(tokens.type.astype(np.int64) << bits | tokens.text) >> bits
+        uses, last = count(tokens.type), tokens.lengths.cumsum()[tokens.lengths > 0] - 1
+        inside = uses - count(tokens.type[last])
+        table = {"token": tokens.types, "uses": uses, "inside": inside, "texts": count(once_a_text)}
+        return cls(pl.DataFrame(table), len(tokens.lengths))
 
 
 @dataclass(frozen=True)
 class Vocabulary:
-    tokens: pl.Series  # sorted
-    word: Array  # of each token; -1 for a mark
-    roles: Array  # of each token: whether it is a full stop, a semicolon, a comma; ±1 for a bracket
+    # For each type of token:
+    types: pl.Series  # sorted
+    word_of_type: Array  # its index in `words`, or -1 for punctuation
+    punctuation: Array  # (4, types): whether it ends a sentence, and the three of `_PUNCTUATION`
+    # For each word:
     words: pl.Series  # sorted
     letters: Array
-    frequency: Array  # the glosses that have each word
+    frequency: Array  # the number of definitions that have it
     idf: Array
-    stem: Array  # equal for words that start with the same four letters
-    grams: sparse.csr_array  # unit vectors of character n-grams
+    stem: Array  # a number that words with the same first four letters share
+    grams: sparse.csr_array  # a unit vector of its character n-grams, weighted by their idf
 
     @classmethod
-    def of(cls, parts: Sequence[Counts], cuts: Cuts = throughout) -> "Vocabulary":
-        kinds, counts, sizes = zip(*parts, strict=True)
-        merged = pl.DataFrame([pl.concat(kinds), *map(pl.Series, "abc", np.hstack(counts))])
-        tokens, *columns = merged.group_by("token").sum().sort("token")
-        uses, inside, having = (column.to_numpy() for column in columns)
-        words, word = spelled(tokens)
+    def of(cls, blocks: Sequence[Counts], grams: Grams = all_grams) -> "Vocabulary":
+        counts = pl.concat(block.table for block in blocks).group_by("token").sum().sort("token")
+        types, glosses = counts["token"], sum(block.texts for block in blocks)
+        words, word = words_of_types(types)
         letters = words.str.len_chars().to_numpy().astype(np.intp)
 
-        def total(values: Array) -> Array:
-            return np.bincount(word + 1, values, 1)[1:]
+        def by_word(values: pl.Series) -> Array:
+            return np.bincount(word + 1, values.to_numpy(), 1)[1:]
 
-        # A word that nearly always has a full stop in mid-gloss is an abbreviation.
-        dotted = tokens.str.ends_with(".").to_numpy()
-        stops = total(inside * dotted)
+        # The full stop of an abbreviation ends no sentence. An abbreviation is very short, or a
+        # number, or nearly always has a full stop in the middle of a definition.
+        dotted = types.str.ends_with(".")
+        stops = by_word(counts["inside"] * dotted)
         abbreviation = (letters <= 2) | words.str.contains(r"^\d").to_numpy()
-        abbreviation |= (stops >= 3) & (stops > 0.8 * total(uses))
-        roles = np.zeros((4, len(word)), np.int8)
-        roles[0] = dotted & ~np.append(abbreviation, False)[word]
+        abbreviation |= (stops >= 3) & (stops > 0.8 * by_word(counts["uses"]))
+        punctuation = np.zeros((4, len(word)), np.int8)
+        punctuation[0] = dotted.to_numpy() & ~np.append(abbreviation, False)[word]
         for mark in np.flatnonzero(word < 0).tolist():
-            roles[1:, mark] = _ROLES.get(tokens[mark], 0)
-        frequency, glosses = total(having), sum(sizes)
+            punctuation[1:, mark] = _PUNCTUATION.get(types[mark], 0)
+
+        frequency = by_word(counts["texts"])
+        usual = np.where(letters <= 3, constants.SHORT_WORD_SHARE, constants.LONG_WORD_SHARE)
         return cls(
-            *(tokens, word, roles, words, letters, frequency),
-            _idf(frequency, np.where(letters <= 3, 0.1, 0.005), glosses),
-            words.str.head(4).rle_id().to_numpy(),
-            _grams(words, letters + 2, cuts, frequency, glosses),
+            types=types,
+            word_of_type=word,
+            punctuation=punctuation,
+            words=words,
+            letters=letters,
+            frequency=frequency,
+            idf=_idf(frequency, usual, glosses),
+            stem=words.str.head(4).rle_id().to_numpy(),
+            grams=_gram_vectors(words, letters + 2, grams, frequency, glosses),
         )
 
     @cached_property
-    def telling(self) -> Array:
-        """Whether each word is rare enough to tell anything."""
-        return self.idf > COMMON_IDF
+    def informative(self) -> Array:
+        """For each word, whether it is rare enough to be evidence."""
+        return self.idf > constants.COMMON_IDF
 
     @cached_property
     def weight(self) -> Array:
-        """Of each word, wherever it stands."""
+        """Each word's weight, before its place in a definition is taken into account."""
         return self.idf**0.7
 
-    @cached_property
-    def _index(self) -> tuple[Array, Array]:
-        return np.unique(self.tokens.hash().to_numpy(), return_index=True)
-
-    def adopted(self, tokens: Tokens) -> Tokens:
-        """The same tokens, with all of its own as their kinds."""
-        digests, order = self._index
-        wanted, place = np.unique(tokens.kinds.hash().to_numpy(), return_inverse=True)
+    def indexed(self, tokens: Tokens) -> Tokens:
+        """The same tokens, with their types numbered as this vocabulary numbers them."""
+        digests, order = self._hashes
+        wanted, place = np.unique(tokens.types.hash().to_numpy(), return_inverse=True)
         places = order[np.searchsorted(digests, wanted)][place]
-        return Tokens(tokens.lengths, places.take(tokens.kind), self.tokens)
+        return Tokens(tokens.lengths, places.take(tokens.type), self.types)
+
+    @cached_property
+    def _hashes(self) -> tuple[Array, Array]:
+        return np.unique(self.types.hash().to_numpy(), return_index=True)
 
 
-def _idf(frequency: Array, guess: Array | float, glosses: int) -> Array:
-    share = (frequency + PRIOR_GLOSSES * guess) / (glosses + PRIOR_GLOSSES)
-    return np.clip(-np.log(share), 0.05, MAX_IDF)
+def _idf(frequency: Array, usual_share: Array | float, glosses: int) -> Array:
+    prior = constants.PRIOR_GLOSSES
+    share = (frequency + prior * usual_share) / (glosses + prior)
+    return np.clip(-np.log(share), 0.05, constants.MAX_IDF)
 
 
-def _grams(
-    words: pl.Series, lengths: Array, cuts: Cuts, frequency: Array, glosses: int
+def _gram_vectors(
+    words: pl.Series, lengths: Array, chosen: Grams, frequency: Array, glosses: int
 ) -> sparse.csr_array:
-    """An n-gram that reaches past its word has spaces there."""
+    # All words stand in one text, with enough spaces for an n-gram that reaches past its word.
     text = np.frombuffer(f" {words.str.join('   ').item()}   ".encode("utf-32-le"), np.uint32)
-    first = (lengths + 1).cumsum() - lengths - 1
+    word_start = (lengths + 1).cumsum() - lengths - 1
     found = []
-    for word, start, size in cuts(lengths):
-        code, start = np.zeros(len(word), np.uint64), first[word] + start
+    for word, start, size in chosen(lengths):
+        digest, start = np.zeros(len(word), np.uint64), word_start[word] + start
         for letter in range(size):
-            code = code * _PRIME + text[start + letter]
-        found.append((word, code))
-    word, code = map(np.concatenate, zip(*found, strict=True))
-    codes, column = np.unique(code, return_inverse=True)
+            digest = digest * _HASH_FACTOR + text[start + letter]
+        found.append((word, digest))
+    word, digest = map(np.concatenate, zip(*found, strict=True))
+    digests, column = np.unique(digest, return_inverse=True)
     places = word.astype(np.int32), column.astype(np.int32)
-    grams = sparse.csr_array((np.ones(len(word)), places), (len(words), len(codes)))
+    grams = sparse.csr_array((np.ones(len(word)), places), (len(words), len(digests)))
+
     word = np.arange(len(words)).repeat(np.diff(grams.indptr))
     uses = np.bincount(grams.indices, grams.data * frequency[word])
     grams.data *= (_idf(uses, 0.01, glosses) + 0.01)[grams.indices]

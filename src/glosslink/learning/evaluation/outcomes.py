@@ -23,7 +23,7 @@ from glosslink.learning.datasets import Dataset
 from glosslink.models.config import Config
 from glosslink.models.model import Model
 from glosslink.pipeline.judge.settings import Judge
-from glosslink.pipeline.run import Decisions, decide, run
+from glosslink.pipeline.run import Decisions, match, run
 from glosslink.scoring import Scorer, Task
 
 log = logging.getLogger(__name__)
@@ -35,7 +35,7 @@ def of_decisions(dataset: Dataset, decisions: Decisions) -> pl.DataFrame:
 
 
 def of_model(dataset: Dataset, model: Model, judge: Judge | None = None) -> pl.DataFrame:
-    return of_decisions(dataset, run(dataset, model, "relations", judge))
+    return of_decisions(dataset, run(dataset, model, judge, all_relations=True))
 
 
 def of_split(datasets: Sequence[Dataset], scored: int, config: Config) -> list[pl.DataFrame]:
@@ -115,7 +115,7 @@ def cross_validate(
                 kept.confidence[hidden] = found.confidence[hidden]
                 kept.relations[hidden] = found.relations[hidden]
     return [
-        of_decisions(dataset, decide(dataset.pairs, found, config.matcher))
+        of_decisions(dataset, match(dataset.pairs, found, config.matcher))
         for dataset, found in zip(datasets, scores, strict=True)
     ]
 

@@ -55,7 +55,9 @@ def gather(
     elif (left is None) != (right is None):
         raise GlosslinkError("give both dictionaries, as --left and --right, or neither")
     else:
-        lexicons = None if left is None or right is None else formats.read_both(left, right, lang)
+        lexicons = None
+        if left is not None and right is not None:
+            lexicons = formats.read_all({"left": left, "right": right}, formats.read_options(lang))
         facts = _of_file(named(subject, "Links"), lexicons)
     return facts if gold is None else _against(facts, named(gold, "the gold links"))
 

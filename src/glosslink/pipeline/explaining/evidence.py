@@ -42,14 +42,14 @@ class Sense:
 
     @cached_property
     def places(self) -> dict[str, list[int]]:
-        """Of the words with each stem."""
+        """For each stem, the indices of the words that have it."""
         found = defaultdict(list)
         for place, word in enumerate(self.words):
             found[word.stem].append(place)
         return dict(found)
 
     @cached_property
-    def telling(self) -> set[str]:
+    def content_stems(self) -> set[str]:
         return {word.stem for word in self.words if not word.common}
 
     @cached_property
@@ -84,7 +84,7 @@ class Dictionaries:
         self._synonyms = {"left": _synonyms(left), "right": _synonyms(right)}
 
     def senses(self, side: str, rows: Collection[tuple[str, str, str, str]]) -> dict[str, Sense]:
-        """From each one's id, headword, definition and labels."""
+        """One side's senses by id, from rows of their id, headword, definition and labels."""
         listed = self._synonyms[side].filter(pl.col("id").is_in([id for id, *_ in rows]))
         listed = listed.with_columns(headwords.as_written(listed["synonym"])).sort("synonym")
         synonyms: dict[str, dict[str, list[str]]] = defaultdict(dict)
@@ -99,7 +99,7 @@ class Dictionaries:
         }
 
     def matches(self, left: Sense, right: Sense) -> list[Match]:
-        """The weightiest first. No word of either definition is in two."""
+        """What both definitions have, the greatest weight first. No word is in two matches."""
         found, taken = [], set[tuple[str, int]]()
         runs = sorted(_runs(left, right), key=lambda run: (-run[2], not run[3], run))
         for i, j, size, same in runs:
@@ -132,7 +132,7 @@ def _runs(left: Sense, right: Sense) -> Iterator[tuple[int, int, int, bool]]:
         same = left.forms[i - 1 : i + 1] == right.forms[j - 1 : j + 1]
         return same and len(gaps) == 1 and gaps <= {"", " ", "-", "'"}
 
-    shared, reached = left.telling & right.telling, dict[int, int]()
+    shared, reached = left.content_stems & right.content_stems, dict[int, int]()
     for i in sorted(place for stem in shared for place in left.places[stem]):
         word = left.words[i]
         for j in right.places[word.stem]:
@@ -159,7 +159,7 @@ def difference(left: Sense, right: Sense) -> tuple[range, range]:
 
 
 def unlike(left: Sense, right: Sense) -> bool:
-    """Whether no telling word of one definition is even part of a word in the other."""
+    """Whether no content word of one definition is even part of a word in the other."""
     return not any(
         start in other.text for own, other in ((left, right), (right, left)) for start in own.starts
     )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import polars as pl
+import polars.selectors as cs
 
 from glosslink.base.notebook import as_html
 from glosslink.data.candidates import Candidates
@@ -47,17 +48,23 @@ class Explanation:
                 left[row["left_id"]],
                 right[row["right_id"]],
                 row["confidence"],
-                {name[3:]: size or 0 for name, size in row.items() if name.startswith("by_")},
+                {
+                    name.removeprefix("by_"): size or 0
+                    for name, size in row.items()
+                    if name.startswith("by_")
+                },
                 row.get("agreement"),
             )
             for row in own.rows(named=True)
         ]
-        told, texts = reasons.told(scored, dictionaries), pl.List(pl.String)
+        found, texts = reasons.for_entry(scored, dictionaries), pl.List(pl.String)
         return cls(
             decisions.threshold,
-            own.drop("key", "explained", "^(by_.*|agreement)$").with_columns(
-                evidence=pl.Series([it.reasons for it in told], dtype=texts),
-                details=pl.Series([it.details for it in told], dtype=texts),
+            own.drop(
+                "key", cs.starts_with("by_"), "agreement", "nearest_scores", strict=False
+            ).with_columns(
+                evidence=pl.Series([it.reasons for it in found], dtype=texts),
+                details=pl.Series([it.details for it in found], dtype=texts),
             ),
         )
 

@@ -39,19 +39,19 @@ class Scored(NamedTuple):
     left: Sense
     right: Sense
     confidence: float
-    moves: Mapping[str, float]  # the log-odds that each kind of evidence added
+    attributions: Mapping[str, float]  # the log-odds that each kind of evidence added
     agreement: float | None
 
 
 @dataclass(frozen=True)
-class Told:
-    reasons: list[str]
-    details: list[str]
+class Reasons:
+    reasons: list[str]  # shown at once
+    details: list[str]  # shown on request
     shared: dict[str, list[Span]]  # on each side, the parts of the definition to mark
 
 
-def told(pairs: Sequence[Scored], dictionaries: Dictionaries) -> list[Told]:
-    """For all the pairs of one entry."""
+def for_entry(pairs: Sequence[Scored], dictionaries: Dictionaries) -> list[Reasons]:
+    """The reasons for each pair. Give all the pairs of one entry, since some reasons name rivals."""
     found = []
     for pair, standing in zip(pairs, _standing(pairs), strict=True):
         left, right = pair.left, pair.right
@@ -70,7 +70,7 @@ def told(pairs: Sequence[Scored], dictionaries: Dictionaries) -> list[Told]:
         room = REASONS - 1
         reasons, details = facts[:room] + standing[:1], facts[room:] + standing[1:]
         marks = {side: sorted(spans) for side, spans in shared.items()}
-        found.append(Told(reasons, [*details, *_weighing(pair)], marks))
+        found.append(Reasons(reasons, [*details, *_weighing(pair)], marks))
     return found
 
 
@@ -100,7 +100,8 @@ def _stems(left: Sense, right: Sense, matches: list[Match]) -> Iterator[str]:
 
 
 def _synonyms(left: Sense, right: Sense, shared: dict[str, list[Span]]) -> Iterator[str]:
-    """Those that only the other definition has are added to its `shared` parts."""
+    """Reasons from listed synonyms. Where a definition uses one of the other sense's, that place
+    is also added to `shared`."""
     if both := [word for word, forms in left.synonyms.items() if forms in right.synonyms.values()]:
         yield f"Both dictionaries list the {_named(both)}."
     senses = {"left": left, "right": right}
@@ -118,7 +119,7 @@ def _synonyms(left: Sense, right: Sense, shared: dict[str, list[Span]]) -> Itera
 
 
 def _named(words: list[str]) -> str:
-    return f"synonym{'s' * (len({*map(str.lower, words)}) > 1)} {_quoted(words)}"
+    return f"{'synonyms' if len({*map(str.lower, words)}) > 1 else 'synonym'} {_quoted(words)}"
 
 
 def _labels(left: Sense, right: Sense) -> Iterator[str]:
@@ -153,9 +154,9 @@ def _standing(pairs: Sequence[Scored]) -> Iterator[list[str]]:
 
 
 def _weighing(pair: Scored) -> Iterator[str]:
-    moves = sorted(pair.moves.items(), key=lambda move: -abs(move[1]))
+    largest = sorted(pair.attributions.items(), key=lambda item: -abs(item[1]))
     for verb, sign in ("raised", 1), ("lowered", -1):
-        sizes = [f"{KINDS.get(k, k)} {size:+.1f}" for k, size in moves if sign * size >= SLIGHT]
+        sizes = [f"{KINDS.get(k, k)} {size:+.1f}" for k, size in largest if sign * size >= SLIGHT]
         if sizes:
             yield f"What {verb} the model's score, in log-odds: {'; '.join(sizes)}."
     if pair.agreement is not None:

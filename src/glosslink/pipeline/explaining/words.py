@@ -52,14 +52,14 @@ class Vocabulary:
         defined = senses.filter(
             pl.col("headword").is_in(listed), pl.col("pos").is_in(["noun", "verb", "adjective"])
         )
-        telling = {
+        content_words = {
             word
             for word in defined["headword"]
             if len(word) > SHORT and counts[word] < FREQUENT * len(sample)
         }
         name = Language.get(language).language_name().lower()
         stemmer = name if name in snowballstemmer.algorithms() else None
-        return cls(stemmer, frozenset(listed - telling), counts)
+        return cls(stemmer, frozenset(listed - content_words), counts)
 
     def words(self, texts: Sequence[str]) -> list[list[Word]]:
         found = pl.Series(texts, dtype=pl.String).str.extract_all(_WORD).to_list()
@@ -70,13 +70,13 @@ class Vocabulary:
         for word in written:
             start = text.index(word, end)
             end, form = start + len(word), word.lower().replace(_STRESS, "")
-            whole = {form}
+            readings = {form}
             if spaceless(form):  # it may be half of a word
-                whole |= {text[start - 1 : end], text[start : end + 1]}
+                readings |= {text[start - 1 : end], text[start : end + 1]}
             elif text.startswith(("'", "’"), end):  # it may have lost its vowel, as in "lorsqu'il"
-                whole |= {form + vowel for vowel in "aeo"}
+                readings |= {form + vowel for vowel in "aeo"}
             letter = len(form) == 1 and not spaceless(form)
-            common = letter or not self.common.isdisjoint(whole)
+            common = letter or not self.common.isdisjoint(readings)
             stem = form if common or not self.stemmer else _stem(self.stemmer, form)
             words.append(Word(start, end, form, stem, common))
         return words

@@ -16,6 +16,7 @@ from glosslink.formats.files import located
 from glosslink.formats.frames import Input
 from glosslink.formats.links.terms import dictionary_name
 from glosslink.models.model import Model
+from glosslink.pipeline import run
 from glosslink.pipeline.inventory import Inventory, decisions, grouping, pairwise, relating
 from glosslink.pipeline.inventory.grouping import ENDS
 from glosslink.pipeline.judge.settings import Judge
@@ -24,7 +25,7 @@ _TEXTS = ("id", "headword", "pos", "definition", "key", "language", "see", "vari
 
 
 def by_name(given: Sequence[Any]) -> dict[str, Dictionary]:
-    """Dictionaries, lists of them, and mappings from their names."""
+    """Each dictionary by its name. `given` may hold dictionaries, lists of them, and mappings."""
     found: list[tuple[str, Dictionary]] = []
     for one in given:
         if isinstance(one, Mapping):
@@ -54,7 +55,8 @@ def merge(
     inputs: Sequence[object],
     judge: Judge | None = None,
 ) -> Inventory:
-    lexicons = pairwise.read(sources, model.config, lang)
+    ordered = dict(sorted(sources.items()))
+    lexicons = dict(zip(ordered, run.read(ordered, model.config, lang), strict=True))
     senses = _senses(lexicons)
     binding, disputed = decisions.settled(decisions.read(known, lexicons))
     pairs = pairwise.scored(lexicons, senses, model, binding, judge)

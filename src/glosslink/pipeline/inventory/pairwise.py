@@ -1,22 +1,19 @@
-"""Linking each two of the dictionaries, which are read and learned from once."""
+"""Linking each two of the dictionaries, with word vectors that are learned from them all."""
 
 import logging
 from collections.abc import Mapping
-from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 import polars as pl
+import polars.selectors as cs
 
-from glosslink import formats
 from glosslink.data import sampling
-from glosslink.data.candidates import IDS, SIDES, steering
+from glosslink.data.candidates import IDS, SIDES, Candidates, Marks
 from glosslink.data.labels import EXACT
 from glosslink.data.lexicon import Lexicon
 from glosslink.errors import NothingShared
-from glosslink.features.meaning import lessons
-from glosslink.formats import Dictionary
-from glosslink.models.config import Config
+from glosslink.features.constants import MIN_DEFINITIONS
 from glosslink.models.model import Model
 from glosslink.pipeline import known, run
 from glosslink.pipeline.inventory.grouping import ENDS
@@ -28,35 +25,6 @@ log = logging.getLogger(__name__)
 STATUSES = ("proposed", "bulk", "reviewed")  # by a pair's `standing`
 
 
-def read(sources: Mapping[str, Dictionary], config: Config, lang: str | None) -> dict[str, Lexicon]:
-    """In order of name. A file that states no language, or holds several, is read in that of the
-    others."""
-    log.info("Reading the dictionaries")
-
-    def one(name: str, lang: str | None) -> Lexicon:
-        lexicon = formats.read(
-            sources[name],
-            lang=lang,
-            columns=config.input.columns,
-            keep=config.scorer.columns(),
-            split_senses=config.input.split_senses,
-        )
-        return replace(lexicon, name=name) if lexicon.name == "data frame" else lexicon
-
-    found = {name: one(name, lang) for name in sorted(sources)}
-    several = {name for name, it in found.items() if it.other_languages or it.format == "wikidata"}
-    stated = {code for name in {*found} - several or found for code in found[name].languages}
-    if len(stated) != 1:
-        return found
-    language = stated.pop()
-    return {
-        name: one(name, language)
-        if name in several and it.languages != [language]
-        else it.only(language)
-        for name, it in found.items()
-    }
-
-
 def scored(
     lexicons: Mapping[str, Lexicon],
     senses: pl.DataFrame,
@@ -64,24 +32,31 @@ def scored(
     decisions: pl.DataFrame,
     judge: Judge | None,
 ) -> pl.DataFrame:
-    """Each `pair` that was compared or decided: its `ENDS`, `relation` and `confidence`, the
-    probability that it is `exact`, its `standing`, and whether people have `barred` that.
-    What a `judge` agreed to has its name."""
+    """A row for each `pair` of senses that was compared or decided.
+
+    It has the senses' numbers as `ENDS`, its `relation` and `confidence`, the probability that it is
+    `exact`, and whether people have `barred` it from being so. `standing` is an index of `STATUSES`.
+    `judge` has the name of a language model that agreed.
+    """
     corpora = [lexicon.corpus() for lexicon in lexicons.values()]
     if len(lexicons) > 2:
         headwords = pl.concat(corpus["headword"] for corpus in corpora)
         chosen = pl.col("headword").is_in(headwords.filter(sampling.chosen(headwords)).implode())
         corpora = [corpus.filter(chosen) for corpus in corpora]
+    vectors = model.config.scorer.learn_vectors(corpora)
     runs, failures = [], []
-    with lessons.shared(corpora), answering(judge):
+    with answering(judge):
         for left, right in combinations(lexicons, 2):
             log.info("%s and %s", left, right, extra={"heading": True})
-            own = decisions.filter(left=left, right=right)
+            both = lexicons[left], lexicons[right]
+            # Two tiny dictionaries are linked as `link` would link them: without any vectors.
+            tiny = sum(len(one.senses) for one in both) < MIN_DEFINITIONS
             try:
-                pairs = _compared(lexicons[left], lexicons[right], model, own, judge)
+                found = run.pair(*both, model.config, vectors=None if tiny else vectors)
             except NothingShared as error:
                 failures.append(str(error))
                 continue
+            pairs = _compared(found, model, decisions.filter(left=left, right=right), judge)
             pairs = numbered(pairs.with_columns(left=pl.lit(left), right=pl.lit(right)), senses)
             runs.append(pairs.drop(*SIDES, *IDS))
     if not runs and decisions.is_empty():
@@ -120,22 +95,22 @@ def numbered(pairs: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
 
 
 def _compared(
-    left: Lexicon, right: Lexicon, model: Model, decisions: pl.DataFrame, judge: Judge | None
+    found: Candidates, model: Model, decisions: pl.DataFrame, judge: Judge | None
 ) -> pl.DataFrame:
-    found = run.paired(left, right, model.config)
-    decided = run.run(
-        known.bound(found, decisions) if len(decisions) else found, model, judge=judge
-    )
+    """The columns that `scored` describes, for two dictionaries."""
+    if len(decisions):
+        found = known.with_decisions(found, decisions)
+    decided = run.run(found, model, judge)
     pairs, share = with_status(decided.pairs), decided.scores.relations[:, EXACT]
     # Relations are not worked out for the pairs that are too unlikely to be linked.
     share = np.where(np.isnan(share), np.where(pairs["relation"] == "exact", 1, 0.5), share)
-    stated = steering(pairs, "known").cast(pl.String)
+    stated = Marks(pairs).known.cast(pl.String)
     return pairs.select(
         *IDS,
         "relation",
-        "^judge$",
+        cs.by_name("judge", require_all=False),
         pl.col("confidence").cast(float),
         exact=pl.col("confidence").cast(float) * share,
         standing=pl.lit(0, pl.Int8),
-        barred=(stated != "exact").fill_null(False) | (steering(pairs, "denied") % 2 == 1),
+        barred=(stated != "exact").fill_null(False) | (Marks(pairs).denied % 2 == 1),
     )

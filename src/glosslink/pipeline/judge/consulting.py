@@ -5,7 +5,7 @@ import logging
 import numpy as np
 import polars as pl
 
-from glosslink.data.candidates import Candidates, steering
+from glosslink.data.candidates import Candidates, Marks
 from glosslink.data.labels import NONE, known_labels
 from glosslink.data.scores import Scores
 from glosslink.formats.files import read_text
@@ -29,7 +29,7 @@ def consult(
     log.info("Choosing entries for the judge")
     pairs = candidates.pairs
     known, labels = known_labels(pairs)
-    reviewed = known & ~steering(pairs, "bulk").fill_null(False).to_numpy()
+    reviewed = known & ~Marks(pairs).bulk.fill_null(False).to_numpy()
     expected = Scores(
         np.where(reviewed, labels != NONE, scores.confidence),
         np.where(reviewed[:, None], np.eye(NONE + 1)[labels, :NONE], scores.relations),
@@ -40,10 +40,10 @@ def consult(
     if judge is not None:
         if "label" in pairs.columns:  # an evaluation pays only for the entries that it can score
             entries = entries.join(places.filter(pairs["label"].is_not_null()), "key", "semi")
-        decided = steering(pairs, "known").set(pl.Series(~reviewed), None)
+        decided = Marks(pairs).known.set(pl.Series(~reviewed), None)
         with answering(judge):
             heard.append(_hear(judge, entries, places, decided))
-    for name in steering(pairs, "judge").drop_nulls().unique().sort():
+    for name in Marks(pairs).judge.drop_nulls().unique().sort():
         heard.append((name, pairs["opinion"].set(pairs["judge"].ne_missing(name), None)))
 
     opinion = by = pl.Series(dtype=pl.String).clear(len(pairs))

@@ -10,7 +10,7 @@ from hashlib import blake2b
 
 import polars as pl
 
-from glosslink.data.candidates import SIDES, Candidates, steering
+from glosslink.data.candidates import SIDES, Candidates, Marks
 from glosslink.data.lexicon import Lexicon
 from glosslink.features import references
 
@@ -64,7 +64,7 @@ def pose(candidates: Candidates, chance: pl.Series) -> tuple[pl.DataFrame, pl.Da
     )
     entries = entries.with_columns(key=_keys(entries["text"]), plain_key=_keys(entries["plain"]))
 
-    open_ = steering(pairs, "known").is_null() & ~steering(pairs, "context")
+    open_ = Marks(pairs).known.is_null() & ~Marks(pairs).context
     places = pairs.select("entry", "left_id", "right_id", chance=chance, open=open_)
     for side, senses in zip(SIDES, (left, right), strict=True):
         numbers = senses.select("entry", **{f"{side}_id": "id", side: "number"})

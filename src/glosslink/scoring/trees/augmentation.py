@@ -1,10 +1,13 @@
-"""Training data as users would bring it: dictionaries of every size, coverage and agreement."""
+"""Training data as users would bring it: dictionaries of every size, coverage and agreement.
+
+Each dataset is turned into many variants. Features such as idf and word vectors depend on the rest
+of the input, so each variant is measured as an input of its own.
+"""
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
@@ -12,81 +15,82 @@ from numpy.random import Generator
 
 from glosslink.base.arrays import Array
 from glosslink.base.parallel import Blocks, each
-from glosslink.data.candidates import Candidates, steering
+from glosslink.data.candidates import Candidates, Marks
 from glosslink.data.labels import label_codes
 from glosslink.errors import GlosslinkError
 from glosslink.features import references
 from glosslink.features.block import Block
 from glosslink.features.grid import Grid
-from glosslink.features.meaning.strangers import in_english, strangers
-from glosslink.features.stage import described, extended, measured
-from glosslink.scoring.trees import changes
-from glosslink.scoring.trees.scorer import ENCODED
-
-if TYPE_CHECKING:
-    from glosslink.scoring.trees import Trees
+from glosslink.features.meaning import null_sample
+from glosslink.features.stage import make_blocks, plain_features, with_bases, with_features
+from glosslink.scoring.trees import transforms
+from glosslink.scoring.trees.settings import CHEAP, ENCODED, TreeSettings
 
 log = logging.getLogger(__name__)
 
-CONTEXT = 1000  # entries without labels that are read beside those with labels
-LARGE = 20_000  # senses
-Change = Callable[[Candidates, Generator], Candidates]
-# What may happen to an extract, and how often.
-SHAPES: dict[Change, float] = {
-    changes.thinned: 0.12,
-    changes.selective: 0.18,
-    changes.lone: 0.13,
-    changes.merged: 0.12,
-    changes.copied: 0.1,
-    changes.borrowed: 0.1,
-    changes.unfinished: 0.07,
+UNLABELLED_ENTRIES = 1000  # that are measured beside the labelled ones, for usual statistics
+LARGE = 20_000  # senses; no extract shows what so large an input is like
+Transform = Callable[[Candidates, Generator], Candidates]
+# The chance of each transform. An extract gets at most one of `SHAPES`, and any of `STYLES`.
+SHAPES: dict[Transform, float] = {
+    transforms.thinned: 0.12,
+    transforms.selective: 0.18,
+    transforms.lone: 0.13,
+    transforms.coarser: 0.12,
+    transforms.copied: 0.1,
+    transforms.borrowed: 0.1,
+    transforms.with_stock_phrase: 0.07,
 }
-STYLES: dict[Change, float] = {changes.spoiled: 0.3, changes.bare: 0.4, changes.foreign: 0.15}
-LONE = STYLES | {changes.spoiled: 0.55, changes.foreign: 0.3}
+STYLES: dict[Transform, float] = {
+    transforms.with_unrelated: 0.3,
+    transforms.without_context: 0.4,
+    transforms.enciphered: 0.15,
+}
+STYLES_OF_LONE_PAIRS = STYLES | {transforms.with_unrelated: 0.55, transforms.enciphered: 0.3}
 
 
 @dataclass(frozen=True)
 class Variant:
-    """Some pairs of a dataset, described as if they were all there is of it."""
+    """One variant of a dataset, measured. The arrays have a value for each cell of its blocks."""
 
     dataset: int
-    blocks: dict[str, list[Block]]  # for each tier of forests
-    keys: pl.Series
+    blocks: dict[str, list[Block]]  # for each tier of forests that learns from it
+    keys: pl.Series  # the headword
     label: Array
     known: Array  # whether the label was given; other pairs are only context
     weight: Array
 
     @classmethod
-    def of(cls, dataset: int, data: Candidates, weight: float, settings: "Trees") -> "Variant":
+    def of(cls, dataset: int, data: Candidates, weight: float, settings: TreeSettings) -> "Variant":
         keys = data.pairs["key"]
         if settings.references:
             data, origin = references.followed(data)
-            # Of a link's several readings, nobody knows which is meant.
-            plain = pl.Series(np.bincount(origin)[origin] == 1) | (pl.col("label") == "none")
-            data = replace(data, pairs=data.pairs.with_columns(label=pl.when(plain).then("label")))
+            # Where a link has several readings, nobody knows which is meant.
+            sure = pl.Series(np.bincount(origin)[origin] == 1) | (pl.col("label") == "none")
+            data = replace(data, pairs=data.pairs.with_columns(label=pl.when(sure).then("label")))
             keys = keys.gather(origin)
-        sets, given = settings.tiers(), measured(data, settings.features)
-        blocks = described(data, sets[""], given, later=sets.get(ENCODED, ())).items
-        tiers = {"": blocks}
-        if ENCODED in sets and data.left.name != changes.CIPHER:
-            tiers[ENCODED] = extended(Blocks(blocks), data, sets[ENCODED]).items
+        sets, stages = settings.tiers(), settings.features
+        bare = make_blocks(data, with_bases(stages), plain_features(data, stages))
+        tiers = {CHEAP: with_features(bare, data, sets[CHEAP]).items}
+        if ENCODED in sets and data.left.name != transforms.CIPHER:
+            tiers[ENCODED] = with_features(Blocks(tiers[CHEAP]), data, sets[ENCODED]).items
         label, known = (
             label_codes(data.pairs["label"]),
             data.pairs["label"].is_not_null().to_numpy(),
         )
 
-        def speakers(grid: Grid) -> Array:
-            """Senses worded alike share a cell; a link among them speaks for it."""
-            row, cell = (grid.given[name].to_numpy() for name in ("row", "cell"))
+        def row_of_each_cell(grid: Grid) -> Array:
+            """Of several pairs of senses in one cell, a labelled link is chosen first."""
+            row, cell = (grid.sense_pairs[name].to_numpy() for name in ("row", "cell"))
             order = np.lexsort((label[row], ~known[row], cell))
             return row[order[np.unique(cell[order], return_index=True)[1]]]
 
-        rows = np.concatenate([speakers(block.grid) for block in blocks])
-        weights = weight * steering(data.pairs, "weight").to_numpy()
+        rows = np.concatenate([row_of_each_cell(block.grid) for block in tiers[CHEAP]])
+        weights = weight * Marks(data.pairs).weight.to_numpy()
         return cls(dataset, tiers, keys.gather(rows), label[rows], known[rows], weights[rows])
 
 
-def variants(datasets: Sequence[Candidates], settings: "Trees") -> list[Variant]:
+def variants(datasets: Sequence[Candidates], settings: TreeSettings) -> list[Variant]:
     """Each dataset holds the candidate pairs of two dictionaries, with a `label` where known."""
     labels = pl.concat(data.pairs["label"].drop_nulls() for data in datasets)
     if not 0 < (labels == "none").sum() < len(labels):
@@ -95,75 +99,84 @@ def variants(datasets: Sequence[Candidates], settings: "Trees") -> list[Variant]
 
     def of_dataset(number: int) -> list[Variant]:
         data, random = datasets[number], np.random.default_rng([settings.seed, number])
-        labelled = data.pairs["label"].count()
+        if not (labelled := data.pairs["label"].count()):
+            return []
         weight = max(labelled, 1500) ** -0.7  # a large dataset must not drown the others
-        found = _augmented(data, random) if labelled else ()
+        vectors = settings.learn_vectors([data.left.corpus(), data.right.corpus()])
+        found = _augmented(replace(data, vectors=vectors), random)
         return [Variant.of(number, one, weight * share, settings) for one, share in found]
 
     return [variant for some in each(of_dataset, range(len(datasets))) for variant in some]
 
 
 def _augmented(data: Candidates, random: Generator) -> Iterator[tuple[Candidates, float]]:
-    """The dictionaries whole, in large parts and in small ones, as they are and changed. Each comes
-    with its share of the weight."""
+    """Each variant of a dataset, with the factor of its pairs' weight."""
+    # The dictionaries as they are.
     decided = pl.col("label").is_not_null().any().over("entry")
     others = data.pairs.filter(~decided)["entry"].unique().sort()
-    context = others.gather(random.permutation(len(others))[:CONTEXT]).implode()
+    context = others.gather(random.permutation(len(others))[:UNLABELLED_ENTRIES]).implode()
     yield replace(data, pairs=data.pairs.filter(decided | pl.col("entry").is_in(context))), 1
 
-    labelled = Candidates(data.pairs.drop_nulls("label"), data.left, data.right)
-    if in_english(strangers(labelled.pairs)):
-        yield changes.foreign(labelled, random), 1
-    if len(data.left.senses) + len(data.right.senses) > LARGE:  # more than extracts can teach
+    # At their full size, but transformed.
+    labelled = replace(data, pairs=data.pairs.drop_nulls("label"))
+    if null_sample.in_english(null_sample.definitions(labelled.pairs)):
+        yield transforms.enciphered(labelled, random), 1
+    if len(data.left.senses) + len(data.right.senses) > LARGE:
         for steps in (
-            [changes.bare],
-            [partial(changes.spoiled, rate=0.15)],
-            [partial(changes.spoiled, rate=1)],
-            [changes.bare, changes.foreign, changes.spoiled],
+            [transforms.without_context],
+            [partial(transforms.with_unrelated, rate=0.15)],
+            [partial(transforms.with_unrelated, rate=1)],
+            [transforms.without_context, transforms.enciphered, transforms.with_unrelated],
         ):
-            yield _changed(labelled, steps, random), 0.2
-
+            yield _applied(steps, labelled, random), 0.2
     for side in (0, 1, 0, 1):
-        yield changes.selective(labelled, random, side), 0.9
+        yield transforms.selective(labelled, random, side), 0.9
 
+    # Extracts: large ones as they are, large ones transformed, and small ones transformed.
     keys = labelled.pairs["key"].unique().sort()
 
-    def cut(sizes: Array, most: int = 50) -> list[Candidates]:
+    def extracts(sizes: Array, most: int = 50) -> list[Candidates]:
+        """The headwords dealt at random into parts of these sizes, as far as they last."""
         parts = np.searchsorted(sizes.astype(int).cumsum(), range(len(keys)), "right")
         part = pl.col("key").replace_strict(keys, random.permutation(parts))
         pieces = labelled.pairs.with_columns(part=part).sort("part", maintain_order=True)
         return [
-            changes.extract(labelled, one, random) for one in pieces.partition_by("part")[:most]
+            transforms.extract(labelled, one, random) for one in pieces.partition_by("part")[:most]
         ]
 
     def large() -> Array:
         return np.ceil(random.uniform(0.05, 0.3, len(keys)) * len(keys))
 
-    def at_random(part: Candidates) -> Candidates:
-        shape = np.searchsorted(np.cumsum([*SHAPES.values()]), random.random())
-        return _changed(part, [*[*SHAPES][shape : shape + 1], *_some(STYLES, random)], random)
+    def up_to(headwords: int) -> Array:
+        return np.exp(random.uniform(0, np.log(headwords), len(keys)))
 
-    yield from ((part, 0.9) for part in cut(large()))
-    yield from ((at_random(part), 0.7) for part in cut(large()))
-    for part in cut(np.exp(random.uniform(0, np.log(40), len(keys)))):
-        yield at_random(part), 0.5
+    def transformed(part: Candidates) -> Candidates:
+        drawn = np.searchsorted(np.cumsum([*SHAPES.values()]), random.random())
+        shape = [*SHAPES][drawn : drawn + 1]  # none, if the draw is past them all
+        return _applied([*shape, *_drawn(STYLES, random)], part, random)
+
+    yield from ((part, 0.9) for part in extracts(large()))
+    yield from ((transformed(part), 0.7) for part in extracts(large()))
+    yield from ((transformed(part), 0.5) for part in extracts(up_to(40)))
+
+    # Inputs of lone pairs. The small ones have few rows and the least evidence, so they weigh more.
     for unlinked, rate in ((0, 0.1), (None, 0.2), (None, 1)):
-        lone: list[Change] = [
-            partial(changes.lone, unlinked=unlinked),
-            partial(changes.spoiled, rate=rate),
-            *_some({changes.foreign: 0.4}, random),
+        lone: list[Transform] = [
+            partial(transforms.lone, unlinked=unlinked),
+            partial(transforms.with_unrelated, rate=rate),
+            *_drawn({transforms.enciphered: 0.4}, random),
         ]
-        yield _changed(changes.extract(labelled, labelled.pairs, random), lone, random), 1.2
-    # Inputs of a few lone pairs have few rows, and the least to go on.
-    for part in cut(np.exp(random.uniform(0, np.log(6), len(keys))), 30):
-        yield _changed(changes.lone(part, random), _some(LONE, random), random), 5
+        yield _applied(lone, transforms.extract(labelled, labelled.pairs, random), random), 1.2
+    for part in extracts(up_to(6), most=30):
+        pairs = transforms.lone(part, random)
+        yield _applied(_drawn(STYLES_OF_LONE_PAIRS, random), pairs, random), 5
 
 
-def _some(shares: dict[Change, float], random: Generator) -> list[Change]:
-    return [step for step, share in shares.items() if random.random() < share]
+def _drawn(chances: dict[Transform, float], random: Generator) -> list[Transform]:
+    return [step for step, chance in chances.items() if random.random() < chance]
 
 
-def _changed(data: Candidates, steps: Sequence[Change], random: Generator) -> Candidates:
-    for one in steps:
-        data = one(data, random)
+def _applied(steps: Sequence[Transform], data: Candidates, random: Generator) -> Candidates:
+    for step in steps:
+        data = step(data, random)
     return data

@@ -1,9 +1,16 @@
 """LightGBM's trees, run on bit sets of rows. That is many times quicker than its own walk down each
 tree for each row, and linking need not import it.
 
-With a tree's leaves in a line, each node is a boundary between two of them. The rows that end left
-of it follow from its test, and from those left of the nearest boundaries above it on either side.
-The boundaries that a row is left of then spell its leaf's number in a Gray code.
+A set of rows is a bit for each row, 64 to a machine word. Draw a tree with its leaves in a line.
+Each node then has a boundary between two neighbouring leaves, where its two subtrees meet.
+
+1. For each distinct test, such as "feature 7 is at most 0.3", find the set of rows that pass it.
+2. For each node, from the root down, find the rows that end left of its boundary. Let `low` and
+   `high` be those sets for the two ancestors whose boundaries enclose its subtree. Then the node's
+   set is `low | (high & passed)`.
+3. A row that ends in leaf k is left of the boundaries after k, and of no others. So the XOR of every
+   second boundary's set gives one bit of k in a Gray code, that of every fourth the next, and so on.
+4. Look the leaves' values up by that code, and add them.
 """
 
 import re
@@ -24,16 +31,17 @@ NO_ROWS, ALL_ROWS, NODES = range(3)  # where these stand among the sets of rows
 
 @dataclass(frozen=True)
 class Shape:
-    """The nodes of all trees are numbered first, and then their leaves."""
+    """The branches of all trees. All their inner nodes are numbered first, and then all leaves."""
 
     tree: Array  # of each node and leaf
     children: Array  # (2, nodes): for rows at or under the threshold, and for the others
     levels: list[Array]  # the nodes at each depth
-    left: Array  # for each leaf, how many of its tree's are left of it; a node's are its boundary's
+    left: Array  # how many leaves of its tree lie left of each node's boundary, or of each leaf
 
     @classmethod
     def of(cls, leaves: Array, children: Array) -> "Shape":
-        """From each tree's number of leaves, and LightGBM's children: under 0, a leaf."""
+        """From each tree's number of leaves, and each node's children as LightGBM numbers them:
+        within their tree, and leaf i as ~i."""
         trees, nodes = np.arange(len(leaves)), leaves - 1
         tree, roots, count = trees.repeat(nodes), nodes.cumsum() - nodes, nodes.sum()
         first_leaf = count + leaves.cumsum() - leaves
@@ -115,7 +123,7 @@ class Forest:
             totals[tree % self.classes] += values.take(leaf, mode="wrap")
         return totals[:, : columns.shape[1]]
 
-    def credits(self, groups: Array) -> Array:
+    def leaf_attributions(self, groups: Array) -> Array:
         """What each group of features adds to the score of each leaf: at every node on the way, the
         expected score moves, and the tested feature takes the credit. `groups` has a row for each
         feature, with a 1 for its group."""
@@ -127,11 +135,11 @@ class Forest:
                 moved[child] = moved[level] + step[:, None] * groups[self.feature[level]]
         return self._by_code(moved[len(self.test) :])
 
-    def contributions(self, columns: Array, credits: Array) -> Array:
-        """The sums of the `credits` of each row's leaves, in shape (groups, rows)."""
-        totals = np.zeros((columns.shape[1], credits.shape[2]), np.float32)
-        for by_leaf, leaf in zip(credits, self._leaves(columns), strict=True):
-            totals += by_leaf.take(leaf[: len(totals)], axis=0, mode="wrap")
+    def attributions(self, columns: Array, by_leaf: Array) -> Array:
+        """The sum of the `leaf_attributions` of each row's leaves, in shape (groups, rows)."""
+        totals = np.zeros((columns.shape[1], by_leaf.shape[2]), np.float32)
+        for of_tree, leaf in zip(by_leaf, self._leaves(columns), strict=True):
+            totals += of_tree.take(leaf[: len(totals)], axis=0, mode="wrap")
         return totals.T
 
     def _leaves(self, columns: Array) -> Array:
@@ -179,8 +187,8 @@ class Forest:
 
     @cached_property
     def _plan(self) -> tuple[list[tuple[slice, Array, Array, Array]], list[Array]]:
-        """For each depth: where its nodes' sets stand, their tests, and the sets of the boundaries
-        that enclose them. And for each bit of the code, the sets that flip it in each tree."""
+        """What steps 2 and 3 need. For each depth: where its nodes' sets go, their tests, and where
+        their `low` and `high` are. And for each bit of the code: the sets to XOR, in each tree."""
         shape, nodes = self.shape, len(self.test)
         ends = np.cumsum([NODES, *map(len, shape.levels)]).tolist()
         place, steps = np.empty(nodes, int), []
@@ -197,6 +205,7 @@ class Forest:
 
     @cached_property
     def _width(self) -> int:
+        """The leaves of the largest tree."""
         return max(int(self.shape.left.max()) + 1, 2)
 
     @cached_property
@@ -204,7 +213,7 @@ class Forest:
         return self._by_code(self.value)
 
     def _by_code(self, values: Array) -> Array:
-        """The leaves' values, by tree and code."""
+        """The leaves' values in a table by tree and code, where the last leaf has the code 0."""
         left, last = self.shape.left[len(self.test) :], self._width - 1
         size = self.shape.tree[-1] + 1, 1 << last.bit_length(), *values.shape[1:]
         table = np.zeros(size, values.dtype)
@@ -217,5 +226,5 @@ def _lines(text: str, name: str) -> list[str]:
 
 
 def _field(text: str, name: str) -> Array:
-    """Of all trees together."""
+    """The numbers in the lines with this name, of all trees together."""
     return np.array(" ".join(_lines(text, name)).split(), float)

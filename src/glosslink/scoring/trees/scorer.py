@@ -1,11 +1,15 @@
-"""Boosted trees in two passes: the second sees how the first one's opinions fit together."""
+"""Scoring with boosted trees, in three steps.
+
+1. The first pass scores each pair from its own entry's features.
+2. The second pass also sees how the first one's probabilities fit together. It gives the confidence.
+3. A last forest names the relation, knowing how many links each of the two senses has.
+"""
 
 import json
 import logging
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
@@ -13,38 +17,42 @@ import polars as pl
 from glosslink.base import heap
 from glosslink.base.arrays import Array
 from glosslink.base.odds import expit, logit, lowest_before, softmax
-from glosslink.base.parallel import Blocks
-from glosslink.data.candidates import Candidates, steering
-from glosslink.data.labels import EXACT, NONE, known_labels
+from glosslink.base.parallel import Blocks, Distribute
+from glosslink.data.candidates import Candidates
+from glosslink.data.labels import EXACT, NONE, RELATIONS, known_labels
 from glosslink.data.scores import Scores
 from glosslink.features import references
-from glosslink.features.block import Block
-from glosslink.features.opinions import coverage, reconsider
-from glosslink.features.stage import described, extended, measured
+from glosslink.features.block import Block, Features
+from glosslink.features.second_pass import coverage, with_first_pass
+from glosslink.features.stage import make_blocks, plain_features, with_bases, with_features
 from glosslink.features.structure import support
-from glosslink.features.table import Features, Table
-from glosslink.scoring.trees import grounds
+from glosslink.features.table import Table
+from glosslink.scoring.constants import DECIMALS, KNOWN_DOUBT, SECOND_PASS_FROM
+from glosslink.scoring.trees import attributions
 from glosslink.scoring.trees.forest import Forest
+from glosslink.scoring.trees.settings import CHEAP, ENCODED, FIRST_PASS, TreeSettings
 from glosslink.scoring.trees.stored import coarseness, rules
-
-if TYPE_CHECKING:
-    from glosslink.scoring.trees import Trees
 
 log = logging.getLogger(__name__)
 
-FIRST_PASS = ("first_link", "first_exact")
-FORESTS = (*FIRST_PASS, "link", "relation")
-ENCODED = "encoded_"  # starts the names of the forests that see the costly features too
 CHECKSUM = "encoder.json"
-SETTLED = 0.05  # the first pass has the last word on pairs that it puts lower
-DOUBT = 0.005
-DECIMALS = 4
+
+
+@dataclass(frozen=True)
+class Measured:
+    """The features of some candidates. `predict` empties the blocks, so they serve only once."""
+
+    pairs: pl.DataFrame
+    readings: pl.DataFrame  # the pairs, with a row for each reading of "See X"
+    origin: Array  # for each reading, its row in `pairs`
+    blocks: Blocks[Block]
+    unlearned: dict[str, Array]  # evidence for the readings that no tree tests
 
 
 @dataclass(frozen=True)
 class TreeScorer:
     forests: Mapping[str, Forest]
-    settings: "Trees"
+    settings: TreeSettings
     checksum: str  # of the features' outside files
 
     def files(self) -> dict[str, bytes]:
@@ -54,124 +62,132 @@ class TreeScorer:
         return files
 
     def score(self, candidates: Candidates, floor: float = 0.0) -> Scores:
-        return self._score(candidates, floor, explained=False)[0]
+        return self.predict(self.measure(candidates, Blocks), floor, None)[0]
 
-    def explain(self, candidates: Candidates, floor: float = 0.0) -> tuple[Scores, pl.DataFrame]:
-        return self._score(candidates, floor, explained=True)
-
-    def _score(
-        self, candidates: Candidates, floor: float, explained: bool
-    ) -> tuple[Scores, pl.DataFrame]:
+    def measure(self, candidates: Candidates, distribute: Distribute) -> Measured:
         log.info("Comparing the definitions of %s pairs", f"{len(candidates.pairs):,}")
-        asked, origin = candidates.pairs, np.arange(len(candidates.pairs))
+        readings, origin = candidates, np.arange(len(candidates.pairs))
         if self.settings.references:
-            candidates, origin = references.followed(candidates)
-        tiers = self.settings.tiers()
-        given = measured(candidates, self.settings.features)  # while the sets take no memory
-        evidence = support.unlearned(given, self._used)
-        given = {name: values for name, values in given.items() if name in self._used}
-        blocks = described(candidates, tiers[""], given, later=tiers.get(ENCODED, ()))
+            readings, origin = references.followed(candidates)
+        heap.release(len(origin))
+        stages, tiers = self.settings.features, self.settings.tiers()
+        plain = plain_features(readings, stages)
+        unlearned = support.unlearned(plain, self._tested)
+        plain = {name: values for name, values in plain.items() if name in self._tested}
+        blocks = make_blocks(readings, with_bases(stages), plain, distribute)
+        blocks = with_features(blocks, readings, tiers[CHEAP])
         if ENCODED in tiers:
-            blocks = extended(self._worth_encoding(blocks), candidates, tiers[ENCODED])
-        pairs = candidates.pairs
+            blocks = with_features(self._choose_to_encode(blocks), readings, tiers[ENCODED])
+        return Measured(candidates.pairs, readings.pairs, origin, blocks, unlearned)
+
+    def predict(
+        self, features: Measured, floor: float, explained: Array | None
+    ) -> tuple[Scores, pl.DataFrame]:
+        readings, origin = features.readings, features.origin
         log.info("Scoring, first pass")
-        blocks = reconsider(blocks, self._first_pass)
+        blocks = with_first_pass(features.blocks, self._first_pass_with_known)
         log.info("Scoring, second pass")
-        floor = lowest_before(floor, coarseness.LINKED) if self.settings.coarseness else floor
-        floor = lowest_before(floor, support.greatest_factor(evidence))
-        told = steering(pairs, "explained").to_numpy() if explained else None
-        found = blocks.collect(self._second_pass, floor, told)
-        del blocks  # the rest takes memory too
-        heap.release(len(pairs))
-        own, relations, moves = (np.empty((len(pairs), *part.shape[1:])) for part in found[0][1:])
-        while found:
-            rows, own[rows], relations[rows], moves[rows] = found.pop()
-        defined = (pairs["left_definition"] != "") & (pairs["right_definition"] != "")
-        confidence = support.adjusted(pairs, own * defined.to_numpy(), evidence).round(DECIMALS)
+        # The corrections below may lift a pair over the floor, so it needs its relations too.
+        if self.settings.coarseness:
+            floor = lowest_before(floor, coarseness.LINKED)
+        floor = lowest_before(floor, support.greatest_factor(features.unlearned))
+        of_readings = None if explained is None else explained[origin]
+        results = blocks.map(self._second_pass, floor, of_readings)
+        by_trees, relations, attributed = _in_order(results.collect(list))
+
+        defined = (readings["left_definition"] != "") & (readings["right_definition"] != "")
+        confidence = support.adjusted(readings, by_trees * defined.to_numpy(), features.unlearned)
+        confidence = confidence.round(DECIMALS)
         best = references.likeliest(origin, confidence, relations)
-        scores = Scores(confidence, relations)[best]
-        final = coarseness.corrected(asked, scores) if self.settings.coarseness else scores
-        steps = own[best], scores.confidence, final.confidence
-        return final, grounds.table(moves[best], *steps) if explained else pl.DataFrame()
+        final = scores = Scores(confidence, relations)[best]
+        if self.settings.coarseness:
+            final = coarseness.corrected(features.pairs, scores)
+        if explained is None:
+            return final, pl.DataFrame()
+        steps = by_trees[best], scores.confidence, final.confidence
+        return final, attributions.table(attributed[best], *steps)
 
     def _tables(
         self, forest: str, features: Features, wanted: Array | bool = True
     ) -> Iterator[tuple[str, Array, Table]]:
-        """Each tier that has some of the `wanted` pairs, their places, and what a forest sees."""
+        """For each tier that has some of the `wanted` pairs: its name, the indices of those pairs,
+        and the table that its forest takes."""
         encoded = features.get("encoded", np.zeros(next(iter(features.values())).shape[-1])) > 0
-        for tier, chosen in (("", wanted & ~encoded), (ENCODED, wanted & encoded)):
+        for tier, chosen in ((CHEAP, wanted & ~encoded), (ENCODED, wanted & encoded)):
             if len(cells := np.flatnonzero(chosen)):
                 yield tier, cells, Table.of(features, self.forests[tier + forest].features, cells)
 
-    def _opinion(self, block: Block) -> Array:
+    def _first_pass(self, block: Block) -> Array:
+        """Two rows: each pair's probability of any link, and of an exact one."""
         odds = np.empty(block.grid.ends.shape)
         for tier, cells, table in self._tables("first_link", block.features()):
             for row, name in zip(odds, FIRST_PASS, strict=True):
                 (row[cells],) = self.forests[tier + name].log_odds(table.columns)
         return expit(odds)
 
-    def _first_pass(self, block: Block) -> Array:
-        opinion = self._opinion(block)
-        # The second pass takes known pairs as near certain, where others can profit from that.
-        entry, cell = (block.grid.given[name].to_numpy() for name in ("entry", "cell"))
-        known, label = known_labels(block.grid.given)
+    def _first_pass_with_known(self, block: Block) -> Array:
+        """In an entry that still has open pairs, the known ones count as nearly certain."""
+        probabilities, pairs = self._first_pass(block), block.grid.sense_pairs
+        entry, cell = pairs["entry"].to_numpy(), pairs["cell"].to_numpy()
+        known, label = known_labels(pairs)
         known = known & np.isin(entry, entry[~known])
-        sure = np.stack([label != NONE, label == EXACT])[:, known]
-        opinion[:, cell[known]] = np.where(sure, 1 - DOUBT, DOUBT)
-        return opinion
+        truth = np.stack([label != NONE, label == EXACT])[:, known]
+        probabilities[:, cell[known]] = np.where(truth, 1 - KNOWN_DOUBT, KNOWN_DOUBT)
+        return probabilities
 
-    def _second_pass(self, block: Block, floor: float, told: Array | None) -> list[Array]:
-        """The rows, their confidence, and the relations of those that reach the floor. Where one is
-        to be `told` of, all have their relations, and what moved their scores."""
-        features, (row, cell) = block.features(), block.grid.given["row", "cell"].to_numpy().T
+    def _second_pass(self, block: Block, floor: float, explained: Array | None) -> list[Array]:
+        """The block's rows among the readings, and their confidence, relations and attributions.
+        Relations are named from the `floor` up, or for all where some pair is to be `explained`."""
+        features = block.features()
+        row, cell = block.grid.sense_pairs["row", "cell"].to_numpy().T
         odds = logit(features["linked"])
-        for tier, cells, table in self._tables("link", features, odds > logit(SETTLED)):
+        for tier, cells, table in self._tables("link", features, odds > logit(SECOND_PASS_FROM)):
             (odds[cells],) = self.forests[tier + "link"].log_odds(table.columns)
         odds = np.minimum(odds, odds / self.settings.caution)
         confidence = expit(rules.bounded(block.grid, odds, features))
+
         features |= coverage(block.grid, confidence)
-        asked = told is not None and told[row].any()
-        relations = np.full((len(odds), 4), np.nan)
-        likely = asked | (confidence >= floor - 10**-DECIMALS)
+        explain = explained is not None and explained[row].any()
+        relations = np.full((len(odds), len(RELATIONS)), np.nan)
+        likely = explain | (confidence >= floor - 10**-DECIMALS)
         for tier, cells, table in self._tables("relation", features, likely):
             shares = softmax(self.forests[tier + "relation"].log_odds(table.columns), axis=0)
-            relations[cells] = table.turn_back(shares.T).round(DECIMALS)
-        moves = np.zeros((len(odds), 0 if told is None else len(grounds.GROUNDS) + 1))
-        if asked:
-            moves = self._moves(block, features, odds)
-        return [row, confidence[cell], relations[cell], moves[cell]]
+            relations[cells] = table.left_to_right(shares.T).round(DECIMALS)
 
-    def _moves(self, block: Block, features: Features, odds: Array) -> Array:
-        def credited(name: str, wanted: Array | bool = True) -> Array:
-            found = np.zeros((self._credits[name].shape[2], len(odds)))
-            for tier, cells, table in self._tables(name, features, wanted):
-                forest, credits = self.forests[tier + name], self._credits[tier + name]
-                found[:, cells] = forest.contributions(table.columns, credits)
-            return found
+        attributed = np.zeros((len(odds), 0 if explained is None else len(attributions.COLUMNS)))
+        if explain:
+            first = self._attributed("first_link", features)
+            (second,) = self._attributed("link", features, features["linked"] > SECOND_PASS_FROM)
+            attributed = attributions.combined(block.grid, features, first, second, odds)
+        return [row, confidence[cell], relations[cell], attributed[cell]]
 
-        (second,) = credited("link", features["linked"] > SETTLED)
-        return grounds.moves(block.grid, features, credited("first_link"), second, odds)
-
-    @cached_property
-    def _used(self) -> set[str]:
-        return {name for forest in self.forests.values() for name in forest.used()}
+    def _attributed(self, forest: str, features: Features, wanted: Array | bool = True) -> Array:
+        """What each kind of evidence added to a forest's log-odds, in shape (kinds, pairs)."""
+        found = np.zeros((self._leaf_attributions[forest].shape[2], len(features["linked"])))
+        for tier, cells, table in self._tables(forest, features, wanted):
+            by_leaf = self._leaf_attributions[tier + forest]
+            found[:, cells] = self.forests[tier + forest].attributions(table.columns, by_leaf)
+        return found
 
     @cached_property
-    def _credits(self) -> dict[str, Array]:
-        """Of the first pass by kind of evidence, and of the second for the agreement alone."""
-        every = np.arange(len(grounds.GROUNDS))
-        kinds = {"first_link": every, "link": every[[[*grounds.GROUNDS].index("agreement")]]}
+    def _leaf_attributions(self) -> dict[str, Array]:
+        """For the first pass by each kind of evidence, and for the second by `agreement` alone."""
+        kinds = {"first_link": [*attributions.KINDS], "link": ["agreement"]}
         return {
-            tier + name: forest.credits(grounds.groups(forest.features)[:, columns])
+            tier + name: forest.leaf_attributions(attributions.groups(forest.features, wanted))
             for tier in self.settings.tiers()
-            for name, columns in kinds.items()
+            for name, wanted in kinds.items()
             for forest in [self.forests[tier + name]]
         }
 
-    def _worth_encoding(self, blocks: Blocks[Block]) -> Blocks[Block]:
-        """Mark the most doubtful entries' pairs as `encoded`, as far as the settings allow."""
-        judged = blocks.map(lambda block: (block, self._doubts(block)))
-        doubt, senses = np.hstack(judged.collect(lambda both: both[1]))
+    @cached_property
+    def _tested(self) -> set[str]:
+        return {name for forest in self.forests.values() for name in forest.used()}
+
+    def _choose_to_encode(self, blocks: Blocks[Block]) -> Blocks[Block]:
+        """Mark the pairs of the most doubtful entries as `encoded`, as far as the settings allow."""
+        rated = blocks.map(lambda block: (block, self._doubts(block)))
+        doubt, senses = np.hstack(rated.collect(lambda both: both[1]))
         order = np.argsort(-doubt)
         allowed = max(self.settings.encode_all, self.settings.encode_share * senses.sum())
         # The first entry that does not fit stays out, and so do those that tie with it.
@@ -190,12 +206,23 @@ class TreeScorer:
             encoded = (doubt > cut)[block.grid.entry[block.grid.ends[0]]]
             return replace(block, pairs=block.pairs | {"encoded": encoded})
 
-        return judged.map(mark)
+        return rated.map(mark)
 
     def _doubts(self, block: Block) -> Array:
-        """For each entry: how unsure the cheap features leave it, by sense; and its senses."""
+        """Two rows: the cheap first pass's variance in each entry, per sense; and its senses."""
         grid = block.grid
-        linked, _ = self._opinion(block)
+        linked, _ = self._first_pass(block)
         senses = np.bincount(grid.entry)
         doubt = np.bincount(grid.entry[grid.ends[0]], linked * (1 - linked)) / senses
         return np.stack([doubt.round(9), senses])
+
+
+def _in_order(blocks: list[list[Array]]) -> list[Array]:
+    """Each block has its rows, and then some arrays. This joins each array in the order of rows."""
+    count = sum(len(rows) for rows, *_ in blocks)
+    heap.release(count)
+    joined = [np.empty((count, *part.shape[1:])) for part in blocks[0][1:]]
+    for rows, *parts in blocks:
+        for array, part in zip(joined, parts, strict=True):
+            array[rows] = part
+    return joined

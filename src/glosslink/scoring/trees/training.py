@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import lightgbm
 import numpy as np
@@ -15,26 +15,25 @@ from glosslink.base.odds import expit
 from glosslink.base.parallel import Blocks, each
 from glosslink.data.labels import EXACT, NONE
 from glosslink.data.normalising import headword_folds
-from glosslink.features.opinions import coverage, reconsider
-from glosslink.features.table import Features, Table, column_names, unpacked
+from glosslink.features.block import Features
+from glosslink.features.second_pass import coverage, with_first_pass
+from glosslink.features.table import Table, column_names
+from glosslink.scoring.constants import SECOND_PASS_FROM
 from glosslink.scoring.trees.augmentation import Variant
 from glosslink.scoring.trees.forest import Forest
-from glosslink.scoring.trees.scorer import FORESTS, SETTLED
+from glosslink.scoring.trees.settings import FORESTS, TreeSettings
 from glosslink.scoring.trees.stored.rules import UNLEARNED
-
-if TYPE_CHECKING:
-    from glosslink.scoring.trees import Trees
 
 log = logging.getLogger(__name__)
 
 FEW_ROWS = 20_000  # fewer are not worth sampling
 INNER_FOLDS = 2
-OVERALL = ("usual_", "entries")  # how the names of whole dictionaries' features start
+OF_DICTIONARIES = ("usual_", "entries")  # how the names of whole dictionaries' features start
 
 
-def forests(variants: Sequence[Variant], settings: "Trees") -> dict[str, Forest]:
+def forests(variants: Sequence[Variant], settings: TreeSettings) -> dict[str, Forest]:
     return {
-        tier + name: Forest.of(_lean(grown))
+        tier + name: Forest.of(_without_statistics(grown))
         for tier in settings.tiers()
         for name, grown in zip(
             FORESTS, _tier([v for v in variants if tier in v.blocks], tier, settings), strict=True
@@ -42,7 +41,8 @@ def forests(variants: Sequence[Variant], settings: "Trees") -> dict[str, Forest]
     }
 
 
-def _tier(variants: Sequence[Variant], tier: str, settings: "Trees") -> list[lightgbm.Booster]:
+def _tier(variants: Sequence[Variant], tier: str, settings: TreeSettings) -> list[lightgbm.Booster]:
+    """One tier's `FORESTS`. The arrays here have a value for each cell of each variant."""
     label, known, weight = (
         np.concatenate([getattr(variant, name) for variant in variants])
         for name in ("label", "known", "weight")
@@ -55,18 +55,22 @@ def _tier(variants: Sequence[Variant], tier: str, settings: "Trees") -> list[lig
     grow = partial(_grow, settings)
 
     def sampled(likely: Array) -> Array:
-        """Weights under which a few of the plainly unlinked pairs stand for all of them."""
+        """The weights of a sample, which has every link but few of the pairs that are not `likely`
+        to be one. Each of those weighs more, for the ones that were left out."""
         chance = np.where(linked | (known.sum() < FEW_ROWS), 1, weight * (0.2 + 5 * likely))
         return known * (draw < chance) * weight / chance.clip(max=1)
 
     log.info("Fitting the first pass")
     blocks = [block for variant in variants for block in variant.blocks[tier]]
-    ends = np.cumsum([block.grid.ends.shape[1] for block in blocks])[:-1]
-    # It judges an entry on its own, so that its opinions can show how often dictionaries agree.
+    ends = np.cumsum([block.grid.pairs for block in blocks])[:-1]
+    # It sees each entry alone. Only so can its results show how often the dictionaries agree.
     own = (block.features().items() for block in blocks)
-    table = _table([{n: v for n, v in some if not n.startswith(OVERALL)} for some in own])
+    table = _table([{n: v for n, v in some if not n.startswith(OF_DICTIONARIES)} for some in own])
     likely = np.concatenate(
-        [unpacked(b.pairs.get("soft_mutual", np.ones(len(b.grid.size[0])))) for b in blocks]
+        [
+            b.feature("soft_mutual") if "soft_mutual" in b.pairs else np.ones(b.grid.pairs)
+            for b in blocks
+        ]
     )
     first = sampled(likely**0.5)
     passes = ((linked, settings.first_trees), (label == EXACT, (settings.first_trees + 1) // 2))
@@ -74,40 +78,53 @@ def _tier(variants: Sequence[Variant], tier: str, settings: "Trees") -> list[lig
     def first_pass(rows: Array) -> list[lightgbm.Booster]:
         return [grow(table, target, first * rows, trees, 14) for target, trees in passes]
 
-    # The second pass must learn from opinions of pairs that the first has not seen.
+    # The second pass must learn from probabilities as they are for new data. So each fold of the
+    # headwords is scored by a first pass that was trained without it.
     held = [fold == inner for inner in np.unique(fold)]
-    whole, *inner = each(first_pass, [known, *(~h if first[~h].any() else known for h in held)])
-    opinions = np.empty((2, len(label)))
-    for rows, forests in zip(held, inner, strict=True):
-        opinions[:, rows] = [_predict(forest, table.columns[:, rows]) for forest in forests]
+    on_all, *on_folds = each(first_pass, [known, *(~h if first[~h].any() else known for h in held)])
+    probabilities = np.empty((2, len(label)))
+    for rows, forests in zip(held, on_folds, strict=True):
+        probabilities[:, rows] = [_predict(forest, table.columns[:, rows]) for forest in forests]
 
     log.info("Fitting the second pass")
-    pieces = dict(zip(map(id, blocks), np.split(opinions, ends, axis=1), strict=True))
+    pieces = dict(zip(map(id, blocks), np.split(probabilities, ends, axis=1), strict=True))
     second = (
-        reconsider(Blocks(variant.blocks[tier]), lambda b: pieces[id(b)]) for variant in variants
+        with_first_pass(Blocks(variant.blocks[tier]), lambda b: pieces[id(b)])
+        for variant in variants
     )
     features = [block.features() for variant in second for block in variant.items]
     table = _table(features)
-    unsettled = (opinions[0] > SETTLED / 2) | (known.sum() < FEW_ROWS)
+    likely_enough = (probabilities[0] > SECOND_PASS_FROM / 2) | (known.sum() < FEW_ROWS)
     link = grow(
-        table, linked, sampled(opinions[0]) * unsettled, settings.second_trees, 14, num_threads=0
+        table,
+        linked,
+        sampled(probabilities[0]) * likely_enough,
+        settings.second_trees,
+        14,
+        num_threads=0,
     )
 
     log.info("Fitting the relations")
-    confidence = np.where(unsettled, _predict(link, table.columns), opinions[0])
+    confidence = np.where(likely_enough, _predict(link, table.columns), probabilities[0])
     parts = zip(features, blocks, np.split(confidence, ends), strict=True)
     table = _table([own | coverage(block.grid, values) for own, block, values in parts])
     relation = grow(
-        *(table, table.turn_labels(label), weight * known * linked, settings.relation_trees, 10),
+        *(
+            table,
+            table.first_to_second(label),
+            weight * known * linked,
+            settings.relation_trees,
+            10,
+        ),
         objective="multiclass",
         num_class=4,
         num_threads=0,
     )
-    return [*whole, link, relation]
+    return [*on_all, link, relation]
 
 
-def _lean(grown: lightgbm.Booster) -> str:
-    """Its text, without the statistics of training."""
+def _without_statistics(grown: lightgbm.Booster) -> str:
+    """A forest's text without what only training needs, and with shorter values."""
     trees = grown.model_to_string().partition("\nend of trees")[0]
     trees = re.sub(r"\n(tree_sizes|split_gain|(leaf|internal)_(weight|count))=.*", "", trees)
     return (
@@ -123,7 +140,7 @@ def _predict(grown: lightgbm.Booster, columns: Array) -> Array:
 
 
 def _grow(
-    settings: "Trees",
+    settings: TreeSettings,
     table: Table,
     target: Array,
     weight: Array,
@@ -131,7 +148,7 @@ def _grow(
     pace: float,
     **options: Any,
 ) -> lightgbm.Booster:
-    """From the rows that have a `weight`. `pace` is the learning rate times the trees, so that
+    """A forest, fitted to the rows that have a `weight`. `pace` is the learning rate times the trees, so that
     fewer trees take larger steps."""
     rows = np.flatnonzero(weight)
     parameters = {
@@ -160,4 +177,4 @@ def _table(blocks: Sequence[Features]) -> Table:
     names = [name for name in names if name not in UNLEARNED]
     tables = [Table.of(features, names) for features in blocks]
     rows = np.vstack([np.ascontiguousarray(t.columns.T) for t in tables])  # as LightGBM takes them
-    return Table(names, rows.T, np.concatenate([t.lean for t in tables]))
+    return Table(names, rows.T, np.concatenate([t.order for t in tables]))

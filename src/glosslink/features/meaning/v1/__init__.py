@@ -1,5 +1,6 @@
 """`meaning.v1`. This package exists only for stored models, whose links must not change."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -8,61 +9,59 @@ import polars as pl
 from glosslink.base.arrays import Array
 from glosslink.base.parallel import Blocks
 from glosslink.data.candidates import Candidates
-from glosslink.data.lexicon import Lexicon
+from glosslink.data.vectors import WordVectors
 from glosslink.features.block import Block
-from glosslink.features.meaning import comparing, lessons, strangers
-from glosslink.features.meaning.comparing import Language, Sample
-from glosslink.features.meaning.surroundings import surroundings
+from glosslink.features.meaning import Meaning, comparing, context, null_sample
+from glosslink.features.meaning.comparing import Sample, WordStatistics
 from glosslink.features.meaning.v1 import learning
-from glosslink.features.meaning.v1.contrasts import Logic, contrasts, strange
-from glosslink.features.stage import FeatureSet
-from glosslink.features.wording import Text
+from glosslink.features.meaning.v1.contrasts import WordRoles, contrasts, share_no_stem
+from glosslink.features.wording import Tokenised
 
-TRUSTED = 1.75  # with less trust in the vectors, a lone pair with no like word is unfounded
-ALIKE = 0.3  # the cosine of spellings that is more than small words give
+# Where the blend's weights add up to less, the vectors are too weak to speak for a lone pair.
+RELIABLE_WEIGHT = 1.75
+ALIKE = 0.3  # the cosine of spellings that is more than function words give
 
 
-class MeaningV1(FeatureSet):
-    """For stored models. As `meaning.v2`, but it measures in another way where both dictionaries
-    have over 50,000 senses, and finds negations and opposites by lists for all languages. Trees
-    that take it apply three fixed rules."""
+class MeaningV1(Meaning):
+    """Only for stored models. As `meaning.v2`, but it measures in another way where both
+    dictionaries have over 50,000 senses, and finds negations and opposites by lists for all
+    languages. Trees that take it apply three fixed rules."""
 
     name: str = "meaning.v1"
 
     def context(self, candidates: Candidates) -> pl.DataFrame:
-        return surroundings(candidates)
+        return context.of_senses(candidates)
 
-    def anticipate(self, left: Lexicon, right: Lexicon) -> None:
-        lessons.begin(left, right, learning.learn)
+    def learn_vectors(self, corpora: Sequence[pl.DataFrame]) -> WordVectors | None:
+        return learning.learn(corpora)
 
-    def describe(self, blocks: Blocks[Block], candidates: Candidates) -> Blocks[Block]:
-        lesson = lessons.begin(candidates.left, candidates.right, learning.learn)
-        texts = blocks.map(comparing.read)
-        whole = learning.whole([candidates.left.corpus(), candidates.right.corpus()])
+    def add_features(self, blocks: Blocks[Block], candidates: Candidates) -> Blocks[Block]:
+        learned, tokenised = self.vectors(candidates), blocks.map(comparing.tokenise)
+        thorough = not learning.both_huge([candidates.left.corpus(), candidates.right.corpus()])
 
-        def combine(samples: list[Sample]) -> tuple[Language, Logic]:
-            language = Language.of(samples, lesson(), _spaced, quick=whole)
-            return language, Logic.of(language.vocabulary, "english" in language.spaces)
+        def combine(samples: list[Sample]) -> tuple[WordStatistics, WordRoles]:
+            statistics = WordStatistics.of(samples, learned, _spaced, thorough)
+            return statistics, WordRoles.of(statistics.vocabulary, "english" in statistics.spaces)
 
-        sample = partial(Sample.of, strangers.entries(candidates.pairs))
-        return texts.map(_compare, texts.reduce(sample, combine))
+        sample = partial(Sample.of, null_sample.spaced_entries(candidates.pairs))
+        return tokenised.map(_compare, tokenised.reduce(sample, combine))
 
 
 def _spaced(side: Array, _entry: Array) -> Array:
     chosen = np.zeros(len(side), bool)
     for own in (0, 1):
-        chosen[strangers.spaced(np.flatnonzero(side == own))] = True
+        chosen[null_sample.evenly_spaced(np.flatnonzero(side == own))] = True
     return chosen
 
 
-def _compare(text: Text, known: tuple[Language, Logic]) -> Block:
-    language, logic = known
-    found = comparing.compare(text, language)
-    grid, words, pairs = text.grid, found.words, found.pairs
-    pairs |= contrasts(grid, words, found.texts.get("synonyms"), logic)
-    pairs["likeness_trust"] = np.full(len(grid.lone), round(language.trust * 4) / 4)
-    if language.trust < TRUSTED:
+def _compare(text: Tokenised, known: tuple[WordStatistics, WordRoles]) -> Block:
+    statistics, roles = known
+    found = comparing.compare(text, statistics)
+    grid, pairs = text.grid, found.pairs
+    pairs |= contrasts(found, roles)
+    pairs["likeness_trust"] = np.full(grid.pairs, round(statistics.total_weight * 4) / 4)
+    if statistics.total_weight < RELIABLE_WEIGHT:
         surprise = pairs.get("learned_surprise", np.zeros(1))
         hinted = (pairs["core"] >= ALIKE) | pairs["synonyms_used"].any(axis=0) | (surprise > 3)
-        pairs["lone_unfounded"] = grid.lone & ~hinted & strange(grid, words, logic)
+        pairs["lone_unfounded"] = grid.lone & ~hinted & share_no_stem(grid, found.words, roles)
     return found.block()

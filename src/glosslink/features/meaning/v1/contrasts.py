@@ -3,18 +3,19 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
 from glosslink.base.arrays import Array
-from glosslink.features.grid import Grid, ordered, spans
-from glosslink.features.meaning.bags import Bags
-from glosslink.features.meaning.differences import NEGATIVE, bases, numbers, weights
-from glosslink.features.meaning.terms import Terms
-from glosslink.features.meaning.v1 import small_words
-from glosslink.features.meaning.vectors import opposites
-from glosslink.features.table import Features
-from glosslink.features.tokens import place
+from glosslink.data.vectors import place
+from glosslink.features.block import Features
+from glosslink.features.grid import Grid
+from glosslink.features.meaning import differences
+from glosslink.features.meaning.comparing import Comparison
+from glosslink.features.meaning.english_vectors import listed_opposites
+from glosslink.features.meaning.v1 import word_lists
+from glosslink.features.meaning.word_sets import WordSets
+from glosslink.features.wording.structure import DefinitionWords
 from glosslink.features.wording.vocabulary import Vocabulary
-from glosslink.features.wording.words import Words
 
 # In English the antonyms tell "invalid" from "invaluable".
 ENGLISH_NEGATIVE = r"^(?:un|non)(\w{4,})$|^(\w{3,})less$"
@@ -23,109 +24,97 @@ SHORT = 18  # words in both definitions; in more, one that differs may be a deta
 
 
 @dataclass(frozen=True)
-class Logic:
-    """What each word of a vocabulary does to a definition's sense."""
+class WordRoles:
+    """Each array has a value for each word of a vocabulary."""
 
-    negation: Array
-    counts: Array  # 0 for a word that a negation may replace, or bring with it
+    negation: Array  # whether it is one
+    counted: Array  # 0 for a word that a negation may replace or bring with it, else 1
     weight: Array
     stem: Array
     number: Array  # 2 for "2", "2nd", "two" and "second"; -1 for other words
-    base: Array  # "safe" for "unsafe"; -1 for other words
-    opposites: tuple[Array, Array]  # where each word's start among them, and all of them
+    base: Array  # the index of "safe" for "unsafe"; -1 for other words
+    opposites: sparse.csr_array  # (words, words)
 
     @classmethod
-    def of(cls, vocabulary: Vocabulary, english: bool) -> "Logic":
-        words, size = vocabulary.words, len(vocabulary.words)
-        places = small_words.among(words)
-        kinds = {kind: np.bincount(p + 1, minlength=size + 1)[1:] > 0 for kind, p in places.items()}
-        pairs = small_words.poles(words, vocabulary.letters, english)
+    def of(cls, vocabulary: Vocabulary, english: bool) -> "WordRoles":
+        words = vocabulary.words
+        pairs = word_lists.opposites(words, vocabulary.letters, english)
         if english:
-            word, antonym = opposites(words)
+            word, antonym = listed_opposites(words)
             pairs = np.hstack([pairs, [word, place(words, antonym)]])
-        pairs = pairs[:, pairs[1] >= 0]
-        word, opposite = np.divmod(ordered(pairs[0] * size + pairs[1]), max(size, 1))
+        word, opposite = pairs[:, pairs[1] >= 0]
+        negations = word_lists.ENGLISH_NEGATIONS if english else word_lists.NEGATIONS
+        function_word = word_lists.among(words, word_lists.FUNCTION_WORDS)
         return cls(
-            kinds["english negation" if english else "negation"],
-            1.0 - kinds["negated with"],
-            weights(vocabulary) * ~kinds["function"],
+            word_lists.among(words, negations),
+            1.0 - word_lists.among(words, word_lists.NEGATED_WITH),
+            np.where(function_word, 0, differences.weights_by_length(vocabulary)),
             vocabulary.stem,
-            numbers(words),
-            bases(words, ENGLISH_NEGATIVE if english else NEGATIVE),
-            (np.searchsorted(word, np.arange(size + 1)), opposite),
+            differences.numbers(words),
+            differences.bases(words, ENGLISH_NEGATIVE if english else differences.NEGATIVE),
+            sparse.csr_array((np.ones(len(word), bool), (word, opposite)), (len(words),) * 2),
         )
 
 
-def contrasts(grid: Grid, words: Words, synonyms: Terms | None, logic: Logic) -> Features:
-    gloss, word, glosses = words.gloss, words.word, len(grid.side)
-    negation = logic.negation[word]
-    negated = _negated(words, negation)
-    said = Bags.of(grid, gloss[~negation], word[~negation])
+def contrasts(found: Comparison, roles: WordRoles) -> Features:
+    grid, words = found.text.grid, found.words
+    gloss, word, size = words.text, words.word, len(roles.weight)
+    negation = roles.negation[word]
+    negated = _in_scope(words, negation)
+    said = WordSets.of(grid, gloss[~negation], word[~negation], size)
     plain = np.flatnonzero(~negation & ~negated)
-    affirmed = Bags.of(grid, gloss[plain], word[plain])
+    affirmed = WordSets.of(grid, gloss[plain], word[plain], size)
 
-    def against(gloss: Array, word: Array) -> Array:
+    def clashes(denied: WordSets) -> Array:
         """How many words one side only denies, and the other only affirms."""
-        if not len(word):
-            return np.zeros(grid.ends.shape[1])
-        denied = Bags.of(grid, gloss, word)
-        either = affirmed.places(denied)
-        only = np.ones(len(affirmed.keys), bool)
-        only[either[either >= 0]] = False
-        return denied.only(either < 0).found(affirmed.only(only), logic.counts).sum(axis=0)
+        only_affirmed = affirmed.without(denied)
+        return denied.without(affirmed).found_in(only_affirmed, roles.counted).sum(axis=0)
 
-    prefixed = plain[logic.base[word[plain]] >= 0]
-    contradicted = against(
-        np.append(gloss[negated], gloss[prefixed]),
-        np.append(word[negated], logic.base[word[prefixed]]),
-    )
-    starts, others = logic.opposites
-    use, turn = spans(np.diff(starts)[word[plain]])
-    opposed = against(gloss[plain[use]], others[starts[word[plain[use]]] + turn])
-    numerals = np.flatnonzero(logic.number[word] >= 0)
-    figures = Bags.of(grid, gloss[numerals], logic.number[word[numerals]])
-    (same_numbers,) = figures.common(None)
-    other_numbers = (figures.sum() - same_numbers).min(axis=0)
+    prefixed = plain[roles.base[word[plain]] >= 0]
+    denied_in = np.append(gloss[negated], gloss[prefixed])
+    denied_words = np.append(word[negated], roles.base[word[prefixed]])
+    contradicted = clashes(WordSets.of(grid, denied_in, denied_words, size))
+    opposed = clashes(WordSets(grid, affirmed.matrix @ roles.opposites))
+    same_numbers, other_numbers = differences.compare_numbers(grid, words, roles.number)
 
     def having(uses: Array) -> Array:
-        return np.bincount(gloss[uses], minlength=glosses)[grid.ends] > 0
+        return np.bincount(gloss[uses], minlength=words.texts)[grid.ends] > 0
 
-    weights = logic.weight, logic.counts, logic.counts * (logic.weight > 0)
-    shared, same, same_telling = said.common(*weights)
-    total, size = (said.sum(weight).sum(axis=0) for weight in weights[:2])
-    apart, negates = size - 2 * same, having(negation)
+    content = roles.counted * (roles.weight > 0)
+    shared_weight, same, same_content = said.shared(roles.weight, roles.counted, content)
+    total_weight = said.total(roles.weight).sum(axis=0)
+    length = said.total(roles.counted).sum(axis=0)
+    apart, negates = length - 2 * same, having(negation)
     one_negates = negates[0] != negates[1]
     # The same words but for a negation, or but for one word that is the other's opposite.
-    one_telling = (said.sum(weights[2]) - same_telling == 1).all(axis=0)
-    lone_word = (apart == 2) | (one_telling & (apart <= 4) & (opposed > 0))
-    swapped = ~negates.any(axis=0) & lone_word & (contradicted + opposed + other_numbers > 0)
-    opposite = ((one_negates & (apart == 0)) | swapped) & (size > 0) & (size <= SHORT)
+    one_content_word = (said.total(content) - same_content == 1).all(axis=0)
+    one_word = (apart == 2) | (one_content_word & (apart <= 4) & (opposed > 0))
+    swapped = ~negates.any(axis=0) & one_word & (contradicted + opposed + other_numbers > 0)
+    opposite = ((one_negates & (apart == 0)) | swapped) & (length > 0) & (length <= SHORT)
     # Or "not allowed by law" against "permitted by law".
     opens = having(negation & (words.position == 0)).any(axis=0)
     simple = ~having(prefixed).any(axis=0) & (opposed == 0)
     reworded = one_negates & opens & simple & (contradicted >= 2) & (apart <= 2)
-    used = np.zeros(grid.ends.shape)
-    if synonyms:
-        used = Bags.of(grid, synonyms.text, synonyms.word).found(said, logic.weight)
-    found = {
-        "words_shared": 2 * shared / (total + 1e-9),
-        "words_apart": total - 2 * shared,
+    features = {
+        "words_shared": 2 * shared_weight / (total_weight + 1e-9),
+        "words_apart": total_weight - 2 * shared_weight,
         "one_negates": one_negates,
         "contradicted": contradicted,
         "opposed": opposed,
         "numbers_shared": same_numbers,
         "numbers_differ": other_numbers,
         "opposite": opposite | reworded,
-        "synonyms_used": used,
+        "synonyms_used": differences.synonyms_used(found, said, roles.weight),
         "lone_copy": _copied(grid, grid.lone & (apart <= 2)),
     }
-    return {name: values.astype(float).round(4) for name, values in found.items()}
+    return {name: values.astype(float).round(4) for name, values in features.items()}
 
 
-def strange(grid: Grid, words: Words, logic: Logic) -> Array:
-    """Whether the definitions of a pair have no telling word that starts alike."""
-    telling = logic.weight[words.word] > 0.5
-    return Bags.of(grid, words.gloss[telling], logic.stem[words.word[telling]]).common(None)[0] == 0
+def share_no_stem(grid: Grid, words: DefinitionWords, roles: WordRoles) -> Array:
+    """Whether no content words of a pair's two definitions start alike."""
+    content = words.only(roles.weight[words.word] > 0.5)
+    stems = WordSets.of(grid, content.text, roles.stem[content.word], len(roles.stem))
+    return stems.shared(None)[0] == 0
 
 
 def _copied(grid: Grid, wanted: Array) -> Array:
@@ -138,11 +127,11 @@ def _copied(grid: Grid, wanted: Array) -> Array:
     return same
 
 
-def _negated(words: Words, negation: Array) -> Array:
-    """Whether each word follows a negation closely."""
+def _in_scope(words: DefinitionWords, negation: Array) -> Array:
+    """For each use of a word, whether it closely follows one of the uses that are a `negation`."""
     negated = np.zeros(len(negation), bool)
     first = np.flatnonzero(negation)[:, None]
     later = np.minimum(first + np.arange(1, SCOPE + 1), len(negation) - 1)
-    near = (words.gloss[later] == words.gloss[first]) & (words.phrase[later] == words.phrase[first])
+    near = (words.text[later] == words.text[first]) & (words.phrase[later] == words.phrase[first])
     negated[later[near]] = True
     return negated & ~negation

@@ -6,43 +6,48 @@ import numpy as np
 import polars as pl
 
 from glosslink.base.arrays import Array
+from glosslink.data.vectors import WordVectors
+from glosslink.features.constants import DIMENSIONS, MIN_PMI
 from glosslink.features.meaning import learning
-from glosslink.features.meaning.learning import LOT, STRONG, WIDTH, Corpora, Method
-from glosslink.features.meaning.strangers import in_english, spaced
-from glosslink.features.meaning.vectors import WordVectors
+from glosslink.features.meaning.learning import BUCKET, Corpora, Method
+from glosslink.features.meaning.null_sample import evenly_spaced, in_english
 
-LARGE = 30_000  # definitions
-WHOLE = 50_000  # senses of a whole dictionary
-MOST, BESIDE_ENGLISH = 150_000, 25_000  # senses of each whole one that are learned from
+LARGE = 30_000  # definitions in all
+HUGE = 50_000  # senses in one dictionary
+MOST, MOST_IN_ENGLISH = 150_000, 25_000  # senses of each huge one that are learned from
 
 
-def whole(corpora: Corpora) -> bool:
-    return sum(len(corpus) > WHOLE for corpus in corpora) > 1
+def both_huge(corpora: Corpora) -> bool:
+    return sum(len(corpus) > HUGE for corpus in corpora) > 1
 
 
 def learn(corpora: Corpora) -> WordVectors | None:
-    senses, width, least = sum(map(len, corpora)), WIDTH, 0.0
-    if whole(corpora):
+    senses, dimensions, min_pmi = sum(map(len, corpora)), DIMENSIONS, 0.0
+    if both_huge(corpora):
         english = in_english([*map(_sample, corpora)])
-        most, width = (BESIDE_ENGLISH, WIDTH // 2) if english else (MOST, WIDTH)
+        most, dimensions = (MOST_IN_ENGLISH, DIMENSIONS // 2) if english else (MOST, DIMENSIONS)
         corpora = [
-            corpus.filter(lot <= np.searchsorted(np.bincount(lot).cumsum(), most))
-            for corpus, lot in zip(corpora, learning.priorities(corpora), strict=True)
+            corpus.filter(rank <= np.searchsorted(np.bincount(rank).cumsum(), most))
+            for corpus, rank in zip(corpora, learning.priorities(corpora), strict=True)
         ]
-        least = STRONG
+        min_pmi = MIN_PMI
     texts = learning.distinct_texts(corpora)
     large = len(texts) >= LARGE
     method = Method(
-        lambda uses: uses >= (5 if large else 2), partial(_rows, width), least, large, 0
+        choose=lambda uses: uses >= (5 if large else 2),
+        start=partial(_random_rows, dimensions),
+        min_pmi=min_pmi,
+        headword_contexts=large,
+        own_definitions_weight=0,
     )
     return learning.factorised(texts, senses, method)
 
 
 def _sample(corpus: pl.DataFrame) -> pl.Series:
-    texts = corpus.filter(LOT == 0)["definition"].sort()
-    return texts.gather(spaced(np.arange(len(texts))))
+    texts = corpus.filter(BUCKET == 0)["definition"].sort()
+    return texts.gather(evenly_spaced(np.arange(len(texts))))
 
 
-def _rows(width: int, words: pl.Series) -> Array:
-    bits = np.random.default_rng(0).integers(0, 2, (len(words), width), np.int32)
+def _random_rows(dimensions: int, words: pl.Series) -> Array:
+    bits = np.random.default_rng(0).integers(0, 2, (len(words), dimensions), np.int32)
     return bits.astype(np.float32) - 0.5

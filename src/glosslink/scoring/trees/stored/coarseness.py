@@ -5,12 +5,11 @@ editors of their training data differ in this."""
 import numpy as np
 import polars as pl
 
-from glosslink.base.arrays import Array
+from glosslink.base.arrays import Array, group_max
 from glosslink.data.candidates import IDS
 from glosslink.data.labels import BROADER, NARROWER
 from glosslink.data.scores import Scores
-from glosslink.features.grid import largest
-from glosslink.features.opinions import as_link
+from glosslink.features.second_pass import soft_link
 
 COARSE = 0.3, 0.6  # from the surplus of links at which the correction starts, to its full strength
 LINKED = 3  # multiplies the odds of a fine sense's best pair
@@ -32,7 +31,7 @@ def corrected(pairs: pl.DataFrame, scores: Scores) -> Scores:
     if not strength[1]:
         return scores
     coarse, fine, wider = (0, 1, BROADER) if surplus > 0 else (1, 0, NARROWER)
-    best = confidence == largest(ends[fine], confidence, len(rows))[ends[fine]]
+    best = confidence == group_max(ends[fine], confidence, len(rows))[ends[fine]]
     odds = confidence * (1 + (LINKED - 1) * strength[0] * best)
     confidence = odds / (odds + 1 - confidence)
     _, others = _links(ends, confidence)
@@ -48,6 +47,6 @@ def _links(ends: Array, confidence: Array) -> tuple[Array, Array]:
     """How far each pair is a link, and the other links of its left and its right sense."""
     link = np.zeros(len(confidence))
     once = np.unique(ends[0] * len(link) + ends[1], return_index=True)[1]
-    link[once] = as_link(confidence[once])
+    link[once] = soft_link(confidence[once])
     totals = np.stack([np.bincount(end, link)[end] for end in ends])
-    return link, (totals - as_link(confidence)).round(6)
+    return link, (totals - soft_link(confidence)).round(6)

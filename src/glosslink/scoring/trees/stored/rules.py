@@ -3,8 +3,8 @@
 import numpy as np
 
 from glosslink.base.arrays import Array
+from glosslink.features.block import Features
 from glosslink.features.grid import Grid
-from glosslink.features.table import Features
 
 UNLEARNED = ("lone_copy", "lone_unfounded")  # features that only these rules read
 OPPOSITE, UNFOUNDED, COPY = -2, -0.6, 3

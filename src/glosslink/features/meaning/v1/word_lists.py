@@ -1,56 +1,42 @@
 """The lists of `meaning.v1`: negations of all languages together, and opposite words."""
 
-from functools import cache
-
 import numpy as np
 import polars as pl
 
-from glosslink.base.arrays import Array
-from glosslink.features.grid import spans
-from glosslink.features.tokens import LAST, fold, place
+from glosslink.base.arrays import Array, repeated
+from glosslink.features.tokens import LAST, fold
 
-
-def _listed(words: str) -> list[str]:
-    return words.split()
-
-
-ENGLISH_NEGATIONS = _listed("""
+ENGLISH_NEGATIONS = """
     not no non never without cannot lacking lacks lack devoid destitute neither nor unable
     incapable absence
-""")
-NEGATIONS = _listed("""
+"""
+NEGATIONS = """
     not no non nicht kein keine keinen keiner keinem ohne nie niet geen zonder ikke ingen uden uten
     inte utan ekki ne pas sans aucun jamais senza nessun privo sin nunca nao sem nu fara nem nelkul
     ei eivat ilman ilma mitte ez gabe gan bez brez ni nije neni nera nav degil olmayan tidak bukan
     tanpa khong не без нет ни ні няма није δεν μη χωρις οχι לא אין ללא لا غير ليس بدون نه غیر
     नहीं बिना 不 非 无 無 没 沒 未 않다 않은 않는 없다 없는
-""")
+"""
 # What a negation may replace, or bring with it.
-NEGATED_WITH = _listed("""
+NEGATED_WITH = """
     with having have has able capable can does do is being to of a an the any presence n mit ein
     eine einen avec con com met een med с со
-""")
+"""
 # Articles, pronouns and prepositions that their length does not give away.
-FUNCTION_WORDS = _listed("""
+FUNCTION_WORDS = """
     that which with from into something someone eine einer einem einen eines oder etwas jemand durch
     nach sich wird dans pour avec chose quelque della delle degli dello nella alla sono cosa
     qualcosa qualcuno para como algo alguien alguna pelo pela iets iemand voor waar eller noget
     nogen valami vagy koji koja koje kdor или для что кто чего как който която което
-""")
-KINDS = {
-    "english negation": ENGLISH_NEGATIONS,
-    "negation": NEGATIONS,
-    "negated with": NEGATED_WITH,
-    "function": FUNCTION_WORDS,
-}
+"""
 # The starts of opposite words: in English those that WordNet's antonyms lack, and a few elsewhere.
-ENGLISH_POLES = """
+ENGLISH_OPPOSITES = """
     add/remov add/extract put/remov insert/remov insert/extract attach/remov apply/remov
     cover/strip supply/depriv furnish/depriv provid/depriv giv/receiv pay/receiv send/receiv
     into/out enter/leav allow/forbid permit/prohibit allow/prevent rais/reduc increas/reduc
     increas/lessen increas/diminish enlarg/reduc gain/los warm/cold great/small
 """
-POLES = """
+OPPOSITES = """
     hoh/niedrig hoch/niedrig gross/klein groß/klein lang/kurz warm/kalt männlich/weiblich viel/wenig
     hoog/laag hoge/lage groot/klein grote/klein lang/kort mannelijk/vrouwelijk høj/lav hög/låg
     stor/lille stor/liten varm/kold haut/bas grand/petit long/court chaud/froid mâle/femelle
@@ -63,28 +49,20 @@ POLES = """
 ENDING = 3  # letters that may follow such a start
 
 
-def among(words: pl.Series) -> dict[str, Array]:
-    """For each kind, the places of its words among the sorted `words`, or -1."""
-    ends = np.cumsum([len(listed) for listed in KINDS.values()])
-    return dict(zip(KINDS, np.split(place(words, _folded()), ends[:-1]), strict=True))
+def among(words: pl.Series, listed: str) -> Array:
+    """For each word, whether it is in one of the lists above."""
+    return words.is_in(fold(pl.Series(listed.split())).implode()).to_numpy()
 
 
-def poles(words: pl.Series, letters: Array, english: bool) -> Array:
-    """The places of each two of the sorted `words` that are opposite, both ways round."""
-    bounds, longest = _starts(ENGLISH_POLES if english else POLES)
-    first, after = words.search_sorted(bounds).to_numpy().astype(np.intp).reshape(2, -1)
-    start, turn = spans(after - first)
-    kept = letters[word := first[start] + turn] <= longest[start]
-    start, word = start[kept], word[kept]
-    return word[np.array(np.nonzero(start[:, None] == start ^ 1))]
-
-
-@cache
-def _folded() -> pl.Series:
-    return fold(pl.Series([word for words in KINDS.values() for word in words]))
-
-
-@cache
-def _starts(listed: str) -> tuple[pl.Series, Array]:
+def opposites(words: pl.Series, letters: Array, english: bool) -> Array:
+    """The indices of each two of the sorted `words` that are opposite, both ways round."""
+    listed = ENGLISH_OPPOSITES if english else OPPOSITES
     starts = fold(pl.Series(listed.replace("/", " ").split()))
-    return pl.concat([starts, starts + LAST]), starts.str.len_chars().to_numpy() + ENDING
+    bounds = words.search_sorted(pl.concat([starts, starts + LAST]))
+    first, after = bounds.to_numpy().astype(np.intp).reshape(2, -1)
+    start, number = repeated(after - first)
+    word = first[start] + number
+    kept = letters[word] <= starts.str.len_chars().to_numpy()[start] + ENDING
+    start, word = start[kept], word[kept]
+    # Starts 0 and 1 are opposites, then 2 and 3, and so on.
+    return word[np.array(np.nonzero(start[:, None] == start ^ 1))]

@@ -1,4 +1,5 @@
-"""Labelled dictionaries, changed into others that users bring, and whose labels follow."""
+"""Ways to turn labelled dictionaries into other kinds that users bring, such that the new labels
+follow from the old. Each takes candidates and a source of randomness, and returns candidates."""
 
 from dataclasses import replace
 from string import ascii_letters
@@ -7,18 +8,21 @@ import numpy as np
 import polars as pl
 from numpy.random import Generator
 
-from glosslink.data.candidates import IDS, SIDES, Candidates, steering
+from glosslink.data.candidates import IDS, SIDES, Candidates, Marks
 from glosslink.data.lexicon import Lexicon
-from glosslink.features.meaning.surroundings import STOCK_MEANINGS
+from glosslink.features.constants import STOCK_MEANINGS
 
 TEXTS = ("definition", "example", "labels")
 CIPHER = "cipher"  # names a dictionary that no encoder can read
-STRANGERS = 0.45
-PADDING = 30, 30_000  # further senses in an extract, which are text, and strangers to plant
+UNRELATED_SHARE = (
+    0.45  # of the weight of lone pairs, that those with an unrelated sense should have
+)
+PADDING = 30, 30_000  # the fewest and the most further senses in an extract
 
 
 def extract(data: Candidates, pairs: pl.DataFrame, random: Generator) -> Candidates:
-    """Dictionaries with the senses of these pairs, and some others."""
+    """Smaller dictionaries, with the senses of these pairs. Some others come too: as text to learn
+    vectors from, and as unrelated senses for `with_unrelated`."""
 
     def part(lexicon: Lexicon, ids: pl.Series) -> Lexicon:
         senses = lexicon.senses
@@ -31,26 +35,26 @@ def extract(data: Candidates, pairs: pl.DataFrame, random: Generator) -> Candida
     return Candidates(pairs, left, right)
 
 
-def bare(data: Candidates, random: Generator) -> Candidates:
+def without_context(data: Candidates, random: Generator) -> Candidates:
     """Without examples and synonyms, and perhaps without parts of speech."""
     names = ["example", "concept", *(["pos"] if random.random() < 0.3 else [])]
     blank = dict.fromkeys(names, pl.lit(""))
-    return _with(data, *(side.senses.with_columns(**blank) for side in _sides(data)))
+    return _with_senses(data, *(side.senses.with_columns(**blank) for side in _sides(data)))
 
 
-def foreign(data: Candidates, random: Generator) -> Candidates:
-    """In other letters: a language of which nothing is known."""
+def enciphered(data: Candidates, random: Generator) -> Candidates:
+    """With Cyrillic letters for the Latin ones, so that it is a language of which nothing is known."""
     letters = [*ascii_letters], [*"абвгдежзийклмнопрстуфхцчшщАБВГДЕЖЗИЙКЛМНОПРСТУФХЦЧШЩ"]
     names = pl.col("headword", "key").str.replace_many(*letters)
     texts = pl.col(TEXTS).str.replace_many(*letters)
     changed = Candidates(
         data.pairs.with_columns(names), replace(data.left, name=CIPHER), data.right
     )
-    return _with(changed, *(side.senses.with_columns(names, texts) for side in _sides(data)))
+    return _with_senses(changed, *(side.senses.with_columns(names, texts) for side in _sides(data)))
 
 
 def thinned(data: Candidates, random: Generator) -> Candidates:
-    """Without some share of the senses, which shows that leftovers need not match each other."""
+    """Without some share of the senses. It shows that two senses left over need not be a link."""
     pairs, rate = data.pairs, random.uniform(0, 0.7)
     for side in IDS:
         pairs = pairs.filter(~pl.col(side).is_in(_drawn(pairs[side], rate, random)))
@@ -65,15 +69,15 @@ def selective(data: Candidates, random: Generator, side: int | None = None) -> C
     if random.random() < 0.5:
         senses = pl.col(own).n_unique().over("entry")
         pairs = pairs.filter(senses >= senses.max().clip(upper_bound=2))
-    lots = random.random(len(_sides(data)[side].senses))[pairs["place"]]
-    order = pl.col("place") if random.random() < 0.5 else pl.lit(lots)
+    draws = random.random(len(_sides(data)[side].senses))[pairs["place"]]
+    order = pl.col("place") if random.random() < 0.5 else pl.lit(draws)
     kept = order == order.min().over("entry")
     if random.random() < 0.4:
-        kept |= pl.lit(lots) < random.uniform(0.1, 0.35)
+        kept |= pl.lit(draws) < random.uniform(0.1, 0.35)
     return replace(data, pairs=pairs.filter(kept).drop("place"))
 
 
-def unfinished(data: Candidates, random: Generator) -> Candidates:
+def with_stock_phrase(data: Candidates, random: Generator) -> Candidates:
     """Some senses of both sides have the same stand-in for a definition, which links nothing."""
     words = data.pairs["left_definition"][int(random.integers(len(data.pairs)))].split()
     text = " ".join(words[: random.integers(1, 8)])
@@ -88,33 +92,33 @@ def unfinished(data: Candidates, random: Generator) -> Candidates:
         written = pl.when(pl.col("id").is_in(ids)).then(pl.lit(text)).otherwise("definition")
         senses.append(lexicon.senses.with_columns(definition=written, concept=pl.lit("")))
         lost |= pl.col(end).is_in(ids)
-    return _with(_labelled(data, lost, "none"), *senses)
+    return _with_senses(_labelled(data, lost, "none"), *senses)
 
 
 def lone(data: Candidates, random: Generator, unlinked: float | None = None) -> Candidates:
     """One pair of each entry: a link, or in an `unlinked` share of the entries two other senses."""
     unlinked = random.random() ** 2 if unlinked is None else unlinked
-    pairs = data.pairs.with_columns(lot=random.random(len(data.pairs)))
-    wanted = (pl.col("lot").first().over("entry") < unlinked) == (pl.col("label") == "none")
-    pairs = pairs.with_columns(wanted=wanted, lot=random.random(len(pairs)))
-    pairs = pairs.sort("wanted", "lot").unique("entry", keep="last", maintain_order=True)
-    return replace(data, pairs=pairs.drop("wanted", "lot"))
+    pairs = data.pairs.with_columns(draw=random.random(len(data.pairs)))
+    wanted = (pl.col("draw").first().over("entry") < unlinked) == (pl.col("label") == "none")
+    pairs = pairs.with_columns(wanted=wanted, draw=random.random(len(pairs)))
+    pairs = pairs.sort("wanted", "draw").unique("entry", keep="last", maintain_order=True)
+    return replace(data, pairs=pairs.drop("wanted", "draw"))
 
 
-def spoiled(data: Candidates, random: Generator, rate: float | None = None) -> Candidates:
-    """A share of one side's senses say what some sense of another headword said.
+def with_unrelated(data: Candidates, random: Generator, rate: float | None = None) -> Candidates:
+    """A share of one side's senses get the texts of some other headword's sense, and lose their links.
 
-    However few of the lone pairs that spoils, they weigh as `STRANGERS` of them would. Else a pair
-    that nothing speaks for would be linked wherever most others are.
+    However few lone pairs that changes, they weigh as if `UNRELATED_SHARE` of them had changed.
+    Otherwise the trees would link a pair without any evidence, wherever most others are links.
     """
     side, senses = random.integers(2), [lexicon.senses for lexicon in _sides(data)]
     rate = random.choice([0.1, 0.25, 0.6, 1, 1]) if rate is None else rate
     own = (
         senses[side]
         .sort("pos", maintain_order=True)
-        .with_columns(lot=random.random(len(senses[side])))
+        .with_columns(draw=random.random(len(senses[side])))
     )
-    other = pl.col(*TEXTS, "key").sort_by("lot").over("pos").name.prefix("other_")
+    other = pl.col(*TEXTS, "key").sort_by("draw").over("pos").name.prefix("other_")
     own = own.with_columns(other)
     lost = pl.col("id").is_in(_drawn(data.pairs[IDS[side]], rate, random))
     own = own.with_columns(lost=lost & (pl.col("other_key") != pl.col("key")))
@@ -122,19 +126,19 @@ def spoiled(data: Candidates, random: Generator, rate: float | None = None) -> C
         *(pl.when("lost").then(f"other_{name}").otherwise(name).alias(name) for name in TEXTS),
         concept=pl.when("lost").then(pl.lit("")).otherwise("concept"),
     )[senses[side].columns]
-    strange = pl.col(IDS[side]).is_in(own.filter("lost")["id"].implode())
-    factor = pl.when(strange, pl.len().over("entry") == 1).then(max(STRANGERS / rate, 1.0))
-    pairs = data.pairs.with_columns(weight=steering(data.pairs, "weight") * factor.otherwise(1))
-    return _with(_labelled(replace(data, pairs=pairs), strange, "none"), *senses)
+    unrelated = pl.col(IDS[side]).is_in(own.filter("lost")["id"].implode())
+    factor = pl.when(unrelated, pl.len().over("entry") == 1).then(max(UNRELATED_SHARE / rate, 1.0))
+    pairs = data.pairs.with_columns(weight=Marks(data.pairs).weight * factor.otherwise(1))
+    return _with_senses(_labelled(replace(data, pairs=pairs), unrelated, "none"), *senses)
 
 
-def merged(data: Candidates, random: Generator) -> Candidates:
+def coarser(data: Candidates, random: Generator) -> Candidates:
     """One side is coarser: it has senses joined. One that has several links is wider than each."""
     side, senses = random.integers(2), [lexicon.senses for lexicon in _sides(data)]
     own, other, label = IDS[side], IDS[1 - side], pl.col("label")
     groups = data.pairs.select("entry", id=own).unique("id", keep="first", maintain_order=True)
-    lot = pl.lit(random.random(len(groups))) * pl.len().over("entry") * random.uniform(0.25, 0.6)
-    groups = groups.with_columns(group=lot.floor())
+    draw = pl.lit(random.random(len(groups))) * pl.len().over("entry") * random.uniform(0.25, 0.6)
+    groups = groups.with_columns(group=draw.floor())
     groups = groups.select("id", into=pl.col("id").first().over("entry", "group"))
     joined = (
         groups.join(senses[side], "id", maintain_order="left")
@@ -148,7 +152,7 @@ def merged(data: Candidates, random: Generator) -> Candidates:
     linked = label != "none"
     wider = linked & (linked.sum().over(own) > 1) & (linked.sum().over(other) == 1)
     changed = _labelled(replace(data, pairs=pairs), wider, ("broader", "narrower")[side])
-    return _with(changed, *senses)
+    return _with_senses(changed, *senses)
 
 
 def copied(data: Candidates, random: Generator) -> Candidates:
@@ -163,7 +167,7 @@ def copied(data: Candidates, random: Generator) -> Candidates:
     same = pl.col("left_id") == pl.col("right_id")
     pairs = pairs.rename({"id": "left_id"}).drop("definition")
     pairs = pairs.with_columns(label=pl.when(same).then(pl.lit("exact")).otherwise(pl.lit("none")))
-    return _with(Candidates(pairs, lexicon, lexicon), lexicon.senses, lexicon.senses)
+    return _with_senses(Candidates(pairs, lexicon, lexicon), lexicon.senses, lexicon.senses)
 
 
 def borrowed(data: Candidates, random: Generator) -> Candidates:
@@ -180,7 +184,7 @@ def borrowed(data: Candidates, random: Generator) -> Candidates:
     source = pl.col(own).replace_strict(links[own], links[other], default=None)
     copy = pl.when(source == pl.col(other)).then(pl.lit("exact"))
     label = pl.when(source.is_null()).then("label").otherwise(copy)
-    return _with(replace(data, pairs=data.pairs.with_columns(label=label)), *senses)
+    return _with_senses(replace(data, pairs=data.pairs.with_columns(label=label)), *senses)
 
 
 def _sides(data: Candidates) -> tuple[Lexicon, Lexicon]:
@@ -193,17 +197,14 @@ def _drawn(ids: pl.Series, share: float, random: Generator) -> pl.Series:
 
 
 def _labelled(data: Candidates, where: pl.Expr, label: str) -> Candidates:
-    """A pair that had no label gets none."""
+    """With this label `where` a pair had one. A pair without a label stays so."""
     new = pl.when(where & pl.col("label").is_not_null()).then(pl.lit(label)).otherwise("label")
     return replace(data, pairs=data.pairs.with_columns(label=new))
 
 
-def _with(data: Candidates, left: pl.DataFrame, right: pl.DataFrame) -> Candidates:
+def _with_senses(data: Candidates, left: pl.DataFrame, right: pl.DataFrame) -> Candidates:
     """With these senses in place of the dictionaries' own."""
     found = Candidates(
         data.pairs, replace(data.left, senses=left), replace(data.right, senses=right)
     )
-    texts = dict(
-        zip(("left_definition", "right_definition"), found.column("definition"), strict=True)
-    )
-    return replace(found, pairs=data.pairs.with_columns(**texts))
+    return replace(found, pairs=data.pairs.with_columns(found.definitions()))
