@@ -116,3 +116,14 @@ def test_a_frame_may_have_numbers_and_nulls(library):
     assert read(frame).senses["id", "definition"].rows() == [("7", "one"), ("8", "")]
     with pytest.raises(GlosslinkError, match="no column 'definition'"):
         read(frame[["ID", "Term"]])
+
+
+def test_a_long_field_reads_without_changing_the_programs_csv_limit(tmp_path):
+    path, long = tmp_path / "long.csv", "word " * 40_000
+    path.write_text(f'headword,definition\noar,"{long}\nend"\n')
+    usual = csv.field_size_limit(1000)
+    try:
+        assert read(path).senses["definition"].to_list() == [f"{long}end"]
+        assert csv.field_size_limit() == 1000
+    finally:
+        csv.field_size_limit(usual)

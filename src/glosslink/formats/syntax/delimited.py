@@ -1,6 +1,6 @@
 """Delimited text as people save it: any usual separator, quoted or not, under a title."""
 
-import csv
+import importlib.util
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -21,6 +21,22 @@ MAX_REGULAR = 100  # columns that one pattern checks
 _CELL_END = "\uffff"  # a noncharacter; Polars splits text far faster than it takes in lists
 
 
+def _own_csv_module() -> Any:
+    """Load a separate instance of the C module behind `csv`, which takes fields up to `MAX_LINE`.
+
+    The limit belongs to the module, so setting it on `csv` would change it for the whole program.
+    """
+    spec = importlib.util.find_spec("_csv")
+    assert spec is not None and spec.loader is not None
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.field_size_limit(MAX_LINE)
+    return module
+
+
+_csv = _own_csv_module()
+
+
 class _QuoteError(GlosslinkError):
     pass
 
@@ -36,7 +52,7 @@ class Header:
 def first_rows(source: Source, separator: str, skip: int = 0) -> list[list[str]]:
     lines = source.head.split("\n", skip + HEADER_LINES)[skip : skip + HEADER_LINES]
     return [
-        next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True), [])
+        next(_csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True), [])
         for line in lines
     ]
 
@@ -185,18 +201,17 @@ def _unquote(
     lines: Iterable[str], count: int, name: str, separator: str, first: int, width: int
 ) -> tuple[pl.DataFrame, int]:
     """The rows that start in the first `count` lines, and how many lines they take."""
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    reader = _csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     starts, rows, taken = [], [], 0
     try:
         while taken < count:
             cells = next(reader)
             if reader.line_num > taken + 1 and _takes_in_rows(cells, separator, width):
-                raise csv.Error(f"it takes in the rows down to line {first + reader.line_num - 1}")
+                raise _csv.Error(f"it takes in the rows down to line {first + reader.line_num - 1}")
             starts.append(first + taken)
             rows.append(_CELL_END.join(cells))
             taken = reader.line_num
-    except csv.Error as error:
+    except _csv.Error as error:
         raise _QuoteError(
             f"{name}, line {first + taken}: a quoted field is not closed properly, "
             f"or the file is cut off ({error})"
