@@ -5,10 +5,21 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
+from sqlite3 import Connection as Database
 
-from glosslink.formats.projects.store import Database, sql, statements, value
 
-_REFRESH = sql("refresh")
+def script(name: str) -> str:
+    """The text of one of the SQL files in this folder."""
+    return Path(__file__).with_name(f"{name}.sql").read_text("utf-8")
+
+
+def statements(name: str) -> list[str]:
+    """A script's statements, to be run one by one: `executescript` would end the transaction."""
+    return script(name).split(";\n")
+
+
+_REFRESH = script("refresh")
 _STATE = ("state", "disputed", "begun", "errors", "priority", "marks")
 # The file's own views are bound to its tables, so a blind reviewer needs temporary copies.
 _BLIND = statements("blind") + [
@@ -27,7 +38,7 @@ _LETTERS = str.maketrans(
 @contextmanager
 def alone(db: Database, reviewer: str) -> Iterator[None]:
     """Meanwhile, every query finds the project as if nobody else had worked in it."""
-    name = value(db, "SELECT quote(?)", reviewer)  # a view takes no parameters
+    (name,) = db.execute("SELECT quote(?)", (reviewer,)).fetchone()  # a view takes no parameters
     for view in _BLIND:
         db.execute(view.replace("= :reviewer", f"= {name}"))
     yield

@@ -10,12 +10,36 @@ from typing import Any, Literal, TypeGuard
 from urllib.parse import quote
 
 from glosslink.errors import GlosslinkError
+from glosslink.formats.projects import derived
 
 FORMAT = 3
 APPLICATION = int.from_bytes(b"GlLk")
 WAIT_SECONDS = 30  # for another writer, such as an update
 # macOS flushes the drive only with fullfsync. Without spilling, the file is whole until a commit.
 _SAFELY = "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA cache_spill = OFF"
+# The changes to the tables of a project in format 1, and in format 2.
+_FROM_1 = """
+    DROP INDEX sense_ids;
+    ALTER TABLE actions ADD blind INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE actions ADD request TEXT;
+    ALTER TABLE pairs ADD moves BLOB;
+    ALTER TABLE pairs ADD agreement REAL;
+    ALTER TABLE pairs ADD opinion TEXT;
+    ALTER TABLE pairs ADD judge TEXT;
+    ALTER TABLE pairs ADD differs INTEGER;
+    ALTER TABLE decisions ADD mark INTEGER;
+    UPDATE decisions AS d SET mark = (
+        SELECT m.left_sense + m.right_sense FROM decisions AS m
+        WHERE m.left_sense IN (d.left_sense, 0) AND m.right_sense IN (d.right_sense, 0)
+        AND 0 IN (m.left_sense, m.right_sense) AND m.action = d.action AND m.relation = 'none'
+    ) WHERE left_sense AND right_sense AND relation = 'none'
+    AND action IN (SELECT n FROM actions WHERE kind = 'decide');
+    DELETE FROM changes WHERE (SELECT position FROM senses WHERE n = old) IS NOT NULL;
+"""
+_FROM_2 = """
+    ALTER TABLE entries ADD begun INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE pairs ADD scorer TEXT;
+"""
 
 Database = sqlite3.Connection
 File = str | PathLike[str]
@@ -39,21 +63,13 @@ def recognise(path: object) -> TypeGuard[File]:
         return error.sqlite_errorname == "SQLITE_CORRUPT"  # it may be one, and half written
 
 
-def sql(name: str) -> str:
-    return Path(__file__).with_name(f"{name}.sql").read_text("utf-8")
-
-
-def statements(name: str) -> list[str]:
-    """A script in parts, since running it whole would end the transaction."""
-    return sql(name).split(";\n")
-
-
 def initialise(path: File) -> None:
     stamp = f"PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {FORMAT}"
     Path(path).touch()
     with _opened(path) as db:
         db.execute("PRAGMA page_size = 16384")  # fills a tenth faster than the usual size
-        db.executescript(f"BEGIN; {sql('schema')}; {sql('views')}; {stamp}; COMMIT")
+        schema, views = derived.script("schema"), derived.script("views")
+        db.executescript(f"BEGIN; {schema}; {views}; {stamp}; COMMIT")
 
 
 def journal(path: File) -> Path:
@@ -83,12 +99,10 @@ def transaction(path: File, *, write: bool = False, draft: bool = False) -> Iter
             db.executescript("PRAGMA journal_mode = OFF; PRAGMA cache_spill = ON")
         db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
         if (found := _format(db, path)) < FORMAT:
-            from glosslink.formats.projects import formats
-
             if not write:
                 file.backup(db := afterwards.enter_context(_connect(":memory:")))
                 db.execute("BEGIN")
-            formats.upgrade(db, found)
+            _migrate(db, found)
             db.execute(f"PRAGMA user_version = {FORMAT}")
         yield db
         db.commit()
@@ -102,6 +116,37 @@ def seal(db: Database) -> None:
     pages = [(size,)] * (value(db, "PRAGMA freelist_count") + 1)
     db.executemany("INSERT INTO padding VALUES (zeroblob(?))", pages)
     db.execute("DROP TABLE padding")
+
+
+def _migrate(db: Database, found: int) -> None:
+    if value(db, "PRAGMA quick_check(1)") != "ok":
+        raise sqlite3.DatabaseError("it is damaged")
+    for (view,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'view'").fetchall():
+        db.execute(f'DROP VIEW "{view}"')
+    if found == 1:
+        _from_1(db)
+    for statement in _FROM_2.split(";") + derived.statements("views"):
+        db.execute(statement)
+    db.execute("INSERT OR IGNORE INTO heirs SELECT old, new, kind FROM changes WHERE new")
+    db.create_function("spelt", 1, derived.spelling, deterministic=True)
+    for table in ("spellings", "aliases", "entries"):
+        db.execute(
+            f"""UPDATE OR REPLACE {table} SET spelling = spelt(spelling)
+            WHERE spelling GLOB '*[^ -~]*'"""
+        )
+    derived.settle(db)
+    derived.rebuild(db)
+    seal(db)
+
+
+def _from_1(db: Database) -> None:
+    for statement in _FROM_1.split(";"):
+        db.execute(statement)
+    settings = settings(db)
+    model = settings["model"]
+    if model == "standard":  # a model that the settings named took its place
+        model = settings["config"].get("model") or model
+    configure(db, model=model, model_name=model or "own", model_digest=None, grounds=[])
 
 
 def _format(db: Database, path: File) -> int:
@@ -132,9 +177,10 @@ def _opened(path: File) -> Iterator[Database]:
         code = getattr(error, "sqlite_errorname", "")
         if code == "SQLITE_NOTADB":
             raise StorageError(f"{path}: it is not a glosslink project") from error
-        hint = f". If it was moved after a crash, put {journal(path).name} beside it"
-        hint *= code == "SQLITE_CORRUPT"
-        raise StorageError(f"{path}: cannot use the project: {error}{hint}") from error
+        message = f"{path}: cannot use the project: {error}"
+        if code == "SQLITE_CORRUPT":
+            message += f". If it was moved after a crash, put {journal(path).name} beside it"
+        raise StorageError(message) from error
     except UnicodeEncodeError as error:
         raise GlosslinkError(f"{path}: cannot store that text: {error.reason}") from error
 
