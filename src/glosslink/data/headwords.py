@@ -29,7 +29,6 @@ _LETTERS = {
 _SIGNS = {"_": " ", "ß": "ss", "ς": "σ", "\u200c": "", "\u200d": "", " \u0301": "'"}
 # What each step leaves as it is; `key` only puts it in lower case.
 _UNNUMBERED, _UNMARKED = r"^[^\d¹²³⁴-⁹)\]]*$", "^[ -HJ-{]*$"
-_UNPARTED, _UNFOLDED = "^[a-z]*$", "^[ -_a-~]*$"
 
 
 def sense_keys(senses: pl.DataFrame, language: str | None = None) -> pl.DataFrame:
@@ -38,26 +37,25 @@ def sense_keys(senses: pl.DataFrame, language: str | None = None) -> pl.DataFram
         return senses
     names = as_written(senses["headword"])
     table = pl.DataFrame([names, senses["language"]])
-    keys = where(~names.str.contains(_UNMARKED), table, _KEY, names.str.to_lowercase())
+    marked = ~names.str.contains(_UNMARKED)
+    keys = where(marked, table, key(pl.first(), pl.col("language")), names.str.to_lowercase())
     return senses.with_columns(keys.alias("key"))
 
 
 def as_written(headwords: pl.Series) -> pl.Series:
-    return where(~headwords.str.contains(_UNNUMBERED), headwords.to_frame(), _WRITTEN, headwords)
+    numbered = ~headwords.str.contains(_UNNUMBERED)
+    return where(numbered, headwords.to_frame(), written(pl.first()), headwords)
 
 
 def spelled(forms: pl.DataFrame, keys: pl.Series) -> pl.DataFrame:
     """With the `loose` and the `folded` spelling of these keys."""
-    joined = where(~keys.str.contains(_UNPARTED), keys.to_frame(), _LOOSE, keys).alias("loose")
-    table = pl.DataFrame([joined, forms["language"]])
-    alike = where(~joined.str.contains(_UNFOLDED), table, _FOLDED, joined)
-    return forms.with_columns(joined, alike.alias("folded"))
+    forms = forms.with_columns(loose=loose(pl.lit(keys)))
+    return forms.with_columns(folded=folded(pl.col("loose"), pl.col("language")))
 
 
 def written(headword: pl.Expr) -> pl.Expr:
     """The headword without its homograph number."""
-    numbered = unless(headword, _UNNUMBERED)
-    bare = numbered.str.replace(_NUMBER, "").str.replace(_DIGIT, "$1")
+    bare = headword.str.replace(_NUMBER, "").str.replace(_DIGIT, "$1")
     return bare.replace("", None).fill_null(headword)
 
 
@@ -75,24 +73,18 @@ def key(written: pl.Expr, language: pl.Expr) -> pl.Expr:
 def loose(key: pl.Expr) -> pl.Expr:
     """Without the spaces, hyphens and joiners inside, and with `ß` as `ss`. An affix keeps its
     hyphen. Wordnets of Chinese and Japanese put a plus before a particle."""
-    parted = unless(key, _UNPARTED).str.replace_many(_SIGNS)
-    return parted.str.replace_all(r"\b[\s\p{Pd}+]+\b", "").fill_null(key)
+    return key.str.replace_many(_SIGNS).str.replace_all(r"\b[\s\p{Pd}+]+\b", "")
 
 
 def folded(loose: pl.Expr, language: pl.Expr) -> pl.Expr:
     """With one letter for those that stand for each other, and without marks of length."""
-    foreign = unless(loose, _UNFOLDED)
-    marked = pl.when(language.is_in(QUANTITY)).then(foreign).str.normalize("NFD")
-    bare = marked.str.replace_all("[\u0304\u0306]", "").str.normalize("NFC").fill_null(foreign)
-    return bare.str.replace_many(_LETTERS).fill_null(loose)
+    marked = pl.when(language.is_in(QUANTITY)).then(loose).str.normalize("NFD")
+    bare = marked.str.replace_all("[\u0304\u0306]", "").str.normalize("NFC").fill_null(loose)
+    return bare.str.replace_many(_LETTERS)
 
 
 def outline(headword: pl.Expr) -> pl.Expr:
     """A number that is equal for all tidy headwords that can be `folded` alike, in any language."""
-    letters = written(unless(headword, _UNPARTED)).str.normalize("NFKD").str.to_lowercase()
+    letters = written(unless(headword, "^[a-z]*$")).str.normalize("NFKD").str.to_lowercase()
     letters = letters.str.replace_many(_LETTERS | _SIGNS | {"ı": "i"})
     return letters.str.replace_all(r"\P{L}|\p{Lm}", "").fill_null(headword).hash()
-
-
-_WRITTEN, _LOOSE = written(pl.first()), loose(pl.first())
-_KEY, _FOLDED = (step(pl.first(), pl.col("language")) for step in (key, folded))

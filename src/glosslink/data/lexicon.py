@@ -7,7 +7,6 @@ from functools import cached_property
 import polars as pl
 
 from glosslink.base.notebook import as_html
-from glosslink.base.parallel import MANY_ROWS
 from glosslink.data import ids, markup, placeholders, sampling
 from glosslink.data.headwords import sense_keys
 from glosslink.data.ids import FILED
@@ -97,7 +96,6 @@ class Lexicon:
         senses, relations = _name_concepts(*_resolve(senses, relations))
         problems = (*problems, *repeats, *_shortcomings(senses), *_listed_twice(senses))
         entries = entries or _count_entries(senses)
-        senses = senses if len(senses) < MANY_ROWS else _compact(senses)
         own = senses[[name for name in senses.columns if name not in _PASSING]]
         return cls(name, format, own, entries, problems, relations, _origins(senses, records))
 
@@ -197,22 +195,19 @@ def _normalise(records: pl.DataFrame, keep: Collection[str]) -> pl.DataFrame:
 
 
 def _recoded(tags: pl.Series, code: Callable[[str], str]) -> pl.Series:
-    changes = {tag: new for tag in _distinct(tags) if (new := code(tag)) != tag}
+    changes = {tag: new for tag in tags.unique() if (new := code(tag)) != tag}
     return tags.replace(changes) if changes else tags
-
-
-def _distinct(tags: pl.Series) -> list[str]:
-    first = tags.head(1)
-    return (first if (tags == first).all() else tags.unique()).to_list()
 
 
 def _interpret(senses: pl.DataFrame, given: Collection[str]) -> pl.DataFrame:
     """Markup becomes text, and WordNet's satellites become adjectives."""
     headwords = senses["headword"]
     texts = [markup.as_text(senses[name]) for name in _MARKED_UP if name in given]
-    # Elsewhere `s` is a substantive, but then nothing else is, and adjectives have another tag.
-    tags = {*_distinct(senses["pos"])}
-    if satellites := tags & {"satellite", *["s"] * ("noun" in tags or "adjective" not in tags)}:
+    tags = set(senses["pos"].unique())
+    satellites = tags & {"satellite", "s"}
+    if "adjective" in tags and "noun" not in tags:  # then `s` stands for substantive
+        satellites.discard("s")
+    if satellites:
         texts.append(senses["pos"].replace(list(satellites), "adjective"))
     senses = senses.with_columns(texts)
     senses = senses if headwords.equals(senses["headword"]) else sense_keys(senses)
@@ -294,32 +289,21 @@ def _origins(senses: pl.DataFrame, records: pl.DataFrame) -> pl.DataFrame:
     return senses["id", "row", *FILED.values()].with_columns(**names)
 
 
-def _compact(senses: pl.DataFrame) -> pl.DataFrame:
-    """A constant takes no memory, and no time to filter or join."""
-    blank = (name for name in (*FIELDS, *FILED.values()) if (senses[name] == "").all())
-    return senses.with_columns(**dict.fromkeys(blank, pl.lit("")))
-
-
 def _shortcomings(senses: pl.DataFrame) -> list[Problem]:
     named, defined, hinted, pointing = (
         senses[name] != "" for name in ("key", "definition", "indicator", "see")
     )
-    sense = "headword", "id"
-
-    def of(rows: pl.Series, *problem: str) -> list[Problem]:
-        return _problems(senses.filter(rows), *problem) if rows.any() else []
-
+    sense, only_points = ["headword", "id"], "'{}' ({}) only points to '{}', and is not linked"
+    faults = (  # which senses, the kind of problem, its message, and the columns that go into that
+        (~named, "missing headword", "{} cannot be linked", ["id"]),
+        (named & ~defined, "empty definition", "'{}' ({}) cannot be linked", sense),
+        (named & hinted, "indicator only", "'{}' ({}) is compared by its indicator", sense),
+        (named & pointing & defined, "cross-reference", only_points, [*sense, "see"]),
+    )
     return [
-        *of(~named, "missing headword", "{} cannot be linked", "id"),
-        *of(named & ~defined, "empty definition", "'{}' ({}) cannot be linked", *sense),
-        *of(named & hinted, "indicator only", "'{}' ({}) is compared by its indicator", *sense),
-        *of(
-            named & pointing & defined,
-            "cross-reference",
-            "'{}' ({}) only points to '{}', and is not linked",
-            *sense,
-            "see",
-        ),
+        problem
+        for rows, kind, message, columns in faults
+        for problem in _problems(senses.filter(rows), kind, message, *columns)
     ]
 
 

@@ -52,7 +52,7 @@ def tidied(texts: pl.DataFrame) -> dict[str, pl.Series]:
     columns = [text.cast(pl.String) for text in texts]
     texts = pl.DataFrame([text.fill_null("") if text.has_nulls() else text for text in columns])
     return {
-        text.name: where(~plain, text.to_frame(), _TIDIED, text)
+        text.name: where(~plain, text.to_frame(), tidy(pl.first()), text)
         for text, plain in zip(texts, texts.select(pl.all().str.contains(_TIDY)), strict=True)
     }
 
@@ -69,9 +69,6 @@ def where(rows: pl.Series, table: pl.DataFrame, value: pl.Expr, otherwise: pl.Se
 def unless(text: pl.Expr, pattern: str) -> pl.Expr:
     """Null where the text is plain by this pattern, so that dearer steps pass over it."""
     return pl.when(~text.str.contains(pattern)).then(text)
-
-
-_TIDIED = tidy(pl.first())
 
 
 def headword_key(headword: pl.Expr, language: pl.Expr | None = None) -> pl.Expr:

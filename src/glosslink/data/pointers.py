@@ -2,8 +2,6 @@
 
 import polars as pl
 
-from glosslink.data.normalising import where
-
 _POINTERS = """
     see also; see; same as; the same as; variant of; a variant of; variant spelling of; alt. of
     alternative form of; alternative spelling of; another term for; another name for; synonym of
@@ -22,10 +20,9 @@ _REFERENCE = (
     r"""["“„«]?(\w[\w'’-]*(?: [\w'’-]+){0,2}?)["”“»]?"""
     r"(?:[.。,;].{0,30}|\s*[(\[].{0,30}|\s+\d+\.?)?$"
 )
-_TARGET = pl.first().str.extract(_REFERENCE)
+MAX_BYTES = 120  # a longer definition says more than where to look
 
 
 def targets(definitions: pl.Series) -> pl.Series:
     """The word that each definition merely points to, or null."""
-    pointing = definitions.str.contains(_REFERENCE) & (definitions.str.len_bytes() < 120)
-    return where(pointing, definitions.to_frame(), _TARGET, definitions.clear(len(definitions)))
+    return definitions.str.extract(_REFERENCE).set(definitions.str.len_bytes() >= MAX_BYTES, None)

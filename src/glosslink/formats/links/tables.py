@@ -6,7 +6,6 @@ from pathlib import Path
 
 import polars as pl
 
-from glosslink.data.normalising import unless
 from glosslink.errors import GlosslinkError
 from glosslink.formats.frames import Table
 from glosslink.formats.links import terms
@@ -87,5 +86,4 @@ def unescaped(cell: pl.Expr) -> pl.Expr:
 
 
 def as_text(cell: pl.Expr) -> pl.Expr:
-    formula = unless(cell, r"^[^'=+\-@]").str.replace(f"^({_FORMULA})", "'$1")
-    return pl.when(cell != "").then(formula.fill_null(cell))
+    return cell.str.replace(f"^({_FORMULA})", "'$1").replace("", None)
