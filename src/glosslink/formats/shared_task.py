@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import dataclass
+from itertools import product
 
 import polars as pl
 from rapidfuzz.distance import Levenshtein
@@ -12,11 +13,12 @@ from glosslink.data.lexicon import FIELDS as SENSE_FIELDS
 from glosslink.data.lexicon import Lexicon
 from glosslink.data.normalising import headword_key, tidy
 from glosslink.errors import GlosslinkError
-from glosslink.formats import archives, frames, mwsa
+from glosslink.formats import archives, frames
 from glosslink.formats.dictionaries import tables
 from glosslink.formats.links.reading import probability
 from glosslink.formats.source import Source
-from glosslink.formats.syntax.columns import HEADER_LINES, Columns
+from glosslink.formats.syntax import json
+from glosslink.formats.syntax.columns import HEADER_LINES, Columns, optional
 from glosslink.formats.syntax.delimited import read_rows
 
 log = logging.getLogger(__name__)
@@ -42,7 +44,8 @@ class PairFile:
             name, lines = given.name, _of_frame(given)
         else:
             source = archives.find(given)
-            name, lines = source.name, (mwsa.rows if mwsa.recognise(source) else _split)(source)
+            is_json = "resource_1_senses" in json.keys(source)
+            name, lines = source.name, _of_json(source) if is_json else _of_tsv(source)
         cells = pl.col("cells")
         rows = lines.select(
             "place",
@@ -113,7 +116,7 @@ class PairFile:
         return self.rows.select(confidence=probability(self.rows, self.name)).to_series()
 
 
-def _split(source: Source) -> pl.DataFrame:
+def _of_tsv(source: Source) -> pl.DataFrame:
     """The `place` and `cells` of each pair. The format has no quoting, header or title, but a
     spreadsheet may quote every field, and people add the other two."""
     rows = read_rows(source, "\t", quoted=False)
@@ -128,13 +131,46 @@ def _split(source: Source) -> pl.DataFrame:
         columns = tables.COLUMNS.find(cells)
         if {"headword", "definition"} <= columns.keys():
             raise GlosslinkError(f"{source.name}: this is a dictionary, not a file of pairs")
-        return rows.slice(skipped + ({"headword", "pos"} <= columns.keys()))
+        is_header = {"headword", "pos"} <= columns.keys()
+        return rows.slice(skipped + 1 if is_header else skipped)
     return rows
+
+
+def _of_json(source: Source) -> pl.DataFrame:
+    """The `place` and `cells` of every pair, as the shared task's TSV has them."""
+    found = []
+    for place, _, entry in json.records(source, "body.*"):
+        try:
+            found += [(place, cells) for cells in _json_pairs(entry, f"{source.name}, {place}")]
+        except AttributeError as error:
+            raise GlosslinkError(f"{source.name}, {place}: not shaped as MWSA's JSON is") from error
+    return pl.DataFrame(found, {"place": pl.String, "cells": pl.List(pl.String)}, orient="row")
+
+
+def _json_pairs(entry: dict[str, object], place: str) -> list[list[str]]:
+    def spaced(value: object, key: str) -> str:
+        return " ".join(json.text(value, key).split())
+
+    sides = [
+        dict.fromkeys(
+            spaced(sense, "#text") for sense in json.many(entry.get(f"resource_{n}_senses"))
+        )
+        for n in (1, 2)
+    ]
+    labels = dict.fromkeys(product(*sides), "none")
+    for link in json.many(entry.get("alignment")):
+        pair = spaced(link, "sense_source"), spaced(link, "sense_target")
+        if pair in labels:
+            labels[pair] = spaced(link, "semantic_relationship")
+        elif all(pair):
+            log.warning("%s: a link is left out, as it names a sense that the entry lacks", place)
+    head = [spaced(entry, "lemma"), spaced(entry, "part-of-speech_tag")]
+    return [[*head, *pair, label] for pair, label in labels.items()]
 
 
 def _of_frame(table: frames.Table) -> pl.DataFrame:
     rows = _COLUMNS.of_frame(table.frame, table.name)
-    cells = (pl.coalesce(f"^{field}$", pl.lit("")) for field in FIELDS)
+    cells = (pl.coalesce(optional(field), pl.lit("")) for field in FIELDS)
     return rows.select("place", cells=pl.concat_list(*cells))
 
 

@@ -27,6 +27,7 @@ MAX_WHOLE = 2 * 2**30  # bytes of a file that cannot be read in pieces
 MAX_RATIO = 200  # unpacked to packed bytes, beyond the first FREE_BYTES
 USUAL_RATIO = 8
 FREE_BYTES = 16 * 2**20
+MAX_LINE = 1_000_000  # characters; a file with a longer line is not made of lines
 MAX_MEMBERS = 100_000
 _UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open}
 _UNPACKERS |= {b"BZh%d" % level: bz2.open for level in range(1, 10)}
@@ -120,6 +121,18 @@ class Source:
                 f"{self.name}, line {line}: damaged or cut off: it is not all {self.encoding}"
                 + (f", as line {good[0]} is; save the whole file in one encoding" if good else "")
             ) from error
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Each line that is not blank, with its number and without the space around it."""
+        with self.text() as stream:
+            for number, line in enumerate(iter(partial(stream.readline, MAX_LINE), ""), 1):
+                if len(line) == MAX_LINE:
+                    raise GlosslinkError(
+                        f"{self.name}, line {number}: over {MAX_LINE:,} characters"
+                    )
+                # Files that were joined have a byte order mark each.
+                if text := line.lstrip("\ufeff").strip():
+                    yield number, text
 
     @cached_property
     def start(self) -> bytes:

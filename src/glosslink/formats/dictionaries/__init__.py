@@ -2,27 +2,44 @@
 
 import re
 
-from glosslink.formats.dictionaries import cldf, nvh, obo, oewn, omw, pyglossary, tables, toolbox
+from glosslink.formats.dictionaries import (
+    cldf,
+    dmlex,
+    elexis,
+    kaikki,
+    lift,
+    nvh,
+    obo,
+    oewn,
+    omw,
+    pyglossary,
+    tables,
+    tbx,
+    tei,
+    toolbox,
+    wikidata,
+    wordnet,
+)
 from glosslink.formats.dictionaries.records import ReadOptions
 from glosslink.formats.source import Source, Unsupported
 from glosslink.formats.syntax import json, rdf, xml
 
 # Each format's reader, which is imported on use. These give their entries to a `Collector`.
 NESTED = {
-    "tei": "tei:read",
-    "wn-lmf": "wordnet:read_xml",
-    "wn-json": "wordnet:read_json",
-    "dmlex-xml": "dmlex:read_xml",
-    "dmlex-json": "dmlex:read_json",
-    "kaikki": "kaikki:read",
-    "lift": "lift:read",
-    "wikidata": "wikidata:read",
-    "nvh": "nvh:read",
-    "elexis-json": "elexis:read",
-    "toolbox": "toolbox:read",
+    "tei": tei.read,
+    "wn-lmf": wordnet.read_xml,
+    "wn-json": wordnet.read_json,
+    "dmlex-xml": dmlex.read_xml,
+    "dmlex-json": dmlex.read_json,
+    "kaikki": kaikki.read,
+    "lift": lift.read,
+    "wikidata": wikidata.read,
+    "nvh": nvh.read,
+    "elexis-json": elexis.read,
+    "toolbox": toolbox.read,
 }
 # These have a sense's headword apart from the sense, or choose it among languages.
-WHOLE = {"obo": "obo:read", "tbx": "tbx:read", "omw-tab": "omw:read"}
+BY_CONCEPT = {"obo": obo.read, "tbx": tbx.read, "omw-tab": omw.read}
 _BY_LINE = {
     "obo": obo.recognise,
     "toolbox": toolbox.recognise,

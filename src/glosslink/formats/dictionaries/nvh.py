@@ -7,8 +7,7 @@ from functools import partial
 
 from glosslink.errors import GlosslinkError
 from glosslink.formats.dictionaries.entries import Collector, Entry, Sense, joined
-from glosslink.formats.source import Source
-from glosslink.formats.syntax.delimited import MAX_LINE
+from glosslink.formats.source import MAX_LINE, Source
 
 MAX_DEPTH = 100
 ENTRIES = ("entry", "hw", "headword", "lemma")

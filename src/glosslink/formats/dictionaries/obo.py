@@ -13,7 +13,6 @@ from glosslink.formats.dictionaries import terminology
 from glosslink.formats.dictionaries.entries import Rows
 from glosslink.formats.dictionaries.records import ReadOptions, Records
 from glosslink.formats.source import Source
-from glosslink.formats.syntax.lines import lines
 
 SCOPES = {
     "EXACT": "synonym",
@@ -75,7 +74,7 @@ def _terms(
 ) -> Iterator[tuple[int, list[tuple[int, str, str]]]]:
     """Each [Term] stanza's line, and the line, tag and value of its clauses."""
     start, clauses = 0, list[tuple[int, str, str]]()
-    for number, line in lines(source):
+    for number, line in source.lines():
         if line.startswith("[") and "]" in line:
             if start:
                 yield start, clauses

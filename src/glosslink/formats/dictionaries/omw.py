@@ -9,7 +9,6 @@ from glosslink.errors import GlosslinkError
 from glosslink.formats.dictionaries.entries import Rows, wordless
 from glosslink.formats.dictionaries.records import ReadOptions, Records
 from glosslink.formats.source import Source
-from glosslink.formats.syntax.lines import lines
 
 GAPS = ("GAP!", "PSEUDOGAP!")  # the language has no word for the synset
 TEXTS = {"def": "definition", "exe": "example"}
@@ -50,7 +49,7 @@ def read(source: Source, options: ReadOptions) -> Records:
 
 def _rows(source: Source) -> pl.DataFrame:
     found, language = Rows("place", "text"), ""
-    for number, line in lines(source):
+    for number, line in source.lines():
         if '"' in line:
             line = _QUOTED.sub(lambda field: field[1].replace('""', '"'), line).strip()
         if line and not line.startswith("#"):

@@ -5,27 +5,29 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from pkgutil import resolve_name
-from typing import Any
 
 from glosslink.base.parallel import each
 from glosslink.data.lexicon import Lexicon
 from glosslink.errors import GlosslinkError
 from glosslink.formats import archives
 from glosslink.formats.dictionaries import (
+    BY_CONCEPT,
     NESTED,
-    WHOLE,
     cldf,
+    dmlex_rdf,
     oewn,
+    ontolex,
     pyglossary,
     recognise,
     tables,
+    thesauri,
     wndb,
 )
 from glosslink.formats.dictionaries.entries import Collector
 from glosslink.formats.dictionaries.records import ReadOptions, Records
 from glosslink.formats.source import PathLike, Source
 from glosslink.formats.syntax import json, rdf, xml
+from glosslink.formats.syntax.graph import Graph
 
 _PARTITION = re.compile(r"\.(?:parquet|(?:jsonl?|ndjson)(?:\.gz|\.bz2|\.xz)?)$")
 _DIVISIBLE = ("parquet", "jsonl", "kaikki", "wikidata")  # whose records stand alone
@@ -56,7 +58,7 @@ class Reader:
     @property
     def sifts(self) -> bool:
         """Whether it heeds a sieve. These formats have a sense's headword apart from the sense."""
-        return self.format not in (*rdf.FORMATS, *WHOLE, "cldf", "wndb", "oewn-yaml")
+        return self.format not in (*rdf.FORMATS, *BY_CONCEPT, "cldf", "wndb", "oewn-yaml")
 
     def size(self) -> int:
         return sum(source.size() for source in self.sources)
@@ -85,15 +87,15 @@ class Reader:
             if self.format == "cldf":
                 return cldf.read(**self.halves or {str(cldf.half(source)): source})
             if self.format in rdf.FORMATS:
-                return _reader("linked_data:read")(source, self.format, options)
+                return _read_rdf(source, self.format, options)
             if self.format in pyglossary.FORMATS:
                 return pyglossary.read(source, self.format, options)
-            if self.format in WHOLE:
-                return _reader(WHOLE[self.format])(source, options)
+            if self.format in BY_CONCEPT:
+                return BY_CONCEPT[self.format](source, options)
             if self.yaml:
                 return self._nested(self.name, partial(oewn.read, self.yaml), options)
             if self.format in NESTED:
-                read = partial(_reader(NESTED[self.format]), source)
+                read = partial(NESTED[self.format], source)
                 return self._nested(source.name, read, options)
             return tables.read(source, self.format, options)
         except UnicodeEncodeError as error:
@@ -112,8 +114,16 @@ class Reader:
         return out.records()
 
 
-def _reader(name: str) -> Callable[..., Any]:
-    return resolve_name(f"{__package__}.{name}")
+def _read_rdf(source: Source, format: str, options: ReadOptions) -> Records:
+    predicates = {*ontolex.PREDICATES, *dmlex_rdf.PREDICATES, *thesauri.PREDICATES}
+    graph = Graph(source, format, predicates, options.keep)
+    if graph.has("headword") and not graph.has("writtenRep"):
+        return dmlex_rdf.records(graph)
+    if found := ontolex.records(graph, options.variety) or thesauri.records(graph, options):
+        return found
+    raise GlosslinkError(
+        f"{source.name}: this RDF has no OntoLex or DMLex entries, SKOS concepts or OWL classes"
+    )
 
 
 def _format(source: Source, options: ReadOptions) -> str:

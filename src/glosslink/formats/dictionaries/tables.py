@@ -8,7 +8,6 @@ import polars as pl
 from glosslink.data import markup
 from glosslink.data.ids import FILED
 from glosslink.data.lexicon import Lexicon, Problem
-from glosslink.errors import GlosslinkError
 from glosslink.formats.dictionaries.records import ReadOptions, Records
 from glosslink.formats.source import Source
 from glosslink.formats.syntax import anki, delimited, json, tables
@@ -65,10 +64,7 @@ def read(source: Source, format: str, options: ReadOptions) -> Records:
 
 
 def from_frame(frame: pl.DataFrame, name: str, options: ReadOptions) -> Lexicon:
-    try:
-        records = _columns(options).of_frame(frame, name)
-    except pl.exceptions.PolarsError as error:
-        raise GlosslinkError(f"{name}: cannot be read as a table of text: {error}") from error
+    records = _columns(options).of_frame(frame, name)
     return _records(records, options, []).lexicon(name, "data frame", options)
 
 

@@ -1,11 +1,12 @@
 """TEI Lex-0 and the dictionary module of TEI P5."""
 
 import re
+from collections.abc import Collection
+from copy import deepcopy
 from itertools import takewhile
 from typing import cast
 
 from glosslink.formats.dictionaries.entries import Collector, Entry, Sense, joined
-from glosslink.formats.dictionaries.tei_text import edited, mended, text
 from glosslink.formats.source import Source
 from glosslink.formats.syntax import xml
 from glosslink.formats.syntax.xml import XML, Children, Element
@@ -26,6 +27,12 @@ OTHER_WORDS = re.compile(
     re.I,
 )
 INFLECTION = ("tns", "tense", "mood", "per", "person", "case", "number", "degree")
+READINGS = ("corr", "reg", "expan", "lem")  # of a choice, these are read
+BREAKS = ("lb", "pb", "cb")
+UNREAD = ("del", "fw", "am", "surplus")
+_EDITS = tuple(f"{{*}}{name}" for name in ("choice", "app", "pc", *BREAKS, *UNREAD))
+_JOINT, _KEPT = "\ufdd0", "\ufdd1"  # noncharacters, for a break within a word and a strong hyphen
+_BROKEN = re.compile(rf"(?<!\s)\s*(?:[-‐\u00ad¬⸗]\s*)?{_JOINT}\s*|{_KEPT}")
 _ID, _LANG = f"{XML}id", f"{XML}lang"
 
 
@@ -51,9 +58,9 @@ def _entry(element: Element, host: Entry, out: Collector) -> None:
     entry.labels, entry.variants = _labels(parts), host.variants
     filed = written = host.headword if host.filed_headword is None else host.filed_headword
     spellings = {}
-    for orth in _spellings(parts):
-        if spelled := _spelling(orth, written):
-            spellings[orth] = spelled
+    for orth in _orths(parts):
+        if spelling := _spelling(orth, written):
+            spellings[orth] = spelling
     if spellings:
         first, *others = spellings
         entry.headword = filed = spellings[first]
@@ -61,7 +68,7 @@ def _entry(element: Element, host: Entry, out: Collector) -> None:
         if others or len(first) or written:  # else it reads as it is filed
             own = [e for e in spellings if not _is_other_word(e)] if others else []
             entry.headword, *entry.variants = [
-                _spelling(edited(e), host.headword) for e in own or spellings
+                _spelling(_edited(e), host.headword) for e in own or spellings
             ]
         # A sense's own language is that of its definition.
         entry.language = _language(first, element) or entry.language
@@ -116,9 +123,12 @@ def _meaning(parts: Children, place: str) -> Sense:
     if definitions := parts.get("def"):
         sense.definition = filed = joined([xml.text(d, ASIDE) for d in definitions])
         if len(definitions) > 1 or len(definitions[0]):
-            sense.definition = joined([text(d, ASIDE) for d in definitions])
+            sense.definition = joined([_text(d, ASIDE) for d in definitions])
     if glosses := parts.get("gloss"):
-        sense.indicator, filed = joined(map(text, glosses)), filed or joined(map(xml.text, glosses))
+        sense.indicator, filed = (
+            joined(map(_text, glosses)),
+            filed or joined(map(xml.text, glosses)),
+        )
     if not sense.definition and (translations := _translations(parts)):
         sense.definition = joined([sense.indicator, translations])
     if filed != sense.definition:
@@ -127,7 +137,7 @@ def _meaning(parts: Children, place: str) -> Sense:
         sense.example = _examples(parts)
     if "xr" in parts:
         sense.relations = [
-            (xr.get("type", "see"), ref.get("target", "").lstrip("#") or text(ref))
+            (xr.get("type", "see"), ref.get("target", "").lstrip("#") or _text(ref))
             for xr in parts["xr"]
             for ref in xml.named(xr, "ref", "ptr")
         ]
@@ -139,7 +149,7 @@ def _examples(parts: Children) -> str:
     for citation in (*parts.get("cit", ()), *parts.get("eg", ())):
         if citation.get("type") in EXAMPLES:
             quotes += xml.named(citation, "quote", "q")
-    return joined(map(text, quotes))
+    return joined(map(_text, quotes))
 
 
 def _translations(parts: Children) -> str:
@@ -149,7 +159,7 @@ def _translations(parts: Children) -> str:
     for holder in (*holders, *parts.get("trans", ())):
         for child in xml.named(holder, "quote", "q", "form", "def", "tr"):
             for word in xml.named(child, "orth") or [child]:
-                words.append(text(word, (*ASIDE, "gramGrp", "pron")))
+                words.append(_text(word, (*ASIDE, "gramGrp", "pron")))
     return joined(words)
 
 
@@ -168,7 +178,7 @@ def _inner_entries(parts: Children) -> list[Element]:
     return [child for kind in INNER for child in parts.get(kind, ())]
 
 
-def _spellings(parts: Children) -> list[Element]:
+def _orths(parts: Children) -> list[Element]:
     """The headword, then its variants."""
     forms = parts.get("form", [])
     if len(forms) > 1:
@@ -182,7 +192,7 @@ def _spellings(parts: Children) -> list[Element]:
 
 def _spelling(element: Element, host: str) -> str:
     given = element.get("expand") or element.get("value")
-    return (given or mended(_spelled_out(element, host))).strip(" \t\n,;:")
+    return (given or _unbroken(_expanded(element, host))).strip(" \t\n,;:")
 
 
 def _is_other_word(orth: Element) -> bool:
@@ -207,15 +217,15 @@ def _is_spelling(orth: Element) -> bool:
     return True
 
 
-def _spelled_out(element: Element, host: str) -> str:
+def _expanded(element: Element, host: str) -> str:
     """Sub-entries shorten their host's headword to a sign."""
-    whole = element.text or ""
+    found = element.text or ""
     for child in element[:]:
-        name, inner = xml.name(child), _spelled_out(child, host)
+        name, inner = xml.name(child), _expanded(child, host)
         if name in ("oRef", "ref") and not any(map(str.isalpha, inner)):
             inner = host
-        whole += ("" if name in ("pron", "gramGrp", "usg", "lbl") else inner) + (child.tail or "")
-    return whole.replace("_", "~").replace("~", host) if host else whole
+        found += ("" if name in ("pron", "gramGrp", "usg", "lbl") else inner) + (child.tail or "")
+    return found.replace("_", "~").replace("~", host) if host else found
 
 
 def _pos(parts: Children) -> str:
@@ -239,7 +249,7 @@ def _labels(parts: Children) -> str:
     for definition in parts.get("def", ()):
         if len(definition):
             labels = [*labels, *xml.inside(definition, "usg")]
-    return joined([usg.get("expand") or text(usg) for usg in labels]) if labels else ""
+    return joined([usg.get("expand") or _text(usg) for usg in labels]) if labels else ""
 
 
 def _language(element: Element | None, within: Element | None = None) -> str:
@@ -249,3 +259,31 @@ def _language(element: Element | None, within: Element | None = None) -> str:
             return language
         element = element.getparent()
     return ""
+
+
+def _edited(element: Element) -> Element:
+    """With one of each choice, and its breaks marked for `_unbroken`."""
+    if not len(element) or next(element.iterdescendants(*_EDITS), None) is None:
+        return element
+    copy = deepcopy(element)
+    for edit in list(copy.iterdescendants(*_EDITS)):
+        if (name := xml.name(edit)) in BREAKS:
+            edit.text = _JOINT if edit.get("break") == "no" else " "
+        elif name in UNREAD:
+            edit.clear(keep_tail=True)
+        elif name == "pc":
+            if edit.get("force") == "strong":
+                edit.text = (edit.text or "") + _KEPT
+        elif len(edit):
+            chosen = min(edit, key=lambda option: xml.name(option) not in READINGS)
+            edit[:], edit.text, chosen.tail = [chosen], None, None
+    return copy
+
+
+def _unbroken(text: str) -> str:
+    """A word that a line or a page broke is found again."""
+    return _BROKEN.sub("", text) if _JOINT in text or _KEPT in text else text
+
+
+def _text(element: Element, without: Collection[str] = ()) -> str:
+    return _unbroken(xml.text(_edited(element), without))

@@ -8,7 +8,6 @@ from itertools import chain
 
 from glosslink.formats.dictionaries.entries import Collector, Entry, Sense, joined
 from glosslink.formats.source import Source
-from glosslink.formats.syntax.lines import lines
 
 # MDF ends a marker with a letter for its language. FLEx adds a writing system's name instead.
 LANGUAGES = "enrv"  # English, national, regional and vernacular, in order of preference
@@ -74,7 +73,7 @@ def read(source: Source, out: Collector) -> None:
 def _fields(source: Source) -> Iterator[Field]:
     """Those that are filled, or start something. A line without a marker continues its field."""
     start, marker, parts = 0, "", list[str]()
-    for number, line in chain(lines(source), [(0, "\\end")]):
+    for number, line in chain(source.lines(), [(0, "\\end")]):
         if not (found := _FIELD.match(line)):
             parts.append(line)
             continue

@@ -11,11 +11,11 @@ from glosslink.formats.inventories.published import Sources
 from glosslink.formats.links import terms
 
 PREFIXES = {
-    "dct": "http://purl.org/dc/terms/",
+    "dct": terms.DCT,
     "glosslink": terms.OWN,
     "lexinfo": "http://www.lexinfo.net/ontology/3.0/lexinfo#",
     "ontolex": "http://www.w3.org/ns/lemon/ontolex#",
-    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+    "rdf": terms.RDF,
     "skos": terms.SKOS,
 }
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r"}

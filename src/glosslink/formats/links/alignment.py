@@ -26,7 +26,6 @@ _READ = {sign: name for name, sign in SIGNS.items()} | {
 }
 _NOTES = ("status", "reviewer", "judge")
 _UNMEASURED = "unmeasured"  # marks a measure that stands in for a missing confidence
-_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 
 
 def recognise(source: Source) -> bool:
@@ -56,14 +55,14 @@ def read(source: Source) -> pl.DataFrame:
 
 def write(links: pl.DataFrame, path: Path, provenance: Provenance) -> None:
     def element(name: str, value: pl.Expr, attributes: str = "") -> pl.Expr:
-        text = value.cast(pl.String).replace("", None).str.replace_many(_ESCAPES)
+        text = value.cast(pl.String).replace("", None).str.replace_many(xml.ESCAPES)
         return pl.format(f"    <{name}{attributes}>{{}}</{name}>", text)
 
     lines = [
         pl.lit("  <map><Cell>"),
         *(
             pl.format(
-                f'    <entity{n} rdf:resource="{{}}"/>', pl.col(side).str.replace_many(_ESCAPES)
+                f'    <entity{n} rdf:resource="{{}}"/>', pl.col(side).str.replace_many(xml.ESCAPES)
             )
             for n, side in ((1, "left"), (2, "right"))
         ),
@@ -85,7 +84,7 @@ def write(links: pl.DataFrame, path: Path, provenance: Provenance) -> None:
         file.write(
             f'''<?xml version="1.0" encoding="utf-8"?>
 <rdf:RDF xmlns="{NAMESPACE}#"
-  xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+  xmlns:rdf="{terms.RDF}"
   xmlns:ext="http://exmo.inrialpes.fr/align/ext/1.0/#" xmlns:glosslink="{OWN}">
 <Alignment>
   <xml>yes</xml>

@@ -11,6 +11,7 @@ import polars as pl
 from glosslink.data.candidates import SIDES
 from glosslink.formats.links import terms
 from glosslink.formats.links.terms import Provenance
+from glosslink.formats.syntax import xml
 
 # Each relation's type, and the roles of its left and its right sense.
 RELATIONS = {
@@ -26,7 +27,7 @@ TYPES = {
 }
 _SINGULARS = {"entries": "entry", "partsOfSpeech": "partOfSpeech"}
 _NO_XML = map(chr, [*range(32), 0xFFFE, 0xFFFF])
-_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"} | dict.fromkeys(_NO_XML, " ")
+_ESCAPES = xml.ESCAPES | dict.fromkeys(_NO_XML, " ")
 
 
 def write(links: pl.DataFrame, path: Path, format: str, provenance: Provenance) -> None:

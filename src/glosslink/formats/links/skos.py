@@ -8,14 +8,12 @@ import pyoxigraph as ox
 
 from glosslink.errors import GlosslinkError
 from glosslink.formats.links import terms
-from glosslink.formats.links.terms import OWN, PREDICATES, SKOS, Provenance
+from glosslink.formats.links.terms import DCT, OWN, PREDICATES, RDF, SKOS, Provenance
 from glosslink.formats.source import Source
 from glosslink.formats.syntax import delimited, rdf
 
-_RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
-_DCT = "http://purl.org/dc/terms/"
 _PARTS = ("subject", "predicate", "object")
-_NOTES = {"status": f"{OWN}status", "reviewer": f"{_DCT}creator", "judge": f"{OWN}judge"}
+_NOTES = {"status": f"{OWN}status", "reviewer": f"{DCT}creator", "judge": f"{OWN}judge"}
 _LINE = r"^\s*<([^<>]*)>\s*<([^<>]*)>\s*<([^<>]*)>\s*\.\s*(?:#\s*(.*))?$"
 
 
@@ -91,9 +89,9 @@ def _reified(links: pl.DataFrame, predicate: pl.Expr) -> list[pl.Expr]:
     """Statements about each link: whether it was reviewed, and by whom."""
     node = pl.format("_:link{}", pl.int_range(pl.len()))
     facts = {
-        f"{_RDF}subject": pl.format("<{}>", "left"),
-        f"{_RDF}predicate": predicate,
-        f"{_RDF}object": pl.format("<{}>", "right"),
+        f"{RDF}subject": pl.format("<{}>", "left"),
+        f"{RDF}predicate": predicate,
+        f"{RDF}object": pl.format("<{}>", "right"),
     }
     for column, term in _NOTES.items():
         if column in links.columns:
@@ -107,7 +105,7 @@ def _reified(links: pl.DataFrame, predicate: pl.Expr) -> list[pl.Expr]:
 def _heading(provenance: Provenance) -> str:
     sources = [ox.Literal(provenance.file(side)) for side in ("left", "right") if provenance.left]
     return (
-        f"@prefix skos: <{SKOS}> .\n@prefix dct: <{_DCT}> .\n\n"
+        f"@prefix skos: <{SKOS}> .\n@prefix dct: <{DCT}> .\n\n"
         f"[] a <http://rdfs.org/ns/void#Linkset> ;\n"
         + "".join(f"    dct:source {source} ;\n" for source in sources)
         + f"    dct:description {ox.Literal(str(provenance))} .\n\n"

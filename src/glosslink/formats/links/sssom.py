@@ -17,18 +17,10 @@ from glosslink.data.candidates import IDS, SIDES
 from glosslink.errors import GlosslinkError, by_row
 from glosslink.formats.files import read_text
 from glosslink.formats.links import tables, terms
-from glosslink.formats.links.terms import (
-    CURIES,
-    ENCODED,
-    NOT_ASCII,
-    OWN,
-    PREDICATES,
-    SKOS,
-    Provenance,
-)
+from glosslink.formats.links.terms import CURIES, ENCODED, NOT_ASCII, OWN, PREDICATES, Provenance
 from glosslink.formats.source import Source
 from glosslink.formats.syntax import delimited
-from glosslink.formats.syntax.columns import OTHER, Columns
+from glosslink.formats.syntax.columns import OTHER, Columns, optional
 
 log = logging.getLogger(__name__)
 
@@ -54,17 +46,17 @@ _LABELS = {"headword": ["subject_label"], "right_headword": ["object_label"]}
 _BUILT_IN = {
     "linkml": "https://w3id.org/linkml/",
     "owl": "http://www.w3.org/2002/07/owl#",
-    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+    "rdf": terms.RDF,
     "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
     "semapv": "https://w3id.org/semapv/vocab/",
-    "skos": SKOS,
+    "skos": terms.SKOS,
     "sssom": "https://w3id.org/sssom/",
     "xsd": "http://www.w3.org/2001/XMLSchema#",
 }
 _SETS = "https://w3id.org/sssom/mappings/"  # where sssom-py too names a set; it refuses a URN
 _CURIE = r"^([\w.-]+):(.*)"
 _MADE = r"^(?:(?:left|right)\d*|dictionary)$"  # the prefixes that `write` makes up
-_WHOLE = r"^(?:urn:|[^:]+://)"  # an IRI, though SSSOM wants none
+_FULL_IRI = r"^(?:urn:|[^:]+://)"  # an IRI, though SSSOM wants none
 
 
 def recognise(source: Source) -> bool:
@@ -86,11 +78,7 @@ def read(source: Source, others: bool) -> pl.DataFrame:
     prefixes = _BUILT_IN | _curie_map(external, f"{source.name}'s metadata")
     prefixes |= _curie_map(embedded, source.name)
     table = _expanded(_with_status(table.drop("rejoined"), own), prefixes, own, source.name)
-    negated = (
-        pl.col("modifier").str.contains(r"\S").fill_null(False)
-        if "modifier" in table.columns
-        else pl.lit(False)
-    )
+    negated = terms.note(table, "modifier").str.contains(r"\S").fill_null(False)
     absent = pl.col("left_id").is_null() | pl.col("right_id").is_null()
     table = table.with_columns(pl.col("predicate").str.strip_chars().replace(_HIERARCHY))
     # "No term" twice says nothing of any sense, and negated it has no meaning.
@@ -123,8 +111,8 @@ def write(links: pl.DataFrame, path: Path, provenance: Provenance) -> None:
     encoded = written.str.contains(NOT_ASCII).any() and not foreign.str.contains(ENCODED).any()
     curies = {side: terms.in_ascii(ids) for side, ids in curies.items()}
 
-    optional = partial(terms.note, links)
-    status, stated = optional("status"), optional("mapping_justification")
+    note = partial(terms.note, links)
+    status, stated = note("status"), note("mapping_justification")
     unread = status.is_in(terms.UNREAD).fill_null(False)
     justification = pl.coalesce(
         pl.when(status == "reviewed").then(pl.lit(MANUAL)),
@@ -132,27 +120,25 @@ def write(links: pl.DataFrame, path: Path, provenance: Provenance) -> None:
         pl.when(unread | bool(provenance.model)).then(pl.lit(COMPOSITE)),
         pl.lit("semapv:UnspecifiedMatching"),
     )
-    judge = "|judge=" + optional("judge").str.replace_all("|", "/", literal=True)
+    judge = "|judge=" + note("judge").str.replace_all("|", "/", literal=True)
     named = pl.concat_list(pl.col("relation").replace(PREDICATES))
     table = links.select(
         subject_id=curies["left"].fill_null(NO_TERM),
-        subject_label=tables.as_text(
-            pl.when(pl.col("left").is_not_null()).then(optional("headword"))
-        ),
+        subject_label=tables.as_text(pl.when(pl.col("left").is_not_null()).then(note("headword"))),
         predicate_id=pl.when(rejected).then(pl.lit([*PREDICATES.values()])).otherwise(named),
         predicate_modifier=pl.when(rejected & ~absent).then(pl.lit("Not")),
         object_id=curies["right"].fill_null(NO_TERM),
         object_label=tables.as_text(
-            pl.when(pl.col("right").is_not_null()).then(optional("right_headword"))
+            pl.when(pl.col("right").is_not_null()).then(note("right_headword"))
         ),
         mapping_justification=justification,
-        reviewer_label=tables.as_text(optional("reviewer")),
+        reviewer_label=tables.as_text(note("reviewer")),
         # A negated row's confidence is in the negation.
         confidence=pl.when(rejected)
         .then(1 - pl.col("confidence"))
         .otherwise("confidence")
         .round(4),
-        comment=tables.as_text(optional("comment")),
+        comment=tables.as_text(note("comment")),
         other=pl.when(unread).then("status=" + status + judge.fill_null("")),
     )
     table = table.explode("predicate_id").with_columns(
@@ -179,18 +165,18 @@ def write(links: pl.DataFrame, path: Path, provenance: Provenance) -> None:
 
 def _expanded(table: pl.DataFrame, prefixes: dict[str, str], own: bool, name: str) -> pl.DataFrame:
     """With IRIs as ids, and the `CURIES`, unless their prefixes are of our `own` making."""
-    for side, spelling in zip(IDS, CURIES, strict=True):
+    for side, column in zip(IDS, CURIES, strict=True):
         curie = pl.col(side).str.strip_chars().replace([NO_TERM, "sssom:NoMapping"], None)
         prefix, local = (curie.str.extract(_CURIE, group) for group in (1, 2))
         iri = prefix.replace_strict(prefixes, default=None, return_dtype=pl.String) + local
-        undeclared = prefix.is_not_null() & iri.is_null() & ~curie.str.contains(_WHOLE)
+        undeclared = prefix.is_not_null() & iri.is_null() & ~curie.str.contains(_FULL_IRI)
         message = pl.format("no curie_map declares the prefix '{}', so {} is no IRI", prefix, curie)
-        if len(false := table.filter(undeclared)):
-            log.warning(by_row(name, false.with_columns(message=message)))
+        if len(faulty := table.filter(undeclared)):
+            log.warning(by_row(name, faulty.with_columns(message=message)))
         named = iri == prefixes.get("dictionary", OWN) + prefix + "#" + local
         made = (prefix.str.contains(_MADE) | named) & own
-        spelled = pl.when(undeclared | ((iri != curie) & ~made)).then(curie)
-        table = table.with_columns(iri.fill_null(curie).alias(side), spelled.alias(spelling))
+        kept = pl.when(undeclared | ((iri != curie) & ~made)).then(curie)
+        table = table.with_columns(iri.fill_null(curie).alias(side), kept.alias(column))
     return terms.without_empty(table, CURIES)
 
 
@@ -205,7 +191,7 @@ def _with_status(table: pl.DataFrame, own: bool) -> pl.DataFrame:
         pl.when(curated.any() & own, justification == COMPOSITE).then(pl.lit("proposed")),
     )
     table = table.with_columns(
-        tables.unescaped(pl.col("^(headword|right_headword|reviewer|comment)$")),
+        tables.unescaped(optional("headword", "right_headword", "reviewer", "comment")),
         status=status,
         judge=other.str.extract(r"(?:^|\|)status=judged\|judge=([^|]*)"),
         other=other.str.replace(r"(?:^|\|)status=(?:judged\|judge=[^|]*|\w+)", ""),
@@ -219,7 +205,7 @@ def _given_curies(links: pl.DataFrame, side: str, prefixes: dict[str, str]) -> p
     """The CURIEs that ids came as, or that they are; else null. It adds to `prefixes`."""
     iri = pl.col(side)
     curie = pl.coalesce(
-        terms.note(links, f"{side}_curie"), pl.when(~iri.str.contains(_WHOLE)).then(iri)
+        terms.note(links, f"{side}_curie"), pl.when(~iri.str.contains(_FULL_IRI)).then(iri)
     )
     prefix, local = (curie.str.extract(_CURIE, group) for group in (1, 2))
     namespace = pl.when(iri.str.ends_with(local)).then(iri.str.strip_suffix(local))
@@ -283,7 +269,9 @@ def _curie_map(text: str, name: str) -> dict[str, str]:
     block = re.search(r"^( *)curie_map:.*(?:\n\1 .*|\n *$)*", text, re.M)
     try:
         prefixes = yaml.load(block[0], yaml.BaseLoader)["curie_map"] or {} if block else {}
-        return {prefix: iri + "" for prefix, iri in prefixes.items()}
+        return {
+            prefix: iri + "" for prefix, iri in prefixes.items()
+        }  # a TypeError unless it is text
     except (yaml.YAMLError, RecursionError, TypeError, AttributeError) as error:
         raise GlosslinkError(
             f"{name}: its curie_map is not YAML that maps prefixes to IRIs"

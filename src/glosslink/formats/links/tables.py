@@ -6,7 +6,6 @@ from pathlib import Path
 
 import polars as pl
 
-from glosslink.errors import GlosslinkError
 from glosslink.formats.frames import Table
 from glosslink.formats.links import terms
 from glosslink.formats.links.terms import Provenance
@@ -54,10 +53,7 @@ def read(source: Source, format: str, others: bool) -> pl.DataFrame:
 
 
 def of_frame(table: Table, others: bool) -> pl.DataFrame:
-    try:
-        return _with_relations(replace(COLUMNS, others=others).of_frame(table.frame, table.name))
-    except pl.exceptions.PolarsError as error:
-        raise GlosslinkError(f"{table}: cannot be read as a table of text: {error}") from error
+    return _with_relations(replace(COLUMNS, others=others).of_frame(table.frame, table.name))
 
 
 def _with_relations(table: pl.DataFrame) -> pl.DataFrame:

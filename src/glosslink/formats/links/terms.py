@@ -1,8 +1,9 @@
 """Links in the terms of RDF: IRIs for senses, and SKOS for relations."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from importlib.metadata import version
 from pathlib import PurePath
 from urllib.parse import quote, unquote
@@ -12,6 +13,8 @@ import polars as pl
 from glosslink.data.candidates import SIDES
 from glosslink.errors import GlosslinkError
 
+RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+DCT = "http://purl.org/dc/terms/"
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 # `A skos:narrowMatch B` says that B is narrower, so A is broader.
 PREDICATES = {
@@ -58,7 +61,8 @@ class Provenance:
 
     @property
     def maker(self) -> str:
-        return self.tool + f", model {_printable(PurePath(self.model).name)}" * bool(self.model)
+        model = _printable(PurePath(self.model).name)
+        return f"{self.tool}, model {model}" if self.model else self.tool
 
     def file(self, side: str) -> str:
         """A dictionary's name, without the folders of the machine it was on."""
@@ -69,7 +73,7 @@ class Provenance:
         name = dictionary_name(getattr(self, side))
         if dictionary_name(self.left) != dictionary_name(self.right):
             return namespace(self.base, name)
-        return namespace(f"{self.base}{side}{':' * bool(name)}", name)
+        return namespace(f"{self.base}{side}:" if name else f"{self.base}{side}", name)
 
     def __str__(self) -> str:
         inputs = f" between {self.file('left')} and {self.file('right')}" if self.left else ""
@@ -98,16 +102,15 @@ def namespace(base: str, name: str) -> str:
 
 def iris(ids: pl.Series, namespace: str) -> pl.Series:
     """An id that is an IRI stays as it is."""
-    odd = ids.filter(ids.str.contains(r"[^\w.-]")).unique()
-    escaped = ids.replace(odd, pl.Series([quote(id, safe="") for id in odd], dtype=pl.String))
+    escaped = _changed(ids, r"[^\w.-]", lambda id: quote(id, safe=""))
     return ids.zip_with(ids.str.contains(_IRI).fill_null(True), namespace + escaped)
 
 
 def with_iris(links: pl.DataFrame, provenance: Provenance) -> pl.DataFrame:
     """Add the columns `left` and `right`."""
     for side in SIDES:
-        if len(false := links.filter(note(links, f"{side}_curie") == pl.col(f"{side}_id"))):
-            curie = false[f"{side}_id"][0]
+        if len(undeclared := links.filter(note(links, f"{side}_curie") == pl.col(f"{side}_id"))):
+            curie = undeclared[f"{side}_id"][0]
             raise GlosslinkError(
                 f"'{curie}' has no IRI: declare the prefix '{curie.partition(':')[0]}' in the "
                 "curie_map of the SSSOM file that it comes from"
@@ -124,22 +127,23 @@ def plain_ids(iris: pl.Series) -> pl.Series:
 
 
 def unescaped(ids: pl.Series) -> pl.Series:
-    odd = ids.filter(ids.str.contains("%")).unique()
-    return ids.replace(odd, pl.Series([*map(unquote, odd)], dtype=pl.String))
+    return _changed(ids, "%", unquote)
 
 
 def in_ascii(ids: pl.Series) -> pl.Series:
     """With the characters outside ASCII percent-encoded, which makes a URI of an IRI."""
-    odd = ids.filter(ids.str.contains(NOT_ASCII)).unique()
-    encoded = [re.sub(f"{NOT_ASCII}+", lambda found: quote(found[0]), id) for id in odd]
-    return ids.replace(odd, pl.Series(encoded, dtype=pl.String))
+    return _changed(ids, NOT_ASCII, partial(re.sub, f"{NOT_ASCII}+", lambda run: quote(run[0])))
 
 
 def from_ascii(ids: pl.Series) -> pl.Series:
     """Undo `in_ascii`."""
-    odd = ids.filter(ids.str.contains(ENCODED)).unique()
-    decoded = [re.sub(f"(?:{ENCODED})+", lambda found: unquote(found[0]), id) for id in odd]
-    return ids.replace(odd, pl.Series(decoded, dtype=pl.String))
+    return _changed(ids, ENCODED, partial(re.sub, f"(?:{ENCODED})+", lambda run: unquote(run[0])))
+
+
+def _changed(ids: pl.Series, pattern: str, change: Callable[[str], str]) -> pl.Series:
+    """Apply a Python function to the ids that contain the pattern, once to each distinct one."""
+    found = ids.filter(ids.str.contains(pattern)).unique()
+    return ids.replace(found, pl.Series([change(id) for id in found], dtype=pl.String))
 
 
 def relation(predicate: pl.Expr) -> pl.Expr:

@@ -134,10 +134,20 @@ class Columns:
         dtypes = schema.dtypes()
         texts = {c: _text(pl.nth(i), dtypes[i]) for c, i in found.items()}
         if isinstance(frame, pl.DataFrame):
-            return self.finish(frame.select(place=row_places("row"), **texts))
+            try:
+                return self.finish(frame.select(place=row_places("row"), **texts))
+            except pl.exceptions.PolarsError as error:
+                raise GlosslinkError(
+                    f"{name}: cannot be read as a table of text: {error}"
+                ) from error
         rows = frame.select(**texts).with_row_index("place", 1)
         rows = rows.with_columns(place=pl.format("row {}", "place"))
         return pl.concat(map(self.finish, chain([rows.head(0).collect()], rows.collect_batches())))
+
+
+def optional(*names: str) -> pl.Expr:
+    """Those of the named columns that a table has. An expression on a missing one is skipped."""
+    return pl.selectors.by_name(*names, require_all=False).as_expr()
 
 
 def row_places(word: str) -> pl.Expr:

@@ -11,11 +11,10 @@ import polars as pl
 
 from glosslink.data.lexicon import Problem
 from glosslink.errors import GlosslinkError
-from glosslink.formats.source import Source
+from glosslink.formats.source import MAX_LINE, Source
 from glosslink.formats.syntax.columns import HEADER_LINES, Columns, without_headers
 
 SEPARATORS = "\t,;|"
-MAX_LINE = 1_000_000  # bytes
 BLOCK = 4_000_000  # characters
 MAX_REGULAR = 100  # columns that one pattern checks
 _CELL_END = "\uffff"  # a noncharacter; Polars splits text far faster than it takes in lists

@@ -12,7 +12,6 @@ import polars as pl
 from glosslink.errors import GlosslinkError
 from glosslink.formats.source import Source
 from glosslink.formats.syntax.columns import Columns, without_headers
-from glosslink.formats.syntax.lines import lines
 
 # The line under a header, such as `|---|:--:|`. Org mode and psql cross it with a plus.
 _RULE = r"\|?(?:[ \t]*:?-+:?[ \t]*[|+])++(?:[ \t]*:?-+:?)?[ \t]*"
@@ -83,7 +82,7 @@ def _columns(table: _Table, name: str, columns: Columns, open_ended: str) -> pl.
 def _tables(source: Source) -> Iterator[_Table]:
     """A row follows its table directly, or else starts with a bar."""
     table, last = None, 0
-    unquoted = ((number, text.lstrip("> ")) for number, text in lines(source))
+    unquoted = ((number, text.lstrip("> ")) for number, text in source.lines())
     for (number, text), (_, below) in pairwise(chain(unquoted, [(0, "")])):
         if not _BAR.search(text) and not _IS_RULE(text):
             continue

@@ -10,13 +10,15 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import polars as pl
 
+from glosslink.formats.syntax import xml
+
 log = logging.getLogger(__name__)
 
 SHEET_ROWS = 1_048_575  # under the header
 CELL_CHARACTERS = 32_767  # in UTF-16
 HUGE = 1 << 28  # bytes of a table whose XML may be too long for a plain zip archive
 _NO_XML = [*range(9), *range(11, 32), 0xFFFE, 0xFFFF]
-_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"} | {chr(c): f"_x{c:04X}_" for c in _NO_XML}
+_ESCAPES = xml.ESCAPES | {chr(c): f"_x{c:04X}_" for c in _NO_XML}
 
 
 def write(tables: Mapping[str, pl.DataFrame], path: Path, comments: str) -> None:

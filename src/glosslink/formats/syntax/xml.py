@@ -14,6 +14,7 @@ from glosslink.formats.source import Source
 Element = etree._Element
 Children = dict[str, list[Element]]  # by local name
 XML = "{http://www.w3.org/XML/1998/namespace}"
+ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}  # for text that is written as XML
 DECLARATION = re.compile(r"\s*<\?xml\s[^>]*>")
 _ROOT = re.compile(
     r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)*+<(?:[\w.-]+:)?([\w.-]+)"
@@ -38,7 +39,7 @@ def root(source: Source) -> str | None:
 def elements(source: Source, *names: str) -> Iterator[Element]:
     """The outermost elements with these local names. Each is dropped soon after its turn."""
     check_declaration(source)
-    # With ids collected, one `xml:id` with a colon would cost the whole file.
+    # With ids collected, one `xml:id` with a colon would cost the found file.
     parser = etree.XMLPullParser(
         ("start", "end"),
         tag=[f"{{*}}{name}" for name in names],
@@ -131,11 +132,11 @@ def text(element: Element, without: Collection[str] = ()) -> str:
     """All the text inside, but for that of elements named in `without`."""
     if not len(element):
         return element.text or ""
-    whole = element.text or ""
+    found = element.text or ""
     for child in element[:]:
-        whole += " " if name(child) in without else text(child, without)
-        whole += child.tail or ""
-    return whole
+        found += " " if name(child) in without else text(child, without)
+        found += child.tail or ""
+    return found
 
 
 def _drop_before(element: Element) -> None:
