@@ -34,7 +34,7 @@ CORPUS = ("headword", "definition")
 GRAPH_ENTRIES = 2_000_000  # the most whose relations are worth the memory that they take
 _MARKED_UP = ("headword", "definition", "example", "labels", "indicator")
 _NO_VARIANTS = pl.lit([], pl.List(pl.String))
-_PASSING = {"place", "entry", "ref", "row", *FILED.values()}  # columns that only reading needs
+_READING_ONLY = {"place", "entry", "ref", "row", *FILED.values()}  # columns that only reading needs
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,9 +94,9 @@ class Lexicon:
         senses = placeholders.cleared(_interpret(senses, records.columns))
         relations = pl.DataFrame(schema=RELATION_FIELDS) if relations is None else relations
         senses, relations = _name_concepts(*_resolve(senses, relations))
-        problems = (*problems, *repeats, *_shortcomings(senses), *_listed_twice(senses))
+        problems = (*problems, *repeats, *_unusable(senses), *_listed_twice(senses))
         entries = entries or _count_entries(senses)
-        own = senses[[name for name in senses.columns if name not in _PASSING]]
+        own = senses[[name for name in senses.columns if name not in _READING_ONLY]]
         return cls(name, format, own, entries, problems, relations, _origins(senses, records))
 
     def _repr_html_(self) -> str:
@@ -278,18 +278,18 @@ def _name_concepts(
 def _origins(senses: pl.DataFrame, records: pl.DataFrame) -> pl.DataFrame:
     rows = senses["row"]
 
-    def spelled(name: str) -> pl.Series | pl.Expr:
+    def as_given(name: str) -> pl.Series | pl.Expr:
         if name not in records.columns:
             return pl.lit("")
         text = records[name].cast(pl.String)
         text = text if len(rows) == len(text) and rows.is_sorted() else text[rows]
         return text.fill_null("") if text.has_nulls() else text
 
-    names = {"given": spelled("id"), "entry": spelled("entry"), "alias": spelled("alias")}
+    names = {"given": as_given("id"), "entry": as_given("entry"), "alias": as_given("alias")}
     return senses["id", "row", *FILED.values()].with_columns(**names)
 
 
-def _shortcomings(senses: pl.DataFrame) -> list[Problem]:
+def _unusable(senses: pl.DataFrame) -> list[Problem]:
     named, defined, hinted, pointing = (
         senses[name] != "" for name in ("key", "definition", "indicator", "see")
     )

@@ -93,8 +93,9 @@ class _Text:
     def start(self, tag: str, attributes: object) -> None:
         if tag == "li":
             outermost = self.open["ol"] == 1 and not self.open["li"]
-            stop = ";" * bool(self.parts and self.last not in ".,;:!?。；")
-            self.gap = stop + "\n" + ITEM * (outermost or ITEM in self.gap)
+            stop = ";" if self.parts and self.last not in ".,;:!?。；" else ""
+            mark = ITEM if outermost or ITEM in self.gap else ""
+            self.gap = f"{stop}\n{mark}"
         elif tag in _BLOCKS and "\n" not in self.gap:
             self.gap = "\n"
         self.open[tag] += 1

@@ -9,7 +9,7 @@ from glosslink.formats.source import PathLike, Source, Unrecognised, Unsupported
 
 MAX_CHOICES = 200
 # Files that lie beside data, and are not worth opening.
-_ASIDE = {
+_NOT_DATA = {
     *(".md", ".html", ".pdf", ".bib", ".xsl", ".dtd", ".rng", ".css", ".ldml", ".lift-ranges"),
     *(".wav", ".mp3", ".ogg", ".png", ".jpg", ".jpeg", ".gif", ".tif"),
 }
@@ -35,7 +35,7 @@ def contents(path: PathLike) -> dict[str, Source]:
         if not zipped or "xl/workbook.xml" in (files := source.members()):
             return {"": source}
     # Markdown is data only where there is no other.
-    return _data(files, _ASIDE) or _data(files, _ASIDE - {".md"})
+    return _data(files, _NOT_DATA) or _data(files, _NOT_DATA - {".md"})
 
 
 def choose(name: str, files: dict[str, Source], fits: Callable[[Source], object]) -> Source:
@@ -49,7 +49,8 @@ def choose(name: str, files: dict[str, Source], fits: Callable[[Source], object]
         try:
             return fits(source)
         except GlosslinkError as error:
-            refusals.extend([error] * isinstance(error, Unsupported))
+            if isinstance(error, Unsupported):
+                refusals.append(error)
             return False
 
     refusals: list[GlosslinkError] = []
@@ -75,11 +76,11 @@ def find(path: PathLike, fits: Callable[[Source], object] = bool) -> Source:
     return choose(name, files, fits) if part is None else files[part]
 
 
-def _data(files: dict[str, Source], aside: set[str]) -> dict[str, Source]:
-    return {name: file for name, file in files.items() if _is_data(PurePosixPath(name), aside)}
+def _data(files: dict[str, Source], ignored: set[str]) -> dict[str, Source]:
+    return {name: file for name, file in files.items() if _is_data(PurePosixPath(name), ignored)}
 
 
-def _is_data(name: PurePosixPath, aside: set[str]) -> bool:
+def _is_data(name: PurePosixPath, ignored: set[str]) -> bool:
     hidden = any(part.startswith((".", "_")) for part in name.parts)
     notice = name.stem.upper() in ("README", "LICENSE", "LICENCE", "COPYING")
-    return not (hidden or notice or name.suffix.lower() in aside)
+    return not (hidden or notice or name.suffix.lower() in ignored)

@@ -9,7 +9,7 @@ from glosslink.errors import by_row
 from glosslink.formats.frames import Input, named
 from glosslink.formats.links import Provenance, ids, reading, terms, writing
 from glosslink.formats.source import PathLike
-from glosslink.formats.syntax.columns import OTHER
+from glosslink.formats.syntax.columns import OTHER, optional
 
 log = logging.getLogger(__name__)
 
@@ -76,7 +76,9 @@ def arranged(table: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
     """A file's rows as users see them, and the names of the columns that are their own."""
     first = [*IDS, "relation", "confidence"]
     table = terms.without_empty(
-        table.select(*first, pl.exclude(*first, "place", "right_headword"), "^right_headword$"),
+        table.select(
+            *first, pl.exclude(*first, "place", "right_headword"), optional("right_headword")
+        ),
         [c for c in table.columns if c.startswith(f"{OTHER}column ")],
     )
     names = {c: c.removeprefix(OTHER) for c in table.columns if c.startswith(OTHER)}

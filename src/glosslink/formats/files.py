@@ -124,8 +124,8 @@ def draft_folder(parent: PathLike) -> Iterator[Path]:
     Windows their files stay private wherever they are moved."""
     folder = Path(parent, f".glosslink-{token_hex(6)}")
     with ExitStack() as afterwards:
-        in_charge = threading.current_thread() is threading.main_thread()
-        if in_charge and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
+        in_main_thread = threading.current_thread() is threading.main_thread()
+        if in_main_thread and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
             signal.signal(signal.SIGTERM, _leave)
             afterwards.callback(signal.signal, signal.SIGTERM, signal.SIG_DFL)
         afterwards.callback(shutil.rmtree, folder, ignore_errors=True)
@@ -156,7 +156,7 @@ def _checked(path: PathLike, used: list[Path], dictionaries: dict[str, str]) -> 
     if target in used or (target.exists() and any(map(target.samefile, filter(Path.exists, used)))):
         raise GlosslinkError(f"{path}: this run uses that file already; choose another name")
     for name, project in dictionaries.items():
-        if target.exists() and _goes_by(name, Path(path).absolute(), target):
+        if target.exists() and _may_be_named(name, Path(path).absolute(), target):
             raise GlosslinkError(
                 f"{path}: it may be {project}'s dictionary {name}; choose another name"
             )
@@ -165,7 +165,7 @@ def _checked(path: PathLike, used: list[Path], dictionaries: dict[str, str]) -> 
     return target
 
 
-def _goes_by(name: str, *files: Path) -> bool:
+def _may_be_named(name: str, *files: Path) -> bool:
     """A project may have moved since, or been made in any working folder, so only the last part of
     its dictionary's `name` is certain. That is a file's, or else a folder's."""
     lasts = {PureWindowsPath(text).name for text in (name, name.partition("#")[0])}

@@ -23,7 +23,7 @@ PathLike = str | os.PathLike[str]
 Opener = Callable[[], IO[bytes]]
 
 CHUNK = 2**20
-MAX_WHOLE = 2 * 2**30  # bytes of a file that cannot be read in pieces
+MAX_IN_MEMORY = 2 * 2**30  # bytes of a file that cannot be read in pieces
 MAX_RATIO = 200  # unpacked to packed bytes, beyond the first FREE_BYTES
 USUAL_RATIO = 8
 FREE_BYTES = 16 * 2**20
@@ -94,10 +94,10 @@ class Source:
         with self.binary() as stream:
             yield from iter(partial(stream.read, CHUNK), b"")
 
-    def whole(self) -> bytes:
-        data = b"".join(islice(self.chunks(), MAX_WHOLE // CHUNK + 1))
-        if len(data) > MAX_WHOLE:
-            raise GlosslinkError(f"{self.name}: over the limit of {MAX_WHOLE >> 30} GiB")
+    def read_bytes(self) -> bytes:
+        data = b"".join(islice(self.chunks(), MAX_IN_MEMORY // CHUNK + 1))
+        if len(data) > MAX_IN_MEMORY:
+            raise GlosslinkError(f"{self.name}: over the limit of {MAX_IN_MEMORY >> 30} GiB")
         return data
 
     @contextmanager
@@ -112,15 +112,12 @@ class Source:
             with self.binary() as stream:
                 lines = enumerate(io.TextIOWrapper(stream, self.encoding, "replace"), 1)
                 line = next((number for number, text in lines if "\ufffd" in text), 1)
-            good = (
-                next(self._utf8_lines(), None)
-                if self.encoding.lower().startswith("utf-8")
-                else None
-            )
-            raise GlosslinkError(
-                f"{self.name}, line {line}: damaged or cut off: it is not all {self.encoding}"
-                + (f", as line {good[0]} is; save the whole file in one encoding" if good else "")
-            ) from error
+            message = f"{self.name}, line {line}: damaged or cut off: it is not all {self.encoding}"
+            if self.encoding.lower().startswith("utf-8") and (
+                good := next(self._utf8_lines(), None)
+            ):
+                message += f", as line {good[0]} is; save the whole file in one encoding"
+            raise GlosslinkError(message) from error
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line that is not blank, with its number and without the space around it."""

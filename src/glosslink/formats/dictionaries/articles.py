@@ -41,10 +41,10 @@ def split(records: pl.DataFrame) -> tuple[pl.DataFrame, list[Problem]]:
     texts = records["definition"].cast(pl.String)
     rows = texts.str.contains(_MAY_LIST).arg_true()
     found = {row: cut for row in rows if (cut := _parts(texts[row]))}
-    swollen = [row for row in found if _swells(found[row], records, row)]
+    too_large = [row for row in found if _grows_too_much(found[row], records, row)]
     message = "not divided, as its many senses would each repeat a long text"
-    problems = [Problem(records["place"][row], "undivided article", message) for row in swollen]
-    for row in swollen:
+    problems = [Problem(records["place"][row], "undivided article", message) for row in too_large]
+    for row in too_large:
         del found[row]
     if not found:
         return records, problems
@@ -70,15 +70,15 @@ def split(records: pl.DataFrame) -> tuple[pl.DataFrame, list[Problem]]:
         ),
         FILED["definition"]: pl.col("part"),
     }
-    whole = pl.col("part").is_null()
+    undivided = pl.col("part").is_null()
     return records.with_columns(
-        pl.when(whole).then(name).otherwise(change).alias(name)
+        pl.when(undivided).then(name).otherwise(change).alias(name)
         for name, change in changes.items()
         if name in records.columns
     ).drop(parts.columns), problems
 
 
-def _swells(parts: list[tuple[str, str]], records: pl.DataFrame, row: int) -> bool:
+def _grows_too_much(parts: list[tuple[str, str]], records: pl.DataFrame, row: int) -> bool:
     if len(parts) <= MAX_COPIES:
         return False
     cells = records.drop(FILED["definition"], strict=False).row(row, named=True)
@@ -147,8 +147,10 @@ def _cut(text: str, style: re.Pattern[str], series: list[str]) -> list[str]:
         if number == 1:
             at_gap = not mark.start() and following > 2 and numbers[index + 2] == following + 1
             taken = (following == 2 or at_gap) and mark.start() >= prose
-            if taken and not last and not (taken := _is_early(text, mark.start())):
-                prose = text.find("\n", mark.start()) % (len(text) + 1)
+            if taken and not last and not _is_early(text, mark.start()):
+                taken = False
+                line_end = text.find("\n", mark.start())
+                prose = len(text) if line_end < 0 else line_end
         elif not last or number <= last:
             taken = False
         elif number == last + 1:

@@ -11,6 +11,7 @@ from glosslink.errors import GlosslinkError
 from glosslink.formats.dictionaries.records import Records
 from glosslink.formats.dictionaries.wikidata import CATEGORIES
 from glosslink.formats.source import Source
+from glosslink.formats.syntax.columns import optional
 from glosslink.formats.syntax.graph import Graph, either, merged, placed, ref, skipped, then
 from glosslink.formats.syntax.rdf import local_name, mapped
 
@@ -25,15 +26,8 @@ PREDICATES = {
     *("type", "canonicalForm", "lexicalForm", "writtenRep", "label", "partOfSpeech", "language"),
     *("entry", "sense", "isSenseOf", "reference", "isLexicalizedSenseOf", "lexicalizedSense"),
     *("definition", "example", "usageExample", "subsense", "subComponent", "describes"),
-    *(
-        "denotes",
-        "isDenotedBy",
-        "evokes",
-        "isEvokedBy",
-        "isReferenceOf",
-        "lemma",
-        "lexicalCategory",
-    ),
+    *("denotes", "isDenotedBy", "evokes", "isEvokedBy", "isReferenceOf"),
+    *("lemma", "lexicalCategory"),
     *("source", "category", "target", *LABELS, *RELATIONS),
 }
 
@@ -142,22 +136,24 @@ def _entries(graph: Graph, nodes: pl.DataFrame, variety: str) -> pl.DataFrame:
     )
     stated, lexicons = graph.step("language"), graph.step(inverse="entry")
     entries = _with_least(
-        nodes.join(merged(headwords, partial(_spellings, variety=variety)), on="node", how="left"),
+        nodes.join(
+            merged(headwords, partial(_best_spelling, variety=variety)), on="node", how="left"
+        ),
         local_name,
         lexicon=lexicons,
         pos=either(graph.step("partOfSpeech"), graph.step("lexicalCategory")),  # as Wikidata has it
         stated=either(stated, then(lexicons, stated)),
     )
-    tag = pl.col("^pos$").replace(CATEGORIES)
-    untagged = pl.when(pl.coalesce(pl.col("^pos$"), None).is_null()).then("node").cast(pl.String)
+    tag = optional("pos").replace(CATEGORIES)
+    untagged = pl.when(pl.coalesce(optional("pos"), None).is_null()).then("node").cast(pl.String)
     suffix = untagged.str.extract(rf"_({'|'.join(PARTS_OF_SPEECH)})>$")  # as MWSA has it
     return entries.rename({"value": "headword"}).with_columns(
         pos=pl.coalesce(tag, suffix),
-        language=pl.coalesce(pl.col("language").replace("", None), pl.col("^stated$"), pl.lit("")),
+        language=pl.coalesce(pl.col("language").replace("", None), optional("stated"), pl.lit("")),
     )
 
 
-def _spellings(headwords: pl.DataFrame, variety: str) -> pl.DataFrame:
+def _best_spelling(headwords: pl.DataFrame, variety: str) -> pl.DataFrame:
     """Of several spellings, that of the `variety` comes first, and one in a phonetic alphabet or
     without a language last."""
     distances = {tag: variety_distance(variety, tag) for tag in headwords["language"].unique()}

@@ -131,7 +131,8 @@ def _refuse_unconverted(source: Source) -> None:
         if beside or re.match(start, source.head):
             file = stem + suffix if companion else source.name
             file = file.removesuffix(".dz") if source.member is None else file.rpartition("#")[2]
-            first = "unpack it, and " * (source.member is not None or source.name.endswith("l.dz"))
+            packed = source.member is not None or source.name.endswith("l.dz")
+            first = "unpack it, and " if packed else ""
             command = f"pyglossary {_quoted(file)} {_quoted(Path(file).stem + '.txt')}"
             raise Unsupported(
                 f"{source.name}: {name} is not read directly; {first}convert it with PyGlossary "

@@ -10,6 +10,7 @@ from glosslink.data.lexicon import RELATION_FIELDS, Lexicon, Problem, no_senses_
 from glosslink.data.normalising import kindred, language_code, variety_distance
 from glosslink.formats.dictionaries import articles
 from glosslink.formats.dictionaries.sieve import Sieve
+from glosslink.formats.syntax.columns import optional
 
 _OF_PARTS = ("other table", "other language")  # problems that are listed after single senses'
 
@@ -44,7 +45,7 @@ class Records:
             return next(iter(pieces.values()))
         tables, relations, problems = [], [], list[Problem]()
         for number, (name, piece) in enumerate(pieces.items()):
-            refs = pl.col("^(ref|parent|source)$").str.replace("^_:", f"_:{number}.")
+            refs = optional("ref", "parent", "source").str.replace("^_:", f"_:{number}.")
             tables.append(piece.table.with_columns(refs, place=f"{name}, " + pl.col("place")))
             relations.append(piece.relations.with_columns(refs))
             problems += [replace(one, place=f"{name}, {one.place}") for one in piece.problems]
@@ -60,8 +61,8 @@ class Records:
         table, foreign = _in_language(self.table, options)
         problems = [*self.problems, *foreign]
         if "definition" in table.columns and options.split_senses:
-            table, whole = articles.split(table)
-            problems += whole
+            table, undivided = articles.split(table)
+            problems += undivided
         elif "definition" in table.columns:
             problems += articles.unsplit(table)
         found = Lexicon.of(

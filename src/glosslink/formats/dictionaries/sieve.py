@@ -12,6 +12,7 @@ from glosslink.data.lexicon import CORPUS, Lexicon
 from glosslink.data.normalising import tidy
 from glosslink.data.sampling import Sample
 from glosslink.errors import NothingShared
+from glosslink.formats.syntax.columns import optional
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,9 @@ class Sieve:
         """The records that are wanted, or that may be in the dictionary's corpus."""
         kept = self._wanted(records).copy()
         plain = records.with_columns(markup.as_text(records["headword"]))
-        named = plain.select(tidy(pl.col("headword", "^(language|lexicon)$")), whole=pl.lit(""))
-        for group, rows in named.with_row_index().group_by(named.columns[1:]):
+        groups = [name for name in ("language", "lexicon") if name in records.columns]
+        named = plain.select(tidy(pl.col("headword", *groups))).with_row_index()
+        for group, rows in named.group_by(groups) if groups else [((), named)]:
             kept[rows["index"]] |= self.samples.setdefault(group, Sample()).admits(rows["headword"])
         # A copy lets go of the other senses' text.
         return records.filter(kept).with_columns(pl.col(pl.String) + "")
@@ -62,14 +64,15 @@ class Sieve:
     def _wanted(self, senses: pl.DataFrame) -> Array:
         if self.outlines.is_empty():
             return np.ones(len(senses), bool)
-        listed = pl.concat_list("headword", pl.col("^variants$").fill_null([]))
+        listed = pl.concat_list("headword", optional("variants").fill_null([]))
         names = senses.select(name=listed).with_row_index().explode("name")
         rows, outlines = spellings.outlines(markup.as_text(names["name"]))
         places = self.outlines.search_sorted(outlines).clip(0, len(self.outlines) - 1)
         wanted = np.zeros(len(senses), bool)
         wanted[names["index"].gather(rows).filter(self.outlines.gather(places) == outlines)] = True
-        for ids in senses.select(tidy(pl.col("^(id|concept)$"))) if len(self.ids) else ():
-            wanted |= ids.is_in(self.ids.implode()).to_numpy()
+        if len(self.ids):
+            for ids in senses.select(tidy(optional("id", "concept"))):
+                wanted |= ids.is_in(self.ids.implode()).to_numpy()
         return wanted
 
 

@@ -96,7 +96,7 @@ def _with_codes(facts: pl.DataFrame, options: ReadOptions) -> pl.DataFrame:
 def _usual(names: pl.DataFrame) -> str:
     """The language of most labels. English is preferred if it has half as many."""
     counts = names.filter(field="label").group_by(_LANGUAGE.replace("", "en")).len()
-    weight = pl.col("len") * (1 + (_LANGUAGE == "en"))
+    weight = pl.when(_LANGUAGE == "en").then(2 * pl.col("len")).otherwise("len")
     return next(iter(counts.sort(weight, _LANGUAGE, descending=True)["language"]), "en")
 
 

@@ -24,16 +24,8 @@ LINKS = {  # each relation's properties, and their inverse
 }
 COMMENTS = ("comment", "description")
 PREDICATES = {
-    *(
-        "type",
-        "prefLabel",
-        "label",
-        "deprecated",
-        "inScheme",
-        "topConceptOf",
-        "hasTopConcept",
-        *COMMENTS,
-    ),
+    *("type", "prefLabel", "label", "deprecated", "inScheme", "topConceptOf", "hasTopConcept"),
+    *COMMENTS,
     *(name for names in TEXTS.values() for name in names),
     *(name for names, inverse in LINKS.values() for name in (*names, inverse)),
 }
@@ -68,7 +60,7 @@ def records(graph: Graph, options: ReadOptions) -> Records | None:
     comments = graph.texts(*COMMENTS).join(nodes, on="node", how="semi")
     facts = pl.concat([facts, _commented(comments, "definition" in facts["field"])])
     concepts = nodes.select(ref(_NODE), id=iri(_NODE), place=iri(_NODE).fill_null("a blank node"))
-    others = _but(labels, _framework(graph)).filter(~_OF_SKOS)
+    others = _without(labels, _vocabulary(graph)).filter(~_OF_SKOS)
     problems = skipped(others, nodes["node"], "no concept")
     facts = facts.with_columns(ref(_NODE))
     return terminology.records(concepts.sort("place"), facts, options, problems=problems)
@@ -81,39 +73,39 @@ def _concepts(graph: Graph, labels: pl.DataFrame) -> pl.DataFrame:
     def named(nodes: pl.DataFrame) -> tuple[int, int]:
         return len(_among(nodes, labels)), len(nodes)
 
-    typed = graph.typed("Concept", *_kinds(graph).select(local_name(_NODE)).to_series())
+    typed = graph.typed("Concept", *_concept_classes(graph).select(local_name(_NODE)).to_series())
     classes = graph.typed("Class", "DeprecatedClass").filter(
         _NODE.cat.starts_with("<"), ~_NODE.cat.ends_with("/owl#Thing>")
     )
     # SKOS asks for no type: its properties tell.
-    preferred = _but(graph.step("prefLabel"), graph.typed("Class", *NO_CONCEPTS))
+    preferred = _without(graph.step("prefLabel"), graph.typed("Class", *NO_CONCEPTS))
     defined = graph.step(*TEXTS["definition"])
     placed = graph.step("broader", "narrower", "inScheme", "topConceptOf", inverse="hasTopConcept")
-    untyped = _but(pl.concat([preferred, _among(labels, defined)]), graph.step("type"))
-    implied = _but(_among(labels, placed), graph.typed("Class"), _framework(graph))
+    untyped = _without(pl.concat([preferred, _among(labels, defined)]), graph.step("type"))
+    implied = _without(_among(labels, placed), graph.typed("Class"), _vocabulary(graph))
     concepts = preferred if typed.is_empty() else typed
     if named(concepts) < named(classes):
         return pl.concat([classes, _among(typed, labels), untyped, implied]).unique()
-    classes = _but(_among(_among(classes, labels), defined), _framework(graph))
+    classes = _without(_among(_among(classes, labels), defined), _vocabulary(graph))
     return pl.concat([concepts, untyped, implied, classes.filter(~_OF_SKOS)]).unique()
 
 
-def _kinds(graph: Graph) -> pl.DataFrame:
+def _concept_classes(graph: Graph) -> pl.DataFrame:
     return graph.where("subClassOf", lambda kind: local_name(kind) == "Concept")
 
 
-def _framework(graph: Graph) -> pl.DataFrame:
+def _vocabulary(graph: Graph) -> pl.DataFrame:
     """What the file describes its concepts with: schemes, properties and types."""
     properties = graph.where("type", lambda kind: local_name(kind).str.ends_with("Property"))
     types = graph.step("type").select(node=_VALUE.unique())
-    return pl.concat([graph.typed(*NO_CONCEPTS), properties, types, _kinds(graph)])
+    return pl.concat([graph.typed(*NO_CONCEPTS), properties, types, _concept_classes(graph)])
 
 
 def _among(nodes: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
     return nodes.select("node").unique().join(others, "node", "semi")
 
 
-def _but(nodes: pl.DataFrame, *others: pl.DataFrame) -> pl.DataFrame:
+def _without(nodes: pl.DataFrame, *others: pl.DataFrame) -> pl.DataFrame:
     return (
         nodes.select("node").unique().join(pl.concat(o[["node"]] for o in others), "node", "anti")
     )

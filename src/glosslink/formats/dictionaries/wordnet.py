@@ -92,24 +92,24 @@ def _synset(element: Element, language: str, out: Collector) -> None:
     for definition in parts.get("Definition", ()):
         found = definition.get("sourceSense", ""), definition.text or ""
         stated.setdefault(definition.get("language", language), []).append(found)
-    text = _shared(synset, in_language(stated, language) or [], out)
+    text = _assign_definitions(synset, in_language(stated, language) or [], out)
     out.concepts.add(synset, text, _examples(parts), element.get("lexfile", ""))
     for relation, target in _relations(parts):
         out.relations.add(synset, relation, target)
 
 
-def _shared(synset: str, definitions: list[tuple[str, str]], out: Collector) -> str:
+def _assign_definitions(synset: str, definitions: list[tuple[str, str]], out: Collector) -> str:
     """Give each definition to its `sourceSense`. The other senses get those that name none, or
     else all."""
     if len(definitions) == 1 and not definitions[0][0]:
         return definitions[0][1].strip()
-    whole = joined(text for _, text in definitions)
+    all_texts = joined(text for _, text in definitions)
     if not (senses := {sense for sense, _ in definitions} - {""}):
-        return whole
+        return all_texts
     for sense in senses:
         out.definitions.add(sense, joined(text for own, text in definitions if own == sense))
-    out.filed.add(synset, whole)
-    return joined(text for sense, text in definitions if not sense) or whole
+    out.filed.add(synset, all_texts)
+    return joined(text for sense, text in definitions if not sense) or all_texts
 
 
 def _examples(parts: Children) -> str:
@@ -141,7 +141,7 @@ def read_json(source: Source, out: Collector) -> None:
                 for one in json.many(node.get("definition"))
                 if (text := json.text(one, "gloss"))
             ]
-            definition = _shared(own, stated, out)
+            definition = _assign_definitions(own, stated, out)
             example, lexfile = (
                 json.text(node.get("example"), "value"),
                 json.text(node.get("lexfile")),

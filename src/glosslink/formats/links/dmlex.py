@@ -78,7 +78,9 @@ def write_resource(
 
 def _lines(nodes: pl.DataFrame, line: pl.Expr, separator: str = "") -> Iterator[str]:
     for number, some in enumerate(nodes.iter_slices(20_000)):
-        yield separator * bool(number) + some.select(line.str.join(separator)).item()
+        if number:
+            yield separator
+        yield some.select(line.str.join(separator)).item()
 
 
 def _entries(links: pl.DataFrame) -> pl.DataFrame:

@@ -10,6 +10,7 @@ from glosslink.data.candidates import IDS, SIDES, Candidates
 from glosslink.data.lexicon import Lexicon
 from glosslink.errors import GlosslinkError, by_row
 from glosslink.formats.links.terms import NOT_ASCII, REVERSED, in_ascii, note, unescaped
+from glosslink.formats.syntax.columns import optional
 
 log = logging.getLogger(__name__)
 
@@ -58,21 +59,23 @@ def resolved(table: pl.DataFrame, left: Lexicon, right: Lexicon, name: str) -> p
 def renamed(table: pl.DataFrame, left: Lexicon, right: Lexicon) -> pl.DataFrame:
     """The rows, with their ids as the dictionaries spell them."""
     for side, lexicon in zip(SIDES, (left, right), strict=True):
-        table = table.with_columns(_resolve(_spelled(table, side, lexicon.senses["id"]), lexicon))
+        table = table.with_columns(
+            _resolve(_comparable_ids(table, side, lexicon.senses["id"]), lexicon)
+        )
     return table
 
 
 def oriented(table: pl.DataFrame, left: Lexicon, right: Lexicon, name: str) -> pl.DataFrame:
     """The `renamed` rows. One whose ids are those of the opposite dictionaries is turned round."""
     given = renamed(table, left, right)
-    strange = ~pl.any_horizontal(_known(left, right)).fill_null(False)
-    if given.filter(strange).is_empty():
+    unknown = ~pl.any_horizontal(_known(left, right)).fill_null(False)
+    if given.filter(unknown).is_empty():
         return given
-    turned = renamed(_turned(table), left, right)
+    turned = renamed(_reversed_rows(table), left, right)
     # One id alone may just be gone from its dictionary, unless the two have no id in common.
     apart = not left.senses["id"].is_in(right.senses["id"].implode()).any()
     fits = pl.all_horizontal(known.fill_null(apart) for known in _known(left, right))
-    backwards = given.select(strange).to_series() & turned.select(fits).to_series()
+    backwards = given.select(unknown).to_series() & turned.select(fits).to_series()
     if backwards.all():  # more likely, the dictionaries are swapped
         raise GlosslinkError(f"{name}: {_SWAPPED}")
     return _either(given, turned, backwards, name)
@@ -90,7 +93,7 @@ def one_way(tables: Sequence[pl.DataFrame], names: Sequence[str]) -> list[pl.Dat
     if one == other or 2 * (counts["len"][0] + len(rows.filter(backwards))) <= len(rows):
         return list(tables)
     return [
-        _either(table, _turned(table), own.select(backwards).to_series(), name)
+        _either(table, _reversed_rows(table), own.select(backwards).to_series(), name)
         .sort(pl.col("relation").is_null(), maintain_order=True)
         .unique(IDS, keep="first", maintain_order=True)
         for table, own, name in zip(tables, prefixes, names, strict=True)
@@ -103,7 +106,7 @@ def _known(left: Lexicon, right: Lexicon) -> list[pl.Expr]:
     return [pl.col(side).is_in(ids) for side, ids in zip(IDS, own, strict=True)]
 
 
-def _turned(table: pl.DataFrame) -> pl.DataFrame:
+def _reversed_rows(table: pl.DataFrame) -> pl.DataFrame:
     names = {
         f"{own}_{field}": f"{other}_{field}"
         for own, other in (SIDES, SIDES[::-1])
@@ -111,7 +114,7 @@ def _turned(table: pl.DataFrame) -> pl.DataFrame:
     }
     if "right_headword" in table.columns:
         names |= {"headword": "right_headword", "right_headword": "headword"}
-    relations = pl.col("^(relation|likeliest)$").replace(REVERSED)
+    relations = optional("relation", "likeliest").replace(REVERSED)
     return table.rename(names, strict=False).with_columns(relations)
 
 
@@ -130,11 +133,13 @@ def _either(
 
 def alike(one: pl.DataFrame, other: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Two tables of links, in which a sense is not a CURIE here and an IRI there."""
-    one = one.with_columns(_spelled(one, side, other[f"{side}_id"]) for side in SIDES)
-    return one, other.with_columns(_spelled(other, side, one[f"{side}_id"]) for side in SIDES)
+    one = one.with_columns(_comparable_ids(one, side, other[f"{side}_id"]) for side in SIDES)
+    return one, other.with_columns(
+        _comparable_ids(other, side, one[f"{side}_id"]) for side in SIDES
+    )
 
 
-def _spelled(table: pl.DataFrame, side: str, others: pl.Series) -> pl.Series:
+def _comparable_ids(table: pl.DataFrame, side: str, others: pl.Series) -> pl.Series:
     """A side's ids: the CURIE in place of the IRI, where the `others` use its prefix."""
     ids = _as_in(table[f"{side}_id"], others)
     if (curies := table.get_column(f"{side}_curie", default=None)) is None:
@@ -159,13 +164,13 @@ def _resolve(ids: pl.Series, lexicon: Lexicon) -> pl.Series:
     own = lexicon.senses["id"]
     if "alias" in lexicon.origins and len(named := lexicon.origins.filter(pl.col("alias") != "")):
         ids = ids.replace(named["alias"], named["id"])
-    strange = ids.filter(~ids.is_in(own.implode()) & ids.str.contains("[:#]")).unique()
-    if strange.is_empty():
+    unknown = ids.filter(~ids.is_in(own.implode()) & ids.str.contains("[:#]")).unique()
+    if unknown.is_empty():
         return ids
     plain = pl.DataFrame({"own": own, "local": own.str.strip_prefix("#")})
-    local = strange.str.extract(_LOCAL)
+    local = unknown.str.extract(_LOCAL)
     spellings = pl.concat([local, unescaped(local).str.strip_prefix("#")])
-    found = pl.DataFrame({"given": pl.concat([strange] * 2), "local": spellings})
+    found = pl.DataFrame({"given": pl.concat([unknown] * 2), "local": spellings})
     found = found.join(plain.unique("local", keep="none"), on="local", maintain_order="left")
     found = found.unique("given", keep="first")
     return ids.replace(found["given"], found["own"])

@@ -17,6 +17,7 @@ from glosslink.formats.links import tables, terms
 from glosslink.formats.projects import store
 from glosslink.formats.source import PathLike, Source
 from glosslink.formats.syntax import rdf
+from glosslink.formats.syntax.columns import optional
 
 log = logging.getLogger(__name__)
 
@@ -87,7 +88,7 @@ def rows(
     elif "predicate" in (table := _parse(source, others)).columns:
         table = _name_relations(table, source, reversed_skos)
     table = table.with_columns(
-        tidy(pl.col("^(left|right)_(id|curie)$")).replace("", None),
+        tidy(optional(*IDS, *terms.CURIES)).replace("", None),
         confidence=probability(table, source.name),
         denied=table.get_column("denied", default=False),
     )
@@ -265,14 +266,12 @@ def _rejections(table: pl.DataFrame) -> pl.DataFrame:
     denied = pl.col("denied")
     if not table["denied"].any():
         return table
-    whole = denied & (pl.col("relation").n_unique().over(*IDS, "denied") == len(RELATIONS))
-    table = table.with_columns(whole=whole).filter(
-        ~pl.col("whole") | pl.struct(*IDS, "whole").is_first_distinct()
-    )
+    all_four = denied & (pl.col("relation").n_unique().over(*IDS, "denied") == len(RELATIONS))
+    rejected, confidence = pl.col("rejected"), pl.col("confidence")
+    table = table.with_columns(rejected=all_four)
+    table = table.filter(~rejected | pl.struct(*IDS, rejected).is_first_distinct())
     return table.with_columns(
-        relation=pl.when("whole").then(pl.lit("none")).otherwise("relation"),
-        confidence=pl.when("whole")
-        .then((1 - pl.col("confidence")).round(8))
-        .otherwise("confidence"),
-        denied=denied & ~pl.col("whole"),
-    ).drop("whole")
+        relation=pl.when(rejected).then(pl.lit("none")).otherwise("relation"),
+        confidence=pl.when(rejected).then((1 - confidence).round(8)).otherwise(confidence),
+        denied=denied & ~rejected,
+    ).drop("rejected")

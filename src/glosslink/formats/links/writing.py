@@ -15,17 +15,8 @@ from glosslink.formats.source import PathLike
 log = logging.getLogger(__name__)
 
 # Each is also the ending of its files' names.
-FORMATS: Sequence[str] = (
-    *tables.FORMATS,
-    "ttl",
-    "nt",
-    "naisc",
-    "sssom.tsv",
-    "rdf",
-    "dmlex.json",
-    "dmlex.xml",
-)
-IRI_FORMATS = FORMATS[len(tables.FORMATS) :]
+IRI_FORMATS = ("ttl", "nt", "naisc", "sssom.tsv", "rdf", "dmlex.json", "dmlex.xml")
+FORMATS: Sequence[str] = (*tables.FORMATS, *IRI_FORMATS)
 
 _REJECTIONS, _ALONE = "rejections", 'marks of "no counterpart"'
 _CONFIDENCES, _COMMENTS, _REVIEWERS = "confidences", "comments", "reviewers' names"

@@ -25,7 +25,7 @@ def recognise(source: Source) -> bool:
 
 def read(source: Source, columns: Columns, open_ended: str) -> pl.DataFrame:
     def finish(rows: pl.DataFrame) -> pl.DataFrame:
-        texts = pl.col(column for column in columns.required)
+        texts = pl.col(*columns.required)
         return columns.finish(rows.with_columns(texts.str.replace_all(_SOUND, "")))
 
     header = _header(source, columns)
@@ -65,7 +65,8 @@ def _separator(stated: str, source: Source, skip: int) -> str:
     """By its name or as itself. Where the notes lack it, as after a spreadsheet, they tell."""
     name = re.match(r"\s*([A-Za-z]+)", stated)
     sign = SEPARATORS.get(name[1].lower(), "") if name else stated[:1]
-    for separator in [sign] * (sign in SEPARATORS.values()) + [*delimited.SEPARATORS]:
+    first = [sign] if sign in SEPARATORS.values() else []
+    for separator in [*first, *delimited.SEPARATORS]:
         rows = [row for row in delimited.first_rows(source, separator, skip) if any(row)]
         if 2 * sum(len(row) > 1 for row in rows) >= len(rows):
             return separator

@@ -8,6 +8,7 @@ import polars as pl
 
 from glosslink.data.lexicon import ANONYMOUS, FIELDS, Problem
 from glosslink.formats.source import Source
+from glosslink.formats.syntax.columns import optional
 from glosslink.formats.syntax.rdf import iri, local_name, mapped, statements
 
 _WRAPPERS = ("value", "literalForm")  # RDF's and SKOS-XL's
@@ -131,7 +132,7 @@ def placed(senses: pl.DataFrame) -> pl.DataFrame:
         ref=pl.when(pl.col("id").is_null()).then(node),
         place=pl.coalesce("id", "entry", "headword", pl.lit("a blank node")),
     )
-    concept, details = pl.col("^concept$").str.replace(ANONYMOUS, "_:"), "^(example|labels)$"
+    # Blank nodes get new labels in each run, so the order must not depend on those.
+    concept, ref = (c.str.replace(ANONYMOUS, "_:") for c in (optional("concept"), pl.col("ref")))
     texts = "entry", "headword", "definition"
-    ref = pl.col("ref").str.replace(ANONYMOUS, "_:")
-    return senses.drop("node").sort("place", concept, *texts, ref, details)
+    return senses.drop("node").sort("place", concept, *texts, ref, optional("example", "labels"))

@@ -48,7 +48,7 @@ def streamed(source: Source) -> Iterator[pl.Series]:
         yield from nquads.parsed(text, ox.RdfFormat.STREAMING_JSON_LD)
 
 
-def piecemeal(source: Source) -> Iterator[pl.Series]:
+def in_batches(source: Source) -> Iterator[pl.Series]:
     """Any file, as small documents, since Oxigraph holds each whole."""
     records = json.records(source, "@graph.*")
     # The context may follow the graph, so it is looked for first.
@@ -67,7 +67,8 @@ def _depth(source: Source) -> int:
     marks, piece = bytearray(), b""
     with source.text() as stream:
         while text := stream.read(CHUNK):
-            piece = b"\\" * piece.endswith(b"\\") + text.encode()  # an escape may be cut in two
+            carried = b"\\" if piece.endswith(b"\\") else b""  # an escape may be cut in two
+            piece = carried + text.encode()
             piece = piece.replace(b"\\\\", b"").replace(b'\\"', b"")
             marks += piece.translate(None, _NO_MARKS).replace(b'""', b"")
     brackets = np.frombuffer(re.sub(rb'"[^"]*"', b"", marks), np.uint8)

@@ -89,13 +89,15 @@ def _tables(source: Source) -> Iterator[_Table]:
         if _IS_RULE(text):
             last = number
         elif _IS_RULE(below) and (table is None or number > last + 1):
-            yield from [table] if table else []
+            if table:
+                yield table
             table = _Table(number, [*map(_text, _cells(text))], [])
         elif table and (number == last + 1 or text.startswith("|")):
             last = number
             if any(cells := _cells(text)):
                 table.rows.append((number, cells))
-    yield from [table] if table else []
+    if table:
+        yield table
 
 
 def _cells(line: str) -> list[str]:

@@ -67,7 +67,9 @@ def statements(source: Source, format: str, predicates: Collection[str]) -> Stat
         if format == "json-ld":
             return gathered(jsonld.streamed(source))
     try:
-        return gathered(jsonld.piecemeal(source) if format == "json-ld" else _parse(source, format))
+        return gathered(
+            jsonld.in_batches(source) if format == "json-ld" else _parse(source, format)
+        )
     except _FAULTS as error:
         if format == "n-triples":  # Turtle may start as N-Triples does
             return statements(source, "turtle", predicates)

@@ -81,7 +81,7 @@ def write_parquet(table: pl.DataFrame, path: Path, metadata: dict[str, str]) -> 
 def _parquet(source: Source, columns: Columns) -> pl.DataFrame:
     try:
         with source.packed() as file:
-            unpacked = source.whole() if source.is_packed() else file
+            unpacked = source.read_bytes() if source.is_packed() else file
             return columns.of_frame(pl.scan_parquet(unpacked), source.name)
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
         cause = str(error).partition("\n")[0]

@@ -37,7 +37,7 @@ def read(source: Source, columns: Columns) -> pl.DataFrame:
     """The known columns of each `sheet` that has them, as text, and each row's `place`."""
     import fastexcel
 
-    data = source.whole()
+    data = source.read_bytes()
     archive = Source(source.name, partial(BytesIO, data))
     _check_size(archive)
     if columns.errors:
@@ -51,7 +51,7 @@ def read(source: Source, columns: Columns) -> pl.DataFrame:
         sheets = {name: sheet.to_polars() for name, sheet in loaded.items()}
     except fastexcel.FastExcelError as error:
         cause = str(error).partition("\n")[0]
-        raise GlosslinkError(f"{source.name}: not a whole Excel workbook: {cause}") from error
+        raise GlosslinkError(f"{source.name}: not a complete Excel workbook: {cause}") from error
     tops = {name: sheet.head(HEADER_LINES).fill_null("").rows() for name, sheet in sheets.items()}
     if not (tops := {name: rows for name, rows in tops.items() if rows}):
         raise GlosslinkError(f"{source.name}: the workbook is empty")
@@ -72,7 +72,7 @@ def read(source: Source, columns: Columns) -> pl.DataFrame:
         table = table.with_row_index("row").slice(start).filter(filled)
         numbers = {c: positions[name][i] for c, i in found.items()}
         if spans := {c: merges[name, n] for c, n in numbers.items() if (name, n) in merges}:
-            table = _spread(table, spans, columns)
+            table = _fill_merged(table, spans, columns)
         tables.append(columns.finish(without_headers(table.drop("row"), header, found)))
     return pl.concat(tables, how="diagonal")
 
@@ -108,14 +108,16 @@ def _merges(archive: Source) -> dict[tuple[str, int], list[range]]:
     for sheet in xml.elements(members["xl/workbook.xml"], "sheet"):
         link = next((value for key, value in sheet.items() if key.endswith("}id")), None)
         member = members.get(paths.get(link, ""))
-        for letters, top, bottom in _MERGED.findall(member.whole() if member else b""):
+        for letters, top, bottom in _MERGED.findall(member.read_bytes() if member else b""):
             if int(bottom) > int(top):
                 place = sheet.get("name", ""), _column_number(letters) - 1
                 found.setdefault(place, []).append(range(int(top) - 1, int(bottom)))
     return found
 
 
-def _spread(table: pl.DataFrame, spans: dict[str, list[range]], columns: Columns) -> pl.DataFrame:
+def _fill_merged(
+    table: pl.DataFrame, spans: dict[str, list[range]], columns: Columns
+) -> pl.DataFrame:
     """A merged cell belongs to each of its rows. A row that only continues the last is dropped."""
     own = pl.any_horizontal(pl.col(column).is_not_null() for column in columns.required)
     texts, inherited = {}, pl.lit(False)
@@ -131,9 +133,9 @@ def _spread(table: pl.DataFrame, spans: dict[str, list[range]], columns: Columns
         inherited |= pl.lit(text).is_not_null() & (column in columns.required)
     # An id names one sense, and so stays with the first row.
     texts.pop("id", None)
-    whole = pl.all_horizontal(pl.col(column).is_not_null() for column in columns.required)
+    complete = pl.all_horizontal(pl.col(column).is_not_null() for column in columns.required)
     unmerged = {
-        name: pl.when(whole).then(pl.col(column).fill_null(""))
+        name: pl.when(complete).then(pl.col(column).fill_null(""))
         for column, name in columns.filed.items()
         if column in texts
     }
@@ -143,7 +145,7 @@ def _spread(table: pl.DataFrame, spans: dict[str, list[range]], columns: Columns
 
 def _with_errors_as_text(archive: Source) -> bytes | None:
     """A copy, if any cell is an error. The library would read it as empty."""
-    parts = {name: member.whole() for name, member in archive.members().items()}
+    parts = {name: member.read_bytes() for name, member in archive.members().items()}
     if not any(b't="e"' in part for part in parts.values()):
         return None
     with ZipFile(copy := BytesIO(), "w") as book:
