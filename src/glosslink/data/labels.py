@@ -26,3 +26,7 @@ def known_labels(pairs: pl.DataFrame) -> tuple[Array, Array]:
         return np.zeros(len(pairs), bool), np.full(len(pairs), NONE, np.uint8)
     known = pairs["known"].cast(pl.String)
     return known.is_not_null().to_numpy(), label_codes(known)
+
+
+# The relations whose names change when the two senses change sides.
+INVERSE_NAMES = {"broader": "narrower", "narrower": "broader"}

@@ -7,9 +7,10 @@ import polars as pl
 
 from glosslink.data import markup
 from glosslink.data.candidates import IDS, SIDES, Candidates
+from glosslink.data.labels import INVERSE_NAMES
 from glosslink.data.lexicon import Lexicon
 from glosslink.errors import GlosslinkError, by_row
-from glosslink.formats.links.terms import NOT_ASCII, REVERSED, in_ascii, note, unescaped
+from glosslink.formats.links.terms import NOT_ASCII, in_ascii, note, unescaped
 from glosslink.formats.syntax.columns import optional
 
 log = logging.getLogger(__name__)
@@ -114,7 +115,7 @@ def _reversed_rows(table: pl.DataFrame) -> pl.DataFrame:
     }
     if "right_headword" in table.columns:
         names |= {"headword": "right_headword", "right_headword": "headword"}
-    relations = optional("relation", "likeliest").replace(REVERSED)
+    relations = optional("relation", "likeliest").replace(INVERSE_NAMES)
     return table.rename(names, strict=False).with_columns(relations)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from glosslink.data.candidates import IDS
-from glosslink.data.labels import LABELS, RELATIONS
+from glosslink.data.labels import INVERSE_NAMES, LABELS, RELATIONS
 from glosslink.data.normalising import tidy
 from glosslink.errors import GlosslinkError, by_row
 from glosslink.formats import archives
@@ -225,7 +225,7 @@ def _is_blank(source: Source) -> bool:
 def _name_relations(table: pl.DataFrame, source: Source, reversed_skos: bool) -> pl.DataFrame:
     named = terms.relation(pl.col("predicate"))
     if reversed_skos:
-        named = named.replace(terms.REVERSED)
+        named = named.replace(INVERSE_NAMES)
     elif "elexis-eu/mwsa" in source.head and "glosslink" not in source.head:
         log.warning(
             "%s: MWSA's published RDF has broadMatch and narrowMatch reversed; "

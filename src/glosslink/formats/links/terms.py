@@ -28,7 +28,6 @@ RELATIONS = {
     **{"closeMatch": "related", "sameAs": "exact", "equivalentClass": "exact"},
     **{"equivalentProperty": "exact", "subClassOf": "narrower", "subPropertyOf": "narrower"},
 }
-REVERSED = {"broader": "narrower", "narrower": "broader"}
 OWN = "urn:glosslink:"
 # A row's `status`: a person decided that pair, or accepted it among many; or nobody did, and
 # it is the scorer's, or has the word of the language model in the column `judge`.

@@ -9,6 +9,7 @@ from pathlib import PurePath
 import polars as pl
 
 from glosslink.data.candidates import IDS, SIDES, Candidates
+from glosslink.data.labels import INVERSE_NAMES
 from glosslink.data.lexicon import Lexicon
 from glosslink.errors import GlosslinkError
 from glosslink.formats.frames import Input, Table, named
@@ -39,7 +40,7 @@ def read(sources: Sequence[Input], lexicons: Lexicons) -> pl.DataFrame:
         if left > right:
             left, right = right, left
             table = table.with_columns(
-                pl.col("relation").replace(terms.REVERSED),
+                pl.col("relation").replace(INVERSE_NAMES),
                 left_id="right_id",
                 right_id="left_id",
             )
