@@ -304,7 +304,7 @@ def test_passing_over_plain_text_changes_no_spelling(letters):
         .with_columns(folded=headwords.folded(pl.col("loose"), language))
     )
     keyed = headwords.sense_keys(pl.DataFrame(tidied(table)))
-    assert headwords.spelled(keyed, keyed["key"]).equals(expected)
+    assert headwords.with_loose_and_folded(keyed, keyed["key"]).equals(expected)
     assert table["headword"].to_list() == [*given, None]
 
 

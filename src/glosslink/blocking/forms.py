@@ -77,7 +77,9 @@ class Forms:
         table = table.hstack([pl.Series("senses", np.bincount(form))])
         # A key lacks even a number that belongs to the word.
         numbered = table["written"].str.contains(homographs.NUMBER)
-        table = headwords.spelled(table, where(numbered, table, _WHOLE_KEY, table["key"]))
+        table = headwords.with_loose_and_folded(
+            table, where(numbered, table, _WHOLE_KEY, table["key"])
+        )
         return cls(table, senses.hstack([pl.Series("form", form)]))
 
     def by_macrolanguage(self) -> "Forms":
@@ -88,7 +90,7 @@ class Forms:
 def spelled(forms: pl.DataFrame, name: str) -> pl.DataFrame:
     """With the `loose` and the `folded` spelling of the names in this column."""
     keys = forms.select(headwords.key(pl.col(name), pl.col("language"))).to_series()
-    return headwords.spelled(forms, keys)
+    return headwords.with_loose_and_folded(forms, keys)
 
 
 def compatible(matches: pl.DataFrame, traits: Sequence[str] = ("pos", "language")) -> pl.DataFrame:

@@ -47,7 +47,7 @@ def as_written(headwords: pl.Series) -> pl.Series:
     return where(numbered, headwords.to_frame(), written(pl.first()), headwords)
 
 
-def spelled(forms: pl.DataFrame, keys: pl.Series) -> pl.DataFrame:
+def with_loose_and_folded(forms: pl.DataFrame, keys: pl.Series) -> pl.DataFrame:
     """With the `loose` and the `folded` spelling of these keys."""
     forms = forms.with_columns(loose=loose(pl.lit(keys)))
     return forms.with_columns(folded=folded(pl.col("loose"), pl.col("language")))

@@ -138,7 +138,7 @@ def _spellings(senses: pl.DataFrame) -> pl.DataFrame:
     names = names.with_row_index().explode("name").filter(pl.col("name") != "")
     names = pl.concat([names, spellings.of(names).select(names.columns)])
     keys = headwords.sense_keys(names.rename({"name": "headword"}))["key"]
-    return headwords.spelled(names, keys).select("index", "folded")
+    return headwords.with_loose_and_folded(names, keys).select("index", "folded")
 
 
 def _listed(column: str, separator: str) -> pl.Expr:
