@@ -94,7 +94,7 @@ def paired(left, right, lang=None, **options):
 )
 def test_spellings_of_one_word_pair_up(left, right, lang):
     assert len(paired([left], [right], lang)) == 1
-    own, other = (set(spellings.outlines(pl.Series([name]))["outline"]) for name in (left, right))
+    own, other = (set(spellings.hashes(pl.Series([name]))["hash"]) for name in (left, right))
     assert own & other
 
 

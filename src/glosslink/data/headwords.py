@@ -83,7 +83,7 @@ def folded(loose: pl.Expr, language: pl.Expr) -> pl.Expr:
     return bare.str.replace_many(_LETTERS)
 
 
-def outline(headword: pl.Expr) -> pl.Expr:
+def spelling_hash(headword: pl.Expr) -> pl.Expr:
     """A number that is equal for all tidy headwords that can be `folded` alike, in any language."""
     letters = written(unless(headword, "^[a-z]*$")).str.normalize("NFKD").str.to_lowercase()
     letters = letters.str.replace_many(_LETTERS | _SIGNS | {"ı": "i"})

@@ -70,13 +70,13 @@ def of(names: pl.DataFrame) -> pl.DataFrame:
     return found.filter(pl.col("name").str.contains(r"\w")).unique()
 
 
-def outlines(names: pl.Series) -> pl.DataFrame:
-    """The `index` of each name, with the `outline` of each spelling that it can have in any
+def hashes(names: pl.Series) -> pl.DataFrame:
+    """The `index` of each name, with the `hash` of each spelling that it can have in any
     language. Names that can pair up share one."""
     own = names.to_frame("name").with_row_index().with_columns(tidy(pl.col("name")))
     others = of(own.with_columns(pos=pl.lit("verb"), language=pl.lit("")))
     both = pl.concat([own, others.select("index", tidy(pl.col("name")))])
-    return both.select("index", outline=headwords.outline(pl.col("name")))
+    return both.select("index", hash=headwords.spelling_hash(pl.col("name")))
 
 
 def _listed(names: pl.DataFrame) -> pl.DataFrame:

@@ -17,7 +17,7 @@ from glosslink.formats.syntax.columns import optional
 
 @dataclass(frozen=True)
 class Sieve:
-    outlines: pl.Series  # the `spellings.outlines` of each name that is wanted, sorted
+    hashes: pl.Series  # the `spellings.hashes` of each name that is wanted, sorted
     ids: pl.Series  # of further senses and concepts
     samples: dict[tuple[str, ...], Sample] = field(default_factory=dict)  # by language and part
 
@@ -25,18 +25,18 @@ class Sieve:
     def of(cls, other: Lexicon) -> Self:
         """It wants every sense that can pair with one of the `other` dictionary."""
         names = pl.concat([other.senses["headword"], other.senses["variants"].explode()])
-        return cls(_outlines(names.drop_nulls().unique()).unique().sort(), names.clear())
+        return cls(_hashes(names.drop_nulls().unique()).unique().sort(), names.clear())
 
     def widened(self, kept: Lexicon) -> Self | None:
         """It also wants the synonyms and parents of the `kept` senses, and what they point to.
         There is no wider sieve if they have none."""
         senses = kept.senses
-        targets = _outlines(pointers.targets(senses["definition"]).drop_nulls())
-        outlines = pl.concat([self.outlines, targets]).unique().sort()
+        targets = _hashes(pointers.targets(senses["definition"]).drop_nulls())
+        hashes = pl.concat([self.hashes, targets]).unique().sort()
         concepts = senses.filter(pl.col("concept") != pl.col("id"))["concept"]
         parents = senses.filter(~pl.col("parent").is_in(senses["id"].implode()))["parent"]
         ids = pl.concat([concepts, parents]).unique().replace("", None).drop_nulls()
-        return type(self)(outlines, ids) if len(ids) or len(outlines) > len(self.outlines) else None
+        return type(self)(hashes, ids) if len(ids) or len(hashes) > len(self.hashes) else None
 
     def sift(self, records: pl.DataFrame) -> pl.DataFrame:
         """The records that are wanted, or that may be in the dictionary's corpus."""
@@ -62,19 +62,19 @@ class Sieve:
         )
 
     def _wanted(self, senses: pl.DataFrame) -> Array:
-        if self.outlines.is_empty():
+        if self.hashes.is_empty():
             return np.ones(len(senses), bool)
         listed = pl.concat_list("headword", optional("variants").fill_null([]))
         names = senses.select(name=listed).with_row_index().explode("name")
-        rows, outlines = spellings.outlines(markup.as_text(names["name"]))
-        places = self.outlines.search_sorted(outlines).clip(0, len(self.outlines) - 1)
+        rows, hashes = spellings.hashes(markup.as_text(names["name"]))
+        places = self.hashes.search_sorted(hashes).clip(0, len(self.hashes) - 1)
         wanted = np.zeros(len(senses), bool)
-        wanted[names["index"].gather(rows).filter(self.outlines.gather(places) == outlines)] = True
+        wanted[names["index"].gather(rows).filter(self.hashes.gather(places) == hashes)] = True
         if len(self.ids):
             for ids in senses.select(tidy(optional("id", "concept"))):
                 wanted |= ids.is_in(self.ids.implode()).to_numpy()
         return wanted
 
 
-def _outlines(names: pl.Series) -> pl.Series:
-    return spellings.outlines(markup.as_text(names))["outline"]
+def _hashes(names: pl.Series) -> pl.Series:
+    return spellings.hashes(markup.as_text(names))["hash"]
