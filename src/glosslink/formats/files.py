@@ -24,7 +24,7 @@ _KNOWN_ENDINGS = {
 _COMMAND: ContextVar[tuple[Sequence[PathLike], list[Path]]] = ContextVar("command")
 
 
-class Made:
+class HasInputs:
     """A result, which stands for the files that it was made from."""
 
     inputs: Sequence[Path]
@@ -84,7 +84,9 @@ def check_outputs(outputs: Iterable[PathLike | None], inputs: Iterable[object] =
 def located(inputs: Iterable[object]) -> list[Path]:
     """The files that these paths read, wherever the working folder may be later."""
     found = []
-    inputs = [file for one in inputs for file in (one.inputs if isinstance(one, Made) else [one])]
+    inputs = [
+        file for one in inputs for file in (one.inputs if isinstance(one, HasInputs) else [one])
+    ]
     for name in (os.fspath(one) for one in inputs if isinstance(one, str | os.PathLike)):
         with suppress(OSError):  # whoever reads it will say what is wrong
             part = ""

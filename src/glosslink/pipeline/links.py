@@ -14,7 +14,7 @@ from glosslink.data.candidates import IDS
 from glosslink.data.lexicon import Lexicon
 from glosslink.errors import GlosslinkError
 from glosslink.formats.exchange import arranged
-from glosslink.formats.files import Made, check_outputs, located, replacing
+from glosslink.formats.files import HasInputs, check_outputs, located, replacing
 from glosslink.formats.frames import Input, named
 from glosslink.formats.links import Provenance, check_output, ids, reading, terms
 from glosslink.formats.links.tables import FORMATS as TABLES
@@ -42,7 +42,7 @@ class Link:
 
 
 @dataclass(frozen=True, eq=False)
-class Links(Made):
+class Links(HasInputs):
     """The links between two dictionaries, and any rejections that were stated with them.
 
     It serves wherever a file of links does. Only `left`, `right`, `summary` and `unmatched` need

@@ -12,14 +12,14 @@ from glosslink.base.notebook import as_html
 from glosslink.data import headwords, spellings
 from glosslink.errors import GlosslinkError
 from glosslink.formats import inventories
-from glosslink.formats.files import Made, check_outputs, replacing
+from glosslink.formats.files import HasInputs, check_outputs, replacing
 from glosslink.formats.links import check_output, tables, terms
 from glosslink.formats.source import PathLike
 from glosslink.formats.syntax import sheets
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Inventory(Made):
+class Inventory(HasInputs):
     """The senses of several dictionaries, grouped into meanings.
 
     `relations` says which meanings are `broader` than others, or `related` to them. `conflicts`

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from glosslink.errors import GlosslinkError
-from glosslink.formats.files import Made, located
+from glosslink.formats.files import HasInputs, located
 from glosslink.formats.source import PathLike
 
 log = logging.getLogger(__name__)
@@ -39,7 +39,7 @@ class Tally:
 
 
 @dataclass(frozen=True)
-class Judge(Made):
+class Judge(HasInputs):
     """A language model that reads doubtful entries, at a server's `url` or through batch files.
 
     The server's key is read from `GLOSSLINK_JUDGE_KEY`. With `requests` or `dry_run` nothing is
