@@ -142,10 +142,10 @@ def _migrate(db: Database, found: int) -> None:
 def _from_1(db: Database) -> None:
     for statement in _FROM_1.split(";"):
         db.execute(statement)
-    settings = settings(db)
-    model = settings["model"]
+    stored = settings(db)
+    model = stored["model"]
     if model == "standard":  # a model that the settings named took its place
-        model = settings["config"].get("model") or model
+        model = stored["config"].get("model") or model
     configure(db, model=model, model_name=model or "own", model_digest=None, grounds=[])
 
 
