@@ -1,6 +1,10 @@
-"""How alike two headwords must be to pair up: as written, by key, loosely, or folded.
+"""Normal forms of a headword, from the strictest to the loosest. Headwords pair up on these.
 
-Ids and projects hold keys, so `written` and `key` never change.
+`written` drops a homograph number: `Ice-cream²` gives `Ice-cream`. `key` puts that in lower case
+and drops stress marks. `loose` also drops spaces and hyphens: `icecream`. `folded` also merges
+letters that are typed for one another, such as `œ` and `oe`.
+
+Ids and projects store keys, so `written` and `key` must never change.
 """
 
 import polars as pl
@@ -15,7 +19,8 @@ _CYRILLIC_STRESS = "(?i)([аеиоуыэюяіїєъѣр]\u0308?)[\u0300\u0301\u
 _AIDS = "[ˈˌ·‧|\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u0652]"
 # A number that is plainly no part of the word: bank², ²bank, bank_2, bank (2), bank#2, bank (II).
 _NUMBER = r"^[¹²³⁴-⁹]+\s*|\s*(?:[¹²³⁴-⁹]+|[_#:]\d{1,2}|[(\[](?:\d{1,2}|I{1,3}|IV)[)\]])$"
-# One that may be: bank2 and bank 2, but not B12, MP3, catch-22 or omega 3.
+# A final digit that is likely a homograph number: bank2 and bank 2, but not B12, MP3, catch-22 or
+# omega 3.
 _DIGIT = r"^(.*\p{Ll}[\p{Ll}\p{M}]{2}|\p{Lu}{4,}|.*[\p{Han}\p{Hangul}])(?:[1-9]| [12])$"
 # Languages whose dictionaries mark the length of vowels, which their texts do not.
 QUANTITY = ("la", "grc", "ang", "goh", "osx", "got")
@@ -25,14 +30,20 @@ _LETTERS = {
     **{"ي": "ی", "ى": "ی", "ك": "ک", "أ": "ا", "إ": "ا", "ٱ": "ا"},
     **dict.fromkeys(("ʻ", "‘", "ʽ", "`", "ʹ", "′", "ꞌ", "׳"), "'"),
 }
-# The last is what a key has for an acute accent that was typed as an apostrophe.
+# What `loose` replaces. An acute accent typed as an apostrophe comes out of `key` as a space and
+# U+0301.
 _SIGNS = {"_": " ", "ß": "ss", "ς": "σ", "\u200c": "", "\u200d": "", " \u0301": "'"}
-# What each step leaves as it is; `key` only puts it in lower case.
+# Headwords that `written` leaves as they are, and those that `key` only puts in lower case. Most
+# are such, and passing over them makes the keys of a dictionary seven times as quick.
 _UNNUMBERED, _UNMARKED = r"^[^\d¹²³⁴-⁹)\]]*$", "^[ -HJ-{]*$"
 
 
 def sense_keys(senses: pl.DataFrame, language: str | None = None) -> pl.DataFrame:
-    """Add the `key`. With a `language`, change the keys only if it has rules of its own."""
+    """Add the column `key`, made from each sense's `headword` and `language`.
+
+    Pass the `language` when the senses have keys already and were just assigned to that language.
+    The keys are then made again only if it has spelling rules of its own.
+    """
     if language is not None and language not in (*ACCENTED, *DOTLESS):
         return senses
     names = as_written(senses["headword"])
@@ -43,12 +54,14 @@ def sense_keys(senses: pl.DataFrame, language: str | None = None) -> pl.DataFram
 
 
 def as_written(headwords: pl.Series) -> pl.Series:
+    """Apply `written` to a series of headwords."""
     numbered = ~headwords.str.contains(_UNNUMBERED)
     return where(numbered, headwords.to_frame(), written(pl.first()), headwords)
 
 
 def with_loose_and_folded(forms: pl.DataFrame, keys: pl.Series) -> pl.DataFrame:
-    """With the `loose` and the `folded` spelling of these keys."""
+    """Add the `loose` and the `folded` form of `keys` to `forms`, which has a `language` for
+    each."""
     forms = forms.with_columns(loose=loose(pl.lit(keys)))
     return forms.with_columns(folded=folded(pl.col("loose"), pl.col("language")))
 
@@ -60,7 +73,8 @@ def written(headword: pl.Expr) -> pl.Expr:
 
 
 def key(written: pl.Expr, language: pl.Expr) -> pl.Expr:
-    """In lower case and without stress marks. Accents that belong to the spelling stay."""
+    """The headword in lower case and without stress marks. Accents that belong to the spelling
+    stay."""
     marked = unless(written, _UNMARKED)
     apart = marked.str.normalize("NFD").str.replace_all(_CYRILLIC_STRESS, "$1")
     accented = pl.when(language.is_in(ACCENTED)).then(apart)
@@ -71,20 +85,22 @@ def key(written: pl.Expr, language: pl.Expr) -> pl.Expr:
 
 
 def loose(key: pl.Expr) -> pl.Expr:
-    """Without the spaces, hyphens and joiners inside, and with `ß` as `ss`. An affix keeps its
-    hyphen. Wordnets of Chinese and Japanese put a plus before a particle."""
+    """The key without the spaces, hyphens and joiners inside it, and with `ß` as `ss`. An affix
+    keeps its hyphen. A plus goes too, since Chinese and Japanese wordnets put one before a
+    particle."""
     return key.str.replace_many(_SIGNS).str.replace_all(r"\b[\s\p{Pd}+]+\b", "")
 
 
 def folded(loose: pl.Expr, language: pl.Expr) -> pl.Expr:
-    """With one letter for those that stand for each other, and without marks of length."""
+    """The loose form with interchangeable letters merged, and without marks of vowel length."""
     marked = pl.when(language.is_in(QUANTITY)).then(loose).str.normalize("NFD")
     bare = marked.str.replace_all("[\u0304\u0306]", "").str.normalize("NFC").fill_null(loose)
     return bare.str.replace_many(_LETTERS)
 
 
 def spelling_hash(headword: pl.Expr) -> pl.Expr:
-    """A number that is equal for all tidy headwords that can be `folded` alike, in any language."""
+    """A hash of a tidy headword's bare letters. Headwords with the same `folded` form in any
+    language have the same hash, so those with different hashes can never pair up."""
     letters = written(unless(headword, "^[a-z]*$")).str.normalize("NFKD").str.to_lowercase()
     letters = letters.str.replace_many(_LETTERS | _SIGNS | {"ı": "i"})
     return letters.str.replace_all(r"\P{L}|\p{Lm}", "").fill_null(headword).hash()

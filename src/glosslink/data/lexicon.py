@@ -30,8 +30,9 @@ FIELDS = (
 )
 RELATION_FIELDS = dict.fromkeys(("source", "relation", "target"), pl.String)
 ANONYMOUS = r"^_:[0-9a-f]{20,32}$"  # the RDF parser's label for `[]`, which is new in each run
-CORPUS = ("headword", "definition")
-GRAPH_ENTRIES = 2_000_000  # the most whose relations are worth the memory that they take
+CORPUS = ("headword", "definition")  # the columns from which the meanings of words are learnt
+# Above this many entries, a dictionary's relations take too much memory to be used as evidence.
+GRAPH_ENTRIES = 2_000_000
 _MARKED_UP = ("headword", "definition", "example", "labels", "indicator")
 _NO_VARIANTS = pl.lit([], pl.List(pl.String))
 _READING_ONLY = {"place", "entry", "ref", "row", *FILED.values()}  # columns that only reading needs
@@ -39,6 +40,8 @@ _READING_ONLY = {"place", "entry", "ref", "row", *FILED.values()}  # columns tha
 
 @dataclass(frozen=True, slots=True)
 class Problem:
+    """Something in a file that was skipped, assumed or cannot be linked."""
+
     place: str  # a line, a row or an IRI
     kind: str
     message: str
@@ -54,10 +57,11 @@ class Lexicon:
 
     `senses` has the text columns in `FIELDS`, the headword's `variants` and its `key`. Ids are
     unique. `relations` join senses or concepts by their ids; a target may also be a headword, or
-    something outside the dictionary. `origins` says how the file has each `id`: the reader's `row`,
-    and the `given` id and that of the `entry`, as they were spelled, or else empty; and the
-    `FILED` text, before it was turned into what `senses` has. Files of links may name a sense by
-    its `alias`, such as a sense key.
+    something outside the dictionary.
+
+    `origins` traces each `id` back to the file. It has the reader's `row`, the sense's `given` id
+    and its `entry`'s id as the file spells them (or empty), and the `FILED` columns of uncorrected
+    text. Its `alias` is another name, such as a sense key, that a file of links may use.
     """
 
     name: str
@@ -68,9 +72,10 @@ class Lexicon:
     relations: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=RELATION_FIELDS))
     origins: pl.DataFrame = field(default_factory=pl.DataFrame)
     encoding: str = field(default="", kw_only=True)  # of a file of text
-    other_languages: Collection[str] = field(default=(), kw_only=True)  # that its file has
+    other_languages: Collection[str] = field(default=(), kw_only=True)  # in the file, but not read
     sifted: bool = False  # whether senses that cannot pair were left out
-    passed: pl.DataFrame = field(default_factory=_no_text)  # those of them that `corpus` may want
+    # The text of some senses that sifting left out, which `corpus` still needs.
+    passed: pl.DataFrame = field(default_factory=_no_text)
 
     @classmethod
     def of(
@@ -83,10 +88,14 @@ class Lexicon:
         relations: pl.DataFrame | None = None,
         keep: Collection[str] = (),
     ) -> "Lexicon":
-        """Check a reader's `records`: each sense's `place`, any of `FIELDS` or `keep`, and perhaps
-        its `variants` and the id of its `entry`. Parents and relations may name a sense that has no
-        id by its `ref`. Give the number of `entries` where the file has its own. A reader that
-        mends a field also gives it as `FILED`, for the sake of the sense's id."""
+        """Build a dictionary from a reader's `records`: normalise the text, make the ids unique,
+        and list the problems.
+
+        A record has a `place`, and any of `FIELDS`, `keep`, `variants` and `entry` (the entry's
+        id). Parents and relations may name a sense that has no id by its `ref`. A reader that
+        corrects a field also gives the original in its `FILED` column, since ids are made from
+        that. Pass `entries` if the file has entries of its own to count.
+        """
         senses = _normalise(records, keep)
         if senses.is_empty() and not entries:
             raise GlosslinkError(f"{name}: there are no entries in it")
@@ -126,7 +135,8 @@ class Lexicon:
         return senses.filter(sampling.chosen(senses["headword"]), pl.col("definition") != "")
 
     def as_filed(self) -> "Lexicon":
-        """With the text as the file has it, which is how a project may have stored it."""
+        """A copy with the uncorrected text of the file, which is what an older project may have
+        stored."""
         if self.origins.is_empty():
             return self
         filed = self.origins.select(
@@ -135,7 +145,8 @@ class Lexicon:
         return replace(self, senses=sense_keys(self.senses.update(filed, on="id")))
 
     def only(self, language: str) -> "Lexicon":
-        """The senses in this language, and those that state none."""
+        """A copy with the senses in this language and those that state none, all marked as in
+        it."""
         senses = self.senses
         if not {*self.languages} <= kindred(language):
             senses = senses.filter(pl.col("language").is_in([*kindred(language), ""]))
@@ -162,13 +173,15 @@ def no_senses_in(language: str, name: str, stated: Collection[str]) -> OtherLang
 
 
 def _count_entries(senses: pl.DataFrame) -> int:
+    """Count the distinct combinations of headword, part of speech and language."""
     headwords = senses["headword"]
     named = pl.DataFrame([headwords.str.to_lowercase(), senses["pos"], senses["language"]])
     return named.hash_rows().filter(headwords != "").n_unique()
 
 
 def _normalise(records: pl.DataFrame, keep: Collection[str]) -> pl.DataFrame:
-    """Columns that need no change share their memory with the `records`, or with each other."""
+    """Give the records every field, with tidy text, standard tags and keys. Columns that need no
+    change are not copied, to save memory."""
     given = records.columns
     names = dict.fromkeys([*FIELDS, "entry", "ref", *(name for name in keep if name in given)])
     tidies = tidied(records[[name for name in (*names, *FILED.values()) if name in given]])
@@ -195,12 +208,13 @@ def _normalise(records: pl.DataFrame, keep: Collection[str]) -> pl.DataFrame:
 
 
 def _recoded(tags: pl.Series, code: Callable[[str], str]) -> pl.Series:
+    """Replace each tag by its code, calling `code` once for each distinct tag."""
     changes = {tag: new for tag in tags.unique() if (new := code(tag)) != tag}
     return tags.replace(changes) if changes else tags
 
 
 def _interpret(senses: pl.DataFrame, given: Collection[str]) -> pl.DataFrame:
-    """Markup becomes text, and WordNet's satellites become adjectives."""
+    """Turn markup into plain text, and WordNet's satellites (`s`) into adjectives."""
     headwords = senses["headword"]
     texts = [markup.as_text(senses[name]) for name in _MARKED_UP if name in given]
     tags = set(senses["pos"].unique())
@@ -248,7 +262,7 @@ def _make_unique(senses: pl.DataFrame) -> tuple[pl.DataFrame, list[Problem]]:
 
 
 def _resolve(senses: pl.DataFrame, relations: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Put ids in the place of refs."""
+    """Where parents and relations name a sense by its reader's `ref`, put in the sense's id."""
     if relations.is_empty() and (senses["parent"] == "").all():
         return senses, relations
     relations = relations.select(tidy(pl.all())).filter(pl.all_horizontal(pl.all() != ""))
@@ -265,7 +279,8 @@ def _resolve(senses: pl.DataFrame, relations: pl.DataFrame) -> tuple[pl.DataFram
 def _name_concepts(
     senses: pl.DataFrame, relations: pl.DataFrame
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """A concept that its file leaves anonymous is named for its first sense."""
+    """Give each concept that is a blank node in RDF a stable name, made from its first sense's
+    id."""
     if not (anonymous := senses["concept"].str.contains(ANONYMOUS)).any():
         return senses, relations
     labels, names = senses.filter(anonymous).group_by("concept").agg(pl.min("id") + "-concept")
@@ -276,6 +291,7 @@ def _name_concepts(
 
 
 def _origins(senses: pl.DataFrame, records: pl.DataFrame) -> pl.DataFrame:
+    """Build `Lexicon.origins`."""
     rows = senses["row"]
 
     def as_given(name: str) -> pl.Series | pl.Expr:
@@ -290,6 +306,7 @@ def _origins(senses: pl.DataFrame, records: pl.DataFrame) -> pl.DataFrame:
 
 
 def _unusable(senses: pl.DataFrame) -> list[Problem]:
+    """Report the senses that cannot be linked, or that are compared by an indicator alone."""
     named, defined, hinted, pointing = (
         senses[name] != "" for name in ("key", "definition", "indicator", "see")
     )
@@ -308,6 +325,7 @@ def _unusable(senses: pl.DataFrame) -> list[Problem]:
 
 
 def _listed_twice(senses: pl.DataFrame) -> list[Problem]:
+    """Report the senses that have different ids, but the same concept, headword and definition."""
     if (senses["concept"] == "").all():
         return []
     meaning = ["concept", "headword", "pos", "language", "lexicon", "definition"]
@@ -321,6 +339,7 @@ def _listed_twice(senses: pl.DataFrame) -> list[Problem]:
 
 
 def _problems(rows: pl.DataFrame, kind: str, message: str, *columns: str) -> list[Problem]:
+    """A problem for each row, with the values of `columns` in the braces of `message`."""
     if rows.is_empty():
         return []
     texts = rows.select("place", message=pl.format(message, *columns))

@@ -10,7 +10,8 @@ import polars as pl
 from glosslink.data.normalising import tidy
 
 ITEM = "\x1e"  # starts each item of an outermost numbered list; `tidy` makes it a space
-MAX_DEPTH = 1000  # of elements that are left open; beyond it, none is closed
+# With more elements than this left open, end tags are dropped: the parser would take too long.
+MAX_DEPTH = 1000
 
 _BLOCKS = {
     *("br", "hr", "p", "div", "blockquote", "pre", "center", "section", "details", "summary"),
@@ -30,7 +31,8 @@ _VALUES = r"""(?:(?:"[^"<]*"|[^<>])*+(?=>)|[^<>]*+)"""
 _TAG = rf"<(/?)({_NAME})((?:\s+{_NAME})*\s+{_NAME}\s*={_VALUES}|\s*/)?\s*>"
 _OTHER = r"<!--|<!(?i:doctype)"
 _REFERENCE = r"&(#[0-9]+|#[xX][0-9a-fA-F]+|[A-Za-z][A-Za-z0-9]*);"
-_SURE = rf"</{_NAME}>|<(?:{'|'.join(_LEFT_OPEN)})>"  # most tags, which need no second look
+# Plain tags, which are most of them and are always taken for HTML.
+_SURE = rf"</{_NAME}>|<(?:{'|'.join(_LEFT_OPEN)})>"
 _SIGNS = re.compile(f"(?=[<&])(?!{_SURE})(?:{_TAG}|{_OTHER}|{_REFERENCE}|[<&])")
 _MAY_HAVE = rf"</|/\s*>|<{_NAME}\s[^<>]*=|<(?i:{'|'.join(_LEFT_OPEN)})\s*>|{_OTHER}|{_REFERENCE}"
 _END = re.compile(rf"</{_NAME}\s*>")
@@ -39,7 +41,7 @@ _CLOSED = re.compile(rf"</({_NAME})")
 
 
 def as_text(texts: pl.Series) -> pl.Series:
-    """Only the few texts that may have markup are parsed, and then tidied."""
+    """The texts without their HTML. Only the few that may have some are parsed, and then tidied."""
     if not (signs := texts.str.contains("[<&]")).any():
         return texts
     rows = signs.arg_true().filter(texts.filter(signs).str.contains(_MAY_HAVE))
@@ -51,11 +53,13 @@ def as_text(texts: pl.Series) -> pl.Series:
 
 
 def lines(markup: str, parser: Any = None) -> str:
-    """The text, with a line for each block, and semicolons between the items of a list."""
+    """The plain text of some HTML, with a line for each block, and semicolons between list
+    items."""
     closed = {name.lower() for name in _CLOSED.findall(markup)}
     comments = "-->" in markup
 
     def escaped(sign: re.Match[str]) -> str:
+        """Keep a `<` or `&` that starts real HTML, and escape any other so that it stays text."""
         _, name, attributes, reference = sign.groups()
         if name:
             meant = attributes or name.lower() in closed or name.lower() in _LEFT_OPEN
@@ -74,20 +78,20 @@ def lines(markup: str, parser: Any = None) -> str:
 
 
 def _parser() -> Any:
-    """Making one takes as long as parsing a text."""
+    """A new HTML parser. Reuse it, since making one takes as long as parsing a text."""
     from lxml import etree
 
     return etree.HTMLParser(target=_Text(), huge_tree=True)  # type: ignore[call-overload]
 
 
 class _Text:
-    """A target for lxml's parser."""
+    """Collects the visible text from the events of lxml's parser."""
 
     def __init__(self) -> None:
         self.parts: list[str] = []
         self.open: dict[str, int] = defaultdict(int)  # how many elements of each name
         self.hidden = 0  # how many of them are `_UNSEEN`
-        self.last = ""  # character that is no space
+        self.last = ""  # the last character so far that is no space
         self.gap = ""  # what goes before the next word
 
     def start(self, tag: str, attributes: object) -> None:

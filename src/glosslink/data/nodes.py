@@ -1,4 +1,4 @@
-"""A dictionary's nodes: its concepts, and each sense that has none."""
+"""A dictionary as a graph. Each concept is a node, and so is each sense without a concept."""
 
 import polars as pl
 
@@ -28,8 +28,8 @@ def lemmas(lexicon: Lexicon) -> pl.DataFrame:
 
 
 def edges(lexicon: Lexicon) -> pl.DataFrame:
-    """The relations between nodes, with `parent` for sub-senses. A target that is none of the
-    dictionary's stays as it is."""
+    """The relations between nodes, with a relation `parent` for each sub-sense. A target outside
+    the dictionary is kept as it is."""
     senses = lexicon.senses.with_columns(node=NODE)
     nested = senses.filter(pl.col("parent") != "").select(
         source="id", relation=pl.lit("parent"), target="parent"

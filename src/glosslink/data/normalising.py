@@ -36,11 +36,12 @@ MEMBERS = {
 USUAL_CODES = ("en", "de", "fr", "es", "it", "pt", "nl", "da", "sv", "pl", "cs", "sl", "ru", "zh")
 PARTS_OF_SPEECH = tuple(_SPELLINGS)
 _TAGS = {tag: pos for pos, tags in _SPELLINGS.items() for tag in (pos, *tags.split())}
-_TIDY = r"^(?:[!-~]+(?: [!-~]+)*)?$"
+_TIDY = r"^(?:[!-~]+(?: [!-~]+)*)?$"  # printable ASCII with single spaces, which is tidy already
 
 
 def tidy(text: pl.Expr) -> pl.Expr:
-    """Composed characters, single spaces and no control characters. A missing text is empty."""
+    """The text in Unicode's NFC, with single spaces and no control characters. Null becomes
+    empty."""
     text = text.cast(pl.String).fill_null("")
     untidy = unless(text, _TIDY)
     spaced = untidy.str.replace_all(r"[\s\p{Cc}]{2,}|[\s\p{Cc}--[ ]]", " ")
@@ -48,7 +49,8 @@ def tidy(text: pl.Expr) -> pl.Expr:
 
 
 def tidied(texts: pl.DataFrame) -> dict[str, pl.Series]:
-    """Each column, `tidy`. One that is tidy already is not copied."""
+    """Apply `tidy` to each column, and give them by name. A column that is tidy already is not
+    copied."""
     columns = [text.cast(pl.String) for text in texts]
     texts = pl.DataFrame([text.fill_null("") if text.has_nulls() else text for text in columns])
     return {
@@ -58,7 +60,11 @@ def tidied(texts: pl.DataFrame) -> dict[str, pl.Series]:
 
 
 def where(rows: pl.Series, table: pl.DataFrame, value: pl.Expr, otherwise: pl.Series) -> pl.Series:
-    """As `pl.when`, but the `value` is planned and computed only if and where it is needed."""
+    """Compute `value` on the `rows` of `table` that are true, and take the rest from `otherwise`.
+
+    Unlike `pl.when`, this does no work on the other rows. Use it for a costly expression that few
+    rows need.
+    """
     if not rows.any():
         return otherwise
     if rows.all(ignore_nulls=False):
@@ -67,12 +73,14 @@ def where(rows: pl.Series, table: pl.DataFrame, value: pl.Expr, otherwise: pl.Se
 
 
 def unless(text: pl.Expr, pattern: str) -> pl.Expr:
-    """Null where the text is plain by this pattern, so that dearer steps pass over it."""
+    """The text, or null where it matches the pattern. Polars skips nulls, so costly steps after
+    this run only on the other rows, and `fill_null(text)` then restores the skipped ones."""
     return pl.when(~text.str.contains(pattern)).then(text)
 
 
 def headword_key(headword: pl.Expr, language: pl.Expr | None = None) -> pl.Expr:
-    """In lower case, by the rules of its language."""
+    """The headword in lower case, by the rules of its language, and without invisible
+    characters."""
     if language is not None:
         dotted = headword.str.replace_many({"I": "ı", "İ": "i"})
         headword = pl.when(language.is_in(DOTLESS)).then(dotted).otherwise(headword)
@@ -93,13 +101,15 @@ def part_of_speech(tag: str) -> str:
 
 @lru_cache(maxsize=10_000)
 def language_code(tag: str) -> str:
-    """The shortest code of a language (`eng`, `en-GB` and `English` give `en`), or else empty."""
+    """The shortest code of a language (`eng`, `en-GB` and `English` give `en`); empty if
+    unknown."""
     return "sh" if re.match(r"(?i)(sh|hbs)\b", tag) else cldr_code(tag)
 
 
 @lru_cache(maxsize=10_000)
 def cldr_code(tag: str) -> str:
-    """As `language_code`, but CLDR takes Serbo-Croatian for Serbian. Ids are made from this."""
+    """The language's code in Unicode's CLDR. It differs from `language_code` only in that
+    Serbo-Croatian is `sr`. Ids are made from this one, so it must not change."""
     if not tag or tag in USUAL_CODES:
         return tag
     from langcodes import Language, find, tag_is_valid
@@ -124,7 +134,7 @@ def variety_distance(wanted: str, tag: str) -> int:
 
 @lru_cache(maxsize=10_000)
 def _variety(tag: str) -> tuple[str | None, str | None]:
-    """The script, stated or likely, and the stated region."""
+    """A language tag's script (stated, or else the likeliest) and its region (if stated)."""
     from langcodes import Language, tag_is_valid
 
     language = Language.get(tag if tag_is_valid(tag) else language_code(tag) or "und")
@@ -133,7 +143,7 @@ def _variety(tag: str) -> tuple[str | None, str | None]:
 
 @cache
 def kindred(language: str) -> set[str]:
-    """A language with its macrolanguage, or a macrolanguage with its members."""
+    """The codes that count as this language: its own, and its macrolanguage's or its members'."""
     members = MEMBERS.get(language, "").split()
     return {language, *members, *(m for m, own in MEMBERS.items() if language in own.split())}
 
@@ -148,7 +158,8 @@ def macrolanguage(language: str) -> str:
 
 
 def headword_folds(keys: pl.Series, folds: int, salt: str = "") -> Array:
-    """Each headword's fold, the same in every file and for its homographs (`bank`, `bank_2`)."""
+    """Assign each headword to one of `folds` groups, for cross-validation. A headword is in the
+    same fold in every file, and so are its homographs (`bank`, `bank_2`)."""
     stems = keys.str.replace(r"[\s_]*\d+$", "")
     digests = {
         stem: blake2b((salt + stem).encode(), digest_size=4).hexdigest() for stem in stems.unique()

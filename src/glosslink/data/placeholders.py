@@ -1,4 +1,4 @@
-"""What people and programs write where they have nothing to say."""
+"""Placeholders, such as "TBD" and "N/A", that stand where a definition is missing."""
 
 import polars as pl
 
@@ -28,8 +28,9 @@ def among(texts: pl.Series) -> pl.Series:
 
 
 def cleared(senses: pl.DataFrame) -> pl.DataFrame:
-    """With an empty `definition` or `concept` in place of a placeholder. A glossary may well define
-    the headword "TBD" as "to be determined"."""
+    """The senses, with each placeholder in `definition` or `concept` made empty. A definition stays
+    if the headword is a placeholder too, since a glossary may define "TBD" as "to be
+    determined"."""
     for name in ("definition", "concept"):
         if len(rows := among(senses[name]).arg_true()):
             if name == "definition":

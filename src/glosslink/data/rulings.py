@@ -13,7 +13,8 @@ Cover = Literal["pairs", "entries", "all"]
 
 
 def ruled(pairs: pl.DataFrame, decisions: pl.DataFrame, **summaries: pl.Expr) -> pl.DataFrame:
-    """The pairs, with `summaries` of the decisions about each. Those on the pair come first."""
+    """Add columns to the pairs, by aggregating the decisions about each with `summaries`. In each
+    group, decisions on the pair itself come before those on one of its senses."""
     pairs, about = pairs.with_row_index("pair"), []
     for ids in (IDS, IDS[:1], IDS[1:]):
         rows = decisions.filter(pl.col(side).is_not_null() == (side in ids) for side in IDS)
@@ -23,8 +24,13 @@ def ruled(pairs: pl.DataFrame, decisions: pl.DataFrame, **summaries: pl.Expr) ->
 
 
 def labelled(pairs: pl.DataFrame, gold: pl.DataFrame, covers: Cover) -> pl.DataFrame:
-    """The pairs, with their `label`. It is `none` for a pair that the gold `covers` but does not
-    list. A null `relation` leaves a pair open, and then the gold does not cover its entry."""
+    """Add each pair's `label` from the gold decisions.
+
+    `covers` says which pairs count as `none` if the gold does not list them: none of them
+    (`pairs`), those in entries with a labelled pair (`entries`), or `all`. A gold row whose
+    `relation` is null leaves its pair unlabelled, and with `entries` the unlisted pairs of its
+    entry too.
+    """
     relation, label, open = pl.col("relation"), pl.col("label"), pl.col("open").fill_null(False)
     pairs = ruled(pairs, gold, label=relation.drop_nulls().first(), open=relation.has_nulls())
     covered = {

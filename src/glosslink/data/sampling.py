@@ -8,28 +8,31 @@ import polars as pl
 
 from glosslink.base.arrays import Array
 
-SIZE = 200_000
+SIZE = 200_000  # headwords; it bounds the time and memory of learning from a large dictionary
 
 
 def chosen(headwords: pl.Series) -> Array:
-    """Whether each headword is among the first `SIZE` by digest."""
+    """Whether each headword is in the sample, which is the `SIZE` headwords with the lowest
+    digests."""
     if len(headwords) <= SIZE or len(distinct := headwords.unique()) <= SIZE:
         return np.ones(len(headwords), bool)
     return headwords.is_in(distinct.filter(Sample().admits(distinct)).implode()).to_numpy()
 
 
 class Sample:
-    """Takes headwords batch by batch, and admits each that may be `chosen` in the end."""
+    """Does the work of `chosen` for headwords that come in batches."""
 
     def __init__(self) -> None:
         self._first = np.empty(0, np.uint32)
 
     def admits(self, headwords: pl.Series) -> Array:
+        """Whether each headword is among the `SIZE` lowest so far, and so may be `chosen` in the
+        end."""
         own = digests(headwords)
         self._first = pl.Series(np.append(self._first, own)).unique().sort().to_numpy()[:SIZE]
         return own <= self._first.max(initial=0)
 
 
 def digests(texts: pl.Series) -> Array:
-    """Unlike Polars' hashes, these are the same in every version."""
+    """A CRC-32 of each text. Unlike Polars' hashes, it is the same in every version."""
     return np.fromiter(map(crc32, texts.cast(pl.Binary).to_list()), np.uint32)

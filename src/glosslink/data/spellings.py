@@ -57,8 +57,11 @@ def compound(names: pl.Series) -> pl.Series:
 
 
 def of(names: pl.DataFrame) -> pl.DataFrame:
-    """Each row again for each other spelling of its `name`, given its `pos` and `language`.
-    A spelling is `marked` if it is a verb without its marker."""
+    """The other spellings that `names` hold, as copies of their rows with another `name`.
+
+    `names` has the columns `name`, `pos` and `language`. The new column `marked` is true where a
+    verb's marker, such as `to`, was removed.
+    """
     names = names.filter(compound(names["name"]))
     if names.is_empty():
         return names.with_columns(marked=False)
@@ -71,8 +74,8 @@ def of(names: pl.DataFrame) -> pl.DataFrame:
 
 
 def hashes(names: pl.Series) -> pl.DataFrame:
-    """The `index` of each name, with the `hash` of each spelling that it can have in any
-    language. Names that can pair up share one."""
+    """The `hash` of every spelling that each name can have in any language, with the name's
+    `index`. Two names can pair up only if they share a hash."""
     own = names.to_frame("name").with_row_index().with_columns(tidy(pl.col("name")))
     others = of(own.with_columns(pos=pl.lit("verb"), language=pl.lit("")))
     both = pl.concat([own, others.select("index", tidy(pl.col("name")))])
@@ -80,7 +83,8 @@ def hashes(names: pl.Series) -> pl.DataFrame:
 
 
 def _listed(names: pl.DataFrame) -> pl.DataFrame:
-    """`sofa; couch` is a list. With other separators, the parts must be spelled alike."""
+    """Split the names that are lists. `sofa; couch` always is one. With a comma or a bare slash,
+    the parts must be spelled alike, as in `colour/color`."""
     name = pl.col("name")
     parts = names.filter(name.str.contains("[,;/|]")).with_columns(
         name=name.str.extract_all(rf"(?:{_BRACKET}|[^,;/|])+"), sure=name.str.contains("; | [/|] ")
@@ -96,7 +100,8 @@ def _listed(names: pl.DataFrame) -> pl.DataFrame:
 
 
 def _bracketed(names: pl.DataFrame) -> pl.DataFrame:
-    """Without the brackets, and without what they hold. A term and its abbreviation, apart."""
+    """The readings of names with brackets: with what the brackets hold, and without it. A term with
+    its abbreviation in brackets gives each of the two alone."""
     name = pl.col("name")
     held = names.filter(name.str.contains(_BRACKET)).with_columns(
         outside=name.str.replace_all(_BRACKET, ""), inside=name.str.extract(_BRACKET)
@@ -114,7 +119,8 @@ def _bracketed(names: pl.DataFrame) -> pl.DataFrame:
 
 
 def _abbreviates(short: pl.Series, long: pl.Series) -> pl.Series:
-    """Its letters come in the long form in order, from the start (or the x of `extensible`)."""
+    """Whether each `short` is an abbreviation of its `long`. It must have capitals, and its letters
+    must occur in the long form in order, from the first (or the x of `extensible`)."""
     own, other = (s.str.to_lowercase().str.replace_all(r"\P{L}", "") for s in (short, long))
     within = pl.Series(cpdist(own, other, scorer=LCSseq.similarity)) == own.str.len_chars()
     first = own.str.head(1)
@@ -124,7 +130,8 @@ def _abbreviates(short: pl.Series, long: pl.Series) -> pl.Series:
 
 
 def _unmarked(names: pl.DataFrame) -> pl.DataFrame:
-    """Where the language is not stated, the markers of all count."""
+    """The verbs without their markers. If a name has no language, every language's markers
+    count."""
     pos, language = pl.col("pos"), pl.col("language")
     verbs = names.filter(pos.is_in(["verb", ""]))
     parts = verbs.with_columns(pl.col("name").str.extract_groups(_MARKED).struct.unnest())

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from glosslink.errors import GlosslinkError
 from glosslink.formats.source import PathLike, Source, Unrecognised, Unsupported
 
-MAX_CHOICES = 200
+MAX_CHOICES = 200  # files; each is opened to see whether it fits, which takes time
 # Files that lie beside data, and are not worth opening.
 _NOT_DATA = {
     *(".md", ".html", ".pdf", ".bib", ".xsl", ".dtd", ".rng", ".css", ".ldml", ".lift-ranges"),
@@ -17,7 +17,8 @@ _SETTINGS = (".yml", ".yaml", ".cff")  # beside another file, these only describ
 
 
 def split_part(path: PathLike) -> tuple[str, str | None]:
-    """`FILE#NAME` means one lexicon, sheet or file in FILE."""
+    """Split `FILE#NAME`, which means one lexicon, sheet or file in FILE. Without a NAME, give
+    None."""
     name = os.fspath(path)
     file, mark, part = name.rpartition("#")
     return (
@@ -26,7 +27,8 @@ def split_part(path: PathLike) -> tuple[str, str | None]:
 
 
 def contents(path: PathLike) -> dict[str, Source]:
-    """The data files of a folder or a zip archive by name; any other file alone, with no name."""
+    """The data files in a folder or a zip archive, by name. Any other path gives itself under
+    ""."""
     if Path(path).is_dir():
         files = {f.name: Source.of(f) for f in sorted(Path(path).iterdir()) if f.is_file()}
     else:
@@ -39,7 +41,7 @@ def contents(path: PathLike) -> dict[str, Source]:
 
 
 def choose(name: str, files: dict[str, Source], fits: Callable[[Source], object]) -> Source:
-    """The only file that `fits`."""
+    """The one of the `files` that `fits`. It is an error if none does, or several do."""
     if len(files) == 1:
         return next(iter(files.values()))
     if len(files) > MAX_CHOICES:
@@ -68,7 +70,7 @@ def choose(name: str, files: dict[str, Source], fits: Callable[[Source], object]
 
 
 def find(path: PathLike, fits: Callable[[Source], object] = bool) -> Source:
-    """The one file that a path means."""
+    """The one file that a path means. In a folder or an archive, that is the one that `fits`."""
     name, part = split_part(path)
     files = contents(name)
     if part is not None and part not in files:

@@ -73,7 +73,8 @@ def diff(old: Input, new: Input) -> pl.DataFrame:
 
 
 def arranged(table: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
-    """A file's rows as users see them, and the names of the columns that are their own."""
+    """Order the columns of links for writing, and give the user's own columns their names back.
+    Return the table, and the names of those columns."""
     first = [*IDS, "relation", "confidence"]
     table = terms.without_empty(
         table.select(
@@ -82,6 +83,6 @@ def arranged(table: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
         [c for c in table.columns if c.startswith(f"{OTHER}column ")],
     )
     names = {c: c.removeprefix(OTHER) for c in table.columns if c.startswith(OTHER)}
-    # One of ours may have got such a name meanwhile.
+    # A user's column keeps its prefix if one of glosslink's columns has the same name.
     free = {c: name for c, name in names.items() if name not in table.columns}
     return table.rename(free), [*names.values()]

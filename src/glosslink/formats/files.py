@@ -1,4 +1,5 @@
-"""Reading a file's text, and writing files whole, or not at all, and never over what matters."""
+"""Safe writing: a file is written completely or not at all, and never over an input or a
+project."""
 
 import os
 import shutil
@@ -20,12 +21,15 @@ _KNOWN_ENDINGS = {
     *("xml", "rdf", "owl", "ttl", "nt", "naisc", "obo", "tbx", "tei", "lift", "nvh", "glosslink"),
     *("zip", "gz", "bz2", "xz"),
 }
-# The outputs of the command that is running, and its inputs so far.
+# The outputs and the inputs of the command that is running. Only the command line sets this,
+# through `guarding`. It is not an argument because a command learns of some inputs late (a model's
+# files), and every writer, however deep, must respect them. Calls from Python pass their `inputs`
+# instead.
 _COMMAND: ContextVar[tuple[Sequence[PathLike], list[Path]]] = ContextVar("command")
 
 
 class HasInputs:
-    """A result, which stands for the files that it was made from."""
+    """A result that remembers the files it was made from, so that saving it cannot replace them."""
 
     inputs: Sequence[Path]
 
@@ -37,7 +41,7 @@ def read_text(path: PathLike) -> str:
 
 @contextmanager
 def guarding(outputs: Sequence[PathLike], inputs: Iterable[object]) -> Iterator[None]:
-    """Check a command's outputs. Until it ends, nothing can be written over its inputs."""
+    """Check a command's outputs, and within the block let no writer replace any of its inputs."""
     token = _COMMAND.set((outputs, []))
     try:
         protect(inputs)
@@ -47,7 +51,8 @@ def guarding(outputs: Sequence[PathLike], inputs: Iterable[object]) -> Iterator[
 
 
 def protect(inputs: Iterable[object]) -> None:
-    """Add to the inputs of the command that is running, if one is."""
+    """Add to the inputs of the command that is running, and check its outputs again. Outside a
+    command, do nothing."""
     if command := _COMMAND.get(None):
         outputs, used = command
         used += located(inputs)
@@ -56,7 +61,8 @@ def protect(inputs: Iterable[object]) -> None:
 
 
 def check_ending(path: PathLike, *endings: str, or_unknown: bool = False) -> None:
-    """Refuse a name that promises another format. A symbolic link's target must pass too."""
+    """Refuse a path whose ending is not one of `endings`, or that links to a file with such a name.
+    With `or_unknown`, refuse only the endings of other known formats."""
     for name in (path, os.path.realpath(path)):
         ending = Path(name).suffix.lower().removeprefix(".")
         if ending not in ("", *endings) and (ending in _KNOWN_ENDINGS or not or_unknown):
@@ -66,9 +72,12 @@ def check_ending(path: PathLike, *endings: str, or_unknown: bool = False) -> Non
 
 
 def check_outputs(outputs: Iterable[PathLike | None], inputs: Iterable[object] = ()) -> None:
-    """Fail before the work if an output cannot be written, or would take the place of a project,
-    another output or one of the `inputs`. Those that are no paths are passed over. A folder stands
-    for its files, and a project for its dictionaries too. A command's inputs always count."""
+    """Raise an error if an output cannot be written, or would replace a project, another output or
+    an input. Call it before the work, to fail early.
+
+    `inputs` that are not paths are ignored. A folder stands for its files, and a project for its
+    dictionaries too. The inputs of the running command always count.
+    """
     used = located(inputs) + _COMMAND.get(((), []))[1]
     dictionaries: dict[str, str] = {}
     for project in [Path(file) for file in filter(store.recognise, used)]:
@@ -82,7 +91,7 @@ def check_outputs(outputs: Iterable[PathLike | None], inputs: Iterable[object] =
 
 
 def located(inputs: Iterable[object]) -> list[Path]:
-    """The files that these paths read, wherever the working folder may be later."""
+    """The absolute paths of the files that reading these inputs would open."""
     found = []
     inputs = [
         file for one in inputs for file in (one.inputs if isinstance(one, HasInputs) else [one])
@@ -102,7 +111,8 @@ def located(inputs: Iterable[object]) -> list[Path]:
 
 @contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
-    """A place to write a file or folder, which takes the place of `path` if all goes well."""
+    """Give a temporary path to write a file or folder to. It replaces `path` if the block
+    succeeds."""
     target = Path(path).resolve()
     with _reported(path), draft_folder(target.parent) as folder:
         draft, earlier = folder / "draft", folder / "earlier"
@@ -122,8 +132,8 @@ def replacing(path: PathLike) -> Iterator[Path]:
 
 @contextmanager
 def draft_folder(parent: PathLike) -> Iterator[Path]:
-    """A folder that is gone afterwards, even on SIGTERM. It is not one of `tempfile`'s, since on
-    Windows their files stay private wherever they are moved."""
+    """Give a temporary folder, and remove it afterwards, even on SIGTERM. `tempfile` is not used,
+    since on Windows its files stay private wherever they are moved."""
     folder = Path(parent, f".glosslink-{token_hex(6)}")
     with ExitStack() as afterwards:
         in_main_thread = threading.current_thread() is threading.main_thread()
@@ -150,6 +160,8 @@ def _reported(path: PathLike) -> Iterator[None]:
 
 
 def _checked(path: PathLike, used: list[Path], dictionaries: dict[str, str]) -> Path:
+    """Check one output, and return its real path. `dictionaries` maps their names to their
+    projects."""
     target = Path(os.path.realpath(path))
     if not target.parent.is_dir():
         raise GlosslinkError(f"{path}: cannot write it: its folder does not exist")
@@ -168,7 +180,10 @@ def _checked(path: PathLike, used: list[Path], dictionaries: dict[str, str]) -> 
 
 
 def _may_be_named(name: str, *files: Path) -> bool:
-    """A project may have moved since, or been made in any working folder, so only the last part of
-    its dictionary's `name` is certain. That is a file's, or else a folder's."""
+    """Whether one of the files may be the dictionary that a project knows by this `name`.
+
+    The project may have moved, or been made in another working folder, so only the last part of the
+    name can be compared. That is the name of the file, or of its folder.
+    """
     lasts = {PureWindowsPath(text).name for text in (name, name.partition("#")[0])}
     return any(lasts & {file.name, file.parent.name} for file in files)

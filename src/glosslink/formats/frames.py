@@ -18,7 +18,7 @@ class Frame(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """A data frame that has a name to go by in messages, as a file has."""
+    """A data frame with a name, which messages use as they would a file's."""
 
     name: str
     frame: pl.DataFrame
@@ -31,6 +31,7 @@ Input = PathLike | Frame | Table
 
 
 def named(source: Input, name: str = "the data frame") -> PathLike | Table:
+    """Return a path as it is, and a data frame as a `Table` with this name."""
     return source if isinstance(source, str | os.PathLike | Table) else table(source, name)
 
 
@@ -44,7 +45,8 @@ def table(frame: Any, name: str) -> Table:
 
 
 def _of_pandas(frame: Any) -> list[pl.Series]:
-    """As text, since Polars would want PyArrow. An index with a name counts as a column."""
+    """A pandas frame's columns as text, since Polars' own conversion needs PyArrow. A named index
+    counts as a column."""
 
     def cell(value: Any) -> Any:
         listed = isinstance(value, list | tuple) or getattr(value, "ndim", 0) > 0

@@ -1,4 +1,5 @@
-"""The MWSA shared task's format: headword, part of speech, two definitions and a label."""
+"""The MWSA shared task's pairs: headword, part of speech, two definitions and a label. They come as
+TSV, as the JSON in which the annotated entries are published, or as a data frame."""
 
 import logging
 from dataclasses import dataclass
@@ -33,7 +34,8 @@ _COLUMNS = Columns(
 
 @dataclass(frozen=True)
 class PairFile:
-    """`rows` has every pair's `place`, its four fields as `given`, and `FIELDS`."""
+    """A file of pairs. `rows` has each pair's `place`, its tidied `FIELDS`, and in `given` its
+    first four cells exactly as the file has them."""
 
     name: str
     rows: pl.DataFrame
@@ -96,7 +98,7 @@ class PairFile:
         return Candidates(pairs, *map(lexicon, SIDES))
 
     def labels(self) -> pl.Series:
-        """Each row's label, or null. One slip in its spelling passes."""
+        """Each row's label, or null. A label with one wrong letter is accepted."""
         if (self.rows["label"] == "").all():
             raise GlosslinkError(f"{self.name}: no row has a label in its fifth column")
         labels: dict[str, str | None] = {"": None}
@@ -148,6 +150,8 @@ def _of_json(source: Source) -> pl.DataFrame:
 
 
 def _json_pairs(entry: dict[str, object], place: str) -> list[list[str]]:
+    """The cells of every pair of senses in an entry. Pairs that it does not link are `none`."""
+
     def spaced(value: object, key: str) -> str:
         return " ".join(json.text(value, key).split())
 

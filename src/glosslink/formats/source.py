@@ -22,13 +22,15 @@ from glosslink.errors import GlosslinkError
 PathLike = str | os.PathLike[str]
 Opener = Callable[[], IO[bytes]]
 
-CHUNK = 2**20
-MAX_IN_MEMORY = 2 * 2**30  # bytes of a file that cannot be read in pieces
-MAX_RATIO = 200  # unpacked to packed bytes, beyond the first FREE_BYTES
-USUAL_RATIO = 8
+CHUNK = 2**20  # bytes that are read at a time
+MAX_IN_MEMORY = 2 * 2**30  # bytes of a file that cannot be read in pieces, such as a workbook
+# Guards against decompression bombs: after the first FREE_BYTES, a file may unpack to at most this
+# many times its size.
+MAX_RATIO = 200
+USUAL_RATIO = 8  # how much text usually shrinks when packed, for guessing a file's size
 FREE_BYTES = 16 * 2**20
 MAX_LINE = 1_000_000  # characters; a file with a longer line is not made of lines
-MAX_MEMBERS = 100_000
+MAX_MEMBERS = 100_000  # files in an archive; no dictionary has more
 _UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open}
 _UNPACKERS |= {b"BZh%d" % level: bz2.open for level in range(1, 10)}
 # zipfile raises the last two for a password, or a method that it lacks.
@@ -36,8 +38,8 @@ _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, BadZipFile, ValueError
 
 
 class Unrecognised(GlosslinkError):
-    """A file is not of the kind expected. The first argument says so, and the second what it holds,
-    which is only for those who may read the file."""
+    """A file is not of the kind expected. The first argument says so. The second quotes from the
+    file, and is separate so that a server can withhold it."""
 
     def __str__(self) -> str:
         return "".join(self.args)
@@ -49,6 +51,9 @@ class Unsupported(GlosslinkError):
 
 @dataclass(frozen=True)
 class Source:
+    """A file with a `name` for messages. `packed` opens its raw bytes, and can be called many
+    times."""
+
     name: str
     packed: Opener
     member: str | None = None  # of a zip archive
@@ -65,7 +70,7 @@ class Source:
             return self.member is not None or file.read(8).startswith(tuple(_UNPACKERS))
 
     def size(self) -> int:
-        """In bytes; a guess, for a packed file."""
+        """The size in bytes. For a packed file it is an estimate of the unpacked size."""
         with self._faults(), self.packed() as file:
             return file.seek(0, io.SEEK_END) * (USUAL_RATIO if self.is_packed() else 1)
 
@@ -79,6 +84,7 @@ class Source:
 
     @contextmanager
     def binary(self) -> Iterator[IO[bytes]]:
+        """Open the file's bytes, unpacked."""
         with ExitStack() as stack:
             with self._faults():
                 stream = file = stack.enter_context(self.packed())
@@ -95,6 +101,7 @@ class Source:
             yield from iter(partial(stream.read, CHUNK), b"")
 
     def read_bytes(self) -> bytes:
+        """All of the unpacked bytes."""
         data = b"".join(islice(self.chunks(), MAX_IN_MEMORY // CHUNK + 1))
         if len(data) > MAX_IN_MEMORY:
             raise GlosslinkError(f"{self.name}: over the limit of {MAX_IN_MEMORY >> 30} GiB")
@@ -102,7 +109,8 @@ class Source:
 
     @contextmanager
     def text(self) -> Iterator[IO[str]]:
-        """Every kind of line end reads as `\\n`."""
+        """Open the file as text, in its detected encoding. Every kind of line end reads as a
+        newline."""
         if self.encoding is None:
             raise GlosslinkError(f"{self.name}: unknown format: it is not a text file")
         try:
@@ -141,13 +149,13 @@ class Source:
 
     @cached_property
     def sample(self) -> bytes:
-        """The first piece that can tell encodings apart."""
+        """The first chunk that is not all ASCII, since only that can tell encodings apart."""
         pieces = (chunk for chunk in islice(self.chunks(), 256) if not chunk.isascii())
         return next(pieces, self.start)
 
     @cached_property
     def encoding(self) -> str | None:
-        """None if the file is no text."""
+        """The detected encoding, or None if the file is not text."""
         found = chardet.detect(self.sample, max_bytes=CHUNK, prefer_superset=True)["encoding"]
         if not found or found.lower().startswith("utf"):
             return found
@@ -155,7 +163,8 @@ class Source:
         return "utf-8" if plain or self._is_garbled_in(found) else found
 
     def _is_garbled_in(self, encoding: str) -> bool:
-        """One row in a code page makes a whole file look like that, though the rest is UTF-8."""
+        """Whether the file is really UTF-8, though this encoding was detected. A single row in a
+        code page is enough to mislead the detector."""
         from ftfy.badness import is_bad
 
         lines = [line for _, line in self._utf8_lines()]
@@ -163,7 +172,8 @@ class Source:
         return most or any(is_bad(line.decode(encoding, "replace")) for line in lines)
 
     def _utf8_lines(self) -> Iterator[tuple[int, bytes]]:
-        """The `sample`'s lines, with their numbers, that are UTF-8 beyond ASCII."""
+        """The numbers and bytes of the `sample`'s lines that are valid UTF-8 and not plain
+        ASCII."""
         before = sum(piece.count(b"\n") for piece in takewhile(bytes.isascii, self.chunks()))
         for number, line in enumerate(self.sample.splitlines(), before + 1):
             if not line.isascii() and line.decode(errors="ignore").encode() == line:
@@ -177,6 +187,7 @@ class Source:
 
     @contextmanager
     def _faults(self) -> Iterator[None]:
+        """Report the errors of reading and unpacking as `GlosslinkError`s with the file's name."""
         try:
             yield
         except _DAMAGE as error:
@@ -186,7 +197,7 @@ class Source:
 
 
 class _Guarded(io.RawIOBase):
-    """Stops an archive that unpacks without end."""
+    """A stream that raises an error once it has unpacked more than `MAX_RATIO` allows."""
 
     def __init__(
         self,

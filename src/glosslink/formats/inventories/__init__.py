@@ -46,7 +46,8 @@ def _is_result(source: Source) -> str | None:
 
 
 def read(path: PathLike | Table) -> pl.DataFrame | None:
-    """The texts of an inventory's table; None if it is no such table."""
+    """Read an inventory's table, with all columns as text. Give None if the file is no such
+    table."""
     found = None
     with suppress(Unrecognised):
         if isinstance(path, Table):

@@ -20,7 +20,7 @@ def write(
 ) -> None:
     languages = senses["language"].replace("", None).drop_nulls().unique()
     resource = {"title": str(sources), "langCode": languages[0] if len(languages) == 1 else "und"}
-    # The schemas allow a sense no text twice.
+    # The schemas forbid a sense to have the same definition twice.
     definitions = (
         senses.filter(pl.col("definition") != "")
         .group_by("meaning", text="definition", maintain_order=True)
@@ -38,7 +38,8 @@ def write(
 
 
 def _entries(senses: pl.DataFrame, definitions: pl.DataFrame) -> pl.DataFrame:
-    """Nor do they allow an entry two senses that read alike, so the second is a homograph's."""
+    """Group the senses into entries. The schemas forbid two senses with the same text in one entry,
+    so the second goes into a homograph."""
     texts = definitions.group_by("meaning").agg(
         definitions=pl.struct("text", "definitionType"), first=pl.col("text").first()
     )

@@ -24,8 +24,9 @@ class Sources(Provenance):
 
 
 def lexicalised(senses: pl.DataFrame) -> pl.DataFrame:
-    """With the ids of the merged `entry` and `sense` that each becomes. A meaning has one sense for
-    each of its words, in the first spelling and part of speech that a dictionary gives."""
+    """Add the ids of the merged `entry` and `sense` that each source sense becomes. A meaning has
+    one sense for each of its words, with the first spelling and part of speech that a dictionary
+    gives."""
     if nameless := len(senses.filter(key="")):
         log.warning(
             "A merged dictionary has no place for senses without a headword: %d left out", nameless

@@ -33,7 +33,8 @@ def read(source: Source, columns: Columns, open_ended: str) -> pl.DataFrame:
 
 
 def _header(source: Source, columns: Columns) -> delimited.Header:
-    """Unless they are named or numbered, the required columns are a note's first fields."""
+    """Build a header from Anki's settings. Unless they are named or numbered, the required columns
+    are a note's first fields."""
     top = source.head.split("\n", HEADER_LINES)[:HEADER_LINES]
     lines = list(
         takewhile(lambda line: re.match(r"\s*(?:#|```|$)", line) or _SIGN.match(line), top)
@@ -62,7 +63,8 @@ def _header(source: Source, columns: Columns) -> delimited.Header:
 
 
 def _separator(stated: str, source: Source, skip: int) -> str:
-    """By its name or as itself. Where the notes lack it, as after a spreadsheet, they tell."""
+    """The separator that the file states, by name or as a character. If the notes do not use it, as
+    after a spreadsheet saved them, it is detected from the notes."""
     name = re.match(r"\s*([A-Za-z]+)", stated)
     sign = SEPARATORS.get(name[1].lower(), "") if name else stated[:1]
     first = [sign] if sign in SEPARATORS.values() else []

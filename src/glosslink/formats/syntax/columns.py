@@ -20,6 +20,8 @@ Rows = Sequence[Sequence[str]]
 
 
 class Layout(NamedTuple):
+    """Where a table's data starts, its header, and what was assumed to find those."""
+
     start: int  # the number of rows above the data
     header: Sequence[str]
     assumed: Sequence[Problem] = ()
@@ -32,14 +34,17 @@ class Columns:
     names: Mapping[str, Sequence[str]]
     required: Sequence[str]
     hint: str = ""  # for a table that lacks a required one
-    finish: Callable[[pl.DataFrame], pl.DataFrame] = pl.DataFrame.clone  # for each batch of rows
+    # Applied to each batch of rows.
+    finish: Callable[[pl.DataFrame], pl.DataFrame] = pl.DataFrame.clone
     others: bool = False  # whether to read the other columns too
-    errors: bool = False  # whether a spreadsheet's #REF! is read as that text, or as empty
-    # Columns to give also as the file has them, under these names, where reading changes them.
+    errors: bool = False  # whether a spreadsheet's #REF! is kept as text, and not made empty
+    # For columns that reading may change, the name under which to give their original text too.
     filed: Mapping[str, str] = field(default_factory=dict)
     # Where columns may stand, counted from 1, in a table whose header does not name them.
     numbers: Mapping[str, Sequence[int]] = field(default_factory=dict)
-    bare: bool = False  # whether a short column and a long one are the two required ones
+    # Whether a table with no header, but a short column and a long one, is read as the two
+    # required.
+    bare: bool = False
     report: Callable[[Sequence[Problem]], None] = lambda _: None  # gets what is assumed or skipped
 
     @cached_property
@@ -47,6 +52,7 @@ class Columns:
         return {column: [*map(plain, names)] for column, names in self.names.items()}
 
     def find(self, header: Sequence[str]) -> dict[str, int]:
+        """The index in the header of each known column that it has."""
         places = {plain(cell): index for index, cell in reversed(list(enumerate(header)))}
         found = {}
         for column, names in self._plain_names.items():
@@ -60,6 +66,8 @@ class Columns:
         return all(column in found for column in self.required), len(found)
 
     def select(self, header: Sequence[str], place: str) -> dict[str, int]:
+        """As `find`, with the `others` too. A required column that is missing or repeated is an
+        error."""
         found, names = self.find(header), [plain(cell) for cell in header]
         if missing := [column for column in self.required if column not in found]:
             has = ", ".join(header)[:200]
@@ -72,7 +80,8 @@ class Columns:
         return found | self.rest(header)
 
     def rest(self, header: Sequence[str]) -> dict[str, int]:
-        """The `others`. One without a name of its own goes by its number."""
+        """The indices of the unknown columns, if `others` is set. One without a unique name is
+        numbered."""
         known = self.find(header).values()
         found: dict[str, int] = {}
         for index, cell in enumerate(header if self.others else ()):
@@ -84,7 +93,8 @@ class Columns:
         return found
 
     def header(self, rows: Rows) -> int | None:
-        """The first row that names the required columns, or else the one that comes nearest."""
+        """The index of the first row that names the required columns, or else of the closest
+        match."""
         fits = []
         for row in rows:
             fits.append(self.fit(row))
@@ -101,8 +111,8 @@ class Columns:
         return cells
 
     def headless(self, rows: Rows, word: str) -> Layout | None:
-        """A header for a table that has none: if columns have `numbers`, or it is `bare`. In a
-        place, the `word` comes before a row's number."""
+        """Make up a header for a table without one, from `numbers` or by the rule of `bare`; None
+        if neither applies. `word`, such as "line", goes before a row's number in messages."""
         filled = (sum(bool(cell.strip()) for cell in row) for row in rows)
         start = next((index for index, cells in enumerate(filled) if cells > 1), len(rows))
         data = [row for row in rows[start:] if any(row)]
@@ -123,7 +133,7 @@ class Columns:
         return Layout(start, [*self.required, *[""] * (width - 2)], assumed)
 
     def report_unread(self, place: str) -> None:
-        """Of a file's several tables, this one is something else."""
+        """Report that one of a file's tables was skipped, as it lacks the required columns."""
         missing = " or ".join(self.required)
         self.report([Problem(place, "other table", f"skipped, as it lacks a column for {missing}")])
 
@@ -157,7 +167,7 @@ def row_places(word: str) -> pl.Expr:
 def without_headers(
     table: pl.DataFrame, header: Sequence[str], found: Mapping[str, int]
 ) -> pl.DataFrame:
-    """Printed and joined tables repeat their header."""
+    """Drop the rows that repeat the header, as printed and concatenated tables have."""
     return table.filter(
         ~pl.all_horizontal(pl.col(c).fill_null("") == header[i] for c, i in found.items())
     )
@@ -165,13 +175,13 @@ def without_headers(
 
 @lru_cache(maxsize=1000)
 def plain(name: str) -> str:
-    """`Word(s):` and `WORD` are one name."""
+    """A column's name reduced for comparison, so that `Word(s):` and `WORD` are equal."""
     return re.sub(r"\(s\)|[\W_]", "", name.casefold())
 
 
 def _text(column: pl.Expr, dtype: pl.DataType) -> pl.Expr:
     if dtype == pl.List:
         return column.cast(pl.List(pl.String)).list.join("; ")
-    if dtype.is_float():  # whole numbers turn into these beside a missing value
+    if dtype.is_float():  # pandas makes floats of integers if one is missing
         return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
     return column.cast(pl.String)

@@ -15,9 +15,11 @@ from glosslink.formats.source import MAX_LINE, Source
 from glosslink.formats.syntax.columns import HEADER_LINES, Columns, without_headers
 
 SEPARATORS = "\t,;|"
-BLOCK = 4_000_000  # characters
-MAX_REGULAR = 100  # columns that one pattern checks
-_CELL_END = "\uffff"  # a noncharacter; Polars splits text far faster than it takes in lists
+BLOCK = 4_000_000  # characters that are parsed at a time, which bounds the memory
+MAX_REGULAR = 100  # columns; with more, the pattern of `_is_regular` grows too large
+# A noncharacter that joins a row's cells, since Polars splits text far faster than it takes in
+# lists.
+_CELL_END = "\uffff"
 
 
 def _own_csv_module() -> Any:
@@ -67,7 +69,7 @@ def find_header(source: Source, columns: Columns, skip: int = 0) -> Header | Non
 
 
 def made_header(source: Source, columns: Columns) -> Header | None:
-    """A header for a table that lacks one, if its columns can be told without."""
+    """Make up a header for a table that has none, if its columns can be told without one."""
     own = find_header(source, columns)
     if own and (columns.fit(own.cells)[0] or (own.line == 1 and not columns.numbers)):
         return None
@@ -79,7 +81,8 @@ def made_header(source: Source, columns: Columns) -> Header | None:
 
 
 def _first_records(source: Source, separator: str) -> list[list[str]]:
-    """As `first_rows`, but a code fence is empty, and so is the rest of a quoted field."""
+    """As `first_rows`, but with no cells for a code fence or a line that continues a quoted
+    field."""
     rows, inside = first_rows(source, separator), False
     for index, line in enumerate(source.head.split("\n", len(rows))[: len(rows)]):
         if inside or line.startswith("```"):
@@ -92,8 +95,11 @@ def _first_records(source: Source, separator: str) -> list[list[str]]:
 def read_table(
     source: Source, columns: Columns, header: Header, open_ended: str = ""
 ) -> pl.DataFrame:
-    """The known columns as text, and each row's `place`. If the column `open_ended` is the last,
-    it takes in surplus fields, and those rows are marked `rejoined`."""
+    """Read the known columns as text, with each row's `place`.
+
+    If the column named `open_ended` is the last, a row's surplus fields are added to it, and the
+    row is marked `rejoined`. Otherwise surplus fields are an error.
+    """
     found = columns.select(header.cells, f"{source.name}, line {max(header.line, 1)}")
     columns.report(header.assumed)
     cells, width = pl.col("cells"), len(header.cells)
@@ -106,7 +112,7 @@ def read_table(
 
     def pick(rows: pl.DataFrame) -> pl.DataFrame:
         exact = (rows["cells"].list.len() == width).all()  # as most blocks are
-        # A copy lets go of the block that the text lies in, with its unused columns.
+        # Adding "" copies the text, so that the block with its unused columns can be freed.
         copies = {column: value + "" for column, value in (fields if exact else values).items()}
         table = rows.select(
             "line", fields=cells.list.len(), rejoined=pl.lit(False) if exact else surplus, **copies
@@ -144,8 +150,9 @@ def read_rows(
     quoted: bool = True,
     width: int = 0,
 ) -> pl.DataFrame:
-    """What `pick` takes from the `line` and `cells` of the rows that are not blank, after the
-    first `skip` lines. `width` is the header's, if there is one."""
+    """Read the rows that are not blank, after the first `skip` lines, as `line` and `cells`. Each
+    block of rows goes through `pick`. `width` is the number of columns in the header, if there is
+    one."""
     try:
         with source.text() as stream:
             blocks = _blocks(stream, source.name, separator, skip, quoted, width)
@@ -161,6 +168,8 @@ def read_rows(
 def _blocks(
     stream: IO[str], name: str, separator: str, skip: int, quoted: bool, width: int
 ) -> Iterator[pl.DataFrame]:
+    """Parse the text block by block, each in the quickest way that is right for it: by splitting if
+    it has no quotes, with Polars if it is strict CSV, and otherwise with Python's `csv`."""
     for _ in range(skip):
         stream.readline()
     start, block = skip + 1, "\n"
@@ -184,7 +193,8 @@ def _blocks(
 
 
 def _is_regular(lines: pl.Series, separator: str, width: int) -> bool:
-    """Whether each line is a whole row of strict CSV. Polars reads no other, and names no line."""
+    """Whether each line is one complete row of strict CSV. Polars can read nothing else, and its
+    errors give no line number."""
     field = f'(?:"(?:[^"]|"")*"|[^"{separator}]*)'
     row = f"^{field}(?:[{separator}]{field}){{{width - 1}}}$"
     return 1 < width <= MAX_REGULAR and lines.str.contains(row).all()
@@ -199,7 +209,8 @@ def _parse(block: str, separator: str, width: int) -> pl.DataFrame:
 def _unquote(
     lines: Iterable[str], count: int, name: str, separator: str, first: int, width: int
 ) -> tuple[pl.DataFrame, int]:
-    """The rows that start in the first `count` lines, and how many lines they take."""
+    """Parse the rows that start in the first `count` lines. Return them, and how many lines they
+    take."""
     reader = _csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     starts, rows, taken = [], [], 0
     try:
@@ -220,8 +231,9 @@ def _unquote(
 
 
 def _takes_in_rows(cells: list[str], separator: str, width: int) -> bool:
-    """Whether a row of several lines is several rows, between two stray quotes. Then each line has
-    a row's separators, and does not start as prose does, with a space after its comma."""
+    """Whether a row that spans lines is really several rows, joined by two stray quotes. It is if
+    each line has a full row's separators, and does not start like prose, with a space after a
+    comma."""
     if separator == "\t":
         return any("\n" in cell and "\t" in cell for cell in cells)
     lines = [line for line in separator.join(cells).split("\n") if line.strip()]
@@ -237,7 +249,7 @@ def _ends_its_line(source: Source) -> bool:
 
 
 def _without_blanks(rows: pl.DataFrame) -> pl.DataFrame:
-    """A table that was copied from Markdown ends in a fence, which is no row either."""
+    """Drop blank rows, and the code fence that ends a table copied from Markdown."""
     if rows["cells"].list.first().str.contains(r"[^\s`]").all(ignore_nulls=False):
         return rows
     return rows.filter(~pl.col("cells").list.join("").str.contains(r"^\s*(?:`{3,}\s*)?$"))

@@ -15,6 +15,9 @@ _WRAPPERS = ("value", "literalForm")  # RDF's and SKOS-XL's
 
 
 class Graph:
+    """The statements of an RDF file that have the given predicates, which go by their local
+    names."""
+
     def __init__(
         self, source: Source, format: str, predicates: Collection[str], keep: Collection[str] = ()
     ) -> None:
@@ -34,7 +37,9 @@ class Graph:
         return pl.concat(part["node"] for part in parts)
 
     def step(self, *predicates: str, inverse: str = "") -> pl.DataFrame:
-        """Its values are categories as nodes are, even where the file has literals."""
+        """The `node` and `value` of each statement with one of these predicates, and of each with
+        the `inverse` one turned round. Literal values have the type of nodes too, so that they can
+        be joined."""
         found = _among(self._links, predicates)
         for part in _among(self._literals, predicates):
             found.append(part.select("node", pl.col("value").cast(self._term)))
@@ -52,7 +57,7 @@ class Graph:
         return self.where("type", lambda kind: local_name(kind).is_in(types))
 
     def literals(self, *predicates: str) -> pl.DataFrame:
-        """Its values are text, each with a `language`."""
+        """The statements whose `value` is text, each with its `language`."""
         found = _among(self._literals, predicates)
         return _union(found).cast({"language": pl.String}) if found else self._no_text
 
@@ -64,7 +69,7 @@ class Graph:
         return direct
 
     def names(self, *predicates: str) -> pl.DataFrame:
-        """Texts, or else the local names of the nodes that stand for them."""
+        """As `texts`, but a value that is only an IRI gives its local name."""
         if not (links := _among(self._links, predicates)):
             return self.literals(*predicates)
         named = _union(links).filter(pl.col("value").cat.starts_with("<"))
@@ -87,7 +92,7 @@ def _union(parts: list[pl.DataFrame]) -> pl.DataFrame:
 
 
 def then(first: pl.DataFrame, second: pl.DataFrame) -> pl.DataFrame:
-    """One step after another."""
+    """Follow the `first` step, and from its values the `second`."""
     if first.is_empty() or second.is_empty():
         return second.clear()
     return (
@@ -103,7 +108,7 @@ def either(first: pl.DataFrame, *others: pl.DataFrame) -> pl.DataFrame:
 
 
 def merged(table: pl.DataFrame, merge: Callable[[pl.DataFrame], pl.DataFrame]) -> pl.DataFrame:
-    """Most nodes have one row, which stays as it is. The rows of the others are merged."""
+    """Reduce a table to a row for each node, by applying `merge` to the nodes that have several."""
     nodes = table["node"].to_physical().to_numpy()
     several = np.bincount(nodes)[nodes] > 1
     if not several.any():
@@ -117,14 +122,15 @@ def ref(node: pl.Expr) -> pl.Expr:
 
 
 def skipped(nodes: pl.DataFrame, read: pl.Series, kind: str) -> list[Problem]:
-    """A problem for each `node` that was not `read`."""
+    """Report each of the `nodes` that is not among those `read`."""
     rest = nodes.select("node").join(read.to_frame("node"), "node", "anti").unique()
     places = rest.select(iri(pl.col("node")).fill_null("a blank node").sort())["node"]
     return [Problem(place, kind, "skipped") for place in places]
 
 
 def placed(senses: pl.DataFrame) -> pl.DataFrame:
-    """Senses in the order of their places, with ids for their `node`s and `entry`s."""
+    """Give each sense its `id`, `entry` and `place` from its IRIs, and sort the senses. RDF has no
+    order of its own."""
     node = pl.col("node")
     senses = senses.cast({"node": pl.String, "entry": pl.String})
     senses = senses.with_columns(iri(pl.col("entry")), id=iri(node))

@@ -15,8 +15,8 @@ import ijson
 from glosslink.errors import GlosslinkError
 from glosslink.formats.source import Source
 
-MAX_DEPTH = 100
-MAX_LINE = 100_000_000  # characters
+MAX_DEPTH = 100  # of nesting; it keeps recursion well within Python's limit
+MAX_LINE = 100_000_000  # characters; a line is a whole record, and Wikidata's are large
 Path = tuple[str | int, ...]
 Events = Iterator[tuple[str, Any]]
 
@@ -59,9 +59,12 @@ def flat(source: Source) -> dict[str, str] | None:
 
 
 def records(source: Source, *within: str) -> Iterator[Record]:
-    """Each document: a line, an item of an outer array, or the whole file. The values at paths
-    such as `entries.*` come before their document, and are left out of it. Documents such as
-    `null` and `false` are passed over."""
+    """Yield each document: a line, an item of an outer array, or else the whole file.
+
+    `within` has paths such as `entries.*`. The values at those are yielded one by one before their
+    document, and are left out of it, so that a large file is never in memory. Empty documents, such
+    as `null` and `false`, are skipped.
+    """
     patterns = [pattern.split(".") for pattern in within]
     if (lines := _LINES.match(source.head)) and not {p[0] for p in patterns} & _outer(source):
         return _lines(source, in_array=bool(lines[1]))
@@ -69,7 +72,8 @@ def records(source: Source, *within: str) -> Iterator[Record]:
 
 
 def pieces(source: Source, size: int) -> list[Source]:
-    """A plain file of lines, cut into about this many bytes each; any other file whole."""
+    """Cut an unpacked JSON Lines file into pieces of about `size` bytes. Any other file is one
+    piece."""
     if (
         source.is_packed()
         or source.size() <= size
@@ -99,7 +103,8 @@ def pieces(source: Source, size: int) -> list[Source]:
 
 
 def text(value: Any, *keys: str) -> str:
-    """A string or number; several, joined; or that under the first of `keys` in an object."""
+    """Any JSON value as text. A list's items are joined by semicolons, and an object gives the
+    value of the first of `keys` that it has."""
     if isinstance(value, str):
         return value
     if isinstance(value, list):
@@ -113,7 +118,7 @@ def text(value: Any, *keys: str) -> str:
 
 
 def many(value: Any) -> list[Any]:
-    """A list, where files may have one value, or none."""
+    """The value as a list, since files may have a single value or null where a list belongs."""
     return value if isinstance(value, list) else [] if value is None else [value]
 
 
@@ -168,6 +173,8 @@ def _documents(source: Source, patterns: list[list[str]]) -> Iterator[Record]:
 def _parts(
     events: Events, event: str, value: Any, patterns: Sequence[list[str]]
 ) -> Iterator[tuple[Path, Any]]:
+    """Yield the values whose paths match the patterns, and last the document without them."""
+
     def walk(
         path: Path, event: str, value: Any, patterns: Sequence[list[str]]
     ) -> Generator[tuple[Path, Any], None, Any]:
@@ -192,7 +199,8 @@ def _parts(
 
 
 def _build(events: Events, event: str, value: Any, depth: int) -> Any:
-    """ijson's own builder takes two thirds longer, once its depth is watched."""
+    """Build a value from the parser's events. ijson's own builder, with a check of the depth added,
+    takes two thirds longer."""
     if depth > MAX_DEPTH:
         raise RecursionError(f"it is nested over {MAX_DEPTH} deep")
     if event == "start_map":

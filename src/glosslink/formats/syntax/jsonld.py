@@ -34,9 +34,9 @@ _LOCAL = {
 
 
 def streamed(source: Source) -> Iterator[pl.Series]:
-    """The quick way. Oxigraph refuses a file unless each object's context and types come first,
-    and it refuses a remote context that is not the outermost."""
-    if _depth(source) > json.MAX_DEPTH:  # Oxigraph's time grows with its square
+    """Parse the file in one pass, which is quick but may fail. Oxigraph needs each object's context
+    and types to come first, and only an outermost remote context can be replaced here."""
+    if _depth(source) > json.MAX_DEPTH:  # Oxigraph's time grows with the depth squared
         raise SyntaxError("it is nested too deep")
     start, end = io.StringIO(), 0
     if opening := _OPENING.match(source.head):
@@ -49,7 +49,7 @@ def streamed(source: Source) -> Iterator[pl.Series]:
 
 
 def in_batches(source: Source) -> Iterator[pl.Series]:
-    """Any file, as small documents, since Oxigraph holds each whole."""
+    """Parse any JSON-LD, cut into small documents, since Oxigraph holds a document in memory."""
     records = json.records(source, "@graph.*")
     # The context may follow the graph, so it is looked for first.
     contexts = (
@@ -77,6 +77,7 @@ def _depth(source: Source) -> int:
 
 
 def _offline(value: Any, is_context: bool = False) -> Any:
+    """Replace each remote context by `_LOCAL`, so that nothing is fetched."""
     if isinstance(value, list):
         return [_offline(item, is_context) for item in value]
     if isinstance(value, dict):

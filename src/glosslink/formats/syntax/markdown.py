@@ -33,7 +33,7 @@ def recognise(source: Source) -> bool:
 
 
 def is_ruled(source: Source, line: int) -> bool:
-    """Whether this line is a table's header."""
+    """Whether this line has a rule such as `|---|` under it, which makes it a table's header."""
     below = "".join(source.head.split("\n", line + 1)[line : line + 1])
     return bool(_IS_RULE(below.strip("> \t")))
 
@@ -80,7 +80,7 @@ def _columns(table: _Table, name: str, columns: Columns, open_ended: str) -> pl.
 
 
 def _tables(source: Source) -> Iterator[_Table]:
-    """A row follows its table directly, or else starts with a bar."""
+    """Find the tables. A line is a row if it follows its table directly, or starts with a bar."""
     table, last = None, 0
     unquoted = ((number, text.lstrip("> ")) for number, text in source.lines())
     for (number, text), (_, below) in pairwise(chain(unquoted, [(0, "")])):
@@ -106,7 +106,7 @@ def _cells(line: str) -> list[str]:
 
 
 def _text(cell: str) -> str:
-    """Without emphasis and links' addresses. HTML stays, as in any table."""
+    """A cell without emphasis and links' addresses. HTML stays, as it does in any other table."""
     return _parser()(cell) if _INLINE.search(cell) else cell
 
 

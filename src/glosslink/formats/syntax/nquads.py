@@ -26,8 +26,10 @@ _PLAIN = {"n-triples": rf"{_TRIPLE} \.$", "n-quads": rf"{_TRIPLE}(?: {_NODE})? \
 
 
 def read(source: Source, format: str) -> Iterator[pl.Series]:
-    """Batches of a file's statements, without their dots. Oxigraph judges and rewrites any line
-    that is not plain, so the places in its errors are not the file's."""
+    """Yield the statements of N-Triples or N-Quads in batches, without their final dots.
+
+    Only unusual lines go through Oxigraph, so the line numbers in its errors are not the file's.
+    """
     with source.binary() as stream:
         while start := stream.read(BLOCK):
             # After an empty line, no bytes look like an archive, which Polars would unpack.
@@ -41,7 +43,8 @@ def read(source: Source, format: str) -> Iterator[pl.Series]:
 
 
 def parsed(text: Any, syntax: ox.RdfFormat) -> Iterator[pl.Series]:
-    """The same from a text or a stream in any syntax, which Oxigraph parses and writes again."""
+    """Yield the statements of a text or stream in any syntax, as batches of N-Quads without
+    dots."""
     quads = ox.parse(text, syntax, base_iri=BASE, lenient=True)
     while True:
         with _PARSING:

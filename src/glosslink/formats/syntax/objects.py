@@ -55,8 +55,8 @@ def read(items: Iterator[Item], name: str, columns: Columns) -> pl.DataFrame:
 
 
 def _records(items: Iterator[Item], columns: Columns) -> Iterator[Item]:
-    """The items that are not empty. One that only holds records, as a whole document may, or a
-    chapter, stands for those."""
+    """Yield the items that are not empty. An item that only wraps records, as a document or a
+    chapter may, yields those records instead."""
     is_record = lru_cache(maxsize=1000)(lambda header: columns.fit(header)[0])
     first = list(islice(items, 2))
     for place, item in chain(first, items):
@@ -72,7 +72,8 @@ def _fits(value: Any, is_record: Callable[[tuple[str, ...]], bool]) -> bool:
 
 
 def _inside(place: str, value: Any, is_record: Callable[[tuple[str, ...]], bool]) -> Iterator[Item]:
-    """The lists of records within a value, and the records that it has under languages' codes."""
+    """Yield the records nested in a value: those in lists, and those under the codes of
+    languages."""
     if isinstance(value, list):
         listed = any(_fits(item, is_record) for item in value)
         for number, item in enumerate(value, 1):
@@ -80,7 +81,8 @@ def _inside(place: str, value: Any, is_record: Callable[[tuple[str, ...]], bool]
             yield from [(own, item)] if listed and item else _inside(own, item, is_record)
     elif isinstance(value, dict):
         keys = [key for key, item in value.items() if _fits(item, is_record)]
-        # Three letters may be any word, so they are a code only beside a surer one.
+        # A key of three letters may be any word, so it counts as a language only beside a code like
+        # `en`.
         translated = any(len(key) != 3 and _LANGUAGE.fullmatch(key) for key in keys)
         for key, item in value.items():
             if translated and isinstance(item, dict) and _LANGUAGE.fullmatch(key):

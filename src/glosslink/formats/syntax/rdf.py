@@ -41,9 +41,11 @@ def recognise(source: Source) -> str | None:
 
 
 class Statements(NamedTuple):
-    """Rows of `subject`, `predicate` and `object`, perhaps repeated. Predicates go by their local
-    names, since namespaces vary between files. All but texts are categories of one kind, so that
-    each is stored once, and joined as a number."""
+    """Rows of `subject`, `predicate` and `object`, perhaps repeated.
+
+    Predicates go by their local names, since namespaces vary between files. Nodes, predicates and
+    languages share one categorical type, so that each is stored once and joined as a number.
+    """
 
     links: pl.DataFrame  # whose objects are nodes
     literals: pl.DataFrame  # whose objects are texts, each with a `language`
@@ -54,13 +56,15 @@ class Statements(NamedTuple):
 
 
 def statements(source: Source, format: str, predicates: Collection[str]) -> Statements:
+    """Read the statements whose predicates have one of these local names."""
+
     def gathered(batches: Iterator[pl.Series]) -> Statements:
         term = pl.Categorical(pl.Categories.random())
         parts = [_divide(lines, predicates, term) for lines in batches]
         parts = parts or [_divide(pl.Series(dtype=pl.String), predicates, term)]
         return Statements(*(pl.concat(tables) for tables in zip(*parts, strict=True)))
 
-    # What a quick way refuses, the general one reads, or finds the fault in.
+    # Try the quick parser first. If it fails, the general one reads the file or says what is wrong.
     with suppress(*_FAULTS, JSONDecodeError):
         if format in nquads.SYNTAXES:
             return gathered(ahead(nquads.read(source, format)))
@@ -87,6 +91,7 @@ def _parse(source: Source, format: str) -> Iterator[pl.Series]:
 
 
 def _divide(lines: pl.Series, predicates: Collection[str], term: pl.Categorical) -> Statements:
+    """Split lines of N-Quads into their parts, and keep those with the wanted predicates."""
     subject, rest = lines.str.splitn(" <", 2).struct.unnest()
     predicate, rest = rest.str.splitn("> ", 2).struct.unnest()
     names = mapped(predicate.cast(term), local_name, term)
@@ -116,7 +121,8 @@ def _skip_declaration(source: Source, stream: IO[str]) -> None:
 
 
 def _check_xml(source: Source) -> None:
-    """Oxigraph takes XML that ends early for whole, and expands entities without a limit."""
+    """Refuse XML that is cut off or has large entities. Oxigraph would accept the first, and would
+    expand the second without a limit."""
 
     def entity(name: str, _parameter: bool, value: str | None, *_source: str | None) -> None:
         inner = [sizes.get(other, MAX_ENTITY) for other in re.findall(r"&([^;]*)", value or "")]
@@ -143,7 +149,7 @@ def mapped(
     change: Callable[[pl.Expr], pl.Expr],
     to: pl.DataType | type[pl.DataType] = pl.String,
 ) -> pl.Series:
-    """Terms that repeat much, each changed once."""
+    """Apply `change` to categorical terms, computing it only once for each distinct term."""
     if terms.is_empty():
         return pl.Series(terms.name, dtype=to)
     distinct = terms.unique()

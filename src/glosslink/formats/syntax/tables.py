@@ -67,13 +67,13 @@ def read(source: Source, columns: Columns, open_ended: str = "") -> pl.DataFrame
 
 
 def _is_yaml(source: Source) -> bool:
-    """A Markdown document may start as YAML does."""
+    """Whether the file is named as YAML, or starts like it and has no Markdown table."""
     starts = _YAML.match(source.head) and "\n|" not in source.head
     return bool(starts or _YAML_NAME.search(source.name))
 
 
 def write_parquet(table: pl.DataFrame, path: Path, metadata: dict[str, str]) -> None:
-    """Through memory, as Polars would not report a full disk as an `OSError`."""
+    """Write a table by way of memory, since Polars would not report a full disk as an `OSError`."""
     table.write_parquet(data := BytesIO(), metadata=metadata)
     path.write_bytes(data.getbuffer())
 

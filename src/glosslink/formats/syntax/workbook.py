@@ -80,8 +80,9 @@ def read(source: Source, columns: Columns) -> pl.DataFrame:
 def _layouts(
     tops: Mapping[str, Rows], positions: Mapping[str, list[int]], columns: Columns
 ) -> dict[str, Layout]:
-    """The sheets to read: those with a header, else those that can be read without one, else the
-    one that comes nearest. `positions` has the index in its sheet of each column of the `tops`."""
+    """Choose the sheets to read: those with a header, else those that can be read without one, else
+    the closest match. `tops` has each sheet's first rows, and `positions` the index in the sheet of
+    each of their columns."""
     starts = {name: columns.header(rows) or 0 for name, rows in tops.items()}
     headed = {name: Layout(start, tops[name][start]) for name, start in starts.items()}
     fits = {name: columns.fit(layout.header) for name, layout in headed.items()}
@@ -99,8 +100,8 @@ def _layouts(
 
 
 def _merges(archive: Source) -> dict[tuple[str, int], list[range]]:
-    """The rows of the cells that are merged downwards, by sheet and column, all counted from 0.
-    The library does not tell."""
+    """The ranges of rows that are merged into one cell, by sheet and column, all counted from 0.
+    They are read from the XML, since fastexcel does not give them."""
     members = archive.members()
     links = xml.elements(members["xl/_rels/workbook.xml.rels"], "Relationship")
     paths = {link.get("Id"): join("/xl", link.get("Target", ""))[1:] for link in links}
@@ -118,7 +119,8 @@ def _merges(archive: Source) -> dict[tuple[str, int], list[range]]:
 def _fill_merged(
     table: pl.DataFrame, spans: dict[str, list[range]], columns: Columns
 ) -> pl.DataFrame:
-    """A merged cell belongs to each of its rows. A row that only continues the last is dropped."""
+    """Copy a merged cell's text to each of its rows. Drop a row whose required cells are all only
+    continued from the row above."""
     own = pl.any_horizontal(pl.col(column).is_not_null() for column in columns.required)
     texts, inherited = {}, pl.lit(False)
     for column, merged in spans.items():
@@ -144,7 +146,8 @@ def _fill_merged(
 
 
 def _with_errors_as_text(archive: Source) -> bytes | None:
-    """A copy, if any cell is an error. The library would read it as empty."""
+    """A copy of the workbook in which errors such as #REF! are text, or None if it has none.
+    fastexcel would read them as empty."""
     parts = {name: member.read_bytes() for name, member in archive.members().items()}
     if not any(b't="e"' in part for part in parts.values()):
         return None
@@ -155,7 +158,8 @@ def _with_errors_as_text(archive: Source) -> bytes | None:
 
 
 def _check_size(source: Source) -> None:
-    """The library unpacks without a limit, and fills the rectangle out to the farthest cell."""
+    """Refuse a workbook that would exhaust memory. fastexcel unpacks without a limit, and allocates
+    every cell out to the farthest one that is used."""
     members = source.members()
     if "xl/workbook.xml" not in members:
         raise GlosslinkError(f"{source.name}: unknown format: an archive inside an archive")

@@ -27,6 +27,8 @@ _PARSING = Lock()
 
 
 class _Nothing(etree.Resolver):
+    """Resolves every external entity to nothing, so that no file or address is opened."""
+
     def resolve(self, url: Any, public_id: Any, context: Any) -> Any:
         return self.resolve_string("", context)
 
@@ -37,9 +39,10 @@ def root(source: Source) -> str | None:
 
 
 def elements(source: Source, *names: str) -> Iterator[Element]:
-    """The outermost elements with these local names. Each is dropped soon after its turn."""
+    """Yield the outermost elements with these local names. Earlier ones are freed as reading goes
+    on."""
     check_declaration(source)
-    # With ids collected, one `xml:id` with a colon would cost the found file.
+    # Ids are not collected, since one invalid `xml:id` would then make the whole file fail.
     parser = etree.XMLPullParser(
         ("start", "end"),
         tag=[f"{{*}}{name}" for name in names],
@@ -77,7 +80,8 @@ def declared_encoding(source: Source) -> str | None:
 
 
 def check_declaration(source: Source) -> None:
-    """A parser would take UTF-8 that declares a code page at its word, and garble it."""
+    """Refuse UTF-8 that declares another encoding, since a parser would believe that and garble
+    it."""
     declared = declared_encoding(source)
     if not declared or re.fullmatch("(?i)utf-?8", declared) or source.sample.isascii():
         return
@@ -99,6 +103,7 @@ def place(element: Element) -> str:
 
 
 def children(element: Element) -> Children:
+    """An element's children, grouped by local name."""
     found: Children = {}
     for child in element[:]:  # quicker than an iterator
         if (kind := str(child.tag).rpartition("}")[2]) in found:
@@ -109,7 +114,7 @@ def children(element: Element) -> Children:
 
 
 def named(element: Element, *names: str) -> list[Element]:
-    """The children with these local names. `iterchildren` takes longer than this just to start."""
+    """The children with these local names. This loop is quicker than lxml's `iterchildren`."""
     found = []
     for child in element[:]:
         if str(child.tag).rpartition("}")[2] in names:
@@ -118,7 +123,7 @@ def named(element: Element, *names: str) -> list[Element]:
 
 
 def inside(element: Element, *names: str, without: Collection[str] = ()) -> list[Element]:
-    """The same at any depth, but not within the elements named in `without`."""
+    """The descendants with these local names, except inside the elements named in `without`."""
     found = []
     for child in element[:]:
         if (kind := str(child.tag).rpartition("}")[2]) in names:

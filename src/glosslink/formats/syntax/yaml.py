@@ -9,7 +9,7 @@ import yaml
 from glosslink.errors import GlosslinkError
 from glosslink.formats.source import Source
 
-MAX_DEPTH = 100
+MAX_DEPTH = 100  # of nesting; it keeps recursion well within Python's limit
 _NULLS = ("", "~", "null", "Null", "NULL")
 _EMPTY = (*_NULLS, "false", "False", "FALSE")  # as an item of a list
 
@@ -48,6 +48,8 @@ def _events(source: Source) -> Iterator[Iterator[Any]]:
 
 
 def _build(events: Iterator[Any], event: Any, depth: int, nulls: Collection[str] = ()) -> Any:
+    """Build a value from the parser's events. Unquoted scalars that are among `nulls` become
+    None."""
     if isinstance(event, yaml.ScalarEvent):
         return None if event.value in nulls and not event.style else event.value
     if isinstance(event, yaml.AliasEvent) or depth > MAX_DEPTH:
