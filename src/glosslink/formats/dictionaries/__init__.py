@@ -24,7 +24,7 @@ from glosslink.formats.dictionaries.records import ReadOptions
 from glosslink.formats.source import Source, Unsupported
 from glosslink.formats.syntax import json, rdf, xml
 
-# Each format's reader, which is imported on use. These give their entries to a `Collector`.
+# The readers of the formats that nest senses in entries. They give each entry to a `Collector`.
 NESTED = {
     "tei": tei.read,
     "wn-lmf": wordnet.read_xml,
@@ -38,7 +38,8 @@ NESTED = {
     "elexis-json": elexis.read,
     "toolbox": toolbox.read,
 }
-# These have a sense's headword apart from the sense, or choose it among languages.
+# The readers of the formats that list concepts, each with its words. They return all records at
+# once.
 BY_CONCEPT = {"obo": obo.read, "tbx": tbx.read, "omw-tab": omw.read}
 _BY_LINE = {
     "obo": obo.recognise,
@@ -66,6 +67,7 @@ _KEYS = {
 
 
 def recognise(source: Source, options: ReadOptions) -> str | None:
+    """The name of the file's format, or None if it is unknown."""
     if found := pyglossary.recognise(source, options):  # any word can be a key in its JSON
         return found
     root, keys = xml.root(source), json.keys(source)
@@ -89,6 +91,7 @@ def recognise(source: Source, options: ReadOptions) -> str | None:
 
 
 def _refuse_by_name(source: Source, root: str | None) -> None:
+    """Raise an error with advice for a format that is known, but must be converted first."""
     if _OWL.match(source.head) or (root == "Ontology" and "rdf:about=" not in source.head):
         raise Unsupported(
             f"{source.name}: OWL is read in RDF only; save it as RDF/XML or Turtle, as Protégé can"

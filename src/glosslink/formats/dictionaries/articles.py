@@ -1,4 +1,4 @@
-"""Cells and articles that list numbered senses."""
+"""Splitting a definition that lists numbered senses, as in `1. a pole 2. a rower`."""
 
 import html
 import re
@@ -10,11 +10,13 @@ from glosslink.data.ids import FILED
 from glosslink.data.lexicon import Problem
 
 NUMBERED = "numbered senses"
-MANY = 0.05  # of the definitions
-SAMPLE = 2000  # definitions
-LEAD = 3  # words before the first number on its line; after more, it is a list in a sentence
+MANY = 0.05  # the share of such definitions at which the user is told of --split-senses
+SAMPLE = 2000  # definitions that are looked at to estimate that share
+# With more words than this before the first number on its line, it is a list within a sentence.
+LEAD = 3
 MAX_GAP = 2  # numbers that may be missing before the last item
-MAX_COPIES = 100  # times an article's size, that its senses may take with what each repeats
+# Each sense repeats the article's other fields. Together they may take this many times its size.
+MAX_COPIES = 100
 
 _SERIES = (
     [str(n) for n in range(1, 100)],
@@ -36,8 +38,9 @@ _MAY_LIST = r"(?s)(?:^|[^0-9])1[.)．）:<\s].*[^0-9][2-4][.)．）:<\s]|I\..*II
 
 
 def split(records: pl.DataFrame) -> tuple[pl.DataFrame, list[Problem]]:
-    """A record for each numbered sense, with an id from its content, and what comes before the
-    first number among its labels."""
+    """Replace each record that lists numbered senses by a record for each sense. The new senses get
+    ids from their content, and the text before the first number joins their labels. Also return a
+    problem for each article that would grow too much."""
     texts = records["definition"].cast(pl.String)
     rows = texts.str.contains(_MAY_LIST).arg_true()
     found = {row: cut for row in rows if (cut := _parts(texts[row]))}
@@ -87,7 +90,7 @@ def _grows_too_much(parts: list[tuple[str, str]], records: pl.DataFrame, row: in
 
 
 def unsplit(records: pl.DataFrame) -> list[Problem]:
-    """Says so if many definitions list numbered senses."""
+    """Advise --split-senses if many of the definitions list numbered senses."""
     texts = records["definition"].cast(pl.String).drop_nulls()
     texts = texts.gather_every(len(texts) // SAMPLE + 1) if len(texts) >= SAMPLE else texts
     listing = sum(map(bool, map(_parts, texts.filter(texts.str.contains(_MAY_LIST)).to_list())))
@@ -99,7 +102,8 @@ def unsplit(records: pl.DataFrame) -> list[Problem]:
 
 
 def _parts(article: str) -> list[tuple[str, str]]:
-    """Each sense, after what leads up to its list; nothing unless there are two."""
+    """Each numbered sense of an article, as the text before its list and its own text. An article
+    with fewer than two gives nothing."""
     text = markup.lines(article)
     lead, *items = text.split(markup.ITEM)
     if len(items) > 1:
@@ -114,7 +118,7 @@ def _parts(article: str) -> list[tuple[str, str]]:
 
 
 def _clean(part: str) -> str:
-    """It is read for markup again, with the other definitions."""
+    """Trim a part, and escape it, since all definitions are later parsed for markup."""
     return html.escape(part.strip().strip(";,；").strip(), False)
 
 
@@ -137,8 +141,9 @@ def _in_sections(text: str, start: int) -> list[tuple[str, str]]:
 
 
 def _cut(text: str, style: re.Pattern[str], series: list[str]) -> list[str]:
-    """At the numbers that count up. They may start again, as for another part of speech, or have
-    a gap, where a sense was deleted."""
+    """Cut the text at the numbers of this style that count up, into the text before them and the
+    items. Give an empty list if there is no such run. The numbers may start again, as for another
+    part of speech, or have a gap where a sense was deleted."""
     marks, cuts = list(style.finditer(text)), [0]
     numbers = [*(series.index(m[1]) + 1 if m[1] in series else -1 for m in marks), -1, -1]
     last, prose = 0, 0  # the last number that was cut at; the end of a line that starts no list
@@ -169,18 +174,20 @@ def _cut(text: str, style: re.Pattern[str], series: list[str]) -> list[str]:
 
 
 def _is_early(text: str, place: int) -> bool:
+    """Whether at most `LEAD` words come before this place on its line."""
     return len(text[text.rfind("\n", 0, place) + 1 : place].split()) <= LEAD
 
 
 def _is_quoted(mark: re.Match[str], again: re.Match[str], sign: str) -> bool:
-    """Of two marks with one number, whether the first belongs to the text, as in `(see 2) 2. a`
-    and `the number 2. 2. a`. The list's last mark ended in this `sign`."""
+    """Whether the first of two marks with the same number is a part of the text, as in `(see 2) 2.
+    a` and `the number 2. 2. a`. `sign` is the last character of the list's previous mark."""
     between = mark.string[mark.end() : again.start()]
     return not between.strip() or mark[0][-1] != sign == again[0][-1]
 
 
 def _starts_item(mark: re.Match[str]) -> bool:
-    """Rather than ending a sentence or a bracket, as in `a crew of 4. They row`."""
+    """Whether a number starts an item, and does not just end a sentence as in `a crew of 4. They
+    row`."""
     before = mark.string[max(mark.start() - 3, 0) : mark.start()].rstrip(" ")[-1:]
     after = mark.string[mark.end() : mark.end() + 3].strip()[:1]
     lower = mark[0].endswith(".") and after.isalpha() and not after.isupper()

@@ -31,7 +31,8 @@ _ADVICE = "give the folder or zip archive that holds both tables"
 
 
 def half(source: Source) -> str | None:
-    """Which of the two tables a file is, unless it is a dictionary by itself."""
+    """Which of CLDF's tables a file is: `entries`, `senses`, or None if it is neither, or if it is
+    a complete dictionary by itself."""
     for name, columns in (("entries", ENTRIES), ("senses", SENSES)):
         header = delimited.find_header(source, columns)
         if header and columns.fit(header.cells)[0] and not tables.COLUMNS.fit(header.cells)[0]:

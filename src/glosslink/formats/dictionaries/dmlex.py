@@ -91,7 +91,8 @@ def read_json(source: Source, out: Collector) -> None:
 
 
 def _records(source: Source) -> Iterator[json.Record]:
-    """Entries and relations, and then their resource, also where that is read as one line."""
+    """Yield a resource's entries and relations one by one, and then the resource itself. A resource
+    on a single line arrives with them still inside, so they are taken out here."""
     for record in json.records(source, "entries.*", "relations.*"):
         for kind in () if record.path else ("entries", "relations"):
             for node in json.many(record.value.get(kind)):
@@ -100,7 +101,7 @@ def _records(source: Source) -> Iterator[json.Record]:
 
 
 def _translated(sense: Sense, translations: str) -> Sense:
-    """Translations stand in for a missing definition."""
+    """If the sense has no definition, use its translations as one."""
     if translations and not sense.definition.strip():
         sense.definition, sense.filed_definition = (
             joined([sense.indicator, translations]),

@@ -29,7 +29,7 @@ class Sense:
     place: str = ""
     relations: Sequence[tuple[str, str]] = ()
     subsenses: Sequence["Sense"] = ()
-    # A reader that mends a field also gives it as it is filed, which a made id comes from.
+    # A reader that corrects a field also gives the file's own text, since ids are made from that.
     filed_definition: str | None = None
     filed_pos: str | None = None
 
@@ -50,7 +50,7 @@ class Entry:
 
 
 class Rows:
-    """Text rows, packed into columns as they come."""
+    """Collects rows of text, and packs them into a Polars table in batches to save memory."""
 
     def __init__(self, *columns: str) -> None:
         self.schema = dict.fromkeys(columns, pl.String)
@@ -78,7 +78,7 @@ class Rows:
 
 
 class Collector:
-    """Keeps the senses that are wished for."""
+    """Collects the entries that a reader finds, in the language asked for, and makes `Records`."""
 
     def __init__(self, options: ReadOptions) -> None:
         self.options, self.entries, self._numbers = options, 0, count()
@@ -86,12 +86,13 @@ class Collector:
         self.problems: list[Problem] = []
         self.relations = Rows(*RELATION_FIELDS)
         self.concepts = Rows("concept", "definition", "example", "labels")
-        self.definitions = Rows("ref", "definition")  # of single senses, before their concept's
+        # These override the definition of the sense's concept.
+        self.definitions = Rows("ref", "definition")
         self.filed = Rows("concept", "filed_definition")
         self.parents = Rows("ref", "parent")  # where a file states them apart from the senses
         self.lexicons: dict[str, tuple[str, str]] = {}  # each one's name and language
         self.filed_language: str | None = None  # of all senses
-        self._other_languages = Counter[str]()  # of senses
+        self._other_languages = Counter[str]()  # how many senses were left out in each
         self._kept: list[tuple[pl.DataFrame, pl.DataFrame]] = []  # senses, and their relations
         self._own_relations = Rows(*RELATION_FIELDS)
         self._senses = Rows(
@@ -101,7 +102,8 @@ class Collector:
         )
 
     def add(self, entry: Entry, counts: bool = True) -> None:
-        """An entry that is a part of another does not count as one."""
+        """Add an entry's senses. Pass `counts=False` for a sub-entry, which is not counted as an
+        entry."""
         wanted = self.options.language
         if wanted and (language := language_code(entry.language)) not in {*kindred(wanted), ""}:
             self._other_languages[language] += len(entry.senses)
@@ -179,13 +181,13 @@ class Collector:
 
 
 def wordless(defined: pl.DataFrame, senses: pl.DataFrame) -> list[Problem]:
-    """The `defined` concepts that no sense has."""
+    """Report each of the `defined` concepts that no sense belongs to."""
     lost = defined.select("concept").join(senses, "concept", "anti")["concept"].unique().sort()
     return [Problem(concept, "concept without word", "skipped") for concept in lost]
 
 
 def joined(texts: Iterable[str | None]) -> str:
-    """Each text once, without the space around it."""
+    """Join the distinct texts that are not blank with semicolons."""
     found: dict[str, None] = {}
     for text in texts:
         if text and (text := text.strip()):
@@ -194,7 +196,8 @@ def joined(texts: Iterable[str | None]) -> str:
 
 
 def in_language(texts: Mapping[str, Any], language: str) -> Any:
-    """Of values by language tag: the one in this language, else in English, else any."""
+    """From values keyed by language tag, pick the one in this language, else in English, else
+    any."""
     if language in texts:
         return texts[language]
     return texts[_nearest(language, *texts)] if texts else None
@@ -207,7 +210,8 @@ def _nearest(language: str, *tags: str) -> str:
 
 
 def _fill(senses: pl.DataFrame, later: pl.DataFrame, on: str) -> pl.DataFrame:
-    """Fill empty fields with what the file says elsewhere."""
+    """Fill the senses' empty fields from `later`, which the file states elsewhere, joining by
+    `on`."""
     if later.is_empty():
         return senses
     later = later.filter(pl.col(on) != "").unique(on, keep="first")

@@ -36,7 +36,8 @@ def read(source: Source, out: Collector) -> None:
 
 
 def _senses(word: Any) -> list[Sense]:
-    """`glosses` is the path down to a sub-sense, whose parent may have no record of its own."""
+    """A word's senses, nested. A record's `glosses` are those of its ancestors and then its own,
+    and an ancestor may have no record."""
     records, shared = json.many(word.get("senses")), list(_relations(word))
     top: list[Sense] = []
     children: dict[tuple[str, ...], list[Sense]] = {}
@@ -70,7 +71,7 @@ def _senses(word: Any) -> list[Sense]:
 
 
 def _without_copies(glosses: tuple[str, ...]) -> Iterable[str]:
-    """A gloss with the residue of a template may come again, cleaned."""
+    """Drop repeated glosses. One may come twice: with the residue of a template, and cleaned."""
     if len(glosses) < 2:
         return glosses
     kept: dict[str, str] = {}
@@ -82,7 +83,8 @@ def _without_copies(glosses: tuple[str, ...]) -> Iterable[str]:
 
 
 def _target(record: Any, gloss: str) -> str:
-    """The word that a sense only points to. A short form that goes on to define itself has none."""
+    """The word that a sense merely points to, as "plural of goose" does; or else an empty string. A
+    variant or short form whose gloss goes on to define it does not merely point."""
     tags, inflected = json.many(record.get("tags")), _is_inflected(record)
     if not (inflected or record.get("alt_of") or "alt-of" in tags):
         return ""
@@ -94,7 +96,8 @@ def _target(record: Any, gloss: str) -> str:
 
 
 def _expansion(record: Any, headword: str, gloss: str, target: str) -> str:
-    """What an abbreviation stands for is its definition, as other dictionaries give it."""
+    """What an abbreviation stands for, which other dictionaries give as its definition. It is empty
+    if the sense is no abbreviation."""
     if not target or sum(map(str.isalnum, target)) <= sum(map(str.isalnum, headword)):
         return ""
     tagged = any(tag in SHORT_FORMS for tag in json.many(record.get("tags")))

@@ -41,7 +41,7 @@ def _is_phonetic(system: str) -> bool:
 
 
 def _is_affix(trait: Element) -> bool:
-    """A prefix, an infixing interfix, and so on."""
+    """Whether a trait marks its entry as an affix: a prefix, an infixing interfix, and so on."""
     return trait.get("name") == "morph-type" and trait.get("value", "").lower().endswith("fix")
 
 

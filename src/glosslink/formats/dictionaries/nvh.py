@@ -9,7 +9,7 @@ from glosslink.errors import GlosslinkError
 from glosslink.formats.dictionaries.entries import Collector, Entry, Sense, joined
 from glosslink.formats.source import MAX_LINE, Source
 
-MAX_DEPTH = 100
+MAX_DEPTH = 100  # of nesting; it keeps recursion well within Python's limit
 ENTRIES = ("entry", "hw", "headword", "lemma")
 PHRASES = ("entry", "subentry", "phrase", "idiom")  # entries inside an entry
 SENSES = ("sense", "subsense", "meaning")

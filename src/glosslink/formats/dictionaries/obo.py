@@ -27,8 +27,9 @@ _SIGN = re.compile(r"\A\s*format-version:|^[ \t]*\[Term\]\s*\n(?:.*\n){0,9}?[ \t
 _CLAUSE = re.compile(r"([^\s:]+)\s*:\s*(.*)")
 _QUOTED = re.compile(r'"(?:[^"\\]++|\\.)*+"')
 _MARKS = re.compile(r'\\.|"')
-# After a text: a synonym's scope and type; references; and qualifiers, a comment or nothing. Less
-# sure is just the start of references, which may have brackets inside.
+# What may follow a quoted text. The first pattern is a complete ending: a synonym's scope and type,
+# references, and then qualifiers, a comment or nothing. The second is a fallback that asks only for
+# the start of references, which may have brackets inside.
 _ENDINGS = {
     tag: [
         re.compile(rf"({types})\s*+{rest}")
@@ -100,8 +101,11 @@ def _fact(tag: str, value: str) -> tuple[str, str, str] | None:
 
 
 def _text(tag: str, value: str, place: str, problems: list[Problem]) -> tuple[str, str, str]:
-    """Editors forget to escape quotes, so a text ends at the first one that has only the clause's
-    usual ending after it. Failing that, all but the references is text."""
+    """The field, text and language of a definition or a synonym.
+
+    Editors forget to escape quotes, so the text ends at the first quote that a usual ending
+    follows. If there is none, everything but the references is taken for text.
+    """
     ends = [mark.end() for mark in _MARKS.finditer(value, 1) if mark[0] == '"']
     endings = _ENDINGS["def" if tag == "def" else "synonym"]
     found = next(filter(None, (ending.match(value, e) for ending in endings for e in ends)), None)

@@ -32,7 +32,7 @@ def read(files: Mapping[str, Source], out: Collector) -> None:
     from glosslink.formats.syntax import yaml
 
     for name, source in files.items():
-        # A copy of the source takes with it what it has read of the file.
+        # A source caches the start of its file. Reading a copy lets that memory go afterwards.
         for line, key, node in yaml.items(replace(source)):
             out.place = f"{name}, line {line}"
             if name.startswith("entries-"):

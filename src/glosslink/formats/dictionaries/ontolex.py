@@ -33,13 +33,15 @@ PREDICATES = {
 
 
 def read(source: Source, format: str, keep: Sequence[str] = ()) -> Records:
-    """`keep` names further properties of a sense, its concept or its entry."""
+    """Read RDF that must be OntoLex. `keep` names further properties of a sense, concept or
+    entry."""
     if found := records(Graph(source, format, PREDICATES, keep)):
         return found
     raise GlosslinkError(f"{source.name}: this RDF has no OntoLex lexical entries")
 
 
 def records(graph: Graph, variety: str = "") -> Records | None:
+    """The senses of the graph's lexical entries, or None if it has no such entries."""
     senses = graph.step("sense", inverse="isSenseOf").select(entry="node", node="value")
     referred = graph.step("reference", "isLexicalizedSenseOf", inverse="lexicalizedSense")
     concepts = pl.concat([referred, graph.step(inverse="isReferenceOf")])
@@ -85,8 +87,8 @@ def records(graph: Graph, variety: str = "") -> Records | None:
 
 
 def _implied(meant: pl.DataFrame, senses: pl.DataFrame, concepts: pl.DataFrame) -> pl.DataFrame:
-    """A sense `node` for each concept that an `entry` denotes or evokes, unless one of its own
-    senses stands for that concept, or may."""
+    """Make a sense `node` for each concept that an `entry` denotes or evokes. None is made if the
+    entry has a sense of that concept already, or a sense with no concept, which may be the same."""
     meant = meant.rename({"node": "entry"})
     stated = senses.join(meant, on="entry", how="semi").join(concepts, on="node", how="left")
     return (
@@ -98,7 +100,7 @@ def _implied(meant: pl.DataFrame, senses: pl.DataFrame, concepts: pl.DataFrame) 
 
 
 def _parents(graph: Graph) -> pl.DataFrame:
-    """Sub-senses are stated directly, or through the components that describe them."""
+    """Each sub-sense's parent, stated directly or through the components that describe the two."""
     above = then(graph.step(inverse="describes"), graph.step(inverse="subComponent"))
     if len(above := then(above, graph.step("describes"))):
         above = above.join(graph.step("sense"), on="value", how="semi")
@@ -154,8 +156,8 @@ def _entries(graph: Graph, nodes: pl.DataFrame, variety: str) -> pl.DataFrame:
 
 
 def _best_spelling(headwords: pl.DataFrame, variety: str) -> pl.DataFrame:
-    """Of several spellings, that of the `variety` comes first, and one in a phonetic alphabet or
-    without a language last."""
+    """Choose each entry's headword among its spellings, and make the rest its variants. That of the
+    wanted `variety` is best, and one in a phonetic alphabet or without a language is worst."""
     distances = {tag: variety_distance(variety, tag) for tag in headwords["language"].unique()}
     distance = pl.col("language").replace_strict(distances, return_dtype=pl.UInt8)
     aside = pl.col("language").str.contains("^$|fonipa")
@@ -169,7 +171,8 @@ def _best_spelling(headwords: pl.DataFrame, variety: str) -> pl.DataFrame:
 def _with_least(
     table: pl.DataFrame, change: Callable[[pl.Expr], pl.Expr], **columns: pl.DataFrame
 ) -> pl.DataFrame:
-    """A column for each step that leads anywhere, with the least of a node's changed values."""
+    """Add a column for each of the named steps that is not empty. It has each node's value after
+    `change`, or the least if there are several, so that the choice is the same in every run."""
     for name, step in columns.items():
         if len(step):
             values = pl.DataFrame({"node": step["node"], name: mapped(step["value"], change)})
@@ -179,7 +182,8 @@ def _with_least(
 
 
 def _in_language(senses: pl.DataFrame, texts: pl.DataFrame) -> pl.Series:
-    """Each sense's texts as one: those in its entry's language, or else in one other."""
+    """Join each sense's texts: those in its entry's language, or else those in one other
+    language."""
 
     def choose(table: pl.DataFrame) -> pl.DataFrame:
         tags = {*table["wanted"].unique(), *table["language"].unique()}

@@ -78,7 +78,8 @@ def read(source: Source, format: str, options: ReadOptions) -> Records:
 
 
 def _is_tabfile(head: str) -> bool:
-    """Without metadata, it differs from a bare table only by its alternates and escapes."""
+    """Whether a text is a tabfile. Without metadata, only alternates (`a|b`) and escapes tell it
+    from a plain table."""
     if _METADATA.match(head):
         return True
     rows = [line.split("\t") for line in head.split("\n", 1000)[:1000] if line.strip()]
@@ -111,8 +112,11 @@ def _members(source: Source) -> Iterator[pl.DataFrame]:
 
 
 def _is_map(pairs: dict[str, str]) -> bool:
-    """Any word can be a key, so a lone record is told by its share of columns' names, and by a
-    headword that is too short to be a definition."""
+    """Whether a flat JSON object maps words to definitions, and is not one record of a table.
+
+    Any word can be a key, even `headword`. So it is a record only if many of its keys name columns,
+    and its headword is too short to be a definition.
+    """
     keys = list(pairs)
     if not any(pairs.values()) or {"@context", "@id", "@graph"} & {*keys}:
         return False
@@ -125,6 +129,7 @@ def _is_map(pairs: dict[str, str]) -> bool:
 
 
 def _refuse_unconverted(source: Source) -> None:
+    """If PyGlossary must convert the file first, raise an error with the command that does so."""
     stem, companion = _COMPANION.subn("", source.name)
     for name, (suffix, start) in _CONVERTED.items():
         beside = companion and suffix in (".ifo", ".index") and Path(stem + suffix).is_file()
@@ -141,7 +146,8 @@ def _refuse_unconverted(source: Source) -> None:
 
 
 def _quoted(name: str) -> str:
-    """Every shell takes double quotes, and Windows' `cmd` takes no others."""
+    """Quote a file's name for a shell. Double quotes are preferred, as Windows' `cmd` takes no
+    others."""
     if os.name != "nt" and re.search(r'["$`!]|\\(?!\w)', name):
         return shlex.quote(name)
     return name if re.fullmatch(r"[\w./-]+", name) else f'"{name}"'

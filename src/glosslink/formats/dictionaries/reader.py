@@ -34,6 +34,8 @@ _DIVISIBLE = ("parquet", "jsonl", "kaikki", "wikidata")  # whose records stand a
 
 
 class Reader:
+    """Finds a dictionary's files and its `format` when it is made, and then reads it on request."""
+
     def __init__(self, path: PathLike, options: ReadOptions) -> None:
         self.name, self.part = archives.split_part(path)
         files = archives.contents(self.name)
@@ -57,14 +59,16 @@ class Reader:
 
     @property
     def sifts(self) -> bool:
-        """Whether it heeds a sieve. These formats have a sense's headword apart from the sense."""
+        """Whether a sieve can drop senses as they are read. It cannot in a format that states a
+        sense's headword apart from the sense."""
         return self.format not in (*rdf.FORMATS, *BY_CONCEPT, "cldf", "wndb", "oewn-yaml")
 
     def size(self) -> int:
         return sum(source.size() for source in self.sources)
 
     def pieces(self, size: int) -> list[Source]:
-        """Sources that can be read apart. Plain JSON Lines is cut at about this size."""
+        """The parts that can be read independently. Unpacked JSON Lines is cut at about `size`
+        bytes."""
         if self.format not in _DIVISIBLE:
             return self.sources
         return [piece for source in self.sources for piece in json.pieces(source, size)]
@@ -74,6 +78,7 @@ class Reader:
         return self.lexicon(dict(found), options)
 
     def lexicon(self, pieces: Mapping[str, Records], options: ReadOptions) -> Lexicon:
+        """Join the records of the pieces into one dictionary."""
         lexicon = Records.joined(pieces).lexicon(self.name, self.format, options)
         first = self.sources[0]
         encoding = xml.declared_encoding(first) or first.encoding or ""
@@ -81,6 +86,7 @@ class Reader:
         return lexicon if self.part is None else lexicon.part(self.part)
 
     def records(self, source: Source, options: ReadOptions) -> Records:
+        """Read one file or piece with its format's reader."""
         try:
             if self.format == "wndb":
                 return wndb.read(self.name, options.columns.get("id", ()))
@@ -108,13 +114,14 @@ class Reader:
         try:
             read(out)
         except (AttributeError, TypeError, LookupError, RecursionError) as error:
-            # JSON can hold any value anywhere.
+            # The readers do not check the type of each JSON value, so a wrong one ends up here.
             place = f"{name}, {out.place}"
             raise GlosslinkError(f"{place}: not shaped as {self.format} is") from error
         return out.records()
 
 
 def _read_rdf(source: Source, format: str, options: ReadOptions) -> Records:
+    """Read a dictionary in RDF, in whichever vocabulary its statements use."""
     predicates = {*ontolex.PREDICATES, *dmlex_rdf.PREDICATES, *thesauri.PREDICATES}
     graph = Graph(source, format, predicates, options.keep)
     if graph.has("headword") and not graph.has("writtenRep"):

@@ -12,13 +12,14 @@ from glosslink.formats.dictionaries import articles
 from glosslink.formats.dictionaries.sieve import Sieve
 from glosslink.formats.syntax.columns import optional
 
-_OF_PARTS = ("other table", "other language")  # problems that are listed after single senses'
+# These problems concern whole parts of a file, and are listed after those of single senses.
+_OF_PARTS = ("other table", "other language")
 
 
 @dataclass(frozen=True)
 class ReadOptions:
     language: str = ""
-    columns: Mapping[str, Sequence[str]] = field(default_factory=dict)  # names for a table's
+    columns: Mapping[str, Sequence[str]] = field(default_factory=dict)  # the user's, for each field
     keep: Sequence[str] = ()  # further properties or columns
     sieve: Sieve | None = None
     split_senses: bool = False
@@ -40,7 +41,8 @@ class Records:
 
     @classmethod
     def joined(cls, pieces: Mapping[str, "Records"]) -> "Records":
-        """Pieces by their names, which go into the places and the made-up refs."""
+        """Join the records of several pieces. Each place gets its piece's name, and the refs that
+        readers made up get its number, so that they stay unique."""
         if len(pieces) == 1:
             return next(iter(pieces.values()))
         tables, relations, problems = [], [], list[Problem]()
@@ -56,6 +58,7 @@ class Records:
         )
 
     def lexicon(self, name: str, format: str, options: ReadOptions) -> Lexicon:
+        """Apply the options for language and numbered senses, and build the dictionary."""
         if self.other_languages and not self.entries:
             raise no_senses_in(options.language, name, self.other_languages)
         table, foreign = _in_language(self.table, options)
@@ -77,8 +80,8 @@ def other_language(tag: str, senses: int) -> Problem:
 
 
 def _in_language(table: pl.DataFrame, options: ReadOptions) -> tuple[pl.DataFrame, list[Problem]]:
-    """Without the senses of other varieties, where the file has the one that is asked for. Those
-    of other languages are only counted here: `Lexicon.only` takes them out."""
+    """Drop the senses in other varieties of the wanted language, if the file has the wanted one.
+    Senses in other languages are reported here too, but `Lexicon.only` drops them."""
     if not options.language or "language" not in table.columns:
         return table, []
     tags = table["language"].cast(pl.String).str.strip_chars()

@@ -1,4 +1,4 @@
-"""Of a large file, only what bears on the links is kept."""
+"""Sifting a large dictionary as it is read, to keep only the senses that can affect the links."""
 
 from dataclasses import dataclass, field, replace
 from typing import Self
@@ -17,19 +17,22 @@ from glosslink.formats.syntax.columns import optional
 
 @dataclass(frozen=True)
 class Sieve:
+    """Says which senses are wanted: those with certain headwords or variants, or with certain
+    ids."""
+
     hashes: pl.Series  # the `spellings.hashes` of each name that is wanted, sorted
     ids: pl.Series  # of further senses and concepts
     samples: dict[tuple[str, ...], Sample] = field(default_factory=dict)  # by language and part
 
     @classmethod
     def of(cls, other: Lexicon) -> Self:
-        """It wants every sense that can pair with one of the `other` dictionary."""
+        """A sieve that wants every sense that can pair with one of the `other` dictionary."""
         names = pl.concat([other.senses["headword"], other.senses["variants"].explode()])
         return cls(_hashes(names.drop_nulls().unique()).unique().sort(), names.clear())
 
     def widened(self, kept: Lexicon) -> Self | None:
-        """It also wants the synonyms and parents of the `kept` senses, and what they point to.
-        There is no wider sieve if they have none."""
+        """A sieve that also wants the synonyms and parents of the `kept` senses, and the words that
+        they point to. It is None if that adds nothing."""
         senses = kept.senses
         targets = _hashes(pointers.targets(senses["definition"]).drop_nulls())
         hashes = pl.concat([self.hashes, targets]).unique().sort()
@@ -39,18 +42,20 @@ class Sieve:
         return type(self)(hashes, ids) if len(ids) or len(hashes) > len(self.hashes) else None
 
     def sift(self, records: pl.DataFrame) -> pl.DataFrame:
-        """The records that are wanted, or that may be in the dictionary's corpus."""
+        """Keep the records that are wanted, and those that may be in the sample for
+        `Lexicon.corpus`."""
         kept = self._wanted(records).copy()
         plain = records.with_columns(markup.as_text(records["headword"]))
         groups = [name for name in ("language", "lexicon") if name in records.columns]
         named = plain.select(tidy(pl.col("headword", *groups))).with_row_index()
         for group, rows in named.group_by(groups) if groups else [((), named)]:
             kept[rows["index"]] |= self.samples.setdefault(group, Sample()).admits(rows["headword"])
-        # A copy lets go of the other senses' text.
+        # Adding "" copies the text, so that the memory of the dropped senses can be freed.
         return records.filter(kept).with_columns(pl.col(pl.String) + "")
 
     def settle(self, lexicon: Lexicon) -> Lexicon:
-        """Of the senses that are not wanted, keep only the text."""
+        """Finish sifting: move the senses that were kept only for the corpus from `senses` to
+        `passed`."""
         wanted = self._wanted(lexicon.senses)
         if not wanted.any():
             raise NothingShared(f"{lexicon.name} shares no headword with the other dictionary")

@@ -75,13 +75,15 @@ def _records(records: pl.DataFrame, options: ReadOptions, problems: list[Problem
 
 
 def _finished(rows: pl.DataFrame, options: ReadOptions) -> pl.DataFrame:
+    """Split the variants in a batch of rows into lists, and sift the batch."""
     if "variants" in rows.columns:  # a character reference ends in a semicolon
         rows = rows.with_columns(markup.as_text(rows["variants"]).str.extract_all(r"[^;,|]+"))
     return options.sifted(rows)
 
 
 def _columns(options: ReadOptions) -> Columns:
-    """A column that the user names is not taken for another field as well."""
+    """The columns to look for, with the user's names first. A name that the user gives to one field
+    is not taken for another."""
     taken = {plain(name) for names in options.columns.values() for name in names}
     names = {
         field: [name for name in options.columns.get(field, ()) if not name.isdecimal()]
@@ -100,7 +102,8 @@ def _columns(options: ReadOptions) -> Columns:
 
 
 def _numbers(options: ReadOptions) -> dict[str, list[int]]:
-    """Once the user gives a number, the headword and the definition are 1 and 2 by default."""
+    """The columns that the user gives by number. If there are any, the headword and the definition
+    are columns 1 and 2 by default."""
     given = {
         field: [int(name) for name in names if name.isdecimal()]
         for field, names in options.columns.items()

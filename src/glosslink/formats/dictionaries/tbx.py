@@ -47,6 +47,7 @@ def read(source: Source, options: ReadOptions) -> Records:
 def _concept(
     entry: Element, usual: str, options: ReadOptions, problems: list[Problem]
 ) -> Iterator[tuple[str, str, str]]:
+    """Yield the field, value and language of each fact about a concept, its terms included."""
     terms: dict[str, list[tuple[int, bool, str, str]]] = {}
     yield from _facts(_categories(entry), usual)
     for section in xml.named(entry, *SECTIONS):
@@ -72,7 +73,7 @@ def _concept(
 
 
 def _categories(level: Element) -> list[tuple[str, Element]]:
-    """What is said at this level, also inside groups, each with its data category."""
+    """The elements at this level and inside its groups, each with the name of its data category."""
     found = []
     for child in level[:]:
         if (name := xml.name(child)) in ("termGrp", "descripGrp", "termNoteGrp", "adminGrp"):

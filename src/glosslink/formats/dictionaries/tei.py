@@ -49,7 +49,8 @@ def read(source: Source, out: Collector) -> None:
 
 
 def _entry(element: Element, host: Entry, out: Collector) -> None:
-    """An entry without a form of its own, such as a homograph, has its host's headword."""
+    """Add an entry, and then the entries inside it. `host` is the entry that it lies in. One
+    without a form of its own, such as a homograph, takes its host's headword."""
     kind, parts = xml.name(element), _parts(element)
     entry = Entry(
         xml.place(element), host.headword, senses := [], element.get(_ID, ""), _pos(parts)
@@ -65,12 +66,12 @@ def _entry(element: Element, host: Entry, out: Collector) -> None:
         first, *others = spellings
         entry.headword = filed = spellings[first]
         entry.variants = ()
-        if others or len(first) or written:  # else it reads as it is filed
+        if others or len(first) or written:  # otherwise the plain text is right as it is
             own = [e for e in spellings if not _is_other_word(e)] if others else []
             entry.headword, *entry.variants = [
                 _spelling(_edited(e), host.headword) for e in own or spellings
             ]
-        # A sense's own language is that of its definition.
+        # The headword's language counts, since a sense's `xml:lang` is that of its definition.
         entry.language = _language(first, element) or entry.language
     elif (kind == "re" or element.get("type") == "relatedEntry") and not entry.pos:
         # With a word class, it is another use of its host.
@@ -90,7 +91,8 @@ def _entry(element: Element, host: Entry, out: Collector) -> None:
 
 
 def _senses(element: Element, inner: list[Element]) -> list[Sense]:
-    """Entries inside the sense are added to `inner`."""
+    """Read a sense with its sub-senses. A mere wrapper gives only those. Entries inside the sense
+    are appended to `inner`."""
     parts = _parts(element)
     inner += _inner_entries(parts)
     sense = _meaning(parts, xml.place(element))
@@ -108,7 +110,7 @@ def _senses(element: Element, inner: list[Element]) -> list[Sense]:
 
 
 def _only_translates(element: Element, parts: Children) -> bool:
-    """WikDict wraps the senses that have the same translations in one that has nothing else."""
+    """Whether a sense only wraps sub-senses that share translations, as WikDict's do."""
     return (
         _ID not in element.attrib
         and parts.keys() <= {"sense", "cit", "gramGrp"}
@@ -153,7 +155,8 @@ def _examples(parts: Children) -> str:
 
 
 def _translations(parts: Children) -> str:
-    """Those inside an example translate the example."""
+    """Join the headword's translations. Those inside an example are left out, as they translate
+    that."""
     holders = [cit for cit in parts.get("cit", ()) if cit.get("type") in TRANSLATIONS]
     words = []
     for holder in (*holders, *parts.get("trans", ())):
@@ -179,7 +182,7 @@ def _inner_entries(parts: Children) -> list[Element]:
 
 
 def _orths(parts: Children) -> list[Element]:
-    """The headword, then its variants."""
+    """The elements that spell the headword, and then its variants."""
     forms = parts.get("form", [])
     if len(forms) > 1:
         forms = sorted(forms, key=lambda form: form.get("type") not in HEAD_FORMS)
@@ -196,6 +199,8 @@ def _spelling(element: Element, host: str) -> str:
 
 
 def _is_other_word(orth: Element) -> bool:
+    """Whether a spelling is of an inflected form, a derivative or a phrase, and so is no
+    variant."""
     forms = list(takewhile(lambda e: xml.name(e) == "form", orth.iterancestors()))
     if any(OTHER_WORDS.match(e.get("type", "")) for e in (orth, *forms)):
         return True
@@ -218,7 +223,8 @@ def _is_spelling(orth: Element) -> bool:
 
 
 def _expanded(element: Element, host: str) -> str:
-    """Sub-entries shorten their host's headword to a sign."""
+    """The text of a form, with the host's headword in place of the `~` or `<oRef/>` that stands for
+    it."""
     found = element.text or ""
     for child in element[:]:
         name, inner = xml.name(child), _expanded(child, host)
@@ -253,7 +259,8 @@ def _labels(parts: Children) -> str:
 
 
 def _language(element: Element | None, within: Element | None = None) -> str:
-    """The nearest that the element or an ancestor states, short of `within`."""
+    """The `xml:lang` of the element or its nearest ancestor, looking no higher than below
+    `within`."""
     while element is not None and element is not within:
         if language := element.get(_LANG):
             return language
@@ -262,7 +269,8 @@ def _language(element: Element | None, within: Element | None = None) -> str:
 
 
 def _edited(element: Element) -> Element:
-    """With one of each choice, and its breaks marked for `_unbroken`."""
+    """The element as its editor means it to be read: with one reading of each choice, without
+    deleted text, and with line breaks inside words marked for `_unbroken`."""
     if not len(element) or next(element.iterdescendants(*_EDITS), None) is None:
         return element
     copy = deepcopy(element)
@@ -281,7 +289,7 @@ def _edited(element: Element) -> Element:
 
 
 def _unbroken(text: str) -> str:
-    """A word that a line or a page broke is found again."""
+    """Rejoin the words that the end of a line or a page broke."""
     return _BROKEN.sub("", text) if _JOINT in text or _KEPT in text else text
 
 

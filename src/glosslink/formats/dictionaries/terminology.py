@@ -31,8 +31,12 @@ def records(
     usual: str = "",
     problems: Sequence[Problem] = (),
 ) -> Records:
-    """A fact's field is in `NAMES` or `COLUMNS`, is kept by wish, is `deprecated`, or else names a
-    relation. The file may state its `usual` language."""
+    """Make a sense of each concept, from a table of `concepts` and one of `facts` about them.
+
+    A fact's `field` is one of `NAMES`, a field in `COLUMNS`, a name in `options.keep`, or
+    `deprecated`. Any other field names a relation. `usual` is the file's main language, if it
+    states one.
+    """
     facts = _with_codes(facts.join(concepts, on="node", how="semi"), options)
     named = facts.filter(_FIELD.is_in(NAMES))["node"].implode()
     retired = pl.col("node").is_in(facts.filter(field="deprecated")["node"].implode())
@@ -77,8 +81,8 @@ def records(
 
 
 def _with_codes(facts: pl.DataFrame, options: ReadOptions) -> pl.DataFrame:
-    """The facts that say something, with the codes of their languages, and their `distance` from
-    the variety that is asked for."""
+    """Drop blank facts, turn language tags into codes, and add each tag's `distance` from the
+    variety that is asked for."""
     synonym = pl.when(_FIELD.str.ends_with("synonym")).then(_VALUE)
     facts = facts.filter(_VALUE.str.contains(r"\S")).with_columns(
         value=synonym.str.replace(_SCOPE, "").fill_null(_VALUE),
@@ -94,7 +98,7 @@ def _with_codes(facts: pl.DataFrame, options: ReadOptions) -> pl.DataFrame:
 
 
 def _usual(names: pl.DataFrame) -> str:
-    """The language of most labels. English is preferred if it has half as many."""
+    """The language of most labels. English wins if it has at least half as many."""
     counts = names.filter(field="label").group_by(_LANGUAGE.replace("", "en")).len()
     weight = pl.when(_LANGUAGE == "en").then(2 * pl.col("len")).otherwise("len")
     return next(iter(counts.sort(weight, _LANGUAGE, descending=True)["language"]), "en")
@@ -123,7 +127,8 @@ def _headwords(facts: pl.DataFrame, wanted: str, usual: str) -> pl.DataFrame:
 
 
 def _texts(facts: pl.DataFrame, column: str, fields: Sequence[str]) -> pl.DataFrame:
-    """Each concept's texts as one: those in its headword's language, or else in one other."""
+    """Join each concept's texts for a column: those in its headword's language, or else in one
+    other."""
     kind = pl.struct(_LANGUAGE, _FIELD, "distance").hash()
     rank = _FIELD.cast(pl.Enum(fields))
     texts = facts.filter(_FIELD.is_in(fields))

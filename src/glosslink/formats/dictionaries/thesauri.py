@@ -36,6 +36,7 @@ _OF_SKOS = _NODE.cat.starts_with("<http://www.w3.org/2004/02/skos/")  # which a 
 
 
 def records(graph: Graph, options: ReadOptions) -> Records | None:
+    """A sense for each SKOS concept or OWL class of the graph, or None if it has none."""
     labels = either(graph.texts("prefLabel"), graph.texts("label"))
     nodes = _concepts(graph, labels)
     if nodes.is_empty():
@@ -67,8 +68,11 @@ def records(graph: Graph, options: ReadOptions) -> Records | None:
 
 
 def _concepts(graph: Graph, labels: pl.DataFrame) -> pl.DataFrame:
-    """SKOS's concepts and OWL's classes. Where concepts are the more, classes may only be the
-    file's own vocabulary: then one counts if it is defined, and is no type of anything."""
+    """The nodes to read as senses: SKOS's concepts and OWL's classes.
+
+    In a file with more concepts than classes, the classes may only be its own vocabulary. There a
+    class counts only if it has a label and a definition, and is not the type of anything.
+    """
 
     def named(nodes: pl.DataFrame) -> tuple[int, int]:
         return len(_among(nodes, labels)), len(nodes)
@@ -95,7 +99,7 @@ def _concept_classes(graph: Graph) -> pl.DataFrame:
 
 
 def _vocabulary(graph: Graph) -> pl.DataFrame:
-    """What the file describes its concepts with: schemes, properties and types."""
+    """The nodes that the file uses to describe its concepts: schemes, properties and types."""
     properties = graph.where("type", lambda kind: local_name(kind).str.ends_with("Property"))
     types = graph.step("type").select(node=_VALUE.unique())
     return pl.concat([graph.typed(*NO_CONCEPTS), properties, types, _concept_classes(graph)])
@@ -112,15 +116,16 @@ def _without(nodes: pl.DataFrame, *others: pl.DataFrame) -> pl.DataFrame:
 
 
 def _links(graph: Graph, predicates: tuple[str, ...], inverse: str) -> pl.DataFrame:
-    """A blank node here is a restriction or a union, and no concept."""
+    """The links from concepts to IRIs. Blank nodes are left out, being OWL's restrictions or
+    unions."""
     links = graph.step(*predicates, inverse=inverse)
     links = links.with_columns(iri(_VALUE), language=pl.lit(None, pl.String)).drop_nulls("value")
     return links.filter(~_VALUE.str.ends_with("/owl#Thing"))
 
 
 def _commented(comments: pl.DataFrame, defined: bool) -> pl.DataFrame:
-    """Comments that say what they are, as "Examples: ..." does. Others are remarks, unless the file
-    has no definitions."""
+    """Turn the comments that start with a heading, such as "Examples:", into facts of that field.
+    The other comments are dropped, unless the file has no definitions: then they serve as those."""
     field = _VALUE.str.extract(_HEADING).str.to_lowercase()
     comments = comments.with_columns(_VALUE.str.replace(_HEADING, ""), field=field)
     if not defined and "definition" not in comments["field"]:

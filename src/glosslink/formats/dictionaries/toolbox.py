@@ -46,7 +46,8 @@ class Block:
 
 @lru_cache(maxsize=1000)
 def _rank(marker: str) -> Rank | None:
-    """Of a definition or a gloss: the best language is first, and in it the definition."""
+    """A sort key for the marker of a definition or a gloss, or None for any other marker. The
+    preferred language comes first, and within a language the definition."""
     if not (found := _MEANING.fullmatch(marker)):
         return None
     system = found[2] or found[3] or found[5]
@@ -71,7 +72,8 @@ def read(source: Source, out: Collector) -> None:
 
 
 def _fields(source: Source) -> Iterator[Field]:
-    """Those that are filled, or start something. A line without a marker continues its field."""
+    """Yield the fields that have a value, or that start an entry or a sense. A line without a
+    marker continues the field before it."""
     start, marker, parts = 0, "", list[str]()
     for number, line in chain(source.lines(), [(0, "\\end")]):
         if not (found := _FIELD.match(line)):
@@ -105,8 +107,8 @@ def _add(record: list[Field], out: Collector) -> None:
 
 
 def _entries(record: list[Field]) -> list[list[Field]]:
-    """The fields of the main entry, and of each sub-entry. A sense number that goes on from
-    the main entry's, and not from the sub-entry's, leads back to the main entry."""
+    """Divide a record's fields between the main entry and its sub-entries. A sense number that
+    continues the main entry's numbering, and not the sub-entry's, returns to the main entry."""
     entries = [record[:1]] if record else []
     current, last = 0, {0: 0}
     for found in record[1:]:
@@ -123,13 +125,16 @@ def _entries(record: list[Field]) -> list[list[Field]]:
 
 
 def _repeats(marker: str, entry: list[Field]) -> bool:
-    """Whether it only gives the sub-entry just begun in a named writing system."""
+    """Whether a marker only repeats the sub-entry just begun, in another writing system."""
     return marker != "se" and entry[-1][1].startswith("se") and entry[-1][1] != marker
 
 
 def _blocks(fields: list[Field]) -> list[Block]:
-    """A part of speech covers the senses after it, or else belongs to the one that lacks it. It
-    never stands between two definitions of one kind in a sense."""
+    """Divide an entry's fields into senses.
+
+    A part of speech applies to the senses after it, unless the sense before it still lacks one. If
+    it stands between two definitions of the same kind, those are two senses.
+    """
     blocks = [Block(fields[0][0], "", "")]
     shared, tag = "", next((found[1] for found in fields if found[2] == "ps"), "ps")
     # Where the last field of these kinds is a part of speech, each follows its definition.

@@ -116,8 +116,8 @@ def _senses(synsets: pl.DataFrame) -> pl.DataFrame:
 
 
 def _keys(senses: pl.DataFrame) -> pl.Series:
-    """Such as `bank%1:17:01::`. A satellite's ends with the first word of its head synset. Words
-    that differ only in case may share a key, which then names the first."""
+    """Each sense's key, such as `bank%1:17:01::`. A satellite's key ends with the first word of its
+    head synset. If words that differ only in case share a key, only the first gets it."""
     words = senses.with_columns(
         lemma=pl.col("headword").str.to_lowercase().str.replace_all(" ", "_"),
         number=pl.col("words").str.slice(-2, 1).str.to_integer(base=16).cast(str).str.zfill(2),

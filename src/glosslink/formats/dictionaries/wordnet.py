@@ -49,10 +49,10 @@ def read_xml(source: Source, out: Collector) -> None:
 
 
 def _extended(source: Source, out: Collector) -> Iterator[Element]:
-    """The entries and synsets, with what the file's extensions add to them. Last come the
-    additions to those that are not in the file."""
+    """Yield the entries and synsets, each with what the file's lexicon extensions add to it. Last
+    come the additions to entries and synsets that are not in the file."""
     added: dict[str, list[Element]] = {}
-    # Of the two tags with this name, a chunk's end cuts one at most.
+    # The name is in a start tag and an end tag, so a chunk's end cannot hide both.
     if any(b"LexiconExtension" in chunk.replace(b"\0", b"") for chunk in source.chunks()):
         for element in xml.elements(source, *_OWN, *_EXTERNAL):
             if xml.name(element) in _EXTERNAL and (parent := element.getparent()) is not None:
@@ -99,8 +99,8 @@ def _synset(element: Element, language: str, out: Collector) -> None:
 
 
 def _assign_definitions(synset: str, definitions: list[tuple[str, str]], out: Collector) -> str:
-    """Give each definition to its `sourceSense`. The other senses get those that name none, or
-    else all."""
+    """Give each of a synset's definitions to the sense that it names as its `sourceSense`. Return
+    the text for the other senses: the definitions that name no sense, or else all of them."""
     if len(definitions) == 1 and not definitions[0][0]:
         return definitions[0][1].strip()
     all_texts = joined(text for _, text in definitions)

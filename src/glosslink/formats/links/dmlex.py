@@ -56,8 +56,11 @@ def relation_types() -> list[dict[str, Any]]:
 def write_resource(
     resource: dict[str, str], parts: Mapping[str, pl.DataFrame], path: Path, format: str
 ) -> None:
-    """The `parts` are as JSON has them, in the order that the XML schemas want. A null is left
-    out."""
+    """Write a DMLex resource as JSON or XML. Each of the `parts` is a table shaped like its list in
+    JSON, and they come in the order that the XML schemas want. Nulls are left out.
+
+    Polars builds the text, since `json.dumps` takes about twenty times as long.
+    """
     with path.open("w", encoding="utf-8", newline="\n") as file:
         if format == "dmlex.json":
             file.write(json.dumps(resource, ensure_ascii=False)[:-1])
@@ -84,7 +87,8 @@ def _lines(nodes: pl.DataFrame, line: pl.Expr, separator: str = "") -> Iterator[
 
 
 def _entries(links: pl.DataFrame) -> pl.DataFrame:
-    """The XML schemas want each member in the same document, and no two entries alike."""
+    """An entry for each linked sense. The XML schemas want a relation's members in the same
+    document, and forbid two entries that are alike."""
     note = partial(terms.note, links)
     words = {"left": [note("headword")], "right": [note("right_headword"), note("headword")]}
     senses = pl.concat(
@@ -137,7 +141,8 @@ def relations(links: pl.DataFrame) -> pl.DataFrame:
 
 
 def _element(plural: str, fields: Mapping[str, Any], field: Callable[[str], pl.Expr]) -> pl.Expr:
-    """DMLex's XML is its JSON, with lists as repeated elements and other values as attributes."""
+    """The XML of an item of the list named `plural`. DMLex's XML mirrors its JSON: lists become
+    repeated elements, and most other values become attributes."""
     name, inside, plain = _SINGULARS.get(plural, plural.removesuffix("s")), [], []
     for key, kind in fields.items():
         if isinstance(kind, pl.List):

@@ -24,7 +24,8 @@ _LOCAL = r"(?:^|[#/])([^#/]+)$"
 
 
 def with_own_ids(table: pl.DataFrame, left: Lexicon, right: Lexicon, name: str) -> pl.DataFrame:
-    """The `resolved` rows whose senses exist. The others are reported."""
+    """As `resolved`, but rows that name a sense which its dictionary lacks are reported and
+    dropped."""
     table = resolved(table, left, right, name)
     given, faults = len(table), []
     for side, lexicon in zip(SIDES, (left, right), strict=True):
@@ -43,8 +44,8 @@ def with_own_ids(table: pl.DataFrame, left: Lexicon, right: Lexicon, name: str) 
 
 
 def resolved(table: pl.DataFrame, left: Lexicon, right: Lexicon, name: str) -> pl.DataFrame:
-    """The rows under the dictionaries' ids, less those whose own text shows that an id now means
-    another sense. If most do, the file is not about these dictionaries."""
+    """As `oriented`, but rows whose own text shows that an id now means another sense are reported
+    and dropped. If most rows are such, the file is about other dictionaries, which is an error."""
     table = oriented(table, left, right, name)
     fits = _fits(table, left, right)
     misfits = by_row(name, table.filter(~fits), "its headword or definitions contradict its ids")
@@ -67,7 +68,7 @@ def renamed(table: pl.DataFrame, left: Lexicon, right: Lexicon) -> pl.DataFrame:
 
 
 def oriented(table: pl.DataFrame, left: Lexicon, right: Lexicon, name: str) -> pl.DataFrame:
-    """The `renamed` rows. One whose ids are those of the opposite dictionaries is turned round."""
+    """As `renamed`, and a row that has the right dictionary's sense first is turned round."""
     given = renamed(table, left, right)
     unknown = ~pl.any_horizontal(_known(left, right)).fill_null(False)
     if given.filter(unknown).is_empty():
@@ -83,7 +84,8 @@ def oriented(table: pl.DataFrame, left: Lexicon, right: Lexicon, name: str) -> p
 
 
 def one_way(tables: Sequence[pl.DataFrame], names: Sequence[str]) -> list[pl.DataFrame]:
-    """Without dictionaries: if most rows join ids of two prefixes, those are all put one way."""
+    """Turn rows round so that all go the same way, where no dictionaries say which way is right.
+    This is done only if most rows join ids of the same two prefixes."""
     prefixes = [table.select(pl.col(IDS).str.replace(_SCHEME, "$1$2")) for table in tables]
     rows = pl.concat(prefixes)
     counts = rows.drop_nulls().group_by(IDS).len().sort("len", *IDS, descending=True)
@@ -108,6 +110,7 @@ def _known(left: Lexicon, right: Lexicon) -> list[pl.Expr]:
 
 
 def _reversed_rows(table: pl.DataFrame) -> pl.DataFrame:
+    """Exchange the left and the right sense of each row, and invert its relation."""
     names = {
         f"{own}_{field}": f"{other}_{field}"
         for own, other in (SIDES, SIDES[::-1])
@@ -133,7 +136,8 @@ def _either(
 
 
 def alike(one: pl.DataFrame, other: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Two tables of links, in which a sense is not a CURIE here and an IRI there."""
+    """Respell the ids of two tables of links, so that no sense is a CURIE in one and an IRI in the
+    other."""
     one = one.with_columns(_comparable_ids(one, side, other[f"{side}_id"]) for side in SIDES)
     return one, other.with_columns(
         _comparable_ids(other, side, one[f"{side}_id"]) for side in SIDES
@@ -141,7 +145,7 @@ def alike(one: pl.DataFrame, other: pl.DataFrame) -> tuple[pl.DataFrame, pl.Data
 
 
 def _comparable_ids(table: pl.DataFrame, side: str, others: pl.Series) -> pl.Series:
-    """A side's ids: the CURIE in place of the IRI, where the `others` use its prefix."""
+    """One side's ids, spelled as the `others` are: as a CURIE where they use its prefix."""
     ids = _as_in(table[f"{side}_id"], others)
     if (curies := table.get_column(f"{side}_curie", default=None)) is None:
         return ids
@@ -151,7 +155,7 @@ def _comparable_ids(table: pl.DataFrame, side: str, others: pl.Series) -> pl.Ser
 
 
 def _as_in(ids: pl.Series, others: pl.Series) -> pl.Series:
-    """Ids whose letters are percent-encoded, as the `others` have them that are not."""
+    """Decode the percent-encoded ids that the `others` have in decoded form."""
     if not ids.str.contains("%").any():
         return ids
     wide = others.filter(others.str.contains(NOT_ASCII)).unique()
@@ -161,7 +165,8 @@ def _as_in(ids: pl.Series, others: pl.Series) -> pl.Series:
 
 
 def _resolve(ids: pl.Series, lexicon: Lexicon) -> pl.Series:
-    """Other tools put a dictionary's plain ids at the end of IRIs: Q42 is also .../entity/Q42."""
+    """Replace aliases by the dictionary's own ids, and likewise IRIs that end in one of those.
+    Other tools write Q42 as .../entity/Q42."""
     own = lexicon.senses["id"]
     if "alias" in lexicon.origins and len(named := lexicon.origins.filter(pl.col("alias") != "")):
         ids = ids.replace(named["alias"], named["id"])
@@ -188,8 +193,9 @@ def _fits(table: pl.DataFrame, left: Lexicon, right: Lexicon) -> pl.Series:
 
 
 def _resembles(table: pl.DataFrame, left: Lexicon, right: Lexicon) -> pl.Series:
-    """A definition that differs may have been reworded since, unless another sense of the headword
-    has it."""
+    """As `_fits`, for rows whose definitions are not exactly the dictionaries'. A definition may
+    have been reworded since, so it contradicts its id only if another sense of the headword has
+    it."""
     pairs = Candidates(table.select(IDS), left, right)
     noted = table.with_columns(
         note(table, name).alias(name) for name in ("headword", *(f"{s}_definition" for s in SIDES))
@@ -216,6 +222,7 @@ def _resembles(table: pl.DataFrame, left: Lexicon, right: Lexicon) -> pl.Series:
 
 
 def _has(lexicon: Lexicon, key: pl.Series, definition: pl.Expr) -> pl.Expr:
+    """Whether the dictionary has a sense with each key and definition."""
     senses = lexicon.senses.select(pl.struct("key", "definition").hash()).to_series()
     return pl.struct(pl.lit(key), definition).hash().is_in(senses.implode())
 

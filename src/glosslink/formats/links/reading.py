@@ -47,14 +47,14 @@ def is_links(path: PathLike | Table) -> bool:
 
 
 def read(path: PathLike | Table, others: bool = False) -> pl.DataFrame:
-    """`place`, `left_id`, `right_id`, `relation` and `confidence`, once for each pair. A sense
+    """Read `place`, `left_id`, `right_id`, `relation` and `confidence`, once for each pair. A sense
     that has no counterpart has the relation `none`, and a null for the other id."""
     return without_denials(_once(rows(path, others=others), str(path)), str(path))
 
 
 def decisions(path: PathLike | Table, iris: bool = False) -> pl.DataFrame:
-    """As `read`, but without proposals, and with the rows in which one relation alone is `denied`.
-    `bulk` says whether a row was accepted unread."""
+    """As `read`, but without the rows that are only proposed or judged. Rows that rule out a single
+    relation are kept, and marked `denied`. `bulk` says whether a row was accepted unread."""
     decided, _ = _set_aside(rows(path, iris=iris), str(path), ["proposed", "judged"])
     decided = _once(decided, str(path))
     return decided.with_columns(bulk=terms.note(decided, "status").eq_missing("bulk"))
@@ -80,8 +80,8 @@ def predictions(path: PathLike | Table) -> pl.DataFrame:
 def rows(
     path: PathLike | Table, *, reversed_skos: bool = False, iris: bool = False, others: bool = False
 ) -> pl.DataFrame:
-    """All that a file states. With `iris`, those that were made for plain ids are kept, and
-    with `others`, the columns that are none of ours."""
+    """Read every row that a file states, repeats and contradictions too. With `iris`, the IRIs that
+    glosslink made for plain ids are not turned back. With `others`, unknown columns are kept."""
     source = path if isinstance(path, Table) else archives.find(path, format_of)
     if isinstance(source, Table):
         table = tables.of_frame(source, others)
@@ -104,7 +104,8 @@ def rows(
 
 
 def contradictions(table: pl.DataFrame) -> pl.DataFrame:
-    """Each `row` that another, its `rival`, rules out, with its `place` and a `message`."""
+    """Find each `row` that another row, its `rival`, contradicts. Give its `place` and a
+    `message`."""
     relation, denied = pl.col("relation"), pl.col("denied")
     stated = table.with_row_index("row").select("row", "place", *IDS, "relation", "denied")
     both = stated.filter(pl.struct(IDS).is_duplicated())
@@ -128,13 +129,14 @@ def contradictions(table: pl.DataFrame) -> pl.DataFrame:
 
 
 def without_denials(table: pl.DataFrame, name: str) -> pl.DataFrame:
+    """Report and drop the rows that only rule out one relation."""
     if len(denials := table.filter("denied")):
         log.warning(by_row(name, denials, "left out, as it only rules out one relation"))
     return table.filter(~pl.col("denied")).drop("denied")
 
 
 def probability(table: pl.DataFrame, name: str, column: str = "confidence") -> pl.Expr:
-    """A column of text as numbers, with a decimal point or comma, or as percentages."""
+    """Parse a column of probabilities, written with a decimal point or comma, or as percentages."""
     if column not in table.columns:
         return pl.lit(None, pl.Float64)
     text = tidy(pl.col(column)).str.replace(r"(?i)^(?:nan|n/?a|null|none|-)$", "")
@@ -147,6 +149,7 @@ def probability(table: pl.DataFrame, name: str, column: str = "confidence") -> p
 
 
 def _once(table: pl.DataFrame, name: str) -> pl.DataFrame:
+    """Drop repeated rows, and raise an error if two rows contradict each other."""
     table = table.unique(_STATEMENT, keep="first", maintain_order=True)
     if len(clashes := contradictions(table)):
         raise GlosslinkError(by_row(name, clashes))
@@ -154,7 +157,7 @@ def _once(table: pl.DataFrame, name: str) -> pl.DataFrame:
 
 
 def _undisputed(table: pl.DataFrame, name: str) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The rows that no other contradicts, once each, and those that one does."""
+    """Drop repeated rows, and split the rest into those that no row contradicts and the others."""
     table = table.unique(_STATEMENT, keep="first", maintain_order=True)
     if (clashes := contradictions(table)).is_empty():
         return table, table.clear()
@@ -172,7 +175,8 @@ def _undisputed(table: pl.DataFrame, name: str) -> tuple[pl.DataFrame, pl.DataFr
 def _set_aside(
     table: pl.DataFrame, name: str, statuses: Sequence[str]
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The rows that count, and those that have one of these `statuses`."""
+    """Split the rows into those that count and those with one of these `statuses`, with a
+    warning."""
     aside = terms.note(table, "status").is_in(statuses).fill_null(False)
     for status in statuses:
         if count := len(table.filter(terms.note(table, "status") == status)):
@@ -184,7 +188,8 @@ def _set_aside(
 
 
 def _status(table: pl.DataFrame) -> pl.Expr:
-    """One of ours, however it is typed; users' own stay as they are."""
+    """The column `status`, with glosslink's own values in lower case. Users' values stay as they
+    are."""
     status = tidy(pl.col("status")).str.to_lowercase()
     flagged = terms.note(table, "bulk").str.contains(r"(?i)^(?:true|1)$")
     return pl.coalesce(
@@ -217,7 +222,8 @@ def _parse(source: Source, others: bool) -> pl.DataFrame:
 
 
 def _is_blank(source: Source) -> bool:
-    """In a format without a header, no links make a file with nothing but comments."""
+    """Whether the file is a valid empty list of links: only comments, in a format without a
+    header."""
     headless = source.name.lower().endswith((".jsonl", ".naisc", ".nt"))
     return headless and bool(source.encoding) and not re.search(r"(?m)^\s*[^#\s]", source.head)
 
@@ -262,7 +268,7 @@ def _checked(table: pl.DataFrame, name: str) -> pl.DataFrame:
 
 
 def _rejections(table: pl.DataFrame) -> pl.DataFrame:
-    """Denying all four relations is saying `none`."""
+    """Where all four relations of a pair are denied, replace those rows by one with `none`."""
     denied = pl.col("denied")
     if not table["denied"].any():
         return table

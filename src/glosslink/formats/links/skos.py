@@ -54,7 +54,8 @@ def read(source: Source, format: str) -> pl.DataFrame:
 
 
 def _notes(statements: pl.DataFrame) -> pl.DataFrame:
-    """Undo `_reified`."""
+    """Read the status, reviewer and judge of each link, from the statements that `_reified`
+    writes."""
     names = {**{part: part for part in (*_PARTS, "status", "judge")}, "reviewer": "creator"}
     facts = statements.filter(pl.col("predicate").is_in(names.values())).group_by(node="subject")
     notes = facts.agg(
@@ -68,7 +69,7 @@ def write(links: pl.DataFrame, path: Path, format: str, provenance: Provenance) 
 
 
 def write_iris(links: pl.DataFrame, path: Path, format: str, provenance: Provenance) -> None:
-    """Links that have their IRIs already, as `left` and `right`."""
+    """Write links that have their IRIs already, in the columns `left` and `right`."""
     name = pl.col("relation").replace(PREDICATES)
     predicate = pl.format("skos:{}" if format == "ttl" else f"<{SKOS}{{}}>", name)
     lines = [pl.format("<{}> {} <{}> .", "left", predicate, "right")]

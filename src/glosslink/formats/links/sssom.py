@@ -65,7 +65,8 @@ def recognise(source: Source) -> bool:
 
 
 def read(source: Source, others: bool) -> pl.DataFrame:
-    """A negated row, like one with no term, is `denied`: it rules out its own predicate only."""
+    """Read the mappings. A negated row, or one with sssom:NoTermFound, is marked `denied`: it rules
+    out its own predicate only."""
     preamble = _preamble(source)
     header = delimited.find_header(source, COLUMNS, len(preamble))
     assert header is not None
@@ -93,7 +94,8 @@ def read(source: Source, others: bool) -> pl.DataFrame:
 
 
 def write(links: pl.DataFrame, path: Path, provenance: Provenance) -> None:
-    """`none` is written as the denial of all four predicates."""
+    """Write the links. SSSOM has no `none`, so that is written as the denial of all four
+    predicates."""
     links = terms.with_iris(links, provenance)
     rejected, absent = (
         pl.col("relation") == "none",
@@ -164,7 +166,8 @@ def write(links: pl.DataFrame, path: Path, provenance: Provenance) -> None:
 
 
 def _expanded(table: pl.DataFrame, prefixes: dict[str, str], own: bool, name: str) -> pl.DataFrame:
-    """With IRIs as ids, and the `CURIES`, unless their prefixes are of our `own` making."""
+    """Expand the CURIEs into IRIs, and keep them in the columns `CURIES` too. They are not kept if
+    glosslink wrote the file (`own`) and made up their prefixes."""
     for side, column in zip(IDS, CURIES, strict=True):
         curie = pl.col(side).str.strip_chars().replace([NO_TERM, "sssom:NoMapping"], None)
         prefix, local = (curie.str.extract(_CURIE, group) for group in (1, 2))
@@ -181,8 +184,12 @@ def _expanded(table: pl.DataFrame, prefixes: dict[str, str], own: bool, name: st
 
 
 def _with_status(table: pl.DataFrame, own: bool) -> pl.DataFrame:
-    """SSSOM has no justification for a bulk accept, so its column `other` has the status. In our
-    `own` files, what the model matched beside curated rows is a proposal even without that."""
+    """Add each row's `status` and `judge`.
+
+    SSSOM has no justification for accepting in bulk, so the status is in its column `other`. In a
+    file that glosslink wrote (`own`), a model's match beside curated rows is a proposal even
+    without that.
+    """
     justification, other = (terms.note(table, name) for name in ("mapping_justification", "other"))
     curated = justification == MANUAL
     status = pl.coalesce(
@@ -202,7 +209,8 @@ def _with_status(table: pl.DataFrame, own: bool) -> pl.DataFrame:
 
 
 def _given_curies(links: pl.DataFrame, side: str, prefixes: dict[str, str]) -> pl.Series:
-    """The CURIEs that ids came as, or that they are; else null. It adds to `prefixes`."""
+    """For one side, the CURIE that each id was read as or already is, or else null. Their prefixes
+    are added to `prefixes`."""
     iri = pl.col(side)
     curie = pl.coalesce(
         terms.note(links, f"{side}_curie"), pl.when(~iri.str.contains(_FULL_IRI)).then(iri)
@@ -218,8 +226,9 @@ def _given_curies(links: pl.DataFrame, side: str, prefixes: dict[str, str]) -> p
 
 
 def _curies(iris: pl.Series, side: str, prefixes: dict[str, str], base: str) -> pl.Series:
-    """One prefix for each host, as long as its IRIs allow. It is added to `prefixes`. That of a
-    dictionary under our `base` is its name, if that is free."""
+    """Make CURIEs of IRIs, with the longest common namespace of each host as a prefix, which is
+    added to `prefixes`. A dictionary under `base` gets its own name as the prefix, if that is
+    free."""
     table = iris.to_frame("iri").with_columns(
         host=pl.col("iri").str.extract(r"^([^:]*:(?://[^/]*/)?)")
     )

@@ -38,7 +38,8 @@ _FORMULA = r"'*[=+\-@]"
 
 
 def recognise(source: Source) -> str | None:
-    """Any workbook or Parquet file passes, since only reading it would tell."""
+    """The notation, if the file may be a table of links. Any workbook or Parquet file may be
+    one."""
     return tables.notation(source, SIGN)
 
 
@@ -78,8 +79,11 @@ def delimited(table: pl.DataFrame, separator: str = "\t") -> str:
 
 
 def unescaped(cell: pl.Expr) -> pl.Expr:
+    """Undo `as_text`."""
     return cell.str.replace(f"^'({_FORMULA})", "$1")
 
 
 def as_text(cell: pl.Expr) -> pl.Expr:
+    """Put an apostrophe before text that a spreadsheet would run as a formula. Empty text becomes
+    null."""
     return cell.str.replace(f"^({_FORMULA})", "'$1").replace("", None)

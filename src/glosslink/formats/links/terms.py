@@ -29,8 +29,8 @@ RELATIONS = {
     **{"equivalentProperty": "exact", "subClassOf": "narrower", "subPropertyOf": "narrower"},
 }
 OWN = "urn:glosslink:"
-# A row's `status`: a person decided that pair, or accepted it among many; or nobody did, and
-# it is the scorer's, or has the word of the language model in the column `judge`.
+# A row's `status`. A person decided that pair (reviewed) or accepted it among many (bulk); or it is
+# only the scorer's (proposed), or also that of the language model in the column `judge` (judged).
 STATUSES = ("reviewed", "bulk", "proposed", "judged")
 UNREAD = STATUSES[1:]
 # How SSSOM spelled each id. A CURIE that equals its id had no declared prefix, and so is no IRI.
@@ -68,7 +68,8 @@ class Provenance:
         return _printable(PurePath(getattr(self, side)).name)
 
     def namespace(self, side: str) -> str:
-        """For ids that are no IRIs. Only the side tells apart two dictionaries of one name."""
+        """The namespace for a side's ids that are no IRIs. If both dictionaries have the same name,
+        it also says the side."""
         name = dictionary_name(getattr(self, side))
         if dictionary_name(self.left) != dictionary_name(self.right):
             return namespace(self.base, name)
@@ -80,7 +81,7 @@ class Provenance:
 
 
 def dictionary_name(file: str) -> str:
-    """What a dictionary goes by wherever it stands: its file, less folders and endings."""
+    """A dictionary's name, wherever it is stored: its file's name without folders and endings."""
     return _ENDINGS.sub("", _printable(PurePath(file).name), count=1)
 
 
@@ -100,13 +101,14 @@ def namespace(base: str, name: str) -> str:
 
 
 def iris(ids: pl.Series, namespace: str) -> pl.Series:
-    """An id that is an IRI stays as it is."""
+    """Make an IRI of each id, by escaping it and adding the namespace. One that is an IRI already
+    stays."""
     escaped = _changed(ids, r"[^\w.-]", lambda id: quote(id, safe=""))
     return ids.zip_with(ids.str.contains(_IRI).fill_null(True), namespace + escaped)
 
 
 def with_iris(links: pl.DataFrame, provenance: Provenance) -> pl.DataFrame:
-    """Add the columns `left` and `right`."""
+    """Add the columns `left` and `right`, with the IRIs of the two senses."""
     for side in SIDES:
         if len(undeclared := links.filter(note(links, f"{side}_curie") == pl.col(f"{side}_id"))):
             curie = undeclared[f"{side}_id"][0]
@@ -126,11 +128,12 @@ def plain_ids(iris: pl.Series) -> pl.Series:
 
 
 def unescaped(ids: pl.Series) -> pl.Series:
+    """Decode all percent-encoded characters."""
     return _changed(ids, "%", unquote)
 
 
 def in_ascii(ids: pl.Series) -> pl.Series:
-    """With the characters outside ASCII percent-encoded, which makes a URI of an IRI."""
+    """Percent-encode the characters outside ASCII, which makes a URI of an IRI."""
     return _changed(ids, NOT_ASCII, partial(re.sub, f"{NOT_ASCII}+", lambda run: quote(run[0])))
 
 
@@ -152,13 +155,15 @@ def relation(predicate: pl.Expr) -> pl.Expr:
 
 
 def note(links: pl.DataFrame, column: str) -> pl.Expr:
-    """A column of text that links need not have; null where it is empty."""
+    """An optional column of text. It is null where it is empty, and everywhere if the table lacks
+    it."""
     # Polars fails to filter a long table by a mere literal.
     text = pl.col(column) if column in links.columns else pl.repeat(None, pl.len())
     return text.cast(pl.String).replace("", None)
 
 
 def without_empty(links: pl.DataFrame, columns: Iterable[str]) -> pl.DataFrame:
+    """Drop those of the `columns` that have no text in any row."""
     return links.drop(name for name in columns if links.filter(pl.col(name) != "").is_empty())
 
 

@@ -38,7 +38,7 @@ def cannot_hold(format: str) -> Sequence[str]:
 def check_output(
     path: PathLike, formats: Sequence[str] = FORMATS, inputs: Iterable[object] = ()
 ) -> str:
-    """The format to write, once the path has passed `check_outputs`."""
+    """Check the path with `check_outputs`, and return the format that its name asks for."""
     check_outputs([path], inputs)
     named = [format for format in FORMATS if Path(path).name.lower().endswith(f".{format}")]
     if not named or (format := max(named, key=len)) not in formats:
@@ -63,6 +63,7 @@ def write(
 
 
 def write_as(table: pl.DataFrame, path: Path, format: str, provenance: Provenance) -> None:
+    """Write links in this format straight to the path, without the checks of `write`."""
     if format in tables.FORMATS:
         tables.write(table, path, format, provenance)
         return
@@ -81,7 +82,7 @@ def write_as(table: pl.DataFrame, path: Path, format: str, provenance: Provenanc
 
 
 def _held(table: pl.DataFrame, format: str) -> pl.DataFrame:
-    """The rows that the format has a place for. Whatever an editor would miss is reported."""
+    """The rows that the format has a place for. Rows and notes that get lost are reported."""
     alone = pl.col("left_id").is_null() | pl.col("right_id").is_null()
     rows = {_REJECTIONS: (pl.col("relation") == "none") & ~alone, _ALONE: alone}
     having = rows | {

@@ -1,1 +1,1 @@
-"""A review project's file. Linking and training read it too, so it imports neither."""
+"""A review project's file. Linking and training read it too, so this package imports neither."""

@@ -88,8 +88,9 @@ def comments(db: Database) -> pl.DataFrame:
 
 
 def judged(path: File) -> pl.DataFrame:
-    """Each candidate, and each other link: its proposal (`relation`, `confidence`, `likeliest`) as
-    it was when decided, and the `label` that a reviewer gave it, other than in bulk."""
+    """Each candidate pair, and each link that a reviewer added. It has the scorer's `relation`,
+    `confidence` and `likeliest` as they were when it was decided, and the `label` that a reviewer
+    gave it, unless that was in bulk."""
     with transaction(path) as db:
         return select(
             db,

@@ -1,4 +1,5 @@
-"""What a project's file works out from its log and its headwords."""
+"""The tables that a project derives from its log of decisions, and the spellings used for
+search."""
 
 import json
 import re
@@ -37,7 +38,7 @@ _LETTERS = str.maketrans(
 
 @contextmanager
 def alone(db: Database, reviewer: str) -> Iterator[None]:
-    """Meanwhile, every query finds the project as if nobody else had worked in it."""
+    """Within the block, every query sees the project as if only this reviewer had worked in it."""
     (name,) = db.execute("SELECT quote(?)", (reviewer,)).fetchone()  # a view takes no parameters
     for view in _BLIND:
         db.execute(view.replace("= :reviewer", f"= {name}"))
@@ -47,17 +48,18 @@ def alone(db: Database, reviewer: str) -> Iterator[None]:
 
 
 def prevailing(condition: str, words: str = "last_words") -> str:
-    """A query for the latest of the reviewers' last words, on each pair that a condition picks.
-    Any that was read comes before one in bulk."""
+    """A query for the decision that stands on each pair that the condition picks. That is the
+    latest of the reviewers' last decisions, but any that was made singly beats one made in bulk."""
     return f"""SELECT left_sense, right_sense, action, reviewer, relation, mark, bulk,
             sum(NOT implied) = 0 AS implied, max(action - (bulk << 40)) AS precedence
         FROM {words} WHERE {condition} GROUP BY left_sense, right_sense"""
 
 
 def stances(condition: str) -> str:
-    """A query for what each reviewer holds of those pairs, other than in bulk.
+    """A query for each reviewer's view of the pairs that the condition picks, leaving out bulk
+    ones.
 
-    A mark of "no counterpart" also speaks against a link across headwords, which its reviewer may
+    A mark of "no counterpart" also counts against a link across headwords, which its reviewer may
     never have seen.
     """
     return f"""WITH picked AS MATERIALIZED (SELECT * FROM standing WHERE {condition})
@@ -116,7 +118,7 @@ def refresh(db: Database, entries: list[int]) -> None:
 
 
 def touch(db: Database, worked: str, *parameters: object) -> None:
-    """Give rows in `own_entries` to what a query selects: an entry and a reviewer."""
+    """Add rows to `own_entries` for the entries and reviewers that the query `worked` selects."""
     db.execute(
         f"""WITH worked (n, reviewer) AS ({worked}) INSERT OR IGNORE INTO own_entries (n, reviewer)
         SELECT * FROM worked UNION SELECT n, '' FROM worked""",

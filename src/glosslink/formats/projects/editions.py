@@ -1,4 +1,5 @@
-"""Which senses of a new edition are the old ones. Only content tells: never an id or a position."""
+"""Matching the senses of a dictionary's new edition to the old ones, so that decisions carry over.
+Their content decides, since ids and positions may have changed."""
 
 import html
 import re
@@ -30,7 +31,7 @@ def unlike_parents(one: str, other: str) -> bool:
 
 
 def plain(text: pl.Expr) -> pl.Expr:
-    """In lower case, and without markup."""
+    """The text in lower case and without markup."""
     decoded = unless(text, "^[^&]*$").map_elements(html.unescape, pl.String).fill_null(text)
     return decoded.str.replace_all(_MARKUP, "").str.replace_all(r"\p{Pd}", "-").str.to_lowercase()
 
@@ -47,6 +48,7 @@ def describe(lexicon: Lexicon) -> pl.DataFrame:
 
 
 def current(db: Database, side: Side) -> Lexicon:
+    """The edition of one side's dictionary that the project now uses."""
     row = db.execute("SELECT * FROM dictionaries WHERE side = ?", (side,)).fetchone()
     senses, relations = (pl.read_parquet(row[name]) for name in ("senses", "relations"))
     return Lexicon(row["name"], row["format"], senses, row["entries"], relations=relations)
@@ -91,7 +93,10 @@ def carry(old: pl.DataFrame, lexicon: Lexicon) -> pl.DataFrame:
 
 
 def _match(old: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
+    """Pair the old senses' numbers `n` with the new senses' `id`s, one to one."""
+
     def sole(first: pl.DataFrame, second: pl.DataFrame, on: list[str]) -> pl.DataFrame:
+        """The pairs that agree in the columns `on`, where no other sense of either side does."""
         sides = (
             first.select("n", first[on].hash_rows()),
             second.select("id", second[on].hash_rows()),
@@ -113,7 +118,8 @@ def _match(old: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
     stayed = _unmoved(sole(defined, new, MEANING), old, new)
     found = pl.concat([verbatim, sole(old, new, CONTENT), stayed]).unique()
 
-    # Twins agree in every word. Their ids tell them apart, unless ids have moved in that headword.
+    # Twins are senses that agree in every word. Their ids tell them apart, unless ids have moved
+    # within that headword.
     moves = found.join(old.select("n", "key", was="id"), "n").filter(pl.col("id") != pl.col("was"))
     reused = pl.col("id").is_in(old_ids) | pl.col("was").is_in(new_ids)
     steady = old.join(found, "n", "anti").join(moves.filter(reused), "key", "anti")
@@ -127,8 +133,8 @@ def _match(old: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
 
 
 def _unmoved(matches: pl.DataFrame, old: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
-    """The matches whose senses have the same parent, if both have one. "The fruit of this tree"
-    is another sense under another tree."""
+    """Drop the matches whose senses have different parents in the two editions. "The fruit of this
+    tree" is another sense under another tree."""
     both = matches.join(old["n", "key", "context", "above"], "n")
     both = both.join(new["id", "context", "above"], "id", suffix="_now")
     was, now = pl.col("context"), pl.col("context_now")

@@ -15,7 +15,8 @@ from glosslink.formats.projects import derived
 FORMAT = 3
 APPLICATION = int.from_bytes(b"GlLk")
 WAIT_SECONDS = 30  # for another writer, such as an update
-# macOS flushes the drive only with fullfsync. Without spilling, the file is whole until a commit.
+# macOS flushes the drive only with fullfsync. Without spilling, the file is untouched until a
+# commit.
 _SAFELY = "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA cache_spill = OFF"
 # The changes to the tables of a project in format 1, and in format 2.
 _FROM_1 = """
@@ -51,7 +52,8 @@ class StorageError(GlosslinkError):
 
 
 def recognise(path: object) -> TypeGuard[File]:
-    """Only SQLite may open the file: closing it otherwise drops this process's locks on it."""
+    """Whether the path is a project's file. It is opened through SQLite, since closing it in any
+    other way would drop this process's locks on it."""
     if not isinstance(path, str | PathLike) or not Path(path).is_file():
         return False
     # As immutable, it is not waited for, and no journal is rolled back.
@@ -109,8 +111,11 @@ def transaction(path: File, *, write: bool = False, draft: bool = False) -> Iter
 
 
 def seal(db: Database) -> None:
-    """Make this transaction lengthen the file. A commit writes the new length first and the new
-    end last, so SQLite then refuses a half-written file that has lost its journal."""
+    """Make this transaction lengthen the file, so that a crash during its commit can be detected.
+
+    A commit writes the new length first and the new end last. SQLite therefore refuses a
+    half-written file, even if its journal is lost.
+    """
     size = value(db, "PRAGMA page_size")
     db.execute("CREATE TABLE padding (page BLOB)")
     pages = [(size,)] * (value(db, "PRAGMA freelist_count") + 1)
@@ -119,6 +124,7 @@ def seal(db: Database) -> None:
 
 
 def _migrate(db: Database, found: int) -> None:
+    """Bring a project of the format `found` up to date, within the open transaction."""
     if value(db, "PRAGMA quick_check(1)") != "ok":
         raise sqlite3.DatabaseError("it is damaged")
     for (view,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'view'").fetchall():

@@ -8,7 +8,7 @@ from polars.datatypes import DataTypeClass
 
 from glosslink.formats.projects.store import Database
 
-PARAMETERS = 8000  # of one statement
+PARAMETERS = 8000  # of one statement, well under SQLite's limit of 32,766
 
 
 def select(db: Database, query: str, *parameters: object, **types: DataTypeClass) -> pl.DataFrame:
@@ -23,7 +23,8 @@ def select(db: Database, query: str, *parameters: object, **types: DataTypeClass
 
 
 def scan(db: Database, source: str, *parameters: object, **types: DataTypeClass) -> pl.DataFrame:
-    """Columns of text or whole numbers, in any order. As JSON, they pass Python by."""
+    """Read columns of text or integers, with the rows in any order. SQLite gives each column as one
+    JSON array, so that no Python object is made for a row."""
     arrays = ", ".join(f"json_group_array({name})" for name in types)
     texts = db.execute(f"SELECT {arrays} FROM {source}", parameters).fetchone()
     return pl.DataFrame(
@@ -33,9 +34,9 @@ def scan(db: Database, source: str, *parameters: object, **types: DataTypeClass)
 
 
 def insert(db: Database, table: str, rows: pl.DataFrame, key: str | None = None) -> None:
-    """Add rows. Given a `key`, any row that has it already takes their other columns.
+    """Add rows. With a `key`, a row whose key exists already is updated instead.
 
-    A statement takes many rows, so that SQLite works long without Python's lock.
+    Each statement takes many rows, so that SQLite works for longer without holding the GIL.
     """
     own = ", ".join(f"{name} = excluded.{name}" for name in rows.columns if name != key)
     upsert = f"ON CONFLICT ({key}) DO UPDATE SET {own}" if key else ""
