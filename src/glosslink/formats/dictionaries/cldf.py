@@ -35,7 +35,11 @@ def half(source: Source) -> str | None:
     a complete dictionary by itself."""
     for name, columns in (("entries", ENTRIES), ("senses", SENSES)):
         header = delimited.find_header(source, columns)
-        if header and columns.fit(header.cells)[0] and not tables.COLUMNS.fit(header.cells)[0]:
+        if (
+            header
+            and columns.has_required(header.cells)
+            and not tables.COLUMNS.has_required(header.cells)
+        ):
             return name
     return None
 

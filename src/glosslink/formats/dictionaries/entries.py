@@ -82,7 +82,9 @@ class Collector:
 
     def __init__(self, options: ReadOptions) -> None:
         self.options, self.entries, self._numbers = options, 0, count()
-        self.place = "the start"  # how far the reader is
+        # Readers of JSON keep this at the record that they are reading, for the message if it is
+        # malformed.
+        self.place = "the start"
         self.problems: list[Problem] = []
         self.relations = Rows(*RELATION_FIELDS)
         self.concepts = Rows("concept", "definition", "example", "labels")

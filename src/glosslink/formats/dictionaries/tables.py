@@ -45,10 +45,10 @@ def is_named(source: Source, options: ReadOptions) -> bool:
     """Whether the user or a header says which columns are a table's headword and definition."""
     columns = _columns(options)
     if (pairs := json.flat(source)) is not None:
-        return columns.fit(list(pairs))[0]
+        return columns.has_required(list(pairs))
     header = delimited.find_header(source, columns)
     stated = columns.numbers or anki.recognise(source)
-    return bool(stated or (header and columns.fit(header.cells)[0]))
+    return bool(stated or (header and columns.has_required(header.cells)))
 
 
 def read(source: Source, format: str, options: ReadOptions) -> Records:

@@ -40,7 +40,7 @@ def _header(source: Source, columns: Columns) -> delimited.Header:
         takewhile(lambda line: re.match(r"\s*(?:#|```|$)", line) or _SIGN.match(line), top)
     )
     own = delimited.find_header(source, columns, len(lines))
-    if own and own.line == len(lines) + 1 and columns.fit(own.cells)[0]:
+    if own and own.line == len(lines) + 1 and columns.has_required(own.cells):
         return own
     pairs = (line.lstrip(' "#').partition(":") for line in lines)
     settings = {key.lower(): value for key, _, value in pairs}
@@ -54,7 +54,7 @@ def _header(source: Source, columns: Columns) -> delimited.Header:
         if number and (index := int(number[1]) - 1) in fields:
             cells[index] = name
             fields.remove(index)
-    cells = cells if columns.fit(cells)[0] else columns.numbered(cells)
+    cells = cells if columns.has_required(cells) else columns.numbered(cells)
     found = columns.find(cells)
     free = sorted(fields - {*found.values()})
     for column, index in zip((c for c in columns.required if c not in found), free, strict=False):

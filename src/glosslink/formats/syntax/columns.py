@@ -60,8 +60,12 @@ class Columns:
                 found[column] = places.pop(name)
         return found
 
+    def has_required(self, header: Sequence[str]) -> bool:
+        return self.find(header).keys() >= set(self.required)
+
     def fit(self, header: Sequence[str]) -> tuple[bool, int]:
-        """Whether a row names all the required columns, and how many columns in all."""
+        """Whether a row names all required columns, and how many known ones: a key to rank headers
+        by."""
         found = self.find(header)
         return all(column in found for column in self.required), len(found)
 

@@ -71,7 +71,7 @@ def find_header(source: Source, columns: Columns, skip: int = 0) -> Header | Non
 def made_header(source: Source, columns: Columns) -> Header | None:
     """Make up a header for a table that has none, if its columns can be told without one."""
     own = find_header(source, columns)
-    if own and (columns.fit(own.cells)[0] or (own.line == 1 and not columns.numbers)):
+    if own and (columns.has_required(own.cells) or (own.line == 1 and not columns.numbers)):
         return None
     tops = {separator: _first_records(source, separator) for separator in SEPARATORS}
     for separator in sorted(tops, key=lambda sign: sum(len(row) < 2 for row in tops[sign])):
@@ -111,7 +111,7 @@ def read_table(
         values[open_ended] = pl.when(surplus).then(rest).otherwise(values[open_ended])
 
     def pick(rows: pl.DataFrame) -> pl.DataFrame:
-        exact = (rows["cells"].list.len() == width).all()  # as most blocks are
+        exact = (rows["cells"].list.len() == width).all()  # most blocks have no ragged row
         # Adding "" copies the text, so that the block with its unused columns can be freed.
         copies = {column: value + "" for column, value in (fields if exact else values).items()}
         table = rows.select(

@@ -46,13 +46,13 @@ def read(source: Source, columns: Columns, open_ended: str) -> pl.DataFrame:
     """The known columns of each table that has them, as text, and each row's `place`."""
     if not (tables := list(_tables(source))):
         raise GlosslinkError(f"{source.name}: expected a table with a header")
-    if not any(columns.fit(table.header)[0] for table in tables):
+    if not any(columns.has_required(table.header) for table in tables):
         for table in tables:
             table.header = columns.numbered(table.header)
     nearest = max(tables, key=lambda table: columns.fit(table.header))
     parts = []
     for table in tables:
-        if table is nearest or columns.fit(table.header)[0]:
+        if table is nearest or columns.has_required(table.header):
             parts.append(columns.finish(_columns(table, source.name, columns, open_ended)))
         else:
             columns.report_unread(f"line {table.line}")

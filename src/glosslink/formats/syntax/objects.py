@@ -46,7 +46,7 @@ def read(items: Iterator[Item], name: str, columns: Columns) -> pl.DataFrame:
     parts = [columns.finish(pl.DataFrame(schema=schema))]
     while batch := list(islice(rows, BATCH)):
         parts.append(columns.finish(pl.DataFrame(batch, schema, orient="row")))
-    if not columns.fit(list(seen))[0]:
+    if not columns.has_required(list(seen)):
         columns.select(list(seen), name)
     table = pl.concat(parts).select("place", *columns.find(list(seen)))
     if not others:
@@ -57,7 +57,7 @@ def read(items: Iterator[Item], name: str, columns: Columns) -> pl.DataFrame:
 def _records(items: Iterator[Item], columns: Columns) -> Iterator[Item]:
     """Yield the items that are not empty. An item that only wraps records, as a document or a
     chapter may, yields those records instead."""
-    is_record = lru_cache(maxsize=1000)(lambda header: columns.fit(header)[0])
+    is_record = lru_cache(maxsize=1000)(columns.has_required)
     first = list(islice(items, 2))
     for place, item in chain(first, items):
         holds = isinstance(item, dict | list) and (len(first) == 1 or not _fits(item, is_record))

@@ -93,7 +93,7 @@ def _layouts(
         numbers = {c: [n - positions[name][0] for n in ns] for c, ns in columns.numbers.items()}
         layout = replace(columns, numbers=numbers).headless(rows, f"sheet {name}, row")
         named = starts[name] == 0 and fits[name][1] and not numbers
-        if layout and columns.fit(layout.header)[0] and not named:
+        if layout and columns.has_required(layout.header) and not named:
             found[name] = layout
     nearest = max(fits, key=fits.__getitem__)
     return found or {nearest: headed[nearest]}
