@@ -19,8 +19,7 @@ _CYRILLIC_STRESS = "(?i)([аеиоуыэюяіїєъѣр]\u0308?)[\u0300\u0301\u
 _AIDS = "[ˈˌ·‧|\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u0652]"
 # A number that is plainly no part of the word: bank², ²bank, bank_2, bank (2), bank#2, bank (II).
 _NUMBER = r"^[¹²³⁴-⁹]+\s*|\s*(?:[¹²³⁴-⁹]+|[_#:]\d{1,2}|[(\[](?:\d{1,2}|I{1,3}|IV)[)\]])$"
-# A final digit that is likely a homograph number: bank2 and bank 2, but not B12, MP3, catch-22 or
-# omega 3.
+# A final digit that numbers a homograph: bank2 and bank 2, but not B12, catch-22 or omega 3.
 _DIGIT = r"^(.*\p{Ll}[\p{Ll}\p{M}]{2}|\p{Lu}{4,}|.*[\p{Han}\p{Hangul}])(?:[1-9]| [12])$"
 # Languages whose dictionaries mark the length of vowels, which their texts do not.
 QUANTITY = ("la", "grc", "ang", "goh", "osx", "got")
@@ -30,8 +29,7 @@ _LETTERS = {
     **{"ي": "ی", "ى": "ی", "ك": "ک", "أ": "ا", "إ": "ا", "ٱ": "ا"},
     **dict.fromkeys(("ʻ", "‘", "ʽ", "`", "ʹ", "′", "ꞌ", "׳"), "'"),
 }
-# What `loose` replaces. An acute accent typed as an apostrophe comes out of `key` as a space and
-# U+0301.
+# What `loose` replaces. The last is the `key` of an acute accent typed for an apostrophe.
 _SIGNS = {"_": " ", "ß": "ss", "ς": "σ", "\u200c": "", "\u200d": "", " \u0301": "'"}
 # Headwords that `written` leaves as they are, and those that `key` only puts in lower case. Most
 # are such, and passing over them makes the keys of a dictionary seven times as quick.
@@ -60,8 +58,7 @@ def as_written(headwords: pl.Series) -> pl.Series:
 
 
 def with_loose_and_folded(forms: pl.DataFrame, keys: pl.Series) -> pl.DataFrame:
-    """Add the `loose` and the `folded` form of `keys` to `forms`, which has a `language` for
-    each."""
+    """Add the `loose` and `folded` forms of `keys` to `forms`, which has their `language`."""
     forms = forms.with_columns(loose=loose(pl.lit(keys)))
     return forms.with_columns(folded=folded(pl.col("loose"), pl.col("language")))
 
@@ -73,8 +70,7 @@ def written(headword: pl.Expr) -> pl.Expr:
 
 
 def key(written: pl.Expr, language: pl.Expr) -> pl.Expr:
-    """The headword in lower case and without stress marks. Accents that belong to the spelling
-    stay."""
+    """The headword in lower case and without stress marks. Accents of the spelling stay."""
     marked = unless(written, _UNMARKED)
     apart = marked.str.normalize("NFD").str.replace_all(_CYRILLIC_STRESS, "$1")
     accented = pl.when(language.is_in(ACCENTED)).then(apart)

@@ -135,8 +135,7 @@ class Lexicon:
         return senses.filter(sampling.chosen(senses["headword"]), pl.col("definition") != "")
 
     def as_filed(self) -> "Lexicon":
-        """A copy with the uncorrected text of the file, which is what an older project may have
-        stored."""
+        """A copy with the file's uncorrected text, which a project may have stored."""
         if self.origins.is_empty():
             return self
         filed = self.origins.select(
@@ -145,8 +144,7 @@ class Lexicon:
         return replace(self, senses=sense_keys(self.senses.update(filed, on="id")))
 
     def only(self, language: str) -> "Lexicon":
-        """A copy with the senses in this language and those that state none, all marked as in
-        it."""
+        """A copy with the senses in this language, which those that state none now join."""
         senses = self.senses
         if not {*self.languages} <= kindred(language):
             senses = senses.filter(pl.col("language").is_in([*kindred(language), ""]))
@@ -279,8 +277,7 @@ def _resolve(senses: pl.DataFrame, relations: pl.DataFrame) -> tuple[pl.DataFram
 def _name_concepts(
     senses: pl.DataFrame, relations: pl.DataFrame
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Give each concept that is a blank node in RDF a stable name, made from its first sense's
-    id."""
+    """Name each concept that is a blank node in RDF after its first sense's id."""
     if not (anonymous := senses["concept"].str.contains(ANONYMOUS)).any():
         return senses, relations
     labels, names = senses.filter(anonymous).group_by("concept").agg(pl.min("id") + "-concept")

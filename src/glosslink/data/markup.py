@@ -53,8 +53,7 @@ def as_text(texts: pl.Series) -> pl.Series:
 
 
 def lines(markup: str, parser: Any = None) -> str:
-    """The plain text of some HTML, with a line for each block, and semicolons between list
-    items."""
+    """The text of some HTML, with a line for each block and semicolons between list items."""
     closed = {name.lower() for name in _CLOSED.findall(markup)}
     comments = "-->" in markup
 

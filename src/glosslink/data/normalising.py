@@ -40,8 +40,7 @@ _TIDY = r"^(?:[!-~]+(?: [!-~]+)*)?$"  # printable ASCII with single spaces, whic
 
 
 def tidy(text: pl.Expr) -> pl.Expr:
-    """The text in Unicode's NFC, with single spaces and no control characters. Null becomes
-    empty."""
+    """The text in NFC, with single spaces and no control characters. Null becomes empty."""
     text = text.cast(pl.String).fill_null("")
     untidy = unless(text, _TIDY)
     spaced = untidy.str.replace_all(r"[\s\p{Cc}]{2,}|[\s\p{Cc}--[ ]]", " ")
@@ -49,8 +48,7 @@ def tidy(text: pl.Expr) -> pl.Expr:
 
 
 def tidied(texts: pl.DataFrame) -> dict[str, pl.Series]:
-    """Apply `tidy` to each column, and give them by name. A column that is tidy already is not
-    copied."""
+    """Each column by name, after `tidy`. A column that is tidy already is not copied."""
     columns = [text.cast(pl.String) for text in texts]
     texts = pl.DataFrame([text.fill_null("") if text.has_nulls() else text for text in columns])
     return {
@@ -79,8 +77,7 @@ def unless(text: pl.Expr, pattern: str) -> pl.Expr:
 
 
 def headword_key(headword: pl.Expr, language: pl.Expr | None = None) -> pl.Expr:
-    """The headword in lower case, by the rules of its language, and without invisible
-    characters."""
+    """The headword in lower case, by its language's rules, without invisible characters."""
     if language is not None:
         dotted = headword.str.replace_many({"I": "ı", "İ": "i"})
         headword = pl.when(language.is_in(DOTLESS)).then(dotted).otherwise(headword)
@@ -101,8 +98,7 @@ def part_of_speech(tag: str) -> str:
 
 @lru_cache(maxsize=10_000)
 def language_code(tag: str) -> str:
-    """The shortest code of a language (`eng`, `en-GB` and `English` give `en`); empty if
-    unknown."""
+    """A language's shortest code (`eng`, `en-GB` and `English` give `en`), or else empty."""
     return "sh" if re.match(r"(?i)(sh|hbs)\b", tag) else cldr_code(tag)
 
 

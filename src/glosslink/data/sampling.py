@@ -12,8 +12,7 @@ SIZE = 200_000  # headwords; it bounds the time and memory of learning from a la
 
 
 def chosen(headwords: pl.Series) -> Array:
-    """Whether each headword is in the sample, which is the `SIZE` headwords with the lowest
-    digests."""
+    """Whether each headword is in the sample: the `SIZE` with the lowest digests."""
     if len(headwords) <= SIZE or len(distinct := headwords.unique()) <= SIZE:
         return np.ones(len(headwords), bool)
     return headwords.is_in(distinct.filter(Sample().admits(distinct)).implode()).to_numpy()
@@ -26,8 +25,7 @@ class Sample:
         self._first = np.empty(0, np.uint32)
 
     def admits(self, headwords: pl.Series) -> Array:
-        """Whether each headword is among the `SIZE` lowest so far, and so may be `chosen` in the
-        end."""
+        """Whether each headword is among the `SIZE` lowest so far, and so may be `chosen`."""
         own = digests(headwords)
         self._first = pl.Series(np.append(self._first, own)).unique().sort().to_numpy()[:SIZE]
         return own <= self._first.max(initial=0)

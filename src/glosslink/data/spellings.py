@@ -130,8 +130,7 @@ def _abbreviates(short: pl.Series, long: pl.Series) -> pl.Series:
 
 
 def _unmarked(names: pl.DataFrame) -> pl.DataFrame:
-    """The verbs without their markers. If a name has no language, every language's markers
-    count."""
+    """The verbs without their markers. If no language is stated, those of all count."""
     pos, language = pl.col("pos"), pl.col("language")
     verbs = names.filter(pos.is_in(["verb", ""]))
     parts = verbs.with_columns(pl.col("name").str.extract_groups(_MARKED).struct.unnest())

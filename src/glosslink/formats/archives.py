@@ -17,8 +17,7 @@ _SETTINGS = (".yml", ".yaml", ".cff")  # beside another file, these only describ
 
 
 def split_part(path: PathLike) -> tuple[str, str | None]:
-    """Split `FILE#NAME`, which means one lexicon, sheet or file in FILE. Without a NAME, give
-    None."""
+    """Split `FILE#NAME`, which means a lexicon, sheet or file in FILE. NAME may be None."""
     name = os.fspath(path)
     file, mark, part = name.rpartition("#")
     return (
@@ -27,8 +26,7 @@ def split_part(path: PathLike) -> tuple[str, str | None]:
 
 
 def contents(path: PathLike) -> dict[str, Source]:
-    """The data files in a folder or a zip archive, by name. Any other path gives itself under
-    ""."""
+    """The data files in a folder or a zip archive, by name. A lone file has an empty name."""
     if Path(path).is_dir():
         files = {f.name: Source.of(f) for f in sorted(Path(path).iterdir()) if f.is_file()}
     else:

@@ -1,5 +1,4 @@
-"""Safe writing: a file is written completely or not at all, and never over an input or a
-project."""
+"""Writing a file completely or not at all, and never over an input or a project."""
 
 import os
 import shutil
@@ -111,8 +110,7 @@ def located(inputs: Iterable[object]) -> list[Path]:
 
 @contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
-    """Give a temporary path to write a file or folder to. It replaces `path` if the block
-    succeeds."""
+    """Give a temporary path for a file or folder, which replaces `path` on success."""
     target = Path(path).resolve()
     with _reported(path), draft_folder(target.parent) as folder:
         draft, earlier = folder / "draft", folder / "earlier"
@@ -160,8 +158,7 @@ def _reported(path: PathLike) -> Iterator[None]:
 
 
 def _checked(path: PathLike, used: list[Path], dictionaries: dict[str, str]) -> Path:
-    """Check one output, and return its real path. `dictionaries` maps their names to their
-    projects."""
+    """Check one output, and return its real path. `dictionaries` gives each one's project."""
     target = Path(os.path.realpath(path))
     if not target.parent.is_dir():
         raise GlosslinkError(f"{path}: cannot write it: its folder does not exist")

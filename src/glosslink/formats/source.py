@@ -29,7 +29,7 @@ MAX_IN_MEMORY = 2 * 2**30  # bytes of a file that cannot be read in pieces, such
 MAX_RATIO = 200
 USUAL_RATIO = 8  # how much text usually shrinks when packed, for guessing a file's size
 FREE_BYTES = 16 * 2**20
-MAX_LINE = 1_000_000  # characters; a file with a longer line is not made of lines
+MAX_LINE = 1_000_000  # characters, or bytes in a table; it bounds the memory for a bad file
 MAX_MEMBERS = 100_000  # files in an archive; no dictionary has more
 _UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open}
 _UNPACKERS |= {b"BZh%d" % level: bz2.open for level in range(1, 10)}
@@ -51,8 +51,7 @@ class Unsupported(GlosslinkError):
 
 @dataclass(frozen=True)
 class Source:
-    """A file with a `name` for messages. `packed` opens its raw bytes, and can be called many
-    times."""
+    """A file with a `name` for messages. Each call of `packed` opens its raw bytes anew."""
 
     name: str
     packed: Opener
@@ -109,8 +108,7 @@ class Source:
 
     @contextmanager
     def text(self) -> Iterator[IO[str]]:
-        """Open the file as text, in its detected encoding. Every kind of line end reads as a
-        newline."""
+        """Open the file as text in its detected encoding, with every line end as a newline."""
         if self.encoding is None:
             raise GlosslinkError(f"{self.name}: unknown format: it is not a text file")
         try:
@@ -172,8 +170,7 @@ class Source:
         return most or any(is_bad(line.decode(encoding, "replace")) for line in lines)
 
     def _utf8_lines(self) -> Iterator[tuple[int, bytes]]:
-        """The numbers and bytes of the `sample`'s lines that are valid UTF-8 and not plain
-        ASCII."""
+        """The numbered lines of the `sample` that are valid UTF-8 and not plain ASCII."""
         before = sum(piece.count(b"\n") for piece in takewhile(bytes.isascii, self.chunks()))
         for number, line in enumerate(self.sample.splitlines(), before + 1):
             if not line.isascii() and line.decode(errors="ignore").encode() == line:

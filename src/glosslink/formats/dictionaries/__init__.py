@@ -38,8 +38,7 @@ NESTED = {
     "elexis-json": elexis.read,
     "toolbox": toolbox.read,
 }
-# The readers of the formats that list concepts, each with its words. They return all records at
-# once.
+# The readers of the formats that list concepts with their words. They return `Records`.
 BY_CONCEPT = {"obo": obo.read, "tbx": tbx.read, "omw-tab": omw.read}
 _BY_LINE = {
     "obo": obo.recognise,

@@ -186,8 +186,7 @@ def _is_quoted(mark: re.Match[str], again: re.Match[str], sign: str) -> bool:
 
 
 def _starts_item(mark: re.Match[str]) -> bool:
-    """Whether a number starts an item, and does not just end a sentence as in `a crew of 4. They
-    row`."""
+    """Whether a number starts an item, unlike the one in `a crew of 4. They row`."""
     before = mark.string[max(mark.start() - 3, 0) : mark.start()].rstrip(" ")[-1:]
     after = mark.string[mark.end() : mark.end() + 3].strip()[:1]
     lower = mark[0].endswith(".") and after.isalpha() and not after.isupper()

@@ -82,8 +82,7 @@ class Collector:
 
     def __init__(self, options: ReadOptions) -> None:
         self.options, self.entries, self._numbers = options, 0, count()
-        # Readers of JSON keep this at the record that they are reading, for the message if it is
-        # malformed.
+        # Readers of JSON set this to the record in hand, to name it if it is malformed.
         self.place = "the start"
         self.problems: list[Problem] = []
         self.relations = Rows(*RELATION_FIELDS)
@@ -104,8 +103,7 @@ class Collector:
         )
 
     def add(self, entry: Entry, counts: bool = True) -> None:
-        """Add an entry's senses. Pass `counts=False` for a sub-entry, which is not counted as an
-        entry."""
+        """Add an entry's senses. Pass `counts=False` for a sub-entry, which is not counted."""
         wanted = self.options.language
         if wanted and (language := language_code(entry.language)) not in {*kindred(wanted), ""}:
             self._other_languages[language] += len(entry.senses)
@@ -198,8 +196,7 @@ def joined(texts: Iterable[str | None]) -> str:
 
 
 def in_language(texts: Mapping[str, Any], language: str) -> Any:
-    """From values keyed by language tag, pick the one in this language, else in English, else
-    any."""
+    """Pick from values by language tag: that in this language, else in English, else any."""
     if language in texts:
         return texts[language]
     return texts[_nearest(language, *texts)] if texts else None
@@ -212,8 +209,7 @@ def _nearest(language: str, *tags: str) -> str:
 
 
 def _fill(senses: pl.DataFrame, later: pl.DataFrame, on: str) -> pl.DataFrame:
-    """Fill the senses' empty fields from `later`, which the file states elsewhere, joining by
-    `on`."""
+    """Fill the senses' empty fields from the rows of `later` that match in the column `on`."""
     if later.is_empty():
         return senses
     later = later.filter(pl.col(on) != "").unique(on, keep="first")

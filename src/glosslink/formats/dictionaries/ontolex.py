@@ -33,8 +33,7 @@ PREDICATES = {
 
 
 def read(source: Source, format: str, keep: Sequence[str] = ()) -> Records:
-    """Read RDF that must be OntoLex. `keep` names further properties of a sense, concept or
-    entry."""
+    """Read RDF as OntoLex. `keep` names further properties of a sense, concept or entry."""
     if found := records(Graph(source, format, PREDICATES, keep)):
         return found
     raise GlosslinkError(f"{source.name}: this RDF has no OntoLex lexical entries")
@@ -182,8 +181,7 @@ def _with_least(
 
 
 def _in_language(senses: pl.DataFrame, texts: pl.DataFrame) -> pl.Series:
-    """Join each sense's texts: those in its entry's language, or else those in one other
-    language."""
+    """Join each sense's texts: those in its entry's language, or else in one other."""
 
     def choose(table: pl.DataFrame) -> pl.DataFrame:
         tags = {*table["wanted"].unique(), *table["language"].unique()}

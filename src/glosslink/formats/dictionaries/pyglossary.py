@@ -146,8 +146,7 @@ def _refuse_unconverted(source: Source) -> None:
 
 
 def _quoted(name: str) -> str:
-    """Quote a file's name for a shell. Double quotes are preferred, as Windows' `cmd` takes no
-    others."""
+    """Quote a file's name for a shell, if possible in double quotes, which `cmd` needs."""
     if os.name != "nt" and re.search(r'["$`!]|\\(?!\w)', name):
         return shlex.quote(name)
     return name if re.fullmatch(r"[\w./-]+", name) else f'"{name}"'

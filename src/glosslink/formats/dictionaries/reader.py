@@ -67,8 +67,7 @@ class Reader:
         return sum(source.size() for source in self.sources)
 
     def pieces(self, size: int) -> list[Source]:
-        """The parts that can be read independently. Unpacked JSON Lines is cut at about `size`
-        bytes."""
+        """The parts that can be read independently. JSON Lines is cut at about `size` bytes."""
         if self.format not in _DIVISIBLE:
             return self.sources
         return [piece for source in self.sources for piece in json.pieces(source, size)]

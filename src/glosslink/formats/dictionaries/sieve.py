@@ -17,8 +17,7 @@ from glosslink.formats.syntax.columns import optional
 
 @dataclass(frozen=True)
 class Sieve:
-    """Says which senses are wanted: those with certain headwords or variants, or with certain
-    ids."""
+    """Says which senses are wanted, by their headwords and variants or by their ids."""
 
     hashes: pl.Series  # the `spellings.hashes` of each name that is wanted, sorted
     ids: pl.Series  # of further senses and concepts
@@ -54,8 +53,7 @@ class Sieve:
         return records.filter(kept).with_columns(pl.col(pl.String) + "")
 
     def settle(self, lexicon: Lexicon) -> Lexicon:
-        """Finish sifting: move the senses that were kept only for the corpus from `senses` to
-        `passed`."""
+        """Finish sifting: move the senses that were kept only for the corpus to `passed`."""
         wanted = self._wanted(lexicon.senses)
         if not wanted.any():
             raise NothingShared(f"{lexicon.name} shares no headword with the other dictionary")

@@ -155,8 +155,7 @@ def _examples(parts: Children) -> str:
 
 
 def _translations(parts: Children) -> str:
-    """Join the headword's translations. Those inside an example are left out, as they translate
-    that."""
+    """Join the headword's translations, leaving out those of its examples."""
     holders = [cit for cit in parts.get("cit", ()) if cit.get("type") in TRANSLATIONS]
     words = []
     for holder in (*holders, *parts.get("trans", ())):
@@ -199,8 +198,7 @@ def _spelling(element: Element, host: str) -> str:
 
 
 def _is_other_word(orth: Element) -> bool:
-    """Whether a spelling is of an inflected form, a derivative or a phrase, and so is no
-    variant."""
+    """Whether a spelling is no variant, but an inflected form, a derivative or a phrase."""
     forms = list(takewhile(lambda e: xml.name(e) == "form", orth.iterancestors()))
     if any(OTHER_WORDS.match(e.get("type", "")) for e in (orth, *forms)):
         return True
@@ -223,8 +221,7 @@ def _is_spelling(orth: Element) -> bool:
 
 
 def _expanded(element: Element, host: str) -> str:
-    """The text of a form, with the host's headword in place of the `~` or `<oRef/>` that stands for
-    it."""
+    """A form's text, with the host's headword in place of a `~` or an `<oRef/>`."""
     found = element.text or ""
     for child in element[:]:
         name, inner = xml.name(child), _expanded(child, host)
@@ -259,8 +256,7 @@ def _labels(parts: Children) -> str:
 
 
 def _language(element: Element | None, within: Element | None = None) -> str:
-    """The `xml:lang` of the element or its nearest ancestor, looking no higher than below
-    `within`."""
+    """The nearest `xml:lang` on the element or its ancestors below `within`."""
     while element is not None and element is not within:
         if language := element.get(_LANG):
             return language

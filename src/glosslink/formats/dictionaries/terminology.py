@@ -127,8 +127,7 @@ def _headwords(facts: pl.DataFrame, wanted: str, usual: str) -> pl.DataFrame:
 
 
 def _texts(facts: pl.DataFrame, column: str, fields: Sequence[str]) -> pl.DataFrame:
-    """Join each concept's texts for a column: those in its headword's language, or else in one
-    other."""
+    """Join each concept's texts: those in its headword's language, or else in one other."""
     kind = pl.struct(_LANGUAGE, _FIELD, "distance").hash()
     rank = _FIELD.cast(pl.Enum(fields))
     texts = facts.filter(_FIELD.is_in(fields))

@@ -116,8 +116,7 @@ def _without(nodes: pl.DataFrame, *others: pl.DataFrame) -> pl.DataFrame:
 
 
 def _links(graph: Graph, predicates: tuple[str, ...], inverse: str) -> pl.DataFrame:
-    """The links from concepts to IRIs. Blank nodes are left out, being OWL's restrictions or
-    unions."""
+    """The links from concepts to IRIs. Blank nodes are OWL's restrictions, and are left out."""
     links = graph.step(*predicates, inverse=inverse)
     links = links.with_columns(iri(_VALUE), language=pl.lit(None, pl.String)).drop_nulls("value")
     return links.filter(~_VALUE.str.ends_with("/owl#Thing"))

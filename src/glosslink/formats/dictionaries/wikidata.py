@@ -42,8 +42,7 @@ def _item(item: Any, own: str, language: str, variety: str) -> Entry:
         return [json.text(term, "value") for tag in tags for term in json.many(found.get(tag))]
 
     def nearest(kind: str) -> list[str]:
-        """The language tags to look under: that of the nearest variety, if any, then the plain
-        one."""
+        """The tags to look under: the nearest variety's, if any, and then the language's."""
         if "-" not in variety:
             return [language]
         tags = sorted(tag for tag in item.get(kind) or {} if tag.partition("-")[0] == language)

@@ -46,8 +46,7 @@ def _is_result(source: Source) -> str | None:
 
 
 def read(path: PathLike | Table) -> pl.DataFrame | None:
-    """Read an inventory's table, with all columns as text. Give None if the file is no such
-    table."""
+    """Read an inventory's table as text. Give None if the file is no such table."""
     found = None
     with suppress(Unrecognised):
         if isinstance(path, Table):

@@ -24,8 +24,7 @@ _LOCAL = r"(?:^|[#/])([^#/]+)$"
 
 
 def with_own_ids(table: pl.DataFrame, left: Lexicon, right: Lexicon, name: str) -> pl.DataFrame:
-    """As `resolved`, but rows that name a sense which its dictionary lacks are reported and
-    dropped."""
+    """As `resolved`, but rows that name an unknown sense are reported and dropped."""
     table = resolved(table, left, right, name)
     given, faults = len(table), []
     for side, lexicon in zip(SIDES, (left, right), strict=True):
@@ -136,8 +135,7 @@ def _either(
 
 
 def alike(one: pl.DataFrame, other: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Respell the ids of two tables of links, so that no sense is a CURIE in one and an IRI in the
-    other."""
+    """Respell the ids of two tables, so that no sense is a CURIE in one and an IRI in the other."""
     one = one.with_columns(_comparable_ids(one, side, other[f"{side}_id"]) for side in SIDES)
     return one, other.with_columns(
         _comparable_ids(other, side, one[f"{side}_id"]) for side in SIDES

@@ -104,8 +104,7 @@ def rows(
 
 
 def contradictions(table: pl.DataFrame) -> pl.DataFrame:
-    """Find each `row` that another row, its `rival`, contradicts. Give its `place` and a
-    `message`."""
+    """Each `row` that another, its `rival`, contradicts, with its `place` and a `message`."""
     relation, denied = pl.col("relation"), pl.col("denied")
     stated = table.with_row_index("row").select("row", "place", *IDS, "relation", "denied")
     both = stated.filter(pl.struct(IDS).is_duplicated())
@@ -175,8 +174,7 @@ def _undisputed(table: pl.DataFrame, name: str) -> tuple[pl.DataFrame, pl.DataFr
 def _set_aside(
     table: pl.DataFrame, name: str, statuses: Sequence[str]
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Split the rows into those that count and those with one of these `statuses`, with a
-    warning."""
+    """Split the rows into those that count and those with one of these `statuses`."""
     aside = terms.note(table, "status").is_in(statuses).fill_null(False)
     for status in statuses:
         if count := len(table.filter(terms.note(table, "status") == status)):
@@ -188,8 +186,7 @@ def _set_aside(
 
 
 def _status(table: pl.DataFrame) -> pl.Expr:
-    """The column `status`, with glosslink's own values in lower case. Users' values stay as they
-    are."""
+    """The column `status`, with glosslink's values in lower case and users' own unchanged."""
     status = tidy(pl.col("status")).str.to_lowercase()
     flagged = terms.note(table, "bulk").str.contains(r"(?i)^(?:true|1)$")
     return pl.coalesce(
@@ -222,8 +219,7 @@ def _parse(source: Source, others: bool) -> pl.DataFrame:
 
 
 def _is_blank(source: Source) -> bool:
-    """Whether the file is a valid empty list of links: only comments, in a format without a
-    header."""
+    """Whether the file has only comments, in a format where that is an empty list of links."""
     headless = source.name.lower().endswith((".jsonl", ".naisc", ".nt"))
     return headless and bool(source.encoding) and not re.search(r"(?m)^\s*[^#\s]", source.head)
 

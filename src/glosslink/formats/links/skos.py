@@ -54,8 +54,7 @@ def read(source: Source, format: str) -> pl.DataFrame:
 
 
 def _notes(statements: pl.DataFrame) -> pl.DataFrame:
-    """Read the status, reviewer and judge of each link, from the statements that `_reified`
-    writes."""
+    """Read each link's status, reviewer and judge, as `_reified` writes them."""
     names = {**{part: part for part in (*_PARTS, "status", "judge")}, "reviewer": "creator"}
     facts = statements.filter(pl.col("predicate").is_in(names.values())).group_by(node="subject")
     notes = facts.agg(

@@ -94,8 +94,7 @@ def read(source: Source, others: bool) -> pl.DataFrame:
 
 
 def write(links: pl.DataFrame, path: Path, provenance: Provenance) -> None:
-    """Write the links. SSSOM has no `none`, so that is written as the denial of all four
-    predicates."""
+    """Write the links. SSSOM has no `none`, so that becomes a denial of all four predicates."""
     links = terms.with_iris(links, provenance)
     rejected, absent = (
         pl.col("relation") == "none",

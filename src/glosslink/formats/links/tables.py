@@ -38,8 +38,7 @@ _FORMULA = r"'*[=+\-@]"
 
 
 def recognise(source: Source) -> str | None:
-    """The notation, if the file may be a table of links. Any workbook or Parquet file may be
-    one."""
+    """The notation, if the file may be a table of links, as any workbook or Parquet may."""
     return tables.notation(source, SIGN)
 
 
@@ -84,6 +83,5 @@ def unescaped(cell: pl.Expr) -> pl.Expr:
 
 
 def as_text(cell: pl.Expr) -> pl.Expr:
-    """Put an apostrophe before text that a spreadsheet would run as a formula. Empty text becomes
-    null."""
+    """Put an apostrophe before what a spreadsheet would run as a formula. Make "" null."""
     return cell.str.replace(f"^({_FORMULA})", "'$1").replace("", None)

@@ -101,8 +101,7 @@ def namespace(base: str, name: str) -> str:
 
 
 def iris(ids: pl.Series, namespace: str) -> pl.Series:
-    """Make an IRI of each id, by escaping it and adding the namespace. One that is an IRI already
-    stays."""
+    """Make an IRI in the namespace of each id that is not an IRI already."""
     escaped = _changed(ids, r"[^\w.-]", lambda id: quote(id, safe=""))
     return ids.zip_with(ids.str.contains(_IRI).fill_null(True), namespace + escaped)
 
@@ -155,8 +154,7 @@ def relation(predicate: pl.Expr) -> pl.Expr:
 
 
 def note(links: pl.DataFrame, column: str) -> pl.Expr:
-    """An optional column of text. It is null where it is empty, and everywhere if the table lacks
-    it."""
+    """An optional column of text, with null where it is empty or the table lacks it."""
     # Polars fails to filter a long table by a mere literal.
     text = pl.col(column) if column in links.columns else pl.repeat(None, pl.len())
     return text.cast(pl.String).replace("", None)

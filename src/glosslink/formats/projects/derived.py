@@ -1,5 +1,4 @@
-"""The tables that a project derives from its log of decisions, and the spellings used for
-search."""
+"""The tables that a project derives from its log of decisions and its headwords."""
 
 import json
 import re

@@ -15,8 +15,7 @@ from glosslink.formats.projects import derived
 FORMAT = 3
 APPLICATION = int.from_bytes(b"GlLk")
 WAIT_SECONDS = 30  # for another writer, such as an update
-# macOS flushes the drive only with fullfsync. Without spilling, the file is untouched until a
-# commit.
+# macOS flushes the drive only with fullfsync. Without spilling, only a commit changes the file.
 _SAFELY = "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA cache_spill = OFF"
 # The changes to the tables of a project in format 1, and in format 2.
 _FROM_1 = """

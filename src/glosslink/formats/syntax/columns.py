@@ -42,8 +42,7 @@ class Columns:
     filed: Mapping[str, str] = field(default_factory=dict)
     # Where columns may stand, counted from 1, in a table whose header does not name them.
     numbers: Mapping[str, Sequence[int]] = field(default_factory=dict)
-    # Whether a table with no header, but a short column and a long one, is read as the two
-    # required.
+    # Whether a short and a long column without a header are read as the two required ones.
     bare: bool = False
     report: Callable[[Sequence[Problem]], None] = lambda _: None  # gets what is assumed or skipped
 
@@ -64,14 +63,13 @@ class Columns:
         return self.find(header).keys() >= set(self.required)
 
     def fit(self, header: Sequence[str]) -> tuple[bool, int]:
-        """Whether a row names all required columns, and how many known ones: a key to rank headers
-        by."""
+        """A key to rank headers by: whether it has all required columns, and how many known
+        ones."""
         found = self.find(header)
         return all(column in found for column in self.required), len(found)
 
     def select(self, header: Sequence[str], place: str) -> dict[str, int]:
-        """As `find`, with the `others` too. A required column that is missing or repeated is an
-        error."""
+        """As `find`, with the `others` too. A missing or repeated column raises an error."""
         found, names = self.find(header), [plain(cell) for cell in header]
         if missing := [column for column in self.required if column not in found]:
             has = ", ".join(header)[:200]
@@ -84,8 +82,7 @@ class Columns:
         return found | self.rest(header)
 
     def rest(self, header: Sequence[str]) -> dict[str, int]:
-        """The indices of the unknown columns, if `others` is set. One without a unique name is
-        numbered."""
+        """The indices of the unknown columns, if `others` is set. Unnamed ones are numbered."""
         known = self.find(header).values()
         found: dict[str, int] = {}
         for index, cell in enumerate(header if self.others else ()):
@@ -97,8 +94,7 @@ class Columns:
         return found
 
     def header(self, rows: Rows) -> int | None:
-        """The index of the first row that names the required columns, or else of the closest
-        match."""
+        """The index of the first row that names the required columns, or of the closest."""
         fits = []
         for row in rows:
             fits.append(self.fit(row))

@@ -17,8 +17,7 @@ from glosslink.formats.syntax.columns import HEADER_LINES, Columns, without_head
 SEPARATORS = "\t,;|"
 BLOCK = 4_000_000  # characters that are parsed at a time, which bounds the memory
 MAX_REGULAR = 100  # columns; with more, the pattern of `_is_regular` grows too large
-# A noncharacter that joins a row's cells, since Polars splits text far faster than it takes in
-# lists.
+# A noncharacter to join cells with: Polars splits text far faster than it takes in lists.
 _CELL_END = "\uffff"
 
 
@@ -81,8 +80,7 @@ def made_header(source: Source, columns: Columns) -> Header | None:
 
 
 def _first_records(source: Source, separator: str) -> list[list[str]]:
-    """As `first_rows`, but with no cells for a code fence or a line that continues a quoted
-    field."""
+    """As `first_rows`, but a code fence or the continuation of a quoted field has no cells."""
     rows, inside = first_rows(source, separator), False
     for index, line in enumerate(source.head.split("\n", len(rows))[: len(rows)]):
         if inside or line.startswith("```"):
@@ -209,8 +207,7 @@ def _parse(block: str, separator: str, width: int) -> pl.DataFrame:
 def _unquote(
     lines: Iterable[str], count: int, name: str, separator: str, first: int, width: int
 ) -> tuple[pl.DataFrame, int]:
-    """Parse the rows that start in the first `count` lines. Return them, and how many lines they
-    take."""
+    """Return the rows that start in the first `count` lines, and how many lines they take."""
     reader = _csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     starts, rows, taken = [], [], 0
     try:

@@ -15,8 +15,7 @@ _WRAPPERS = ("value", "literalForm")  # RDF's and SKOS-XL's
 
 
 class Graph:
-    """The statements of an RDF file that have the given predicates, which go by their local
-    names."""
+    """The statements of an RDF file whose predicates have the given local names."""
 
     def __init__(
         self, source: Source, format: str, predicates: Collection[str], keep: Collection[str] = ()

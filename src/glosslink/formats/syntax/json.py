@@ -72,8 +72,7 @@ def records(source: Source, *within: str) -> Iterator[Record]:
 
 
 def pieces(source: Source, size: int) -> list[Source]:
-    """Cut an unpacked JSON Lines file into pieces of about `size` bytes. Any other file is one
-    piece."""
+    """Cut unpacked JSON Lines into pieces of about `size` bytes. Other files stay as one."""
     if (
         source.is_packed()
         or source.size() <= size

@@ -43,8 +43,7 @@ def read(source: Source, format: str) -> Iterator[pl.Series]:
 
 
 def parsed(text: Any, syntax: ox.RdfFormat) -> Iterator[pl.Series]:
-    """Yield the statements of a text or stream in any syntax, as batches of N-Quads without
-    dots."""
+    """Yield the statements of a text or stream in any syntax, in the batches of `read`."""
     quads = ox.parse(text, syntax, base_iri=BASE, lenient=True)
     while True:
         with _PARSING:

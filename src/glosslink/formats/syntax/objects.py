@@ -72,8 +72,7 @@ def _fits(value: Any, is_record: Callable[[tuple[str, ...]], bool]) -> bool:
 
 
 def _inside(place: str, value: Any, is_record: Callable[[tuple[str, ...]], bool]) -> Iterator[Item]:
-    """Yield the records nested in a value: those in lists, and those under the codes of
-    languages."""
+    """Yield the records nested in a value: in lists, or under the codes of languages."""
     if isinstance(value, list):
         listed = any(_fits(item, is_record) for item in value)
         for number, item in enumerate(value, 1):
@@ -81,8 +80,7 @@ def _inside(place: str, value: Any, is_record: Callable[[tuple[str, ...]], bool]
             yield from [(own, item)] if listed and item else _inside(own, item, is_record)
     elif isinstance(value, dict):
         keys = [key for key, item in value.items() if _fits(item, is_record)]
-        # A key of three letters may be any word, so it counts as a language only beside a code like
-        # `en`.
+        # Three letters may be any word, so they count as a language only beside a code like `en`.
         translated = any(len(key) != 3 and _LANGUAGE.fullmatch(key) for key in keys)
         for key, item in value.items():
             if translated and isinstance(item, dict) and _LANGUAGE.fullmatch(key):

@@ -39,8 +39,7 @@ def root(source: Source) -> str | None:
 
 
 def elements(source: Source, *names: str) -> Iterator[Element]:
-    """Yield the outermost elements with these local names. Earlier ones are freed as reading goes
-    on."""
+    """Yield the outermost elements with these local names, freeing the earlier ones."""
     check_declaration(source)
     # Ids are not collected, since one invalid `xml:id` would then make the whole file fail.
     parser = etree.XMLPullParser(
@@ -80,8 +79,7 @@ def declared_encoding(source: Source) -> str | None:
 
 
 def check_declaration(source: Source) -> None:
-    """Refuse UTF-8 that declares another encoding, since a parser would believe that and garble
-    it."""
+    """Refuse UTF-8 that declares another encoding, since a parser would garble it."""
     declared = declared_encoding(source)
     if not declared or re.fullmatch("(?i)utf-?8", declared) or source.sample.isascii():
         return

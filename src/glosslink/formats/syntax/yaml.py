@@ -48,8 +48,7 @@ def _events(source: Source) -> Iterator[Iterator[Any]]:
 
 
 def _build(events: Iterator[Any], event: Any, depth: int, nulls: Collection[str] = ()) -> Any:
-    """Build a value from the parser's events. Unquoted scalars that are among `nulls` become
-    None."""
+    """Build a value from the parser's events. Unquoted scalars in `nulls` become None."""
     if isinstance(event, yaml.ScalarEvent):
         return None if event.value in nulls and not event.style else event.value
     if isinstance(event, yaml.AliasEvent) or depth > MAX_DEPTH:
