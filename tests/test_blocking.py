@@ -94,7 +94,7 @@ def paired(left, right, lang=None, **options):
 )
 def test_spellings_of_one_word_pair_up(left, right, lang):
     assert len(paired([left], [right], lang)) == 1
-    own, other = (set(spellings.outlines(pl.Series([name]))["outline"]) for name in (left, right))
+    own, other = (set(spellings.hashes(pl.Series([name]))["hash"]) for name in (left, right))
     assert own & other
 
 
@@ -304,7 +304,7 @@ def test_passing_over_plain_text_changes_no_spelling(letters):
         .with_columns(folded=headwords.folded(pl.col("loose"), language))
     )
     keyed = headwords.sense_keys(pl.DataFrame(tidied(table)))
-    assert headwords.spelled(keyed, keyed["key"]).equals(expected)
+    assert headwords.with_loose_and_folded(keyed, keyed["key"]).equals(expected)
     assert table["headword"].to_list() == [*given, None]
 
 

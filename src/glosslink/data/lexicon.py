@@ -7,7 +7,6 @@ from functools import cached_property
 import polars as pl
 
 from glosslink.base.notebook import as_html
-from glosslink.base.parallel import MANY_ROWS
 from glosslink.data import ids, markup, placeholders, sampling
 from glosslink.data.headwords import sense_keys
 from glosslink.data.ids import FILED
@@ -31,15 +30,18 @@ FIELDS = (
 )
 RELATION_FIELDS = dict.fromkeys(("source", "relation", "target"), pl.String)
 ANONYMOUS = r"^_:[0-9a-f]{20,32}$"  # the RDF parser's label for `[]`, which is new in each run
-CORPUS = ("headword", "definition")
-GRAPH_ENTRIES = 2_000_000  # the most whose relations are worth the memory that they take
+CORPUS = ("headword", "definition")  # the columns from which the meanings of words are learnt
+# Above this many entries, a dictionary's relations take too much memory to be used as evidence.
+GRAPH_ENTRIES = 2_000_000
 _MARKED_UP = ("headword", "definition", "example", "labels", "indicator")
 _NO_VARIANTS = pl.lit([], pl.List(pl.String))
-_PASSING = {"place", "entry", "ref", "row", *FILED.values()}  # columns that only reading needs
+_READING_ONLY = {"place", "entry", "ref", "row", *FILED.values()}  # columns that only reading needs
 
 
 @dataclass(frozen=True, slots=True)
 class Problem:
+    """Something in a file that was skipped, assumed or cannot be linked."""
+
     place: str  # a line, a row or an IRI
     kind: str
     message: str
@@ -55,10 +57,11 @@ class Lexicon:
 
     `senses` has the text columns in `FIELDS`, the headword's `variants` and its `key`. Ids are
     unique. `relations` join senses or concepts by their ids; a target may also be a headword, or
-    something outside the dictionary. `origins` says how the file has each `id`: the reader's `row`,
-    and the `given` id and that of the `entry`, as they were spelled, or else empty; and the
-    `FILED` text, before it was turned into what `senses` has. Files of links may name a sense by
-    its `alias`, such as a sense key.
+    something outside the dictionary.
+
+    `origins` traces each `id` back to the file. It has the reader's `row`, the sense's `given` id
+    and its `entry`'s id as the file spells them (or empty), and the `FILED` columns of uncorrected
+    text. Its `alias` is another name, such as a sense key, that a file of links may use.
     """
 
     name: str
@@ -69,9 +72,10 @@ class Lexicon:
     relations: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=RELATION_FIELDS))
     origins: pl.DataFrame = field(default_factory=pl.DataFrame)
     encoding: str = field(default="", kw_only=True)  # of a file of text
-    other_languages: Collection[str] = field(default=(), kw_only=True)  # that its file has
+    other_languages: Collection[str] = field(default=(), kw_only=True)  # in the file, but not read
     sifted: bool = False  # whether senses that cannot pair were left out
-    passed: pl.DataFrame = field(default_factory=_no_text)  # those of them that `corpus` may want
+    # The text of some senses that sifting left out, which `corpus` still needs.
+    passed: pl.DataFrame = field(default_factory=_no_text)
 
     @classmethod
     def of(
@@ -84,10 +88,14 @@ class Lexicon:
         relations: pl.DataFrame | None = None,
         keep: Collection[str] = (),
     ) -> "Lexicon":
-        """Check a reader's `records`: each sense's `place`, any of `FIELDS` or `keep`, and perhaps
-        its `variants` and the id of its `entry`. Parents and relations may name a sense that has no
-        id by its `ref`. Give the number of `entries` where the file has its own. A reader that
-        mends a field also gives it as `FILED`, for the sake of the sense's id."""
+        """Build a dictionary from a reader's `records`: normalise the text, make the ids unique,
+        and list the problems.
+
+        A record has a `place`, and any of `FIELDS`, `keep`, `variants` and `entry` (the entry's
+        id). Parents and relations may name a sense that has no id by its `ref`. A reader that
+        corrects a field also gives the original in its `FILED` column, since ids are made from
+        that. Pass `entries` if the file has entries of its own to count.
+        """
         senses = _normalise(records, keep)
         if senses.is_empty() and not entries:
             raise GlosslinkError(f"{name}: there are no entries in it")
@@ -95,10 +103,9 @@ class Lexicon:
         senses = placeholders.cleared(_interpret(senses, records.columns))
         relations = pl.DataFrame(schema=RELATION_FIELDS) if relations is None else relations
         senses, relations = _name_concepts(*_resolve(senses, relations))
-        problems = (*problems, *repeats, *_shortcomings(senses), *_listed_twice(senses))
+        problems = (*problems, *repeats, *_unusable(senses), *_listed_twice(senses))
         entries = entries or _count_entries(senses)
-        senses = senses if len(senses) < MANY_ROWS else _compact(senses)
-        own = senses[[name for name in senses.columns if name not in _PASSING]]
+        own = senses[[name for name in senses.columns if name not in _READING_ONLY]]
         return cls(name, format, own, entries, problems, relations, _origins(senses, records))
 
     def _repr_html_(self) -> str:
@@ -128,7 +135,7 @@ class Lexicon:
         return senses.filter(sampling.chosen(senses["headword"]), pl.col("definition") != "")
 
     def as_filed(self) -> "Lexicon":
-        """With the text as the file has it, which is how a project may have stored it."""
+        """A copy with the file's uncorrected text, which a project may have stored."""
         if self.origins.is_empty():
             return self
         filed = self.origins.select(
@@ -137,7 +144,7 @@ class Lexicon:
         return replace(self, senses=sense_keys(self.senses.update(filed, on="id")))
 
     def only(self, language: str) -> "Lexicon":
-        """The senses in this language, and those that state none."""
+        """A copy with the senses in this language, which those that state none now join."""
         senses = self.senses
         if not {*self.languages} <= kindred(language):
             senses = senses.filter(pl.col("language").is_in([*kindred(language), ""]))
@@ -164,13 +171,15 @@ def no_senses_in(language: str, name: str, stated: Collection[str]) -> OtherLang
 
 
 def _count_entries(senses: pl.DataFrame) -> int:
+    """Count the distinct combinations of headword, part of speech and language."""
     headwords = senses["headword"]
     named = pl.DataFrame([headwords.str.to_lowercase(), senses["pos"], senses["language"]])
     return named.hash_rows().filter(headwords != "").n_unique()
 
 
 def _normalise(records: pl.DataFrame, keep: Collection[str]) -> pl.DataFrame:
-    """Columns that need no change share their memory with the `records`, or with each other."""
+    """Give the records every field, with tidy text, standard tags and keys. Columns that need no
+    change are not copied, to save memory."""
     given = records.columns
     names = dict.fromkeys([*FIELDS, "entry", "ref", *(name for name in keep if name in given)])
     tidies = tidied(records[[name for name in (*names, *FILED.values()) if name in given]])
@@ -197,22 +206,20 @@ def _normalise(records: pl.DataFrame, keep: Collection[str]) -> pl.DataFrame:
 
 
 def _recoded(tags: pl.Series, code: Callable[[str], str]) -> pl.Series:
-    changes = {tag: new for tag in _distinct(tags) if (new := code(tag)) != tag}
+    """Replace each tag by its code, calling `code` once for each distinct tag."""
+    changes = {tag: new for tag in tags.unique() if (new := code(tag)) != tag}
     return tags.replace(changes) if changes else tags
 
 
-def _distinct(tags: pl.Series) -> list[str]:
-    first = tags.head(1)
-    return (first if (tags == first).all() else tags.unique()).to_list()
-
-
 def _interpret(senses: pl.DataFrame, given: Collection[str]) -> pl.DataFrame:
-    """Markup becomes text, and WordNet's satellites become adjectives."""
+    """Turn markup into plain text, and WordNet's satellites (`s`) into adjectives."""
     headwords = senses["headword"]
     texts = [markup.as_text(senses[name]) for name in _MARKED_UP if name in given]
-    # Elsewhere `s` is a substantive, but then nothing else is, and adjectives have another tag.
-    tags = {*_distinct(senses["pos"])}
-    if satellites := tags & {"satellite", *["s"] * ("noun" in tags or "adjective" not in tags)}:
+    tags = set(senses["pos"].unique())
+    satellites = tags & {"satellite", "s"}
+    if "adjective" in tags and "noun" not in tags:  # then `s` stands for substantive
+        satellites.discard("s")
+    if satellites:
         texts.append(senses["pos"].replace(list(satellites), "adjective"))
     senses = senses.with_columns(texts)
     senses = senses if headwords.equals(senses["headword"]) else sense_keys(senses)
@@ -253,7 +260,7 @@ def _make_unique(senses: pl.DataFrame) -> tuple[pl.DataFrame, list[Problem]]:
 
 
 def _resolve(senses: pl.DataFrame, relations: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Put ids in the place of refs."""
+    """Where parents and relations name a sense by its reader's `ref`, put in the sense's id."""
     if relations.is_empty() and (senses["parent"] == "").all():
         return senses, relations
     relations = relations.select(tidy(pl.all())).filter(pl.all_horizontal(pl.all() != ""))
@@ -270,7 +277,7 @@ def _resolve(senses: pl.DataFrame, relations: pl.DataFrame) -> tuple[pl.DataFram
 def _name_concepts(
     senses: pl.DataFrame, relations: pl.DataFrame
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """A concept that its file leaves anonymous is named for its first sense."""
+    """Name each concept that is a blank node in RDF after its first sense's id."""
     if not (anonymous := senses["concept"].str.contains(ANONYMOUS)).any():
         return senses, relations
     labels, names = senses.filter(anonymous).group_by("concept").agg(pl.min("id") + "-concept")
@@ -281,49 +288,41 @@ def _name_concepts(
 
 
 def _origins(senses: pl.DataFrame, records: pl.DataFrame) -> pl.DataFrame:
+    """Build `Lexicon.origins`."""
     rows = senses["row"]
 
-    def spelled(name: str) -> pl.Series | pl.Expr:
+    def as_given(name: str) -> pl.Series | pl.Expr:
         if name not in records.columns:
             return pl.lit("")
         text = records[name].cast(pl.String)
         text = text if len(rows) == len(text) and rows.is_sorted() else text[rows]
         return text.fill_null("") if text.has_nulls() else text
 
-    names = {"given": spelled("id"), "entry": spelled("entry"), "alias": spelled("alias")}
+    names = {"given": as_given("id"), "entry": as_given("entry"), "alias": as_given("alias")}
     return senses["id", "row", *FILED.values()].with_columns(**names)
 
 
-def _compact(senses: pl.DataFrame) -> pl.DataFrame:
-    """A constant takes no memory, and no time to filter or join."""
-    blank = (name for name in (*FIELDS, *FILED.values()) if (senses[name] == "").all())
-    return senses.with_columns(**dict.fromkeys(blank, pl.lit("")))
-
-
-def _shortcomings(senses: pl.DataFrame) -> list[Problem]:
+def _unusable(senses: pl.DataFrame) -> list[Problem]:
+    """Report the senses that cannot be linked, or that are compared by an indicator alone."""
     named, defined, hinted, pointing = (
         senses[name] != "" for name in ("key", "definition", "indicator", "see")
     )
-    sense = "headword", "id"
-
-    def of(rows: pl.Series, *problem: str) -> list[Problem]:
-        return _problems(senses.filter(rows), *problem) if rows.any() else []
-
+    sense, only_points = ["headword", "id"], "'{}' ({}) only points to '{}', and is not linked"
+    faults = (  # which senses, the kind of problem, its message, and the columns that go into that
+        (~named, "missing headword", "{} cannot be linked", ["id"]),
+        (named & ~defined, "empty definition", "'{}' ({}) cannot be linked", sense),
+        (named & hinted, "indicator only", "'{}' ({}) is compared by its indicator", sense),
+        (named & pointing & defined, "cross-reference", only_points, [*sense, "see"]),
+    )
     return [
-        *of(~named, "missing headword", "{} cannot be linked", "id"),
-        *of(named & ~defined, "empty definition", "'{}' ({}) cannot be linked", *sense),
-        *of(named & hinted, "indicator only", "'{}' ({}) is compared by its indicator", *sense),
-        *of(
-            named & pointing & defined,
-            "cross-reference",
-            "'{}' ({}) only points to '{}', and is not linked",
-            *sense,
-            "see",
-        ),
+        problem
+        for rows, kind, message, columns in faults
+        for problem in _problems(senses.filter(rows), kind, message, *columns)
     ]
 
 
 def _listed_twice(senses: pl.DataFrame) -> list[Problem]:
+    """Report the senses that have different ids, but the same concept, headword and definition."""
     if (senses["concept"] == "").all():
         return []
     meaning = ["concept", "headword", "pos", "language", "lexicon", "definition"]
@@ -337,6 +336,7 @@ def _listed_twice(senses: pl.DataFrame) -> list[Problem]:
 
 
 def _problems(rows: pl.DataFrame, kind: str, message: str, *columns: str) -> list[Problem]:
+    """A problem for each row, with the values of `columns` in the braces of `message`."""
     if rows.is_empty():
         return []
     texts = rows.select("place", message=pl.format(message, *columns))

@@ -7,9 +7,9 @@ from pathlib import Path, PurePosixPath
 from glosslink.errors import GlosslinkError
 from glosslink.formats.source import PathLike, Source, Unrecognised, Unsupported
 
-MAX_CHOICES = 200
+MAX_CHOICES = 200  # files; each is opened to see whether it fits, which takes time
 # Files that lie beside data, and are not worth opening.
-_ASIDE = {
+_NOT_DATA = {
     *(".md", ".html", ".pdf", ".bib", ".xsl", ".dtd", ".rng", ".css", ".ldml", ".lift-ranges"),
     *(".wav", ".mp3", ".ogg", ".png", ".jpg", ".jpeg", ".gif", ".tif"),
 }
@@ -17,7 +17,7 @@ _SETTINGS = (".yml", ".yaml", ".cff")  # beside another file, these only describ
 
 
 def split_part(path: PathLike) -> tuple[str, str | None]:
-    """`FILE#NAME` means one lexicon, sheet or file in FILE."""
+    """Split `FILE#NAME`, which means a lexicon, sheet or file in FILE. NAME may be None."""
     name = os.fspath(path)
     file, mark, part = name.rpartition("#")
     return (
@@ -26,7 +26,7 @@ def split_part(path: PathLike) -> tuple[str, str | None]:
 
 
 def contents(path: PathLike) -> dict[str, Source]:
-    """The data files of a folder or a zip archive by name; any other file alone, with no name."""
+    """The data files in a folder or a zip archive, by name. A lone file has an empty name."""
     if Path(path).is_dir():
         files = {f.name: Source.of(f) for f in sorted(Path(path).iterdir()) if f.is_file()}
     else:
@@ -35,11 +35,11 @@ def contents(path: PathLike) -> dict[str, Source]:
         if not zipped or "xl/workbook.xml" in (files := source.members()):
             return {"": source}
     # Markdown is data only where there is no other.
-    return _data(files, _ASIDE) or _data(files, _ASIDE - {".md"})
+    return _data(files, _NOT_DATA) or _data(files, _NOT_DATA - {".md"})
 
 
 def choose(name: str, files: dict[str, Source], fits: Callable[[Source], object]) -> Source:
-    """The only file that `fits`."""
+    """The one of the `files` that `fits`. It is an error if none does, or several do."""
     if len(files) == 1:
         return next(iter(files.values()))
     if len(files) > MAX_CHOICES:
@@ -49,7 +49,8 @@ def choose(name: str, files: dict[str, Source], fits: Callable[[Source], object]
         try:
             return fits(source)
         except GlosslinkError as error:
-            refusals.extend([error] * isinstance(error, Unsupported))
+            if isinstance(error, Unsupported):
+                refusals.append(error)
             return False
 
     refusals: list[GlosslinkError] = []
@@ -67,7 +68,7 @@ def choose(name: str, files: dict[str, Source], fits: Callable[[Source], object]
 
 
 def find(path: PathLike, fits: Callable[[Source], object] = bool) -> Source:
-    """The one file that a path means."""
+    """The one file that a path means. In a folder or an archive, that is the one that `fits`."""
     name, part = split_part(path)
     files = contents(name)
     if part is not None and part not in files:
@@ -75,11 +76,11 @@ def find(path: PathLike, fits: Callable[[Source], object] = bool) -> Source:
     return choose(name, files, fits) if part is None else files[part]
 
 
-def _data(files: dict[str, Source], aside: set[str]) -> dict[str, Source]:
-    return {name: file for name, file in files.items() if _is_data(PurePosixPath(name), aside)}
+def _data(files: dict[str, Source], ignored: set[str]) -> dict[str, Source]:
+    return {name: file for name, file in files.items() if _is_data(PurePosixPath(name), ignored)}
 
 
-def _is_data(name: PurePosixPath, aside: set[str]) -> bool:
+def _is_data(name: PurePosixPath, ignored: set[str]) -> bool:
     hidden = any(part.startswith((".", "_")) for part in name.parts)
     notice = name.stem.upper() in ("README", "LICENSE", "LICENCE", "COPYING")
-    return not (hidden or notice or name.suffix.lower() in aside)
+    return not (hidden or notice or name.suffix.lower() in ignored)

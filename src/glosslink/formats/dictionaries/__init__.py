@@ -2,27 +2,44 @@
 
 import re
 
-from glosslink.formats.dictionaries import cldf, nvh, obo, oewn, omw, pyglossary, tables, toolbox
+from glosslink.formats.dictionaries import (
+    cldf,
+    dmlex,
+    elexis,
+    kaikki,
+    lift,
+    nvh,
+    obo,
+    oewn,
+    omw,
+    pyglossary,
+    tables,
+    tbx,
+    tei,
+    toolbox,
+    wikidata,
+    wordnet,
+)
 from glosslink.formats.dictionaries.records import ReadOptions
 from glosslink.formats.source import Source, Unsupported
 from glosslink.formats.syntax import json, rdf, xml
 
-# Each format's reader, which is imported on use. These give their entries to a `Collector`.
+# The readers of the formats that nest senses in entries. They give each entry to a `Collector`.
 NESTED = {
-    "tei": "tei:read",
-    "wn-lmf": "wordnet:read_xml",
-    "wn-json": "wordnet:read_json",
-    "dmlex-xml": "dmlex:read_xml",
-    "dmlex-json": "dmlex:read_json",
-    "kaikki": "kaikki:read",
-    "lift": "lift:read",
-    "wikidata": "wikidata:read",
-    "nvh": "nvh:read",
-    "elexis-json": "elexis:read",
-    "toolbox": "toolbox:read",
+    "tei": tei.read,
+    "wn-lmf": wordnet.read_xml,
+    "wn-json": wordnet.read_json,
+    "dmlex-xml": dmlex.read_xml,
+    "dmlex-json": dmlex.read_json,
+    "kaikki": kaikki.read,
+    "lift": lift.read,
+    "wikidata": wikidata.read,
+    "nvh": nvh.read,
+    "elexis-json": elexis.read,
+    "toolbox": toolbox.read,
 }
-# These have a sense's headword apart from the sense, or choose it among languages.
-WHOLE = {"obo": "obo:read", "tbx": "tbx:read", "omw-tab": "omw:read"}
+# The readers of the formats that list concepts with their words. They return `Records`.
+BY_CONCEPT = {"obo": obo.read, "tbx": tbx.read, "omw-tab": omw.read}
 _BY_LINE = {
     "obo": obo.recognise,
     "toolbox": toolbox.recognise,
@@ -49,6 +66,7 @@ _KEYS = {
 
 
 def recognise(source: Source, options: ReadOptions) -> str | None:
+    """The name of the file's format, or None if it is unknown."""
     if found := pyglossary.recognise(source, options):  # any word can be a key in its JSON
         return found
     root, keys = xml.root(source), json.keys(source)
@@ -72,6 +90,7 @@ def recognise(source: Source, options: ReadOptions) -> str | None:
 
 
 def _refuse_by_name(source: Source, root: str | None) -> None:
+    """Raise an error with advice for a format that is known, but must be converted first."""
     if _OWL.match(source.head) or (root == "Ontology" and "rdf:about=" not in source.head):
         raise Unsupported(
             f"{source.name}: OWL is read in RDF only; save it as RDF/XML or Turtle, as Protégé can"

@@ -5,33 +5,37 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from pkgutil import resolve_name
-from typing import Any
 
 from glosslink.base.parallel import each
 from glosslink.data.lexicon import Lexicon
 from glosslink.errors import GlosslinkError
 from glosslink.formats import archives
 from glosslink.formats.dictionaries import (
+    BY_CONCEPT,
     NESTED,
-    WHOLE,
     cldf,
+    dmlex_rdf,
     oewn,
+    ontolex,
     pyglossary,
     recognise,
     tables,
+    thesauri,
     wndb,
 )
 from glosslink.formats.dictionaries.entries import Collector
 from glosslink.formats.dictionaries.records import ReadOptions, Records
 from glosslink.formats.source import PathLike, Source
 from glosslink.formats.syntax import json, rdf, xml
+from glosslink.formats.syntax.graph import Graph
 
 _PARTITION = re.compile(r"\.(?:parquet|(?:jsonl?|ndjson)(?:\.gz|\.bz2|\.xz)?)$")
 _DIVISIBLE = ("parquet", "jsonl", "kaikki", "wikidata")  # whose records stand alone
 
 
 class Reader:
+    """Finds a dictionary's files and its `format` when it is made, and then reads it on request."""
+
     def __init__(self, path: PathLike, options: ReadOptions) -> None:
         self.name, self.part = archives.split_part(path)
         files = archives.contents(self.name)
@@ -55,14 +59,15 @@ class Reader:
 
     @property
     def sifts(self) -> bool:
-        """Whether it heeds a sieve. These formats have a sense's headword apart from the sense."""
-        return self.format not in (*rdf.FORMATS, *WHOLE, "cldf", "wndb", "oewn-yaml")
+        """Whether a sieve can drop senses as they are read. It cannot in a format that states a
+        sense's headword apart from the sense."""
+        return self.format not in (*rdf.FORMATS, *BY_CONCEPT, "cldf", "wndb", "oewn-yaml")
 
     def size(self) -> int:
         return sum(source.size() for source in self.sources)
 
     def pieces(self, size: int) -> list[Source]:
-        """Sources that can be read apart. Plain JSON Lines is cut at about this size."""
+        """The parts that can be read independently. JSON Lines is cut at about `size` bytes."""
         if self.format not in _DIVISIBLE:
             return self.sources
         return [piece for source in self.sources for piece in json.pieces(source, size)]
@@ -72,6 +77,7 @@ class Reader:
         return self.lexicon(dict(found), options)
 
     def lexicon(self, pieces: Mapping[str, Records], options: ReadOptions) -> Lexicon:
+        """Join the records of the pieces into one dictionary."""
         lexicon = Records.joined(pieces).lexicon(self.name, self.format, options)
         first = self.sources[0]
         encoding = xml.declared_encoding(first) or first.encoding or ""
@@ -79,21 +85,22 @@ class Reader:
         return lexicon if self.part is None else lexicon.part(self.part)
 
     def records(self, source: Source, options: ReadOptions) -> Records:
+        """Read one file or piece with its format's reader."""
         try:
             if self.format == "wndb":
                 return wndb.read(self.name, options.columns.get("id", ()))
             if self.format == "cldf":
                 return cldf.read(**self.halves or {str(cldf.half(source)): source})
             if self.format in rdf.FORMATS:
-                return _reader("linked_data:read")(source, self.format, options)
+                return _read_rdf(source, self.format, options)
             if self.format in pyglossary.FORMATS:
                 return pyglossary.read(source, self.format, options)
-            if self.format in WHOLE:
-                return _reader(WHOLE[self.format])(source, options)
+            if self.format in BY_CONCEPT:
+                return BY_CONCEPT[self.format](source, options)
             if self.yaml:
                 return self._nested(self.name, partial(oewn.read, self.yaml), options)
             if self.format in NESTED:
-                read = partial(_reader(NESTED[self.format]), source)
+                read = partial(NESTED[self.format], source)
                 return self._nested(source.name, read, options)
             return tables.read(source, self.format, options)
         except UnicodeEncodeError as error:
@@ -106,14 +113,23 @@ class Reader:
         try:
             read(out)
         except (AttributeError, TypeError, LookupError, RecursionError) as error:
-            # JSON can hold any value anywhere.
+            # The readers do not check the type of each JSON value, so a wrong one ends up here.
             place = f"{name}, {out.place}"
             raise GlosslinkError(f"{place}: not shaped as {self.format} is") from error
         return out.records()
 
 
-def _reader(name: str) -> Callable[..., Any]:
-    return resolve_name(f"{__package__}.{name}")
+def _read_rdf(source: Source, format: str, options: ReadOptions) -> Records:
+    """Read a dictionary in RDF, in whichever vocabulary its statements use."""
+    predicates = {*ontolex.PREDICATES, *dmlex_rdf.PREDICATES, *thesauri.PREDICATES}
+    graph = Graph(source, format, predicates, options.keep)
+    if graph.has("headword") and not graph.has("writtenRep"):
+        return dmlex_rdf.records(graph)
+    if found := ontolex.records(graph, options.variety) or thesauri.records(graph, options):
+        return found
+    raise GlosslinkError(
+        f"{source.name}: this RDF has no OntoLex or DMLex entries, SKOS concepts or OWL classes"
+    )
 
 
 def _format(source: Source, options: ReadOptions) -> str:

@@ -8,7 +8,6 @@ import polars as pl
 from glosslink.data import markup
 from glosslink.data.ids import FILED
 from glosslink.data.lexicon import Lexicon, Problem
-from glosslink.errors import GlosslinkError
 from glosslink.formats.dictionaries.records import ReadOptions, Records
 from glosslink.formats.source import Source
 from glosslink.formats.syntax import anki, delimited, json, tables
@@ -46,10 +45,10 @@ def is_named(source: Source, options: ReadOptions) -> bool:
     """Whether the user or a header says which columns are a table's headword and definition."""
     columns = _columns(options)
     if (pairs := json.flat(source)) is not None:
-        return columns.fit(list(pairs))[0]
+        return columns.has_required(list(pairs))
     header = delimited.find_header(source, columns)
     stated = columns.numbers or anki.recognise(source)
-    return bool(stated or (header and columns.fit(header.cells)[0]))
+    return bool(stated or (header and columns.has_required(header.cells)))
 
 
 def read(source: Source, format: str, options: ReadOptions) -> Records:
@@ -65,10 +64,7 @@ def read(source: Source, format: str, options: ReadOptions) -> Records:
 
 
 def from_frame(frame: pl.DataFrame, name: str, options: ReadOptions) -> Lexicon:
-    try:
-        records = _columns(options).of_frame(frame, name)
-    except pl.exceptions.PolarsError as error:
-        raise GlosslinkError(f"{name}: cannot be read as a table of text: {error}") from error
+    records = _columns(options).of_frame(frame, name)
     return _records(records, options, []).lexicon(name, "data frame", options)
 
 
@@ -79,13 +75,15 @@ def _records(records: pl.DataFrame, options: ReadOptions, problems: list[Problem
 
 
 def _finished(rows: pl.DataFrame, options: ReadOptions) -> pl.DataFrame:
+    """Split the variants in a batch of rows into lists, and sift the batch."""
     if "variants" in rows.columns:  # a character reference ends in a semicolon
         rows = rows.with_columns(markup.as_text(rows["variants"]).str.extract_all(r"[^;,|]+"))
     return options.sifted(rows)
 
 
 def _columns(options: ReadOptions) -> Columns:
-    """A column that the user names is not taken for another field as well."""
+    """The columns to look for, with the user's names first. A name that the user gives to one field
+    is not taken for another."""
     taken = {plain(name) for names in options.columns.values() for name in names}
     names = {
         field: [name for name in options.columns.get(field, ()) if not name.isdecimal()]
@@ -104,7 +102,8 @@ def _columns(options: ReadOptions) -> Columns:
 
 
 def _numbers(options: ReadOptions) -> dict[str, list[int]]:
-    """Once the user gives a number, the headword and the definition are 1 and 2 by default."""
+    """The columns that the user gives by number. If there are any, the headword and the definition
+    are columns 1 and 2 by default."""
     given = {
         field: [int(name) for name in names if name.isdecimal()]
         for field, names in options.columns.items()

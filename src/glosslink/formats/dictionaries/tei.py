@@ -1,11 +1,12 @@
 """TEI Lex-0 and the dictionary module of TEI P5."""
 
 import re
+from collections.abc import Collection
+from copy import deepcopy
 from itertools import takewhile
 from typing import cast
 
 from glosslink.formats.dictionaries.entries import Collector, Entry, Sense, joined
-from glosslink.formats.dictionaries.tei_text import edited, mended, text
 from glosslink.formats.source import Source
 from glosslink.formats.syntax import xml
 from glosslink.formats.syntax.xml import XML, Children, Element
@@ -26,6 +27,12 @@ OTHER_WORDS = re.compile(
     re.I,
 )
 INFLECTION = ("tns", "tense", "mood", "per", "person", "case", "number", "degree")
+READINGS = ("corr", "reg", "expan", "lem")  # of a choice, these are read
+BREAKS = ("lb", "pb", "cb")
+UNREAD = ("del", "fw", "am", "surplus")
+_EDITS = tuple(f"{{*}}{name}" for name in ("choice", "app", "pc", *BREAKS, *UNREAD))
+_JOINT, _KEPT = "\ufdd0", "\ufdd1"  # noncharacters, for a break within a word and a strong hyphen
+_BROKEN = re.compile(rf"(?<!\s)\s*(?:[-‐\u00ad¬⸗]\s*)?{_JOINT}\s*|{_KEPT}")
 _ID, _LANG = f"{XML}id", f"{XML}lang"
 
 
@@ -42,7 +49,8 @@ def read(source: Source, out: Collector) -> None:
 
 
 def _entry(element: Element, host: Entry, out: Collector) -> None:
-    """An entry without a form of its own, such as a homograph, has its host's headword."""
+    """Add an entry, and then the entries inside it. `host` is the entry that it lies in. One
+    without a form of its own, such as a homograph, takes its host's headword."""
     kind, parts = xml.name(element), _parts(element)
     entry = Entry(
         xml.place(element), host.headword, senses := [], element.get(_ID, ""), _pos(parts)
@@ -51,19 +59,19 @@ def _entry(element: Element, host: Entry, out: Collector) -> None:
     entry.labels, entry.variants = _labels(parts), host.variants
     filed = written = host.headword if host.filed_headword is None else host.filed_headword
     spellings = {}
-    for orth in _spellings(parts):
-        if spelled := _spelling(orth, written):
-            spellings[orth] = spelled
+    for orth in _orths(parts):
+        if spelling := _spelling(orth, written):
+            spellings[orth] = spelling
     if spellings:
         first, *others = spellings
         entry.headword = filed = spellings[first]
         entry.variants = ()
-        if others or len(first) or written:  # else it reads as it is filed
+        if others or len(first) or written:  # otherwise the plain text is right as it is
             own = [e for e in spellings if not _is_other_word(e)] if others else []
             entry.headword, *entry.variants = [
-                _spelling(edited(e), host.headword) for e in own or spellings
+                _spelling(_edited(e), host.headword) for e in own or spellings
             ]
-        # A sense's own language is that of its definition.
+        # The headword's language counts, since a sense's `xml:lang` is that of its definition.
         entry.language = _language(first, element) or entry.language
     elif (kind == "re" or element.get("type") == "relatedEntry") and not entry.pos:
         # With a word class, it is another use of its host.
@@ -83,7 +91,8 @@ def _entry(element: Element, host: Entry, out: Collector) -> None:
 
 
 def _senses(element: Element, inner: list[Element]) -> list[Sense]:
-    """Entries inside the sense are added to `inner`."""
+    """Read a sense with its sub-senses. A mere wrapper gives only those. Entries inside the sense
+    are appended to `inner`."""
     parts = _parts(element)
     inner += _inner_entries(parts)
     sense = _meaning(parts, xml.place(element))
@@ -101,7 +110,7 @@ def _senses(element: Element, inner: list[Element]) -> list[Sense]:
 
 
 def _only_translates(element: Element, parts: Children) -> bool:
-    """WikDict wraps the senses that have the same translations in one that has nothing else."""
+    """Whether a sense only wraps sub-senses that share translations, as WikDict's do."""
     return (
         _ID not in element.attrib
         and parts.keys() <= {"sense", "cit", "gramGrp"}
@@ -116,9 +125,12 @@ def _meaning(parts: Children, place: str) -> Sense:
     if definitions := parts.get("def"):
         sense.definition = filed = joined([xml.text(d, ASIDE) for d in definitions])
         if len(definitions) > 1 or len(definitions[0]):
-            sense.definition = joined([text(d, ASIDE) for d in definitions])
+            sense.definition = joined([_text(d, ASIDE) for d in definitions])
     if glosses := parts.get("gloss"):
-        sense.indicator, filed = joined(map(text, glosses)), filed or joined(map(xml.text, glosses))
+        sense.indicator, filed = (
+            joined(map(_text, glosses)),
+            filed or joined(map(xml.text, glosses)),
+        )
     if not sense.definition and (translations := _translations(parts)):
         sense.definition = joined([sense.indicator, translations])
     if filed != sense.definition:
@@ -127,7 +139,7 @@ def _meaning(parts: Children, place: str) -> Sense:
         sense.example = _examples(parts)
     if "xr" in parts:
         sense.relations = [
-            (xr.get("type", "see"), ref.get("target", "").lstrip("#") or text(ref))
+            (xr.get("type", "see"), ref.get("target", "").lstrip("#") or _text(ref))
             for xr in parts["xr"]
             for ref in xml.named(xr, "ref", "ptr")
         ]
@@ -139,17 +151,17 @@ def _examples(parts: Children) -> str:
     for citation in (*parts.get("cit", ()), *parts.get("eg", ())):
         if citation.get("type") in EXAMPLES:
             quotes += xml.named(citation, "quote", "q")
-    return joined(map(text, quotes))
+    return joined(map(_text, quotes))
 
 
 def _translations(parts: Children) -> str:
-    """Those inside an example translate the example."""
+    """Join the headword's translations, leaving out those of its examples."""
     holders = [cit for cit in parts.get("cit", ()) if cit.get("type") in TRANSLATIONS]
     words = []
     for holder in (*holders, *parts.get("trans", ())):
         for child in xml.named(holder, "quote", "q", "form", "def", "tr"):
             for word in xml.named(child, "orth") or [child]:
-                words.append(text(word, (*ASIDE, "gramGrp", "pron")))
+                words.append(_text(word, (*ASIDE, "gramGrp", "pron")))
     return joined(words)
 
 
@@ -168,8 +180,8 @@ def _inner_entries(parts: Children) -> list[Element]:
     return [child for kind in INNER for child in parts.get(kind, ())]
 
 
-def _spellings(parts: Children) -> list[Element]:
-    """The headword, then its variants."""
+def _orths(parts: Children) -> list[Element]:
+    """The elements that spell the headword, and then its variants."""
     forms = parts.get("form", [])
     if len(forms) > 1:
         forms = sorted(forms, key=lambda form: form.get("type") not in HEAD_FORMS)
@@ -182,10 +194,11 @@ def _spellings(parts: Children) -> list[Element]:
 
 def _spelling(element: Element, host: str) -> str:
     given = element.get("expand") or element.get("value")
-    return (given or mended(_spelled_out(element, host))).strip(" \t\n,;:")
+    return (given or _unbroken(_expanded(element, host))).strip(" \t\n,;:")
 
 
 def _is_other_word(orth: Element) -> bool:
+    """Whether a spelling is no variant, but an inflected form, a derivative or a phrase."""
     forms = list(takewhile(lambda e: xml.name(e) == "form", orth.iterancestors()))
     if any(OTHER_WORDS.match(e.get("type", "")) for e in (orth, *forms)):
         return True
@@ -207,15 +220,15 @@ def _is_spelling(orth: Element) -> bool:
     return True
 
 
-def _spelled_out(element: Element, host: str) -> str:
-    """Sub-entries shorten their host's headword to a sign."""
-    whole = element.text or ""
+def _expanded(element: Element, host: str) -> str:
+    """A form's text, with the host's headword in place of a `~` or an `<oRef/>`."""
+    found = element.text or ""
     for child in element[:]:
-        name, inner = xml.name(child), _spelled_out(child, host)
+        name, inner = xml.name(child), _expanded(child, host)
         if name in ("oRef", "ref") and not any(map(str.isalpha, inner)):
             inner = host
-        whole += ("" if name in ("pron", "gramGrp", "usg", "lbl") else inner) + (child.tail or "")
-    return whole.replace("_", "~").replace("~", host) if host else whole
+        found += ("" if name in ("pron", "gramGrp", "usg", "lbl") else inner) + (child.tail or "")
+    return found.replace("_", "~").replace("~", host) if host else found
 
 
 def _pos(parts: Children) -> str:
@@ -239,13 +252,42 @@ def _labels(parts: Children) -> str:
     for definition in parts.get("def", ()):
         if len(definition):
             labels = [*labels, *xml.inside(definition, "usg")]
-    return joined([usg.get("expand") or text(usg) for usg in labels]) if labels else ""
+    return joined([usg.get("expand") or _text(usg) for usg in labels]) if labels else ""
 
 
 def _language(element: Element | None, within: Element | None = None) -> str:
-    """The nearest that the element or an ancestor states, short of `within`."""
+    """The nearest `xml:lang` on the element or its ancestors below `within`."""
     while element is not None and element is not within:
         if language := element.get(_LANG):
             return language
         element = element.getparent()
     return ""
+
+
+def _edited(element: Element) -> Element:
+    """The element as its editor means it to be read: with one reading of each choice, without
+    deleted text, and with line breaks inside words marked for `_unbroken`."""
+    if not len(element) or next(element.iterdescendants(*_EDITS), None) is None:
+        return element
+    copy = deepcopy(element)
+    for edit in list(copy.iterdescendants(*_EDITS)):
+        if (name := xml.name(edit)) in BREAKS:
+            edit.text = _JOINT if edit.get("break") == "no" else " "
+        elif name in UNREAD:
+            edit.clear(keep_tail=True)
+        elif name == "pc":
+            if edit.get("force") == "strong":
+                edit.text = (edit.text or "") + _KEPT
+        elif len(edit):
+            chosen = min(edit, key=lambda option: xml.name(option) not in READINGS)
+            edit[:], edit.text, chosen.tail = [chosen], None, None
+    return copy
+
+
+def _unbroken(text: str) -> str:
+    """Rejoin the words that the end of a line or a page broke."""
+    return _BROKEN.sub("", text) if _JOINT in text or _KEPT in text else text
+
+
+def _text(element: Element, without: Collection[str] = ()) -> str:
+    return _unbroken(xml.text(_edited(element), without))

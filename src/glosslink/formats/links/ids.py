@@ -7,9 +7,11 @@ import polars as pl
 
 from glosslink.data import markup
 from glosslink.data.candidates import IDS, SIDES, Candidates
+from glosslink.data.labels import INVERSE_NAMES
 from glosslink.data.lexicon import Lexicon
 from glosslink.errors import GlosslinkError, by_row
-from glosslink.formats.links.terms import NOT_ASCII, REVERSED, in_ascii, note, unescaped
+from glosslink.formats.links.terms import NOT_ASCII, in_ascii, note, unescaped
+from glosslink.formats.syntax.columns import optional
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +24,7 @@ _LOCAL = r"(?:^|[#/])([^#/]+)$"
 
 
 def with_own_ids(table: pl.DataFrame, left: Lexicon, right: Lexicon, name: str) -> pl.DataFrame:
-    """The `resolved` rows whose senses exist. The others are reported."""
+    """As `resolved`, but rows that name an unknown sense are reported and dropped."""
     table = resolved(table, left, right, name)
     given, faults = len(table), []
     for side, lexicon in zip(SIDES, (left, right), strict=True):
@@ -41,8 +43,8 @@ def with_own_ids(table: pl.DataFrame, left: Lexicon, right: Lexicon, name: str) 
 
 
 def resolved(table: pl.DataFrame, left: Lexicon, right: Lexicon, name: str) -> pl.DataFrame:
-    """The rows under the dictionaries' ids, less those whose own text shows that an id now means
-    another sense. If most do, the file is not about these dictionaries."""
+    """As `oriented`, but rows whose own text shows that an id now means another sense are reported
+    and dropped. If most rows are such, the file is about other dictionaries, which is an error."""
     table = oriented(table, left, right, name)
     fits = _fits(table, left, right)
     misfits = by_row(name, table.filter(~fits), "its headword or definitions contradict its ids")
@@ -58,28 +60,31 @@ def resolved(table: pl.DataFrame, left: Lexicon, right: Lexicon, name: str) -> p
 def renamed(table: pl.DataFrame, left: Lexicon, right: Lexicon) -> pl.DataFrame:
     """The rows, with their ids as the dictionaries spell them."""
     for side, lexicon in zip(SIDES, (left, right), strict=True):
-        table = table.with_columns(_resolve(_spelled(table, side, lexicon.senses["id"]), lexicon))
+        table = table.with_columns(
+            _resolve(_comparable_ids(table, side, lexicon.senses["id"]), lexicon)
+        )
     return table
 
 
 def oriented(table: pl.DataFrame, left: Lexicon, right: Lexicon, name: str) -> pl.DataFrame:
-    """The `renamed` rows. One whose ids are those of the opposite dictionaries is turned round."""
+    """As `renamed`, and a row that has the right dictionary's sense first is turned round."""
     given = renamed(table, left, right)
-    strange = ~pl.any_horizontal(_known(left, right)).fill_null(False)
-    if given.filter(strange).is_empty():
+    unknown = ~pl.any_horizontal(_known(left, right)).fill_null(False)
+    if given.filter(unknown).is_empty():
         return given
-    turned = renamed(_turned(table), left, right)
+    turned = renamed(_reversed_rows(table), left, right)
     # One id alone may just be gone from its dictionary, unless the two have no id in common.
     apart = not left.senses["id"].is_in(right.senses["id"].implode()).any()
     fits = pl.all_horizontal(known.fill_null(apart) for known in _known(left, right))
-    backwards = given.select(strange).to_series() & turned.select(fits).to_series()
+    backwards = given.select(unknown).to_series() & turned.select(fits).to_series()
     if backwards.all():  # more likely, the dictionaries are swapped
         raise GlosslinkError(f"{name}: {_SWAPPED}")
     return _either(given, turned, backwards, name)
 
 
 def one_way(tables: Sequence[pl.DataFrame], names: Sequence[str]) -> list[pl.DataFrame]:
-    """Without dictionaries: if most rows join ids of two prefixes, those are all put one way."""
+    """Turn rows round so that all go the same way, where no dictionaries say which way is right.
+    This is done only if most rows join ids of the same two prefixes."""
     prefixes = [table.select(pl.col(IDS).str.replace(_SCHEME, "$1$2")) for table in tables]
     rows = pl.concat(prefixes)
     counts = rows.drop_nulls().group_by(IDS).len().sort("len", *IDS, descending=True)
@@ -90,7 +95,7 @@ def one_way(tables: Sequence[pl.DataFrame], names: Sequence[str]) -> list[pl.Dat
     if one == other or 2 * (counts["len"][0] + len(rows.filter(backwards))) <= len(rows):
         return list(tables)
     return [
-        _either(table, _turned(table), own.select(backwards).to_series(), name)
+        _either(table, _reversed_rows(table), own.select(backwards).to_series(), name)
         .sort(pl.col("relation").is_null(), maintain_order=True)
         .unique(IDS, keep="first", maintain_order=True)
         for table, own, name in zip(tables, prefixes, names, strict=True)
@@ -103,7 +108,8 @@ def _known(left: Lexicon, right: Lexicon) -> list[pl.Expr]:
     return [pl.col(side).is_in(ids) for side, ids in zip(IDS, own, strict=True)]
 
 
-def _turned(table: pl.DataFrame) -> pl.DataFrame:
+def _reversed_rows(table: pl.DataFrame) -> pl.DataFrame:
+    """Exchange the left and the right sense of each row, and invert its relation."""
     names = {
         f"{own}_{field}": f"{other}_{field}"
         for own, other in (SIDES, SIDES[::-1])
@@ -111,7 +117,7 @@ def _turned(table: pl.DataFrame) -> pl.DataFrame:
     }
     if "right_headword" in table.columns:
         names |= {"headword": "right_headword", "right_headword": "headword"}
-    relations = pl.col("^(relation|likeliest)$").replace(REVERSED)
+    relations = optional("relation", "likeliest").replace(INVERSE_NAMES)
     return table.rename(names, strict=False).with_columns(relations)
 
 
@@ -129,13 +135,15 @@ def _either(
 
 
 def alike(one: pl.DataFrame, other: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Two tables of links, in which a sense is not a CURIE here and an IRI there."""
-    one = one.with_columns(_spelled(one, side, other[f"{side}_id"]) for side in SIDES)
-    return one, other.with_columns(_spelled(other, side, one[f"{side}_id"]) for side in SIDES)
+    """Respell the ids of two tables, so that no sense is a CURIE in one and an IRI in the other."""
+    one = one.with_columns(_comparable_ids(one, side, other[f"{side}_id"]) for side in SIDES)
+    return one, other.with_columns(
+        _comparable_ids(other, side, one[f"{side}_id"]) for side in SIDES
+    )
 
 
-def _spelled(table: pl.DataFrame, side: str, others: pl.Series) -> pl.Series:
-    """A side's ids: the CURIE in place of the IRI, where the `others` use its prefix."""
+def _comparable_ids(table: pl.DataFrame, side: str, others: pl.Series) -> pl.Series:
+    """One side's ids, spelled as the `others` are: as a CURIE where they use its prefix."""
     ids = _as_in(table[f"{side}_id"], others)
     if (curies := table.get_column(f"{side}_curie", default=None)) is None:
         return ids
@@ -145,7 +153,7 @@ def _spelled(table: pl.DataFrame, side: str, others: pl.Series) -> pl.Series:
 
 
 def _as_in(ids: pl.Series, others: pl.Series) -> pl.Series:
-    """Ids whose letters are percent-encoded, as the `others` have them that are not."""
+    """Decode the percent-encoded ids that the `others` have in decoded form."""
     if not ids.str.contains("%").any():
         return ids
     wide = others.filter(others.str.contains(NOT_ASCII)).unique()
@@ -155,17 +163,18 @@ def _as_in(ids: pl.Series, others: pl.Series) -> pl.Series:
 
 
 def _resolve(ids: pl.Series, lexicon: Lexicon) -> pl.Series:
-    """Other tools put a dictionary's plain ids at the end of IRIs: Q42 is also .../entity/Q42."""
+    """Replace aliases by the dictionary's own ids, and likewise IRIs that end in one of those.
+    Other tools write Q42 as .../entity/Q42."""
     own = lexicon.senses["id"]
     if "alias" in lexicon.origins and len(named := lexicon.origins.filter(pl.col("alias") != "")):
         ids = ids.replace(named["alias"], named["id"])
-    strange = ids.filter(~ids.is_in(own.implode()) & ids.str.contains("[:#]")).unique()
-    if strange.is_empty():
+    unknown = ids.filter(~ids.is_in(own.implode()) & ids.str.contains("[:#]")).unique()
+    if unknown.is_empty():
         return ids
     plain = pl.DataFrame({"own": own, "local": own.str.strip_prefix("#")})
-    local = strange.str.extract(_LOCAL)
+    local = unknown.str.extract(_LOCAL)
     spellings = pl.concat([local, unescaped(local).str.strip_prefix("#")])
-    found = pl.DataFrame({"given": pl.concat([strange] * 2), "local": spellings})
+    found = pl.DataFrame({"given": pl.concat([unknown] * 2), "local": spellings})
     found = found.join(plain.unique("local", keep="none"), on="local", maintain_order="left")
     found = found.unique("given", keep="first")
     return ids.replace(found["given"], found["own"])
@@ -182,8 +191,9 @@ def _fits(table: pl.DataFrame, left: Lexicon, right: Lexicon) -> pl.Series:
 
 
 def _resembles(table: pl.DataFrame, left: Lexicon, right: Lexicon) -> pl.Series:
-    """A definition that differs may have been reworded since, unless another sense of the headword
-    has it."""
+    """As `_fits`, for rows whose definitions are not exactly the dictionaries'. A definition may
+    have been reworded since, so it contradicts its id only if another sense of the headword has
+    it."""
     pairs = Candidates(table.select(IDS), left, right)
     noted = table.with_columns(
         note(table, name).alias(name) for name in ("headword", *(f"{s}_definition" for s in SIDES))
@@ -210,6 +220,7 @@ def _resembles(table: pl.DataFrame, left: Lexicon, right: Lexicon) -> pl.Series:
 
 
 def _has(lexicon: Lexicon, key: pl.Series, definition: pl.Expr) -> pl.Expr:
+    """Whether the dictionary has a sense with each key and definition."""
     senses = lexicon.senses.select(pl.struct("key", "definition").hash()).to_series()
     return pl.struct(pl.lit(key), definition).hash().is_in(senses.implode())
 

@@ -8,14 +8,12 @@ import pyoxigraph as ox
 
 from glosslink.errors import GlosslinkError
 from glosslink.formats.links import terms
-from glosslink.formats.links.terms import OWN, PREDICATES, SKOS, Provenance
+from glosslink.formats.links.terms import DCT, OWN, PREDICATES, RDF, SKOS, Provenance
 from glosslink.formats.source import Source
 from glosslink.formats.syntax import delimited, rdf
 
-_RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
-_DCT = "http://purl.org/dc/terms/"
 _PARTS = ("subject", "predicate", "object")
-_NOTES = {"status": f"{OWN}status", "reviewer": f"{_DCT}creator", "judge": f"{OWN}judge"}
+_NOTES = {"status": f"{OWN}status", "reviewer": f"{DCT}creator", "judge": f"{OWN}judge"}
 _LINE = r"^\s*<([^<>]*)>\s*<([^<>]*)>\s*<([^<>]*)>\s*\.\s*(?:#\s*(.*))?$"
 
 
@@ -56,7 +54,7 @@ def read(source: Source, format: str) -> pl.DataFrame:
 
 
 def _notes(statements: pl.DataFrame) -> pl.DataFrame:
-    """Undo `_reified`."""
+    """Read each link's status, reviewer and judge, as `_reified` writes them."""
     names = {**{part: part for part in (*_PARTS, "status", "judge")}, "reviewer": "creator"}
     facts = statements.filter(pl.col("predicate").is_in(names.values())).group_by(node="subject")
     notes = facts.agg(
@@ -70,7 +68,7 @@ def write(links: pl.DataFrame, path: Path, format: str, provenance: Provenance) 
 
 
 def write_iris(links: pl.DataFrame, path: Path, format: str, provenance: Provenance) -> None:
-    """Links that have their IRIs already, as `left` and `right`."""
+    """Write links that have their IRIs already, in the columns `left` and `right`."""
     name = pl.col("relation").replace(PREDICATES)
     predicate = pl.format("skos:{}" if format == "ttl" else f"<{SKOS}{{}}>", name)
     lines = [pl.format("<{}> {} <{}> .", "left", predicate, "right")]
@@ -91,9 +89,9 @@ def _reified(links: pl.DataFrame, predicate: pl.Expr) -> list[pl.Expr]:
     """Statements about each link: whether it was reviewed, and by whom."""
     node = pl.format("_:link{}", pl.int_range(pl.len()))
     facts = {
-        f"{_RDF}subject": pl.format("<{}>", "left"),
-        f"{_RDF}predicate": predicate,
-        f"{_RDF}object": pl.format("<{}>", "right"),
+        f"{RDF}subject": pl.format("<{}>", "left"),
+        f"{RDF}predicate": predicate,
+        f"{RDF}object": pl.format("<{}>", "right"),
     }
     for column, term in _NOTES.items():
         if column in links.columns:
@@ -107,7 +105,7 @@ def _reified(links: pl.DataFrame, predicate: pl.Expr) -> list[pl.Expr]:
 def _heading(provenance: Provenance) -> str:
     sources = [ox.Literal(provenance.file(side)) for side in ("left", "right") if provenance.left]
     return (
-        f"@prefix skos: <{SKOS}> .\n@prefix dct: <{_DCT}> .\n\n"
+        f"@prefix skos: <{SKOS}> .\n@prefix dct: <{DCT}> .\n\n"
         f"[] a <http://rdfs.org/ns/void#Linkset> ;\n"
         + "".join(f"    dct:source {source} ;\n" for source in sources)
         + f"    dct:description {ox.Literal(str(provenance))} .\n\n"

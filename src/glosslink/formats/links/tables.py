@@ -6,8 +6,6 @@ from pathlib import Path
 
 import polars as pl
 
-from glosslink.data.normalising import unless
-from glosslink.errors import GlosslinkError
 from glosslink.formats.frames import Table
 from glosslink.formats.links import terms
 from glosslink.formats.links.terms import Provenance
@@ -40,7 +38,7 @@ _FORMULA = r"'*[=+\-@]"
 
 
 def recognise(source: Source) -> str | None:
-    """Any workbook or Parquet file passes, since only reading it would tell."""
+    """The notation, if the file may be a table of links, as any workbook or Parquet may."""
     return tables.notation(source, SIGN)
 
 
@@ -55,10 +53,7 @@ def read(source: Source, format: str, others: bool) -> pl.DataFrame:
 
 
 def of_frame(table: Table, others: bool) -> pl.DataFrame:
-    try:
-        return _with_relations(replace(COLUMNS, others=others).of_frame(table.frame, table.name))
-    except pl.exceptions.PolarsError as error:
-        raise GlosslinkError(f"{table}: cannot be read as a table of text: {error}") from error
+    return _with_relations(replace(COLUMNS, others=others).of_frame(table.frame, table.name))
 
 
 def _with_relations(table: pl.DataFrame) -> pl.DataFrame:
@@ -83,9 +78,10 @@ def delimited(table: pl.DataFrame, separator: str = "\t") -> str:
 
 
 def unescaped(cell: pl.Expr) -> pl.Expr:
+    """Undo `as_text`."""
     return cell.str.replace(f"^'({_FORMULA})", "$1")
 
 
 def as_text(cell: pl.Expr) -> pl.Expr:
-    formula = unless(cell, r"^[^'=+\-@]").str.replace(f"^({_FORMULA})", "'$1")
-    return pl.when(cell != "").then(formula.fill_null(cell))
+    """Put an apostrophe before what a spreadsheet would run as a formula. Make "" null."""
+    return cell.str.replace(f"^({_FORMULA})", "'$1").replace("", None)

@@ -25,7 +25,7 @@ def recognise(source: Source) -> bool:
 
 def read(source: Source, columns: Columns, open_ended: str) -> pl.DataFrame:
     def finish(rows: pl.DataFrame) -> pl.DataFrame:
-        texts = pl.col(column for column in columns.required)
+        texts = pl.col(*columns.required)
         return columns.finish(rows.with_columns(texts.str.replace_all(_SOUND, "")))
 
     header = _header(source, columns)
@@ -33,13 +33,14 @@ def read(source: Source, columns: Columns, open_ended: str) -> pl.DataFrame:
 
 
 def _header(source: Source, columns: Columns) -> delimited.Header:
-    """Unless they are named or numbered, the required columns are a note's first fields."""
+    """Build a header from Anki's settings. Unless they are named or numbered, the required columns
+    are a note's first fields."""
     top = source.head.split("\n", HEADER_LINES)[:HEADER_LINES]
     lines = list(
         takewhile(lambda line: re.match(r"\s*(?:#|```|$)", line) or _SIGN.match(line), top)
     )
     own = delimited.find_header(source, columns, len(lines))
-    if own and own.line == len(lines) + 1 and columns.fit(own.cells)[0]:
+    if own and own.line == len(lines) + 1 and columns.has_required(own.cells):
         return own
     pairs = (line.lstrip(' "#').partition(":") for line in lines)
     settings = {key.lower(): value for key, _, value in pairs}
@@ -53,7 +54,7 @@ def _header(source: Source, columns: Columns) -> delimited.Header:
         if number and (index := int(number[1]) - 1) in fields:
             cells[index] = name
             fields.remove(index)
-    cells = cells if columns.fit(cells)[0] else columns.numbered(cells)
+    cells = cells if columns.has_required(cells) else columns.numbered(cells)
     found = columns.find(cells)
     free = sorted(fields - {*found.values()})
     for column, index in zip((c for c in columns.required if c not in found), free, strict=False):
@@ -62,10 +63,12 @@ def _header(source: Source, columns: Columns) -> delimited.Header:
 
 
 def _separator(stated: str, source: Source, skip: int) -> str:
-    """By its name or as itself. Where the notes lack it, as after a spreadsheet, they tell."""
+    """The separator that the file states, by name or as a character. If the notes do not use it, as
+    after a spreadsheet saved them, it is detected from the notes."""
     name = re.match(r"\s*([A-Za-z]+)", stated)
     sign = SEPARATORS.get(name[1].lower(), "") if name else stated[:1]
-    for separator in [sign] * (sign in SEPARATORS.values()) + [*delimited.SEPARATORS]:
+    first = [sign] if sign in SEPARATORS.values() else []
+    for separator in [*first, *delimited.SEPARATORS]:
         rows = [row for row in delimited.first_rows(source, separator, skip) if any(row)]
         if 2 * sum(len(row) > 1 for row in rows) >= len(rows):
             return separator

@@ -1,6 +1,6 @@
 """Delimited text as people save it: any usual separator, quoted or not, under a title."""
 
-import csv
+import importlib.util
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -11,14 +11,30 @@ import polars as pl
 
 from glosslink.data.lexicon import Problem
 from glosslink.errors import GlosslinkError
-from glosslink.formats.source import Source
+from glosslink.formats.source import MAX_LINE, Source
 from glosslink.formats.syntax.columns import HEADER_LINES, Columns, without_headers
 
 SEPARATORS = "\t,;|"
-MAX_LINE = 1_000_000  # bytes
-BLOCK = 4_000_000  # characters
-MAX_REGULAR = 100  # columns that one pattern checks
-_CELL_END = "\uffff"  # a noncharacter; Polars splits text far faster than it takes in lists
+BLOCK = 4_000_000  # characters that are parsed at a time, which bounds the memory
+MAX_REGULAR = 100  # columns; with more, the pattern of `_is_regular` grows too large
+# A noncharacter to join cells with: Polars splits text far faster than it takes in lists.
+_CELL_END = "\uffff"
+
+
+def _own_csv_module() -> Any:
+    """Load a separate instance of the C module behind `csv`, which takes fields up to `MAX_LINE`.
+
+    The limit belongs to the module, so setting it on `csv` would change it for the whole program.
+    """
+    spec = importlib.util.find_spec("_csv")
+    assert spec is not None and spec.loader is not None
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.field_size_limit(MAX_LINE)
+    return module
+
+
+_csv = _own_csv_module()
 
 
 class _QuoteError(GlosslinkError):
@@ -36,7 +52,7 @@ class Header:
 def first_rows(source: Source, separator: str, skip: int = 0) -> list[list[str]]:
     lines = source.head.split("\n", skip + HEADER_LINES)[skip : skip + HEADER_LINES]
     return [
-        next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True), [])
+        next(_csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True), [])
         for line in lines
     ]
 
@@ -52,9 +68,9 @@ def find_header(source: Source, columns: Columns, skip: int = 0) -> Header | Non
 
 
 def made_header(source: Source, columns: Columns) -> Header | None:
-    """A header for a table that lacks one, if its columns can be told without."""
+    """Make up a header for a table that has none, if its columns can be told without one."""
     own = find_header(source, columns)
-    if own and (columns.fit(own.cells)[0] or (own.line == 1 and not columns.numbers)):
+    if own and (columns.has_required(own.cells) or (own.line == 1 and not columns.numbers)):
         return None
     tops = {separator: _first_records(source, separator) for separator in SEPARATORS}
     for separator in sorted(tops, key=lambda sign: sum(len(row) < 2 for row in tops[sign])):
@@ -64,7 +80,7 @@ def made_header(source: Source, columns: Columns) -> Header | None:
 
 
 def _first_records(source: Source, separator: str) -> list[list[str]]:
-    """As `first_rows`, but a code fence is empty, and so is the rest of a quoted field."""
+    """As `first_rows`, but a code fence or the continuation of a quoted field has no cells."""
     rows, inside = first_rows(source, separator), False
     for index, line in enumerate(source.head.split("\n", len(rows))[: len(rows)]):
         if inside or line.startswith("```"):
@@ -77,8 +93,11 @@ def _first_records(source: Source, separator: str) -> list[list[str]]:
 def read_table(
     source: Source, columns: Columns, header: Header, open_ended: str = ""
 ) -> pl.DataFrame:
-    """The known columns as text, and each row's `place`. If the column `open_ended` is the last,
-    it takes in surplus fields, and those rows are marked `rejoined`."""
+    """Read the known columns as text, with each row's `place`.
+
+    If the column named `open_ended` is the last, a row's surplus fields are added to it, and the
+    row is marked `rejoined`. Otherwise surplus fields are an error.
+    """
     found = columns.select(header.cells, f"{source.name}, line {max(header.line, 1)}")
     columns.report(header.assumed)
     cells, width = pl.col("cells"), len(header.cells)
@@ -90,8 +109,8 @@ def read_table(
         values[open_ended] = pl.when(surplus).then(rest).otherwise(values[open_ended])
 
     def pick(rows: pl.DataFrame) -> pl.DataFrame:
-        exact = (rows["cells"].list.len() == width).all()  # as most blocks are
-        # A copy lets go of the block that the text lies in, with its unused columns.
+        exact = (rows["cells"].list.len() == width).all()  # most blocks have no ragged row
+        # Adding "" copies the text, so that the block with its unused columns can be freed.
         copies = {column: value + "" for column, value in (fields if exact else values).items()}
         table = rows.select(
             "line", fields=cells.list.len(), rejoined=pl.lit(False) if exact else surplus, **copies
@@ -129,8 +148,9 @@ def read_rows(
     quoted: bool = True,
     width: int = 0,
 ) -> pl.DataFrame:
-    """What `pick` takes from the `line` and `cells` of the rows that are not blank, after the
-    first `skip` lines. `width` is the header's, if there is one."""
+    """Read the rows that are not blank, after the first `skip` lines, as `line` and `cells`. Each
+    block of rows goes through `pick`. `width` is the number of columns in the header, if there is
+    one."""
     try:
         with source.text() as stream:
             blocks = _blocks(stream, source.name, separator, skip, quoted, width)
@@ -146,6 +166,8 @@ def read_rows(
 def _blocks(
     stream: IO[str], name: str, separator: str, skip: int, quoted: bool, width: int
 ) -> Iterator[pl.DataFrame]:
+    """Parse the text block by block, each in the quickest way that is right for it: by splitting if
+    it has no quotes, with Polars if it is strict CSV, and otherwise with Python's `csv`."""
     for _ in range(skip):
         stream.readline()
     start, block = skip + 1, "\n"
@@ -169,7 +191,8 @@ def _blocks(
 
 
 def _is_regular(lines: pl.Series, separator: str, width: int) -> bool:
-    """Whether each line is a whole row of strict CSV. Polars reads no other, and names no line."""
+    """Whether each line is one complete row of strict CSV. Polars can read nothing else, and its
+    errors give no line number."""
     field = f'(?:"(?:[^"]|"")*"|[^"{separator}]*)'
     row = f"^{field}(?:[{separator}]{field}){{{width - 1}}}$"
     return 1 < width <= MAX_REGULAR and lines.str.contains(row).all()
@@ -184,19 +207,18 @@ def _parse(block: str, separator: str, width: int) -> pl.DataFrame:
 def _unquote(
     lines: Iterable[str], count: int, name: str, separator: str, first: int, width: int
 ) -> tuple[pl.DataFrame, int]:
-    """The rows that start in the first `count` lines, and how many lines they take."""
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    """Return the rows that start in the first `count` lines, and how many lines they take."""
+    reader = _csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     starts, rows, taken = [], [], 0
     try:
         while taken < count:
             cells = next(reader)
             if reader.line_num > taken + 1 and _takes_in_rows(cells, separator, width):
-                raise csv.Error(f"it takes in the rows down to line {first + reader.line_num - 1}")
+                raise _csv.Error(f"it takes in the rows down to line {first + reader.line_num - 1}")
             starts.append(first + taken)
             rows.append(_CELL_END.join(cells))
             taken = reader.line_num
-    except csv.Error as error:
+    except _csv.Error as error:
         raise _QuoteError(
             f"{name}, line {first + taken}: a quoted field is not closed properly, "
             f"or the file is cut off ({error})"
@@ -206,8 +228,9 @@ def _unquote(
 
 
 def _takes_in_rows(cells: list[str], separator: str, width: int) -> bool:
-    """Whether a row of several lines is several rows, between two stray quotes. Then each line has
-    a row's separators, and does not start as prose does, with a space after its comma."""
+    """Whether a row that spans lines is really several rows, joined by two stray quotes. It is if
+    each line has a full row's separators, and does not start like prose, with a space after a
+    comma."""
     if separator == "\t":
         return any("\n" in cell and "\t" in cell for cell in cells)
     lines = [line for line in separator.join(cells).split("\n") if line.strip()]
@@ -223,7 +246,7 @@ def _ends_its_line(source: Source) -> bool:
 
 
 def _without_blanks(rows: pl.DataFrame) -> pl.DataFrame:
-    """A table that was copied from Markdown ends in a fence, which is no row either."""
+    """Drop blank rows, and the code fence that ends a table copied from Markdown."""
     if rows["cells"].list.first().str.contains(r"[^\s`]").all(ignore_nulls=False):
         return rows
     return rows.filter(~pl.col("cells").list.join("").str.contains(r"^\s*(?:`{3,}\s*)?$"))

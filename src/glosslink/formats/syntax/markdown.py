@@ -12,7 +12,6 @@ import polars as pl
 from glosslink.errors import GlosslinkError
 from glosslink.formats.source import Source
 from glosslink.formats.syntax.columns import Columns, without_headers
-from glosslink.formats.syntax.lines import lines
 
 # The line under a header, such as `|---|:--:|`. Org mode and psql cross it with a plus.
 _RULE = r"\|?(?:[ \t]*:?-+:?[ \t]*[|+])++(?:[ \t]*:?-+:?)?[ \t]*"
@@ -34,7 +33,7 @@ def recognise(source: Source) -> bool:
 
 
 def is_ruled(source: Source, line: int) -> bool:
-    """Whether this line is a table's header."""
+    """Whether this line has a rule such as `|---|` under it, which makes it a table's header."""
     below = "".join(source.head.split("\n", line + 1)[line : line + 1])
     return bool(_IS_RULE(below.strip("> \t")))
 
@@ -47,13 +46,13 @@ def read(source: Source, columns: Columns, open_ended: str) -> pl.DataFrame:
     """The known columns of each table that has them, as text, and each row's `place`."""
     if not (tables := list(_tables(source))):
         raise GlosslinkError(f"{source.name}: expected a table with a header")
-    if not any(columns.fit(table.header)[0] for table in tables):
+    if not any(columns.has_required(table.header) for table in tables):
         for table in tables:
             table.header = columns.numbered(table.header)
     nearest = max(tables, key=lambda table: columns.fit(table.header))
     parts = []
     for table in tables:
-        if table is nearest or columns.fit(table.header)[0]:
+        if table is nearest or columns.has_required(table.header):
             parts.append(columns.finish(_columns(table, source.name, columns, open_ended)))
         else:
             columns.report_unread(f"line {table.line}")
@@ -81,22 +80,24 @@ def _columns(table: _Table, name: str, columns: Columns, open_ended: str) -> pl.
 
 
 def _tables(source: Source) -> Iterator[_Table]:
-    """A row follows its table directly, or else starts with a bar."""
+    """Find the tables. A line is a row if it follows its table directly, or starts with a bar."""
     table, last = None, 0
-    unquoted = ((number, text.lstrip("> ")) for number, text in lines(source))
+    unquoted = ((number, text.lstrip("> ")) for number, text in source.lines())
     for (number, text), (_, below) in pairwise(chain(unquoted, [(0, "")])):
         if not _BAR.search(text) and not _IS_RULE(text):
             continue
         if _IS_RULE(text):
             last = number
         elif _IS_RULE(below) and (table is None or number > last + 1):
-            yield from [table] if table else []
+            if table:
+                yield table
             table = _Table(number, [*map(_text, _cells(text))], [])
         elif table and (number == last + 1 or text.startswith("|")):
             last = number
             if any(cells := _cells(text)):
                 table.rows.append((number, cells))
-    yield from [table] if table else []
+    if table:
+        yield table
 
 
 def _cells(line: str) -> list[str]:
@@ -105,7 +106,7 @@ def _cells(line: str) -> list[str]:
 
 
 def _text(cell: str) -> str:
-    """Without emphasis and links' addresses. HTML stays, as in any table."""
+    """A cell without emphasis and links' addresses. HTML stays, as it does in any other table."""
     return _parser()(cell) if _INLINE.search(cell) else cell
 
 

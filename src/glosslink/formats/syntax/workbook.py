@@ -37,7 +37,7 @@ def read(source: Source, columns: Columns) -> pl.DataFrame:
     """The known columns of each `sheet` that has them, as text, and each row's `place`."""
     import fastexcel
 
-    data = source.whole()
+    data = source.read_bytes()
     archive = Source(source.name, partial(BytesIO, data))
     _check_size(archive)
     if columns.errors:
@@ -51,7 +51,7 @@ def read(source: Source, columns: Columns) -> pl.DataFrame:
         sheets = {name: sheet.to_polars() for name, sheet in loaded.items()}
     except fastexcel.FastExcelError as error:
         cause = str(error).partition("\n")[0]
-        raise GlosslinkError(f"{source.name}: not a whole Excel workbook: {cause}") from error
+        raise GlosslinkError(f"{source.name}: not a complete Excel workbook: {cause}") from error
     tops = {name: sheet.head(HEADER_LINES).fill_null("").rows() for name, sheet in sheets.items()}
     if not (tops := {name: rows for name, rows in tops.items() if rows}):
         raise GlosslinkError(f"{source.name}: the workbook is empty")
@@ -72,7 +72,7 @@ def read(source: Source, columns: Columns) -> pl.DataFrame:
         table = table.with_row_index("row").slice(start).filter(filled)
         numbers = {c: positions[name][i] for c, i in found.items()}
         if spans := {c: merges[name, n] for c, n in numbers.items() if (name, n) in merges}:
-            table = _spread(table, spans, columns)
+            table = _fill_merged(table, spans, columns)
         tables.append(columns.finish(without_headers(table.drop("row"), header, found)))
     return pl.concat(tables, how="diagonal")
 
@@ -80,8 +80,9 @@ def read(source: Source, columns: Columns) -> pl.DataFrame:
 def _layouts(
     tops: Mapping[str, Rows], positions: Mapping[str, list[int]], columns: Columns
 ) -> dict[str, Layout]:
-    """The sheets to read: those with a header, else those that can be read without one, else the
-    one that comes nearest. `positions` has the index in its sheet of each column of the `tops`."""
+    """Choose the sheets to read: those with a header, else those that can be read without one, else
+    the closest match. `tops` has each sheet's first rows, and `positions` the index in the sheet of
+    each of their columns."""
     starts = {name: columns.header(rows) or 0 for name, rows in tops.items()}
     headed = {name: Layout(start, tops[name][start]) for name, start in starts.items()}
     fits = {name: columns.fit(layout.header) for name, layout in headed.items()}
@@ -92,15 +93,15 @@ def _layouts(
         numbers = {c: [n - positions[name][0] for n in ns] for c, ns in columns.numbers.items()}
         layout = replace(columns, numbers=numbers).headless(rows, f"sheet {name}, row")
         named = starts[name] == 0 and fits[name][1] and not numbers
-        if layout and columns.fit(layout.header)[0] and not named:
+        if layout and columns.has_required(layout.header) and not named:
             found[name] = layout
     nearest = max(fits, key=fits.__getitem__)
     return found or {nearest: headed[nearest]}
 
 
 def _merges(archive: Source) -> dict[tuple[str, int], list[range]]:
-    """The rows of the cells that are merged downwards, by sheet and column, all counted from 0.
-    The library does not tell."""
+    """The ranges of rows that are merged into one cell, by sheet and column, all counted from 0.
+    They are read from the XML, since fastexcel does not give them."""
     members = archive.members()
     links = xml.elements(members["xl/_rels/workbook.xml.rels"], "Relationship")
     paths = {link.get("Id"): join("/xl", link.get("Target", ""))[1:] for link in links}
@@ -108,15 +109,18 @@ def _merges(archive: Source) -> dict[tuple[str, int], list[range]]:
     for sheet in xml.elements(members["xl/workbook.xml"], "sheet"):
         link = next((value for key, value in sheet.items() if key.endswith("}id")), None)
         member = members.get(paths.get(link, ""))
-        for letters, top, bottom in _MERGED.findall(member.whole() if member else b""):
+        for letters, top, bottom in _MERGED.findall(member.read_bytes() if member else b""):
             if int(bottom) > int(top):
                 place = sheet.get("name", ""), _column_number(letters) - 1
                 found.setdefault(place, []).append(range(int(top) - 1, int(bottom)))
     return found
 
 
-def _spread(table: pl.DataFrame, spans: dict[str, list[range]], columns: Columns) -> pl.DataFrame:
-    """A merged cell belongs to each of its rows. A row that only continues the last is dropped."""
+def _fill_merged(
+    table: pl.DataFrame, spans: dict[str, list[range]], columns: Columns
+) -> pl.DataFrame:
+    """Copy a merged cell's text to each of its rows. Drop a row whose required cells are all only
+    continued from the row above."""
     own = pl.any_horizontal(pl.col(column).is_not_null() for column in columns.required)
     texts, inherited = {}, pl.lit(False)
     for column, merged in spans.items():
@@ -131,9 +135,9 @@ def _spread(table: pl.DataFrame, spans: dict[str, list[range]], columns: Columns
         inherited |= pl.lit(text).is_not_null() & (column in columns.required)
     # An id names one sense, and so stays with the first row.
     texts.pop("id", None)
-    whole = pl.all_horizontal(pl.col(column).is_not_null() for column in columns.required)
+    complete = pl.all_horizontal(pl.col(column).is_not_null() for column in columns.required)
     unmerged = {
-        name: pl.when(whole).then(pl.col(column).fill_null(""))
+        name: pl.when(complete).then(pl.col(column).fill_null(""))
         for column, name in columns.filed.items()
         if column in texts
     }
@@ -142,8 +146,9 @@ def _spread(table: pl.DataFrame, spans: dict[str, list[range]], columns: Columns
 
 
 def _with_errors_as_text(archive: Source) -> bytes | None:
-    """A copy, if any cell is an error. The library would read it as empty."""
-    parts = {name: member.whole() for name, member in archive.members().items()}
+    """A copy of the workbook in which errors such as #REF! are text, or None if it has none.
+    fastexcel would read them as empty."""
+    parts = {name: member.read_bytes() for name, member in archive.members().items()}
     if not any(b't="e"' in part for part in parts.values()):
         return None
     with ZipFile(copy := BytesIO(), "w") as book:
@@ -153,7 +158,8 @@ def _with_errors_as_text(archive: Source) -> bytes | None:
 
 
 def _check_size(source: Source) -> None:
-    """The library unpacks without a limit, and fills the rectangle out to the farthest cell."""
+    """Refuse a workbook that would exhaust memory. fastexcel unpacks without a limit, and allocates
+    every cell out to the farthest one that is used."""
     members = source.members()
     if "xl/workbook.xml" not in members:
         raise GlosslinkError(f"{source.name}: unknown format: an archive inside an archive")

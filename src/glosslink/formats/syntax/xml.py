@@ -14,6 +14,7 @@ from glosslink.formats.source import Source
 Element = etree._Element
 Children = dict[str, list[Element]]  # by local name
 XML = "{http://www.w3.org/XML/1998/namespace}"
+ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}  # for text that is written as XML
 DECLARATION = re.compile(r"\s*<\?xml\s[^>]*>")
 _ROOT = re.compile(
     r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)*+<(?:[\w.-]+:)?([\w.-]+)"
@@ -26,6 +27,8 @@ _PARSING = Lock()
 
 
 class _Nothing(etree.Resolver):
+    """Resolves every external entity to nothing, so that no file or address is opened."""
+
     def resolve(self, url: Any, public_id: Any, context: Any) -> Any:
         return self.resolve_string("", context)
 
@@ -36,9 +39,9 @@ def root(source: Source) -> str | None:
 
 
 def elements(source: Source, *names: str) -> Iterator[Element]:
-    """The outermost elements with these local names. Each is dropped soon after its turn."""
+    """Yield the outermost elements with these local names, freeing the earlier ones."""
     check_declaration(source)
-    # With ids collected, one `xml:id` with a colon would cost the whole file.
+    # Ids are not collected, since one invalid `xml:id` would then make the whole file fail.
     parser = etree.XMLPullParser(
         ("start", "end"),
         tag=[f"{{*}}{name}" for name in names],
@@ -76,7 +79,7 @@ def declared_encoding(source: Source) -> str | None:
 
 
 def check_declaration(source: Source) -> None:
-    """A parser would take UTF-8 that declares a code page at its word, and garble it."""
+    """Refuse UTF-8 that declares another encoding, since a parser would garble it."""
     declared = declared_encoding(source)
     if not declared or re.fullmatch("(?i)utf-?8", declared) or source.sample.isascii():
         return
@@ -98,6 +101,7 @@ def place(element: Element) -> str:
 
 
 def children(element: Element) -> Children:
+    """An element's children, grouped by local name."""
     found: Children = {}
     for child in element[:]:  # quicker than an iterator
         if (kind := str(child.tag).rpartition("}")[2]) in found:
@@ -108,7 +112,7 @@ def children(element: Element) -> Children:
 
 
 def named(element: Element, *names: str) -> list[Element]:
-    """The children with these local names. `iterchildren` takes longer than this just to start."""
+    """The children with these local names. This loop is quicker than lxml's `iterchildren`."""
     found = []
     for child in element[:]:
         if str(child.tag).rpartition("}")[2] in names:
@@ -117,7 +121,7 @@ def named(element: Element, *names: str) -> list[Element]:
 
 
 def inside(element: Element, *names: str, without: Collection[str] = ()) -> list[Element]:
-    """The same at any depth, but not within the elements named in `without`."""
+    """The descendants with these local names, except inside the elements named in `without`."""
     found = []
     for child in element[:]:
         if (kind := str(child.tag).rpartition("}")[2]) in names:
@@ -131,11 +135,11 @@ def text(element: Element, without: Collection[str] = ()) -> str:
     """All the text inside, but for that of elements named in `without`."""
     if not len(element):
         return element.text or ""
-    whole = element.text or ""
+    found = element.text or ""
     for child in element[:]:
-        whole += " " if name(child) in without else text(child, without)
-        whole += child.tail or ""
-    return whole
+        found += " " if name(child) in without else text(child, without)
+        found += child.tail or ""
+    return found
 
 
 def _drop_before(element: Element) -> None:

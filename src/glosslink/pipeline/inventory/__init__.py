@@ -12,14 +12,14 @@ from glosslink.base.notebook import as_html
 from glosslink.data import headwords, spellings
 from glosslink.errors import GlosslinkError
 from glosslink.formats import inventories
-from glosslink.formats.files import Made, check_outputs, replacing
+from glosslink.formats.files import HasInputs, check_outputs, replacing
 from glosslink.formats.links import check_output, tables, terms
 from glosslink.formats.source import PathLike
 from glosslink.formats.syntax import sheets
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Inventory(Made):
+class Inventory(HasInputs):
     """The senses of several dictionaries, grouped into meanings.
 
     `relations` says which meanings are `broader` than others, or `related` to them. `conflicts`
@@ -138,7 +138,7 @@ def _spellings(senses: pl.DataFrame) -> pl.DataFrame:
     names = names.with_row_index().explode("name").filter(pl.col("name") != "")
     names = pl.concat([names, spellings.of(names).select(names.columns)])
     keys = headwords.sense_keys(names.rename({"name": "headword"}))["key"]
-    return headwords.spelled(names, keys).select("index", "folded")
+    return headwords.with_loose_and_folded(names, keys).select("index", "folded")
 
 
 def _listed(column: str, separator: str) -> pl.Expr:
