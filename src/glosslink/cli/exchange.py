@@ -7,7 +7,7 @@ from typer import Argument, Option, Typer
 
 import glosslink
 from glosslink.cli.guard import Writes
-from glosslink.cli.options import LINK_FORMATS, WithNone
+from glosslink.cli.options import LinksOutput, WithNone
 
 app = Typer()
 
@@ -15,7 +15,7 @@ app = Typer()
 @app.command()
 def convert(
     source: Annotated[Path, Argument(metavar="LINKS", help="Links, in any format.")],
-    output: Annotated[Path, Option("-o", "--output", metavar="FILE", help=LINK_FORMATS), Writes()],
+    output: LinksOutput,
     with_none: WithNone = False,
     reversed_skos: Annotated[
         bool,

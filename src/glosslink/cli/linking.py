@@ -3,47 +3,26 @@
 import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from typer import Argument, Context, Option, Typer
+from typer import Argument, Option, Typer
 
 import glosslink
 from glosslink.cli.guard import Writes
 from glosslink.cli.judging import rehearsed, with_judge
-from glosslink.cli.options import (
-    LINK_FORMATS,
-    BaseIri,
-    Blocking,
-    Candidates,
-    Columns,
-    Config,
-    Constraint,
-    Json,
-    Known,
-    Lang,
-    Left,
-    Model,
-    Right,
-    SplitSenses,
-    Threshold,
-    WithNone,
-    column_names,
-    for_linking,
-)
+from glosslink.cli.options import LINK_FORMATS, BaseIri, Json, Left, Right, WithNone, with_linking
 
 app = Typer()
 
 
 @app.command()
 @with_judge
+@with_linking()
 def link(
-    command: Context,
     left: Left,
     right: Right,
     output: Annotated[
-        Path | None,
-        Option("-o", "--output", metavar="FILE", help=LINK_FORMATS),
-        Writes(),
+        Path | None, Option("-o", "--output", metavar="FILE", help=LINK_FORMATS), Writes()
     ] = None,
     unmatched: Annotated[
         Path | None,
@@ -59,16 +38,8 @@ def link(
     cluster: Annotated[
         str | None, Option(metavar="ADDRESS|local", help="Read and score on a Dask cluster.")
     ] = None,
-    known: Known = None,
-    lang: Lang = None,
-    columns: Columns = None,
-    split_senses: SplitSenses = None,
-    blocking: Blocking = None,
-    candidates: Candidates = None,
-    model: Model = None,
-    config: Config = None,
-    constraint: Constraint = None,
-    threshold: Threshold = None,
+    *,
+    linking: dict[str, Any],
     judge: "glosslink.Judge | None" = None,
 ) -> None:
     """Link two dictionaries. "broader" means that the left sense is wider."""
@@ -82,9 +53,8 @@ def link(
     if unmatched:
         links.check_output(unmatched, tables.FORMATS)
     with terminal.progress():
-        how = for_linking(command)
         found = glosslink.link(
-            left, right, level=level, cluster=cluster, whole=bool(unmatched), judge=judge, **how
+            left, right, level=level, cluster=cluster, whole=bool(unmatched), judge=judge, **linking
         )
         if rehearsed(judge):
             return
@@ -99,19 +69,16 @@ def link(
 
 
 @app.command()
+@with_linking(only=["lang", "columns", "split_senses"])
 def inspect(
     file: Annotated[Path, Argument(metavar="FILE", help="A dictionary.")],
-    lang: Lang = None,
-    columns: Columns = None,
-    split_senses: SplitSenses = None,
+    linking: dict[str, Any],
     as_json: Json = False,
 ) -> None:
     """Count a dictionary's entries and senses, and list its problems."""
     from glosslink.cli import terminal
 
-    lexicon = glosslink.read(
-        file, lang=lang, columns=column_names(columns), split_senses=bool(split_senses)
-    )
+    lexicon = glosslink.read(file, **linking | {"split_senses": bool(linking["split_senses"])})
     facts = {
         "format": lexicon.format,
         "encoding": lexicon.encoding,
@@ -138,21 +105,12 @@ def inspect(
 
 
 @app.command()
+@with_linking()
 def explain(
-    command: Context,
     left: Left,
     right: Right,
     headword: Annotated[str, Argument(metavar="HEADWORD")],
-    known: Known = None,
-    lang: Lang = None,
-    columns: Columns = None,
-    split_senses: SplitSenses = None,
-    blocking: Blocking = None,
-    candidates: Candidates = None,
-    model: Model = None,
-    config: Config = None,
-    constraint: Constraint = None,
-    threshold: Threshold = None,
+    linking: dict[str, Any],
     details: Annotated[
         bool, Option("--details", help="Also show further reasons, and what moved each score.")
     ] = False,
@@ -161,12 +119,13 @@ def explain(
     from glosslink.cli import terminal, views
 
     with terminal.progress():
-        found = glosslink.explain(left, right, headword, **for_linking(command))
+        found = glosslink.explain(left, right, headword, **linking)
     views.explanation(found, details)
 
 
 @app.command()
 @with_judge
+@with_linking(only=["model", "config", "constraint", "threshold"])
 def classify(
     pairs: Annotated[
         Path, Argument(metavar="PAIRS", help="Headword, part of speech and two definitions a line.")
@@ -179,10 +138,8 @@ def classify(
     confidence: Annotated[
         bool, Option("--confidence", help="Add the confidence as a sixth column.")
     ] = False,
-    model: Model = None,
-    config: Config = None,
-    constraint: Constraint = None,
-    threshold: Threshold = None,
+    *,
+    linking: dict[str, Any],
     judge: "glosslink.Judge | None" = None,
 ) -> None:
     """Label a file in the shared task's format, row for row."""
@@ -190,14 +147,7 @@ def classify(
     from glosslink.formats import files, shared_task
 
     with terminal.progress():
-        rows = glosslink.classify(
-            pairs,
-            model=model,
-            config=config,
-            constraint=constraint,
-            threshold=threshold,
-            judge=judge,
-        )
+        rows = glosslink.classify(pairs, judge=judge, **linking)
     if rehearsed(judge):
         return
     text = shared_task.as_text(rows, confidence)

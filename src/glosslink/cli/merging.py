@@ -2,14 +2,14 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Context, Option, Typer
+from typer import Argument, Option, Typer
 
 import glosslink
-from glosslink.cli import options
 from glosslink.cli.guard import Writes
 from glosslink.cli.judging import rehearsed, with_judge
+from glosslink.cli.options import BaseIri, with_linking
 from glosslink.errors import GlosslinkError
 
 if TYPE_CHECKING:
@@ -26,8 +26,8 @@ SHOWN_ROWS = 30
 
 @app.command()
 @with_judge
+@with_linking(without=["known", "candidates"])
 def merge(
-    command: Context,
     dictionaries: Annotated[
         list[str],
         Argument(metavar="DICTIONARY...", help="Two or more, each as FILE or NAME=FILE."),
@@ -55,15 +55,9 @@ def merge(
         Option(metavar="FILE", help="List contradictions, and links that were cut."),
         Writes(),
     ] = None,
-    base_iri: options.BaseIri = None,
-    lang: options.Lang = None,
-    columns: options.Columns = None,
-    split_senses: options.SplitSenses = None,
-    blocking: options.Blocking = None,
-    model: options.Model = None,
-    config: options.Config = None,
-    constraint: options.Constraint = None,
-    threshold: options.Threshold = None,
+    base_iri: BaseIri = None,
+    *,
+    linking: dict[str, Any],
     judge: "glosslink.Judge | None" = None,
 ) -> None:
     """Group the senses of two or more dictionaries into meanings."""
@@ -82,7 +76,7 @@ def merge(
     elif gaps_output:
         raise GlosslinkError("--gaps-output needs --gaps NAME")
     with terminal.progress():
-        found = glosslink.merge(sources, judge=judge, **options.for_linking(command))
+        found = glosslink.merge(sources, judge=judge, known=known, **linking)
         if rehearsed(judge):
             return
         lacking = (gaps, gaps_output) if gaps and gaps_output else None
@@ -92,7 +86,9 @@ def merge(
     if (gaps and not gaps_output) or not (output or gaps):
         table = found.gaps(gaps) if gaps else found.to_polars()
         if sys.stdout.isatty():
-            shown = table.select("^dictionar(y|ies)$", "headword", "definition", "meaning")
+            shown = table.select(
+                "dictionaries" if gaps else "dictionary", "headword", "definition", "meaning"
+            )
             terminal.table(shown.columns, shown.head(SHOWN_ROWS).rows())
             terminal.note(f"{len(table):,} rows in all: redirect the output, or write a file")
         else:

@@ -1,11 +1,17 @@
 """The arguments and options that commands share."""
 
+import inspect
+from collections.abc import Callable, Collection, Mapping
+from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from typer import Argument, Context, Option
+from typer import Argument, Option
 
+from glosslink.cli.guard import Writes
 from glosslink.errors import GlosslinkError
+
+Command = Callable[..., None]
 
 LINK_FORMATS = (
     "Write .csv, .tsv, .jsonl, .xlsx, .parquet, .ttl or .nt (SKOS), .sssom.tsv, .rdf (Alignment), "
@@ -38,54 +44,92 @@ Columns = Annotated[
         "--column", metavar="FIELD=NAME", help="A table's column for a field, by name or number."
     ),
 ]
-SplitSenses = Annotated[
-    bool | None, Option("--split-senses", help="Divide a definition that lists numbered senses.")
-]
-Blocking = Annotated[
-    str | None,
-    Option(
-        metavar="exact|approximate|meaning",
-        help="approximate also pairs spellings such as colour and color; meaning, the "
-        "nearest senses under any headword.",
-    ),
-]
-Candidates = Annotated[
-    Path | None, Option(metavar="FILE", help="Compare only these pairs of ids or headwords.")
-]
-Known = Annotated[
-    Path | None, Option(metavar="FILE", help="Earlier decisions, which stay as they are.")
-]
 WithNone = Annotated[bool, Option("--with-none", help="Write the pairs that are not linked too.")]
-Constraint = Annotated[
-    Literal["none", "one-to-one", "bijection", "b-matching", "taxonomic"] | None,
-    Option(help="The rule that each entry's links obey."),
-]
-Threshold = Annotated[
-    float | None,
-    Option(metavar="P", help="The lowest confidence of a link. Default: chosen for the run."),
-]
 BaseIri = Annotated[
     str | None,
     Option(metavar="IRI", help="Publish a sense under IRI + NAME#ID. Default: urn:glosslink:"),
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
+LinksOutput = Annotated[Path, Option("-o", "--output", metavar="FILE", help=LINK_FORMATS), Writes()]
+
+# The options that say how to link, in the order of `--help`. The Python API has the same names.
+LINKING: dict[str, Any] = {
+    "known": Annotated[
+        Path | None, Option(metavar="FILE", help="Earlier decisions, which stay as they are.")
+    ],
+    "lang": Lang,
+    "columns": Columns,
+    "split_senses": Annotated[
+        bool | None,
+        Option("--split-senses", help="Divide a definition that lists numbered senses."),
+    ],
+    "blocking": Annotated[
+        str | None,
+        Option(
+            metavar="exact|approximate|meaning",
+            help="approximate also pairs spellings such as colour and color; meaning, the "
+            "nearest senses under any headword.",
+        ),
+    ],
+    "candidates": Annotated[
+        Path | None, Option(metavar="FILE", help="Compare only these pairs of ids or headwords.")
+    ],
+    "model": Model,
+    "config": Config,
+    "constraint": Annotated[
+        Literal["none", "one-to-one", "bijection", "b-matching", "taxonomic"] | None,
+        Option(help="The rule that each entry's links obey."),
+    ],
+    "threshold": Annotated[
+        float | None,
+        Option(metavar="P", help="The lowest confidence of a link. Default: chosen for the run."),
+    ],
+}
 
 
-def for_linking(command: Context) -> dict[str, Any]:
-    """Those of the command's options that say how to link, as the Python API takes them."""
-    names = (
-        "known",
-        "lang",
-        "split_senses",
-        "blocking",
-        "candidates",
-        "model",
-        "config",
-        "constraint",
-        "threshold",
-    )
-    given = {name: value for name, value in command.params.items() if name in names}
-    return given | {"columns": column_names(command.params["columns"])}
+def option_group(
+    name: str, options: Mapping[str, Any], combine: Callable[[dict[str, Any]], Any]
+) -> Callable[[Command], Command]:
+    """A decorator that lets commands share several options as one parameter, `name`.
+
+    Typer reads a command's signature, so the decorated one has the `options` in that parameter's
+    place, each with the default None. The command gets what `combine` makes of their values.
+    """
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def run(**given: Any) -> None:
+            values = {option: given.pop(option) for option in options}
+            command(**given, **{name: combine(values)})
+
+        parameters = []
+        for own in inspect.signature(command).parameters.values():
+            own = own.replace(kind=own.KEYWORD_ONLY)
+            if own.name == name:
+                for option, annotation in options.items():
+                    parameters.append(own.replace(name=option, annotation=annotation, default=None))
+            else:
+                parameters.append(own)
+        run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return run
+
+    return decorate
+
+
+def with_linking(
+    only: Collection[str] = LINKING, without: Collection[str] = ()
+) -> Callable[[Command], Command]:
+    """Give a command the `LINKING` options. Its parameter `linking` gets their values, as keyword
+    arguments for the Python API."""
+
+    def arguments(values: dict[str, Any]) -> dict[str, Any]:
+        if "columns" in values:
+            values["columns"] = column_names(values["columns"])
+        return values
+
+    options = {name: LINKING[name] for name in only if name not in without}
+    return option_group("linking", options, arguments)
 
 
 def column_names(given: list[str] | None) -> dict[str, list[str]] | None:

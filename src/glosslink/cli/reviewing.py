@@ -2,27 +2,14 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Argument, Context, Option, Typer
+from typer import Argument, Option, Typer
 
 import glosslink
 from glosslink.cli.guard import Writes
 from glosslink.cli.judging import rehearsed, with_judge
-from glosslink.cli.options import (
-    LINK_FORMATS,
-    BaseIri,
-    Blocking,
-    Columns,
-    Config,
-    Constraint,
-    Lang,
-    Model,
-    SplitSenses,
-    Threshold,
-    column_names,
-    for_linking,
-)
+from glosslink.cli.options import BaseIri, Columns, Lang, LinksOutput, column_names, with_linking
 from glosslink.errors import GlosslinkError
 
 app = Typer()
@@ -35,19 +22,13 @@ Reviewer = Annotated[
 
 @app.command()
 @with_judge
+@with_linking(without=["known", "candidates"])
 def review(
-    command: Context,
     project: Annotated[Path, Option(metavar="FILE", help="The project to make, or to resume.")],
     left: Annotated[Path | None, Argument(metavar="[LEFT]", help="A dictionary.")] = None,
     right: Annotated[Path | None, Argument(metavar="[RIGHT]", help="Another one.")] = None,
-    lang: Lang = None,
-    columns: Columns = None,
-    split_senses: SplitSenses = None,
-    blocking: Blocking = None,
-    model: Model = None,
-    config: Config = None,
-    constraint: Constraint = None,
-    threshold: Threshold = None,
+    *,
+    linking: dict[str, Any],
     reviewer: Reviewer = None,
     host: Annotated[
         str, Option(metavar="ADDRESS", help="Listen here. Colleagues need more than loopback.")
@@ -73,7 +54,6 @@ def review(
         raise GlosslinkError("give two dictionaries to start a project, or none to resume one")
     if left:
         check_ending(project, "glosslink", or_unknown=True)
-    linking = for_linking(command)
     if not left and any(option is not None for option in [*linking.values(), judge]):
         raise GlosslinkError("options for linking, such as --model, are for a new project")
     if left and right and judge and judge.rehearses:
@@ -93,7 +73,7 @@ def review(
 @app.command()
 def export(
     project: ProjectFile,
-    output: Annotated[Path, Option("-o", "--output", metavar="FILE", help=LINK_FORMATS), Writes()],
+    output: LinksOutput,
     reviewed: Annotated[
         bool, Option("--reviewed", help="Leave out the proposals that nobody has reviewed.")
     ] = False,
@@ -115,11 +95,10 @@ def export(
             output, reviewed=reviewed, with_bulk=not no_bulk, with_none=with_none, base_iri=base_iri
         )
     links = Counter(status for status, it in table["status", "relation"].rows() if it != "none")
+    judged = f", {links['judged']:,} judged" if links["judged"] else ""
     terminal.note(
         f"Wrote {output}. Links: {links['reviewed']:,} reviewed, "
-        f"{links['bulk']:,} accepted in bulk, {links['proposed']:,} proposed"
-        + f", {links['judged']:,} judged"
-        * bool(links["judged"])
+        f"{links['bulk']:,} accepted in bulk, {links['proposed']:,} proposed{judged}"
     )
     unlinked = (table if with_none else opened.to_polars()).filter(relation="none")
     rejected = len(unlinked.drop_nulls(["left_id", "right_id"]))
