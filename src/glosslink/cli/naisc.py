@@ -3,14 +3,14 @@
 import logging
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import gettempdir
 from typing import Annotated, Literal
 
 from typer import Argument, Option, Typer
 
-from glosslink.cli import run
+from glosslink.cli import process
 from glosslink.cli.guard import Writes, guard
 from glosslink.errors import GlosslinkError, NothingShared
 
@@ -82,9 +82,8 @@ def link(
     if config in USUAL and not Path(config).exists():
         config = None
     # dictionary-matrix searches stderr for words such as FAILED, which a dictionary may hold.
-    if quiet := quiet or matrix:
-        logging.disable()
-    with nullcontext() if quiet else terminal.progress():
+    quiet = quiet or matrix
+    with terminal.silence() if quiet else terminal.progress():
         ready, found = api.configure(model, config), None
         try:
             if mwsa:
@@ -96,13 +95,13 @@ def link(
                 raise
             log.warning("%s", error)
 
-    with files.replacing(output) if output else _printed() as draft:
-        if mwsa:
-            draft.write_bytes(lines.encode())
-        elif xml:
-            naisc_views.write_xml(found, draft)
-        else:
-            naisc_views.write_lines(found, draft, wider == "broadMatch" if wider else matrix)
+        with files.replacing(output) if output else _printed() as draft:
+            if mwsa:
+                draft.write_bytes(lines.encode())
+            elif xml:
+                naisc_views.write_xml(found, draft)
+            else:
+                naisc_views.write_lines(found, draft, wider == "broadMatch" if wider else matrix)
     if found is not None and not quiet:
         summary.show(found)
 
@@ -120,4 +119,4 @@ def _printed() -> Iterator[Path]:
 
 
 def main() -> None:
-    run(app, "glosslink-naisc")
+    process.run(app, "glosslink-naisc")

@@ -2,12 +2,29 @@
 
 import atexit
 import gc
+import io
 import os
+import signal
 import sys
 from importlib.util import LazyLoader, find_spec, module_from_spec
 from threading import Thread
 
+from typer import Typer
+
 from glosslink.base import heap
+from glosslink.errors import GlosslinkError
+
+
+def run(command: Typer, name: str) -> None:
+    tune()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
+    try:
+        command(prog_name=name)
+    except (GlosslinkError, OSError) as error:
+        from glosslink.cli.terminal import printable
+
+        sys.exit("\n".join(f"{name}: {printable(line)}" for line in str(error).split("\n")))
 
 
 def tune() -> None:
@@ -30,6 +47,11 @@ def prepare_to_link() -> None:
             spec.loader = LazyLoader(spec.loader)
             sys.modules[spec.name] = vars(numpy)[name] = module = module_from_spec(spec)
             spec.loader.exec_module(module)
+
+
+def interrupt_on_sigterm() -> None:
+    """Treat a service manager's request to stop like Ctrl+C, so that a server ends in order."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 
 def _load_chardet() -> None:

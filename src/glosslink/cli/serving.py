@@ -41,7 +41,7 @@ def serve(
     config: Config = None,
 ) -> None:
     """Serve the ELEXIS linking API, in Naisc's place."""
-    from glosslink.cli import terminal
+    from glosslink.cli import process, terminal
     from glosslink.formats.files import check_ending
     from glosslink.models.config import Changes
     from glosslink.servers.elexis import server
@@ -53,4 +53,5 @@ def serve(
     with terminal.progress():
         changes = Changes.read(config)
     setup = Setup(folder.resolve(), model, changes, Hosts(allow or ()), time_limit)
+    process.interrupt_on_sigterm()
     server.serve(setup, jobs, host, port, key, workers)

@@ -94,11 +94,24 @@ def progress() -> Iterator[None]:
                 note(f"[{seconds:.0f} s] {self.heading}{message}")
 
     log, handler = logging.getLogger("glosslink"), Progress()
+    level = log.level
     log.setLevel(logging.INFO)
     log.addHandler(handler)
     try:
         yield
     finally:
         log.removeHandler(handler)
+        log.setLevel(level)
         if status:
             status.stop()
+
+
+@contextmanager
+def silence() -> Iterator[None]:
+    """Show nothing of any log, not even warnings."""
+    before = logging.root.manager.disable
+    logging.disable()
+    try:
+        yield
+    finally:
+        logging.disable(before)

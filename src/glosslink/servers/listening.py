@@ -9,13 +9,8 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from glosslink.errors import GlosslinkError
-from glosslink.servers.guard import is_loopback
 
 SHORTEST_TOKEN = 16
-
-
-def token_for(host: str, token: str | None) -> str | None:
-    return None if token is None and is_loopback(host) else secret(token)
 
 
 def secret(token: str | None = None) -> str:
@@ -45,7 +40,7 @@ def address(listener: socket.socket) -> str:
     return f"http://{f'[{host}]' if ':' in host else host}:{port}/"
 
 
-def run(app: ASGIApp, listener: socket.socket, greet: Callable[[], None] = lambda: None) -> None:
+def run(app: ASGIApp, listener: socket.socket, greet: Callable[[], None]) -> None:
     """Answer until interrupted. It is safe to interrupt as soon as `greet` is called."""
 
     class Server(uvicorn.Server):
@@ -53,6 +48,7 @@ def run(app: ASGIApp, listener: socket.socket, greet: Callable[[], None] = lambd
             await super().startup(sockets)
             greet()
 
-    config = uvicorn.Config(app, log_level="warning", ws="none", lifespan="off")
+    # By default uvicorn would configure logging for the whole process.
+    config = uvicorn.Config(app, log_config=None, ws="none", lifespan="off")
     with suppress(KeyboardInterrupt):
         Server(config).run([listener])

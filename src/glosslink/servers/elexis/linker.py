@@ -31,25 +31,27 @@ class _Run:
     remarks: list[str]
 
 
-class Remarks(logging.Handler):
-    """Collects the library's warnings."""
+class _Remarks(logging.Handler):
+    """Within `with`, collects the library's warnings, which the client gets with its result."""
 
     def __init__(self) -> None:
         super().__init__(logging.WARNING)
         self.messages: list[str] = []
 
+    def __enter__(self) -> list[str]:
+        logging.getLogger("glosslink").addHandler(self)
+        return self.messages
+
+    def __exit__(self, *_: object) -> None:
+        logging.getLogger("glosslink").removeHandler(self)
+
     def emit(self, record: logging.LogRecord) -> None:
         self.messages.append(record.getMessage())
-
-    def take(self) -> list[str]:
-        taken, self.messages = self.messages, []
-        return taken
 
 
 class Linker:
     def __init__(self, folder: Path, model: Model, hosts: Hosts) -> None:
-        self.folder, self.model, self.hosts, self.remarks = folder, model, hosts, Remarks()
-        logging.getLogger("glosslink").addHandler(self.remarks)
+        self.folder, self.model, self.hosts = folder, model, hosts
         # Clients ask for a few entries at a time, and links depend on the whole dictionaries.
         self._remembered = lru_cache(REMEMBERED)(
             lambda files, choices, _: self._run(files, choices)
@@ -57,18 +59,20 @@ class Linker:
 
     def answer(self, submission: Submission) -> tuple[str, bytes]:
         """A message, and the result as JSON."""
-        self.remarks.take()
         configuration, sides = submission.configuration or {}, submission.sides()
         choices = Choices.of(configuration)
         files = {end: self._file(side.id) for end, side in enumerate(sides) if not side.endpoint}
-        fetched = {end: self._fetch(side) for end, side in enumerate(sides) if side.endpoint}
+        with _Remarks() as remarks:
+            fetched = {end: self._fetch(side) for end, side in enumerate(sides) if side.endpoint}
         if fetched:
             both = [files.get(end) or fetched[end][0] for end in range(2)]
             run = self._run(both, choices)
         else:
             run = self._remembered((*files.values(),), choices, (*map(_stamp, files.values()),))
 
-        links, remarks = run.links, run.remarks + [NAISC_REMARK] * naisc.recognise(configuration)
+        links, remarks = run.links, remarks + run.remarks
+        if naisc.recognise(configuration):
+            remarks.append(NAISC_REMARK)
         for end, side in enumerate(sides):
             if side.entries:
                 moved = fetched[end][1] if side.endpoint else {}
@@ -79,11 +83,12 @@ class Linker:
     def _run(self, dictionaries: Iterable[Path | Lexicon], choices: Choices) -> _Run:
         left, right = dictionaries
         try:
-            found = api.link(
-                left, right, lang=choices.lang, model=self.model, config=choices.changes()
-            )
+            with _Remarks() as remarks:
+                found = api.link(
+                    left, right, lang=choices.lang, model=self.model, config=choices.changes()
+                )
         except NothingShared as error:
-            return _Run(answers.NO_LINKS, [None, None], [*self.remarks.take(), str(error)])
+            return _Run(answers.NO_LINKS, [None, None], [*remarks, str(error)])
         except Unrecognised as error:  # a file that is no dictionary is not the client's to see
             raise GlosslinkError(error.args[0]) from None
         both = found.left, found.right
@@ -92,7 +97,7 @@ class Linker:
             None if lexicon.sifted else table["entry"].unique().sort()
             for lexicon, table in zip(both, names, strict=True)
         ]
-        return _Run(answers.named(found.to_polars(), *names), entries, self.remarks.take())
+        return _Run(answers.named(found.to_polars(), *names), entries, remarks)
 
     def _fetch(self, side: Side) -> tuple[Lexicon, dict[str, str]]:
         """With the entry ids that have changed."""

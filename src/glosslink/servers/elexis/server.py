@@ -1,6 +1,5 @@
 """Serving the linking API, and the page that describes it."""
 
-import signal
 import sys
 from contextlib import ExitStack, closing, suppress
 from importlib.metadata import version
@@ -40,8 +39,7 @@ def serve(
         raise GlosslinkError(f"{setup.folder}: there is no such folder")
     if key is None and not is_loopback(host):
         raise GlosslinkError("any address but loopback needs a key: set GLOSSLINK_KEY or --key")
-    key = listening.token_for(host, key)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    key = None if key is None else listening.secret(key)
     # The queue closes first, so that a job which is cut short is not taken for failed.
     with (
         suppress(KeyboardInterrupt),  # it may come before the first request can

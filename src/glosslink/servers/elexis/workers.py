@@ -136,8 +136,6 @@ def _main(setup: Setup, pipe: Connection) -> None:
     except GlosslinkError as error:
         pipe.send(str(error))
         return
-    for remark in linker.remarks.take():
-        print(remark, file=sys.stderr)
     pipe.send(None)
     logging.getLogger("glosslink").setLevel(logging.INFO)
     logging.getLogger("glosslink").addHandler(_Progress(pipe))

@@ -1,6 +1,5 @@
 """Serving the review page."""
 
-import mimetypes
 import socket
 import sys
 import webbrowser
@@ -9,10 +8,11 @@ from pathlib import Path
 from threading import Thread
 from urllib.parse import quote
 
-from fastapi import FastAPI, Request
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
+from starlette.types import Scope
 
 from glosslink.errors import GlosslinkError
 from glosslink.formats.projects.store import File, StorageError
@@ -27,7 +27,16 @@ from glosslink.servers.review.routes import router
 HOST, PORT = "127.0.0.1", 8470
 STATUSES = {Conflict: 409, StorageError: 507}
 
-mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say otherwise
+
+class _Assets(StaticFiles):
+    """The page's files. Browsers refuse a script of any other type, which the Windows registry
+    may give to `.js`."""
+
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        if path.endswith(".js"):
+            response.headers["Content-Type"] = "text/javascript; charset=utf-8"
+        return response
 
 
 def review(
@@ -72,7 +81,7 @@ def application(project: Project, token: str | None = None, ticket: str | None =
     app.state.presence = Presence()
     app.add_middleware(Guard, token=token, ticket=ticket)
     app.include_router(router)
-    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
+    app.mount("/", _Assets(directory=Path(__file__).with_name("static"), html=True))
 
     @app.exception_handler(GlosslinkError)
     def refuse(_: Request, error: GlosslinkError) -> JSONResponse:
