@@ -9,9 +9,10 @@ from pathlib import Path
 
 import pytest
 from conftest import ROOT
+from typer.main import get_command
 
 import glosslink
-from glosslink.cli import reference
+from glosslink.cli import app, reference
 
 PAGES = {
     page.relative_to(ROOT).as_posix(): page.read_text("utf-8")
@@ -45,10 +46,10 @@ def test_examples_run(page, folder):
     assert ran
 
 
-@pytest.mark.parametrize("name", reference.PAGES)
+@pytest.mark.parametrize("name", ["settings", "commands", "python", "features"])
 def test_the_reference_is_current(name):
     stored = PAGES[f"docs/reference/{name}.md"]
-    assert stored == reference.page(name), "run: make reference"
+    assert stored == reference.page(name, get_command(app)), "run: make reference"
     assert "| None |" not in stored, "a setting lacks its description"
 
 

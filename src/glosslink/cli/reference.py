@@ -14,7 +14,7 @@ from typer.main import get_command
 import glosslink
 from glosslink.base.stages import Settings, Stage
 from glosslink.blocking import BlockingStage
-from glosslink.cli import commands, naisc
+from glosslink.cli import naisc
 from glosslink.features.catalogue import description
 from glosslink.features.stage import FeatureStage
 from glosslink.features.table import PLACES
@@ -48,13 +48,20 @@ its description says otherwise.
 """
 
 
-def page(name: str = "settings") -> str:
-    return "\n".join(PAGES[name]()) + "\n"
+def page(name: str, program: Any) -> str:
+    """The page of this name. `program` is the `glosslink` command, as Typer builds it."""
+    pages = {
+        "settings": _settings(),
+        "commands": _commands(program),
+        "python": _python(),
+        "features": _features(),
+    }
+    return "\n".join(pages[name]) + "\n"
 
 
-def _commands() -> Iterator[str]:
+def _commands(program: Any) -> Iterator[str]:
     yield "# Commands\n\n`glosslink reference commands` prints this page from the code."
-    yield from _command("glosslink", get_command(commands.app))
+    yield from _command("glosslink", program)
     yield from _command("glosslink-naisc", get_command(naisc.app))
 
 
@@ -154,6 +161,3 @@ def _features() -> Iterator[str]:
     for column in sorted(name for name in best if not name.endswith(PLACES[1])):
         name, models = column.removesuffix(PLACES[0]), "both" if column in standard else "`best`"
         yield f"| `{name}` | {1 + (name != column)} | {models} | {description(name)} |"
-
-
-PAGES = {"settings": _settings, "commands": _commands, "python": _python, "features": _features}

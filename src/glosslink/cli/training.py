@@ -4,7 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Argument, Option, Typer
+from typer import Argument, Context, Option, Typer
 
 import glosslink
 from glosslink.cli import resources
@@ -133,6 +133,7 @@ def compare(
 
 @app.command()
 def reference(
+    context: Context,
     topic: Annotated[
         Literal["settings", "commands", "python", "features"], Argument(help="The page to print.")
     ] = "settings",
@@ -140,4 +141,4 @@ def reference(
     """Print a page of the manual's reference, as Markdown."""
     from glosslink.cli.reference import page
 
-    print(page(topic), end="")
+    print(page(topic, context.find_root().command), end="")
