@@ -24,9 +24,7 @@ from glosslink.models.config import Config
 from glosslink.models.model import Model
 from glosslink.scoring.neural import embeddings, fitting, glosses
 from glosslink.scoring.neural.calibration import Calibration
-from glosslink.scoring.neural.frozen import FrozenEncoder
-from glosslink.scoring.neural.pair_encoder import PairEncoder
-from glosslink.scoring.neural.siamese import Siamese
+from glosslink.scoring.neural.stages import FrozenEncoder, PairEncoder, Siamese
 from glosslink.scoring.neural.tagging import Tagger
 
 CROSS_ENCODER = "cross-encoder/ms-marco-MiniLM-L6-v2"  # learns from few pairs

@@ -39,9 +39,9 @@ class ScorerStage(Stage):
         "trees": "glosslink.scoring.trees:Trees",
         "svm": "glosslink.scoring.svm:Svm",
         "voting": "glosslink.scoring.voting:Voting",
-        "pair-encoder": "glosslink.scoring.neural.pair_encoder:PairEncoder",
-        "siamese": "glosslink.scoring.neural.siamese:Siamese",
-        "frozen-encoder": "glosslink.scoring.neural.frozen:FrozenEncoder",
+        "pair-encoder": "glosslink.scoring.neural.stages:PairEncoder",
+        "siamese": "glosslink.scoring.neural.stages:Siamese",
+        "frozen-encoder": "glosslink.scoring.neural.stages:FrozenEncoder",
     }
     learns: ClassVar[bool] = True  # if not, `load({})` gives the scorer, and `link` needs no model
     adjustable: ClassVar[set[str]] = set()  # the settings that may differ from those of training

@@ -14,11 +14,12 @@ from torch import Tensor
 
 from glosslink.errors import GlosslinkError
 from glosslink.formats.files import replacing
-from glosslink.scoring.neural import NeuralStage
 from glosslink.scoring.neural.calibration import Calibration
-from glosslink.scoring.neural.monitoring import History
+from glosslink.scoring.neural.settings import Training
 
 FORMAT = "1"
+
+History = list[dict[str, float]]  # each epoch's figures on the validation pairs
 
 
 @dataclass
@@ -64,7 +65,7 @@ class State:
             self.weights[name].copy_(values)
 
 
-def checkpoint_path(stage: NeuralStage, pairs: pl.DataFrame) -> Path | None:
+def checkpoint_path(stage: Training, pairs: pl.DataFrame) -> Path | None:
     """The file is named for the settings and the data, so no other run or fold resumes from it."""
     if not stage.checkpoints:
         return None

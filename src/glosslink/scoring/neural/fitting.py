@@ -1,12 +1,15 @@
 """The one training loop of all the networks."""
 
 import logging
-from collections.abc import Sequence
+import warnings
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 import torch
+from scipy.special import log_softmax
+from sklearn.metrics import balanced_accuracy_score, f1_score, matthews_corrcoef
 from torch.nn.functional import cross_entropy
 
 from glosslink.base.arrays import Array
@@ -14,13 +17,11 @@ from glosslink.data.candidates import Candidates
 from glosslink.data.labels import LABELS, NONE, label_codes
 from glosslink.data.normalising import headword_folds
 from glosslink.errors import GlosslinkError
-from glosslink.scoring.neural import NeuralStage
 from glosslink.scoring.neural.calibration import Calibration
-from glosslink.scoring.neural.checkpoints import State, checkpoint_path
-from glosslink.scoring.neural.monitoring import epochs_since_best, measure
-from glosslink.scoring.neural.networks import Network, Reading, device
+from glosslink.scoring.neural.checkpoints import History, State, checkpoint_path
+from glosslink.scoring.neural.networks import Network, Reading, Timer, device
 from glosslink.scoring.neural.scorer import NeuralScorer
-from glosslink.scoring.neural.timer import Timer
+from glosslink.scoring.neural.settings import Training
 
 log = logging.getLogger(__name__)
 
@@ -29,15 +30,18 @@ POOL = 50  # batches whose pairs are sorted by length together
 WARM_UP = 0.1
 
 
-def fit(stage: NeuralStage, datasets: Sequence[Candidates]) -> NeuralScorer:
+def fit(
+    stage: Training, untrained: Callable[[pl.DataFrame], Network], datasets: Sequence[Candidates]
+) -> NeuralScorer:
     pairs = pl.concat(d.pairs.select(pl.col(COLUMNS).cast(pl.String)) for d in datasets).sort(
         COLUMNS
     )
     training, validation = split(pairs.drop_nulls("label"), stage.validation)
     checkpoint = checkpoint_path(stage, pairs)
-    torch.manual_seed(stage.seed)
-    network = stage.untrained(pairs).to(device())
-    return Run(stage, network, training, validation, checkpoint).finish()
+    with torch.random.fork_rng():  # the caller's own random numbers are not disturbed
+        torch.manual_seed(stage.seed)
+        network = untrained(pairs).to(device())
+        return Run(stage, network, training, validation, checkpoint).finish()
 
 
 def split(pairs: pl.DataFrame, share: float) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -57,7 +61,7 @@ def split(pairs: pl.DataFrame, share: float) -> tuple[pl.DataFrame, pl.DataFrame
     return pairs, pairs.clear()
 
 
-def class_weights(stage: NeuralStage, labels: Array) -> Array:
+def class_weights(stage: Training, labels: Array) -> Array:
     """Zero for a label that no pair has."""
     counts = np.bincount(labels, minlength=len(LABELS))
     if stage.class_weights == "balanced":
@@ -66,7 +70,7 @@ def class_weights(stage: NeuralStage, labels: Array) -> Array:
     return (counts > 0) * np.array([given.get(label, 1.0) for label in LABELS])
 
 
-def batches(stage: NeuralStage, labels: Array, lengths: Array, epoch: int) -> list[Array]:
+def batches(stage: Training, labels: Array, lengths: Array, epoch: int) -> list[Array]:
     """An epoch's rows: every link and a fresh draw of the rest, in batches of like length."""
     random = np.random.default_rng([stage.seed, epoch])
     unlinked = random.permutation(np.flatnonzero(labels == NONE))
@@ -82,7 +86,7 @@ class Run:
 
     def __init__(
         self,
-        stage: NeuralStage,
+        stage: Training,
         network: Network,
         training: pl.DataFrame,
         validation: pl.DataFrame,
@@ -173,3 +177,21 @@ class Run:
         if self.checkpoint:
             self.state.save(self.checkpoint)
             log.info("Saved a checkpoint after step %d", self.state.step)
+
+
+def measure(logits: Array, labels: Array, weights: Array) -> dict[str, float]:
+    losses = -log_softmax(logits, axis=1)[np.arange(len(labels)), labels]
+    found = logits.argmax(axis=1)
+    with warnings.catch_warnings(action="ignore"):  # few pairs seldom have every label
+        return {
+            "loss": float(np.mean(losses * weights[labels])),
+            "matthews": float(matthews_corrcoef(labels, found)),
+            "f1": float(f1_score(labels, found, average="weighted")),
+            "balanced_accuracy": float(balanced_accuracy_score(labels, found)),
+        }
+
+
+def epochs_since_best(history: History, monitor: str) -> int:
+    """Of epochs that tie, the latest is the best."""
+    sign = 1 if monitor == "loss" else -1
+    return int(np.argmin([sign * figures[monitor] for figures in reversed(history)]))

@@ -1,6 +1,7 @@
-"""The PyTorch modules, and what training and scoring ask of one."""
+"""What the PyTorch networks share, and what training and scoring ask of one."""
 
 import logging
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,9 +13,11 @@ import torch
 from torch import Tensor, nn
 
 from glosslink.base.arrays import Array
-from glosslink.scoring.neural.timer import Timer
+from glosslink.data.labels import LABELS, NONE
 
 log = logging.getLogger(__name__)
+REPORT_SECONDS = 10
+START = 16.0  # the similarity's first weight against `none`
 
 
 @dataclass(frozen=True)
@@ -64,3 +67,37 @@ def padded(sequences: pl.Series) -> tuple[Tensor, Tensor]:
     values = torch.tensor(sequences.explode().cast(pl.Int64).to_numpy())
     matrix = torch.zeros(mask.shape, dtype=torch.long).masked_scatter(mask, values)
     return matrix.to(device()), mask.to(device())
+
+
+class Timer:
+    def __init__(self, seconds: float = REPORT_SECONDS) -> None:
+        self.seconds, self.start = seconds, time.monotonic()
+
+    def due(self) -> bool:
+        """Whether the time is up. If so, it starts again."""
+        if up := time.monotonic() - self.start >= self.seconds:
+            self.start = time.monotonic()
+        return up
+
+
+class Head(nn.Module):
+    """A dense layer over the Manhattan similarity, and the difference with and without its sign.
+
+    It starts as the similarity alone, which small data would not find among the other inputs.
+    """
+
+    def __init__(self, size: int, dropout: float = 0.0) -> None:
+        super().__init__()
+        self.dropout = nn.Dropout(dropout)
+        self.dense = nn.Linear(1 + 2 * size, len(LABELS))
+        with torch.no_grad():
+            self.dense.weight.zero_()
+            self.dense.bias.zero_()
+            self.dense.weight[NONE, 0] = -START
+            self.dense.bias[NONE] = START / 2
+
+    def forward(self, left: Tensor, right: Tensor) -> Tensor:
+        difference = left - right
+        similarity = torch.exp(-difference.abs().sum(dim=1, keepdim=True))
+        detail = torch.cat([difference.abs(), difference], dim=1) * difference.shape[1] ** 0.5
+        return self.dense(torch.cat([similarity, self.dropout(detail)], dim=1))

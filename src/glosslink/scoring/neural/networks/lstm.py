@@ -13,9 +13,8 @@ from torch.nn.functional import dropout
 
 from glosslink.base.arrays import Array
 from glosslink.scoring.neural import embeddings, glosses, tagging
-from glosslink.scoring.neural.networks import Network, Reading, padded
-from glosslink.scoring.neural.networks.head import Head
-from glosslink.scoring.neural.siamese import Siamese
+from glosslink.scoring.neural.networks import Head, Network, Reading, padded
+from glosslink.scoring.neural.settings import LstmSettings
 
 VOCABULARY = "vocabulary.json"
 NOTHING = "<nothing>"  # the one word of a gloss that has none
@@ -27,7 +26,7 @@ class SiameseNetwork(Network):
     scoring_batch = 1024
     table: Tensor
 
-    def __init__(self, stage: Siamese, words: list[str], table: Tensor, tagger: str) -> None:
+    def __init__(self, stage: LstmSettings, words: list[str], table: Tensor, tagger: str) -> None:
         super().__init__()
         self.stage, self.words = stage, words
         self.tagger = tagging.Tagger(tagger) if tagger else None
@@ -42,7 +41,7 @@ class SiameseNetwork(Network):
         self.head = Head(stage.units, stage.dropout)
 
     @classmethod
-    def untrained(cls, stage: Siamese, pairs: pl.DataFrame) -> Self:
+    def untrained(cls, stage: LstmSettings, pairs: pl.DataFrame) -> Self:
         tagger = tagging.choose(stage.tagger) if stage.pos_filter else ""
         texts = glosses.words(glosses.tokenise(glosses.distinct(pairs)[0]["text"]))
         words, table = embeddings.embed(
@@ -51,7 +50,7 @@ class SiameseNetwork(Network):
         return cls(stage, words, torch.from_numpy(table), tagger)
 
     @classmethod
-    def stored(cls, stage: Siamese, files: Mapping[str, bytes]) -> Self:
+    def stored(cls, stage: LstmSettings, files: Mapping[str, bytes]) -> Self:
         kept = json.loads(files[VOCABULARY])
         table = torch.empty(len(kept["words"]), kept["dimensions"])
         return cls(stage, kept["words"], table, kept["tagger"])

@@ -1,26 +1,37 @@
-"""A Hugging Face model with its tokeniser: from the hub, from a folder, or from a model's files."""
+"""The two networks that are built on a Hugging Face transformer."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import takewhile
 from typing import Any, Self
 
+import numpy as np
 import polars as pl
 import torch
 import transformers
 from safetensors import SafetensorError
 from tokenizers import Tokenizer
-from torch import nn
+from torch import Tensor, nn
+from transformers import AutoModel
+from transformers import AutoModelForSequenceClassification as Classifier
 
 from glosslink.base.arrays import Array
+from glosslink.data.labels import LABELS
 from glosslink.errors import GlosslinkError
-from glosslink.scoring.neural.networks import padded
+from glosslink.scoring.neural import glosses
+from glosslink.scoring.neural.networks import Head, Network, Reading, device, in_batches, padded
 
 CONFIG, TOKENISER = "encoder.json", "tokenizer.json"
 # A configuration may name code to fetch, as a model class or as an attention kernel.
 NO_CODE = {"trust_remote_code": False, "attn_implementation": "eager", "dtype": torch.float32}
+GLOSS_BATCH = 64
+SAMPLE = 50  # pairs that tell how far apart the encodings usually are
 
 
 class Transformer(nn.Module):
+    """A model with its tokeniser: from the hub, from a folder, or from a stored model's files."""
+
     def __init__(self, model: Any, tokeniser: Tokenizer) -> None:
         super().__init__()
         self.model, self.tokeniser = model, tokeniser
@@ -30,11 +41,10 @@ class Transformer(nn.Module):
     @classmethod
     def pretrained(cls, kind: Any, name: str, max_length: int, **options: Any) -> Self:
         """`kind` is one of the library's `AutoModel` classes."""
-        transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-        transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         try:
-            model = kind.from_pretrained(name, use_safetensors=True, **NO_CODE, **options)
-            reader = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+            with _quiet():
+                model = kind.from_pretrained(name, use_safetensors=True, **NO_CODE, **options)
+                reader = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
         except (OSError, ValueError, SafetensorError) as error:
             raise GlosslinkError(
                 f"scorer.encoder: cannot load '{name}': expected a model on the Hugging Face hub, "
@@ -72,3 +82,102 @@ class Transformer(nn.Module):
         if getattr(self.model.config, "type_vocab_size", 0) > 1:
             inputs["token_type_ids"], _ = padded(tokens["types"][rows])
         return self.model(**inputs)
+
+
+class PairNetwork(Network):
+    """A transformer that classifies two definitions, read as one sequence."""
+
+    scoring_batch = 32
+
+    def __init__(self, transformer: Transformer) -> None:
+        super().__init__()
+        self.transformer = transformer
+
+    @classmethod
+    def pretrained(cls, name: str, max_length: int, frozen_layers: int) -> Self:
+        transformer = Transformer.pretrained(
+            Classifier, name, max_length, num_labels=len(LABELS), ignore_mismatched_sizes=True
+        )
+        if frozen_layers:
+            body = transformer.model.base_model
+            stack = next(part for part in body.modules() if isinstance(part, nn.ModuleList))
+            lowest = next(stack[frozen_layers - 1 :].parameters(), None)  # of those that learn
+            for weights in takewhile(lambda weights: weights is not lowest, body.parameters()):
+                weights.requires_grad_(False)
+        return cls(transformer)
+
+    @classmethod
+    def stored(cls, files: Mapping[str, bytes]) -> Self:
+        return cls(Transformer.stored(Classifier, files))
+
+    def files(self) -> dict[str, bytes]:
+        return self.transformer.files()
+
+    def read(self, pairs: pl.DataFrame) -> Reading:
+        tokens = self.transformer.tokenise(pairs["left_definition", "right_definition"].rows())
+        return Reading(
+            tokens["length"].to_numpy(), lambda rows: self.transformer(tokens, rows).logits
+        )
+
+
+class FrozenNetwork(Network):
+    """A dense layer over the encodings that an unchanged transformer gives two glosses."""
+
+    scoring_batch = 4096
+    spread: Tensor  # the unit of distance, without which the similarity would always be zero
+
+    def __init__(self, transformer: Transformer, pooling: str) -> None:
+        super().__init__()
+        self.transformer, self.pooling = transformer.requires_grad_(False), pooling
+        self.register_buffer("spread", torch.ones(()))
+        self.head = Head(transformer.model.config.hidden_size)
+
+    @classmethod
+    def pretrained(
+        cls, name: str, max_length: int, pooling: str, pairs: pl.DataFrame, seed: int
+    ) -> Self:
+        network = cls(Transformer.pretrained(AutoModel, name, max_length), pooling).to(device())
+        vectors, ends = network._glosses(pairs.sample(min(SAMPLE, len(pairs)), seed=seed))
+        left, right = vectors[ends].unbind(1)
+        network.spread = (left - right).abs().sum(dim=1).mean().clamp(min=1)
+        return network
+
+    @classmethod
+    def stored(cls, files: Mapping[str, bytes], pooling: str) -> Self:
+        return cls(Transformer.stored(AutoModel, files), pooling)
+
+    def files(self) -> dict[str, bytes]:
+        return self.transformer.files()
+
+    def read(self, pairs: pl.DataFrame) -> Reading:
+        vectors, ends = self._glosses(pairs)
+        return Reading(np.zeros(len(pairs)), lambda rows: self.head(*vectors[ends[rows]].unbind(1)))
+
+    def _glosses(self, pairs: pl.DataFrame) -> tuple[Tensor, Array]:
+        found, ends = glosses.distinct(pairs)
+        tokens = self.transformer.eval().tokenise(found["text"].to_list())
+        lengths = tokens["length"].to_numpy()
+        vectors = in_batches(lambda rows: self._encode(tokens, rows), lengths, GLOSS_BATCH)
+        return vectors / self.spread, ends
+
+    def _encode(self, tokens: pl.DataFrame, rows: Array) -> Tensor:
+        states = self.transformer(tokens, rows).last_hidden_state
+        if self.pooling == "first":
+            return states[:, 0].clone()  # a view would keep every token's state in memory
+        mask = padded(tokens["ids"][rows])[1][..., None]
+        return (states * mask).sum(dim=1) / mask.sum(dim=1)
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Hide the library's progress bars, and its warning that the classifier is yet untrained."""
+    logs: Any = transformers.logging
+    verbosity, bars = logs.get_verbosity(), logs.is_progress_bar_enabled()
+    logs.set_verbosity_error()
+    logs.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logs.set_verbosity(verbosity)
+        if bars:
+            logs.enable_progress_bar()
