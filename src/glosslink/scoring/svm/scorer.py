@@ -1,11 +1,12 @@
-"""Trained machines as plain arrays, which score with NumPy alone."""
+"""The machines' settings, and trained machines as plain arrays, which score with NumPy alone."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
 from io import BytesIO
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
 import numpy as np
+from pydantic import Field
 from scipy.special import expit, softmax
 
 from glosslink.base.arrays import Array
@@ -13,9 +14,47 @@ from glosslink.data.candidates import Candidates
 from glosslink.data.labels import LABELS, NONE
 from glosslink.data.scores import Scores
 from glosslink.errors import GlosslinkError
+from glosslink.scoring import Task
 from glosslink.scoring.featured import FeatureScorer
 
 BATCH = 256  # rows of the kernel that stay in the processor's cache
+
+Positive = Annotated[float, Field(gt=0, le=1000)]
+
+
+class SvmSettings(FeatureScorer):
+    task: Task = Field(
+        default="skos+none",
+        description="`binary`: link or not. `skos`: the relation, taking every pair for a link. "
+        "`skos+none`: all five labels",
+    )
+    reversal: bool = Field(default=False, description="Also train on each pair reversed")
+    balanced: bool = Field(
+        default=False,
+        description="Give probabilities as if links were half of all pairs; in the `skos` task, "
+        "as if the relations were equally common",
+    )
+    cost: list[Positive] = Field(default=[1], min_length=1, description="The penalty C")
+    gamma: list[Positive] = Field(
+        default=[0.03],
+        min_length=1,
+        description="The kernel's gamma, as a multiple of 1 / the features' summed variance",
+    )
+    hidden: list[Annotated[int, Field(ge=0, le=2000)]] = Field(
+        default=[0],
+        min_length=1,
+        description="Units of a restricted Boltzmann machine that recodes the features; 0 for none",
+    )
+    learning_rate: list[Positive] = Field(default=[0.1], min_length=1, description="Of the RBM")
+    epochs: int = Field(default=20, ge=1, le=10_000, description="Of the RBM")
+    sample: int = Field(
+        default=5000,
+        ge=10,
+        le=30_000,
+        description="The most pairs to train on; unlinked ones are left out first. "
+        "Memory grows with its square",
+    )
+    seed: int = Field(default=0, ge=0, lt=2**31, description="Seed of training")
 
 
 def kernel(one: Array, other: Array) -> Array:
@@ -63,12 +102,12 @@ Part = TypeVar("Part", Coding, Machines)
 
 @dataclass(frozen=True)
 class SvmScorer:
-    settings: FeatureScorer
+    settings: SvmSettings
     coding: Coding
     machines: Machines
 
     @classmethod
-    def load(cls, settings: FeatureScorer, files: Mapping[str, bytes]) -> "SvmScorer":
+    def load(cls, settings: SvmSettings, files: Mapping[str, bytes]) -> "SvmScorer":
         arrays = np.load(BytesIO(files["svm.npz"]), allow_pickle=False)
 
         def part(kind: type[Part]) -> Part:

@@ -4,7 +4,6 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
-from typing import TYPE_CHECKING
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -19,10 +18,7 @@ from glosslink.data.candidates import Candidates
 from glosslink.data.labels import EXACT, INVERSE, NONE, label_codes
 from glosslink.data.normalising import headword_folds
 from glosslink.errors import GlosslinkError
-from glosslink.scoring.svm.scorer import Coding, Machines, SvmScorer, kernel
-
-if TYPE_CHECKING:
-    from glosslink.scoring.svm import Svm
+from glosslink.scoring.svm.scorer import Coding, Machines, SvmScorer, SvmSettings, kernel
 
 log = logging.getLogger(__name__)
 
@@ -52,7 +48,7 @@ class Examples:
         return replace(kept, weight=kept.weight * np.where(kept.label != NONE, *shares))
 
 
-def train(datasets: Sequence[Candidates], settings: "Svm") -> SvmScorer:
+def train(datasets: Sequence[Candidates], settings: SvmSettings) -> SvmScorer:
     names, examples = describe(datasets, settings)
     labels = np.unique(examples.label)
     if settings.task == "skos" and len(labels) < 2:
@@ -89,7 +85,7 @@ def train(datasets: Sequence[Candidates], settings: "Svm") -> SvmScorer:
     return SvmScorer(settings, coding, machines)
 
 
-def describe(datasets: Sequence[Candidates], settings: "Svm") -> tuple[list[str], Examples]:
+def describe(datasets: Sequence[Candidates], settings: SvmSettings) -> tuple[list[str], Examples]:
     """The features' names, and the labelled pairs as the task poses them."""
     parts = []
     for dataset in datasets:
@@ -100,8 +96,10 @@ def describe(datasets: Sequence[Candidates], settings: "Svm") -> tuple[list[str]
         elif settings.task == "binary":
             label = np.where(label == NONE, NONE, EXACT)
         fold = headword_folds(dataset.pairs["key"], FOLDS, salt="validation")
-        views = [(dataset, label), (_reversed(dataset), INVERSE[label])]
-        for candidates, labels in views[: 1 + settings.reversal]:
+        views = [(dataset, label)]
+        if settings.reversal:
+            views.append((_reversed(dataset), INVERSE[label]))
+        for candidates, labels in views:
             names, features = settings.describe(candidates)
             parts.append((features[used], labels[used], fold[used], np.ones(used.sum())))
     return names, Examples(*map(np.concatenate, zip(*parts, strict=True)))
@@ -117,15 +115,14 @@ def _reversed(candidates: Candidates) -> Candidates:
 
 
 def _search(
-    examples: Examples, settings: "Svm", random: np.random.Generator
+    examples: Examples, settings: SvmSettings, random: np.random.Generator
 ) -> tuple[Coding, float]:
     """The coding and cost whose margins rank the validation pairs best."""
     low, span = examples.features.min(axis=0), np.ptp(examples.features, axis=0)
     scaling = Coding(low, np.where(span > 0, span, 1), np.empty(0), np.zeros(()), np.ones(()))
     seen = examples.sample(settings.sample, random).features
-    rbms = [
-        (h, rate) for h in settings.hidden for rate in settings.learning_rate[: None if h else 1]
-    ]
+    rates = settings.learning_rate  # without an RBM the rate has no effect, so one is enough
+    rbms = [(units, rate) for units in settings.hidden for rate in (rates if units else rates[:1])]
     options = []
     for hidden, rate in rbms:
         coding = scaling
