@@ -28,9 +28,9 @@ class MatcherStage(Stage):
     group = "glosslink.matchers"
     built_in: ClassVar = {
         "exact": "glosslink.matching.exact:Exact",
-        "greedy": "glosslink.matching.greedy:Greedy",
-        "beam": "glosslink.matching.beam:Beam",
-        "mcts": "glosslink.matching.mcts:TreeSearch",
+        "greedy": "glosslink.matching.approximate:Greedy",
+        "beam": "glosslink.matching.approximate:Beam",
+        "mcts": "glosslink.matching.approximate:TreeSearch",
     }
 
     @abstractmethod

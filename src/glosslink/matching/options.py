@@ -8,6 +8,7 @@ from hashlib import blake2b
 
 import numpy as np
 import polars as pl
+from scipy import sparse
 
 from glosslink.base.arrays import Array
 from glosslink.data.candidates import SIDES
@@ -45,8 +46,6 @@ class Options:
 
     def grouped(self) -> "Options":
         """Options that compete for a sense, directly or through others, make one entry."""
-        from scipy import sparse  # its graphs are slow to import
-
         graph = sparse.coo_array((np.ones(len(self)), tuple(self.sense.T)), (self.senses,) * 2)
         entry = sparse.csgraph.connected_components(graph)[1][self.sense[:, 0]]
         return replace(self, entry=entry)[np.argsort(entry, kind="stable")]
