@@ -18,8 +18,7 @@ from glosslink.data.lexicon import RELATION_FIELDS, Lexicon
 from glosslink.data.scores import Scores
 from glosslink.features.structure import hapax, support
 from glosslink.features.structure.overlap import PropertyOverlap
-from glosslink.features.structure.pagerank import PageRank
-from glosslink.features.structure.push import Walk
+from glosslink.features.structure.pagerank import PageRank, Walk
 from glosslink.features.structure.support import EVIDENCE
 from glosslink.formats.dictionaries import wndb
 
