@@ -17,7 +17,7 @@ import glosslink
 from glosslink import GlosslinkError
 from glosslink.data.candidates import Candidates
 from glosslink.data.lexicon import Lexicon
-from glosslink.features.resources import export, vectors, word_relations
+from glosslink.features.resources import vectors, word_relations
 from glosslink.features.stage import FeatureStage
 from glosslink.pipeline import run as pipeline
 
@@ -204,7 +204,9 @@ def test_naiscs_vector_features_follow_its_formulas(save):
 
 def test_exported_vectors_put_synonyms_together(folder):
     words = ["ship", "boat", "apple", "pear", "run", "sprint", "angry", "furious"]
-    vectors.write("v.vec", words, export.encode(words, "sentence-transformers/all-MiniLM-L6-v2", 7))
+    vectors.write(
+        "v.vec", words, vectors.encode(words, "sentence-transformers/all-MiniLM-L6-v2", 7)
+    )
     found = vectors.read("v.vec", words)
     assert found.shape == (8, 7)
     assert list((found @ found.T - 2 * np.eye(8)).argmax(axis=1)) == [1, 0, 3, 2, 5, 4, 7, 6]

@@ -28,15 +28,14 @@ def vectors(
     import polars as pl
 
     from glosslink.cli import terminal
-    from glosslink.features.resources import export
-    from glosslink.features.resources.vectors import write
+    from glosslink.features.resources.vectors import encode, write
     from glosslink.formats.files import protect, read_text
 
     protect([encoder])
     texts = pl.Series(map(read_text, files)).str.normalize("NFKC").str.to_lowercase()
     words = texts.str.extract_all(r"\w+").explode().drop_nulls().unique().sort().to_list()
     with terminal.progress():
-        write(output, words, export.encode(words, encoder, dimensions))
+        write(output, words, encode(words, encoder, dimensions))
     terminal.note(f"Saved {len(words):,} word vectors in {output}")
 
 

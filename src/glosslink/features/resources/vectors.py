@@ -1,5 +1,6 @@
-"""Word vectors in the text formats of GloVe and fastText."""
+"""Word vectors in the text formats of GloVe and fastText: read, written, or made by an encoder."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -7,17 +8,22 @@ from pathlib import Path
 import numpy as np
 
 from glosslink.base.arrays import Array
+from glosslink.base.extras import needs
 from glosslink.errors import GlosslinkError
 from glosslink.features.resources import locate
 from glosslink.formats import archives
 from glosslink.formats.files import replacing
 from glosslink.formats.source import PathLike
 
+log = logging.getLogger(__name__)
+
 DEFAULT = "vectors.vec"
 REMEDY = (
     "Put word vectors there: a GloVe .txt file (nlp.stanford.edu/projects/glove), a fastText .vec "
     "file (fasttext.cc), or what `glosslink resource vectors DATA` exports from an encoder"
 )
+BATCH = 512
+MAX_TOKENS = 16
 
 
 def read(name: str, words: Sequence[str]) -> Array:
@@ -80,3 +86,30 @@ def _parse(values: str, size: int, path: Path, number: int) -> Array:
         raise GlosslinkError(
             f"{path}, line {number}: expected a word and {size} number(s), between spaces"
         ) from error
+
+
+def encode(words: Sequence[str], encoder: str, dimensions: int) -> Array:
+    """Each word is encoded alone. Centring spreads the vectors out as those of GloVe are."""
+    with needs("train"):
+        import torch
+        from transformers import AutoModel, AutoTokenizer
+    try:
+        tokenizer = AutoTokenizer.from_pretrained(encoder, trust_remote_code=False)
+        model = AutoModel.from_pretrained(encoder, use_safetensors=True, trust_remote_code=False)
+    except (OSError, ValueError) as error:
+        raise GlosslinkError(f"{encoder}: cannot load this encoder: {error}") from error
+    tokens = tokenizer(list(words), truncation=True, max_length=MAX_TOKENS)["input_ids"]
+    lengths = np.fromiter(map(len, tokens), int)
+    vectors, done = np.empty((len(words), model.config.hidden_size), np.float32), 0
+    for length in np.unique(lengths):  # words of one length need no padding
+        alike = np.flatnonzero(lengths == length)
+        for rows in np.split(alike, range(BATCH, len(alike), BATCH)):
+            log.info("Encoding word %s of %s", f"{done + 1:,}", f"{len(words):,}")
+            with torch.inference_mode():
+                states = model(torch.tensor([tokens[row] for row in rows])).last_hidden_state
+            vectors[rows] = states.mean(dim=1).float().numpy()
+            done += len(rows)
+    vectors -= vectors.mean(axis=0)
+    axes = np.linalg.eigh(vectors.T @ vectors).eigenvectors[:, ::-1]
+    vectors = vectors @ axes[:, :dimensions]
+    return vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9)
