@@ -22,7 +22,7 @@ from glosslink import GlosslinkError, Model
 from glosslink.data.labels import INVERSE
 from glosslink.features.resources import vectors, word_relations
 from glosslink.learning import datasets
-from glosslink.learning.evaluation import comparison, table
+from glosslink.learning.evaluation import comparison
 from glosslink.models.config import Config
 from glosslink.models.systems import SYSTEMS, components
 from glosslink.scoring.svm.training import describe
@@ -271,7 +271,7 @@ def test_a_comparison_keeps_its_results_until_their_settings_change(made_up, sav
     skos, first = comparison.results("results")
     assert (skos.system, first.system, first.language) == ("elexis-svm-skos", "mine", "welsh")
     assert 80 < first.pairs < 160
-    assert re.search(r"^\d\. SKOS task", table.markdown([skos]), re.M)
+    assert re.search(r"^\d\. SKOS task", comparison.markdown([skos]), re.M)
     comparison.run(made_up, "results", [mine])
     assert comparison.results("results") == [skos, first]
     comparison.run(made_up, "results", [save(mine, 'base = "voting"\nmatcher.threshold = 0')])

@@ -121,14 +121,14 @@ def compare(
 ) -> None:
     """Train and test systems on one split, and tabulate the results."""
     from glosslink.cli import terminal
-    from glosslink.learning.evaluation import comparison, table
+    from glosslink.learning.evaluation import comparison
 
     if data:
         with terminal.progress():
             comparison.run(data, results, config or (), language or ())
     if not (found := comparison.results(results)):
         raise glosslink.GlosslinkError(f"{results}: there are no results in it; give DATA to run")
-    print(table.markdown(found), end="")
+    print(comparison.markdown(found), end="")
 
 
 @app.command()
