@@ -21,7 +21,7 @@ from glosslink.data.candidates import IDS
 from glosslink.data.labels import RELATIONS
 from glosslink.learning import datasets
 from glosslink.learning.report import page, plots
-from glosslink.learning.report.markup import tag
+from glosslink.learning.report.plots import tag
 from glosslink.pipeline.judge.consulting import consult
 from glosslink.pipeline.run import decide, settled
 

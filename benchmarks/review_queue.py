@@ -16,7 +16,7 @@ from glosslink.base.arrays import Array
 from glosslink.data.candidates import IDS
 from glosslink.data.scores import Scores
 from glosslink.learning.report import page, plots
-from glosslink.learning.report.markup import tag
+from glosslink.learning.report.plots import tag
 from glosslink.models.config import Config
 from glosslink.pipeline.run import decide
 from glosslink.project.learning import proposals

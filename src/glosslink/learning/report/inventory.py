@@ -6,8 +6,8 @@ from xml.etree.ElementTree import Element
 import polars as pl
 
 from glosslink.learning.report import plots
-from glosslink.learning.report.markup import tag
 from glosslink.learning.report.page import document, figure, figures
+from glosslink.learning.report.plots import tag
 
 COMBINATIONS = 8
 ENTRIES = 60

@@ -13,7 +13,7 @@ from glosslink.data.candidates import SIDES
 from glosslink.data.labels import LABELS, RELATIONS
 from glosslink.learning.evaluation.metrics import Headline, Metrics, measure
 from glosslink.learning.report import plots
-from glosslink.learning.report.markup import tag
+from glosslink.learning.report.plots import tag
 from glosslink.learning.report.sources import Facts
 from glosslink.pipeline.explaining.explanation import MEANINGS
 from glosslink.pipeline.outcome import DOUBTFUL

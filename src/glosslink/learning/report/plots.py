@@ -1,10 +1,12 @@
-"""Plots, mostly as SVG. Colours come from classes in report.css, and every mark is labelled too."""
+"""HTML and SVG elements, and the plots that are made of them.
+
+Pages are built as a tree, so that users' text stays text. Colours come from classes in report.css,
+and every mark is labelled too.
+"""
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from xml.etree.ElementTree import Element
-
-from glosslink.learning.report.markup import tag
 
 WIDTH, HEIGHT = 480, 290
 LEFT, RIGHT, TOP, BOTTOM = 62, 464, 30, 246  # the plotting area
@@ -12,6 +14,17 @@ DASHES = ("none", "7 4", "2 4", "10 3 2 3")
 FIFTHS = [step / 5 for step in range(6)]
 
 Point = tuple[float, float]
+
+
+def tag(name: str, /, *content: Element | str, **attributes: str | float) -> Element:
+    """`tag("p.soft", "text", aria_label="...")`. Text comes before any child element."""
+    name, *classes = name.split(".")
+    element = Element(name, {"class": " ".join(classes)} if classes else {})
+    for key, value in attributes.items():
+        element.set(key.replace("_", "-"), value if isinstance(value, str) else f"{value:.5g}")
+    element.text = "".join(part for part in content if isinstance(part, str))
+    element.extend(part for part in content if isinstance(part, Element))
+    return element
 
 
 def bars(title: str, rows: Sequence[tuple[str, int, str]]) -> Element:
