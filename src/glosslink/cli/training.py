@@ -76,7 +76,7 @@ def evaluate(
     judge: "glosslink.Judge | None" = None,
 ) -> None:
     """Score predictions, a model or settings against gold DATA."""
-    from glosslink.cli import report, terminal
+    from glosslink.cli import terminal, views
 
     with terminal.progress():
         found = glosslink.evaluate(
@@ -96,7 +96,7 @@ def evaluate(
     if as_json:
         terminal.say_json(asdict(found))
     else:
-        report.show(found)
+        views.evaluation(found)
 
 
 @app.command()

@@ -26,8 +26,7 @@ from glosslink.pipeline.judge.settings import Judge
 from glosslink.pipeline.run import Decisions
 from glosslink.project import learning, log, queue
 from glosslink.project.filing import ENDS
-from glosslink.project.installing import Edition, Update
-from glosslink.project.opinions import with_opinions
+from glosslink.project.installing import Edition, Update, with_opinions
 
 logger = logging.getLogger(__name__)
 

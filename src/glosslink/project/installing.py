@@ -2,13 +2,13 @@
 
 import json
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
-from glosslink.data.candidates import Candidates
+from glosslink.data.candidates import IDS, Candidates, steering
 from glosslink.data.lexicon import Lexicon
-from glosslink.formats.projects import derived, editions
+from glosslink.formats.projects import derived, editions, store
 from glosslink.formats.projects.store import Database, Side, value
 from glosslink.formats.projects.tables import delete, insert, parquet, scan
 from glosslink.project import filing
@@ -137,8 +137,6 @@ def _difference(db: Database, table: str, rows: pl.DataFrame) -> tuple[pl.DataFr
     """What a table must lose and gain to have these rows, in the order of its key."""
     names = rows.columns
     old = scan(db, table, **{name: kind.base_type() for name, kind in rows.schema.items()})
-    if old.is_empty():
-        return old, rows.sort(names)
     return old.join(rows, names, "anti").sort(names), rows.join(old, names, "anti").sort(names)
 
 
@@ -220,3 +218,20 @@ def _write_changes(
         AND new IN (SELECT sense FROM members)""",
         (action,),
     )
+
+
+def with_opinions(path: store.File, found: Candidates) -> Candidates:
+    """Give the project's `opinion` and `judge` to the pairs of entries that have the same senses
+    as before. The judge read an entry whole, so one changed sense may alter all its answers."""
+    place = [*filing.ENDS, "entry"]
+    with store.transaction(path) as db:
+        if not store.value(db, "SELECT max(judge) FROM pairs"):
+            return found
+        columns = dict.fromkeys(place, pl.Int64) | dict.fromkeys(("opinion", "judge"), pl.String)
+        old, new = scan(db, "pairs", **columns), Edition(db, found).pairs
+    ids = found.pairs.filter(~steering(found.pairs, "context"))[IDS][new["row"]]
+    both = new[place].hstack(ids).with_columns(is_new=True)
+    both = both.join(old.with_columns(is_old=True), place, "full", coalesce=True)
+    same = (pl.col("is_new") & pl.col("is_old")).fill_null(False).all().over("entry")
+    kept = both.filter(same).select(*IDS, "opinion", "judge")
+    return replace(found, pairs=found.pairs.join(kept, IDS, "left", maintain_order="left"))

@@ -11,8 +11,8 @@ from scipy import sparse
 
 from glosslink.base.arrays import Array
 from glosslink.base.parallel import each
-from glosslink.features.papers import TextFeatures, languages
-from glosslink.features.papers.texts import Sequences, Texts, idf, ratio
+from glosslink.features.papers import TextFeatures
+from glosslink.features.papers.texts import Sequences, Texts, idf, negations, ratio
 from glosslink.features.papers.tiles import Tile, tiled
 
 Measure = Literal[
@@ -157,7 +157,7 @@ def _word_length_ratio(texts: Texts) -> Array:
 
 
 def _negation(texts: Texts) -> Array:
-    negated = texts.words.sum(texts.among(languages.negations(texts.language))) > 0
+    negated = texts.words.sum(texts.among(negations(texts.language))) > 0
     return np.equal(*negated[texts.ends]).astype(float)
 
 

@@ -7,14 +7,32 @@ from itertools import pairwise
 
 import numpy as np
 import polars as pl
+import stopwordsiso
 from scipy import sparse
 
 from glosslink.base.arrays import Array
 from glosslink.features.cleaning import clean
 from glosslink.features.grid import Grid
-from glosslink.features.papers import languages
 
 MAX_WORDS = 100
+_NEGATIONS = {
+    "bg": "не няма без нито никога нищо није нема нити",  # with Serbian, which has no list
+    "da": "ikke ingen intet uden aldrig hverken",
+    "de": "nicht kein keine keinen keinem keiner keines ohne nie niemals nichts weder",
+    "en": "not no non never none nothing neither nor without cannot",
+    "es": "no sin nunca nada ni ningún ninguno ninguna jamás",
+    "et": "ei ega mitte pole ilma",
+    "eu": "ez gabe gabeko ezin",
+    "fr": "ne pas non sans jamais rien ni aucun aucune",
+    "ga": "ní nach gan níl níor nár",
+    "hr": "ne nije nema bez niti nikad ništa",
+    "hu": "nem ne sem nincs nélkül nélküli soha semmi",
+    "it": "non no senza mai niente nulla né nessuno nessuna",
+    "nl": "niet geen zonder nooit niets noch",
+    "pt": "não sem nunca nada nem nenhum nenhuma",
+    "ru": "не нет без ни никогда ничего",
+    "sl": "ne ni brez niti nikoli nič nima",
+}
 
 
 def ratio(part: Array, whole: Array) -> Array:
@@ -113,13 +131,31 @@ class Texts:
 
     @cached_property
     def language(self) -> str:
-        return languages.identify(self.stated, self.vocabulary, np.bincount(self.words.units))
+        return _identify(self.stated, self.vocabulary, np.bincount(self.words.units))
 
     @cached_property
     def content(self) -> Sequences:
         """The words without function words."""
-        return self.words.only(~self.among(languages.function_words(self.language)))
+        return self.words.only(~self.among(_function_words(self.language)))
 
     def among(self, spellings: Sequence[str]) -> Array:
         """Whether each word of each text is one of these."""
         return self.vocabulary.is_in(spellings).to_numpy()[self.words.units]
+
+
+def _identify(stated: Sequence[str], words: pl.Series, uses: Array) -> str:
+    """Files of pairs and most tables state no language: it is the one whose function words
+    they use most."""
+    listed = [code for code in stated if stopwordsiso.has_lang(code)]
+    return max(
+        listed or sorted(stopwordsiso.langs()),
+        key=lambda code: uses[words.is_in(_function_words(code)).to_numpy()].sum(),
+    )
+
+
+def _function_words(language: str) -> list[str]:
+    return [word for word in stopwordsiso.stopwords(language) if not word.isdigit()]
+
+
+def negations(language: str) -> list[str]:
+    return _NEGATIONS.get(language, "").split()

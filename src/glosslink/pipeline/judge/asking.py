@@ -2,14 +2,15 @@
 
 import logging
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from hashlib import blake2b
 
 import polars as pl
 
+from glosslink.base.extras import needs
 from glosslink.errors import GlosslinkError
 from glosslink.pipeline.judge import batches, opinions, replies
-from glosslink.pipeline.judge.kept import Kept
-from glosslink.pipeline.judge.prompts import ENTRIES, Answers, Prompt
+from glosslink.pipeline.judge.prompts import ENTRIES, LINKS, Answers, Prompt
 from glosslink.pipeline.judge.questions import Question, questions, ranked
 from glosslink.pipeline.judge.settings import Judge
 from glosslink.pipeline.judge.weighing import ENOUGH, LITTLE, Trust
@@ -18,6 +19,35 @@ log = logging.getLogger(__name__)
 
 FIRST_REQUESTS = 4  # by which to tell that a server gives nothing usable
 _DATE = re.compile(r"[-@](\d{4}-\d\d-\d\d|\d{8}|\d{4})$")
+
+
+class AnswerCache:
+    """A judge's answers in the user's cache, by the entry, the model and the guidelines."""
+
+    def __init__(self, model: str, guidelines: str) -> None:
+        with needs("judge"):
+            from glosslink.features.encoder.cache import Cache
+        self._cache = Cache("judge")
+        self._by = blake2b(repr((model, guidelines)).encode(), digest_size=8).hexdigest()
+
+    def find(self, wanted: Sequence[Question]) -> Answers:
+        found = self._cache.find(self._keys(wanted))
+        answers = {}
+        for question in wanted:
+            if links := found.get(self._by + question.key) or found.get(
+                self._by + question.plain_key
+            ):
+                answers[question.key] = LINKS.validate_json(links)
+        return answers
+
+    def keep(self, answers: Answers) -> None:
+        self._cache.keep({self._by + key: LINKS.dump_json(v) for key, v in answers.items()})
+
+    def forget(self, questions: Iterable[Question]) -> None:
+        self._cache.forget(self._keys(questions))
+
+    def _keys(self, questions: Iterable[Question]) -> list[str]:
+        return [self._by + key for one in questions for key in {one.key, one.plain_key}]
 
 
 def choose(prompt: Prompt, entries: pl.DataFrame, shared: pl.DataFrame) -> list[Question]:
@@ -56,9 +86,9 @@ def answers(
 
     results = batches.read(judge.results, everything)
     name = judge.model or ", ".join(sorted(results.answers)) or "unnamed"
-    kept = Kept(name, prompt.guidelines)
+    cache = AnswerCache(name, prompt.guidelines)
     fresh = {key: links for given in results.answers.values() for key, links in given.items()}
-    earlier = kept.find([question for question in chosen if question.key not in fresh])
+    earlier = cache.find([question for question in chosen if question.key not in fresh])
     _keep_results(prompt, results)
 
     # The fault may have been the server's, so answers that fail the checks are asked for again.
@@ -70,7 +100,7 @@ def answers(
     requests = _plan(prompt, unanswered, results)
 
     def keep(new: Answers) -> None:
-        kept.keep(new)
+        cache.keep(new)
         fresh.update(new)
 
     def hopeless() -> bool:
@@ -84,7 +114,7 @@ def answers(
             _ask(judge.url, prompt, requests, keep, hopeless, lambda: bool(earlier or fresh))
     finally:  # even an interrupted run must not leave good answers mixed with the failed ones
         if failed and fresh and trust(fresh).weight > LITTLE:
-            kept.forget(question for question in everything if question.key not in fresh)
+            cache.forget(question for question in everything if question.key not in fresh)
             earlier = {}
     _count_unanswered(judge, chosen, results, earlier | fresh)
     return name, earlier | fresh
@@ -114,7 +144,7 @@ def _keep_results(prompt: Prompt, results: batches.Results) -> None:
     """Providers reply with a dated name, which is not the one that users ask for."""
     for model, given in results.answers.items():
         for name in [prompt.judge.model] if prompt.judge.model else {model, _DATE.sub("", model)}:
-            Kept(name, prompt.guidelines).keep(given)
+            AnswerCache(name, prompt.guidelines).keep(given)
 
 
 def _plan(

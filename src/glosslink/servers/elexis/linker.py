@@ -12,9 +12,10 @@ from glosslink import api
 from glosslink.data.lexicon import Lexicon
 from glosslink.errors import GlosslinkError, NothingShared
 from glosslink.formats.source import Unrecognised
+from glosslink.formats.syntax import rdf
 from glosslink.models.model import Model
 from glosslink.models.systems import naisc
-from glosslink.servers.elexis import answers, documents
+from glosslink.servers.elexis import documents
 from glosslink.servers.elexis.choices import NAISC_REMARK, Choices
 from glosslink.servers.elexis.fetching import download
 from glosslink.servers.elexis.hosts import Hosts
@@ -22,6 +23,10 @@ from glosslink.servers.elexis.protocol import Side, Submission
 
 REMEMBERED = 4  # runs on local files
 _PACKED = (".gz", ".bz2", ".xz", ".zip")
+ENDS = ("source", "target")
+ENTRIES = [f"{end}_entry" for end in ENDS]
+_LINK = ("source_sense", "target_sense", "type", "score")
+NO_LINKS = pl.DataFrame(schema=dict.fromkeys([*ENTRIES, *_LINK], pl.String))
 
 
 @dataclass(frozen=True)
@@ -77,8 +82,8 @@ class Linker:
             if side.entries:
                 moved = fetched[end][1] if side.endpoint else {}
                 wanted = _wanted(side, moved, run.entries[end], remarks)
-                links = links.filter(pl.col(answers.ENTRIES[end]).is_in(wanted.implode()))
-        return ". ".join([f"{len(links):,} link(s)", *remarks]), answers.as_json(links)
+                links = links.filter(pl.col(ENTRIES[end]).is_in(wanted.implode()))
+        return ". ".join([f"{len(links):,} link(s)", *remarks]), _as_json(links)
 
     def _run(self, dictionaries: Iterable[Path | Lexicon], choices: Choices) -> _Run:
         left, right = dictionaries
@@ -88,16 +93,16 @@ class Linker:
                     left, right, lang=choices.lang, model=self.model, config=choices.changes()
                 )
         except NothingShared as error:
-            return _Run(answers.NO_LINKS, [None, None], [*remarks, str(error)])
+            return _Run(NO_LINKS, [None, None], [*remarks, str(error)])
         except Unrecognised as error:  # a file that is no dictionary is not the client's to see
             raise GlosslinkError(error.args[0]) from None
         both = found.left, found.right
-        names = [answers.names(lexicon) for lexicon in both]
+        names = [_client_names(lexicon) for lexicon in both]
         entries = [
             None if lexicon.sifted else table["entry"].unique().sort()
             for lexicon, table in zip(both, names, strict=True)
         ]
-        return _Run(answers.named(found.to_polars(), *names), entries, remarks)
+        return _Run(_renamed(found.to_polars(), *names), entries, remarks)
 
     def _fetch(self, side: Side) -> tuple[Lexicon, dict[str, str]]:
         """With the entry ids that have changed."""
@@ -143,3 +148,42 @@ def _wanted(
             raise GlosslinkError(f"{remark}; its entries have ids such as {nearest[0]}")
         remarks.append(remark)
     return wanted
+
+
+def _client_names(lexicon: Lexicon) -> pl.DataFrame:
+    """For each `id`, its `entry` and `sense`. An entry without an id is HEADWORD-POS, and a sense
+    without one is ENTRY-POSITION. RDF has no order, so there it keeps the id made from its text."""
+    table = lexicon.origins.join(lexicon.senses.select("id", "headword", "pos"), "id").sort("row")
+    headed = pl.concat_str(
+        "headword", pl.col("pos").replace("", None), separator="-", ignore_nulls=True
+    )
+    stated = pl.col("entry", "given").str.strip_chars().replace("", None)
+    table = table.with_columns(stated).with_columns(pl.col("entry").fill_null(headed))
+    if table["given"].has_nulls():
+        placed = pl.format("{}-{}", "entry", pl.col("row").rank("ordinal").over("entry") - 1)
+        made = pl.col("id") if lexicon.format in rdf.FORMATS else placed
+        table = table.with_columns(pl.col("given").fill_null(made))
+    return table.select("id", "entry", sense="given")
+
+
+def _renamed(links: pl.DataFrame, source: pl.DataFrame, target: pl.DataFrame) -> pl.DataFrame:
+    """Links under their two dictionaries' `_client_names`."""
+    links = links.select(
+        source="left_id",
+        target="right_id",
+        type="relation",
+        score=pl.col("confidence").cast(pl.Float64).round(4),
+    )
+    for end, table in zip(ENDS, (source, target), strict=True):
+        table = table.rename({"id": end, "entry": f"{end}_entry", "sense": f"{end}_sense"})
+        links = links.join(table, end).drop(end)
+    return links.sort(*ENTRIES, "source_sense", "target_sense")
+
+
+def _as_json(links: pl.DataFrame) -> bytes:
+    return (
+        links.group_by(ENTRIES, maintain_order=True)
+        .agg(linking=pl.struct(_LINK))
+        .write_json()
+        .encode()
+    )
