@@ -123,7 +123,7 @@ def _changed(own: Config, changes: Changes, model: Callable[[Config], Model]) ->
         return model(config)
     if (
         config.scorer.learns
-        and config.scorer.name == own.scorer.name
+        and type(config.scorer) is type(own.scorer)
         and changes.name not in SYSTEMS
     ):
         raise GlosslinkError(

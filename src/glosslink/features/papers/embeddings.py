@@ -7,7 +7,7 @@ from glosslink.base.arrays import Array
 from glosslink.features.papers import TextFeatures
 from glosslink.features.papers.texts import Sequences, Texts, ratio
 from glosslink.features.papers.tiles import Tile, tiled
-from glosslink.features.resources import vectors
+from glosslink.features.resources import UsesResource, vectors
 
 POWERS = (0.5, 1, 2, 10)
 NAISC_POWERS = {"max2": 2, "max.5": 0.2, "max.1": 0.1}  # as in its source, despite the name
@@ -15,7 +15,9 @@ NORMS = (2, 10)
 BATCH = 10_000
 
 
-class _FromVectors(TextFeatures):
+class _FromVectors(TextFeatures, UsesResource):
+    resource = "vectors"
+
     vectors: str = Field(
         default=vectors.DEFAULT, description="A GloVe or fastText text file, perhaps packed"
     )

@@ -8,7 +8,7 @@ from glosslink.data.candidates import SIDES, Candidates
 from glosslink.data.normalising import part_of_speech
 from glosslink.features.papers import TextFeatures
 from glosslink.features.papers.texts import Texts
-from glosslink.features.resources import word_relations
+from glosslink.features.resources import UsesResource, word_relations
 from glosslink.features.stage import FeatureStage
 
 OPEN_CLASSES = ("noun", "verb", "adjective", "adverb")
@@ -40,9 +40,11 @@ class Lengths(TextFeatures):
         }
 
 
-class WordRelations(TextFeatures):
+class WordRelations(TextFeatures, UsesResource):
     """For each of seven relations, the summed weights from the left text's words to the right
     text's, with and without function words."""
+
+    resource = "index"
 
     name: str = "word-relations"
     index: str = Field(

@@ -1,33 +1,39 @@
 """Large files that users supply: word vectors and relations between words."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from pathlib import Path
+from typing import ClassVar, Self
 
+from glosslink.base.stages import Settings
 from glosslink.errors import GlosslinkError
 from glosslink.formats.archives import split_part
 
-_language: ContextVar[str] = ContextVar("language", default="")
+
+class UsesResource(Settings):
+    """A stage with a setting that names a resource."""
+
+    resource: ClassVar[str]  # the name of that setting
+
+    def for_language(self, language: str) -> Self:
+        """This stage, with the resource in the subfolder `language`, if there is one there."""
+        name = str(Path(language, getattr(self, self.resource)))
+        return self.model_copy(update={self.resource: name}) if exists(name) else self
+
+
+def exists(name: str) -> bool:
+    return Path(split_part(_path(name))[0]).is_file()
 
 
 def locate(name: str, remedy: str) -> Path:
+    """The file of a resource. If there is none, the error gives the user the `remedy`."""
+    if not exists(name):
+        raise GlosslinkError(
+            f"{_path(name)}: no such file. {remedy}. "
+            "GLOSSLINK_RESOURCES names the folder to look in"
+        )
+    return _path(name)
+
+
+def _path(name: str) -> Path:
     """A relative `name` is in the folder that GLOSSLINK_RESOURCES names, or the working one."""
-    folder, path = Path(os.environ.get("GLOSSLINK_RESOURCES", "")), Path(name).expanduser()
-    for place in (folder / _language.get() / path, folder / path):
-        if Path(split_part(place)[0]).is_file():
-            return place
-    raise GlosslinkError(
-        f"{folder / path}: no such file. {remedy}. GLOSSLINK_RESOURCES names the folder to look in"
-    )
-
-
-@contextmanager
-def of_language(language: str) -> Iterator[None]:
-    """Prefer the resources in the subfolder of this name."""
-    token = _language.set(language)
-    try:
-        yield
-    finally:
-        _language.reset(token)
+    return Path(os.environ.get("GLOSSLINK_RESOURCES", ""), Path(name).expanduser())

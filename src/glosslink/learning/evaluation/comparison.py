@@ -18,7 +18,7 @@ import polars as pl
 from pydantic import TypeAdapter, ValidationError
 
 from glosslink.errors import GlosslinkError
-from glosslink.features import resources
+from glosslink.features.resources import UsesResource
 from glosslink.formats.files import replacing
 from glosslink.formats.source import PathLike
 from glosslink.learning import datasets
@@ -28,6 +28,8 @@ from glosslink.learning.evaluation.metrics import Headline, measure
 from glosslink.models.config import Config
 from glosslink.models.model import Model
 from glosslink.pipeline import run as pipeline
+from glosslink.scoring import ScorerStage
+from glosslink.scoring.featured import FeatureScorer
 
 log = logging.getLogger(__name__)
 
@@ -94,12 +96,11 @@ def run(
             if done.get((name, language)) == fingerprint:
                 continue
             log.info("%s on %s", name, language, extra={"heading": True})
-            with resources.of_language(language):
-                if model is None or not plan.together:
-                    parts = [outcomes.part(dataset, FOLDS, test=False) for dataset in seen]
-                    with _observed() as training:
-                        model = Model(config, config.scorer.fit(parts))
-                pairs, scores, linking = _test(max(own, key=lambda d: len(d.pairs)), model)
+            if model is None or not plan.together:
+                parts = [outcomes.part(dataset, FOLDS, test=False) for dataset in seen]
+                with _observed() as training:
+                    model = Model(config, _for_language(config.scorer, language).fit(parts))
+            pairs, scores, linking = _test(max(own, key=lambda d: len(d.pairs)), model)
             result = Result(name, language, fingerprint, pairs, scores, training, linking)
             with replacing(Path(folder, f"{name}.{language}.json")) as draft:
                 draft.write_bytes(_RESULT.dump_json(result, indent=2))
@@ -114,6 +115,17 @@ def results(folder: PathLike) -> list[Result]:
         except ValidationError as error:
             raise GlosslinkError(f"{path}: not a result of `glosslink compare`") from error
     return sorted(found, key=lambda result: [*PLANS, result.system].index(result.system))
+
+
+def _for_language(scorer: ScorerStage, language: str) -> ScorerStage:
+    """The scorer, with those of its resources that the language has a subfolder for."""
+    if isinstance(scorer, FeatureScorer):
+        features = [
+            stage.for_language(language) if isinstance(stage, UsesResource) else stage
+            for stage in scorer.features
+        ]
+        return scorer.model_copy(update={"features": features})
+    return scorer.for_language(language) if isinstance(scorer, UsesResource) else scorer
 
 
 def _test(dataset: Dataset, model: Model) -> tuple[int, Headline, Run]:

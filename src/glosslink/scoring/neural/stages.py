@@ -2,15 +2,16 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, Self
 
 import polars as pl
 from pydantic import Field
 
 from glosslink.base.extras import needs
 from glosslink.data.candidates import Candidates
+from glosslink.features import resources
 from glosslink.scoring import Scorer
-from glosslink.scoring.neural import settings
+from glosslink.scoring.neural import settings, tagging
 
 if TYPE_CHECKING:
     from glosslink.scoring.neural.networks import Network
@@ -69,10 +70,19 @@ class PairEncoder(NeuralStage):
         return PairNetwork.stored(files)
 
 
-class Siamese(settings.LstmSettings, NeuralStage):
+class Siamese(settings.LstmSettings, NeuralStage, resources.UsesResource):
     """One LSTM encodes each gloss, and their Manhattan similarity and difference give the label."""
 
+    resource = "vectors"
+
     name: str = "siamese"
+
+    def for_language(self, language: str) -> Self:
+        stage, tagger = (
+            super().for_language(language),
+            f"{language}/{self.tagger or tagging.DEFAULT}",
+        )
+        return stage.model_copy(update={"tagger": tagger}) if tagging.exists(tagger) else stage
 
     def untrained(self, pairs: pl.DataFrame) -> "Network":
         from glosslink.scoring.networks.lstm import SiameseNetwork

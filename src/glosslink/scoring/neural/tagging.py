@@ -20,14 +20,14 @@ REMEDY = (
 
 def choose(name: str) -> str:
     """The pipeline named; failing that the default folder, or none at all."""
-    if name:
-        return name
-    try:
-        _folder(DEFAULT)
-    except GlosslinkError:
-        log.warning("Trained without the part-of-speech filter: scorer.tagger names no pipeline")
-        return ""
-    return DEFAULT
+    if name or exists(DEFAULT):
+        return name or DEFAULT
+    log.warning("Trained without the part-of-speech filter: scorer.tagger names no pipeline")
+    return ""
+
+
+def exists(folder: str) -> bool:
+    return resources.exists(f"{folder}/config.cfg")
 
 
 class Tagger:
