@@ -29,7 +29,6 @@ from glosslink.models.config import Config
 from glosslink.models.model import Model
 from glosslink.pipeline import run as pipeline
 from glosslink.scoring import ScorerStage
-from glosslink.scoring.featured import FeatureScorer
 
 log = logging.getLogger(__name__)
 
@@ -119,13 +118,12 @@ def results(folder: PathLike) -> list[Result]:
 
 def _for_language(scorer: ScorerStage, language: str) -> ScorerStage:
     """The scorer, with those of its resources that the language has a subfolder for."""
-    if isinstance(scorer, FeatureScorer):
-        features = [
-            stage.for_language(language) if isinstance(stage, UsesResource) else stage
-            for stage in scorer.features
-        ]
-        return scorer.model_copy(update={"features": features})
-    return scorer.for_language(language) if isinstance(scorer, UsesResource) else scorer
+    if isinstance(scorer, UsesResource):
+        return scorer.for_language(language)
+    if not (stages := getattr(scorer, "features", None)):
+        return scorer
+    own = (s.for_language(language) if isinstance(s, UsesResource) else s for s in stages)
+    return scorer.model_copy(update={"features": type(stages)(own)})
 
 
 def _test(dataset: Dataset, model: Model) -> tuple[int, Headline, Run]:

@@ -1,14 +1,10 @@
 """The support vector machines of Naisc and of section 3.2 of the ELEXIS paper."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated
-
-from pydantic import Field
 
 from glosslink.base.extras import needs
 from glosslink.data.candidates import Candidates
 from glosslink.scoring import Task
-from glosslink.scoring.featured import FeatureScorer
 from glosslink.scoring.svm.scorer import SvmScorer, SvmSettings
 
 
