@@ -58,10 +58,10 @@ def labelled(path: Path, model: Model) -> str:
             "two definitions, between tabs"
         )
     line = cells.list.join("\t")
-    whole = pl.when(cells.list.len() == 4).then(line).otherwise(line.str.replace("\t", "\t\t"))
+    with_pos = pl.when(cells.list.len() == 4).then(line).otherwise(line.str.replace("\t", "\t\t"))
     with draft_folder(gettempdir()) as folder:
         (pairs := folder / "pairs.tsv").write_text(
-            rows.select(whole.str.join("\n")).item(), "utf-8"
+            rows.select(with_pos.str.join("\n")).item(), "utf-8"
         )
         labels = api.classify(pairs, model=model)["relation"]
     below_header = rows.tail(len(labels))
@@ -75,9 +75,9 @@ def _provenance(found: Links | None) -> terms.Provenance:
 
 def _with_iris(found: Links | None) -> pl.DataFrame:
     links = terms.with_iris(_NOTHING if found is None else found.to_polars(), _provenance(found))
-    for side, lexicon in zip(
-        SIDES, () if found is None else (found.left, found.right), strict=False
-    ):
+    if found is None:
+        return links
+    for side, lexicon in zip(SIDES, (found.left, found.right), strict=True):
         if lexicon.format in rdf.FORMATS:
             own = links.join(
                 _iris(lexicon),

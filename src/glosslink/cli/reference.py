@@ -160,4 +160,5 @@ def _features() -> Iterator[str]:
     )
     for column in sorted(name for name in best if not name.endswith(PLACES[1])):
         name, models = column.removesuffix(PLACES[0]), "both" if column in standard else "`best`"
-        yield f"| `{name}` | {1 + (name != column)} | {models} | {description(name)} |"
+        sides = 1 if name == column else 2
+        yield f"| `{name}` | {sides} | {models} | {description(name)} |"

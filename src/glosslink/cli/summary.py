@@ -8,6 +8,8 @@ from glosslink.models.model import DEFAULT
 from glosslink.pipeline.links import Links
 from glosslink.pipeline.outcome import DOUBTFUL
 
+SHOWN_HEADWORDS = 20
+
 
 def show(found: Links) -> None:
     facts = found.summary
@@ -38,4 +40,5 @@ def show(found: Links) -> None:
 
 
 def _headwords(names: list[str]) -> str:
-    return f"{len(names):,} headword(s): {', '.join(names[:20])}" + ", ..." * (len(names) > 20)
+    more = ", ..." if len(names) > SHOWN_HEADWORDS else ""
+    return f"{len(names):,} headword(s): {', '.join(names[:SHOWN_HEADWORDS])}{more}"

@@ -47,8 +47,7 @@ def links(found: Links) -> None:
         ],
         rows,
     )
-    if len(found) > SHOWN_LINKS:
-        say(f"... and {len(found) - SHOWN_LINKS:,} more: use -o FILE to get them all")
+    _say_the_rest(len(found))
     say()
 
 
@@ -58,8 +57,12 @@ def changes(found: pl.DataFrame) -> None:
     elif len(found):
         shown = found.head(SHOWN_LINKS).select(pl.exclude(pl.Float64)).fill_null("")
         table(["change", "left", "right", "was", "is"], shown.rows())
-        if len(found) > SHOWN_LINKS:
-            say(f"... and {len(found) - SHOWN_LINKS:,} more: use -o FILE to get them all")
+        _say_the_rest(len(found))
+
+
+def _say_the_rest(rows: int) -> None:
+    if rows > SHOWN_LINKS:
+        say(f"... and {rows - SHOWN_LINKS:,} more: use -o FILE to get them all")
 
 
 def explanation(found: Explanation, details: bool) -> None:

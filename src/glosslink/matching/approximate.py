@@ -182,8 +182,8 @@ class _Trees:
         bonus = np.sqrt(np.log(tried.sum(axis=1, keepdims=True)) / tried)
         # Values have no fixed range, so the bonus takes the scale of those seen so far.
         scale = self.exploration * np.maximum(self.high - self.low, 0)[entry, None]
-        promise = self.total[entry, node] / tried + scale * bonus
-        return np.where(visits == 0, np.inf, promise).argmax(axis=1)
+        uct = self.total[entry, node] / tried + scale * bonus
+        return np.where(visits == 0, np.inf, uct).argmax(axis=1)
 
     def _learn(self, path: tuple[Array, ...], value: Array) -> None:
         self.played += 1

@@ -8,7 +8,7 @@ F_WEIGHT = 1 / 3
 
 
 def choose(scores: Scores, lowest: float, highest: float) -> float:
-    """The threshold at which the probabilities promise the best accuracy + F / 3.
+    """The threshold at which the probabilities expected the best accuracy + F / 3.
 
     No labels are needed. It comes out low where links are rare and hard to find, and high where
     most pairs are plain.
@@ -23,6 +23,6 @@ def choose(scores: Scores, lowest: float, highest: float) -> float:
         np.append(0, v.cumsum())[links] for v in (confidence, named - (1 - confidence))
     )
     f = 2 * found / (links + scores.confidence.sum() + 1e-9)
-    promise = (gained / len(scores.confidence) + F_WEIGHT * f).round(9)
-    best = thresholds[promise == promise.max()]
+    expected = (gained / len(scores.confidence) + F_WEIGHT * f).round(9)
+    best = thresholds[expected == expected.max()]
     return float(best[len(best) // 2])

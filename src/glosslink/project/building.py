@@ -10,6 +10,7 @@ from uuid import uuid4
 
 import numpy as np
 import polars as pl
+import polars.selectors as cs
 
 from glosslink import api
 from glosslink.data.candidates import STEERING, Candidates
@@ -30,7 +31,7 @@ from glosslink.project.installing import Edition, Update, with_opinions
 
 logger = logging.getLogger(__name__)
 
-MOVES = "^by_.*$"
+MOVES = cs.starts_with("by_")
 
 
 def create(
@@ -95,7 +96,7 @@ def update(
     with store.transaction(path, write=True) as db, ThreadPoolExecutor(1) as aside:
         if store.settings(db)["edition"] != before["edition"]:
             raise log.Conflict(f"{path}: another update finished first; run this one again")
-        edition = edition if edition.holds(db) else Edition(db, found)
+        edition = edition if edition.is_current(db) else Edition(db, found)
         pairs = aside.submit(_pairs, edition, decisions, ready)
         store.configure(db, edition=before["edition"] + 1, **_settings(ready))
         names = " and ".join(Path(lexicon.name).name for lexicon in (found.left, found.right))
@@ -178,8 +179,10 @@ def _pairs(edition: Edition, decisions: Decisions, model: Model) -> pl.DataFrame
         decided = decided.with_columns(begun=pl.col("entry").is_in(edition.begun.implode()))
         changed = learning.revised(decided, model.config.matcher)
         pairs = pairs.update(changed[*ENDS, *learning.PROPOSAL], ENDS)
-    told = "^(moves|agreement|opinion|judge|differs|scorer)$"
-    return pairs.select(*ENDS, "entry", *learning.PROPOSAL, "score", *RELATIONS, told)
+    optional = cs.by_name(
+        "moves", "agreement", "opinion", "judge", "differs", "scorer", require_all=False
+    )
+    return pairs.select(*ENDS, "entry", *learning.PROPOSAL, "score", *RELATIONS, optional)
 
 
 def _propose(db: Database, pairs: pl.DataFrame, decisions: Decisions) -> None:

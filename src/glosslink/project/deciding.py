@@ -14,7 +14,7 @@ from glosslink.project.log import Decision, Reviewer
 Ruling = tuple[str | None, str | None, str | None]
 Ends = tuple[int, int]
 
-_SURE = """FROM open_proposals AS p WHERE confidence >= ?
+_BULK_LINKS = """FROM open_proposals AS p WHERE confidence >= ?
     AND (SELECT state FROM entries WHERE n = p.entry) = 'open'
     AND NOT EXISTS (SELECT 1 FROM standing WHERE left_sense = p.left_sense AND right_sense = 0)
     AND NOT EXISTS (SELECT 1 FROM standing WHERE left_sense = 0 AND right_sense = p.right_sense)"""
@@ -57,7 +57,9 @@ def decide(db: Database, by: Reviewer, entry: int | None, rulings: Iterable[Ruli
         shown = _shown(db, by, "(left_sense = :n OR right_sense = :n)", _CANDIDATES, n)
         for ends, pair in shown.items():
             decisions[ends] = Decision(*ends, "none", pair.relation == "none" and pair.implied, n)
-    return log.record(db, by, "decide", _home(db, given, entry), "", (decisions | given).values())
+    return log.record(
+        db, by, "decide", _entry_for(db, given, entry), "", (decisions | given).values()
+    )
 
 
 def close(db: Database, by: Reviewer, entry: int | None, rulings: Iterable[Ruling]) -> int:
@@ -68,7 +70,7 @@ def close(db: Database, by: Reviewer, entry: int | None, rulings: Iterable[Rulin
         disputed = [it.relation and value(db, query, *ends) for ends, it in given.items()]
     if not (disputed and all(disputed)):
         raise GlosslinkError("closing a dispute needs a disputed pair, and its relation")
-    return log.record(db, by, "close", _home(db, given, entry), "", given.values())
+    return log.record(db, by, "close", _entry_for(db, given, entry), "", given.values())
 
 
 def rulings(db: Database, action: int) -> list[Ruling]:
@@ -119,7 +121,9 @@ def preview(db: Database, confidence: float) -> Bulk:
     if not 0 <= confidence <= 1:
         raise GlosslinkError(f"the confidence {confidence} is not between 0 and 1")
     figures = "count(*), round(avg(confidence), 6), round(avg(confidence * relation_confidence), 6)"
-    return Bulk(confidence, *db.execute(f"SELECT {figures} {_SURE}", (confidence,)).fetchone())
+    return Bulk(
+        confidence, *db.execute(f"SELECT {figures} {_BULK_LINKS}", (confidence,)).fetchone()
+    )
 
 
 def accept_bulk(db: Database, by: Reviewer, seen: Bulk) -> int | None:
@@ -127,12 +131,13 @@ def accept_bulk(db: Database, by: Reviewer, seen: Bulk) -> int | None:
         raise log.Conflict("the proposals have changed since you saw the count")
     if not seen.links:
         return None
-    rows = db.execute(f"SELECT left_sense, right_sense, proposed {_SURE}", (seen.confidence,))
-    text = f"{seen.links:,} link{'s' * (seen.links > 1)} at {seen.confidence:.0%} or more"
+    rows = db.execute(f"SELECT left_sense, right_sense, proposed {_BULK_LINKS}", (seen.confidence,))
+    noun = "links" if seen.links > 1 else "link"
+    text = f"{seen.links:,} {noun} at {seen.confidence:.0%} or more"
     return log.record(db, by, "bulk", None, text, [Decision(*row) for row in rows])
 
 
-def _home(db: Database, given: Iterable[Ends], seen: int | None) -> int | None:
+def _entry_for(db: Database, given: Iterable[Ends], seen: int | None) -> int | None:
     """An entry that has a sense of the first pair: if it can be, the one that was seen."""
     home = "SELECT entry FROM members WHERE sense IN (?, ?) ORDER BY entry IS NOT ?, sense"
     return value(db, home, *next(iter(given)), seen) or seen

@@ -89,7 +89,7 @@ def read(db: Database, number: int) -> Entry:
     rows = [(n, senses.row(db, n)) for n in (*members, *guests)]
     rows.sort(key=lambda it: (it[0] in guests, it[1]["position"]))
     shown = {n: sense(n, row) for n, row in rows}
-    told = dict(zip(scored, _reasons(db, scored, shown), strict=True))
+    explanations = dict(zip(scored, _reasons(db, scored, shown), strict=True))
     return Entry(
         number,
         **{name: entry[name] for name in ("version", "headword", "pos", "state", "errors")},
@@ -100,7 +100,7 @@ def read(db: Database, number: int) -> Entry:
             Pair(
                 left_id=shown[ends[0]].id,
                 right_id=shown[ends[1]].id,
-                **_proposal(scored.get(ends), told.get(ends, {}))
+                **_proposal(scored.get(ends), explanations.get(ends, {}))
                 | _decision(decided.get(ends), said[ends], disputes[ends]),
             )
             for ends in (*scored, *outside)
@@ -154,7 +154,7 @@ def _reasons(
     return [*map(vars, wording.told(db, pairs))]
 
 
-def _proposal(row: Row | None, told: dict[str, Any]) -> dict[str, Any]:
+def _proposal(row: Row | None, explanations: dict[str, Any]) -> dict[str, Any]:
     if row is None:
         blank = dict.fromkeys(("proposed", "confidence", "relation_confidence"))
         reasons = ["The model did not compare these two here."]
@@ -168,7 +168,7 @@ def _proposal(row: Row | None, told: dict[str, Any]) -> dict[str, Any]:
         "opinion": row["opinion"],
         "differs": bool(row["differs"]),
         "scorer": row["scorer"],
-        **told,
+        **explanations,
     }
 
 

@@ -3,7 +3,6 @@
 import polars as pl
 
 from glosslink.data.candidates import steering
-from glosslink.data.normalising import unless
 from glosslink.formats.projects import derived
 
 NAME = ["key", "pos"]
@@ -25,7 +24,7 @@ def entries(
     for side, senses in (("left", left), ("right", right)):
         ids = senses.select(pl.col("n").alias(f"{side}_sense"), "id")
         pairs = pairs.join(ids, left_on=f"{side}_id", right_on="id")
-    pairs = pairs.sort(*ENDS, "entry").filter(pl.struct(ENDS).rle_id().diff().ne_missing(0))
+    pairs = pairs.sort(*ENDS, "entry").unique(ENDS, keep="first", maintain_order=True)
 
     pos = pl.when(pl.col("pos").n_unique() == 1).then(pl.col("pos").first()).otherwise(pl.lit(""))
     names = pairs.group_by("entry").agg(pl.col("key").min(), pos=pos)
@@ -49,7 +48,7 @@ def entries(
     emptied = known.join(found, "n", "anti").with_columns(senses=pl.lit(0, pl.Int64))
     numbers = names.join(found["n", *NAME], NAME).select("entry", "n")
     return (
-        pl.concat([found[[*ENTRY]], emptied]).with_columns(spelling=_spelt("headword")),
+        pl.concat([found[[*ENTRY]], emptied]).with_columns(spelling=_search_spelling("headword")),
         found.select("sense", entry="n").explode("sense")["entry", "sense"],
         pairs.join(numbers, "entry", maintain_order="left").select("row", *ENDS, entry="n"),
     )
@@ -59,7 +58,7 @@ def spellings(senses: pl.DataFrame) -> pl.DataFrame:
     varied = senses.filter(pl.col("variants").list.len() > 0)
     variants = varied.select("side", "n", headword="variants").explode("headword")
     written = pl.concat([senses["side", "n", "headword"], variants])
-    return written.select("side", spelling=_spelt("headword"), sense="n").unique()
+    return written.select("side", spelling=_search_spelling("headword"), sense="n").unique()
 
 
 def aliases(spellings: pl.DataFrame, members: pl.DataFrame, entries: pl.DataFrame) -> pl.DataFrame:
@@ -70,6 +69,8 @@ def aliases(spellings: pl.DataFrame, members: pl.DataFrame, entries: pl.DataFram
     return named.filter(pl.col("spelling") != pl.col("own"))["spelling", "entry"].unique()
 
 
-def _spelt(column: str) -> pl.Expr:
-    accented = unless(pl.col(column), "^[ -~]*$").map_elements(derived.spelling, pl.String)
-    return accented.fill_null(pl.col(column).str.to_lowercase())
+def _search_spelling(column: str) -> pl.Expr:
+    """`derived.spelling` of a column. Python is called only for text that is not plain ASCII."""
+    text = pl.col(column)
+    accented = pl.when(text.str.contains("[^ -~]")).then(text)
+    return accented.map_elements(derived.spelling, pl.String).fill_null(text.str.to_lowercase())

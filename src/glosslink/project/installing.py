@@ -34,7 +34,7 @@ class Edition:
     so it is worked out while they are scored."""
 
     def __init__(self, db: Database, found: Candidates) -> None:
-        self.after = _last(db, "actions")  # it holds until somebody does something else
+        self.after = _last(db, "actions")  # it is_current until somebody does something else
         self._lexicons: dict[Side, Lexicon] = {"left": found.left, "right": found.right}
         self._counts, self._pending = Counter[str](), _pending(db)
         self._heirs = scan(db, "heirs", old=pl.Int64, new=pl.Int64, kind=pl.String)
@@ -56,16 +56,16 @@ class Edition:
         lists = {"spellings": spellings, "members": members, "aliases": aliases}
         self._lists = {table: _difference(db, table, rows) for table, rows in lists.items()}
         # The decisions that will stand, and some on senses that go.
-        told = "SELECT left_sense, right_sense, bulk, relation AS known FROM"
+        select = "SELECT left_sense, right_sense, bulk, relation AS known FROM"
         self.decided = scan(
             db,
-            f"({told} standing UNION ALL {told} ({derived.prevailing(_MOVED)}))",
+            f"({select} standing UNION ALL {select} ({derived.prevailing(_MOVED)}))",
             json.dumps(self._back),
             **dict.fromkeys((*filing.ENDS, "bulk"), pl.Int64),
             known=pl.String,
         )
 
-    def holds(self, db: Database) -> bool:
+    def is_current(self, db: Database) -> bool:
         return self.after == _last(db, "actions")
 
     def install(self, db: Database, action: int = 0) -> Update:
@@ -108,9 +108,9 @@ class Edition:
         self._back += was.filter(pl.col("position").is_null())["n"].to_list()
 
         rulings = db.execute(derived.prevailing(_MOVED), [json.dumps(gone["n"].to_list())])
-        if told := {n for ends in rulings for n in ends[:2]} | {*self._pending}:
-            fates = _fates(old, new, self._pending, told, self._heirs)
-            self._fates |= {n: fate for n, fate in fates.items() if n in told}
+        if decided := {n for ends in rulings for n in ends[:2]} | {*self._pending}:
+            fates = _fates(old, new, self._pending, decided, self._heirs)
+            self._fates |= {n: fate for n, fate in fates.items() if n in decided}
         return new.with_columns(lexicon.senses["variants"].gather(new["position"]))
 
 
@@ -152,16 +152,16 @@ def _fates(
     old: pl.DataFrame,
     new: pl.DataFrame,
     pending: dict[int, Fate],
-    told: set[int],
+    decided: set[int],
     former: pl.DataFrame,
 ) -> dict[int, Fate]:
-    """For the `told` senses that this edition drops, and for those with a change pending.
+    """For the `decided` senses that this edition drops, and for those with a change pending.
 
     Of the senses that come back, only a pending change's `former` heirs are its heirs.
     """
     guess, present = Successors(new), old.drop_nulls("position")
     gone, added = present.join(new, "n", "anti"), new.join(present, "n", "anti")
-    fates = guess.find(*((gone, added) if pending else rivals(gone, added, told)))
+    fates = guess.find(*((gone, added) if pending else rivals(gone, added, decided)))
     waiting = old.join(new, "n", "anti").filter(pl.col("n").is_in([*pending]))
     back = {*added.join(old, "n", "semi")["n"]}
     returned = former.filter(pl.col("new").is_in([*back])).rows_by_key("old")

@@ -85,14 +85,17 @@ def find(db: Database, wanted: Filter, by: Reviewer, limit: int) -> Queue:
     conditions = {
         f"{LISTED} AND marks & :marks": marks is not None,
         STATES[wanted.state]: wanted.state != "all" or marks is None,
-        _spelt("BETWEEN :start AND :end"): start,
+        _any_spelling("BETWEEN :start AND :end"): start,
         "pos = :pos": wanted.pos is not None,
     }
     where = " AND ".join(condition for condition, used in conditions.items() if used)
-    ranked = not start and wanted.state in _RANKED
     given = {"start": start, "end": start + LAST, "pos": wanted.pos, "marks": marks}
     given |= {"reviewer": by.name, "limit": limit, "word": word, "lower": word.lower()}
-    order = "priority DESC, " * ranked + _CLOSEST * bool(start) + "spelling, pos"
+    order = "spelling, pos"
+    if start:
+        order = _CLOSEST + order
+    elif wanted.state in _RANKED:
+        order = f"priority DESC, {order}"
     # Without a search, the few listed entries are quicker to sort than to find among all.
     index = "INDEXED BY queue" if where.startswith(LISTED) and not (start or by.blind) else ""
     first = f"SELECT n FROM entries {index} WHERE {where} ORDER BY {order} LIMIT :limit"
@@ -105,7 +108,7 @@ def find(db: Database, wanted: Filter, by: Reviewer, limit: int) -> Queue:
     return Queue(total, [Item(*row) for row in rows])
 
 
-def _spelt(test: str) -> str:
+def _any_spelling(test: str) -> str:
     return f"(spelling {test} OR n IN (SELECT entry FROM aliases WHERE spelling {test}))"
 
 
@@ -118,7 +121,10 @@ def _marks(wanted: Filter) -> int | None:
     unbounded = (wanted.low, wanted.high) == (0, 1)
     if unbounded and wanted.relation is None:
         return None
-    tenths = range(math.floor(wanted.low * 10), math.ceil(wanted.high * 10) + unbounded)
+    # A relation has 11 bits: one for each tenth of confidence, and one for links that have none.
+    tenths = (
+        range(11) if unbounded else range(math.floor(wanted.low * 10), math.ceil(wanted.high * 10))
+    )
     chosen = [i for i, relation in enumerate(RELATIONS) if wanted.relation in (relation, None)]
     return sum(1 << (11 * i + tenth) for i in chosen for tenth in tenths)
 
@@ -137,7 +143,7 @@ def progress(db: Database) -> Progress:
 def number(db: Database, headword: str, pos: str | None) -> int:
     headword = typed(headword)
     rows = db.execute(
-        f"SELECT n, headword, key, pos FROM entries WHERE {_spelt('= ?1')} AND {STATES['all']}",
+        f"SELECT n, headword, key, pos FROM entries WHERE {_any_spelling('= ?1')} AND {STATES['all']}",
         (spelling(headword),),
     ).fetchall()
     rows = [row for row in rows if pos in (row["pos"], None)]

@@ -14,7 +14,7 @@ import polars as pl
 from glosslink.formats.projects.editions import plain, unlike_parents
 
 ALIKE = 0.4  # the share of two texts' weight that they have in common, from which one may succeed
-WITHIN = 0.6  # the share of a part's weight that the whole must hold, in a split or a merge
+WITHIN = 0.6  # the share of a part's weight that the larger sense must hold, in a split or a merge
 AS_CLOSE = 0.9  # times the likeness of the best match
 SAMPLE = 20_000  # definitions, from which the words are weighed
 REACH = 12  # steps from rival to rival, after which all senses are taken for rivals
@@ -84,12 +84,12 @@ class Successors:
         heirs = {old: {match[old].n} if old in match else set() for old in olds}
         placed = set(match)
         for old, new in ranked:
-            part, whole = (new, old) if old in match else (old, new)
-            if old.key == new.key and whole in match and part not in placed:
-                first = match[whole]
-                adds = self._share(part.words - first.words, whole.words) >= ALIKE
-                close = likeness[old, new] >= AS_CLOSE * self._likeness(first, whole)
-                if self._share(part.words, whole.words) >= WITHIN and (adds or close):
+            part, container = (new, old) if old in match else (old, new)
+            if old.key == new.key and container in match and part not in placed:
+                first = match[container]
+                adds = self._share(part.words - first.words, container.words) >= ALIKE
+                close = likeness[old, new] >= AS_CLOSE * self._likeness(first, container)
+                if self._share(part.words, container.words) >= WITHIN and (adds or close):
                     heirs[old].add(new.n)
                     placed.add(part)
         claims = Counter(heir for own in heirs.values() for heir in own)
@@ -136,4 +136,6 @@ def _texts(senses: pl.DataFrame) -> list[_Text]:
 
 
 def _places(text: _Text) -> list[tuple[str, str]]:
-    return [("key", text.key), ("id", text.id)] + [("text", text.definition)] * bool(text.words)
+    """The keys under which to look for a sense's successor."""
+    places = [("key", text.key), ("id", text.id)]
+    return [*places, ("text", text.definition)] if text.words else places

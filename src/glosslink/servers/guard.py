@@ -13,7 +13,7 @@ from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Re
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_BODY = 16 * 2**20
-STRANGER = 401, "this server needs its token: open the whole address that it printed last"
+UNAUTHORISED = 401, "this server needs its token: open the whole address that it printed last"
 _PAGE = """<!doctype html><html lang="en"><meta name="viewport" content="width=device-width">
 <title>glosslink</title><h1>glosslink cannot let you in</h1><p>{}.</p>{}</html>"""
 _FORM = """<form><label>Key or token <input name="token" type="password" autofocus></label>
@@ -46,11 +46,11 @@ class Guard:
         app: ASGIApp,
         token: str | None = None,
         max_body: int = MAX_BODY,
-        stranger: tuple[int, str] = STRANGER,
+        unauthorised: tuple[int, str] = UNAUTHORISED,
         ticket: str | None = None,
     ) -> None:
         self.app = RequestBodyLimitMiddleware(app, max_body)
-        self.token, self.stranger, self.ticket = token, stranger, ticket
+        self.token, self.unauthorised, self.ticket = token, unauthorised, ticket
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def with_headers(message: Message) -> None:
@@ -69,10 +69,9 @@ class Guard:
         if self.token is None and not is_loopback(_name(host)):
             return _refusal(request, 403, "this server answers only to localhost")
         if request.method not in ("GET", "HEAD"):
-            origin = headers.get("origin")
-            if origin not in (None, f"http://{host}", f"https://{host}") or headers.get(
-                "sec-fetch-site", "none"
-            ) not in ("same-origin", "none"):
+            own_origin = headers.get("origin") in (None, f"http://{host}", f"https://{host}")
+            own_site = headers.get("sec-fetch-site", "none") in ("same-origin", "none")
+            if not (own_origin and own_site):
                 return _refusal(request, 403, "another site may not make changes here")
         if self.token is None:
             return None
@@ -87,7 +86,7 @@ class Guard:
             request.cookies.get(cookie, ""),
         )
         known = any(_matches(given, self.token) for given in offered)
-        return None if known else _refusal(request, *self.stranger, _FORM)
+        return None if known else _refusal(request, *self.unauthorised, _FORM)
 
     def _admits(self, given: str) -> bool:
         if spent := _matches(given, self.ticket):

@@ -35,9 +35,9 @@ _NEGATIONS = {
 }
 
 
-def ratio(part: Array, whole: Array) -> Array:
-    """0 where there is no whole."""
-    return part / np.where(whole == 0, np.inf, whole)
+def ratio(part: Array, total: Array) -> Array:
+    """0 where there is no joined."""
+    return part / np.where(total == 0, np.inf, total)
 
 
 @dataclass(frozen=True)
@@ -89,8 +89,10 @@ class Sequences:
 
     def strings(self) -> Array:
         """Each text with one character for a unit, so that string metrics apply to words too."""
-        whole = (self.units % 0x110000).astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
-        return np.array([whole[a:b] for a, b in pairwise(self.starts.tolist())], object)
+        joined = (
+            (self.units % 0x110000).astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
+        )
+        return np.array([joined[a:b] for a, b in pairwise(self.starts.tolist())], object)
 
 
 def idf(bags: sparse.csr_array) -> Array:
@@ -124,10 +126,10 @@ class Texts:
         spaced = (self.vocabulary + " ").to_list()
         codes = np.frombuffer("".join(spaced).encode("utf-32-le"), "<u4")
         lengths = np.fromiter(map(len, spaced), int)
-        spelled = Sequences(np.unique(codes, return_inverse=True)[1], lengths)
+        letters = Sequences(np.unique(codes, return_inverse=True)[1], lengths)
         sizes = self.words.sum(lengths[self.words.units]).astype(int)
-        whole = Sequences(spelled.take(self.words.units).units, sizes)
-        return whole.only(np.diff(whole.text, append=-1) == 0)  # without each text's last space
+        joined = Sequences(letters.take(self.words.units).units, sizes)
+        return joined.only(np.diff(joined.text, append=-1) == 0)  # without each text's last space
 
     @cached_property
     def language(self) -> str:

@@ -19,8 +19,8 @@ def links(left: Lexicon, right: Lexicon) -> pl.DataFrame:
     """The `left` and the `right` node of each link."""
     sides = [_meanings(lexicon) for lexicon in (left, right)]
     found = sides[0].join(sides[1], on="key").filter(_agree("pos"), _agree("language"))
-    if all(side["small"].sum() > CASED * len(side) for side in sides):
-        found = found.filter(pl.col("small") == pl.col("small_right"))
+    if all(side["lowercase"].sum() > CASED * len(side) for side in sides):
+        found = found.filter(pl.col("lowercase") == pl.col("lowercase_right"))
     found = found.filter(~pl.col("work") | "instance_right", ~pl.col("work_right") | "instance")
     # The filters come first, so that a film's title does not make a word ambiguous.
     return (
@@ -47,7 +47,7 @@ def _meanings(lexicon: Lexicon) -> pl.DataFrame:
         .filter(~instance_of(PAGES))
         .group_by(
             *("key", "pos", "language"),
-            small=~pl.col("lemma").str.contains(r"^\P{L}*\p{Lu}"),
+            lowercase=~pl.col("lemma").str.contains(r"^\P{L}*\p{Lu}"),
             work=instance_of(WORKS),
             instance=pl.col("node").is_in(instances["source"].implode()),
         )

@@ -26,10 +26,10 @@ class Report:
     sets: dict[str, Metrics]
 
     @classmethod
-    def of(cls, tables: dict[str, pl.DataFrame], whole: bool = True) -> "Report":
-        sets = {name: measure(table, whole) for name, table in tables.items()}
+    def of(cls, tables: dict[str, pl.DataFrame], with_unlinked: bool = True) -> "Report":
+        sets = {name: measure(table, with_unlinked) for name, table in tables.items()}
         means = (fmean(getattr(found, f.name) for found in sets.values()) for f in fields(Headline))
-        return cls(Headline(*means), measure(pl.concat(tables.values()), whole), sets)
+        return cls(Headline(*means), measure(pl.concat(tables.values()), with_unlinked), sets)
 
     def _repr_html_(self) -> str:
         rows = {**self.sets, "macro": self.macro} if len(self.sets) > 1 else self.sets
@@ -54,8 +54,8 @@ def evaluate(
     headword, on the test tenth of such a `split`, with each language left out in turn, or as it
     is if it needs no training. Files in `train_only` are not scored. A `judge` follows the
     model, or else the default one, and reads only entries that have labels."""
-    trains = [folds is not None, leave_out, split].count(True)
-    chosen = trains + (predictions is not None) + (model is not None)
+    trains = folds is not None or leave_out or split
+    chosen = sum([folds is not None, leave_out, split, predictions is not None, model is not None])
     if chosen > 1 or (not chosen and config is None and judge is None):
         raise GlosslinkError(
             "choose one thing to evaluate: --predictions, --model, --folds, --split or --leave-out"
@@ -89,6 +89,6 @@ def evaluate(
 def _of_file(gold: Data, predictions: Input, lang: str | None, config: Config) -> Report:
     items, predictions = datasets.listed(gold), named(predictions, "the predictions")
     if len(items) == 1 and link_files.is_links(links := named(items[0], "the gold links")):
-        return Report.of({str(links): outcomes.of_links(links, predictions)}, whole=False)
+        return Report.of({str(links): outcomes.of_links(links, predictions)}, with_unlinked=False)
     sets = datasets.load(gold, lang, config)
-    return Report.of({d.name: outcomes.of_file(d, predictions) for d in sets}, whole=False)
+    return Report.of({d.name: outcomes.of_file(d, predictions) for d in sets}, with_unlinked=False)

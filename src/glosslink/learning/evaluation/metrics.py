@@ -66,37 +66,32 @@ class Metrics(Headline):
     thresholds: list[Cut]
 
 
-def measure(outcomes: pl.DataFrame, whole: bool = True) -> Metrics:
+def measure(outcomes: pl.DataFrame, with_unlinked: bool = True) -> Metrics:
     """Score a table with each pair's gold `label`, predicted `relation`, `confidence`, the
     relation that a lower threshold would give it (`likeliest`), and `candidate` (whether it
-    was one). Unless the table is `whole`, nothing is known of thresholds under its links'."""
+    was one). Unless the table is `with_unlinked`, nothing is known of thresholds under its links'."""
     gold, predicted, likeliest = (
         label_codes(outcomes[name]) for name in ("label", "relation", "likeliest")
     )
     confidence = outcomes["confidence"].to_numpy()
     scored = ~np.isnan(confidence)
-    lowest = 0 if whole else confidence[scored & (predicted != NONE)].min(initial=1)
+    lowest = 0 if with_unlinked else confidence[scored & (predicted != NONE)].min(initial=1)
     table = _confusion(gold, predicted)
     actual, named, right, total = table.sum(axis=1), table.sum(axis=0), table.diagonal(), len(gold)
     spread = np.sqrt(float(total**2 - named @ named) * float(total**2 - actual @ actual))
-    cuts = [
-        (
-            threshold,
-            _confusion(
-                gold,
-                np.where(scored, np.where(confidence >= threshold, likeliest, NONE), predicted),
-            ),
-        )
-        for threshold in THRESHOLDS
-        if scored.any() and threshold >= lowest
-    ]
-    unknown = outcomes["candidate"].has_nulls()
+    cuts = []
+    for threshold in THRESHOLDS:
+        if scored.any() and threshold >= lowest:
+            labels = np.where(confidence >= threshold, likeliest, NONE)
+            cut = _confusion(gold, np.where(scored, labels, predicted))
+            cuts.append(Cut(*_headline(cut), threshold, int(cut[:, :NONE].sum())))
+    candidate = outcomes["candidate"]
+    missed = None if candidate.has_nulls() else int((~candidate.to_numpy() & (gold != NONE)).sum())
+    calibration = _calibration(confidence[scored], gold[scored] != NONE) if scored.any() else None
     return Metrics(
         *_headline(table),
         pairs=total,
-        never_candidates=None
-        if unknown
-        else int((~outcomes["candidate"].to_numpy() & (gold != NONE)).sum()),
+        never_candidates=missed,
         matthews=_share(right.sum() * total - actual @ named, spread),
         balanced_accuracy=float((right[actual > 0] / actual[actual > 0]).mean()),
         labels={
@@ -107,19 +102,14 @@ def measure(outcomes: pl.DataFrame, whole: bool = True) -> Metrics:
             label: dict(zip(LABELS, row, strict=True))
             for label, row in zip(LABELS, table.tolist(), strict=True)
         },
-        calibration=_calibration(confidence[scored], gold[scored] != NONE)
-        if scored.any()
-        else None,
-        thresholds=[
-            Cut(*_headline(cut), threshold, int(cut[:, :NONE].sum())) for threshold, cut in cuts
-        ],
+        calibration=calibration,
+        thresholds=cuts,
     )
 
 
 def _confusion(gold: Array, predicted: Array) -> Array:
-    return np.bincount(gold * len(LABELS) + predicted, minlength=len(LABELS) ** 2).reshape(
-        len(LABELS), -1
-    )
+    size = len(LABELS)
+    return np.bincount(gold * size + predicted, minlength=size**2).reshape(size, size)
 
 
 def _headline(table: Array) -> tuple[float, float, float, float]:
@@ -152,5 +142,5 @@ def _calibration(confidence: Array, linked: Array) -> Calibration:
     )
 
 
-def _share(part: float, whole: float) -> float:
-    return float(part / whole) if whole else 0.0
+def _share(part: float, total: float) -> float:
+    return float(part / total) if total else 0.0

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import polars as pl
+import polars.selectors as cs
 
 from glosslink.base.arrays import Array
 from glosslink.data.candidates import IDS
@@ -163,7 +164,7 @@ def _predictions(path: PathLike | Table, by_id: bool) -> pl.DataFrame:
         file = PairFile.read(path)
         labels = file.labels().fill_null("none")
         rows = file.pairs().with_columns(file.confidences(), relation=labels)
-    return rows.select(*IDS, "confidence", "relation", "^.*_curie$", likeliest="relation")
+    return rows.select(*IDS, "confidence", "relation", cs.ends_with("_curie"), likeliest="relation")
 
 
 def _with_misses(pairs: pl.DataFrame, dataset: Dataset) -> pl.DataFrame:

@@ -1,5 +1,6 @@
 """The report on an inventory: how its dictionaries overlap, and a sample of its entries."""
 
+import math
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
@@ -84,7 +85,7 @@ def _sample(senses: pl.DataFrame) -> Iterator[Element]:
     senses = senses.with_columns(word=pl.col("headword").str.to_lowercase())
     words = senses.group_by("word").agg(several=pl.col("dictionary").n_unique() > 1)
     words = words.filter(pl.col("several") == pl.col("several").max()).sort("word")
-    chosen = words.gather_every(-(-len(words) // ENTRIES))
+    chosen = words.gather_every(math.ceil(len(words) / ENTRIES))
     meanings = senses.join(chosen, "word", "semi").select("meaning", entry="word").unique()
     rows = (
         senses.join(meanings, "meaning")
@@ -100,7 +101,7 @@ def _sample(senses: pl.DataFrame) -> Iterator[Element]:
             )
             for own in (meaning.select(*HEADS) for meaning in entry.partition_by("meaning"))
         ]
-        count = tag("span.soft", f" {len(bodies)} meaning{'s' * (len(bodies) > 1)}")
+        count = tag("span.soft", f" {len(bodies)} meanings" if len(bodies) > 1 else " 1 meaning")
         head = tag("thead", tag("tr", *(tag("th", name) for name in HEADS.values())))
         table = tag("table.entry", head, *bodies)
         yield tag("details", tag("summary", tag("b", word), count), table, open="")

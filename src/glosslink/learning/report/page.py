@@ -127,7 +127,7 @@ def _quality(facts: Facts) -> Iterator[Element]:
     confusion = plots.matrix("Confusion matrix", found.confusion, "Given", "Right answer")
     yield tag(
         "div.plots",
-        *_curves(found, 0 if facts.whole else lowest),
+        *_curves(found, 0 if facts.with_unlinked else lowest),
         figure("Confusion matrix", note, confusion),
         figure("By relation", "A link counts here only with the right relation", labels),
     )

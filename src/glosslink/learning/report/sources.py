@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import polars as pl
+import polars.selectors as cs
 
 from glosslink import formats
 from glosslink.data.candidates import IDS, Candidates
@@ -37,7 +38,9 @@ class Facts:
     lexicons: tuple[Lexicon, Lexicon] | None
     progress: Progress | None = None
     basis: str = ""  # where the right answers come from, if `pairs` has them as `label`
-    whole: bool = False  # whether `pairs` has the likeliest relation of those not linked, too
+    with_unlinked: bool = (
+        False  # whether `pairs` has the likeliest relation of those not linked, too
+    )
 
 
 def gather(
@@ -71,7 +74,7 @@ def _of_file(path: PathLike | Table, lexicons: tuple[Lexicon, Lexicon] | None) -
 
 def _of_table(name: str, table: pl.DataFrame, lexicons: tuple[Lexicon, Lexicon] | None) -> Facts:
     pairs = table.drop_nulls(IDS).select(
-        *IDS, "relation", "confidence", "^.*_curie$", likeliest="relation"
+        *IDS, "relation", "confidence", cs.ends_with("_curie"), likeliest="relation"
     )
     return Facts(name, pairs.filter(pl.col("relation") != "none"), pairs, lexicons)
 
@@ -93,10 +96,10 @@ def _of_project(project: Project, gold: Input | None) -> Facts:
         "The proposals, against the reviewers' decisions; bulk accepts do not count. The queue "
         "puts doubtful entries first, so early figures understate the quality of the rest."
     )
-    decided = pairs["label"].is_not_null().any()
-    basis *= bool(decided)
+    if pairs["label"].is_null().all():
+        basis = ""
     progress = Project(project.path, project.reviewer).progress()  # everyone's, if it is blind
-    return replace(facts, pairs=pairs, progress=progress, basis=basis, whole=True)
+    return replace(facts, pairs=pairs, progress=progress, basis=basis, with_unlinked=True)
 
 
 def _against(facts: Facts, path: PathLike | Table) -> Facts:
@@ -115,9 +118,8 @@ def _against(facts: Facts, path: PathLike | Table) -> Facts:
         entry = (pl.coalesce(found.column(name)) for name in ("key", "pos"))
         pairs = pairs.with_columns(entry=pl.struct(*entry))
     pairs = labelled(pairs, gold, covers).drop_nulls(IDS)
-    if pairs.join(gold, IDS, "semi").drop_nulls(["label", "relation"]).is_empty() and len(
-        facts.links
-    ):
+    in_both = pairs.join(gold, IDS, "semi").drop_nulls(["label", "relation"])
+    if in_both.is_empty() and len(facts.links):
         raise GlosslinkError(
             f"{path}: it has none of the pairs in {facts.name}; "
             "check the ids, and that both have the same dictionary on the left"

@@ -18,12 +18,14 @@ class Component:
     parameters: Mapping[str, str] = field(default_factory=dict)  # Naisc's name: ours
     choices: Mapping[str, Mapping[Any, Json]] = field(default_factory=dict)  # ours, by value
     features: Mapping[str, str] = field(default_factory=dict)  # what `features` may list: ours
-    idle: str = ""  # its other parameters, which have no effect here
+    ignored: str = ""  # its other parameters, which have no effect here
 
 
-def _matcher(name: str, constraint: str = "none", idle: str = "", **parameters: str) -> Component:
+def _matcher(
+    name: str, constraint: str = "none", ignored: str = "", **parameters: str
+) -> Component:
     shared = {"threshold": "threshold", "constraint": "constraint"}
-    return Component({"name": name, "constraint": constraint}, shared | parameters, idle=idle)
+    return Component({"name": name, "constraint": constraint}, shared | parameters, ignored=ignored)
 
 
 def _at_most(left: int, right: int) -> Json:
@@ -48,17 +50,17 @@ _ALIGNMENT = {
 }
 COMPONENTS = {
     "blocking.OntoLex": Component({"name": "exact"}),
-    "blocking.Automatic": Component({"name": "exact"}, idle="maxMatches ngrams"),
-    "blocking.LabelMatch": Component({"name": "exact"}, idle=f"{_PROPERTIES} language mode"),
+    "blocking.Automatic": Component({"name": "exact"}, ignored="maxMatches ngrams"),
+    "blocking.LabelMatch": Component({"name": "exact"}, ignored=f"{_PROPERTIES} language mode"),
     "blocking.ApproximateStringMatching": Component(
-        {"name": "approximate"}, idle=f"{_PROPERTIES} maxMatches queueMax metric ngrams type"
+        {"name": "approximate"}, ignored=f"{_PROPERTIES} maxMatches queueMax metric ngrams type"
     ),
     "blocking.Predefined": Component({"name": "listed"}, {"links": "file"}),
-    "lens.OntoLex": Component({"property": LABEL}, idle="dialect onlyCanonical language"),
+    "lens.OntoLex": Component({"property": LABEL}, ignored="dialect onlyCanonical language"),
     "lens.Label": Component(
         {"property": LABEL},
         {"property": "property", "rightProperty": "right", "id": "id"},
-        idle="language",
+        ignored="language",
     ),
     "feature.BasicString": Component(
         {"name": "strings", "units": ["words"]},
@@ -71,33 +73,36 @@ COMPONENTS = {
         {"name": "strings", "measures": ["jaccard"], "units": ["words"]},
         {"weighting": "weighting"},
         {"method": {"jaccard": {}, "jaccardExponential": {"saturation": 1.0}}},
-        idle="lowerCase tags",
+        ignored="lowerCase tags",
     ),
     "feature.WordEmbeddings": Component(
         {"name": "vector-alignment.v2"},
         {"embeddingPath": "vectors"},
         features=_ALIGNMENT,
-        idle="saliencyFile stopwords tags",
+        ignored="saliencyFile stopwords tags",
     ),
     "graph.Automatic": Component({"name": "pagerank"}),
     "graph.PPR": Component(
         {"name": "pagerank", "restart": 0.2},
         {"teleportProbability": "restart", "pprSignificanceThreshold": "tolerance"},
-        idle="reversePPRApproximationFactor forwardStepsPerReverseStep nWalksConstant",
+        ignored="reversePPRApproximationFactor forwardStepsPerReverseStep nWalksConstant",
     ),
     "graph.PropertyOverlap": Component({"name": "property-overlap"}, {"properties": "properties"}),
     "scorer.LibSVM": Component(
-        {"name": "svm", "balanced": True}, {"modelFile": "model"}, _EXACT_MATCH, idle="perFeature"
+        {"name": "svm", "balanced": True},
+        {"modelFile": "model"},
+        _EXACT_MATCH,
+        ignored="perFeature",
     ),
     "scorer.Average": Component(
         _AVERAGE | {"scale": "sigmoid"},
         choices={"softmax": {True: {}, False: {"scale": "clip"}}, "weights": {}, **_EXACT_MATCH},
     ),
-    "scorer.RAdLR": Component(_AVERAGE, {"modelFile": "model"}, idle="errorFunction"),
+    "scorer.RAdLR": Component(_AVERAGE, {"modelFile": "model"}, ignored="errorFunction"),
     "matcher.Threshold": _matcher("exact"),
     "matcher.UniqueAssignment": _matcher("exact", "bijection", baseProbability="smoothing"),
     "matcher.Greedy": _matcher("greedy"),
-    "matcher.BeamSearch": _matcher("beam", idle="maxIterations", beamSize="width"),
+    "matcher.BeamSearch": _matcher("beam", ignored="maxIterations", beamSize="width"),
     "matcher.MonteCarloTreeSearch": _matcher("mcts", maxIterations="iterations", ce="exploration"),
     "constraint.ThresholdConstraint": Component({"constraint": "none"}, {"threshold": "threshold"}),
     "constraint.Bijective": Component(
@@ -129,7 +134,7 @@ def translated(given: Any, kind: str, remarks: list[str]) -> Json:
         raise ValueError(f"'{name}' is not supported (supported: {', '.join(known)})")
     component = COMPONENTS[name]
     ours, listed = dict(component.settings), ["features"] if component.features else []
-    keys = ["name", *component.parameters, *component.choices, *listed, *component.idle.split()]
+    keys = ["name", *component.parameters, *component.choices, *listed, *component.ignored.split()]
     for key, value in given.items():
         if key not in keys:
             raise ValueError(f"unknown key '{key}' in {name} (known: {', '.join(keys)})")

@@ -10,8 +10,8 @@ from glosslink.models.systems.components import LABEL, SKOS, Json, translated
 log = logging.getLogger(__name__)
 
 _LISTS = ("lenses", "textFeatures", "graphFeatures", "scorers")
-_IDLE = ("nThreads", "includeFeatures", "ignorePreexisting", "noPrematching", "externalEndpoint")
-_KEYS = ("blocking", *_LISTS, "matcher", "rescaler", "description", *_IDLE)
+_IGNORED = ("nThreads", "includeFeatures", "ignorePreexisting", "noPrematching", "externalEndpoint")
+_KEYS = ("blocking", *_LISTS, "matcher", "rescaler", "description", *_IGNORED)
 _THRESHOLDS = {"svm": (0.7, 0.45), "voting": (0.5, 0)}  # without a constraint, and with one
 _LENSES = {
     f"{SKOS}definition": "definition",
@@ -46,7 +46,7 @@ def _translate(given: Json) -> tuple[Json, list[str]]:
         given["matcher"] = matcher | {"constraint": {"name": given.pop("name")}}
     if unknown := [key for key in given if key not in _KEYS]:
         raise ValueError(f"unknown key '{unknown[0]}' (known: {', '.join(_KEYS)})")
-    remarks = [f"{key} has no effect here" for key in _IDLE if key in given]
+    remarks = [f"{key} has no effect here" for key in _IGNORED if key in given]
     ours: Json = {"description": given.get("description", "")}
     if "blocking" in given:
         ours["blocking"] = translated(given["blocking"], "blocking", remarks)

@@ -110,12 +110,10 @@ def _of_links(path: PathLike | Table, lexicons: Lexicons) -> tuple[tuple[str, st
         keys, texts = found.column("key"), found.column("definition")
         quoted = (terms.note(rows, f"{side}_definition") for side in SIDES)
         title = rf"(?<![^\W_]){re.escape(left)}[\W_](?:.*[\W_])?{re.escape(right)}(?![^\W_])"
+        sides = zip(keys, IDS, strict=True)
+        has_both_sides = all(key.count() or not rows[end].count() for key, end in sides)
         return (
-            int(
-                all(
-                    key.count() or not rows[end].count() for key, end in zip(keys, IDS, strict=True)
-                )
-            ),
+            int(has_both_sides),
             (left in namespaces[0]) + (right in namespaces[1]),
             sum(rows.select((q == t).sum()).item() for q, t in zip(quoted, texts, strict=True)),
             keys[0].count() + keys[1].count(),

@@ -2,6 +2,7 @@
 
 import numpy as np
 import polars as pl
+import polars.selectors as cs
 
 from glosslink.data import headwords
 
@@ -18,10 +19,10 @@ def groups(senses: pl.DataFrame, pairs: pl.DataFrame, alone: pl.DataFrame) -> pl
     The `pairs` have their senses' numbers as `ENDS`. A `sense` that is `alone` has no counterpart
     in a `dictionary`."""
     group = senses["unit"].to_numpy().copy()
-    held, shunned = _claims(senses, alone)
+    held, excluded = _claims(senses, alone)
     pairs = pairs.select(*ENDS, "exact", "relation", "standing", "barred")
     while len(pairs := between(pairs, pl.Series(group))):
-        choices = _choices(pairs, held, shunned)
+        choices = _choices(pairs, held, excluded)
         both = pl.concat([choices.select(own=end, choice="choice") for end in ENDS])
         firsts = both.group_by("own").agg(pl.col("choice").min())["choice"]
         joined = choices.filter(
@@ -31,13 +32,13 @@ def groups(senses: pl.DataFrame, pairs: pl.DataFrame, alone: pl.DataFrame) -> pl
         renumbered[joined["other"].to_numpy()] = joined["one"].to_numpy()
         group = renumbered[group]
         # A group that has no choice now never gets one, as a mean lies between its parts.
-        hopeful = both["own"].unique().implode()
-        pairs = pairs.filter(pl.col(end).is_in(hopeful) for end in ENDS)
-        held, shunned = (
-            claims.filter(pl.col("sense").is_in(hopeful)).with_columns(
+        active = both["own"].unique().implode()
+        pairs = pairs.filter(pl.col(end).is_in(active) for end in ENDS)
+        held, excluded = (
+            claims.filter(pl.col("sense").is_in(active)).with_columns(
                 sense=pl.lit(pl.Series(group)).gather("sense")
             )
-            for claims in (held, shunned)
+            for claims in (held, excluded)
         )
     return pl.Series("group", group)
 
@@ -56,15 +57,14 @@ def between(pairs: pl.DataFrame, group: pl.Series) -> pl.DataFrame:
 
 def entries(senses: pl.DataFrame) -> pl.DataFrame:
     """Each sense again for each `entry` that it stands in: its headword's, and its `aliases`'."""
+    numbers = cs.by_name("unit", "group", require_all=False)
     aliased = (
-        senses.select("^(unit|group)$", "dictionary", "language", "aliases")
-        .explode("aliases")
-        .drop_nulls()
+        senses.select(numbers, "dictionary", "language", "aliases").explode("aliases").drop_nulls()
     )
     aliased = aliased.with_columns(key=headwords.key(pl.col("aliases"), pl.col("language")))
     return pl.concat(
         rows.filter(pl.col("key") != "").select(
-            "^(unit|group)$", entry=pl.struct("dictionary", "key").hash()
+            numbers, entry=pl.struct("dictionary", "key").hash()
         )
         for rows in (senses, aliased)
     )
@@ -84,7 +84,7 @@ def _claims(senses: pl.DataFrame, alone: pl.DataFrame) -> tuple[pl.DataFrame, pl
     )
 
 
-def _choices(pairs: pl.DataFrame, held: pl.DataFrame, shunned: pl.DataFrame) -> pl.DataFrame:
+def _choices(pairs: pl.DataFrame, held: pl.DataFrame, excluded: pl.DataFrame) -> pl.DataFrame:
     """The groups that may be joined, best `choice` first. People's decisions come before all."""
     exact = pl.col("relation") == "exact"
     found = (
@@ -98,7 +98,7 @@ def _choices(pairs: pl.DataFrame, held: pl.DataFrame, shunned: pl.DataFrame) -> 
         .filter(~pl.col("barred"), "linked", (pl.col("exact") >= SAME) | (pl.col("standing") > 0))
     )
     for own, far in (ENDS, ENDS[::-1]):
-        clashes = found.select(ENDS).join(shunned.rename({"sense": own}), own)
+        clashes = found.select(ENDS).join(excluded.rename({"sense": own}), own)
         clashes = clashes.join(held.rename({"sense": far}), [far, "claim"], "semi")
         found = found.join(clashes, ENDS, "anti")
     order = ["standing", "exact", *ENDS]

@@ -65,12 +65,12 @@ def choose(prompt: Prompt, entries: pl.DataFrame, shared: pl.DataFrame) -> list[
         judge.tally.reasons["too long for the judge's context; see --judge-context"] += too_long
     chosen: list[Question] = []
     for asked in prompt.packed(questions(order.filter(fits))):
-        whole = len(asked)
+        packed_size = len(asked)
         while asked and judge.tokens and judge.tally.allotted + prompt.cost(asked) > judge.tokens:
             asked.pop()
         judge.tally.allotted += prompt.cost(asked) if asked else 0
         chosen += asked
-        if len(asked) < whole:
+        if len(asked) < packed_size:
             break
     return chosen
 
@@ -103,7 +103,7 @@ def answers(
         cache.keep(new)
         fresh.update(new)
 
-    def hopeless() -> bool:
+    def untrusted() -> bool:
         found = trust(fresh if failed else earlier | fresh)
         return found.sure >= ENOUGH and found.weight <= (LITTLE if failed else 0)
 
@@ -111,7 +111,7 @@ def answers(
         if judge.requests:
             batches.write(judge.requests, prompt, requests)
         elif judge.url and not judge.dry_run:
-            _ask(judge.url, prompt, requests, keep, hopeless, lambda: bool(earlier or fresh))
+            _ask(judge.url, prompt, requests, keep, untrusted, lambda: bool(earlier or fresh))
     finally:  # even an interrupted run must not leave good answers mixed with the failed ones
         if failed and fresh and trust(fresh).weight > LITTLE:
             cache.forget(question for question in everything if question.key not in fresh)
@@ -131,9 +131,10 @@ def _count_unanswered(
         return
     for key, fault in results.faults.items():
         if key not in found:
-            filtered = bool(replies.FILTERED.search(fault))
-            tally.filtered += filtered
-            tally.unusable += not filtered
+            if replies.FILTERED.search(fault):
+                tally.filtered += 1
+            else:
+                tally.unusable += 1
             tally.reasons[fault] += 1
     if not (judge.results or judge.rehearses) and len(found) < len(chosen):
         reason = f"no answer of {judge.model} is kept for them; give --judge URL or --judge-answers"
@@ -150,7 +151,7 @@ def _keep_results(prompt: Prompt, results: batches.Results) -> None:
 def _plan(
     prompt: Prompt, unanswered: Sequence[Question], results: batches.Results
 ) -> list[list[Question]]:
-    """A filter refuses a whole request for one entry, so each of those then gets its own."""
+    """A filter refuses a packed_size request for one entry, so each of those then gets its own."""
     judge, faults = prompt.judge, results.faults
     if not (judge.url or judge.rehearses):
         return []
@@ -175,7 +176,7 @@ def _ask(
     prompt: Prompt,
     requests: Sequence[Sequence[Question]],
     keep: Callable[[Answers], None],
-    hopeless: Callable[[], bool],
+    untrusted: Callable[[], bool],
     any_answer: Callable[[], bool],
 ) -> None:
     """Stop early if the judge fails. It is checked whenever the requests that are done double."""
@@ -192,7 +193,7 @@ def _ask(
         if done >= FIRST_REQUESTS and (mostly_unusable or not any_answer()):
             log.warning("The judge is asked no more, as most of its answers are unusable")
             return True
-        return hopeless()
+        return untrusted()
 
-    if requests and not hopeless():
+    if requests and not untrusted():
         server.ask(requests, enough)

@@ -36,19 +36,19 @@ def consult(
     )
     entries, places = pose(candidates, pl.Series(expected.confidence))
 
-    heard = []  # each judge's name and opinions, the latest first
+    judged = []  # each judge's name and opinions, the latest first
     if judge is not None:
         if "label" in pairs.columns:  # an evaluation pays only for the entries that it can score
             entries = entries.join(places.filter(pairs["label"].is_not_null()), "key", "semi")
         decided = steering(pairs, "known").set(pl.Series(~reviewed), None)
         with answering(judge):
-            heard.append(_hear(judge, entries, places, decided))
+            judged.append(_ask(judge, entries, places, decided))
     for name in steering(pairs, "judge").drop_nulls().unique().sort():
-        heard.append((name, pairs["opinion"].set(pairs["judge"].ne_missing(name), None)))
+        judged.append((name, pairs["opinion"].set(pairs["judge"].ne_missing(name), None)))
 
     opinion = by = pl.Series(dtype=pl.String).clear(len(pairs))
     weighed = scores
-    for name, said in heard:
+    for name, said in judged:
         trust, naming = Trust.of(places, said), Naming.of(expected, said)
         _warn(name, trust, naming)
         if trust.weight:
@@ -60,7 +60,7 @@ def consult(
     return pl.DataFrame({"opinion": opinion, "judge": by}), weighed
 
 
-def _hear(
+def _ask(
     judge: Judge, entries: pl.DataFrame, places: pl.DataFrame, decided: pl.Series
 ) -> tuple[str, pl.Series]:
     examples = opinions.examples(entries, places, decided, judge.context // 32)
@@ -80,7 +80,7 @@ def _warn(name: str, trust: Trust, naming: Naming) -> None:
         log.warning(
             f"The judge {name} {verdict}: it missed {trust.missed:,} of {trust.sure:,} sure links. "
             f"Of its own {trust.links:,}, {trust.invented:,} are surely wrong, and "
-            f"{trust.tangled:,} join two senses that both have other links"
+            f"{trust.many_to_many:,} join two senses that both have other links"
         )
     if trust.weight and naming.weight < LITTLE:
         verdict = (
@@ -89,5 +89,5 @@ def _warn(name: str, trust: Trust, naming: Naming) -> None:
         log.warning(
             f"The relations of the judge {name} {verdict}: it misnamed {naming.misnamed:,} of "
             f"{naming.sure:,} sure ones, and took the wrong sense for the wider in "
-            f"{naming.turned:,} of {naming.directed:,}"
+            f"{naming.inverted:,} of {naming.directed:,}"
         )

@@ -16,7 +16,7 @@ def of_pairs(places: pl.DataFrame, answers: Answers) -> pl.Series:
     answered = pl.col("key").is_in(pl.Series([*answers], dtype=pl.String).implode())
     return (
         places.join(said, ["key", "a", "b"], "left", maintain_order="left")
-        .select(opinion=pl.when(answered).then(_turned(pl.col("opinion")).fill_null("none")))
+        .select(opinion=pl.when(answered).then(_oriented(pl.col("opinion")).fill_null("none")))
         .to_series()
     )
 
@@ -25,7 +25,7 @@ def examples(
     entries: pl.DataFrame, places: pl.DataFrame, decided: pl.Series, most_tokens: int
 ) -> dict[str, list[Link]]:
     """Short entries that people decided whole: those with the most kinds of label."""
-    label = _turned(pl.col("label"))
+    label = _oriented(pl.col("label"))
     found = (
         places.with_columns(label=decided.cast(pl.String))
         .filter(pl.col("label").is_not_null().all().over("key"))
@@ -41,6 +41,6 @@ def examples(
     }
 
 
-def _turned(label: pl.Expr) -> pl.Expr:
+def _oriented(label: pl.Expr) -> pl.Expr:
     """From left and right to A and B, or back."""
     return pl.when("swapped").then(label.replace(_INVERSE)).otherwise(label)

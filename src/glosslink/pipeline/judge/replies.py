@@ -53,7 +53,7 @@ def reason(reply: Any) -> str:
     with suppress(*MALFORMED):
         error = reply.get("error") or reply
         code = error.get("code")
-        return one_line(error["message"] + f" ({code})" * isinstance(code, str))
+        return one_line(error["message"] + (f" ({code})" if isinstance(code, str) else ""))
     return one_line(str(reply))
 
 

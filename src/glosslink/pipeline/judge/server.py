@@ -83,7 +83,8 @@ class Server:
             refused, too_long, fault = True, refusal.too_long, self._said(refusal.reply)
         self._keep(answers)
         rest = [question for question in asked if question.key not in answers]
-        if len(asked) > 1 if refused else again:
+        divide = len(asked) > 1 if refused else again
+        if divide:
             for half in filter(None, (rest[::2], rest[1::2])):
                 await self._ask(half, again and refused)
         elif rest:

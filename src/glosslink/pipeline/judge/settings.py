@@ -35,7 +35,7 @@ class Tally:
     files: list[Path] = field(default_factory=list)  # that those were written to
     # Why entries were left to the scorer in the latest call, and how many.
     reasons: Counter[str] = field(default_factory=Counter, repr=False)
-    at_work: bool = field(default=False, repr=False)
+    in_job: bool = field(default=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -91,15 +91,15 @@ class Judge(Made):
 def answering(judge: Judge | None) -> Iterator[None]:
     """A job of one or more runs. It ends by saying why entries got no answer, and fails if none
     got one. Inside another job it does nothing."""
-    if judge is None or judge.tally.at_work:
+    if judge is None or judge.tally.in_job:
         yield
         return
     tally, before = judge.tally, judge.tally.answered
-    tally.at_work, tally.reasons = True, Counter()
+    tally.in_job, tally.reasons = True, Counter()
     try:
         yield
     finally:
-        tally.at_work = False
+        tally.in_job = False
     commonest = tally.reasons.most_common(SHOWN_REASONS)
     lines = [f"{count:,} entries: {reason}" if count else reason for reason, count in commonest]
     if rest := tally.reasons.total() - sum(count for _, count in commonest):

@@ -11,16 +11,16 @@ from glosslink.data.labels import BROADER, EXACT, NARROWER, NONE, label_codes
 from glosslink.data.scores import Scores
 from glosslink.pipeline.judge.questions import SURE_LINK, SURE_NONE
 
-PRIOR = 3  # links that a judge is taken to have got right
+PRIOR_COUNT = 3  # links that a judge is taken to have got right
 LITTLE = 0.5  # a lower weight gets a warning
 ENOUGH = 12  # sure links, for a verdict before all answers are in
-# For missed, invented and tangled links: the rate that editors reach, and one that alone fails.
+# For missed, invented and many_to_many links: the rate that editors reach, and one that alone fails.
 USUAL, FAILING = np.array([0.08, 0.05, 0.04]), np.array([0.35, 0.35, 0.25])
 # The log-odds of a link for each label that a judge gives, and the weight that the scorer's keep.
-SAID, SCORER = np.array([3.0, 2.2, 2.2, 1.0, -2.5]), 0.45
+LABEL_LOG_ODDS, SCORER_WEIGHT = np.array([3.0, 2.2, 2.2, 1.0, -2.5]), 0.45
 ANY_LINK = 2.2  # the log-odds where the judge's relations are not trusted
-NAMING = 0.7  # the weight of the judge's relation
-# As above, for misnamed and turned links.
+RELATION_WEIGHT = 0.7  # the weight of the judge's relation
+# As above, for misnamed and inverted links.
 USUAL_NAMES, FAILING_NAMES = np.array([0.2, 0.25]), np.array([0.5, 0.6])
 SURE_EXACT, SURE_DIRECTION = 0.7, 0.8
 EDGE, DECIMALS = 0.005, 4
@@ -30,7 +30,7 @@ EDGE, DECIMALS = 0.005, 4
 class Trust:
     """How the judge did on pairs that a person decided, or that the scorer is sure of.
 
-    A judge that only matches words passes many of those. It shows by its `tangled` links, of which
+    A judge that only matches words passes many of those. It shows by its `many_to_many` links, of which
     both senses have other links too: a wider sense may have several parts, but not on both sides.
     """
 
@@ -38,7 +38,7 @@ class Trust:
     missed: int  # of the sure links
     links: int  # that it made
     invented: int  # of those, between senses that surely have none
-    tangled: int
+    many_to_many: int
     weight: float  # from 0, for a judge that has failed, to 1
 
     @classmethod
@@ -55,13 +55,13 @@ class Trust:
             missed=(sure & ~linked).sum(),
             links=linked.sum(),
             invented=(none & linked).sum(),
-            tangled=pl.all_horizontal(linked, *several).sum(),
+            many_to_many=pl.all_horizontal(linked, *several).sum(),
         )
         own_faults = answered.select(
-            sure=(1 - chance).filter(sure).sum(), none=chance.filter(none).sum(), tangled=0
+            sure=(1 - chance).filter(sure).sum(), none=chance.filter(none).sum(), many_to_many=0
         )
-        faults = np.subtract(counts["missed", "invented", "tangled"].row(0), own_faults.row(0))
-        rates = faults / np.add(counts["sure", "links"].row(0), PRIOR)[[0, 1, 1]]
+        faults = np.subtract(counts["missed", "invented", "many_to_many"].row(0), own_faults.row(0))
+        rates = faults / np.add(counts["sure", "links"].row(0), PRIOR_COUNT)[[0, 1, 1]]
         return cls(**counts.row(0, named=True), weight=_weight(rates, USUAL, FAILING))
 
 
@@ -73,7 +73,7 @@ class Naming:
     sure: int
     misnamed: int  # of the sure links
     directed: int  # links that it calls broader or narrower, and whose wider sense is known
-    turned: int  # of those
+    inverted: int  # of those
     weight: float
 
     @classmethod
@@ -92,11 +92,11 @@ class Naming:
         clear = np.maximum(wider, 1 - wider)
         directed = np.isin(said, [BROADER, NARROWER]) & (expected.confidence >= 0.5)
         directed &= clear >= SURE_DIRECTION
-        turned = directed & ((said == BROADER) != (wider > 0.5))
+        inverted = directed & ((said == BROADER) != (wider > 0.5))
 
-        counts = [int(rows.sum()) for rows in (sure, misnamed, directed, turned)]
+        counts = [int(rows.sum()) for rows in (sure, misnamed, directed, inverted)]
         own_faults = (1 - best[sure]).sum(), (1 - clear[directed]).sum()
-        rates = np.subtract(counts[1::2], own_faults) / np.add(counts[::2], PRIOR)
+        rates = np.subtract(counts[1::2], own_faults) / np.add(counts[::2], PRIOR_COUNT)
         return cls(
             counts[0], counts[1], counts[2], counts[3], _weight(rates, USUAL_NAMES, FAILING_NAMES)
         )
@@ -114,10 +114,12 @@ def weigh(scores: Scores, opinions: pl.Series, trust: Trust, naming: Naming) -> 
     """
     answered, said = opinions.is_not_null().to_numpy(), label_codes(opinions)
     linked, odds = said != NONE, logit(scores.confidence, EDGE)
-    named_odds = np.where(linked, ANY_LINK + naming.weight * (SAID[said] - ANY_LINK), SAID[NONE])
-    odds += trust.weight * (SCORER * odds + named_odds - odds)
+    named_odds = np.where(
+        linked, ANY_LINK + naming.weight * (LABEL_LOG_ODDS[said] - ANY_LINK), LABEL_LOG_ODDS[NONE]
+    )
+    odds += trust.weight * (SCORER_WEIGHT * odds + named_odds - odds)
 
-    named, share = np.eye(NONE + 1)[said, :NONE], NAMING * trust.weight * naming.weight
+    named, share = np.eye(NONE + 1)[said, :NONE], RELATION_WEIGHT * trust.weight * naming.weight
     relations = (scores.relations + share * (named - scores.relations)).round(DECIMALS)
     return Scores(
         np.where(answered, expit(odds).round(DECIMALS), scores.confidence),

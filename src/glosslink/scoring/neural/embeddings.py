@@ -22,7 +22,7 @@ def embed(glosses: pl.Series, file: str, further: int, weight: float) -> tuple[l
     table = normalize(table)
     table[: len(own)] += weight * from_contexts(glosses, own, table.shape[1])
     blank = np.flatnonzero(~table.any(axis=1))
-    table[blank] = from_spellings([words[row] for row in blank], table.shape[1])
+    table[blank] = random_vectors([words[row] for row in blank], table.shape[1])
     return words, normalize(table)
 
 
@@ -36,14 +36,13 @@ def from_contexts(glosses: pl.Series, words: list[str], dimensions: int) -> Arra
     holds = coo_array((np.ones(len(uses), np.float32), places), (len(glosses), len(words))).tocsr()
     shared = (holds.T @ holds).tocoo()
     totals = shared.sum(axis=0)
-    shared.data = np.log(shared.data * totals.sum() / totals[shared.row] / totals[shared.col]).clip(
-        0
-    )
+    lift = shared.data * totals.sum() / totals[shared.row] / totals[shared.col]
+    shared.data = np.log(lift).clip(0)
     axes, sizes, _ = randomized_svd(shared.tocsr(), dimensions, n_iter=2, random_state=0)
     return np.pad(normalize(axes * np.sqrt(sizes)), [(0, 0), (0, dimensions - len(sizes))])
 
 
-def from_spellings(words: list[str], dimensions: int) -> Array:
+def random_vectors(words: list[str], dimensions: int) -> Array:
     """An arbitrary unit vector for each word, so that an unknown word still matches itself."""
     noise = b"".join(shake_128(word.encode()).digest(dimensions) for word in words)
     signs = np.frombuffer(noise, np.uint8).reshape(-1, dimensions) % 2 * 2.0 - 1

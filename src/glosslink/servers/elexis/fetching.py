@@ -23,8 +23,8 @@ MATRIX = "/linking"  # dictionary-matrix adds this to the address of its diction
 PAGE = 1000  # entries asked for at a time
 CONNECTIONS = 8
 TIMEOUT = 30  # seconds for a whole answer
-PASSING = (408, 429, 500, 502, 503, 504)
-KEYLESS = (401, 403, 422)  # the last is dictionary-matrix's
+TRANSIENT = (408, 429, 500, 502, 503, 504)
+BAD_KEY = (401, 403, 422)  # the last is dictionary-matrix's
 ATTEMPTS = 5
 FIRST_WAIT, LONGEST_WAIT = 0.5, 60  # seconds between attempts
 MAX_REDIRECTS = 5
@@ -173,7 +173,7 @@ class _Client:
             if status in (200, 404):
                 return url, body if status == 200 else None, name
             if not answer.has_redirect_location:
-                hint = ": check the apiKey" if status in KEYLESS else ""
+                hint = ": check the apiKey" if status in BAD_KEY else ""
                 raise GlosslinkError(f"{start}: the endpoint answered {status}{hint}")
             if answer.next_request is None:
                 raise GlosslinkError(f"{start}: it redirects to something that is no URL")
@@ -192,7 +192,7 @@ class _Client:
             try:
                 request = self.session.stream("GET", url, headers=headers)
                 async with asyncio.timeout(TIMEOUT), request as answer:
-                    if answer.status_code not in PASSING:
+                    if answer.status_code not in TRANSIENT:
                         return answer, await self._body(answer)
                 fault = f"the endpoint answered {answer.status_code}"
                 if (asked := answer.headers.get("Retry-After", "")).isdecimal():

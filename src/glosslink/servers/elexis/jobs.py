@@ -76,8 +76,8 @@ class Jobs:
             if version != FORMAT:
                 raise self._unusable(f"it has format {version}; this glosslink reads {FORMAT}")
             db.execute("UPDATE jobs SET state = 'queued' WHERE state = 'running'")
-            worn = "SELECT n FROM jobs WHERE state = 'queued' AND starts >= ?"
-            for (number,) in db.execute(worn, [MAX_STARTS]).fetchall():
+            exhausted = "SELECT n FROM jobs WHERE state = 'queued' AND starts >= ?"
+            for (number,) in db.execute(exhausted, [MAX_STARTS]).fetchall():
                 self._end(number, Outcome(f"the server died {MAX_STARTS} times during this job"))
             self._expire()
 

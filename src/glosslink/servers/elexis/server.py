@@ -25,7 +25,7 @@ from glosslink.servers.guard import HEADERS, Guard, is_loopback
 JOBS = ".glosslink-jobs"
 MAX_BODY = 4 * 2**20
 RETRY_SECONDS = 30
-_STRANGER = 403, "this server needs its key, in the header X-API-KEY"
+_UNAUTHORISED = 403, "this server needs its key, in the header X-API-KEY"
 _INLINE = (
     "script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'; img-src 'self' data:"
 )
@@ -71,7 +71,7 @@ def application(jobs: Jobs, hosts: Hosts, key: str | None) -> FastAPI:
         summary="The ELEXIS linking API: submit two dictionaries, wait, and get their sense links.",
     )
     app.state.jobs, app.state.hosts = jobs, hosts
-    app.add_middleware(Guard, token=key, max_body=MAX_BODY, stranger=_STRANGER)
+    app.add_middleware(Guard, token=key, max_body=MAX_BODY, unauthorised=_UNAUTHORISED)
     described = [Security(APIKeyHeader(name="X-API-KEY", auto_error=False))] if key else []
     app.include_router(router, dependencies=described)
     app.include_router(router, prefix="/linking", include_in_schema=False)  # as dictionary-matrix

@@ -41,7 +41,7 @@ class Worker:
 
     def __init__(self, setup: Setup, jobs: Jobs) -> None:
         self._setup, self._jobs = setup, jobs
-        self._life, self._stopped = Lock(), False
+        self._process_lock, self._stopped = Lock(), False
         self._spawn()
 
     def start(self) -> None:
@@ -55,14 +55,14 @@ class Worker:
         self._kill()
 
     def _kill(self) -> None:
-        with self._life:
+        with self._process_lock:
             self._process.kill()
             self._process.join()
 
     def _spawn(self) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
-        with self._life, theirs:
+        with self._process_lock, theirs:
             if not self._stopped:
                 arguments = self._setup, theirs
                 self._process = context.Process(target=_main, args=arguments, daemon=True)

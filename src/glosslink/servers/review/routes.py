@@ -65,8 +65,8 @@ def status(
     presence, owner = state.presence, state.project.reviewer
     if named := project.reviewer != NOBODY:
         presence.note(project.reviewer, entry)
-    whole = Project(project.path, owner).status() if project.blind else found
-    learning = state.learner.poll(whole.progress.entries["done"], whole.learned)
+    overall = Project(project.path, owner).status() if project.blind else found
+    learning = state.learner.poll(overall.progress.entries["done"], overall.learned)
     more = {
         "entry": entry,
         "project": project.identity,

@@ -70,8 +70,8 @@ class SiameseNetwork(Network):
             pl.when(texts.list.len() > 0).then(texts).otherwise([NOTHING])
         ).to_series()
         unknown = sorted(set(texts.explode()).difference(self.words))
-        spelled = embeddings.from_spellings(unknown, self.table.shape[1])
-        table = torch.cat([self.table, self.table.new_tensor(spelled)])
+        hashed = embeddings.random_vectors(unknown, self.table.shape[1])
+        table = torch.cat([self.table, self.table.new_tensor(hashed)])
         ids = texts.cast(pl.List(pl.Enum(self.words + unknown))).to_physical()
 
         def logits(rows: Array) -> Tensor:
@@ -85,12 +85,12 @@ class SiameseNetwork(Network):
 
     def _encode(self, vectors: Tensor, mask: Tensor) -> Tensor:
         # Thinning the weights' columns drops the same inputs for every word and both glosses.
-        def thinned(name: str, rate: float) -> Tensor:
+        def with_dropout(name: str, rate: float) -> Tensor:
             weights = self.lstm.get_parameter(name)
             return weights * dropout(weights.new_ones(weights.shape[1]), rate, self.training)
 
         rates = {"weight_ih_l0": self.stage.dropout, "weight_hh_l0": self.stage.recurrent_dropout}
-        weights = {name: thinned(name, rate) for name, rate in rates.items()}
+        weights = {name: with_dropout(name, rate) for name, rate in rates.items()}
         states, _ = functional_call(self.lstm, weights, vectors)
         if self.attention is None:
             return states[torch.arange(len(mask)), mask.sum(dim=1) - 1]
