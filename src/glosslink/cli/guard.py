@@ -1,4 +1,7 @@
-"""No command writes over a file that it is given: a path is an input, unless marked `Writes`."""
+"""Keeps a command from writing over a file that it is given.
+
+Every path among a command's parameters counts as an input, unless it is marked `Writes`.
+"""
 
 import inspect
 from collections.abc import Callable
@@ -12,16 +15,19 @@ from glosslink.cli import process
 
 
 class Writes:
-    """Marks a parameter as an output, with the endings that its name may have. None are given
-    where the ending chooses the format, as the writer then refuses any other. The files of a
-    `folder` are checked as they are written."""
+    """Marks a parameter as an output.
+
+    `endings` are those that its name may have. Leave them out where the ending chooses the format,
+    since the writer then refuses any other. The files in a `folder` are checked as they are
+    written.
+    """
 
     def __init__(self, *endings: str, folder: bool = False) -> None:
         self.endings, self.folder = endings, folder
 
 
 def guard(app: Typer) -> None:
-    """Guard all the commands that the app has so far."""
+    """Wrap each command that the app has so far, so that its outputs are checked first."""
     for command in app.registered_commands:
         command.callback = command.callback and _guarded(command.callback)
     for group in app.registered_groups:

@@ -52,7 +52,8 @@ _OPTIONS = {
 
 
 def rehearsed(judge: "Judge | None") -> bool:
-    """Whether the command ends here, before it writes anything else. If so, say it."""
+    """Whether the judge was told to send nothing, so that the command must end without its usual
+    output. If so, tell the user."""
     from glosslink.cli import terminal
 
     if judge is None or not judge.rehearses:
@@ -75,6 +76,7 @@ def _judge(values: dict[str, Any]) -> "Judge | None":
 
 
 def _field(text: str) -> tuple[str, Any]:
+    """Parse the NAME=JSON of a `--judge-option`."""
     name, _, value = text.partition("=")
     if not value:
         raise GlosslinkError(f"--judge-option {text}: expected NAME=JSON, such as temperature=0")

@@ -78,7 +78,8 @@ def inspect(
     """Count a dictionary's entries and senses, and list its problems."""
     from glosslink.cli import terminal
 
-    lexicon = glosslink.read(file, **linking | {"split_senses": bool(linking["split_senses"])})
+    linking["split_senses"] = bool(linking["split_senses"])
+    lexicon = glosslink.read(file, **linking)
     facts = {
         "format": lexicon.format,
         "encoding": lexicon.encoding,

@@ -97,6 +97,7 @@ def merge(
 
 
 def _named(text: str) -> str | dict[str, str]:
+    """Parse NAME=FILE, unless a file has that very name."""
     from glosslink.formats.files import located
 
     name, _, file = text.partition("=")

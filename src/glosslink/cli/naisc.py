@@ -3,12 +3,12 @@
 import logging
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from tempfile import gettempdir
 from typing import Annotated, Literal
 
-from typer import Argument, Option, Typer
+from typer import Argument, Context, Option, Typer
 
 from glosslink.cli import process
 from glosslink.cli.guard import Writes, guard
@@ -16,7 +16,7 @@ from glosslink.errors import GlosslinkError, NothingShared
 
 log = logging.getLogger(__name__)
 
-# Naisc's script finds these in its own folder. Where they are absent, they mean its usual way.
+# Naisc's callers name these files from its own folder. If absent, they mean the defaults.
 AUTO = "configs/auto.json"
 USUAL = (AUTO, "configs/ontolex-default.json")
 ENDINGS = {
@@ -30,6 +30,7 @@ app = Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mo
 
 @app.command(context_settings={"help_option_names": ["-h", "--help"]})
 def link(
+    context: Context,
     left: Annotated[
         Path | None, Argument(metavar="LEFT", help="A dictionary, in RDF or any format.")
     ] = None,
@@ -82,8 +83,9 @@ def link(
     if config in USUAL and not Path(config).exists():
         config = None
     # dictionary-matrix searches stderr for words such as FAILED, which a dictionary may hold.
-    quiet = quiet or matrix
-    with terminal.silence() if quiet else terminal.progress():
+    if quiet := quiet or matrix:
+        context.with_resource(terminal.silence())
+    with nullcontext() if quiet else terminal.progress():
         ready, found = api.configure(model, config), None
         try:
             if mwsa:
@@ -95,13 +97,13 @@ def link(
                 raise
             log.warning("%s", error)
 
-        with files.replacing(output) if output else _printed() as draft:
-            if mwsa:
-                draft.write_bytes(lines.encode())
-            elif xml:
-                naisc_views.write_xml(found, draft)
-            else:
-                naisc_views.write_lines(found, draft, wider == "broadMatch" if wider else matrix)
+    with files.replacing(output) if output else _printed() as draft:
+        if mwsa:
+            draft.write_bytes(lines.encode())
+        elif xml:
+            naisc_views.write_xml(found, draft)
+        else:
+            naisc_views.write_lines(found, draft, wider == "broadMatch" if wider else matrix)
     if found is not None and not quiet:
         summary.show(found)
 

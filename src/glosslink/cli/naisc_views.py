@@ -33,7 +33,7 @@ def is_matrix_export(file: Path) -> bool:
 
 
 def write_lines(found: Links | None, path: Path, by_name: bool) -> None:
-    """`by_name` makes `broader` a `broadMatch`, which is the reverse of SKOS."""
+    """Write Naisc's lines. With `by_name`, `broader` is `broadMatch`: the reverse of SKOS."""
     links = _with_iris(found)
     if by_name:
         links = links.with_columns(pl.col("relation").replace(_REVERSED))
@@ -91,7 +91,8 @@ def _with_iris(found: Links | None) -> pl.DataFrame:
 
 
 def _iris(lexicon: Lexicon) -> pl.DataFrame:
-    """Callers look senses up by the very IRIs that they wrote, valid or not."""
+    """Each sense's `id` with its `iri` as the file has it, valid or not, since callers look senses
+    up by the IRIs that they wrote."""
     given, file = pl.col("given"), Path(lexicon.name).resolve().as_uri()
     absolute = pl.when(given.str.contains(r"^[A-Za-z][\w+.-]*:")).then(given)
     relative = pl.when(given.str.starts_with("#")).then(file + given)

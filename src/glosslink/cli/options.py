@@ -133,6 +133,7 @@ def with_linking(
 
 
 def column_names(given: list[str] | None) -> dict[str, list[str]] | None:
+    """Parse each `--column FIELD=NAME` into the columns for each field."""
     names: dict[str, list[str]] = {}
     for field, _, name in (pair.partition("=") for pair in given or ()):
         if not name:

@@ -1,4 +1,4 @@
-"""Settings for a process that is all ours, which a library may not impose on its host."""
+"""Running a command, and the settings that only a process of our own may have."""
 
 import atexit
 import gc
@@ -16,6 +16,7 @@ from glosslink.errors import GlosslinkError
 
 
 def run(command: Typer, name: str) -> None:
+    """Run a program. An error of the user's ends it with a message, and no traceback."""
     tune()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
@@ -28,7 +29,7 @@ def run(command: Typer, name: str) -> None:
 
 
 def tune() -> None:
-    """To be called before Polars is imported."""
+    """Set up garbage collection and the allocators. Polars must not be imported yet."""
     # The libraries' objects last to the end, so searching them for garbage is time lost.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
@@ -37,7 +38,7 @@ def tune() -> None:
 
 
 def prepare_to_link() -> None:
-    """Take two waits off the start of a run."""
+    """Shorten the start of `link` by about 0.15 s, a tenth of a small run."""
     Thread(target=_load_chardet).start()
     import numpy
 
@@ -55,7 +56,7 @@ def interrupt_on_sigterm() -> None:
 
 
 def _load_chardet() -> None:
-    """On first use it unpacks its models, which another core can do during the imports."""
+    """Make chardet unpack its models, which another core can do during the imports."""
     import chardet
 
     chardet.detect(b"some text")

@@ -14,7 +14,7 @@ if TYPE_CHECKING:  # a run that shows nothing does not wait for Rich
     from rich.table import Column
     from rich.text import Text
 
-QUIET_SECONDS = 2  # a log gets no progress from a shorter run
+QUIET_SECONDS = 2  # outside a terminal, progress is shown only after so long
 
 
 def printable(text: str) -> str:
@@ -89,7 +89,7 @@ def progress() -> Iterator[None]:
                 self.heading = f"{message}: "
             elif status:
                 status.update(_cell(self.heading + message))
-                status.start()  # no sooner, which leaves the line to a download's progress bar
+                status.start()  # started late, so as not to cover a download's progress bar
             elif (seconds := time.monotonic() - start) > QUIET_SECONDS:
                 note(f"[{seconds:.0f} s] {self.heading}{message}")
 

@@ -101,7 +101,8 @@ class Constrained(MatcherStage):
         return Matching(labels[original], threshold, sorted(unmet.unique()))
 
     def _choose(self, options: Options, pairs: pl.DataFrame) -> Options:
-        """Where an entry's favourites break no rule, nothing can gain more than they do."""
+        """The options to take. The solver gets only the entries whose favourites break a rule,
+        since nothing can gain more than the favourites do."""
         taken = options.favourites()
         contested = np.isin(options.entry, options.entry[options.broken(taken)])
         try:
@@ -138,7 +139,8 @@ class Constrained(MatcherStage):
 
 
 def _originals(rows: Options, known: Array) -> Array:
-    """A pair may have several rows. The one that is known, or else likeliest, stands for them."""
+    """For each row, the row that stands for its pair. A pair may have several rows, of which the
+    known one counts, or else the likeliest."""
     order = np.lexsort((rows.relation, -rows.gain, ~known))
     pair = rows.sense @ [rows.sense.max() + 1, 1]
     _, first, repeat = np.unique(pair[order], return_index=True, return_inverse=True)

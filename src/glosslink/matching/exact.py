@@ -14,7 +14,8 @@ from glosslink.matching.constrained import Constrained
 from glosslink.matching.options import STEP, Options, TooLarge, check_size
 
 MAX_CELLS = 25_000_000  # an entry's left senses times its right ones
-BATCH = 1000  # options in one program: the solver's set-up is dear, and so is a large search
+# Options in one program. Smaller ones waste time on set-up, and larger ones on search.
+BATCH = 1000
 MAX_OPTIONS = 40_000  # in one entry
 MAX_SECONDS = 60
 
@@ -84,7 +85,8 @@ def _integer_program(options: Options) -> Array:
 
 
 def _bounds(options: Options) -> Program:
-    """A further variable for each sense makes up its shortfall, at a penalty."""
+    """The program for bounds on each sense's links. A further variable for each sense makes up any
+    shortfall from its lower bound, at a penalty."""
     count, senses = len(options), options.senses
     _, end = np.unique(options.sense, return_index=True)
     lower, upper = options.lower.ravel()[end], options.upper.ravel()[end]
@@ -101,8 +103,8 @@ def _bounds(options: Options) -> Program:
 
 
 def _roles(options: Options) -> Program:
-    """A sense is taken by a single link, or else is open to any number of links in one role, which
-    has a further variable."""
+    """The program for the taxonomic constraint. A sense has either one exclusive link, or any
+    number of links in one role. A further variable for each such role says that it is chosen."""
     count, senses, shared = len(options), options.senses, options.upper > 1
     link = np.arange(2 * count).reshape(-1, 2) // 2
     roles, role = np.unique(

@@ -19,15 +19,17 @@ STEP = 1e-6  # gains count to six decimals; the tie-break lies below that
 
 @dataclass(frozen=True)
 class Options:
+    """Possible links, as arrays with a row for each."""
+
     pair: Array  # the row of its pair
     relation: Array
     gain: Array  # from -1 to 1
     entry: Array
     # In shape (options, 2), for the left end and the right one:
     sense: Array  # numbered across both sides
-    role: Array
-    lower: Array
-    upper: Array
+    role: Array  # under the taxonomic constraint the relation, and otherwise 0
+    lower: Array  # the fewest links that the sense should have
+    upper: Array  # the most that it may have
 
     def __len__(self) -> int:
         return len(self.pair)
@@ -66,7 +68,7 @@ class Options:
         return 2.0 * np.bincount(self.entry)[self.entry] + 1
 
     def favourites(self) -> Array:
-        """Which options would be taken if there were no rules."""
+        """Which options would be taken if there were no rules: each pair's best, if it gains."""
         order = np.lexsort((self.relation, -self.gain, self.pair))
         best = np.zeros(len(self), bool)
         best[order[np.unique(self.pair[order], return_index=True)[1]]] = True
@@ -81,8 +83,8 @@ class Options:
         return np.any(mixed | (degree < self.lower) | (degree > self.upper), axis=1)
 
     def untied(self, pairs: pl.DataFrame) -> "Options":
-        """With a tiny bonus that settles ties, drawn from the two senses whichever side they are
-        on."""
+        """Add a tiny bonus to each gain, so that no two are equal. It is a hash of the two senses,
+        and so depends neither on the order of rows nor on which dictionary is on the left."""
         texts = (pl.concat_str(f"{side}_id", f"{side}_definition").alias(side) for side in SIDES)
         left, right = (side.to_list() for side in pairs[self.pair].select(texts))
         lots = np.fromiter(map(_draw, left, right, self.relation.tolist()), float)
@@ -103,6 +105,7 @@ def check_size(options: Options, most: int) -> None:
 
 
 def _draw(left: str, right: str, relation: int) -> float:
+    """A number from 0 to 1 for a link, which is the same if its sides are swapped."""
     if relation == NARROWER or (relation != BROADER and left > right):
         left, right = right, left
     text = f"{left}\t{right}\t{BROADER if relation == NARROWER else relation}"

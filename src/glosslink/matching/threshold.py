@@ -4,14 +4,15 @@ import numpy as np
 
 from glosslink.data.scores import Scores
 
+# Accuracy alone would link nothing where links are rare, and F alone links too freely.
 F_WEIGHT = 1 / 3
 
 
 def choose(scores: Scores, lowest: float, highest: float) -> float:
-    """The threshold at which the probabilities expected the best accuracy + F / 3.
+    """The threshold with the best expected accuracy + F / 3, if the probabilities are true.
 
     No labels are needed. It comes out low where links are rare and hard to find, and high where
-    most pairs are plain.
+    most pairs are plain. Of thresholds that tie, it is the middle one.
     """
     thresholds = np.arange(round(100 * lowest), round(100 * highest) + 1) / 100
     likely = np.flatnonzero(scores.confidence >= thresholds[0])

@@ -10,7 +10,7 @@ from glosslink.models.model import MANIFEST, Model
 
 
 def of_model(model: Model, config: object) -> Iterator[Path]:
-    """Its folder, the file `config`, and any file that a setting names."""
+    """The model's folder, the file `config`, and any file that a setting names."""
     if Path(model.name, MANIFEST).is_file():
         yield Path(model.name)
     for name in _names([config, model.config.model_dump(exclude={"description", "input"})]):

@@ -29,8 +29,9 @@ class Model:
 
     config: Config
     scorer: Scorer
-    name: str = "own"  # as it was asked for, or that of a scorer that takes its place
-    source: str | None = None  # what loads a trained one again: a shipped name, or a full path
+    name: str = "own"  # the name or path that it was asked for by, or its untrained scorer's name
+    # None | what loads a trained one again: a shipped name, or a full path
+    source: str | None = None
     digest: str | None = None  # of the files that it was loaded from
 
     @classmethod
@@ -110,6 +111,7 @@ def check_folder(folder: PathLike) -> None:
 
 
 def _files(folder: Path) -> set[str]:
+    """The names of the files that belong to the model in a folder, if it holds one."""
     try:
         return {MANIFEST, *json.loads((folder / MANIFEST).read_bytes())["sha256"]}
     except (OSError, ValueError, KeyError, TypeError, RecursionError):
@@ -117,6 +119,8 @@ def _files(folder: Path) -> set[str]:
 
 
 def _changed(own: Config, changes: Changes, model: Callable[[Config], Model]) -> Model:
+    """Apply changes to a model's `own` settings. If its trained scorer still fits them, `model`
+    builds the result. Otherwise they must name a scorer that needs no training."""
     config = own.updated(changes)
     adjusted = {key: value for key, value in config.scorer if key in own.scorer.adjustable}
     if config.scorer == own.scorer.model_copy(update=adjusted):
@@ -189,6 +193,7 @@ _shipped: Callable[[Path, ScorerStage], Scorer] = lru_cache(4)(_scorer)
 
 @contextmanager
 def _intact(folder: Path) -> Iterator[None]:
+    """Report any failure to read a model's files as damage to the model."""
     try:
         yield
     except (OSError, ValueError, KeyError, TypeError, RecursionError, BadZipFile) as error:

@@ -11,8 +11,8 @@ from glosslink.formats.projects.store import Database
 from glosslink.project.deciding import Ends
 
 _PAIRS = "left_sense AND right_sense"
-# All that was ever said of a pair, and the action that `ended` it. Of a pair that is no candidate,
-# a mark of "no counterpart" speaks too.
+# Every decision on the pair (?1, ?2), in order. `ended` is the action that undid it or took it
+# back. If the pair was no candidate, a mark of "no counterpart" on either sense counts as well.
 _HISTORY = """SELECT reviewer, blind, action, iif(kind = 'bulk', NULL, relation) AS label,
     coalesce(undone, (
         SELECT min(lift.action) FROM decisions AS lift CROSS JOIN actions AS b ON b.n = lift.action
@@ -45,16 +45,17 @@ class Overlap:
 
 @dataclass(frozen=True)
 class Agreement:
-    entries: dict[str, int]  # that each reviewer has worked on
+    entries: dict[str, int]  # how many each reviewer has worked on
     overall: Overlap
     pairwise: list[Overlap]
-    blind: Overlap  # of the answers that no other reviewer's can have swayed
+    blind: Overlap  # only the answers that were given without seeing another reviewer's
 
 
 def alpha(units: Iterable[Collection[str]]) -> float | None:
     """Krippendorff's alpha for nominal labels; None unless at least two labels are in use."""
 
     def unlike(counts: Counter[str]) -> int:
+        """The number of ordered pairs of answers that differ."""
         return counts.total() ** 2 - sum(count**2 for count in counts.values())
 
     paired = [Counter(unit) for unit in units if len(unit) > 1]
@@ -86,8 +87,12 @@ def measure(db: Database) -> Agreement:
 
 
 def _unaided(history: list[Row], reviewers: Collection[str]) -> dict[str, str | None]:
-    """What the first reviewer held when a second spoke, and each later one's first answer if that
-    was blind. No change after that counts: they may have looked in between."""
+    """Each reviewer's independent answer on one pair, or None.
+
+    For the first reviewer, that is the answer which stood when a second one decided. For later
+    ones, it is their first answer, if they gave it blind. Later changes do not count, since the
+    reviewer may have looked at the others' answers by then.
+    """
     for at, second in enumerate(history):
         held = [it for it in history[:at] if not it["ended"] or it["ended"] > second["action"]]
         if any(it["reviewer"] != second["reviewer"] for it in held):

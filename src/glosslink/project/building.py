@@ -130,6 +130,7 @@ def _settings(model: Model) -> dict[str, object]:
 
 
 def _same_model(path: File, settings: dict[str, Any], columns: ColumnNames | None) -> Model:
+    """The model and settings that the project was last linked with."""
     source, config = settings["model"], settings["config"] | {"model": None}
     if source is None and "name" not in config["scorer"]:
         raise GlosslinkError(f"{path}: its model was never saved; name one with --model")
@@ -146,6 +147,7 @@ def _same_model(path: File, settings: dict[str, Any], columns: ColumnNames | Non
 def _link(
     found: Candidates, model: Model, judge: Judge | None, meanwhile: Callable[[], Edition]
 ) -> tuple[Decisions, Edition]:
+    """Link the candidates, while another thread runs `meanwhile`."""
     with ThreadPoolExecutor(1) as aside:
         edition = aside.submit(meanwhile)
         decisions = pipeline.run(found, model, "grounds", judge)
@@ -186,6 +188,7 @@ def _pairs(edition: Edition, decisions: Decisions, model: Model) -> pl.DataFrame
 
 
 def _propose(db: Database, pairs: pl.DataFrame, decisions: Decisions) -> None:
+    """Store the pairs, restore the proposals that reviewers worked from, and update the queue."""
     insert(db, "pairs", pairs)
     kept = ", ".join(f"{name} = k.{name}" for name in learning.PROPOSAL)
     db.execute(
@@ -199,6 +202,7 @@ def _propose(db: Database, pairs: pl.DataFrame, decisions: Decisions) -> None:
 
 
 def _packed(moves: pl.DataFrame) -> pl.Series:
+    """Each row as the project stores it: thousandths, as little-endian 16-bit integers."""
     thousandths = np.nan_to_num(1000 * moves.to_numpy(order="c")).round().clip(-32767, 32767)
     return pl.Series(
         "moves", thousandths.astype("<i2").view(f"V{2 * moves.width}").ravel().tolist()

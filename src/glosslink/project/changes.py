@@ -11,7 +11,8 @@ from glosslink.project.deciding import Ruling
 from glosslink.project.log import Decision, Reviewer
 from glosslink.project.senses import Sense
 
-# A pair has been decided since, or alike; or a sense that had no counterpart has a link now.
+# Whether repeating an old decision is needless or wrong: the pair has been decided since, or has
+# the same relation already; or a sense that had no counterpart has a link now.
 _SUPERSEDED = """SELECT 1 FROM standing
     WHERE left_sense = ?1 AND right_sense = ?2 AND NOT bulk AND (relation = ?3 OR action > ?4)
     UNION ALL SELECT 1 FROM standing WHERE ?2 = 0 AND left_sense = ?1 AND relation != 'none'
@@ -81,7 +82,8 @@ def _change(db: Database, old: int, kind: str) -> Change:
 
 
 def _decided(db: Database, old: int) -> dict[int, Row]:
-    """What stood about a sense when it went, by the other sense (0: none)."""
+    """The decisions that stood on a sense when an edition dropped it, by the number of the other
+    sense. A mark of "no counterpart" is under 0."""
     rows = db.execute(
         f"""SELECT *, left_sense + right_sense - ?1 AS other
         FROM ({derived.prevailing("(left_sense = ?1 OR right_sense = ?1)")})
@@ -96,6 +98,7 @@ def _decided(db: Database, old: int) -> dict[int, Row]:
 
 
 def _heirs(db: Database, old: int, kind: str | None = None) -> list[int]:
+    """The present senses that have taken the place of a dropped one."""
     rows = db.execute(
         """SELECT DISTINCT n FROM changes JOIN senses ON n = new
         WHERE old = ? AND kind = coalesce(?, kind) AND position IS NOT NULL ORDER BY position""",
@@ -109,6 +112,8 @@ def _reworded(db: Database, old: int) -> int | None:
 
 
 def _again(db: Database, old: int) -> list[Decision]:
+    """The decisions on a dropped sense, moved to its reworded successor, if still needed."""
+
     def now(n: int) -> int | None:
         return n if not n or senses.row(db, n)["position"] is not None else _reworded(db, n)
 

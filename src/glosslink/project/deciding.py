@@ -10,9 +10,10 @@ from glosslink.formats.projects.store import Database, value
 from glosslink.project import log, senses
 from glosslink.project.log import Decision, Reviewer
 
-# Left id, right id, relation. One id of None: no counterpart. A relation of None: taken back.
+# A left id, a right id and a relation. If one id is None, the other sense has no counterpart. A
+# relation of None takes an earlier decision back.
 Ruling = tuple[str | None, str | None, str | None]
-Ends = tuple[int, int]
+Ends = tuple[int, int]  # the numbers of a pair's left and right sense; 0 stands for none
 
 _BULK_LINKS = """FROM open_proposals AS p WHERE confidence >= ?
     AND (SELECT state FROM entries WHERE n = p.entry) = 'open'
@@ -24,8 +25,8 @@ _CANDIDATES = """entry IN (SELECT entry FROM members WHERE sense = :n)
 
 @dataclass(frozen=True)
 class Bulk:
-    """The proposed links with this `confidence` or more, outside skipped and changed entries,
-    and but for those of a sense that was marked "no counterpart"."""
+    """The proposed links with this `confidence` or more. Skipped and changed entries are left out,
+    and so are senses that were marked "no counterpart"."""
 
     confidence: float
     links: int
@@ -48,7 +49,8 @@ def check_version(db: Database, entry: int, seen: int) -> None:
 
 
 def decide(db: Database, by: Reviewer, entry: int | None, rulings: Iterable[Ruling]) -> int:
-    """A mark of "no counterpart" rules out its sense's pairs, for as long as it is not lifted."""
+    """Record rulings, and return the action's number. A mark of "no counterpart" also rejects all
+    pairs of its sense, until the mark is taken back."""
     given = _resolved(db, rulings)
     if not given:
         raise GlosslinkError("there is nothing to decide")
@@ -74,7 +76,7 @@ def close(db: Database, by: Reviewer, entry: int | None, rulings: Iterable[Rulin
 
 
 def rulings(db: Database, action: int) -> list[Ruling]:
-    """What a reviewer said in deciding or closing, without what follows from it."""
+    """The rulings that the reviewer stated in an action, without those that they imply."""
     rows = db.execute(
         """SELECT a.id, b.id, relation FROM decisions CROSS JOIN actions ON actions.n = action
         LEFT JOIN senses AS a ON a.n = left_sense LEFT JOIN senses AS b ON b.n = right_sense
@@ -86,10 +88,10 @@ def rulings(db: Database, action: int) -> list[Ruling]:
 
 
 def accept(db: Database, by: Reviewer, entry: int, links: Iterable[Ruling]) -> int:
-    """Confirm the links that the reviewer saw, whatever is proposed by now, and rule out the rest.
+    """Confirm the links that the reviewer saw, whatever is proposed by now, and reject the rest.
 
-    A sense that is left with no link, and with no candidate elsewhere, has no counterpart.
-    What a mark ruled out still comes back when the mark is lifted.
+    A sense that is left without a link, and is in no other entry, is marked "no counterpart". A
+    pair that an earlier mark rejected still comes back if that mark is taken back.
     """
     ours = (
         "(left_sense, right_sense) IN (SELECT left_sense, right_sense FROM pairs WHERE entry = :n)"
@@ -138,12 +140,14 @@ def accept_bulk(db: Database, by: Reviewer, seen: Bulk) -> int | None:
 
 
 def _entry_for(db: Database, given: Iterable[Ends], seen: int | None) -> int | None:
-    """An entry that has a sense of the first pair: if it can be, the one that was seen."""
+    """The entry to log an action under: one with a sense of its first pair, and if possible the one
+    that was `seen`."""
     home = "SELECT entry FROM members WHERE sense IN (?, ?) ORDER BY entry IS NOT ?, sense"
     return value(db, home, *next(iter(given)), seen) or seen
 
 
 def _resolved(db: Database, rulings: Iterable[Ruling]) -> dict[Ends, Decision]:
+    """Check rulings, and turn their ids into the senses' numbers."""
     resolved = {}
     for left, right, relation in rulings:
         if relation not in (*LABELS, None):
@@ -157,8 +161,11 @@ def _resolved(db: Database, rulings: Iterable[Ruling]) -> dict[Ends, Decision]:
 
 
 def _shown(db: Database, by: Reviewer, decided: str, scored: str, n: int) -> dict[Ends, Decision]:
-    """Pairs as the reviewer sees them: the `scored` ones, and the `decided` ones that stand.
-    Those on which the reviewer sees no decision count as implied."""
+    """Pairs with the relation that the reviewer sees: the decision if there is one, or else the
+    proposal, which counts as implied.
+
+    `decided` and `scored` are SQL conditions on decisions and on `pairs`, with `n` as `:n`.
+    """
     query = f"""SELECT left_sense, right_sense, proposed, 1, NULL FROM pairs WHERE {scored}
         UNION ALL SELECT left_sense, right_sense, seen.relation, seen.implied, mark
         FROM ({derived.prevailing(decided)}) AS seen

@@ -35,7 +35,7 @@ class Pair:
     details: list[str]
     judge: str | None = None  # the language model that read the pair
     opinion: str | None = None  # its label
-    differs: bool = False  # from the scorer
+    differs: bool = False  # whether that label differs from the scorer's
     scorer: str | None = None  # the label that the pair would have without the judge
 
 
@@ -47,7 +47,7 @@ class Entry:
     pos: str
     state: str
     disputed: bool
-    errors: float  # expected, among the pairs that nobody has read
+    errors: float  # the errors to expect among the pairs that nobody has read
     left: list[Sense]
     right: list[Sense]
     pairs: list[Pair]
@@ -133,7 +133,8 @@ def _ends(row: Row) -> Ends:
 
 
 def _linked(db: Database, decided: dict[Ends, Row], asked: dict[str, Any]) -> set[int]:
-    """The senses on which a mark of "no counterpart" gives way, as in the view `in_force`."""
+    """The senses that have a decided or a proposed link. On these a mark of "no counterpart" has no
+    effect, as in the view `in_force`."""
     proposals = db.execute(
         f"""SELECT left_sense, right_sense FROM pairs WHERE proposed != 'none'
         AND entry IN (SELECT entry FROM members WHERE sense IN ({_MEMBERS}))""",
@@ -155,6 +156,7 @@ def _reasons(
 
 
 def _proposal(row: Row | None, explanations: dict[str, Any]) -> dict[str, Any]:
+    """The fields of a `Pair` that come from the model."""
     if row is None:
         blank = dict.fromkeys(("proposed", "confidence", "relation_confidence"))
         reasons = ["The model did not compare these two here."]
@@ -173,6 +175,7 @@ def _proposal(row: Row | None, explanations: dict[str, Any]) -> dict[str, Any]:
 
 
 def _decision(row: Row | None, said: list[Row], dispute: list[Row]) -> dict[str, Any]:
+    """The fields of a `Pair` that come from the reviewers."""
     if row is None:
         return {"status": "proposed", "reviewer": None, "reviewers": [], "verdicts": {}}
     return {

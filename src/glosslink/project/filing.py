@@ -13,9 +13,11 @@ ENDS = ["left_sense", "right_sense"]
 def entries(
     left: pl.DataFrame, right: pl.DataFrame, pairs: pl.DataFrame, known: pl.DataFrame
 ) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
-    """The entries, their members, and each pair once, with its `row` among those to be decided.
+    """Three tables: the entries; the senses that are members of each; and each pair once, with its
+    `row` among the pairs that are not just context.
 
-    Every sense is in an entry, if only to be found. A `known` entry keeps its number for good.
+    A sense without any pair gets an entry too, so that search finds it. An entry that is `known`
+    from an earlier edition keeps its number.
     """
     pairs = pairs["entry", *NAME, "headword", "left_id", "right_id"].filter(
         ~steering(pairs, "context")
@@ -55,6 +57,7 @@ def entries(
 
 
 def spellings(senses: pl.DataFrame) -> pl.DataFrame:
+    """For each sense, the spellings of its headword and variants, as search compares them."""
     varied = senses.filter(pl.col("variants").list.len() > 0)
     variants = varied.select("side", "n", headword="variants").explode("headword")
     written = pl.concat([senses["side", "n", "headword"], variants])
@@ -62,7 +65,7 @@ def spellings(senses: pl.DataFrame) -> pl.DataFrame:
 
 
 def aliases(spellings: pl.DataFrame, members: pl.DataFrame, entries: pl.DataFrame) -> pl.DataFrame:
-    """The other spellings of each entry's senses."""
+    """For each entry, the spellings of its senses that differ from its own."""
     named = members.join(entries.select(entry="n", own="spelling"), "entry").join(
         spellings, "sense"
     )

@@ -30,16 +30,16 @@ class Update:
 
 
 class Edition:
-    """What must be written to move a project to these candidates. None of it needs their scores,
-    so it is worked out while they are scored."""
+    """The changes that move a project to these candidates, apart from the pairs' scores. They can
+    thus be worked out during scoring."""
 
     def __init__(self, db: Database, found: Candidates) -> None:
-        self.after = _last(db, "actions")  # it is_current until somebody does something else
+        self.after = _last(db, "actions")  # the last action that the plan takes into account
         self._lexicons: dict[Side, Lexicon] = {"left": found.left, "right": found.right}
         self._counts, self._pending = Counter[str](), _pending(db)
         self._heirs = scan(db, "heirs", old=pl.Int64, new=pl.Int64, kind=pl.String)
         self.begun = scan(db, "entries WHERE begun", n=pl.Int64)["n"]
-        self._back: list[int] = []  # senses that an earlier edition dropped
+        self._back: list[int] = []  # senses that an earlier edition dropped, and this one has
         self._fates: dict[int, Fate] = {}
         self._senses: list[pl.DataFrame] = []
         self._dictionaries = [
@@ -55,7 +55,7 @@ class Edition:
         aliases = filing.aliases(spellings, members, entries)
         lists = {"spellings": spellings, "members": members, "aliases": aliases}
         self._lists = {table: _difference(db, table, rows) for table, rows in lists.items()}
-        # The decisions that will stand, and some on senses that go.
+        # The decisions that stand now, and those that come back with their senses.
         select = "SELECT left_sense, right_sense, bulk, relation AS known FROM"
         self.decided = scan(
             db,
@@ -66,10 +66,12 @@ class Edition:
         )
 
     def is_current(self, db: Database) -> bool:
+        """Whether nobody has changed the project since this was planned."""
         return self.after == _last(db, "actions")
 
     def install(self, db: Database, action: int = 0) -> Update:
-        """Write all but the pairs. What stands, and the entries' states, are then due."""
+        """Write everything but the pairs. The caller must then rebuild the derived tables. `action`
+        is the number of the update in the log, or 0 for a new project."""
         db.executemany("REPLACE INTO dictionaries VALUES (?, ?, ?, ?, ?, ?)", self._dictionaries)
         for senses in self._senses:
             insert(db, "senses", senses, "n" if action else None)
@@ -155,9 +157,10 @@ def _fates(
     decided: set[int],
     former: pl.DataFrame,
 ) -> dict[int, Fate]:
-    """For the `decided` senses that this edition drops, and for those with a change pending.
+    """The fates of the `decided` senses that this edition drops, and of those whose change from an
+    earlier edition is still `pending`.
 
-    Of the senses that come back, only a pending change's `former` heirs are its heirs.
+    A sense that returns is an heir of a pending one only if `former` lists it as such.
     """
     guess, present = Successors(new), old.drop_nulls("position")
     gone, added = present.join(new, "n", "anti"), new.join(present, "n", "anti")
@@ -179,7 +182,8 @@ def _fates(
 
 
 def _entries(db: Database, changes: dict[int, Fate]) -> set[tuple[int, int]]:
-    """Where each change shows: with the old sense, its heirs and the senses it was linked to."""
+    """Each dropped sense with each entry that shows its change: the entries of the sense itself, of
+    its heirs, and of the senses that it was linked to."""
     kin = [(old, n) for old, fate in changes.items() for n in (old, *fate.heirs)]
     found = scan(
         db,

@@ -16,9 +16,9 @@ from glosslink.pipeline import known
 from glosslink.pipeline.run import Decisions, decide
 from glosslink.project import queue
 
-# Reading and writing go in short turns, so that a reviewer's save never waits long.
+# Reading and writing go in short transactions, so that a reviewer's save never waits long.
 TURN, BACKGROUND_TURN = 10_000, 150  # left senses to read, or pairs to write
-BACKGROUND_REST = 2  # how many times as long as a turn took the file is then left alone
+BACKGROUND_REST = 2  # after each, the file is left alone for so many times as long as it took
 VISIBLE = 0.005  # a smaller change in a probability is not worth writing
 PROPOSAL = ("proposed", "confidence", "relation_confidence", "error")
 
@@ -37,7 +37,8 @@ def proposals(decisions: Decisions) -> pl.DataFrame:
 
 
 def learn(path: File, *, background: bool = False) -> int:
-    """Returns how many proposals changed their relation. No begun entry is written to."""
+    """Revise the proposals of the entries that nobody has begun, and return how many changed their
+    relation."""
     size, rest = (BACKGROUND_TURN, BACKGROUND_REST) if background else (TURN, 0)
     with transaction(path) as db:
         before, done = settings(db), queue.progress(db).entries["done"]
@@ -61,10 +62,11 @@ def learn(path: File, *, background: bool = False) -> int:
 
 
 def revised(pairs: pl.DataFrame, matcher: MatcherStage) -> pl.DataFrame:
-    """The proposals that the `known` pairs change visibly, and whether each one `flipped`.
+    """The proposals that change visibly after learning from the `known` pairs. `flipped` says
+    whether the relation changed.
 
-    Decisions only correct the scores, and only in entries that are not `begun`. So all who review
-    an entry see the same proposals, which tell nothing of what was decided in it.
+    Entries that are `begun` are left out. So everyone who reviews an entry sees the same proposals,
+    and these reveal nothing of what was decided in it.
     """
     scores = Scores(pairs["score"].to_numpy(), pairs[RELATIONS].to_numpy())
     by_hand = (pl.col("bulk") == 0).fill_null(False).all().over("entry")
@@ -82,6 +84,7 @@ def revised(pairs: pl.DataFrame, matcher: MatcherStage) -> pl.DataFrame:
 
 @contextmanager
 def _resting(times: float) -> Iterator[None]:
+    """After the block, sleep for so many `times` as long as it took, and a second at most."""
     start = time.monotonic()
     yield
     time.sleep(min(times * (time.monotonic() - start), 1))

@@ -15,7 +15,8 @@ _UNDOABLE = "kind NOT IN ('undo', 'redo', 'update')"
 _ACTIONS = """
     SELECT a.n, time, reviewer, kind, entry, headword, text, undone IS NOT NULL
     FROM actions AS a LEFT JOIN main.entries AS e ON e.n = entry"""
-# The pairs in a JSON list, and the entries that hold a sense of some pairs.
+# `_LISTED` gives the pairs in a JSON list. `_HOLDING` gives the entries that have a sense of the
+# pairs which another query gives.
 _LISTED = """SELECT json_extract(value, '$[0]') AS left_sense,
     json_extract(value, '$[1]') AS right_sense FROM json_each(?1)"""
 _HOLDING = (
@@ -31,20 +32,22 @@ class Conflict(GlosslinkError):
 class Reviewer:
     name: str
     blind: bool = False  # sees nobody else's decisions
-    request: str | None = None  # names the one action that is about to be recorded
+    # None = None | the id of the request, by which a repeated one is saved only once
+    request: str | None = None
 
     def sight(self, db: Database) -> AbstractContextManager[None]:
-        """Meanwhile, queries find only what this reviewer may see. Nothing can be recorded."""
+        """Within `with`, queries find only what this reviewer may see. Do not write there."""
         return derived.alone(db, self.name) if self.blind else nullcontext()
 
 
 class Decision(NamedTuple):
-    """A row of the table `decisions`."""
+    """A row of the table `decisions`. Senses go by their numbers, and 0 stands for none."""
 
     left: int
     right: int
     relation: str | None
-    implied: bool = False
+    implied: bool = False  # it follows from accepting the entry, and was not stated
+    # None = None | the sense whose mark of "no counterpart" ruled this pair out
     mark: int | None = None
 
 
@@ -74,6 +77,7 @@ def record(
     decisions: Iterable[Decision] = (),
     target: int | None = None,
 ) -> int:
+    """Add an action with its decisions to the log, and return its number."""
     time = datetime.now(UTC).isoformat(timespec="seconds")
     action: int = value(
         db,
@@ -86,7 +90,7 @@ def record(
 
 
 def recorded(db: Database, by: Reviewer) -> int | None:
-    """The action that this request was about, if it was saved before."""
+    """The number of the action that this request saved earlier, if it is a repeat."""
     return value(db, "SELECT coalesce(target, n) FROM actions WHERE request = ?", by.request)
 
 
@@ -104,8 +108,8 @@ def redoable(db: Database, reviewer: str) -> Action | None:
 
 
 def reverse(db: Database, by: Reviewer, number: int | None, undo: bool) -> int | None:
-    """Undo or redo an action, by default the last. It keeps its place in the log, so later
-    decisions still prevail."""
+    """Undo or redo an action, by default the last, and return its number. It keeps its place in the
+    log, so later decisions still prevail."""
     if number is None:
         last = (undoable if undo else redoable)(db, by.name)
         return reverse(db, by, last.number, undo) if last else None
@@ -122,6 +126,9 @@ def reverse(db: Database, by: Reviewer, number: int | None, undo: bool) -> int |
 
 
 def _take_effect(db: Database, by: Reviewer, action: int, version: int) -> None:
+    """Update the derived tables after an action was recorded, undone or redone, and give the
+    entries that it changed the new `version`."""
+
     def entries(query: str, *parameters: object) -> list[int]:
         return [entry for (entry,) in db.execute(query, parameters)]
 

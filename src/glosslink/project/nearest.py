@@ -14,7 +14,7 @@ from glosslink.formats.projects.store import Side
 
 
 def ranked(path: Path, edition: tuple[str, int], side: Side, other: str) -> pl.Series:
-    """The ids of one side's senses, from the nearest to the `other` side's sense on."""
+    """The ids of one side's senses, by their nearness to the `other` side's sense."""
     meanings, vectors = _searchable(path, edition)
     own = (meanings["side"] == SIDES.index(side)).to_numpy()
     asked = vectors[~own & meanings["ids"].list.contains(other).to_numpy()].sum(axis=0)
@@ -24,6 +24,7 @@ def ranked(path: Path, edition: tuple[str, int], side: Side, other: str) -> pl.S
 
 @lru_cache(maxsize=1)
 def _searchable(path: Path, edition: tuple[str, int]) -> tuple[pl.DataFrame, Array]:
-    """The `edition`, which is the project's id and its number, only tells when to start anew."""
+    """The meanings and their vectors. `edition` is only the cache's key: the project's id and the
+    number of its edition."""
     views = Views.of(*contents.lexicons(path))
     return views.meanings["side", "ids"], views.searchable()

@@ -23,7 +23,7 @@ from glosslink.project.log import Action
 from glosslink.project.queue import Filter, Progress, Queue
 from glosslink.project.senses import Sense
 
-if TYPE_CHECKING:  # reviewing needs none of the numerical libraries, and so starts quickly
+if TYPE_CHECKING:  # opening a project does not wait for the models' libraries
     import polars as pl
 
     from glosslink.api import Options
@@ -88,7 +88,7 @@ class Project:
         return cls(path, reviewer)
 
     def once(self, request: str | None) -> Project:
-        """This project, for one change: however often it is asked for, it is saved once."""
+        """A copy for making one change. If that `request` was saved before, it is not repeated."""
         other = copy(self)
         other._by = replace(self._by, request=request)
         return other
@@ -275,6 +275,7 @@ class Project:
         )
 
     def check_sighted(self, what: str) -> None:
+        """Refuse `what` to a blind reviewer."""
         if self.blind:
             raise GlosslinkError(f"{what} would tell a blind reviewer what the others decided")
 
@@ -288,6 +289,7 @@ class Project:
             return next(iter(log.actions(db, "a.n = ?", action)), None)
 
     def _unchanged(self, db: Database, seen: Entry | Seen) -> int:
+        """The entry's number. Raises `Conflict` if it has changed since it was `seen`."""
         number, version = (seen.number, seen.version) if isinstance(seen, Entry) else seen
         with self._by.sight(db):
             deciding.check_version(db, number, version)

@@ -11,7 +11,8 @@ from glosslink.project.log import Reviewer
 from glosslink.project.senses import LAST, typed
 
 LISTED = "state != 'unshared'"
-# A plus sign keeps SQLite to the indexes that cover a whole query.
+# The SQL condition for each state. A plus sign before a column stops SQLite from choosing that
+# column's index, in favour of one that covers the query. refresh.sql explains `marks`.
 STATES = {
     "to-review": f"{LISTED} AND +state IN ('open', 'changed')",
     **{state: f"{LISTED} AND +state = '{state}'" for state in ("changed", "skipped", "done")},
@@ -19,7 +20,7 @@ STATES = {
     "judge-differs": f"{LISTED} AND marks >> 45 & 1",
     "disputed": f"{LISTED} AND disputed",
     "commented": "n IN (SELECT entry FROM actions WHERE kind = 'comment' AND undone IS NULL)",
-    # It must not tell a blind reviewer what the others decided, so not whether they finished.
+    # Entries that others have begun. Whether they finished is hidden, for blind reviewers' sake.
     "by-others": """senses AND n IN (
         SELECT n FROM own_entries WHERE begun AND reviewer != :reviewer
         EXCEPT SELECT n FROM own_entries WHERE state = 'done' AND reviewer = :reviewer
@@ -28,7 +29,8 @@ STATES = {
     "all": f"({LISTED} OR senses)",
 }
 _RANKED = ("to-review", "changed", "skipped", "bulk", "judge-differs")
-# The word itself, then its other cases, then what is spelt like it but for accents or as a variant.
+# The order of search results: the word itself, the word in another case, the word with other
+# accents or as a variant, and then longer words.
 _CLOSEST = """iif(spelling = :start, (headword != :word) + (key != :lower),
     3 + (n NOT IN (SELECT entry FROM aliases WHERE spelling = :start))), """
 
@@ -74,8 +76,8 @@ class Progress:
 
 
 def find(db: Database, wanted: Filter, by: Reviewer, limit: int) -> Queue:
-    """Entries in order of the errors that review removes per sense read. A search, and a list
-    that is not of work to do, is alphabetical, after the word that was asked for."""
+    """The entries that pass a filter. Work to do is ordered by the errors that review removes per
+    sense read. Other lists are alphabetical, with the closest matches of a search first."""
     if wanted.state not in STATES:
         raise GlosslinkError(f"the state '{wanted.state}' is not one of {', '.join(STATES)}")
     if by.blind and wanted.state == "disputed":
@@ -109,6 +111,7 @@ def find(db: Database, wanted: Filter, by: Reviewer, limit: int) -> Queue:
 
 
 def _any_spelling(test: str) -> str:
+    """SQL for whether the entry's own spelling, or one of its aliases, passes the `test`."""
     return f"(spelling {test} OR n IN (SELECT entry FROM aliases WHERE spelling {test}))"
 
 
@@ -121,7 +124,7 @@ def _marks(wanted: Filter) -> int | None:
     unbounded = (wanted.low, wanted.high) == (0, 1)
     if unbounded and wanted.relation is None:
         return None
-    # A relation has 11 bits: one for each tenth of confidence, and one for links that have none.
+    # A relation has a bit for each tenth of confidence, and one for unscored links.
     tenths = (
         range(11) if unbounded else range(math.floor(wanted.low * 10), math.ceil(wanted.high * 10))
     )
@@ -141,11 +144,11 @@ def progress(db: Database) -> Progress:
 
 
 def number(db: Database, headword: str, pos: str | None) -> int:
+    """The number of the one entry that fits a headword best."""
     headword = typed(headword)
-    rows = db.execute(
-        f"SELECT n, headword, key, pos FROM entries WHERE {_any_spelling('= ?1')} AND {STATES['all']}",
-        (spelling(headword),),
-    ).fetchall()
+    where = f"{_any_spelling('= ?1')} AND {STATES['all']}"
+    query = f"SELECT n, headword, key, pos FROM entries WHERE {where}"
+    rows = db.execute(query, (spelling(headword),)).fetchall()
     rows = [row for row in rows if pos in (row["pos"], None)]
     rows = [row for row in rows if row["key"] == headword.lower()] or rows
     rows = [row for row in rows if row["headword"] == headword] or rows

@@ -25,7 +25,7 @@ class Sense:
     parent: str
     guest: bool = False  # it belongs to another entry, and has a decision with a sense of this one
     no_counterpart: bool = False
-    marked_by: tuple[str, ...] = ()  # who says that it has none, even if that has given way
+    marked_by: tuple[str, ...] = ()  # who says that it has none, even if a link overrules that
 
     @classmethod
     def of(cls, row: Row, **marks: Any) -> "Sense":
@@ -49,7 +49,7 @@ def number(db: Database, side: Side, id: str | None) -> int:
 
 
 def typed(text: str) -> str:
-    """A headword as it would be stored."""
+    """Normalise what a user typed, as stored headwords are."""
     return unicodedata.normalize("NFC", text.strip())
 
 

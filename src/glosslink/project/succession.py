@@ -13,16 +13,20 @@ import polars as pl
 
 from glosslink.formats.projects.editions import plain, unlike_parents
 
-ALIKE = 0.4  # the share of two texts' weight that they have in common, from which one may succeed
-WITHIN = 0.6  # the share of a part's weight that the larger sense must hold, in a split or a merge
-AS_CLOSE = 0.9  # times the likeness of the best match
+# Words are weighted by rarity. A new sense may succeed an old one from this Dice overlap.
+ALIKE = 0.4
+WITHIN = 0.6  # In a split or a merge, the larger sense must contain this share of a part's words.
+# A part that adds few words of its own must be this close, relative to the best match.
+AS_CLOSE = 0.9
 SAMPLE = 20_000  # definitions, from which the words are weighed
-REACH = 12  # steps from rival to rival, after which all senses are taken for rivals
-# Endings do not count. In a script without spaces, each character is a word.
+REACH = 12  # rounds of looking for competing senses, after which `rivals` takes them all
+# A word counts by its first four letters. In a script without spaces, each character is a word.
 _STEM = re.compile(r"([\u0e00-\u0eff\u3040-\u9fff]|[^\W_]{1,4})(?:(?![\u0e00-\u9fff])[^\W_])*")
 
 
 class Fate(NamedTuple):
+    """What became of a dropped sense. Its `heirs` are the numbers of the senses in its place."""
+
     kind: str  # reworded, split, merged or deleted
     heirs: frozenset[int]
 
@@ -46,7 +50,8 @@ class _Text:
 
 
 class Successors:
-    """The text decides. Headwords and ids only say where to look, and break ties."""
+    """Matches dropped senses with added ones by their definitions. Headwords and ids only choose
+    which to compare, and break ties."""
 
     def __init__(self, dictionary: pl.DataFrame) -> None:
         sample = dictionary.gather_every(len(dictionary) // SAMPLE + 1)
@@ -80,7 +85,7 @@ class Successors:
             if alike and old not in match and new not in match:
                 match |= {old: new, new: old}
 
-        # A sense that is left over is part of a split or a merge, or else has nothing to do here.
+        # An unmatched sense may be part of a split or a merge. If not, it is just deleted or new.
         heirs = {old: {match[old].n} if old in match else set() for old in olds}
         placed = set(match)
         for old, new in ranked:
@@ -99,6 +104,7 @@ class Successors:
         return math.fsum(map(self._rarity, words))
 
     def _share(self, words: frozenset[str], within: frozenset[str]) -> float:
+        """The share of the weight of `words` that is also `within` the other set."""
         return self._weight(words & within) / self._weight(words) if words else 0
 
     def _part(self, a: _Text, b: _Text) -> bool:
@@ -113,7 +119,8 @@ class Successors:
 def rivals(
     gone: pl.DataFrame, added: pl.DataFrame, wanted: Collection[int]
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """As much of what is gone and what is added as bears on the fates of the `wanted` senses."""
+    """Narrow the dropped and the added senses to those that can affect the fates of the `wanted`
+    ones: those that share a headword, an id or a text with them, directly or through others."""
     gone, added = (it.with_columns(text=plain(pl.col("definition"))) for it in (gone, added))
 
     def beside(some: pl.DataFrame) -> pl.Expr:

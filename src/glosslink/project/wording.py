@@ -11,12 +11,12 @@ from glosslink.pipeline.explaining import reasons
 from glosslink.pipeline.explaining.evidence import Dictionaries
 from glosslink.project.senses import Sense
 
-_loaded: dict[object, Dictionaries] = {}  # the last ones
+_loaded: dict[object, Dictionaries] = {}  # a cache, since every entry of a project needs them
 _senses = lru_cache(64)(Dictionaries.senses)  # an entry is read again after each decision
 
 
 def told(db: Database, pairs: Sequence[tuple[Sense, Sense, Row]]) -> list[reasons.Told]:
-    """For each pair's two senses, with its row of `pairs`."""
+    """The reasons for each pair, which is given as its two senses and its row of `pairs`."""
     project = settings(db)
     sizes = db.execute("SELECT length(senses) FROM dictionaries")  # copies of a project may diverge
     key = project["id"], project["edition"], *(size for (size,) in sizes)

@@ -34,11 +34,13 @@ def is_loopback(host: str) -> bool:
 
 
 class Guard:
-    """ASGI middleware. Without a `token`, it answers only to the names of the loopback address.
-    With one, it answers to any name, but only to those who hold the token: in a header, or as
-    `?token=` once and a cookie after that. No other site may write in either case.
+    """ASGI middleware that refuses unauthorised requests, and any by another site to write.
 
-    A ticket does in the place of `?token=`, once. It suits a command line, which others can read.
+    Without a `token`, it answers only requests that name the loopback address. With one, it answers
+    those who hold the token: in a header, or as `?token=` once and in a cookie after that.
+
+    The `ticket` can be used once in place of `?token=`. The browser is started with it, since other
+    users of a machine can read command lines.
     """
 
     def __init__(

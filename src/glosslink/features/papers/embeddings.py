@@ -106,7 +106,8 @@ def _cosines(tile: Tile, units: Array) -> Array:
 
 
 def _precision(tile: Tile, size: Array) -> Array:
-    """The share of left words that are nearer to one right word than to all others together."""
+    """The share of left words whose cosine with one right word is larger than those with all the
+    others together."""
     dominant = tile.across(np.maximum, size) > tile.across(np.add, size) / 2
     return tile.mean(dominant.astype(float))
 

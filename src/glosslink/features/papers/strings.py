@@ -115,7 +115,7 @@ class Strings(TextFeatures):
         }
 
     def _overlap(self, bags: sparse.csr_array, ends: Array) -> tuple[Array, Array]:
-        """The weight that each pair has in common, and that of its two texts."""
+        """The weight of the units that each pair's texts share, and the weight of each text."""
         weight = self._weights(bags)
         parts = np.split(ends, range(BATCH, ends.shape[1], BATCH), axis=1)
         shared = each(lambda part: bags[part[0]].minimum(bags[part[1]]) @ weight, parts)
@@ -157,6 +157,7 @@ def _word_length_ratio(texts: Texts) -> Array:
 
 
 def _negation(texts: Texts) -> Array:
+    """1 if both texts have a word of negation, or neither has."""
     negated = texts.words.sum(texts.among(negations(texts.language))) > 0
     return np.equal(*negated[texts.ends]).astype(float)
 

@@ -14,7 +14,7 @@ from glosslink.base.arrays import Array
 from glosslink.features.cleaning import clean
 from glosslink.features.grid import Grid
 
-MAX_WORDS = 100
+MAX_WORDS = 100  # longer texts are cut, since comparing word by word takes quadratic time
 _NEGATIONS = {
     "bg": "не няма без нито никога нищо није нема нити",  # with Serbian, which has no list
     "da": "ikke ingen intet uden aldrig hverken",
@@ -36,7 +36,7 @@ _NEGATIONS = {
 
 
 def ratio(part: Array, total: Array) -> Array:
-    """0 where there is no joined."""
+    """`part / total`, or 0 where the total is 0."""
     return part / np.where(total == 0, np.inf, total)
 
 
@@ -53,10 +53,11 @@ class Sequences:
 
     @cached_property
     def text(self) -> Array:
-        """Each unit's text."""
+        """For each unit, the number of the text that it is in."""
         return np.repeat(np.arange(len(self.lengths)), self.lengths)
 
     def sum(self, values: Array) -> Array:
+        """For each text, the sum of its units' `values`."""
         return np.bincount(self.text, values, len(self.lengths))
 
     def only(self, kept: Array) -> "Sequences":
@@ -102,7 +103,8 @@ def idf(bags: sparse.csr_array) -> Array:
 
 @dataclass(frozen=True)
 class Texts:
-    """Cleaned, in lower case and without punctuation. Pairs are sorted by entry."""
+    """The texts of some pairs: cleaned, in lower case and without punctuation. The pairs are sorted
+    by entry."""
 
     ends: Array  # (2, pairs): the left and the right text
     words: Sequences
@@ -141,13 +143,13 @@ class Texts:
         return self.words.only(~self.among(_function_words(self.language)))
 
     def among(self, spellings: Sequence[str]) -> Array:
-        """Whether each word of each text is one of these."""
+        """A mask over all words of all texts: true for those that are one of the `spellings`."""
         return self.vocabulary.is_in(spellings).to_numpy()[self.words.units]
 
 
 def _identify(stated: Sequence[str], words: pl.Series, uses: Array) -> str:
-    """Files of pairs and most tables state no language: it is the one whose function words
-    they use most."""
+    """The texts' language: of the `stated` ones, or else of all, the one whose function words are
+    used most. Files of pairs and most tables state none."""
     listed = [code for code in stated if stopwordsiso.has_lang(code)]
     return max(
         listed or sorted(stopwordsiso.langs()),

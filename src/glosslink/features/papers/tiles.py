@@ -40,7 +40,8 @@ class Tile:
 def tiled(
     words: Sequences, ends: Array, measure: Callable[[Tile], list[Array]], size: int
 ) -> Array:
-    """The `size` features that `measure` gives, for all pairs: 0 where a text has no words."""
+    """Run `measure` on every tile. Gives an array of `size` features by all pairs, with 0 where a
+    text has no words."""
     found = np.zeros((size, ends.shape[1]), np.float32)
     worded = np.flatnonzero(words.lengths[ends].all(axis=0))
 

@@ -54,7 +54,7 @@ def read(name: str, words: Sequence[str]) -> Array:
 
 
 def first_words(name: str, count: int) -> list[str]:
-    """In lower case. The published files begin with their commonest words."""
+    """The first words of a file, in lower case. Published files begin with the commonest."""
     return [word.lower() for _, word, _ in islice(_lines(locate(name, REMEDY)), count)]
 
 
@@ -67,7 +67,7 @@ def write(path: PathLike, words: Sequence[str], vectors: Array) -> None:
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str, str]]:
-    """One line at a time, since the published files run to gigabytes."""
+    """Each line's number, word and values. The published files are too large to read at once."""
     source = archives.find(path)
     if source.encoding is None:
         raise GlosslinkError(f"{path}: expected word vectors as text: of fastText, .vec, not .bin")
@@ -89,7 +89,8 @@ def _parse(values: str, size: int, path: Path, number: int) -> Array:
 
 
 def encode(words: Sequence[str], encoder: str, dimensions: int) -> Array:
-    """Each word is encoded alone. Centring spreads the vectors out as those of GloVe are."""
+    """Make vectors with a Hugging Face encoder, for users who have no file of them. Each word is
+    encoded alone. Centring then spreads the vectors out as those of GloVe are."""
     with needs("train"):
         import torch
         from transformers import AutoModel, AutoTokenizer

@@ -44,7 +44,8 @@ _WORDNET: dict[str, tuple[str, ...]] = {
 
 
 def from_conceptnet(path: PathLike, language: str) -> pl.DataFrame:
-    """The dump unpacks to gigabytes, so it is read in pieces."""
+    """One language's relations from ConceptNet's dump. That unpacks to gigabytes, so it is read in
+    pieces."""
     parts, done, ends = [], 0, pl.col("source", "target")
     with archives.find(path).text() as file:
         while lines := file.readlines(PIECE):

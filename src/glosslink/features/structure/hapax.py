@@ -12,7 +12,8 @@ WORKS = (
     *("Q11424", "Q482994", "Q134556", "Q7366", "Q105543609"),
     *("Q7725634", "Q3305213", "Q5398426", "Q7889"),
 )
-CASED = 0.01  # with a lower share of small initials, a dictionary's capitals say nothing
+# Case must agree only if more than this share of both dictionaries' lemmas start in lower case.
+CASED = 0.01
 
 
 def links(left: Lexicon, right: Lexicon) -> pl.DataFrame:
@@ -34,7 +35,8 @@ def links(left: Lexicon, right: Lexicon) -> pl.DataFrame:
 
 
 def _meanings(lexicon: Lexicon) -> pl.DataFrame:
-    """The `count` of like nodes that each key has, and one `node` of them."""
+    """Group a dictionary's nodes by headword, part of speech, language, case and kind. Each group
+    has its `count` of nodes, and one `node` of them."""
     instances = nodes.edges(lexicon).filter(relation="instance_hypernym")
 
     def instance_of(classes: tuple[str, ...]) -> pl.Expr:
@@ -57,5 +59,6 @@ def _meanings(lexicon: Lexicon) -> pl.DataFrame:
 
 
 def _agree(trait: str) -> pl.Expr:
+    """Whether both sides have the same value of a column, or either has none."""
     own, other = pl.col(trait), pl.col(f"{trait}_right")
     return (own == other) | (own == "") | (other == "")

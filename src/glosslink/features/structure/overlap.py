@@ -41,8 +41,8 @@ class PropertyOverlap(FeatureStage):
 
 
 def cosine(lists: pl.Series, ends: Array, but: pl.Series | None = None) -> Array:
-    """The likeness of the lists of texts at both `ends` of each pair, as sets, `but` for a text of
-    that pair. It is NaN where either is empty."""
+    """For each pair, the cosine of two lists of texts, taken as sets. `ends` has the rows of each
+    pair's lists, and `but` a text to ignore for each pair. It is NaN where a list is empty."""
     items = lists.explode(empty_as_null=False)
     kinds, kind = numbered(items if but is None else pl.concat([items, but]))
     row = np.arange(len(lists)).repeat(lists.list.len().to_numpy())

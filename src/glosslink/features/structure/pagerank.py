@@ -76,13 +76,13 @@ class JointGraph:
 
 
 def _named(side: str, node: pl.Expr) -> pl.Expr:
-    """The two dictionaries may use the same ids."""
+    """Prefix a node with its side, since the two dictionaries may use the same ids."""
     return pl.concat_str(pl.lit(side), node, separator=" ").alias(side)
 
 
 def _edges(left: Lexicon, right: Lexicon) -> list[pl.DataFrame]:
-    """A target that is a word, or lies outside its dictionary, is a node that both sides share. It
-    also leads to all senses of that word."""
+    """The edges of both dictionaries' relations. A target that is a word, or lies outside its
+    dictionary, becomes a node that both sides share, with an edge to each sense of that word."""
     inner, outer, senses = [], [], []
     for side, lexicon in zip(SIDES, (left, right), strict=True):
         edges, own = nodes.edges(lexicon), lexicon.senses.select("key", node=nodes.NODE)

@@ -1,8 +1,9 @@
 """Examples, labels, synonyms and relations that two senses share.
 
 Where the trees have not learned what such evidence is worth, it adjusts their confidence. Each kind
-puts a pair on one of three levels. What a level is worth is measured in each run, from how it goes
-with the confidence, so evidence that does not fit the dictionaries counts for nothing.
+of evidence puts a pair on one of three levels: no overlap, some, or much. Each run estimates a
+likelihood ratio for each level, from how the levels go with the confidence. Evidence that does not
+fit the dictionaries thus counts for nothing.
 """
 
 from collections.abc import Callable, Collection, Iterable
@@ -23,7 +24,8 @@ from glosslink.features.structure.overlap import cosine
 from glosslink.features.structure.pagerank import PageRank
 from glosslink.features.tokens import numbered
 
-# Imagined pairs on each level, unlinked and linked. They decide where there are few real ones.
+# Prior counts of pairs on each level, for unlinked and for linked pairs. They decide the ratios
+# where there are few real pairs.
 PRIOR = 15 * np.array([[0.95, 0.04, 0.01], [0.8, 0.12, 0.08]])
 DOUBT = 2  # standard errors that are taken off the worth of an overlap
 COMMON = 0.01  # a word in a larger share of the examples tells nothing
@@ -33,7 +35,7 @@ COMMON = 0.01  # a word in a larger share of the examples tells nothing
 class Evidence:
     measure: Callable[[Candidates], Array | None]  # NaN for a pair, or None for all, that lacks it
     cuts: tuple[float, float]  # where the second level starts, and the third
-    limits: tuple[float, float]  # the lowest and the highest ratio of a level
+    limits: tuple[float, float]  # the lowest and the highest likelihood ratio of a level
 
 
 class Support(FeatureStage):
@@ -65,6 +67,7 @@ def measured(candidates: Candidates, kinds: Iterable[str] = ()) -> dict[str, Arr
 
 
 def adjusted(pairs: pl.DataFrame, confidence: Array, evidence: dict[str, Array]) -> Array:
+    """The confidences, with their odds multiplied by the likelihood ratios of the evidence."""
     entry = pairs["entry"].to_numpy()
     ratios = [_ratios(v, confidence, entry, EVIDENCE[name]) for name, v in evidence.items()]
     if not ratios:
@@ -87,8 +90,11 @@ def greatest_factor(evidence: dict[str, Array]) -> float:
 
 
 def _ratios(values: Array, confidence: Array, entry: Array, kind: Evidence) -> Array:
-    """How much likelier each pair's level is among links than among other pairs. A level's share is
-    a straight line in the confidence, and those two shares are the line's ends."""
+    """For each pair, how much likelier its level is among links than among other pairs.
+
+    The share of pairs on a level is fitted as a straight line in the confidence. Its values at 1
+    and at 0 are the level's shares among links and among other pairs.
+    """
     has = ~np.isnan(values)
     level, belief, entry = np.digitize(values[has], kind.cuts), confidence[has], entry[has]
     pairs = np.bincount(level, minlength=3) + PRIOR.sum(axis=0)
@@ -106,7 +112,7 @@ def _ratios(values: Array, confidence: Array, entry: Array, kind: Evidence) -> A
 
 
 def _of_rivals(sense: Array, confidence: Array, ratio: Array) -> Array:
-    """The ratio to expect of a sense's other pairs, if this one is no link."""
+    """For each pair, the ratio to expect of its sense's other pairs, if this one is no link."""
     gain = confidence * (ratio - 1)
     others = np.bincount(sense, confidence)[sense] - confidence
     room = np.maximum(np.maximum(others, 1 - confidence), 1e-9)
@@ -124,7 +130,7 @@ def _examples(candidates: Candidates) -> Array | None:
 
 
 def _labels(candidates: Candidates) -> Array | None:
-    """By their first three letters, so that `Bot.` is `botany`."""
+    """The overlap of labels, by their first three letters, so that `Bot.` matches `botany`."""
     return _overlap(candidates, "labels", lambda texts, _: _stems(texts, 3), but=pl.lit(""))
 
 
@@ -155,8 +161,9 @@ def _overlap(
     items: Callable[[pl.Series, Lexicon], pl.Series],
     but: pl.Expr,
 ) -> Array | None:
-    """Compare the `items` that a column gives for each pair's senses, `but` for one that comes with
-    the headword."""
+    """For each pair, the cosine of the `items` that its senses have in a column. `but` is an item
+    to ignore, since the shared headword alone explains it. None if a dictionary lacks the
+    column."""
     lexicons = candidates.left, candidates.right
     if not all(lexicon.senses[column].str.len_bytes().sum() for lexicon in lexicons):
         return None

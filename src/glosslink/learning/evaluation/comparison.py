@@ -41,6 +41,8 @@ COLUMNS = (
 
 @dataclass(frozen=True)
 class Plan:
+    """How a system is compared; comparison.toml explains the fields."""
+
     languages: list[str] = field(default_factory=list)
     together: bool = False
     paper: dict[str, list[float]] = field(default_factory=dict)
@@ -127,7 +129,8 @@ def _for_language(scorer: ScorerStage, language: str) -> ScorerStage:
 
 
 def _test(dataset: Dataset, model: Model) -> tuple[int, Headline, Run]:
-    """In the SKOS task every pair is a link, so its figures are means over the relations."""
+    """The number of test pairs, their scores, and the cost of linking them. In the SKOS task every
+    pair is a link, so the scores are means over the relations."""
     tested, task = outcomes.part(dataset, FOLDS, test=True), model.config.scorer.posed()
     with _observed() as linking:
         found = pipeline.run(replace(tested, pairs=tested.pairs.drop("label")), model)
@@ -149,6 +152,7 @@ def _fingerprint(config: Config, sets: Sequence[Dataset]) -> str:
 
 @contextmanager
 def _observed() -> Iterator[Run]:
+    """Record the time that a block takes, and the warnings that it logs."""
     found, handler, root = Run(), BufferingHandler(10_000), logging.getLogger("glosslink")
     handler.setLevel(logging.WARNING)
     root.addHandler(handler)

@@ -67,9 +67,12 @@ class Metrics(Headline):
 
 
 def measure(outcomes: pl.DataFrame, with_unlinked: bool = True) -> Metrics:
-    """Score a table with each pair's gold `label`, predicted `relation`, `confidence`, the
-    relation that a lower threshold would give it (`likeliest`), and `candidate` (whether it
-    was one). Unless the table is `with_unlinked`, nothing is known of thresholds under its links'."""
+    """Score a table with each pair's gold `label`, its predicted `relation` and `confidence`, its
+    `likeliest` relation, and whether it was a `candidate`.
+
+    Thresholds below the least confident link are scored only `with_unlinked`, which says that the
+    table has the confidence and likeliest relation of unlinked pairs too.
+    """
     gold, predicted, likeliest = (
         label_codes(outcomes[name]) for name in ("label", "relation", "likeliest")
     )
@@ -118,6 +121,7 @@ def _headline(table: Array) -> tuple[float, float, float, float]:
 
 
 def _retrieval(right: float, named: float, actual: float) -> tuple[float, float, float]:
+    """Precision, recall and F, from the counts of right, predicted and gold items."""
     return _share(right, named), _share(right, actual), _share(2 * right, named + actual)
 
 

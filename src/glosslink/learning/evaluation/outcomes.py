@@ -48,7 +48,7 @@ def of_split(datasets: Sequence[Dataset], scored: int, config: Config) -> list[p
 
 
 def part(dataset: Dataset, folds: int, test: bool) -> Dataset:
-    """The entries in the first of the `folds`, or all others."""
+    """Divide the headwords into `folds`. Gives the first fold if `test`, or else all the others."""
     pairs = dataset.pairs.filter((headword_folds(dataset.pairs["key"], folds) == 0) == test)
     if pairs["label"].is_null().all():
         raise GlosslinkError(f"{dataset.name}: too few labelled headwords to split")
@@ -56,7 +56,8 @@ def part(dataset: Dataset, folds: int, test: bool) -> Dataset:
 
 
 def as_posed(outcomes: pl.DataFrame, task: Task) -> pl.DataFrame:
-    """The binary task knows one kind of link, and the SKOS task no unlinked pairs."""
+    """Adapt outcomes to a scorer's task. The binary task has one kind of link, and the SKOS task
+    has no unlinked pairs."""
     if task == "binary":
         log.warning("Binary task: every link counts as `exact`, so accuracy is over two labels")
         labels = pl.col("label", "relation", "likeliest")
@@ -70,7 +71,8 @@ def as_posed(outcomes: pl.DataFrame, task: Task) -> pl.DataFrame:
 
 
 def of_links(gold: PathLike | Table, path: PathLike | Table) -> pl.DataFrame:
-    """Score predictions against links alone, which are taken to be all that there are."""
+    """Score predictions against gold links without their dictionaries. Any pair that the gold does
+    not list counts as no link."""
     links, predictions = alike(link_files.gold(gold), _predictions(path, by_id=True))
     if links.drop_nulls(IDS).is_empty():
         raise GlosslinkError(f"{gold}: there are no links in it")
@@ -168,6 +170,7 @@ def _predictions(path: PathLike | Table, by_id: bool) -> pl.DataFrame:
 
 
 def _with_misses(pairs: pl.DataFrame, dataset: Dataset) -> pl.DataFrame:
+    """Add the gold links that were never candidates, so that they count as missed."""
     misses = dataset.never_candidates.with_columns(candidate=False)
     return _columns(pl.concat([pairs, misses], how="diagonal"))
 

@@ -64,7 +64,7 @@ def _overlap(held: pl.DataFrame, holders: pl.DataFrame, names: list[str]) -> Ite
 
 
 def _matrix(table: dict[str, dict[str, int]]) -> Element:
-    """As a table, which wraps or scrolls for any number of names."""
+    """The counts as an HTML table, which wraps or scrolls for any number of dictionaries."""
 
     def cell(count: int, own: int) -> Element:
         shade = (
@@ -81,7 +81,7 @@ def _matrix(table: dict[str, dict[str, int]]) -> Element:
 
 
 def _sample(senses: pl.DataFrame) -> Iterator[Element]:
-    """Of the headwords that several dictionaries have, if there are any."""
+    """Evenly spaced headwords, taken from those that several dictionaries have, if any do."""
     senses = senses.with_columns(word=pl.col("headword").str.to_lowercase())
     words = senses.group_by("word").agg(several=pl.col("dictionary").n_unique() > 1)
     words = words.filter(pl.col("several") == pl.col("several").max()).sort("word")

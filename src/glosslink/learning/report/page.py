@@ -134,7 +134,7 @@ def _quality(facts: Facts) -> Iterator[Element]:
 
 
 def _curves(found: Metrics, lowest: float) -> Iterator[Element]:
-    """Nothing is known of thresholds under the `lowest`."""
+    """Plot quality by threshold, from the `lowest` that can be known, and the calibration."""
     if not found.calibration:
         return
     cuts: dict[float, Headline] = {lowest: found} if lowest else {}

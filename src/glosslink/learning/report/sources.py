@@ -38,7 +38,7 @@ class Facts:
     lexicons: tuple[Lexicon, Lexicon] | None
     progress: Progress | None = None
     basis: str = ""  # where the right answers come from, if `pairs` has them as `label`
-    with_unlinked: bool = (
+    with_unlinked: bool = (  # whether `pairs` has the likeliest relation of unlinked pairs too
         False  # whether `pairs` has the likeliest relation of those not linked, too
     )
 
@@ -103,6 +103,7 @@ def _of_project(project: Project, gold: Input | None) -> Facts:
 
 
 def _against(facts: Facts, path: PathLike | Table) -> Facts:
+    """Add the labels of a gold file or project to the facts' pairs."""
     covers: Cover = "entries" if facts.lexicons else "all"
     if store.recognise(path):
         left, right = facts.lexicons or (None, None)

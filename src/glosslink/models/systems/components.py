@@ -14,10 +14,12 @@ LABEL = "http://www.w3.org/2000/01/rdf-schema#label"
 
 @dataclass(frozen=True)
 class Component:
-    settings: Json  # ours, for Naisc's defaults
+    settings: Json  # our settings that match Naisc's defaults
     parameters: Mapping[str, str] = field(default_factory=dict)  # Naisc's name: ours
-    choices: Mapping[str, Mapping[Any, Json]] = field(default_factory=dict)  # ours, by value
-    features: Mapping[str, str] = field(default_factory=dict)  # what `features` may list: ours
+    # For a parameter with fixed values, our settings for each value.
+    choices: Mapping[str, Mapping[Any, Json]] = field(default_factory=dict)
+    # The names that Naisc's `features` may list, each with our pattern for it.
+    features: Mapping[str, str] = field(default_factory=dict)
     ignored: str = ""  # its other parameters, which have no effect here
 
 

@@ -12,7 +12,8 @@ log = logging.getLogger(__name__)
 _LISTS = ("lenses", "textFeatures", "graphFeatures", "scorers")
 _IGNORED = ("nThreads", "includeFeatures", "ignorePreexisting", "noPrematching", "externalEndpoint")
 _KEYS = ("blocking", *_LISTS, "matcher", "rescaler", "description", *_IGNORED)
-_THRESHOLDS = {"svm": (0.7, 0.45), "voting": (0.5, 0)}  # without a constraint, and with one
+# Each scorer's threshold where Naisc's file has none: without a constraint, and with one.
+_THRESHOLDS = {"svm": (0.7, 0.45), "voting": (0.5, 0)}
 _LENSES = {
     f"{SKOS}definition": "definition",
     f"{SKOS}example": "examples",
@@ -22,6 +23,7 @@ _LENSES = {
 
 
 def recognise(settings: Mapping[str, Any]) -> bool:
+    """Whether settings are in Naisc's format."""
     stages = (settings.get(key) for key in ("blocking", "matcher"))
     names = (str(stage.get("name")) for stage in stages if isinstance(stage, Mapping))
     return any(key in settings for key in _LISTS) or any(

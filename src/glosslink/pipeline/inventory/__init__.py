@@ -133,7 +133,7 @@ def named_among(dictionary: str, names: Sequence[str]) -> str:
 
 
 def _spellings(senses: pl.DataFrame) -> pl.DataFrame:
-    """The `index` of each sense, with each `folded` spelling under which its word can pair up."""
+    """Each sense's `index`, with each `folded` spelling under which its headword can be paired."""
     names = senses.select("pos", "language", name=pl.concat_list("headword", "variants"))
     names = names.with_row_index().explode("name").filter(pl.col("name") != "")
     names = pl.concat([names, spellings.of(names).select(names.columns)])

@@ -50,8 +50,8 @@ def read(sources: Sequence[Input], lexicons: Lexicons) -> pl.DataFrame:
 
 
 def settled(decisions: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Those that bind, and those that contradict each other. What was accepted in bulk gives way.
-    Otherwise the senses stay apart until someone decides."""
+    """The decisions to follow, and those that contradict each other. In a contradiction, what was
+    accepted in bulk is dropped. If one remains, the two senses are kept apart."""
     disputed = decisions.filter(_contradicted())
     rest = decisions.filter(~(_contradicted() & pl.col("bulk")))
     undecided = _contradicted() & pl.all_horizontal(pl.col(IDS).is_not_null())
@@ -74,7 +74,8 @@ def _contradicted() -> pl.Expr:
 
 
 def _of_project(path: PathLike | Table, lexicons: Lexicons) -> tuple[tuple[str, str], pl.DataFrame]:
-    """Its dictionaries are those that have most of its definitions."""
+    """The names of a project's two dictionaries, and its decisions. Each is the given dictionary
+    that has its name, or most of its definitions."""
     assert not isinstance(path, Table)
     fits = []
     for stored in contents.lexicons(path):
@@ -93,8 +94,7 @@ def _of_project(path: PathLike | Table, lexicons: Lexicons) -> tuple[tuple[str, 
 
 
 def _of_links(path: PathLike | Table, lexicons: Lexicons) -> tuple[tuple[str, str], pl.DataFrame]:
-    """Its dictionaries are those that its IRIs name, or that its ids and texts fit best, or that
-    its own name has."""
+    """The names of the two dictionaries that a file of links is about, and its decisions."""
     table = reading.decisions(path, iris=True)
     if table.is_empty():
         return next(permutations(lexicons, 2)), table
@@ -105,6 +105,9 @@ def _of_links(path: PathLike | Table, lexicons: Lexicons) -> tuple[tuple[str, st
     own = {name: ids.renamed(table, lexicon, lexicon) for name, lexicon in lexicons.items()}
 
     def fit(left: str, right: str) -> tuple[int, ...]:
+        """How well two dictionaries fit the file, by tests in order of weight: both have some of
+        its ids; its IRIs name them; its quoted definitions match; the number of its ids that they
+        have; the file's name has theirs; the headwords of its pairs agree."""
         rows = own[left].with_columns(own[right]["right_id"])
         found = Candidates(rows.select(IDS), lexicons[left], lexicons[right])
         keys, texts = found.column("key"), found.column("definition")

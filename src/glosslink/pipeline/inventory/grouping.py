@@ -6,18 +6,20 @@ import polars.selectors as cs
 
 from glosslink.data import headwords
 
-# Two groups are one meaning from this quadratic mean of their pairs' probabilities of `exact`.
-# It lets a sure link count for more than a doubt, which a coarse dictionary raises everywhere.
+# Two groups are joined if the root mean square of their pairs' probabilities of `exact` reaches
+# this. Unlike the plain mean, it lets one sure link outweigh the doubtful pairs that a coarse
+# dictionary brings.
 SAME = 0.5
 ENDS = ["one", "other"]
 
 
 def groups(senses: pl.DataFrame, pairs: pl.DataFrame, alone: pl.DataFrame) -> pl.Series:
-    """Each sense's group: the number of its first sense. Synonyms that share a `concept` start as
-    one group. In each round, the groups that are each other's best choice are joined.
+    """For each sense, the number of the first sense of its group.
 
-    The `pairs` have their senses' numbers as `ENDS`. A `sense` that is `alone` has no counterpart
-    in a `dictionary`."""
+    Synonyms that share a concept start as one group, their `unit`. In each round, groups that are
+    each other's best choice are joined. The `pairs` have their senses' numbers as `ENDS`. `alone`
+    lists each `sense` that was marked as having no counterpart in a `dictionary`.
+    """
     group = senses["unit"].to_numpy().copy()
     held, excluded = _claims(senses, alone)
     pairs = pairs.select(*ENDS, "exact", "relation", "standing", "barred")
@@ -56,7 +58,8 @@ def between(pairs: pl.DataFrame, group: pl.Series) -> pl.DataFrame:
 
 
 def entries(senses: pl.DataFrame) -> pl.DataFrame:
-    """Each sense again for each `entry` that it stands in: its headword's, and its `aliases`'."""
+    """A row for each entry that a sense is in: that of its headword, and those of its `aliases`.
+    The `entry` is a hash of the dictionary and the headword."""
     numbers = cs.by_name("unit", "group", require_all=False)
     aliased = (
         senses.select(numbers, "dictionary", "language", "aliases").explode("aliases").drop_nulls()
@@ -71,8 +74,13 @@ def entries(senses: pl.DataFrame) -> pl.DataFrame:
 
 
 def _claims(senses: pl.DataFrame, alone: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """What each group holds, and what it must not be joined with: a dictionary's headword, or for
-    want of one, all of that dictionary. A synonym's lack says nothing of its whole concept."""
+    """Two tables of hashed claims: those that each group holds, and those that it excludes. Two
+    groups cannot be joined if one holds what the other excludes.
+
+    A sense holds and excludes its own entry, since a dictionary keeps the senses of a headword
+    apart. A sense without a counterpart in a dictionary excludes all of that dictionary, unless it
+    has synonyms, which may have one.
+    """
     claim = pl.struct("dictionary", "key").hash()
     words = entries(senses).select(sense="unit", claim="entry")
     lone = senses.filter(pl.col("unit").is_unique())["unit"].implode()

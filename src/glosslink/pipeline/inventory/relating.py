@@ -33,7 +33,8 @@ def relations(pairs: pl.DataFrame, group: pl.Series) -> pl.DataFrame:
 
 
 def _cycle_breakers(wider: pl.DataFrame, size: int) -> list[int]:
-    """The last `pair` of each strongly connected part, until there is none."""
+    """The pairs to cut so that `broader` has no cycles. `wider` is sorted from the strongest link.
+    Each round cuts the weakest of each strongly connected component."""
     cut: list[int] = []
     while len(wider):
         one, other = wider.select(ENDS).to_numpy().T

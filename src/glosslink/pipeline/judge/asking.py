@@ -51,8 +51,9 @@ class AnswerCache:
 
 
 def choose(prompt: Prompt, entries: pl.DataFrame, shared: pl.DataFrame) -> list[Question]:
-    """Those within the share and the limit. Entries that were answered earlier count towards both,
-    so that a second run gives the same links, and costs nothing."""
+    """The entries to ask about, within the judge's share of the `shared` entries' text and its
+    limit of tokens. Cached entries count towards both, so that a second run gives the same links,
+    and costs nothing."""
     judge, tokens = prompt.judge, pl.col("tokens")
     if prompt.room <= 0:
         raise GlosslinkError(
@@ -123,7 +124,8 @@ def answers(
 def _count_unanswered(
     judge: Judge, chosen: Sequence[Question], results: batches.Results, found: Answers
 ) -> None:
-    """The entries that files or the cache leave open, unless a server is asked for them."""
+    """Tally why entries have no answer in the files or the cache. A server that is asked keeps its
+    own tally."""
     tally = judge.tally
     if results.fault:
         tally.reasons[results.fault] = 0  # it concerns no entry in particular
@@ -142,7 +144,8 @@ def _count_unanswered(
 
 
 def _keep_results(prompt: Prompt, results: batches.Results) -> None:
-    """Providers reply with a dated name, which is not the one that users ask for."""
+    """Cache a batch's answers. Providers add a date to the model's name, so they are also kept
+    under the name without it, which users ask for."""
     for model, given in results.answers.items():
         for name in [prompt.judge.model] if prompt.judge.model else {model, _DATE.sub("", model)}:
             AnswerCache(name, prompt.guidelines).keep(given)
@@ -151,7 +154,8 @@ def _keep_results(prompt: Prompt, results: batches.Results) -> None:
 def _plan(
     prompt: Prompt, unanswered: Sequence[Question], results: batches.Results
 ) -> list[list[Question]]:
-    """A filter refuses a packed_size request for one entry, so each of those then gets its own."""
+    """Pack the unanswered entries into requests, and tally their cost. A content filter refuses a
+    request for a single entry in it, so the entries of a refused one are then asked alone."""
     judge, faults = prompt.judge, results.faults
     if not (judge.url or judge.rehearses):
         return []
@@ -179,7 +183,8 @@ def _ask(
     untrusted: Callable[[], bool],
     any_answer: Callable[[], bool],
 ) -> None:
-    """Stop early if the judge fails. It is checked whenever the requests that are done double."""
+    """Send the requests, and stop early if the judge fails. It is checked after 1, 2, 4, 8...
+    requests."""
     from glosslink.pipeline.judge.server import Server
 
     server, tally = Server(url, prompt, keep), prompt.judge.tally

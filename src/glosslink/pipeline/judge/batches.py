@@ -29,7 +29,7 @@ class Results:
 
 
 def check(path: PathLike) -> None:
-    """Requests replace only requests, and so never a dictionary, settings or paid results."""
+    """Refuse to write requests over any file but one of earlier requests."""
     check_outputs([path])
     check_ending(path, "jsonl")
     if Path(path).exists() and Path(path).stat().st_size:
@@ -40,7 +40,7 @@ def check(path: PathLike) -> None:
 
 
 def write(path: PathLike, prompt: Prompt, requests: Sequence[Sequence[Question]]) -> None:
-    """These requests, after those of the judge's earlier runs, in as many files as they need."""
+    """Write these requests, after those of the judge's earlier runs, in as many files as needed."""
     tally, first = prompt.judge.tally, Path(path)
     for asked in requests:
         name = "".join(question.key for question in asked)
@@ -59,7 +59,7 @@ def write(path: PathLike, prompt: Prompt, requests: Sequence[Sequence[Question]]
 
 
 def read(paths: Sequence[PathLike], questions: Iterable[Question]) -> Results:
-    """Files of results and of errors. Where an entry was answered twice, the later file counts."""
+    """Read a batch's results and errors. If an entry was answered twice, the later file counts."""
     results, by_key = Results(), {key: one for one in questions for key in (one.plain_key, one.key)}
     answered: dict[str, tuple[str, Any]] = {}
     other = "no result in it is for an entry of these dictionaries"

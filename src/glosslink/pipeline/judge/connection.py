@@ -67,6 +67,7 @@ class Connection:
         return Reply(response.status_code, text, _retry_after(response.headers))
 
     def hidden(self, text: str) -> str:
+        """The text without the key, so that it can be shown."""
         return text.replace(self._key, "***") if self._key else text
 
 

@@ -21,8 +21,7 @@ log = logging.getLogger(__name__)
 def consult(
     judge: Judge | None, candidates: Candidates, scores: Scores
 ) -> tuple[pl.DataFrame, Scores]:
-    """The scores after the judge's answers; and for each pair that it read, its `opinion` and
-    its name as `judge`.
+    """Give each pair's `opinion` with the name of its `judge`, and the scores after weighing them.
 
     Pairs may come with an earlier `opinion` and `judge`, which stand unless this judge answers.
     """
@@ -63,6 +62,7 @@ def consult(
 def _ask(
     judge: Judge, entries: pl.DataFrame, places: pl.DataFrame, decided: pl.Series
 ) -> tuple[str, pl.Series]:
+    """The judge's name, and its label for each pair: null where it gave none."""
     examples = opinions.examples(entries, places, decided, judge.context // 32)
     guidelines = read_text(judge.guidelines).strip() if judge.guidelines else ""
     prompt = Prompt.of(judge, guidelines, examples.items())

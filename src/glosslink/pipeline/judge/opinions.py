@@ -1,4 +1,4 @@
-"""Between a label for each pair, and the answers, which name senses by their place in an entry."""
+"""Converting between the judge's answers, which number senses by entry, and labels of pairs."""
 
 import polars as pl
 
@@ -24,7 +24,8 @@ def of_pairs(places: pl.DataFrame, answers: Answers) -> pl.Series:
 def examples(
     entries: pl.DataFrame, places: pl.DataFrame, decided: pl.Series, most_tokens: int
 ) -> dict[str, list[Link]]:
-    """Short entries that people decided whole: those with the most kinds of label."""
+    """Entries to show the judge as examples, each with its links. They are short ones in which
+    people decided every pair, and those with the most kinds of label are preferred."""
     label = _oriented(pl.col("label"))
     found = (
         places.with_columns(label=decided.cast(pl.String))
@@ -42,5 +43,5 @@ def examples(
 
 
 def _oriented(label: pl.Expr) -> pl.Expr:
-    """From left and right to A and B, or back."""
+    """Turn a label that reads from left to right into one that reads from A to B, or back."""
     return pl.when("swapped").then(label.replace(_INVERSE)).otherwise(label)

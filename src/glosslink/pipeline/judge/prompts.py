@@ -11,9 +11,10 @@ from glosslink.data.labels import RELATIONS, Relation
 from glosslink.pipeline.judge.questions import ANSWER_TOKENS, BYTES_PER_TOKEN, Question
 from glosslink.pipeline.judge.settings import Judge
 
-ENTRIES, TOKENS = 16, 2000  # fill a request, though one longer entry may have its own
+ENTRIES, TOKENS = 16, 2000  # the most in one request, though a longer entry may go alone
 SCHEMA_TOKENS = 100, 20  # for a request, and for each of its entries
-# Servers that know only the first name pass over the second silently. The others say so.
+# Two names for the limit on an answer. The older is tried first: an old server silently ignores the
+# newer, but a new one says that it refuses the older.
 LIMITS = "max_tokens", "max_completion_tokens"
 INSTRUCTIONS = """\
 You link the senses of two dictionaries, as a careful lexicographer would. Each entry lists the \
@@ -56,7 +57,7 @@ class Form:
     """The parts of a request on which servers differ."""
 
     limit: str | None = LIMITS[0]  # the field that limits the answer's tokens
-    bounded: bool = True  # the schema limits each list, which ends an answer that goes round
+    bounded: bool = True  # the schema limits each list, which stops a model that repeats itself
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,7 @@ class Prompt:
     def packed(
         self, questions: Iterable[Question], entries: int = ENTRIES
     ) -> Iterator[list[Question]]:
+        """Divide questions, in order, into requests that fit."""
         asked: list[Question] = []
         size, most = 0, min(self.room, TOKENS)
         for question in questions:

@@ -14,20 +14,21 @@ from glosslink.data.candidates import SIDES, Candidates, steering
 from glosslink.data.lexicon import Lexicon
 from glosslink.features import references
 
-KEY_LENGTH = 8
-BYTES_PER_TOKEN = 4
+KEY_LENGTH = 8  # characters; a batch request's id joins several keys
+BYTES_PER_TOKEN = 4  # a rough estimate, since the model's tokeniser is unknown
 ANSWER_TOKENS = 6  # for each sense
+# Pairs with a confidence beyond these are taken as settled, and serve to check the judge.
 SURE_LINK, SURE_NONE = 0.85, 0.05
 _SHOWN = {"example": 160, "labels": 80, "under": 160}  # at most so many characters
-_DEFINITION, _MEANT = 600, 200
+_DEFINITION, _MEANT = 600, 200  # the same for a definition, and for one that it refers to
 
 
 @dataclass(frozen=True)
 class Question:
-    """An entry. Its `key` stands for its text; `a` and `b` count each side's senses.
+    """An entry to ask about. `key` is a hash of its text; `a` and `b` count each side's senses.
 
-    The `plain_key` stands for the text without what its references mean. Version 0.2.0 kept answers
-    and named requests by it.
+    `plain_key` is the hash without the definitions that "See X" refers to. Answers and batch
+    requests that version 0.2.0 stored go by that key.
     """
 
     key: str
@@ -39,9 +40,12 @@ class Question:
 
 
 def pose(candidates: Candidates, chance: pl.Series) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The entries, with the fields of a `Question` and their expected `errors`; and each pair's
-    place in them: the `key`, its senses' numbers `a` and `b`, and whether the right one is in A.
-    `chance` is each pair's probability of a link."""
+    """Turn candidates into two tables, given each pair's `chance` of being a link.
+
+    The entries have the fields of a `Question`, and the `errors` to expect in them. The places have
+    a row for each pair: its entry's `key`, its senses' numbers `a` and `b`, and `swapped` if the
+    right dictionary is A.
+    """
     pairs = candidates.pairs
     left, right = _senses(candidates)
     sides = _listed(left).join(_listed(right), "entry", suffix="_right")
@@ -87,8 +91,9 @@ def pose(candidates: Candidates, chance: pl.Series) -> tuple[pl.DataFrame, pl.Da
 
 
 def ranked(entries: pl.DataFrame) -> pl.DataFrame:
-    """By expected errors per token, with sure entries mixed in as checks: at first every third
-    entry, and then ever fewer. Of those, the ones with a choice of senses come first."""
+    """Order entries by expected errors per token, and mix in entries with a sure link as checks on
+    the judge. At first every third entry is a check, and later ever fewer. Checks that offer a
+    choice of senses come first."""
     turn = pl.int_range(pl.len())
     doubtful = entries.filter("open").sort(-pl.col("errors") / pl.col("tokens"), "key")
     checks = entries.filter("sure").sort(pl.col("a") * pl.col("b") == 1, "errors", "tokens", "key")
@@ -168,7 +173,8 @@ def _listed(senses: pl.DataFrame) -> pl.DataFrame:
 
 
 def _quoted(text: pl.Expr, most: int) -> pl.Expr:
-    """As a JSON string, which can end neither its line nor, by a chat template's marks, a turn."""
+    """Cut text to `most` characters, and quote it as JSON. It can then neither end its line, nor
+    pass for a chat template's control token."""
     cut = pl.when(text.str.len_chars() > most).then(text.str.head(most) + "…").otherwise(text)
     plain = cut.replace("", None).str.replace_all(r"[\p{Cc}\p{Zl}\p{Zp}]", " ")
     return '"' + plain.str.replace_many({"\\": "\\\\", '"': '\\"', "<|": "<\\u007c"}) + '"'

@@ -24,8 +24,7 @@ _CUT = (
 
 
 def read(completion: Any, asked: Sequence[Question | None]) -> tuple[Answers, str]:
-    """The answers that are whole and name only senses that were shown; and why any other entry
-    has none."""
+    """The usable answers in a chat completion, and the reason to give for any entry without one."""
     try:
         choice = completion["choices"][0]
         message, ending = choice.get("message") or {}, choice.get("finish_reason")
@@ -62,14 +61,16 @@ def one_line(text: str) -> str:
 
 
 def _text(content: Any) -> str:
-    """Content is a text, or a list of parts, of which those with reasoning have another type."""
+    """The text of a message's content, which is a string or a list of parts. Reasoning parts are
+    left out."""
     if isinstance(content, list):
         content = "".join(part["text"] for part in content if part.get("type", "text") == "text")
     return (content or "").strip()
 
 
 def _after_reasoning(text: str) -> str:
-    """Reasoning may hold drafts. Its opening tag may be absent, as part of the prompt."""
+    """Remove the model's reasoning, which may hold drafts of the answer. Its opening tag may be
+    absent, if that was part of the prompt."""
     tags = [*_REASONING.finditer(text)]
     if not tags:
         return text
@@ -77,8 +78,8 @@ def _after_reasoning(text: str) -> str:
 
 
 def _last_object(text: str, cut: bool) -> dict[str, Any]:
-    """Of the JSON objects in prose or fences, the last with the most entries. In a text that was
-    cut off, only one at its start is surely no draft."""
+    """Find the answer among prose: the last of the JSON objects with the most entries. In a text
+    that was `cut` off, only an object at the very start counts, as any other may be a draft."""
     starts = [text.find("{"), *[found.start() for found in _NUMBERED.finditer(text)][-MAX_DRAFTS:]]
     objects: list[dict[str, Any]] = [{}]
     for start in starts:
@@ -89,6 +90,7 @@ def _last_object(text: str, cut: bool) -> dict[str, Any]:
 
 
 def _usable(given: dict[str, Any], asked: Sequence[Question | None]) -> Answers:
+    """The answers that are well formed, name only senses that were shown, and repeat no pair."""
     answers = {}
     for number, question in enumerate(asked, 1):
         try:

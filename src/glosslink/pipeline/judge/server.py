@@ -39,7 +39,7 @@ class _Refused(Exception):
 
 
 class Server:
-    """Answers go to `keep` as they arrive."""
+    """Sends requests side by side, and passes the answers to `keep` as they arrive."""
 
     def __init__(self, url: str, prompt: Prompt, keep: Callable[[Answers], None]) -> None:
         self._prompt, self._judge, self._keep = prompt, prompt.judge, keep
@@ -74,7 +74,8 @@ class Server:
             raise failures.exceptions[0] from None
 
     async def _ask(self, asked: Sequence[Question], again: bool = True) -> None:
-        """What is refused is asked in halves. So, once, is what got no usable answer."""
+        """Ask about some entries. A refused request is halved until the entry at fault is alone.
+        Entries without a usable answer are asked `again` once, also in halves."""
         tally, too_long, answers = self._judge.tally, False, Answers()
         try:
             answers, fault = replies.read(await self._post(asked), asked)
@@ -97,6 +98,11 @@ class Server:
                 tally.unusable += len(rest)
 
     async def _post(self, asked: Sequence[Question]) -> Any:
+        """Send one request, and return its chat completion.
+
+        A busy server makes all requests wait. An error that another `Form` may mend is tried again
+        in that form, and a transient one after each of the `PAUSES`.
+        """
         pauses, waited = list(PAUSES), 0.0
         while True:
             await anyio.sleep(max(self._resume - time.monotonic(), 0))

@@ -30,7 +30,8 @@ class Tally:
     too_long: int = 0
     filtered: int = 0  # entries that the server refused for their content
     distrusted: int = 0  # runs in which it failed the checks
-    allotted: int = field(default=0, repr=False)  # of the limit, with earlier answers' tokens
+    # The tokens counted against the limit, including those of cached answers.
+    allotted: int = field(default=0, repr=False)
     batch: dict[str, bytes] = field(default_factory=dict, repr=False)  # the lines of `requests`
     files: list[Path] = field(default_factory=list)  # that those were written to
     # Why entries were left to the scorer in the latest call, and how many.
@@ -76,6 +77,7 @@ class Judge(Made):
 
     @property
     def rehearses(self) -> bool:
+        """Whether it only counts or writes its requests, and sends none."""
         return self.dry_run or self.requests is not None
 
     @property
@@ -89,7 +91,7 @@ class Judge(Made):
 
 @contextmanager
 def answering(judge: Judge | None) -> Iterator[None]:
-    """A job of one or more runs. It ends by saying why entries got no answer, and fails if none
+    """Wrap one or more runs as a job. At its end, log why entries got no answer, and fail if none
     got one. Inside another job it does nothing."""
     if judge is None or judge.tally.in_job:
         yield

@@ -11,27 +11,32 @@ from glosslink.data.labels import BROADER, EXACT, NARROWER, NONE, label_codes
 from glosslink.data.scores import Scores
 from glosslink.pipeline.judge.questions import SURE_LINK, SURE_NONE
 
-PRIOR_COUNT = 3  # links that a judge is taken to have got right
+# The constants here were set by judgement, and not fitted. This one counts so many right answers in
+# advance, so that a single fault does not fail a judge.
+PRIOR_COUNT = 3
 LITTLE = 0.5  # a lower weight gets a warning
-ENOUGH = 12  # sure links, for a verdict before all answers are in
-# For missed, invented and many_to_many links: the rate that editors reach, and one that alone fails.
+ENOUGH = 12  # the sure links that it takes to stop a failing judge early
+# For missed, invented and many-to-many links: the rate that costs no trust, as editors reach it
+# too, and the rate that alone takes all trust away.
 USUAL, FAILING = np.array([0.08, 0.05, 0.04]), np.array([0.35, 0.35, 0.25])
-# The log-odds of a link for each label that a judge gives, and the weight that the scorer's keep.
+# The log-odds of a link that each of the five labels adds, and the factor on the scorer's own.
 LABEL_LOG_ODDS, SCORER_WEIGHT = np.array([3.0, 2.2, 2.2, 1.0, -2.5]), 0.45
 ANY_LINK = 2.2  # the log-odds where the judge's relations are not trusted
 RELATION_WEIGHT = 0.7  # the weight of the judge's relation
-# As above, for misnamed and inverted links.
+# The same two rates for links with the wrong relation, and with the wrong direction.
 USUAL_NAMES, FAILING_NAMES = np.array([0.2, 0.25]), np.array([0.5, 0.6])
+# From these probabilities, the scorer's `exact` and its direction serve as checks.
 SURE_EXACT, SURE_DIRECTION = 0.7, 0.8
-EDGE, DECIMALS = 0.005, 4
+EDGE, DECIMALS = 0.005, 4  # confidences stay this far from 0 and 1, so that log-odds are finite
 
 
 @dataclass(frozen=True)
 class Trust:
     """How the judge did on pairs that a person decided, or that the scorer is sure of.
 
-    A judge that only matches words passes many of those. It shows by its `many_to_many` links, of which
-    both senses have other links too: a wider sense may have several parts, but not on both sides.
+    A judge that only matches words gets many of those right. Its `many_to_many` links give it away:
+    both of their senses have other links too. A wider sense may have several parts, but that cannot
+    hold on both sides.
     """
 
     sure: int
@@ -67,8 +72,11 @@ class Trust:
 
 @dataclass(frozen=True)
 class Naming:
-    """How the judge's relations did on links whose relation is sure. Of the scorer's, only `exact`
-    and a direction ever are: it often takes a selective dictionary for a wider one."""
+    """How well the judge names relations, on links whose relation is sure.
+
+    Only the scorer's `exact` and its choice of direction count as sure, since it often takes a
+    selective dictionary for a wider one.
+    """
 
     sure: int
     misnamed: int  # of the sure links
@@ -103,14 +111,17 @@ class Naming:
 
 
 def _weight(rates: Array, usual: Array, failing: Array) -> float:
+    """1 if no rate of faults is above the usual, falling to 0 as they approach the failing
+    rates."""
     doubt = ((rates - usual) / (failing - usual)).clip(0).sum()
     return float(max(1 - doubt, 0) ** 2)
 
 
 def weigh(scores: Scores, opinions: pl.Series, trust: Trust, naming: Naming) -> Scores:
-    """At full weight an answer overrules the scorer, unless that is all but certain.
+    """Combine the scores with a judge's opinions. At full weight, an opinion overrules the scorer
+    unless that is all but certain.
 
-    Other pairs keep their scores: doubtful entries are no random sample, and teach nothing on them.
+    Other pairs keep their scores, since doubtful entries are no random sample to learn from.
     """
     answered, said = opinions.is_not_null().to_numpy(), label_codes(opinions)
     linked, odds = said != NONE, logit(scores.confidence, EDGE)

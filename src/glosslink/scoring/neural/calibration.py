@@ -1,4 +1,4 @@
-"""Logits to honest probabilities. Class weights and overfitting both bend them."""
+"""Calibrating logits, which class weights and overfitting both distort."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -22,12 +22,12 @@ class Calibration:
 
     @classmethod
     def undoing(cls, weights: Array) -> Self:
-        """What class weights do to a network that fits its loss exactly, reversed."""
+        """The calibration that reverses the effect of these class weights on a network's logits."""
         bias = -np.log(weights, where=weights > 0, out=np.full(len(weights), -NEVER))
         return cls(1.0, bias.tolist())
 
     def refitted(self, logits: Array, labels: Array) -> "Calibration":
-        """The likeliest one for held-out pairs, under a unit normal prior around this one."""
+        """Fit a calibration to held-out pairs, under a unit normal prior around this one."""
         seen = np.array(self.bias)[labels] > NEVER
 
         def moved(change: Array) -> Calibration:

@@ -26,8 +26,8 @@ from glosslink.scoring.neural.settings import Training
 log = logging.getLogger(__name__)
 
 COLUMNS = ["key", "pos", "left_definition", "right_definition", "label"]
-POOL = 50  # batches whose pairs are sorted by length together
-WARM_UP = 0.1
+POOL = 50  # so many batches' pairs are sorted by length together, which saves padding
+WARM_UP = 0.1  # the share of steps over which a `linear` learning rate rises
 
 
 def fit(
@@ -62,7 +62,7 @@ def split(pairs: pl.DataFrame, share: float) -> tuple[pl.DataFrame, pl.DataFrame
 
 
 def class_weights(stage: Training, labels: Array) -> Array:
-    """Zero for a label that no pair has."""
+    """Each label's weight in the loss. It is zero for a label that no pair has."""
     counts = np.bincount(labels, minlength=len(LABELS))
     if stage.class_weights == "balanced":
         return (counts > 0) * len(labels) / (np.count_nonzero(counts) * counts.clip(1))
@@ -82,7 +82,8 @@ def batches(stage: Training, labels: Array, lengths: Array, epoch: int) -> list[
 
 
 class Run:
-    """Every draw is seeded by its epoch or step, so a resumed run ends as an unbroken one does."""
+    """One run of training. Every random draw is seeded by its epoch or step, so a resumed run ends
+    as an unbroken one does."""
 
     def __init__(
         self,
@@ -192,6 +193,6 @@ def measure(logits: Array, labels: Array, weights: Array) -> dict[str, float]:
 
 
 def epochs_since_best(history: History, monitor: str) -> int:
-    """Of epochs that tie, the latest is the best."""
+    """How many epochs ago the `monitor` was at its best. Of epochs that tie, the latest counts."""
     sign = 1 if monitor == "loss" else -1
     return int(np.argmin([sign * figures[monitor] for figures in reversed(history)]))

@@ -60,12 +60,12 @@ class PairEncoder(NeuralStage):
     monitor: settings.Monitor = "matthews"
 
     def untrained(self, pairs: pl.DataFrame) -> "Network":
-        from glosslink.scoring.networks.transformer import PairNetwork
+        from glosslink.scoring.neural.networks.transformer import PairNetwork
 
         return PairNetwork.pretrained(self.encoder, self.max_length, self.frozen_layers)
 
     def stored(self, files: Mapping[str, bytes]) -> "Network":
-        from glosslink.scoring.networks.transformer import PairNetwork
+        from glosslink.scoring.neural.networks.transformer import PairNetwork
 
         return PairNetwork.stored(files)
 
@@ -85,12 +85,12 @@ class Siamese(settings.LstmSettings, NeuralStage, resources.UsesResource):
         return stage.model_copy(update={"tagger": tagger}) if tagging.exists(tagger) else stage
 
     def untrained(self, pairs: pl.DataFrame) -> "Network":
-        from glosslink.scoring.networks.lstm import SiameseNetwork
+        from glosslink.scoring.neural.networks.lstm import SiameseNetwork
 
         return SiameseNetwork.untrained(self, pairs)
 
     def stored(self, files: Mapping[str, bytes]) -> "Network":
-        from glosslink.scoring.networks.lstm import SiameseNetwork
+        from glosslink.scoring.neural.networks.lstm import SiameseNetwork
 
         return SiameseNetwork.stored(self, files)
 
@@ -106,13 +106,13 @@ class FrozenEncoder(NeuralStage):
     )
 
     def untrained(self, pairs: pl.DataFrame) -> "Network":
-        from glosslink.scoring.networks.transformer import FrozenNetwork
+        from glosslink.scoring.neural.networks.transformer import FrozenNetwork
 
         return FrozenNetwork.pretrained(
             self.encoder, self.max_length, self.pooling, pairs, self.seed
         )
 
     def stored(self, files: Mapping[str, bytes]) -> "Network":
-        from glosslink.scoring.networks.transformer import FrozenNetwork
+        from glosslink.scoring.neural.networks.transformer import FrozenNetwork
 
         return FrozenNetwork.stored(files, self.pooling)

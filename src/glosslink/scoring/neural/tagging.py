@@ -19,7 +19,7 @@ REMEDY = (
 
 
 def choose(name: str) -> str:
-    """The pipeline named; failing that the default folder, or none at all."""
+    """The pipeline to use: the one that is named, or else the default folder, or else none."""
     if name or exists(DEFAULT):
         return name or DEFAULT
     log.warning("Trained without the part-of-speech filter: scorer.tagger names no pipeline")
@@ -43,7 +43,7 @@ class Tagger:
         self.name = name
 
     def keep(self, tokens: pl.Series, pos: pl.Series) -> pl.Series:
-        """A gloss without any token of its `pos` stays whole."""
+        """Keep each gloss's tokens of its `pos`. A gloss that has no such token keeps them all."""
         from spacy.tokens import Doc
 
         docs = self.pipeline.pipe(Doc(self.pipeline.vocab, words=w) for w in tokens.to_list())

@@ -67,13 +67,13 @@ def kernel(one: Array, other: Array) -> Array:
 
 @dataclass(frozen=True)
 class Coding:
-    """Features to the points that the kernel compares."""
+    """Scales features, and perhaps recodes them by an RBM, into the kernel's points."""
 
     low: Array
     span: Array
     rbm: Array  # a column for each hidden unit: its weights, then its bias
-    centre: Array  # no distance depends on it, but single precision needs small numbers
-    stretch: Array
+    centre: Array  # subtracted only to keep the numbers small, for single precision
+    stretch: Array  # the square root of gamma
 
     def __call__(self, features: Array) -> Array:
         points = ((features.astype(float) - self.low) / self.span).clip(0, 1)

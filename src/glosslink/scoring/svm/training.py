@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 FOLDS = 9  # the first is for validation: a tenth of all, once a tenth is kept for testing
 CALIBRATION_FOLDS = 3
-SEARCH_SAMPLE = 2000
+SEARCH_SAMPLE = 2000  # pairs on which settings are compared, as each one needs a fit of its own
 MAX_STEPS = 1_000_000  # LIBSVM has no limit of its own
 
 
@@ -33,13 +33,14 @@ class Examples:
     features: Array
     label: Array
     fold: Array  # by headword, so a pair and its reversal share it
-    weight: Array  # the pairs that each stands for
+    weight: Array  # how many pairs each stands for, after sampling
 
     def __getitem__(self, rows: Array) -> "Examples":
         return Examples(self.features[rows], self.label[rows], self.fold[rows], self.weight[rows])
 
     def sample(self, size: int, random: np.random.Generator) -> "Examples":
-        """Links may fill half of the sample, and more if there are few unlinked pairs."""
+        """A weighted sample. Links may fill half of it, and more if there are few unlinked
+        pairs."""
         linked, unlinked = np.flatnonzero(self.label != NONE), np.flatnonzero(self.label == NONE)
         links = random.permutation(linked)[: max(size // 2, size - len(unlinked))]
         others = random.permutation(unlinked)[: size - len(links)]

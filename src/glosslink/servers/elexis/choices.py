@@ -47,12 +47,13 @@ class Choices(Settings):
         return lang
 
     def changes(self) -> dict[str, Any]:
-        """To the server's own settings."""
+        """These choices as changes to the server's own settings."""
         return self.model_dump(exclude={"lang"}, exclude_none=True)
 
 
 def _from_naisc(configuration: dict[str, Any]) -> dict[str, Any]:
-    """Its thresholds are on its own scorer's scale, and the rest describes that scorer."""
+    """Take only the blocking and the constraint from a Naisc configuration. Its thresholds are on
+    the scale of its own scorer, and the rest describes that scorer."""
 
     def settings(component: Any, kind: str) -> dict[str, Any]:
         try:

@@ -19,7 +19,7 @@ from glosslink.servers.elexis.fetching import Document, Download, Listed
 
 
 def read(name: str, download: Download, keep: Sequence[str]) -> Lexicon:
-    """`keep` names further RDF properties."""
+    """The downloaded entries as a dictionary. `keep` names further RDF properties to read."""
     if not download.documents:
         raise GlosslinkError(f"{name}: there are no entries in it")
     documents = sorted(download.documents.items())
@@ -31,7 +31,8 @@ def read(name: str, download: Download, keep: Sequence[str]) -> Lexicon:
 
 
 class _Collector(Collector):
-    """All that a document holds belongs to its entry, whose listing fills any gaps."""
+    """Files all senses of a document under the entry's `id`. What the document does not state is
+    taken from the entry's listing."""
 
     id: str
     listed: Listed
@@ -63,7 +64,7 @@ def _nested(name: str, documents: Mapping[str, Document], language: str) -> Reco
 
 
 def _graphs(name: str, documents: Mapping[str, Document], keep: Sequence[str]) -> Records:
-    """One graph of them all is much quicker to read than each alone."""
+    """Read OntoLex documents as one graph, which is much quicker than reading each alone."""
     triples, names = BytesIO(), dict[str, str]()
     for id, document in documents.items():
         try:
@@ -76,8 +77,11 @@ def _graphs(name: str, documents: Mapping[str, Document], keep: Sequence[str]) -
 
 
 def _named(id: str, document: Document, names: dict[str, str]) -> list[ox.Quad]:
-    """The statements, with an IRI for each entry and sense. `names` gets what clients call those:
-    the sense <#a> is `a`, and one that is a blank node goes by its place in the document."""
+    """Parse a document, and give an IRI to each entry and sense that is a blank node.
+
+    `names` gets the name that clients use for each IRI: the sense <#a> is `a`, and a blank one is
+    ENTRY-POSITION.
+    """
     turtle, url = ox.RdfFormat.TURTLE, document.url
     quads = [*ox.parse(document.body, turtle, base_iri=url, rename_blank_nodes=True, lenient=True)]
     entries = {}  # by sense

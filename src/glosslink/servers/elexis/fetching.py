@@ -23,8 +23,8 @@ MATRIX = "/linking"  # dictionary-matrix adds this to the address of its diction
 PAGE = 1000  # entries asked for at a time
 CONNECTIONS = 8
 TIMEOUT = 30  # seconds for a whole answer
-TRANSIENT = (408, 429, 500, 502, 503, 504)
-BAD_KEY = (401, 403, 422)  # the last is dictionary-matrix's
+TRANSIENT = (408, 429, 500, 502, 503, 504)  # statuses that are worth another attempt
+BAD_KEY = (401, 403, 422)  # statuses for a wrong key; dictionary-matrix gives the last
 ATTEMPTS = 5
 FIRST_WAIT, LONGEST_WAIT = 0.5, 60  # seconds between attempts
 MAX_REDIRECTS = 5
@@ -64,7 +64,7 @@ class Document:
     body: bytes
 
 
-@dataclass(repr=False)  # asyncio would spell out every document
+@dataclass(repr=False)  # asyncio would otherwise format every document
 class Download:
     language: str = ""
     documents: dict[str, Document] = field(default_factory=dict)  # by the entry's present id
@@ -119,7 +119,8 @@ class _Client:
         return found
 
     async def _list(self) -> dict[str, Listed]:
-        """Servers may give fewer than they are asked for, or all at once."""
+        """All listed entries, by id. A server may give fewer than it is asked for, or all at
+        once."""
         listed: dict[str, Listed] = {}
         offset, url = 0, self._url("list")
         while len(listed) <= MAX_ENTRIES:
@@ -183,7 +184,7 @@ class _Client:
         raise GlosslinkError(f"{start}: over {MAX_REDIRECTS} redirects")
 
     async def _attempts(self, url: URL, start: URL) -> tuple[Response, bytes]:
-        """Try again after a fault that may pass."""
+        """Get a URL, and try again with growing waits after a transient fault."""
         key = self.side.key if origin(url) in self.trusted else None
         headers, wait = {"X-API-KEY": key} if key else {}, 0.0
         for attempt in range(ATTEMPTS):

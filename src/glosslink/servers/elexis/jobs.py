@@ -1,4 +1,4 @@
-"""The queue, as one SQLite file. What a client was told is on disk."""
+"""The queue of jobs, as one SQLite file. A job is on disk before its client gets the id."""
 
 import sqlite3
 import time
@@ -140,7 +140,7 @@ class Jobs:
         return result
 
     def close(self) -> None:
-        """The jobs that are running will start again, and this start is not held against them."""
+        """Close the file. Running jobs will start again, without counting towards `MAX_STARTS`."""
         with self._changed:
             with self._transaction() as db:
                 db.execute("UPDATE jobs SET starts = starts - 1 WHERE state = 'running'")

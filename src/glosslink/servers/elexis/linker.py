@@ -1,4 +1,4 @@
-"""Doing one job: finding its two dictionaries, linking them whole, and answering."""
+"""Doing one job: finding its two dictionaries, linking them, and answering by entry."""
 
 import logging
 from collections.abc import Iterable
@@ -32,7 +32,8 @@ NO_LINKS = pl.DataFrame(schema=dict.fromkeys([*ENTRIES, *_LINK], pl.String))
 @dataclass(frozen=True)
 class _Run:
     links: pl.DataFrame
-    entries: list[pl.Series | None]  # each side's names in order, if it was read whole
+    # None] | each side's sorted entry ids, unless the file was sifted
+    entries: list[pl.Series | None]
     remarks: list[str]
 
 
@@ -105,7 +106,7 @@ class Linker:
         return _Run(_renamed(found.to_polars(), *names), entries, remarks)
 
     def _fetch(self, side: Side) -> tuple[Lexicon, dict[str, str]]:
-        """With the entry ids that have changed."""
+        """Download a dictionary. Also gives the present id of each entry that has moved."""
         found, keep = download(side, self.hosts), sorted(self.model.config.scorer.columns())
         return documents.read(side.id, found, keep), found.moved
 
@@ -127,7 +128,7 @@ def _stem(file: Path) -> str:
 
 
 def _stamp(path: Path) -> tuple[tuple[int, ...], ...]:
-    """Changes whenever a file does, or a folder's files."""
+    """A value that changes whenever the file does, or any file in the folder."""
     states = (file.stat() for file in (sorted(path.iterdir()) if path.is_dir() else [path]))
     return tuple((s.st_ino, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for s in states)
 
@@ -135,6 +136,8 @@ def _stamp(path: Path) -> tuple[tuple[int, ...], ...]:
 def _wanted(
     side: Side, moved: dict[str, str], known: pl.Series | None, remarks: list[str]
 ) -> pl.Series:
+    """The present ids of the entries that the client asked for. Those that have moved, or are not
+    among the `known` ones, get a remark."""
     wanted = pl.Series([moved.get(id, id) for id in side.entries]).unique(maintain_order=True)
     if renamed := [f"{id} is now {moved[id]}" for id in side.entries if id in moved]:
         remarks.append(f"In {side.id}, {', '.join(renamed[:5])}")
@@ -167,7 +170,7 @@ def _client_names(lexicon: Lexicon) -> pl.DataFrame:
 
 
 def _renamed(links: pl.DataFrame, source: pl.DataFrame, target: pl.DataFrame) -> pl.DataFrame:
-    """Links under their two dictionaries' `_client_names`."""
+    """Links in the protocol's columns, given the `_client_names` of both dictionaries."""
     links = links.select(
         source="left_id",
         target="right_id",

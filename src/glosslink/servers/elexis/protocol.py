@@ -141,7 +141,7 @@ class _NaiscRequest(BaseModel):
 
 
 def explained(error: ValidationError) -> str:
-    """Without the values, which may be keys."""
+    """A validation error as a message. It leaves out the values, which may be secret keys."""
     faults = (
         (
             ".".join(map(str, fault["loc"])) or "the body",

@@ -8,7 +8,8 @@ from threading import Lock
 from glosslink.errors import GlosslinkError
 from glosslink.project.project import Project
 
-FEWEST, GROWTH = 3, 0.1  # a round is due after this many more entries, and this share more
+# Learning starts again once the reviewed entries have grown by this number, and by this share.
+FEWEST, GROWTH = 3, 0.1
 
 
 class Learner:

@@ -94,7 +94,8 @@ def next_entry(
     wanted: Annotated[Filter, Depends()],
     start: Annotated[int, Query(ge=0, le=5000)] = 0,
 ) -> Response:
-    """The entry to open, from a place in the list on. It is the reviewer's from now."""
+    """The next entry that nobody else has open, from place `start` in the list. Others then see it
+    as this reviewer's."""
 
     def numbers() -> list[int]:
         listed = [item.number for item in project.queue(wanted, limit=start + 50).entries]
@@ -122,7 +123,8 @@ def entry(project: Opened, number: Number) -> Response:
 
 
 def _saved(project: Project, number: int) -> Response:
-    """The entry, after a change. If it cannot be read, the page must not say that none was made."""
+    """Answer with the entry after a change. If it cannot be read, the status is 503, so that the
+    page does not report the change as unsaved."""
     try:
         return entry(project, number)
     except StorageError as error:
@@ -131,7 +133,8 @@ def _saved(project: Project, number: int) -> Response:
 
 @router.post("/api/entries/{number}/decide")
 def decide(project: Opened, number: Number, verdict: Verdict) -> Response:
-    """Answers with the entry that shows the decision: another, if it is about guests alone."""
+    """Answer with the entry that shows the decision. That is another entry if none of the senses
+    belongs to this one."""
     action = project.decide(*verdict.rulings, seen=(number, verdict.version))
     return _saved(project, (action and action.entry) or number)
 

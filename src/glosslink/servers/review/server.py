@@ -66,7 +66,7 @@ def serve(project: Project, listener: socket.socket, token: str, browser: bool) 
         print("Every decision is saved as it is made. Ctrl+C stops the server.", file=sys.stderr)
         if browser:
             Thread(target=webbrowser.open, args=[url + ticket], daemon=True).start()
-        # The first entry needs this, and a browser takes a while to ask.
+        # Load what the first entry needs while the browser starts.
         Thread(target=import_module, args=["glosslink.project.wording"]).start()
 
     try:

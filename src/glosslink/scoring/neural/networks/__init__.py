@@ -17,12 +17,13 @@ from glosslink.data.labels import LABELS, NONE
 
 log = logging.getLogger(__name__)
 REPORT_SECONDS = 10
-START = 16.0  # the similarity's first weight against `none`
+# the first weight of the similarity against `none`; links start at a similarity of 0.5
+START = 16.0
 
 
 @dataclass(frozen=True)
 class Reading:
-    """Some pairs, as a network has read them."""
+    """Pairs that are prepared for a network: tokenised, or already encoded."""
 
     lengths: Array  # pairs of like length share a batch, which saves padding
     logits: Callable[[Array], Tensor]  # of the five labels, for the pairs in these rows
@@ -70,6 +71,8 @@ def padded(sequences: pl.Series) -> tuple[Tensor, Tensor]:
 
 
 class Timer:
+    """Spaces out progress reports and checkpoints."""
+
     def __init__(self, seconds: float = REPORT_SECONDS) -> None:
         self.seconds, self.start = seconds, time.monotonic()
 
@@ -81,9 +84,10 @@ class Timer:
 
 
 class Head(nn.Module):
-    """A dense layer over the Manhattan similarity, and the difference with and without its sign.
+    """Turns two encodings into five logits, a step that the UNIOR paper leaves open.
 
-    It starts as the similarity alone, which small data would not find among the other inputs.
+    It is a dense layer over the Manhattan similarity, and the difference with and without its sign.
+    It starts from the similarity alone, which little data would not find among the other inputs.
     """
 
     def __init__(self, size: int, dropout: float = 0.0) -> None:

@@ -84,7 +84,7 @@ class SiameseNetwork(Network):
         return Reading(lengths, logits)
 
     def _encode(self, vectors: Tensor, mask: Tensor) -> Tensor:
-        # Thinning the weights' columns drops the same inputs for every word and both glosses.
+        # Dropout on the weights' columns drops the same inputs for every word and both glosses.
         def with_dropout(name: str, rate: float) -> Tensor:
             weights = self.lstm.get_parameter(name)
             return weights * dropout(weights.new_ones(weights.shape[1]), rate, self.training)
