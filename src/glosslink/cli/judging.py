@@ -51,12 +51,12 @@ _OPTIONS = {
 }
 
 
-def rehearsed(judge: "Judge | None") -> bool:
+def ends_dry_run(judge: "Judge | None") -> bool:
     """Whether the judge was told to send nothing, so that the command must end without its usual
     output. If so, tell the user."""
     from glosslink.cli import terminal
 
-    if judge is None or not judge.rehearses:
+    if judge is None or not judge.is_dry_run:
         return False
     files = ", ".join(map(str, judge.tally.files))
     terminal.note(f"Wrote {files}, and sent nothing" if files else "Sent nothing")

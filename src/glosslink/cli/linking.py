@@ -9,7 +9,7 @@ from typer import Argument, Option, Typer
 
 import glosslink
 from glosslink.cli.guard import Writes
-from glosslink.cli.judging import rehearsed, with_judge
+from glosslink.cli.judging import ends_dry_run, with_judge
 from glosslink.cli.options import LINK_FORMATS, BaseIri, Json, Left, Right, WithNone, with_linking
 
 app = Typer()
@@ -56,7 +56,7 @@ def link(
         found = glosslink.link(
             left, right, level=level, cluster=cluster, whole=bool(unmatched), judge=judge, **linking
         )
-        if rehearsed(judge):
+        if ends_dry_run(judge):
             return
         found.write(output, unmatched=unmatched, with_none=with_none, base_iri=base_iri)
     if output is None and sys.stdout.isatty():
@@ -149,7 +149,7 @@ def classify(
 
     with terminal.progress():
         rows = glosslink.classify(pairs, judge=judge, **linking)
-    if rehearsed(judge):
+    if ends_dry_run(judge):
         return
     text = shared_task.as_text(rows, confidence)
     if output:

@@ -8,7 +8,7 @@ from typer import Argument, Option, Typer
 
 import glosslink
 from glosslink.cli.guard import Writes
-from glosslink.cli.judging import rehearsed, with_judge
+from glosslink.cli.judging import ends_dry_run, with_judge
 from glosslink.cli.options import BaseIri, with_linking
 from glosslink.errors import GlosslinkError
 
@@ -77,7 +77,7 @@ def merge(
         raise GlosslinkError("--gaps-output needs --gaps NAME")
     with terminal.progress():
         found = glosslink.merge(sources, judge=judge, known=known, **linking)
-        if rehearsed(judge):
+        if ends_dry_run(judge):
             return
         lacking = (gaps, gaps_output) if gaps and gaps_output else None
         found.write(

@@ -8,7 +8,7 @@ from typer import Argument, Option, Typer
 
 import glosslink
 from glosslink.cli.guard import Writes
-from glosslink.cli.judging import rehearsed, with_judge
+from glosslink.cli.judging import ends_dry_run, with_judge
 from glosslink.cli.options import BaseIri, Columns, Lang, LinksOutput, column_names, with_linking
 from glosslink.errors import GlosslinkError
 
@@ -56,10 +56,10 @@ def review(
         check_ending(project, "glosslink", or_unknown=True)
     if not left and any(option is not None for option in [*linking.values(), judge]):
         raise GlosslinkError("options for linking, such as --model, are for a new project")
-    if left and right and judge and judge.rehearses:
+    if left and right and judge and judge.is_dry_run:
         with terminal.progress():  # a project is made only with the answers
             glosslink.link(left, right, judge=judge, **linking)
-        rehearsed(judge)
+        ends_dry_run(judge)
         return
     token = listening.secret(token)
     with listening.listen(host, port) as listener:
@@ -131,7 +131,7 @@ def update(
         found = opened.update(
             left=left, right=right, model=model, columns=column_names(columns), judge=judge
         )
-    if rehearsed(judge):
+    if ends_dry_run(judge):
         return
     kinds = ", ".join(f"{count:,} {kind}" for kind, count in found.changed.items())
     entries = opened.progress().entries

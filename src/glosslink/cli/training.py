@@ -9,7 +9,7 @@ from typer import Argument, Context, Option, Typer
 import glosslink
 from glosslink.cli import resources
 from glosslink.cli.guard import Writes
-from glosslink.cli.judging import rehearsed, with_judge
+from glosslink.cli.judging import ends_dry_run, with_judge
 from glosslink.cli.options import Config, Data, Json, Lang
 
 app = Typer()
@@ -91,7 +91,7 @@ def evaluate(
             lang=lang,
             judge=judge,
         )
-    if rehearsed(judge):
+    if ends_dry_run(judge):
         return
     if as_json:
         terminal.say_json(asdict(found))

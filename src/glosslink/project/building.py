@@ -90,7 +90,7 @@ def update(
             return Edition(db, found)
 
     decisions, edition = _link(found, ready, judge, plan)
-    if judge and judge.rehearses:
+    if judge and judge.is_dry_run:
         return Update(0, 0, 0, 0, {})
     logger.info("Carrying the decisions over")
     with store.transaction(path, write=True) as db, ThreadPoolExecutor(1) as aside:

@@ -94,7 +94,7 @@ def answers(
 
     # The fault may have been the server's, so answers that fail the checks are asked for again.
     failed = bool(earlier) and not trust(earlier | fresh).weight
-    if failed and (judge.url or judge.rehearses):
+    if failed and (judge.url or judge.is_dry_run):
         log.warning(f"The kept answers of {name} fail the checks, so their entries are asked again")
     done = fresh.keys() if failed else fresh.keys() | earlier.keys()
     unanswered = [question for question in chosen if question.key not in done]
@@ -129,7 +129,7 @@ def _count_unanswered(
     tally = judge.tally
     if results.fault:
         tally.reasons[results.fault] = 0  # it concerns no entry in particular
-    if judge.url and not judge.rehearses:
+    if judge.url and not judge.is_dry_run:
         return
     for key, fault in results.faults.items():
         if key not in found:
@@ -138,7 +138,7 @@ def _count_unanswered(
             else:
                 tally.unusable += 1
             tally.reasons[fault] += 1
-    if not (judge.results or judge.rehearses) and len(found) < len(chosen):
+    if not (judge.results or judge.is_dry_run) and len(found) < len(chosen):
         reason = f"no answer of {judge.model} is kept for them; give --judge URL or --judge-answers"
         tally.reasons[reason] += len(chosen) - len(found)
 
@@ -157,7 +157,7 @@ def _plan(
     """Pack the unanswered entries into requests, and tally their cost. A content filter refuses a
     request for a single entry in it, so the entries of a refused one are then asked alone."""
     judge, faults = prompt.judge, results.faults
-    if not (judge.url or judge.rehearses):
+    if not (judge.url or judge.is_dry_run):
         return []
     suspects = {key for key in faults if replies.FILTERED.search(faults[key])}
     usual = [question for question in unanswered if question.key not in suspects]

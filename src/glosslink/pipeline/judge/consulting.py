@@ -69,7 +69,7 @@ def _ask(
     chosen = asking.choose(prompt, entries.filter(~pl.col("text").is_in([*examples])), entries)
     name, answers = asking.answers(prompt, chosen, entries, places)
     judge.tally.answered += len(answers)
-    if answers or not (judge.rehearses or judge.tally.reasons):
+    if answers or not (judge.is_dry_run or judge.tally.reasons):
         log.warning(f"The judge {name} answered {len(answers):,} entries")
     return name, opinions.of_pairs(places, answers)
 

@@ -76,9 +76,8 @@ class Judge(Made):
             raise GlosslinkError(f"the judge: {'; '.join(found)}")
 
     @property
-    def rehearses(self) -> bool:
-        """Whether it only counts or writes its requests, and sends none."""
-        return self.dry_run or self.requests is not None
+    def is_dry_run(self) -> bool:
+        return self.dry_run or self.requests is not None  # writing a batch sends nothing either
 
     @property
     def results(self) -> list[PathLike]:
@@ -106,7 +105,7 @@ def answering(judge: Judge | None) -> Iterator[None]:
     lines = [f"{count:,} entries: {reason}" if count else reason for reason, count in commonest]
     if rest := tally.reasons.total() - sum(count for _, count in commonest):
         lines.append(f"{rest:,} entries, for other reasons")
-    if lines and tally.answered == before and not judge.rehearses:
+    if lines and tally.answered == before and not judge.is_dry_run:
         raise GlosslinkError("\n".join(["the judge answered nothing", *lines]))
     for line in lines:
         log.warning("Left to the scorer: %s", line)
