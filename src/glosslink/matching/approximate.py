@@ -37,7 +37,7 @@ class Sweep:
         links = self.links[sense]
         fits = (links == 0) | (self.role[sense] == options.role[turn, :, None])
         fits &= links < options.upper[turn, :, None]
-        needed = (links < options.lower[turn, :, None]).view(np.int8)
+        needed = (links < options.lower[turn, :, None]).view(np.int8)  # 1 under a lower bound
         bonus = self.penalty[turn, None] * (needed[:, 0] + needed[:, 1])
         return np.where(fits[:, 0] & fits[:, 1], options.gain[turn, None] + bonus, -np.inf)
 

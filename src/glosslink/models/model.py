@@ -30,8 +30,7 @@ class Model:
     config: Config
     scorer: Scorer
     name: str = "own"  # the name or path that it was asked for by, or its untrained scorer's name
-    # None | what loads a trained one again: a shipped name, or a full path
-    source: str | None = None
+    source: str | None = None  # what loads a trained one again: a shipped name, or a full path
     digest: str | None = None  # of the files that it was loaded from
 
     @classmethod

@@ -225,8 +225,8 @@ def _write_changes(
 
 
 def with_opinions(path: store.File, found: Candidates) -> Candidates:
-    """Give the project's `opinion` and `judge` to the pairs of entries that have the same senses
-    as before. The judge read an entry whole, so one changed sense may alter all its answers."""
+    """Give the project's `opinion` and `judge` to the pairs of entries that have the same senses as
+    before. The judge reads all of an entry, so one changed sense may alter all its answers."""
     place = [*filing.ENDS, "entry"]
     with store.transaction(path) as db:
         if not store.value(db, "SELECT max(judge) FROM pairs"):

@@ -32,8 +32,7 @@ class Conflict(GlosslinkError):
 class Reviewer:
     name: str
     blind: bool = False  # sees nobody else's decisions
-    # None = None | the id of the request, by which a repeated one is saved only once
-    request: str | None = None
+    request: str | None = None  # the id of the request, by which a repeated one is saved only once
 
     def sight(self, db: Database) -> AbstractContextManager[None]:
         """Within `with`, queries find only what this reviewer may see. Do not write there."""
@@ -47,8 +46,7 @@ class Decision(NamedTuple):
     right: int
     relation: str | None
     implied: bool = False  # it follows from accepting the entry, and was not stated
-    # None = None | the sense whose mark of "no counterpart" ruled this pair out
-    mark: int | None = None
+    mark: int | None = None  # the sense whose mark of "no counterpart" ruled this pair out
 
 
 @dataclass(frozen=True)

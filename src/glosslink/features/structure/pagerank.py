@@ -152,6 +152,7 @@ class Walk:
             met = residue[s].multiply(reached[t]).sum(axis=1)
             return settled[s, nodes[t]] / self.degree[nodes[t]] + met
 
-        own = between(*[np.arange(len(nodes))] * 2)
+        every = np.arange(len(nodes))
+        own = between(every, every)
         both = (between(left, right) + between(right, left)) / 2
         return np.minimum(both / np.sqrt(own[left] * own[right]), 1)

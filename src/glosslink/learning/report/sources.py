@@ -38,9 +38,7 @@ class Facts:
     lexicons: tuple[Lexicon, Lexicon] | None
     progress: Progress | None = None
     basis: str = ""  # where the right answers come from, if `pairs` has them as `label`
-    with_unlinked: bool = (  # whether `pairs` has the likeliest relation of unlinked pairs too
-        False  # whether `pairs` has the likeliest relation of those not linked, too
-    )
+    with_unlinked: bool = False  # whether `pairs` has unlinked pairs' likeliest relation too
 
 
 def gather(

@@ -78,10 +78,8 @@ class Siamese(settings.LstmSettings, NeuralStage, resources.UsesResource):
     name: str = "siamese"
 
     def for_language(self, language: str) -> Self:
-        stage, tagger = (
-            super().for_language(language),
-            f"{language}/{self.tagger or tagging.DEFAULT}",
-        )
+        stage = super().for_language(language)
+        tagger = f"{language}/{self.tagger or tagging.DEFAULT}"
         return stage.model_copy(update={"tagger": tagger}) if tagging.exists(tagger) else stage
 
     def untrained(self, pairs: pl.DataFrame) -> "Network":

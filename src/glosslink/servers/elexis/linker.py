@@ -32,8 +32,7 @@ NO_LINKS = pl.DataFrame(schema=dict.fromkeys([*ENTRIES, *_LINK], pl.String))
 @dataclass(frozen=True)
 class _Run:
     links: pl.DataFrame
-    # None] | each side's sorted entry ids, unless the file was sifted
-    entries: list[pl.Series | None]
+    entries: list[pl.Series | None]  # each side's sorted entry ids, unless the file was sifted
     remarks: list[str]
 
 

@@ -17,7 +17,7 @@ from glosslink.data.labels import LABELS, NONE
 
 log = logging.getLogger(__name__)
 REPORT_SECONDS = 10
-# the first weight of the similarity against `none`; links start at a similarity of 0.5
+# The first weight of the similarity against `none`. At first, links start at a similarity of 0.5.
 START = 16.0
 
 
