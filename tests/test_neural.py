@@ -322,3 +322,13 @@ def test_stored_models_keep_their_scores(name):
 @pytest.mark.usefixtures("tagger")
 def test_the_examples_in_the_docs_run(folder):
     test_docs.test_examples_run("docs/research/neural.md", folder)
+
+
+def test_a_languages_own_resources_come_first(folder, monkeypatch):
+    monkeypatch.delenv("GLOSSLINK_RESOURCES", raising=False)
+    (folder / "welsh/tagger").mkdir(parents=True)
+    for name in ("welsh/tagger/config.cfg", "welsh/vectors.vec"):
+        (folder / name).touch()
+    welsh = Siamese().for_language("welsh")
+    assert (welsh.vectors, welsh.tagger) == ("welsh/vectors.vec", "welsh/tagger")
+    assert Siamese().for_language("irish") == Siamese()
