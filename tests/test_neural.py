@@ -24,9 +24,7 @@ from glosslink.models.config import Config
 from glosslink.models.model import Model
 from glosslink.scoring.neural import embeddings, fitting, glosses
 from glosslink.scoring.neural.calibration import Calibration
-from glosslink.scoring.neural.frozen import FrozenEncoder
-from glosslink.scoring.neural.pair_encoder import PairEncoder
-from glosslink.scoring.neural.siamese import Siamese
+from glosslink.scoring.neural.stages import FrozenEncoder, PairEncoder, Siamese
 from glosslink.scoring.neural.tagging import Tagger
 
 CROSS_ENCODER = "cross-encoder/ms-marco-MiniLM-L6-v2"  # learns from few pairs
@@ -324,3 +322,13 @@ def test_stored_models_keep_their_scores(name):
 @pytest.mark.usefixtures("tagger")
 def test_the_examples_in_the_docs_run(folder):
     test_docs.test_examples_run("docs/research/neural.md", folder)
+
+
+def test_a_languages_own_resources_come_first(folder, monkeypatch):
+    monkeypatch.delenv("GLOSSLINK_RESOURCES", raising=False)
+    (folder / "welsh/tagger").mkdir(parents=True)
+    for name in ("welsh/tagger/config.cfg", "welsh/vectors.vec"):
+        (folder / name).touch()
+    welsh = Siamese().for_language("welsh")
+    assert (welsh.vectors, welsh.tagger) == ("welsh/vectors.vec", "welsh/tagger")
+    assert Siamese().for_language("irish") == Siamese()

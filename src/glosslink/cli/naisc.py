@@ -8,15 +8,15 @@ from pathlib import Path
 from tempfile import gettempdir
 from typing import Annotated, Literal
 
-from typer import Argument, Option, Typer
+from typer import Argument, Context, Option, Typer
 
-from glosslink.cli import run
+from glosslink.cli import process
 from glosslink.cli.guard import Writes, guard
 from glosslink.errors import GlosslinkError, NothingShared
 
 log = logging.getLogger(__name__)
 
-# Naisc's script finds these in its own folder. Where they are absent, they mean its usual way.
+# Naisc's callers name these files from its own folder. If absent, they mean the defaults.
 AUTO = "configs/auto.json"
 USUAL = (AUTO, "configs/ontolex-default.json")
 ENDINGS = {
@@ -30,6 +30,7 @@ app = Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mo
 
 @app.command(context_settings={"help_option_names": ["-h", "--help"]})
 def link(
+    context: Context,
     left: Annotated[
         Path | None, Argument(metavar="LEFT", help="A dictionary, in RDF or any format.")
     ] = None,
@@ -83,7 +84,7 @@ def link(
         config = None
     # dictionary-matrix searches stderr for words such as FAILED, which a dictionary may hold.
     if quiet := quiet or matrix:
-        logging.disable()
+        context.with_resource(terminal.silence())
     with nullcontext() if quiet else terminal.progress():
         ready, found = api.configure(model, config), None
         try:
@@ -120,4 +121,4 @@ def _printed() -> Iterator[Path]:
 
 
 def main() -> None:
-    run(app, "glosslink-naisc")
+    process.run(app, "glosslink-naisc")

@@ -33,7 +33,7 @@ def is_matrix_export(file: Path) -> bool:
 
 
 def write_lines(found: Links | None, path: Path, by_name: bool) -> None:
-    """`by_name` makes `broader` a `broadMatch`, which is the reverse of SKOS."""
+    """Write Naisc's lines. With `by_name`, `broader` is `broadMatch`: the reverse of SKOS."""
     links = _with_iris(found)
     if by_name:
         links = links.with_columns(pl.col("relation").replace(_REVERSED))
@@ -58,10 +58,10 @@ def labelled(path: Path, model: Model) -> str:
             "two definitions, between tabs"
         )
     line = cells.list.join("\t")
-    whole = pl.when(cells.list.len() == 4).then(line).otherwise(line.str.replace("\t", "\t\t"))
+    with_pos = pl.when(cells.list.len() == 4).then(line).otherwise(line.str.replace("\t", "\t\t"))
     with draft_folder(gettempdir()) as folder:
         (pairs := folder / "pairs.tsv").write_text(
-            rows.select(whole.str.join("\n")).item(), "utf-8"
+            rows.select(with_pos.str.join("\n")).item(), "utf-8"
         )
         labels = api.classify(pairs, model=model)["relation"]
     below_header = rows.tail(len(labels))
@@ -75,9 +75,9 @@ def _provenance(found: Links | None) -> terms.Provenance:
 
 def _with_iris(found: Links | None) -> pl.DataFrame:
     links = terms.with_iris(_NOTHING if found is None else found.to_polars(), _provenance(found))
-    for side, lexicon in zip(
-        SIDES, () if found is None else (found.left, found.right), strict=False
-    ):
+    if found is None:
+        return links
+    for side, lexicon in zip(SIDES, (found.left, found.right), strict=True):
         if lexicon.format in rdf.FORMATS:
             own = links.join(
                 _iris(lexicon),
@@ -91,7 +91,8 @@ def _with_iris(found: Links | None) -> pl.DataFrame:
 
 
 def _iris(lexicon: Lexicon) -> pl.DataFrame:
-    """Callers look senses up by the very IRIs that they wrote, valid or not."""
+    """Each sense's `id` with its `iri` as the file has it, valid or not, since callers look senses
+    up by the IRIs that they wrote."""
     given, file = pl.col("given"), Path(lexicon.name).resolve().as_uri()
     absolute = pl.when(given.str.contains(r"^[A-Za-z][\w+.-]*:")).then(given)
     relative = pl.when(given.str.starts_with("#")).then(file + given)

@@ -1,17 +1,35 @@
-"""Settings for a process that is all ours, which a library may not impose on its host."""
+"""Running a command, and the settings that only a process of our own may have."""
 
 import atexit
 import gc
+import io
 import os
+import signal
 import sys
 from importlib.util import LazyLoader, find_spec, module_from_spec
 from threading import Thread
 
+from typer import Typer
+
 from glosslink.base import heap
+from glosslink.errors import GlosslinkError
+
+
+def run(command: Typer, name: str) -> None:
+    """Run a program. An error of the user's ends it with a message, and no traceback."""
+    tune()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
+    try:
+        command(prog_name=name)
+    except (GlosslinkError, OSError) as error:
+        from glosslink.cli.terminal import printable
+
+        sys.exit("\n".join(f"{name}: {printable(line)}" for line in str(error).split("\n")))
 
 
 def tune() -> None:
-    """To be called before Polars is imported."""
+    """Set up garbage collection and the allocators. Polars must not be imported yet."""
     # The libraries' objects last to the end, so searching them for garbage is time lost.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
@@ -20,7 +38,7 @@ def tune() -> None:
 
 
 def prepare_to_link() -> None:
-    """Take two waits off the start of a run."""
+    """Shorten the start of `link` by about 0.15 s, a tenth of a small run."""
     Thread(target=_load_chardet).start()
     import numpy
 
@@ -32,8 +50,13 @@ def prepare_to_link() -> None:
             spec.loader.exec_module(module)
 
 
+def interrupt_on_sigterm() -> None:
+    """Treat a service manager's request to stop like Ctrl+C, so that a server ends in order."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+
 def _load_chardet() -> None:
-    """On first use it unpacks its models, which another core can do during the imports."""
+    """Make chardet unpack its models, which another core can do during the imports."""
     import chardet
 
     chardet.detect(b"some text")

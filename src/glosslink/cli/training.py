@@ -4,12 +4,12 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Argument, Option, Typer
+from typer import Argument, Context, Option, Typer
 
 import glosslink
 from glosslink.cli import resources
 from glosslink.cli.guard import Writes
-from glosslink.cli.judging import rehearsed, with_judge
+from glosslink.cli.judging import ends_dry_run, with_judge
 from glosslink.cli.options import Config, Data, Json, Lang
 
 app = Typer()
@@ -76,7 +76,7 @@ def evaluate(
     judge: "glosslink.Judge | None" = None,
 ) -> None:
     """Score predictions, a model or settings against gold DATA."""
-    from glosslink.cli import report, terminal
+    from glosslink.cli import terminal, views
 
     with terminal.progress():
         found = glosslink.evaluate(
@@ -91,12 +91,12 @@ def evaluate(
             lang=lang,
             judge=judge,
         )
-    if rehearsed(judge):
+    if ends_dry_run(judge):
         return
     if as_json:
         terminal.say_json(asdict(found))
     else:
-        report.show(found)
+        views.evaluation(found)
 
 
 @app.command()
@@ -121,18 +121,19 @@ def compare(
 ) -> None:
     """Train and test systems on one split, and tabulate the results."""
     from glosslink.cli import terminal
-    from glosslink.learning.evaluation import comparison, table
+    from glosslink.learning.evaluation import comparison
 
     if data:
         with terminal.progress():
             comparison.run(data, results, config or (), language or ())
     if not (found := comparison.results(results)):
         raise glosslink.GlosslinkError(f"{results}: there are no results in it; give DATA to run")
-    print(table.markdown(found), end="")
+    print(comparison.markdown(found), end="")
 
 
 @app.command()
 def reference(
+    context: Context,
     topic: Annotated[
         Literal["settings", "commands", "python", "features"], Argument(help="The page to print.")
     ] = "settings",
@@ -140,4 +141,4 @@ def reference(
     """Print a page of the manual's reference, as Markdown."""
     from glosslink.cli.reference import page
 
-    print(page(topic), end="")
+    print(page(topic, context.find_root().command), end="")

@@ -171,7 +171,7 @@ def _worth_sifting(inputs: Sequence[_Input]) -> _Input | None:
 
 
 def _reread_multilingual(found: dict[_Input, Lexicon], options: ReadOptions) -> None:
-    """Read a file with several languages again, if one that it left out is the others' commonest."""
+    """Read a multilingual file again, if it left out the others' commonest language."""
     for one in found:
         others = [lexicon.senses["language"] for other, lexicon in found.items() if other != one]
         if one.reader and found[one].other_languages and others:

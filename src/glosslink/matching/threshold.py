@@ -4,14 +4,15 @@ import numpy as np
 
 from glosslink.data.scores import Scores
 
+# Accuracy alone would link nothing where links are rare, and F alone links too freely.
 F_WEIGHT = 1 / 3
 
 
 def choose(scores: Scores, lowest: float, highest: float) -> float:
-    """The threshold at which the probabilities promise the best accuracy + F / 3.
+    """The threshold with the best expected accuracy + F / 3, if the probabilities are true.
 
     No labels are needed. It comes out low where links are rare and hard to find, and high where
-    most pairs are plain.
+    most pairs are plain. Of thresholds that tie, it is the middle one.
     """
     thresholds = np.arange(round(100 * lowest), round(100 * highest) + 1) / 100
     likely = np.flatnonzero(scores.confidence >= thresholds[0])
@@ -23,6 +24,6 @@ def choose(scores: Scores, lowest: float, highest: float) -> float:
         np.append(0, v.cumsum())[links] for v in (confidence, named - (1 - confidence))
     )
     f = 2 * found / (links + scores.confidence.sum() + 1e-9)
-    promise = (gained / len(scores.confidence) + F_WEIGHT * f).round(9)
-    best = thresholds[promise == promise.max()]
+    expected = (gained / len(scores.confidence) + F_WEIGHT * f).round(9)
+    best = thresholds[expected == expected.max()]
     return float(best[len(best) // 2])

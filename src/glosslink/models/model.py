@@ -29,7 +29,7 @@ class Model:
 
     config: Config
     scorer: Scorer
-    name: str = "own"  # as it was asked for, or that of a scorer that takes its place
+    name: str = "own"  # the name or path that it was asked for by, or its untrained scorer's name
     source: str | None = None  # what loads a trained one again: a shipped name, or a full path
     digest: str | None = None  # of the files that it was loaded from
 
@@ -110,6 +110,7 @@ def check_folder(folder: PathLike) -> None:
 
 
 def _files(folder: Path) -> set[str]:
+    """The names of the files that belong to the model in a folder, if it holds one."""
     try:
         return {MANIFEST, *json.loads((folder / MANIFEST).read_bytes())["sha256"]}
     except (OSError, ValueError, KeyError, TypeError, RecursionError):
@@ -117,13 +118,15 @@ def _files(folder: Path) -> set[str]:
 
 
 def _changed(own: Config, changes: Changes, model: Callable[[Config], Model]) -> Model:
+    """Apply changes to a model's `own` settings. If its trained scorer still fits them, `model`
+    builds the result. Otherwise they must name a scorer that needs no training."""
     config = own.updated(changes)
     adjusted = {key: value for key, value in config.scorer if key in own.scorer.adjustable}
     if config.scorer == own.scorer.model_copy(update=adjusted):
         return model(config)
     if (
         config.scorer.learns
-        and config.scorer.name == own.scorer.name
+        and type(config.scorer) is type(own.scorer)
         and changes.name not in SYSTEMS
     ):
         raise GlosslinkError(
@@ -189,6 +192,7 @@ _shipped: Callable[[Path, ScorerStage], Scorer] = lru_cache(4)(_scorer)
 
 @contextmanager
 def _intact(folder: Path) -> Iterator[None]:
+    """Report any failure to read a model's files as damage to the model."""
     try:
         yield
     except (OSError, ValueError, KeyError, TypeError, RecursionError, BadZipFile) as error:

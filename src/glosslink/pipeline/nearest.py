@@ -150,8 +150,8 @@ class NearestScorer:
 def _score(
     candidates: Candidates, scorer: ScorerStage, usual: Callable[[Candidates], Scored]
 ) -> Scored:
-    """All scores, and their attributions if the `usual` way gives some. An added pair gives way to an
-    exact link that either of its senses has under its own headword."""
+    """All scores, and their attributions if the `usual` way gives some. An added pair gives way to
+    an exact link that either of its senses has under its own headword."""
     pairs = candidates.pairs
     if SCORES not in pairs.columns:
         return _across_languages(pairs, _encoder(scorer)) or usual(candidates)

@@ -126,7 +126,7 @@ def pair(
     level: Level = "sense",
     vectors: Mapping[str, WordVectors | None] | None = None,
 ) -> Candidates:
-    """The candidate pairs, with the scorer's word `vectors`. Those are learned if none are given."""
+    """The candidate pairs, with the scorer's word `vectors`, which are learned unless given."""
 
     def learn(*lexicons: Lexicon) -> Mapping[str, WordVectors | None]:
         return vectors or config.scorer.learn_vectors([one.corpus() for one in lexicons])

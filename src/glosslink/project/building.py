@@ -10,6 +10,7 @@ from uuid import uuid4
 
 import numpy as np
 import polars as pl
+import polars.selectors as cs
 
 from glosslink import api
 from glosslink.data.candidates import MARKS, Candidates
@@ -26,12 +27,11 @@ from glosslink.pipeline.judge.settings import Judge
 from glosslink.pipeline.run import Decisions
 from glosslink.project import learning, log, queue
 from glosslink.project.filing import ENDS
-from glosslink.project.installing import Edition, Update
-from glosslink.project.opinions import with_opinions
+from glosslink.project.installing import Edition, Update, with_opinions
 
 logger = logging.getLogger(__name__)
 
-MOVES = "^by_.*$"
+MOVES = cs.starts_with("by_")
 
 
 def create(
@@ -90,13 +90,13 @@ def update(
             return Edition(db, found)
 
     decisions, edition = _link(found, ready, judge, plan)
-    if judge and judge.rehearses:
+    if judge and judge.is_dry_run:
         return Update(0, 0, 0, 0, {})
     logger.info("Carrying the decisions over")
     with store.transaction(path, write=True) as db, ThreadPoolExecutor(1) as aside:
         if store.settings(db)["edition"] != before["edition"]:
             raise log.Conflict(f"{path}: another update finished first; run this one again")
-        edition = edition if edition.holds(db) else Edition(db, found)
+        edition = edition if edition.is_current(db) else Edition(db, found)
         pairs = aside.submit(_pairs, edition, decisions, ready)
         store.configure(db, edition=before["edition"] + 1, **_settings(ready))
         names = " and ".join(Path(lexicon.name).name for lexicon in (found.left, found.right))
@@ -130,6 +130,7 @@ def _settings(model: Model) -> dict[str, object]:
 
 
 def _same_model(path: File, settings: dict[str, Any], columns: ColumnNames | None) -> Model:
+    """The model and settings that the project was last linked with."""
     source, config = settings["model"], settings["config"] | {"model": None}
     if source is None and "name" not in config["scorer"]:
         raise GlosslinkError(f"{path}: its model was never saved; name one with --model")
@@ -146,6 +147,7 @@ def _same_model(path: File, settings: dict[str, Any], columns: ColumnNames | Non
 def _link(
     found: Candidates, model: Model, judge: Judge | None, meanwhile: Callable[[], Edition]
 ) -> tuple[Decisions, Edition]:
+    """Link the candidates, while another thread runs `meanwhile`."""
     with ThreadPoolExecutor(1) as aside:
         edition = aside.submit(meanwhile)
         decisions = pipeline.run(found, model, judge, explained=np.ones(len(found.pairs), bool))
@@ -179,11 +181,14 @@ def _pairs(edition: Edition, decisions: Decisions, model: Model) -> pl.DataFrame
         decided = decided.with_columns(begun=pl.col("entry").is_in(edition.begun.implode()))
         changed = learning.revised(decided, model.config.matcher)
         pairs = pairs.update(changed[*ENDS, *learning.PROPOSAL], ENDS)
-    told = "^(moves|agreement|opinion|judge|differs|scorer)$"
-    return pairs.select(*ENDS, "entry", *learning.PROPOSAL, "score", *RELATIONS, told)
+    optional = cs.by_name(
+        "moves", "agreement", "opinion", "judge", "differs", "scorer", require_all=False
+    )
+    return pairs.select(*ENDS, "entry", *learning.PROPOSAL, "score", *RELATIONS, optional)
 
 
 def _propose(db: Database, pairs: pl.DataFrame, decisions: Decisions) -> None:
+    """Store the pairs, restore the proposals that reviewers worked from, and update the queue."""
     insert(db, "pairs", pairs)
     kept = ", ".join(f"{name} = k.{name}" for name in learning.PROPOSAL)
     db.execute(
@@ -197,6 +202,7 @@ def _propose(db: Database, pairs: pl.DataFrame, decisions: Decisions) -> None:
 
 
 def _packed(moves: pl.DataFrame) -> pl.Series:
+    """Each row as the project stores it: thousandths, as little-endian 16-bit integers."""
     thousandths = np.nan_to_num(1000 * moves.to_numpy(order="c")).round().clip(-32767, 32767)
     return pl.Series(
         "moves", thousandths.astype("<i2").view(f"V{2 * moves.width}").ravel().tolist()

@@ -35,7 +35,7 @@ class Pair:
     details: list[str]
     judge: str | None = None  # the language model that read the pair
     opinion: str | None = None  # its label
-    differs: bool = False  # from the scorer
+    differs: bool = False  # whether that label differs from the scorer's
     scorer: str | None = None  # the label that the pair would have without the judge
 
 
@@ -47,7 +47,7 @@ class Entry:
     pos: str
     state: str
     disputed: bool
-    errors: float  # expected, among the pairs that nobody has read
+    errors: float  # the errors to expect among the pairs that nobody has read
     left: list[Sense]
     right: list[Sense]
     pairs: list[Pair]
@@ -89,7 +89,7 @@ def read(db: Database, number: int) -> Entry:
     rows = [(n, senses.row(db, n)) for n in (*members, *guests)]
     rows.sort(key=lambda it: (it[0] in guests, it[1]["position"]))
     shown = {n: sense(n, row) for n, row in rows}
-    told = dict(zip(scored, _reasons(db, scored, shown), strict=True))
+    explanations = dict(zip(scored, _reasons(db, scored, shown), strict=True))
     return Entry(
         number,
         **{name: entry[name] for name in ("version", "headword", "pos", "state", "errors")},
@@ -100,7 +100,7 @@ def read(db: Database, number: int) -> Entry:
             Pair(
                 left_id=shown[ends[0]].id,
                 right_id=shown[ends[1]].id,
-                **_proposal(scored.get(ends), told.get(ends, {}))
+                **_proposal(scored.get(ends), explanations.get(ends, {}))
                 | _decision(decided.get(ends), said[ends], disputes[ends]),
             )
             for ends in (*scored, *outside)
@@ -133,7 +133,8 @@ def _ends(row: Row) -> Ends:
 
 
 def _linked(db: Database, decided: dict[Ends, Row], asked: dict[str, Any]) -> set[int]:
-    """The senses on which a mark of "no counterpart" gives way, as in the view `in_force`."""
+    """The senses that have a decided or a proposed link. On these a mark of "no counterpart" has no
+    effect, as in the view `in_force`."""
     proposals = db.execute(
         f"""SELECT left_sense, right_sense FROM pairs WHERE proposed != 'none'
         AND entry IN (SELECT entry FROM members WHERE sense IN ({_MEMBERS}))""",
@@ -154,7 +155,8 @@ def _reasons(
     return [*map(vars, wording.told(db, pairs))]
 
 
-def _proposal(row: Row | None, told: dict[str, Any]) -> dict[str, Any]:
+def _proposal(row: Row | None, explanations: dict[str, Any]) -> dict[str, Any]:
+    """The fields of a `Pair` that come from the model."""
     if row is None:
         blank = dict.fromkeys(("proposed", "confidence", "relation_confidence"))
         reasons = ["The model did not compare these two here."]
@@ -168,11 +170,12 @@ def _proposal(row: Row | None, told: dict[str, Any]) -> dict[str, Any]:
         "opinion": row["opinion"],
         "differs": bool(row["differs"]),
         "scorer": row["scorer"],
-        **told,
+        **explanations,
     }
 
 
 def _decision(row: Row | None, said: list[Row], dispute: list[Row]) -> dict[str, Any]:
+    """The fields of a `Pair` that come from the reviewers."""
     if row is None:
         return {"status": "proposed", "reviewer": None, "reviewers": [], "verdicts": {}}
     return {

@@ -2,13 +2,13 @@
 
 import json
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
-from glosslink.data.candidates import Candidates
+from glosslink.data.candidates import IDS, Candidates, Marks
 from glosslink.data.lexicon import Lexicon
-from glosslink.formats.projects import derived, editions
+from glosslink.formats.projects import derived, editions, store
 from glosslink.formats.projects.store import Database, Side, value
 from glosslink.formats.projects.tables import delete, insert, parquet, scan
 from glosslink.project import filing
@@ -30,16 +30,16 @@ class Update:
 
 
 class Edition:
-    """What must be written to move a project to these candidates. None of it needs their scores,
-    so it is worked out while they are scored."""
+    """The changes that move a project to these candidates, apart from the pairs' scores. They can
+    thus be worked out during scoring."""
 
     def __init__(self, db: Database, found: Candidates) -> None:
-        self.after = _last(db, "actions")  # it holds until somebody does something else
+        self.after = _last(db, "actions")  # the last action that the plan takes into account
         self._lexicons: dict[Side, Lexicon] = {"left": found.left, "right": found.right}
         self._counts, self._pending = Counter[str](), _pending(db)
         self._heirs = scan(db, "heirs", old=pl.Int64, new=pl.Int64, kind=pl.String)
         self.begun = scan(db, "entries WHERE begun", n=pl.Int64)["n"]
-        self._back: list[int] = []  # senses that an earlier edition dropped
+        self._back: list[int] = []  # senses that an earlier edition dropped, and this one has
         self._fates: dict[int, Fate] = {}
         self._senses: list[pl.DataFrame] = []
         self._dictionaries = [
@@ -55,21 +55,23 @@ class Edition:
         aliases = filing.aliases(spellings, members, entries)
         lists = {"spellings": spellings, "members": members, "aliases": aliases}
         self._lists = {table: _difference(db, table, rows) for table, rows in lists.items()}
-        # The decisions that will stand, and some on senses that go.
-        told = "SELECT left_sense, right_sense, bulk, relation AS known FROM"
+        # The decisions that stand now, and those that come back with their senses.
+        select = "SELECT left_sense, right_sense, bulk, relation AS known FROM"
         self.decided = scan(
             db,
-            f"({told} standing UNION ALL {told} ({derived.prevailing(_MOVED)}))",
+            f"({select} standing UNION ALL {select} ({derived.prevailing(_MOVED)}))",
             json.dumps(self._back),
             **dict.fromkeys((*filing.ENDS, "bulk"), pl.Int64),
             known=pl.String,
         )
 
-    def holds(self, db: Database) -> bool:
+    def is_current(self, db: Database) -> bool:
+        """Whether nobody has changed the project since this was planned."""
         return self.after == _last(db, "actions")
 
     def install(self, db: Database, action: int = 0) -> Update:
-        """Write all but the pairs. What stands, and the entries' states, are then due."""
+        """Write everything but the pairs. The caller must then rebuild the derived tables. `action`
+        is the number of the update in the log, or 0 for a new project."""
         db.executemany("REPLACE INTO dictionaries VALUES (?, ?, ?, ?, ?, ?)", self._dictionaries)
         for senses in self._senses:
             insert(db, "senses", senses, "n" if action else None)
@@ -108,9 +110,9 @@ class Edition:
         self._back += was.filter(pl.col("position").is_null())["n"].to_list()
 
         rulings = db.execute(derived.prevailing(_MOVED), [json.dumps(gone["n"].to_list())])
-        if told := {n for ends in rulings for n in ends[:2]} | {*self._pending}:
-            fates = _fates(old, new, self._pending, told, self._heirs)
-            self._fates |= {n: fate for n, fate in fates.items() if n in told}
+        if decided := {n for ends in rulings for n in ends[:2]} | {*self._pending}:
+            fates = _fates(old, new, self._pending, decided, self._heirs)
+            self._fates |= {n: fate for n, fate in fates.items() if n in decided}
         return new.with_columns(lexicon.senses["variants"].gather(new["position"]))
 
 
@@ -137,8 +139,6 @@ def _difference(db: Database, table: str, rows: pl.DataFrame) -> tuple[pl.DataFr
     """What a table must lose and gain to have these rows, in the order of its key."""
     names = rows.columns
     old = scan(db, table, **{name: kind.base_type() for name, kind in rows.schema.items()})
-    if old.is_empty():
-        return old, rows.sort(names)
     return old.join(rows, names, "anti").sort(names), rows.join(old, names, "anti").sort(names)
 
 
@@ -154,16 +154,17 @@ def _fates(
     old: pl.DataFrame,
     new: pl.DataFrame,
     pending: dict[int, Fate],
-    told: set[int],
+    decided: set[int],
     former: pl.DataFrame,
 ) -> dict[int, Fate]:
-    """For the `told` senses that this edition drops, and for those with a change pending.
+    """The fates of the `decided` senses that this edition drops, and of those whose change from an
+    earlier edition is still `pending`.
 
-    Of the senses that come back, only a pending change's `former` heirs are its heirs.
+    A sense that returns is an heir of a pending one only if `former` lists it as such.
     """
     guess, present = Successors(new), old.drop_nulls("position")
     gone, added = present.join(new, "n", "anti"), new.join(present, "n", "anti")
-    fates = guess.find(*((gone, added) if pending else rivals(gone, added, told)))
+    fates = guess.find(*((gone, added) if pending else rivals(gone, added, decided)))
     waiting = old.join(new, "n", "anti").filter(pl.col("n").is_in([*pending]))
     back = {*added.join(old, "n", "semi")["n"]}
     returned = former.filter(pl.col("new").is_in([*back])).rows_by_key("old")
@@ -181,7 +182,8 @@ def _fates(
 
 
 def _entries(db: Database, changes: dict[int, Fate]) -> set[tuple[int, int]]:
-    """Where each change shows: with the old sense, its heirs and the senses it was linked to."""
+    """Each dropped sense with each entry that shows its change: the entries of the sense itself, of
+    its heirs, and of the senses that it was linked to."""
     kin = [(old, n) for old, fate in changes.items() for n in (old, *fate.heirs)]
     found = scan(
         db,
@@ -220,3 +222,20 @@ def _write_changes(
         AND new IN (SELECT sense FROM members)""",
         (action,),
     )
+
+
+def with_opinions(path: store.File, found: Candidates) -> Candidates:
+    """Give the project's `opinion` and `judge` to the pairs of entries that have the same senses as
+    before. The judge reads all of an entry, so one changed sense may alter all its answers."""
+    place = [*filing.ENDS, "entry"]
+    with store.transaction(path) as db:
+        if not store.value(db, "SELECT max(judge) FROM pairs"):
+            return found
+        columns = dict.fromkeys(place, pl.Int64) | dict.fromkeys(("opinion", "judge"), pl.String)
+        old, new = scan(db, "pairs", **columns), Edition(db, found).pairs
+    ids = found.pairs.filter(~Marks(found.pairs).context)[IDS][new["row"]]
+    both = new[place].hstack(ids).with_columns(is_new=True)
+    both = both.join(old.with_columns(is_old=True), place, "full", coalesce=True)
+    same = (pl.col("is_new") & pl.col("is_old")).fill_null(False).all().over("entry")
+    kept = both.filter(same).select(*IDS, "opinion", "judge")
+    return replace(found, pairs=found.pairs.join(kept, IDS, "left", maintain_order="left"))

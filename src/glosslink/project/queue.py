@@ -11,7 +11,8 @@ from glosslink.project.log import Reviewer
 from glosslink.project.senses import LAST, typed
 
 LISTED = "state != 'unshared'"
-# A plus sign keeps SQLite to the indexes that cover a whole query.
+# The SQL condition for each state. A plus sign before a column stops SQLite from choosing that
+# column's index, in favour of one that covers the query. refresh.sql explains `marks`.
 STATES = {
     "to-review": f"{LISTED} AND +state IN ('open', 'changed')",
     **{state: f"{LISTED} AND +state = '{state}'" for state in ("changed", "skipped", "done")},
@@ -19,7 +20,7 @@ STATES = {
     "judge-differs": f"{LISTED} AND marks >> 45 & 1",
     "disputed": f"{LISTED} AND disputed",
     "commented": "n IN (SELECT entry FROM actions WHERE kind = 'comment' AND undone IS NULL)",
-    # It must not tell a blind reviewer what the others decided, so not whether they finished.
+    # Entries that others have begun. Whether they finished is hidden, for blind reviewers' sake.
     "by-others": """senses AND n IN (
         SELECT n FROM own_entries WHERE begun AND reviewer != :reviewer
         EXCEPT SELECT n FROM own_entries WHERE state = 'done' AND reviewer = :reviewer
@@ -28,7 +29,8 @@ STATES = {
     "all": f"({LISTED} OR senses)",
 }
 _RANKED = ("to-review", "changed", "skipped", "bulk", "judge-differs")
-# The word itself, then its other cases, then what is spelt like it but for accents or as a variant.
+# The order of search results: the word itself, the word in another case, the word with other
+# accents or as a variant, and then longer words.
 _CLOSEST = """iif(spelling = :start, (headword != :word) + (key != :lower),
     3 + (n NOT IN (SELECT entry FROM aliases WHERE spelling = :start))), """
 
@@ -74,8 +76,8 @@ class Progress:
 
 
 def find(db: Database, wanted: Filter, by: Reviewer, limit: int) -> Queue:
-    """Entries in order of the errors that review removes per sense read. A search, and a list
-    that is not of work to do, is alphabetical, after the word that was asked for."""
+    """The entries that pass a filter. Work to do is ordered by the errors that review removes per
+    sense read. Other lists are alphabetical, with the closest matches of a search first."""
     if wanted.state not in STATES:
         raise GlosslinkError(f"the state '{wanted.state}' is not one of {', '.join(STATES)}")
     if by.blind and wanted.state == "disputed":
@@ -85,14 +87,17 @@ def find(db: Database, wanted: Filter, by: Reviewer, limit: int) -> Queue:
     conditions = {
         f"{LISTED} AND marks & :marks": marks is not None,
         STATES[wanted.state]: wanted.state != "all" or marks is None,
-        _spelt("BETWEEN :start AND :end"): start,
+        _any_spelling("BETWEEN :start AND :end"): start,
         "pos = :pos": wanted.pos is not None,
     }
     where = " AND ".join(condition for condition, used in conditions.items() if used)
-    ranked = not start and wanted.state in _RANKED
     given = {"start": start, "end": start + LAST, "pos": wanted.pos, "marks": marks}
     given |= {"reviewer": by.name, "limit": limit, "word": word, "lower": word.lower()}
-    order = "priority DESC, " * ranked + _CLOSEST * bool(start) + "spelling, pos"
+    order = "spelling, pos"
+    if start:
+        order = _CLOSEST + order
+    elif wanted.state in _RANKED:
+        order = f"priority DESC, {order}"
     # Without a search, the few listed entries are quicker to sort than to find among all.
     index = "INDEXED BY queue" if where.startswith(LISTED) and not (start or by.blind) else ""
     first = f"SELECT n FROM entries {index} WHERE {where} ORDER BY {order} LIMIT :limit"
@@ -105,7 +110,8 @@ def find(db: Database, wanted: Filter, by: Reviewer, limit: int) -> Queue:
     return Queue(total, [Item(*row) for row in rows])
 
 
-def _spelt(test: str) -> str:
+def _any_spelling(test: str) -> str:
+    """SQL for whether the entry's own spelling, or one of its aliases, passes the `test`."""
     return f"(spelling {test} OR n IN (SELECT entry FROM aliases WHERE spelling {test}))"
 
 
@@ -118,7 +124,10 @@ def _marks(wanted: Filter) -> int | None:
     unbounded = (wanted.low, wanted.high) == (0, 1)
     if unbounded and wanted.relation is None:
         return None
-    tenths = range(math.floor(wanted.low * 10), math.ceil(wanted.high * 10) + unbounded)
+    # A relation has a bit for each tenth of confidence, and one for unscored links.
+    tenths = (
+        range(11) if unbounded else range(math.floor(wanted.low * 10), math.ceil(wanted.high * 10))
+    )
     chosen = [i for i, relation in enumerate(RELATIONS) if wanted.relation in (relation, None)]
     return sum(1 << (11 * i + tenth) for i in chosen for tenth in tenths)
 
@@ -135,11 +144,11 @@ def progress(db: Database) -> Progress:
 
 
 def number(db: Database, headword: str, pos: str | None) -> int:
+    """The number of the one entry that fits a headword best."""
     headword = typed(headword)
-    rows = db.execute(
-        f"SELECT n, headword, key, pos FROM entries WHERE {_spelt('= ?1')} AND {STATES['all']}",
-        (spelling(headword),),
-    ).fetchall()
+    where = f"{_any_spelling('= ?1')} AND {STATES['all']}"
+    query = f"SELECT n, headword, key, pos FROM entries WHERE {where}"
+    rows = db.execute(query, (spelling(headword),)).fetchall()
     rows = [row for row in rows if pos in (row["pos"], None)]
     rows = [row for row in rows if row["key"] == headword.lower()] or rows
     rows = [row for row in rows if row["headword"] == headword] or rows

@@ -21,7 +21,7 @@ class Scorer(Protocol):
     """A scorer that is ready for use."""
 
     def score(self, candidates: Candidates, floor: float = 0.0) -> Scores:
-        """A pair with a confidence under `floor` will not be linked, so its relations may be NaN."""
+        """A pair with confidence under `floor` will not be linked, so its relations may be NaN."""
 
     def files(self) -> Mapping[str, bytes]:
         """What it has learned, as data, by file name."""
@@ -46,7 +46,7 @@ class StepwiseScorer(Protocol):
 
 @dataclass(frozen=True)
 class InOneStep:
-    """Any other scorer, as a `StepwiseScorer`. It measures while it scores, and explains nothing."""
+    """Any other scorer as a `StepwiseScorer`: it measures while it scores, and explains nothing."""
 
     scorer: Scorer
 
@@ -67,9 +67,9 @@ class ScorerStage(Stage):
         "trees": "glosslink.scoring.trees:Trees",
         "svm": "glosslink.scoring.svm:Svm",
         "voting": "glosslink.scoring.voting:Voting",
-        "pair-encoder": "glosslink.scoring.neural.pair_encoder:PairEncoder",
-        "siamese": "glosslink.scoring.neural.siamese:Siamese",
-        "frozen-encoder": "glosslink.scoring.neural.frozen:FrozenEncoder",
+        "pair-encoder": "glosslink.scoring.neural.stages:PairEncoder",
+        "siamese": "glosslink.scoring.neural.stages:Siamese",
+        "frozen-encoder": "glosslink.scoring.neural.stages:FrozenEncoder",
     }
     learns: ClassVar[bool] = True  # if not, `load({})` gives the scorer, and `link` needs no model
     adjustable: ClassVar[set[str]] = set()  # the settings that may differ from those of training

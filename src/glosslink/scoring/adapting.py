@@ -5,8 +5,9 @@ parameters learn that. Their prior says "the model is right", and gives way as f
 show that it is not.
 
 For example, editors link 8 of 10 lone pairs that the model put at 0.3. The term for lone pairs then
-gets a positive weight, say 1.5, and ten entries give it a strength of 10 / 15: the log-odds of the other
-lone pairs rise by 1, from 0.3 to 0.54. Pairs in crowded entries lack that term, and hardly move.
+gets a positive weight, say 1.5, and ten entries give it a strength of 10 / 15: the log-odds of the
+other lone pairs rise by 1, so a confidence of 0.3 becomes 0.54. Pairs in crowded entries lack that
+term, and hardly move.
 """
 
 from itertools import combinations_with_replacement

@@ -54,7 +54,7 @@ class Encoded(FeatureSet):
         return self._encoder().encode(texts)
 
     def _encoder(self) -> "Encoder":
-        """It is loaded on use and not kept in the stage, so each worker of a cluster has its own."""
+        """Loaded on use and not kept in the stage, so each worker of a cluster has its own."""
         from glosslink.features.encoder import sentences
 
         if self.encoder == MINILM and (folder := os.environ.get("GLOSSLINK_ENCODER")):
@@ -116,7 +116,7 @@ def _compare(grid: Grid, vectors: Array, other: Array, share: Array | float) -> 
         rival = 2 * grid.rival((values + 1) / 2) - 1  # `rival` takes no negative values
         return values - np.where(grid.size > 1, rival, constants.USUAL_ENCODER_COSINE)
 
-    # Without the mean of its entry, or of its side of that, a vector says what sets its sense apart.
+    # Less the mean of its entry, or of its side there, a vector says what sets its sense apart.
     entry_sum, entry_size = _group_sums(grid.entry, vectors)
     side_sum, side_size = _group_sums(grid.entry_side, vectors)
     meaning = cosine(vectors)

@@ -159,7 +159,7 @@ def _of_near_misses(
 
 
 def _combinations(left: sparse.csr_array, right: sparse.csr_array) -> tuple[Array, Array, Array]:
-    """Each word in a row of `left` with each in the same row of `right`: the row, and both words."""
+    """Pair the words in each row of `left` with those in that row of `right`: (row, word, word)."""
     lengths = np.diff(right.indptr)
     row, number = repeated(np.diff(left.indptr) * lengths)
     first, second = np.divmod(number, lengths[row])

@@ -27,7 +27,7 @@ def entries_by_digest(pairs: pl.DataFrame) -> Array:
 
 
 def few_of_each_entry(side: Array, entry: Array) -> Array:
-    """For definitions that are sorted by entry and side: whether each is among its group's first."""
+    """For definitions sorted by entry and side: whether each is among its group's first."""
     group = entry.astype(np.int64) * 2 + side
     return np.arange(len(group)) - np.searchsorted(group, group) < NULL_PER_ENTRY
 

@@ -7,19 +7,37 @@ from itertools import pairwise
 
 import numpy as np
 import polars as pl
+import stopwordsiso
 from scipy import sparse
 
 from glosslink.base.arrays import Array
 from glosslink.features.cleaning import clean
 from glosslink.features.grid import Grid
-from glosslink.features.papers import languages
 
-MAX_WORDS = 100
+MAX_WORDS = 100  # longer texts are cut, since comparing word by word takes quadratic time
+_NEGATIONS = {
+    "bg": "не няма без нито никога нищо није нема нити",  # with Serbian, which has no list
+    "da": "ikke ingen intet uden aldrig hverken",
+    "de": "nicht kein keine keinen keinem keiner keines ohne nie niemals nichts weder",
+    "en": "not no non never none nothing neither nor without cannot",
+    "es": "no sin nunca nada ni ningún ninguno ninguna jamás",
+    "et": "ei ega mitte pole ilma",
+    "eu": "ez gabe gabeko ezin",
+    "fr": "ne pas non sans jamais rien ni aucun aucune",
+    "ga": "ní nach gan níl níor nár",
+    "hr": "ne nije nema bez niti nikad ništa",
+    "hu": "nem ne sem nincs nélkül nélküli soha semmi",
+    "it": "non no senza mai niente nulla né nessuno nessuna",
+    "nl": "niet geen zonder nooit niets noch",
+    "pt": "não sem nunca nada nem nenhum nenhuma",
+    "ru": "не нет без ни никогда ничего",
+    "sl": "ne ni brez niti nikoli nič nima",
+}
 
 
-def ratio(part: Array, whole: Array) -> Array:
-    """0 where there is no whole."""
-    return part / np.where(whole == 0, np.inf, whole)
+def ratio(part: Array, total: Array) -> Array:
+    """`part / total`, or 0 where the total is 0."""
+    return part / np.where(total == 0, np.inf, total)
 
 
 @dataclass(frozen=True)
@@ -35,10 +53,11 @@ class Sequences:
 
     @cached_property
     def text(self) -> Array:
-        """Each unit's text."""
+        """For each unit, the number of the text that it is in."""
         return np.repeat(np.arange(len(self.lengths)), self.lengths)
 
     def sum(self, values: Array) -> Array:
+        """For each text, the sum of its units' `values`."""
         return np.bincount(self.text, values, len(self.lengths))
 
     def only(self, kept: Array) -> "Sequences":
@@ -71,8 +90,10 @@ class Sequences:
 
     def strings(self) -> Array:
         """Each text with one character for a unit, so that string metrics apply to words too."""
-        whole = (self.units % 0x110000).astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
-        return np.array([whole[a:b] for a, b in pairwise(self.starts.tolist())], object)
+        joined = (
+            (self.units % 0x110000).astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
+        )
+        return np.array([joined[a:b] for a, b in pairwise(self.starts.tolist())], object)
 
 
 def idf(bags: sparse.csr_array) -> Array:
@@ -82,7 +103,8 @@ def idf(bags: sparse.csr_array) -> Array:
 
 @dataclass(frozen=True)
 class Texts:
-    """Cleaned, in lower case and without punctuation. Pairs are sorted by entry."""
+    """The texts of some pairs: cleaned, in lower case and without punctuation. The pairs are sorted
+    by entry."""
 
     ends: Array  # (2, pairs): the left and the right text
     words: Sequences
@@ -106,20 +128,38 @@ class Texts:
         spaced = (self.vocabulary + " ").to_list()
         codes = np.frombuffer("".join(spaced).encode("utf-32-le"), "<u4")
         lengths = np.fromiter(map(len, spaced), int)
-        spelled = Sequences(np.unique(codes, return_inverse=True)[1], lengths)
+        letters = Sequences(np.unique(codes, return_inverse=True)[1], lengths)
         sizes = self.words.sum(lengths[self.words.units]).astype(int)
-        whole = Sequences(spelled.take(self.words.units).units, sizes)
-        return whole.only(np.diff(whole.text, append=-1) == 0)  # without each text's last space
+        joined = Sequences(letters.take(self.words.units).units, sizes)
+        return joined.only(np.diff(joined.text, append=-1) == 0)  # without each text's last space
 
     @cached_property
     def language(self) -> str:
-        return languages.identify(self.stated, self.vocabulary, np.bincount(self.words.units))
+        return _identify(self.stated, self.vocabulary, np.bincount(self.words.units))
 
     @cached_property
     def content(self) -> Sequences:
         """The words without function words."""
-        return self.words.only(~self.among(languages.function_words(self.language)))
+        return self.words.only(~self.among(_function_words(self.language)))
 
     def among(self, spellings: Sequence[str]) -> Array:
-        """Whether each word of each text is one of these."""
+        """A mask over all words of all texts: true for those that are one of the `spellings`."""
         return self.vocabulary.is_in(spellings).to_numpy()[self.words.units]
+
+
+def _identify(stated: Sequence[str], words: pl.Series, uses: Array) -> str:
+    """The texts' language: of the `stated` ones, or else of all, the one whose function words are
+    used most. Files of pairs and most tables state none."""
+    listed = [code for code in stated if stopwordsiso.has_lang(code)]
+    return max(
+        listed or sorted(stopwordsiso.langs()),
+        key=lambda code: uses[words.is_in(_function_words(code)).to_numpy()].sum(),
+    )
+
+
+def _function_words(language: str) -> list[str]:
+    return [word for word in stopwordsiso.stopwords(language) if not word.isdigit()]
+
+
+def negations(language: str) -> list[str]:
+    return _NEGATIONS.get(language, "").split()

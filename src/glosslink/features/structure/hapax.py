@@ -12,15 +12,16 @@ WORKS = (
     *("Q11424", "Q482994", "Q134556", "Q7366", "Q105543609"),
     *("Q7725634", "Q3305213", "Q5398426", "Q7889"),
 )
-CASED = 0.01  # with a lower share of small initials, a dictionary's capitals say nothing
+# Case must agree only if more than this share of both dictionaries' lemmas start in lower case.
+CASED = 0.01
 
 
 def links(left: Lexicon, right: Lexicon) -> pl.DataFrame:
     """The `left` and the `right` node of each link."""
     sides = [_meanings(lexicon) for lexicon in (left, right)]
     found = sides[0].join(sides[1], on="key").filter(_agree("pos"), _agree("language"))
-    if all(side["small"].sum() > CASED * len(side) for side in sides):
-        found = found.filter(pl.col("small") == pl.col("small_right"))
+    if all(side["lowercase"].sum() > CASED * len(side) for side in sides):
+        found = found.filter(pl.col("lowercase") == pl.col("lowercase_right"))
     found = found.filter(~pl.col("work") | "instance_right", ~pl.col("work_right") | "instance")
     # The filters come first, so that a film's title does not make a word ambiguous.
     return (
@@ -34,7 +35,8 @@ def links(left: Lexicon, right: Lexicon) -> pl.DataFrame:
 
 
 def _meanings(lexicon: Lexicon) -> pl.DataFrame:
-    """The `count` of like nodes that each key has, and one `node` of them."""
+    """Group a dictionary's nodes by headword, part of speech, language, case and kind. Each group
+    has its `count` of nodes, and one `node` of them."""
     instances = nodes.edges(lexicon).filter(relation="instance_hypernym")
 
     def instance_of(classes: tuple[str, ...]) -> pl.Expr:
@@ -47,7 +49,7 @@ def _meanings(lexicon: Lexicon) -> pl.DataFrame:
         .filter(~instance_of(PAGES))
         .group_by(
             *("key", "pos", "language"),
-            small=~pl.col("lemma").str.contains(r"^\P{L}*\p{Lu}"),
+            lowercase=~pl.col("lemma").str.contains(r"^\P{L}*\p{Lu}"),
             work=instance_of(WORKS),
             instance=pl.col("node").is_in(instances["source"].implode()),
         )
@@ -57,5 +59,6 @@ def _meanings(lexicon: Lexicon) -> pl.DataFrame:
 
 
 def _agree(trait: str) -> pl.Expr:
+    """Whether both sides have the same value of a column, or either has none."""
     own, other = pl.col(trait), pl.col(f"{trait}_right")
     return (own == other) | (own == "") | (other == "")

@@ -8,15 +8,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass, field, replace
 from hashlib import sha256
+from itertools import groupby
 from logging.handlers import BufferingHandler
 from pathlib import Path
 from statistics import fmean
 
+import numpy as np
 import polars as pl
 from pydantic import TypeAdapter, ValidationError
 
 from glosslink.errors import GlosslinkError
-from glosslink.features import resources
+from glosslink.features.resources import UsesResource
 from glosslink.formats.files import replacing
 from glosslink.formats.source import PathLike
 from glosslink.learning import datasets
@@ -26,14 +28,21 @@ from glosslink.learning.evaluation.metrics import Headline, measure
 from glosslink.models.config import Config
 from glosslink.models.model import Model
 from glosslink.pipeline import run as pipeline
+from glosslink.scoring import ScorerStage
 
 log = logging.getLogger(__name__)
 
 FOLDS = 5  # the first is the test part
+COLUMNS = (
+    *("Language", "System", "Accuracy", "Precision", "Recall", "F"),
+    *("Paper: accuracy / precision / recall / F", "Training, CPU s", "Pairs a CPU second", "Notes"),
+)
 
 
 @dataclass(frozen=True)
 class Plan:
+    """How a system is compared; comparison.toml explains the fields."""
+
     languages: list[str] = field(default_factory=list)
     together: bool = False
     paper: dict[str, list[float]] = field(default_factory=dict)
@@ -88,12 +97,11 @@ def run(
             if done.get((name, language)) == fingerprint:
                 continue
             log.info("%s on %s", name, language, extra={"heading": True})
-            with resources.of_language(language):
-                if model is None or not plan.together:
-                    parts = [outcomes.part(dataset, FOLDS, test=False) for dataset in seen]
-                    with _observed() as training:
-                        model = Model(config, config.scorer.fit(parts))
-                pairs, scores, linking = _test(max(own, key=lambda d: len(d.pairs)), model)
+            if model is None or not plan.together:
+                parts = [outcomes.part(dataset, FOLDS, test=False) for dataset in seen]
+                with _observed() as training:
+                    model = Model(config, _for_language(config.scorer, language).fit(parts))
+            pairs, scores, linking = _test(max(own, key=lambda d: len(d.pairs)), model)
             result = Result(name, language, fingerprint, pairs, scores, training, linking)
             with replacing(Path(folder, f"{name}.{language}.json")) as draft:
                 draft.write_bytes(_RESULT.dump_json(result, indent=2))
@@ -110,8 +118,19 @@ def results(folder: PathLike) -> list[Result]:
     return sorted(found, key=lambda result: [*PLANS, result.system].index(result.system))
 
 
+def _for_language(scorer: ScorerStage, language: str) -> ScorerStage:
+    """The scorer, with those of its resources that the language has a subfolder for."""
+    if isinstance(scorer, UsesResource):
+        return scorer.for_language(language)
+    if not (stages := getattr(scorer, "features", None)):
+        return scorer
+    own = (s.for_language(language) if isinstance(s, UsesResource) else s for s in stages)
+    return scorer.model_copy(update={"features": type(stages)(own)})
+
+
 def _test(dataset: Dataset, model: Model) -> tuple[int, Headline, Run]:
-    """In the SKOS task every pair is a link, so its figures are means over the relations."""
+    """The number of test pairs, their scores, and the cost of linking them. In the SKOS task every
+    pair is a link, so the scores are means over the relations."""
     tested, task = outcomes.part(dataset, FOLDS, test=True), model.config.scorer.posed()
     with _observed() as linking:
         found = pipeline.run(replace(tested, pairs=tested.pairs.drop("label")), model)
@@ -133,6 +152,7 @@ def _fingerprint(config: Config, sets: Sequence[Dataset]) -> str:
 
 @contextmanager
 def _observed() -> Iterator[Run]:
+    """Record the time that a block takes, and the warnings that it logs."""
     found, handler, root = Run(), BufferingHandler(10_000), logging.getLogger("glosslink")
     handler.setLevel(logging.WARNING)
     root.addHandler(handler)
@@ -143,3 +163,36 @@ def _observed() -> Iterator[Run]:
         root.removeHandler(handler)
     found.seconds, found.cpu_seconds = time.perf_counter() - wall, time.process_time() - cpu
     found.warnings = list(dict.fromkeys(record.getMessage() for record in handler.buffer))
+
+
+def markdown(results: Sequence[Result]) -> str:
+    """Each system's mean, then each language's systems. Warnings become numbered notes."""
+    notes: dict[str, int] = {}
+    systems = [list(group) for _, group in groupby(results, lambda result: result.system)]
+    rows = [COLUMNS, ("---", "---", *["---:"] * 7, "---")]
+    rows += [(*_cells(own), "") for own in systems if len(own) > 1]
+    for result in sorted(results, key=lambda result: result.language):
+        warnings = [*result.training.warnings, *result.linking.warnings]
+        marks = sorted({notes.setdefault(text, len(notes) + 1) for text in warnings})
+        rows.append((*_cells([result]), ", ".join(map(str, marks))))
+    lines = [f"| {' | '.join(row)} |" for row in rows]
+    if notes:
+        lines += ["", *(f"{number}. {text}" for text, number in notes.items())]
+    return "\n".join(lines) + "\n"
+
+
+def _cells(results: Sequence[Result]) -> list[str]:
+    first = results[0]
+    plan = PLANS.get(first.system, Plan())
+    published = [plan.paper[r.language] for r in results if r.language in plan.paper]
+    paper = np.mean(published, axis=0) if len(published) == len(results) else ()
+    training = [result.training.cpu_seconds for result in results]
+    speed = sum(r.pairs for r in results) / max(sum(r.linking.cpu_seconds for r in results), 1e-3)
+    return [
+        first.language.capitalize() if len(results) == 1 else f"Mean of {len(results)}",
+        f"`{first.system}`",
+        *(f"{score:.3f}" for score in np.mean([astuple(r.scores) for r in results], axis=0)),
+        " / ".join(f"{score:.3f}" for score in paper),
+        f"{np.mean(training):,.1f}",
+        f"{speed:,.0f}",
+    ]

@@ -13,7 +13,7 @@ from glosslink.data.candidates import SIDES
 from glosslink.data.labels import LABELS, RELATIONS
 from glosslink.learning.evaluation.metrics import Headline, Metrics, measure
 from glosslink.learning.report import plots
-from glosslink.learning.report.markup import tag
+from glosslink.learning.report.plots import tag
 from glosslink.learning.report.sources import Facts
 from glosslink.pipeline.explaining.explanation import MEANINGS
 from glosslink.pipeline.outcome import DOUBTFUL
@@ -127,14 +127,14 @@ def _quality(facts: Facts) -> Iterator[Element]:
     confusion = plots.matrix("Confusion matrix", found.confusion, "Given", "Right answer")
     yield tag(
         "div.plots",
-        *_curves(found, 0 if facts.whole else lowest),
+        *_curves(found, 0 if facts.with_unlinked else lowest),
         figure("Confusion matrix", note, confusion),
         figure("By relation", "A link counts here only with the right relation", labels),
     )
 
 
 def _curves(found: Metrics, lowest: float) -> Iterator[Element]:
-    """Nothing is known of thresholds under the `lowest`."""
+    """Plot quality by threshold, from the `lowest` that can be known, and the calibration."""
     if not found.calibration:
         return
     cuts: dict[float, Headline] = {lowest: found} if lowest else {}

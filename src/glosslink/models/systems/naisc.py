@@ -10,9 +10,10 @@ from glosslink.models.systems.components import LABEL, SKOS, Json, translated
 log = logging.getLogger(__name__)
 
 _LISTS = ("lenses", "textFeatures", "graphFeatures", "scorers")
-_IDLE = ("nThreads", "includeFeatures", "ignorePreexisting", "noPrematching", "externalEndpoint")
-_KEYS = ("blocking", *_LISTS, "matcher", "rescaler", "description", *_IDLE)
-_THRESHOLDS = {"svm": (0.7, 0.45), "voting": (0.5, 0)}  # without a constraint, and with one
+_IGNORED = ("nThreads", "includeFeatures", "ignorePreexisting", "noPrematching", "externalEndpoint")
+_KEYS = ("blocking", *_LISTS, "matcher", "rescaler", "description", *_IGNORED)
+# Each scorer's threshold where Naisc's file has none: without a constraint, and with one.
+_THRESHOLDS = {"svm": (0.7, 0.45), "voting": (0.5, 0)}
 _LENSES = {
     f"{SKOS}definition": "definition",
     f"{SKOS}example": "examples",
@@ -22,6 +23,7 @@ _LENSES = {
 
 
 def recognise(settings: Mapping[str, Any]) -> bool:
+    """Whether settings are in Naisc's format."""
     stages = (settings.get(key) for key in ("blocking", "matcher"))
     names = (str(stage.get("name")) for stage in stages if isinstance(stage, Mapping))
     return any(key in settings for key in _LISTS) or any(
@@ -46,7 +48,7 @@ def _translate(given: Json) -> tuple[Json, list[str]]:
         given["matcher"] = matcher | {"constraint": {"name": given.pop("name")}}
     if unknown := [key for key in given if key not in _KEYS]:
         raise ValueError(f"unknown key '{unknown[0]}' (known: {', '.join(_KEYS)})")
-    remarks = [f"{key} has no effect here" for key in _IDLE if key in given]
+    remarks = [f"{key} has no effect here" for key in _IGNORED if key in given]
     ours: Json = {"description": given.get("description", "")}
     if "blocking" in given:
         ours["blocking"] = translated(given["blocking"], "blocking", remarks)

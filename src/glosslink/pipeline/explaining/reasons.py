@@ -51,7 +51,7 @@ class Reasons:
 
 
 def for_entry(pairs: Sequence[Scored], dictionaries: Dictionaries) -> list[Reasons]:
-    """The reasons for each pair. Give all the pairs of one entry, since some reasons name rivals."""
+    """The reasons for each pair. Give all the pairs of one entry, as some reasons name rivals."""
     found = []
     for pair, standing in zip(pairs, _standing(pairs), strict=True):
         left, right = pair.left, pair.right

@@ -2,26 +2,29 @@
 
 import numpy as np
 import polars as pl
+import polars.selectors as cs
 
 from glosslink.data import headwords
 
-# Two groups are one meaning from this quadratic mean of their pairs' probabilities of `exact`.
-# It lets a sure link count for more than a doubt, which a coarse dictionary raises everywhere.
+# Two groups are joined if the root mean square of their pairs' probabilities of `exact` reaches
+# this. Unlike the plain mean, it lets one sure link outweigh the doubtful pairs that a coarse
+# dictionary brings.
 SAME = 0.5
 ENDS = ["one", "other"]
 
 
 def groups(senses: pl.DataFrame, pairs: pl.DataFrame, alone: pl.DataFrame) -> pl.Series:
-    """Each sense's group: the number of its first sense. Synonyms that share a `concept` start as
-    one group. In each round, the groups that are each other's best choice are joined.
+    """For each sense, the number of the first sense of its group.
 
-    The `pairs` have their senses' numbers as `ENDS`. A `sense` that is `alone` has no counterpart
-    in a `dictionary`."""
+    Synonyms that share a concept start as one group, their `unit`. In each round, groups that are
+    each other's best choice are joined. The `pairs` have their senses' numbers as `ENDS`. `alone`
+    lists each `sense` that was marked as having no counterpart in a `dictionary`.
+    """
     group = senses["unit"].to_numpy().copy()
-    held, shunned = _claims(senses, alone)
+    held, excluded = _claims(senses, alone)
     pairs = pairs.select(*ENDS, "exact", "relation", "standing", "barred")
     while len(pairs := between(pairs, pl.Series(group))):
-        choices = _choices(pairs, held, shunned)
+        choices = _choices(pairs, held, excluded)
         both = pl.concat([choices.select(own=end, choice="choice") for end in ENDS])
         firsts = both.group_by("own").agg(pl.col("choice").min())["choice"]
         joined = choices.filter(
@@ -31,13 +34,13 @@ def groups(senses: pl.DataFrame, pairs: pl.DataFrame, alone: pl.DataFrame) -> pl
         renumbered[joined["other"].to_numpy()] = joined["one"].to_numpy()
         group = renumbered[group]
         # A group that has no choice now never gets one, as a mean lies between its parts.
-        hopeful = both["own"].unique().implode()
-        pairs = pairs.filter(pl.col(end).is_in(hopeful) for end in ENDS)
-        held, shunned = (
-            claims.filter(pl.col("sense").is_in(hopeful)).with_columns(
+        active = both["own"].unique().implode()
+        pairs = pairs.filter(pl.col(end).is_in(active) for end in ENDS)
+        held, excluded = (
+            claims.filter(pl.col("sense").is_in(active)).with_columns(
                 sense=pl.lit(pl.Series(group)).gather("sense")
             )
-            for claims in (held, shunned)
+            for claims in (held, excluded)
         )
     return pl.Series("group", group)
 
@@ -55,24 +58,29 @@ def between(pairs: pl.DataFrame, group: pl.Series) -> pl.DataFrame:
 
 
 def entries(senses: pl.DataFrame) -> pl.DataFrame:
-    """Each sense again for each `entry` that it stands in: its headword's, and its `aliases`'."""
+    """A row for each entry that a sense is in: that of its headword, and those of its `aliases`.
+    The `entry` is a hash of the dictionary and the headword."""
+    numbers = cs.by_name("unit", "group", require_all=False)
     aliased = (
-        senses.select("^(unit|group)$", "dictionary", "language", "aliases")
-        .explode("aliases")
-        .drop_nulls()
+        senses.select(numbers, "dictionary", "language", "aliases").explode("aliases").drop_nulls()
     )
     aliased = aliased.with_columns(key=headwords.key(pl.col("aliases"), pl.col("language")))
     return pl.concat(
         rows.filter(pl.col("key") != "").select(
-            "^(unit|group)$", entry=pl.struct("dictionary", "key").hash()
+            numbers, entry=pl.struct("dictionary", "key").hash()
         )
         for rows in (senses, aliased)
     )
 
 
 def _claims(senses: pl.DataFrame, alone: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """What each group holds, and what it must not be joined with: a dictionary's headword, or for
-    want of one, all of that dictionary. A synonym's lack says nothing of its whole concept."""
+    """Two tables of hashed claims: those that each group holds, and those that it excludes. Two
+    groups cannot be joined if one holds what the other excludes.
+
+    A sense holds and excludes its own entry, since a dictionary keeps the senses of a headword
+    apart. A sense without a counterpart in a dictionary excludes all of that dictionary, unless it
+    has synonyms, which may have one.
+    """
     claim = pl.struct("dictionary", "key").hash()
     words = entries(senses).select(sense="unit", claim="entry")
     lone = senses.filter(pl.col("unit").is_unique())["unit"].implode()
@@ -84,7 +92,7 @@ def _claims(senses: pl.DataFrame, alone: pl.DataFrame) -> tuple[pl.DataFrame, pl
     )
 
 
-def _choices(pairs: pl.DataFrame, held: pl.DataFrame, shunned: pl.DataFrame) -> pl.DataFrame:
+def _choices(pairs: pl.DataFrame, held: pl.DataFrame, excluded: pl.DataFrame) -> pl.DataFrame:
     """The groups that may be joined, best `choice` first. People's decisions come before all."""
     exact = pl.col("relation") == "exact"
     found = (
@@ -98,7 +106,7 @@ def _choices(pairs: pl.DataFrame, held: pl.DataFrame, shunned: pl.DataFrame) -> 
         .filter(~pl.col("barred"), "linked", (pl.col("exact") >= SAME) | (pl.col("standing") > 0))
     )
     for own, far in (ENDS, ENDS[::-1]):
-        clashes = found.select(ENDS).join(shunned.rename({"sense": own}), own)
+        clashes = found.select(ENDS).join(excluded.rename({"sense": own}), own)
         clashes = clashes.join(held.rename({"sense": far}), [far, "claim"], "semi")
         found = found.join(clashes, ENDS, "anti")
     order = ["standing", "exact", *ENDS]

@@ -34,9 +34,9 @@ def scored(
 ) -> pl.DataFrame:
     """A row for each `pair` of senses that was compared or decided.
 
-    It has the senses' numbers as `ENDS`, its `relation` and `confidence`, the probability that it is
-    `exact`, and whether people have `barred` it from being so. `standing` is an index of `STATUSES`.
-    `judge` has the name of a language model that agreed.
+    It has the senses' numbers as `ENDS`, its `relation` and `confidence`, the probability that it
+    is `exact`, and whether people have `barred` it from being so. `standing` is an index of
+    `STATUSES`. `judge` has the name of a language model that agreed.
     """
     corpora = [lexicon.corpus() for lexicon in lexicons.values()]
     if len(lexicons) > 2:

@@ -2,14 +2,15 @@
 
 import logging
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from hashlib import blake2b
 
 import polars as pl
 
+from glosslink.base.extras import needs
 from glosslink.errors import GlosslinkError
 from glosslink.pipeline.judge import batches, opinions, replies
-from glosslink.pipeline.judge.kept import Kept
-from glosslink.pipeline.judge.prompts import ENTRIES, Answers, Prompt
+from glosslink.pipeline.judge.prompts import ENTRIES, LINKS, Answers, Prompt
 from glosslink.pipeline.judge.questions import Question, questions, ranked
 from glosslink.pipeline.judge.settings import Judge
 from glosslink.pipeline.judge.weighing import ENOUGH, LITTLE, Trust
@@ -20,9 +21,39 @@ FIRST_REQUESTS = 4  # by which to tell that a server gives nothing usable
 _DATE = re.compile(r"[-@](\d{4}-\d\d-\d\d|\d{8}|\d{4})$")
 
 
+class AnswerCache:
+    """A judge's answers in the user's cache, by the entry, the model and the guidelines."""
+
+    def __init__(self, model: str, guidelines: str) -> None:
+        with needs("judge"):
+            from glosslink.features.encoder.cache import Cache
+        self._cache = Cache("judge")
+        self._by = blake2b(repr((model, guidelines)).encode(), digest_size=8).hexdigest()
+
+    def find(self, wanted: Sequence[Question]) -> Answers:
+        found = self._cache.find(self._keys(wanted))
+        answers = {}
+        for question in wanted:
+            if links := found.get(self._by + question.key) or found.get(
+                self._by + question.plain_key
+            ):
+                answers[question.key] = LINKS.validate_json(links)
+        return answers
+
+    def keep(self, answers: Answers) -> None:
+        self._cache.keep({self._by + key: LINKS.dump_json(v) for key, v in answers.items()})
+
+    def forget(self, questions: Iterable[Question]) -> None:
+        self._cache.forget(self._keys(questions))
+
+    def _keys(self, questions: Iterable[Question]) -> list[str]:
+        return [self._by + key for one in questions for key in {one.key, one.plain_key}]
+
+
 def choose(prompt: Prompt, entries: pl.DataFrame, shared: pl.DataFrame) -> list[Question]:
-    """Those within the share and the limit. Entries that were answered earlier count towards both,
-    so that a second run gives the same links, and costs nothing."""
+    """The entries to ask about, within the judge's share of the `shared` entries' text and its
+    limit of tokens. Cached entries count towards both, so that a second run gives the same links,
+    and costs nothing."""
     judge, tokens = prompt.judge, pl.col("tokens")
     if prompt.room <= 0:
         raise GlosslinkError(
@@ -35,12 +66,12 @@ def choose(prompt: Prompt, entries: pl.DataFrame, shared: pl.DataFrame) -> list[
         judge.tally.reasons["too long for the judge's context; see --judge-context"] += too_long
     chosen: list[Question] = []
     for asked in prompt.packed(questions(order.filter(fits))):
-        whole = len(asked)
+        packed_size = len(asked)
         while asked and judge.tokens and judge.tally.allotted + prompt.cost(asked) > judge.tokens:
             asked.pop()
         judge.tally.allotted += prompt.cost(asked) if asked else 0
         chosen += asked
-        if len(asked) < whole:
+        if len(asked) < packed_size:
             break
     return chosen
 
@@ -56,24 +87,24 @@ def answers(
 
     results = batches.read(judge.results, everything)
     name = judge.model or ", ".join(sorted(results.answers)) or "unnamed"
-    kept = Kept(name, prompt.guidelines)
+    cache = AnswerCache(name, prompt.guidelines)
     fresh = {key: links for given in results.answers.values() for key, links in given.items()}
-    earlier = kept.find([question for question in chosen if question.key not in fresh])
+    earlier = cache.find([question for question in chosen if question.key not in fresh])
     _keep_results(prompt, results)
 
     # The fault may have been the server's, so answers that fail the checks are asked for again.
     failed = bool(earlier) and not trust(earlier | fresh).weight
-    if failed and (judge.url or judge.rehearses):
+    if failed and (judge.url or judge.is_dry_run):
         log.warning(f"The kept answers of {name} fail the checks, so their entries are asked again")
     done = fresh.keys() if failed else fresh.keys() | earlier.keys()
     unanswered = [question for question in chosen if question.key not in done]
     requests = _plan(prompt, unanswered, results)
 
     def keep(new: Answers) -> None:
-        kept.keep(new)
+        cache.keep(new)
         fresh.update(new)
 
-    def hopeless() -> bool:
+    def untrusted() -> bool:
         found = trust(fresh if failed else earlier | fresh)
         return found.sure >= ENOUGH and found.weight <= (LITTLE if failed else 0)
 
@@ -81,10 +112,10 @@ def answers(
         if judge.requests:
             batches.write(judge.requests, prompt, requests)
         elif judge.url and not judge.dry_run:
-            _ask(judge.url, prompt, requests, keep, hopeless, lambda: bool(earlier or fresh))
+            _ask(judge.url, prompt, requests, keep, untrusted, lambda: bool(earlier or fresh))
     finally:  # even an interrupted run must not leave good answers mixed with the failed ones
         if failed and fresh and trust(fresh).weight > LITTLE:
-            kept.forget(question for question in everything if question.key not in fresh)
+            cache.forget(question for question in everything if question.key not in fresh)
             earlier = {}
     _count_unanswered(judge, chosen, results, earlier | fresh)
     return name, earlier | fresh
@@ -93,36 +124,40 @@ def answers(
 def _count_unanswered(
     judge: Judge, chosen: Sequence[Question], results: batches.Results, found: Answers
 ) -> None:
-    """The entries that files or the cache leave open, unless a server is asked for them."""
+    """Tally why entries have no answer in the files or the cache. A server that is asked keeps its
+    own tally."""
     tally = judge.tally
     if results.fault:
         tally.reasons[results.fault] = 0  # it concerns no entry in particular
-    if judge.url and not judge.rehearses:
+    if judge.url and not judge.is_dry_run:
         return
     for key, fault in results.faults.items():
         if key not in found:
-            filtered = bool(replies.FILTERED.search(fault))
-            tally.filtered += filtered
-            tally.unusable += not filtered
+            if replies.FILTERED.search(fault):
+                tally.filtered += 1
+            else:
+                tally.unusable += 1
             tally.reasons[fault] += 1
-    if not (judge.results or judge.rehearses) and len(found) < len(chosen):
+    if not (judge.results or judge.is_dry_run) and len(found) < len(chosen):
         reason = f"no answer of {judge.model} is kept for them; give --judge URL or --judge-answers"
         tally.reasons[reason] += len(chosen) - len(found)
 
 
 def _keep_results(prompt: Prompt, results: batches.Results) -> None:
-    """Providers reply with a dated name, which is not the one that users ask for."""
+    """Cache a batch's answers. Providers add a date to the model's name, so they are also kept
+    under the name without it, which users ask for."""
     for model, given in results.answers.items():
         for name in [prompt.judge.model] if prompt.judge.model else {model, _DATE.sub("", model)}:
-            Kept(name, prompt.guidelines).keep(given)
+            AnswerCache(name, prompt.guidelines).keep(given)
 
 
 def _plan(
     prompt: Prompt, unanswered: Sequence[Question], results: batches.Results
 ) -> list[list[Question]]:
-    """A filter refuses a whole request for one entry, so each of those then gets its own."""
+    """Pack the unanswered entries into requests, and tally their cost. A content filter refuses a
+    request for a single entry in it, so the entries of a refused one are then asked alone."""
     judge, faults = prompt.judge, results.faults
-    if not (judge.url or judge.rehearses):
+    if not (judge.url or judge.is_dry_run):
         return []
     suspects = {key for key in faults if replies.FILTERED.search(faults[key])}
     usual = [question for question in unanswered if question.key not in suspects]
@@ -145,10 +180,11 @@ def _ask(
     prompt: Prompt,
     requests: Sequence[Sequence[Question]],
     keep: Callable[[Answers], None],
-    hopeless: Callable[[], bool],
+    untrusted: Callable[[], bool],
     any_answer: Callable[[], bool],
 ) -> None:
-    """Stop early if the judge fails. It is checked whenever the requests that are done double."""
+    """Send the requests, and stop early if the judge fails. It is checked after 1, 2, 4, 8...
+    requests."""
     from glosslink.pipeline.judge.server import Server
 
     server, tally = Server(url, prompt, keep), prompt.judge.tally
@@ -162,7 +198,7 @@ def _ask(
         if done >= FIRST_REQUESTS and (mostly_unusable or not any_answer()):
             log.warning("The judge is asked no more, as most of its answers are unusable")
             return True
-        return hopeless()
+        return untrusted()
 
-    if requests and not hopeless():
+    if requests and not untrusted():
         server.ask(requests, enough)

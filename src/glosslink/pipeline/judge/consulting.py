@@ -21,8 +21,7 @@ log = logging.getLogger(__name__)
 def consult(
     judge: Judge | None, candidates: Candidates, scores: Scores
 ) -> tuple[pl.DataFrame, Scores]:
-    """The scores after the judge's answers; and for each pair that it read, its `opinion` and
-    its name as `judge`.
+    """Give each pair's `opinion` with the name of its `judge`, and the scores after weighing them.
 
     Pairs may come with an earlier `opinion` and `judge`, which stand unless this judge answers.
     """
@@ -36,19 +35,19 @@ def consult(
     )
     entries, places = pose(candidates, pl.Series(expected.confidence))
 
-    heard = []  # each judge's name and opinions, the latest first
+    judged = []  # each judge's name and opinions, the latest first
     if judge is not None:
         if "label" in pairs.columns:  # an evaluation pays only for the entries that it can score
             entries = entries.join(places.filter(pairs["label"].is_not_null()), "key", "semi")
         decided = Marks(pairs).known.set(pl.Series(~reviewed), None)
         with answering(judge):
-            heard.append(_hear(judge, entries, places, decided))
+            judged.append(_ask(judge, entries, places, decided))
     for name in Marks(pairs).judge.drop_nulls().unique().sort():
-        heard.append((name, pairs["opinion"].set(pairs["judge"].ne_missing(name), None)))
+        judged.append((name, pairs["opinion"].set(pairs["judge"].ne_missing(name), None)))
 
     opinion = by = pl.Series(dtype=pl.String).clear(len(pairs))
     weighed = scores
-    for name, said in heard:
+    for name, said in judged:
         trust, naming = Trust.of(places, said), Naming.of(expected, said)
         _warn(name, trust, naming)
         if trust.weight:
@@ -60,16 +59,17 @@ def consult(
     return pl.DataFrame({"opinion": opinion, "judge": by}), weighed
 
 
-def _hear(
+def _ask(
     judge: Judge, entries: pl.DataFrame, places: pl.DataFrame, decided: pl.Series
 ) -> tuple[str, pl.Series]:
+    """The judge's name, and its label for each pair: null where it gave none."""
     examples = opinions.examples(entries, places, decided, judge.context // 32)
     guidelines = read_text(judge.guidelines).strip() if judge.guidelines else ""
     prompt = Prompt.of(judge, guidelines, examples.items())
     chosen = asking.choose(prompt, entries.filter(~pl.col("text").is_in([*examples])), entries)
     name, answers = asking.answers(prompt, chosen, entries, places)
     judge.tally.answered += len(answers)
-    if answers or not (judge.rehearses or judge.tally.reasons):
+    if answers or not (judge.is_dry_run or judge.tally.reasons):
         log.warning(f"The judge {name} answered {len(answers):,} entries")
     return name, opinions.of_pairs(places, answers)
 
@@ -80,7 +80,7 @@ def _warn(name: str, trust: Trust, naming: Naming) -> None:
         log.warning(
             f"The judge {name} {verdict}: it missed {trust.missed:,} of {trust.sure:,} sure links. "
             f"Of its own {trust.links:,}, {trust.invented:,} are surely wrong, and "
-            f"{trust.tangled:,} join two senses that both have other links"
+            f"{trust.many_to_many:,} join two senses that both have other links"
         )
     if trust.weight and naming.weight < LITTLE:
         verdict = (
@@ -89,5 +89,5 @@ def _warn(name: str, trust: Trust, naming: Naming) -> None:
         log.warning(
             f"The relations of the judge {name} {verdict}: it misnamed {naming.misnamed:,} of "
             f"{naming.sure:,} sure ones, and took the wrong sense for the wider in "
-            f"{naming.turned:,} of {naming.directed:,}"
+            f"{naming.inverted:,} of {naming.directed:,}"
         )

@@ -30,12 +30,13 @@ class Tally:
     too_long: int = 0
     filtered: int = 0  # entries that the server refused for their content
     distrusted: int = 0  # runs in which it failed the checks
-    allotted: int = field(default=0, repr=False)  # of the limit, with earlier answers' tokens
+    # The tokens counted against the limit, including those of cached answers.
+    allotted: int = field(default=0, repr=False)
     batch: dict[str, bytes] = field(default_factory=dict, repr=False)  # the lines of `requests`
     files: list[Path] = field(default_factory=list)  # that those were written to
     # Why entries were left to the scorer in the latest call, and how many.
     reasons: Counter[str] = field(default_factory=Counter, repr=False)
-    at_work: bool = field(default=False, repr=False)
+    in_job: bool = field(default=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -75,8 +76,8 @@ class Judge(HasInputs):
             raise GlosslinkError(f"the judge: {'; '.join(found)}")
 
     @property
-    def rehearses(self) -> bool:
-        return self.dry_run or self.requests is not None
+    def is_dry_run(self) -> bool:
+        return self.dry_run or self.requests is not None  # writing a batch sends nothing either
 
     @property
     def results(self) -> list[PathLike]:
@@ -89,22 +90,22 @@ class Judge(HasInputs):
 
 @contextmanager
 def answering(judge: Judge | None) -> Iterator[None]:
-    """A job of one or more runs. It ends by saying why entries got no answer, and fails if none
+    """Wrap one or more runs as a job. At its end, log why entries got no answer, and fail if none
     got one. Inside another job it does nothing."""
-    if judge is None or judge.tally.at_work:
+    if judge is None or judge.tally.in_job:
         yield
         return
     tally, before = judge.tally, judge.tally.answered
-    tally.at_work, tally.reasons = True, Counter()
+    tally.in_job, tally.reasons = True, Counter()
     try:
         yield
     finally:
-        tally.at_work = False
+        tally.in_job = False
     commonest = tally.reasons.most_common(SHOWN_REASONS)
     lines = [f"{count:,} entries: {reason}" if count else reason for reason, count in commonest]
     if rest := tally.reasons.total() - sum(count for _, count in commonest):
         lines.append(f"{rest:,} entries, for other reasons")
-    if lines and tally.answered == before and not judge.rehearses:
+    if lines and tally.answered == before and not judge.is_dry_run:
         raise GlosslinkError("\n".join(["the judge answered nothing", *lines]))
     for line in lines:
         log.warning("Left to the scorer: %s", line)

@@ -11,34 +11,39 @@ from glosslink.data.labels import BROADER, EXACT, NARROWER, NONE, label_codes
 from glosslink.data.scores import Scores
 from glosslink.pipeline.judge.questions import SURE_LINK, SURE_NONE
 
-PRIOR = 3  # links that a judge is taken to have got right
+# The constants here were set by judgement, and not fitted. This one counts so many right answers in
+# advance, so that a single fault does not fail a judge.
+PRIOR_COUNT = 3
 LITTLE = 0.5  # a lower weight gets a warning
-ENOUGH = 12  # sure links, for a verdict before all answers are in
-# For missed, invented and tangled links: the rate that editors reach, and one that alone fails.
+ENOUGH = 12  # the sure links that it takes to stop a failing judge early
+# For missed, invented and many-to-many links: the rate that costs no trust, as editors reach it
+# too, and the rate that alone takes all trust away.
 USUAL, FAILING = np.array([0.08, 0.05, 0.04]), np.array([0.35, 0.35, 0.25])
-# The log-odds of a link for each label that a judge gives, and the weight that the scorer's keep.
-SAID, SCORER = np.array([3.0, 2.2, 2.2, 1.0, -2.5]), 0.45
+# The log-odds of a link that each of the five labels adds, and the factor on the scorer's own.
+LABEL_LOG_ODDS, SCORER_WEIGHT = np.array([3.0, 2.2, 2.2, 1.0, -2.5]), 0.45
 ANY_LINK = 2.2  # the log-odds where the judge's relations are not trusted
-NAMING = 0.7  # the weight of the judge's relation
-# As above, for misnamed and turned links.
+RELATION_WEIGHT = 0.7  # the weight of the judge's relation
+# The same two rates for links with the wrong relation, and with the wrong direction.
 USUAL_NAMES, FAILING_NAMES = np.array([0.2, 0.25]), np.array([0.5, 0.6])
+# From these probabilities, the scorer's `exact` and its direction serve as checks.
 SURE_EXACT, SURE_DIRECTION = 0.7, 0.8
-EDGE, DECIMALS = 0.005, 4
+EDGE, DECIMALS = 0.005, 4  # confidences stay this far from 0 and 1, so that log-odds are finite
 
 
 @dataclass(frozen=True)
 class Trust:
     """How the judge did on pairs that a person decided, or that the scorer is sure of.
 
-    A judge that only matches words passes many of those. It shows by its `tangled` links, of which
-    both senses have other links too: a wider sense may have several parts, but not on both sides.
+    A judge that only matches words gets many of those right. Its `many_to_many` links give it away:
+    both of their senses have other links too. A wider sense may have several parts, but that cannot
+    hold on both sides.
     """
 
     sure: int
     missed: int  # of the sure links
     links: int  # that it made
     invented: int  # of those, between senses that surely have none
-    tangled: int
+    many_to_many: int
     weight: float  # from 0, for a judge that has failed, to 1
 
     @classmethod
@@ -55,25 +60,28 @@ class Trust:
             missed=(sure & ~linked).sum(),
             links=linked.sum(),
             invented=(none & linked).sum(),
-            tangled=pl.all_horizontal(linked, *several).sum(),
+            many_to_many=pl.all_horizontal(linked, *several).sum(),
         )
         own_faults = answered.select(
-            sure=(1 - chance).filter(sure).sum(), none=chance.filter(none).sum(), tangled=0
+            sure=(1 - chance).filter(sure).sum(), none=chance.filter(none).sum(), many_to_many=0
         )
-        faults = np.subtract(counts["missed", "invented", "tangled"].row(0), own_faults.row(0))
-        rates = faults / np.add(counts["sure", "links"].row(0), PRIOR)[[0, 1, 1]]
+        faults = np.subtract(counts["missed", "invented", "many_to_many"].row(0), own_faults.row(0))
+        rates = faults / np.add(counts["sure", "links"].row(0), PRIOR_COUNT)[[0, 1, 1]]
         return cls(**counts.row(0, named=True), weight=_weight(rates, USUAL, FAILING))
 
 
 @dataclass(frozen=True)
 class Naming:
-    """How the judge's relations did on links whose relation is sure. Of the scorer's, only `exact`
-    and a direction ever are: it often takes a selective dictionary for a wider one."""
+    """How well the judge names relations, on links whose relation is sure.
+
+    Only the scorer's `exact` and its choice of direction count as sure, since it often takes a
+    selective dictionary for a wider one.
+    """
 
     sure: int
     misnamed: int  # of the sure links
     directed: int  # links that it calls broader or narrower, and whose wider sense is known
-    turned: int  # of those
+    inverted: int  # of those
     weight: float
 
     @classmethod
@@ -92,32 +100,37 @@ class Naming:
         clear = np.maximum(wider, 1 - wider)
         directed = np.isin(said, [BROADER, NARROWER]) & (expected.confidence >= 0.5)
         directed &= clear >= SURE_DIRECTION
-        turned = directed & ((said == BROADER) != (wider > 0.5))
+        inverted = directed & ((said == BROADER) != (wider > 0.5))
 
-        counts = [int(rows.sum()) for rows in (sure, misnamed, directed, turned)]
+        counts = [int(rows.sum()) for rows in (sure, misnamed, directed, inverted)]
         own_faults = (1 - best[sure]).sum(), (1 - clear[directed]).sum()
-        rates = np.subtract(counts[1::2], own_faults) / np.add(counts[::2], PRIOR)
+        rates = np.subtract(counts[1::2], own_faults) / np.add(counts[::2], PRIOR_COUNT)
         return cls(
             counts[0], counts[1], counts[2], counts[3], _weight(rates, USUAL_NAMES, FAILING_NAMES)
         )
 
 
 def _weight(rates: Array, usual: Array, failing: Array) -> float:
+    """1 if no rate of faults is above the usual, falling to 0 as they approach the failing
+    rates."""
     doubt = ((rates - usual) / (failing - usual)).clip(0).sum()
     return float(max(1 - doubt, 0) ** 2)
 
 
 def weigh(scores: Scores, opinions: pl.Series, trust: Trust, naming: Naming) -> Scores:
-    """At full weight an answer overrules the scorer, unless that is all but certain.
+    """Combine the scores with a judge's opinions. At full weight, an opinion overrules the scorer
+    unless that is all but certain.
 
-    Other pairs keep their scores: doubtful entries are no random sample, and teach nothing on them.
+    Other pairs keep their scores, since doubtful entries are no random sample to learn from.
     """
     answered, said = opinions.is_not_null().to_numpy(), label_codes(opinions)
     linked, odds = said != NONE, logit(scores.confidence, EDGE)
-    named_odds = np.where(linked, ANY_LINK + naming.weight * (SAID[said] - ANY_LINK), SAID[NONE])
-    odds += trust.weight * (SCORER * odds + named_odds - odds)
+    named_odds = np.where(
+        linked, ANY_LINK + naming.weight * (LABEL_LOG_ODDS[said] - ANY_LINK), LABEL_LOG_ODDS[NONE]
+    )
+    odds += trust.weight * (SCORER_WEIGHT * odds + named_odds - odds)
 
-    named, share = np.eye(NONE + 1)[said, :NONE], NAMING * trust.weight * naming.weight
+    named, share = np.eye(NONE + 1)[said, :NONE], RELATION_WEIGHT * trust.weight * naming.weight
     relations = (scores.relations + share * (named - scores.relations)).round(DECIMALS)
     return Scores(
         np.where(answered, expit(odds).round(DECIMALS), scores.confidence),

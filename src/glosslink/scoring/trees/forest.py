@@ -8,8 +8,9 @@ Each node then has a boundary between two neighbouring leaves, where its two sub
 2. For each node, from the root down, find the rows that end left of its boundary. Let `low` and
    `high` be those sets for the two ancestors whose boundaries enclose its subtree. Then the node's
    set is `low | (high & passed)`.
-3. A row that ends in leaf k is left of the boundaries after k, and of no others. So the XOR of every
-   second boundary's set gives one bit of k in a Gray code, that of every fourth the next, and so on.
+3. A row that ends in leaf k is left of the boundaries after k, and of no others. So the XOR of
+   every second boundary's set gives one bit of k in a Gray code, that of every fourth the next, and
+   so on.
 4. Look the leaves' values up by that code, and add them.
 """
 

@@ -1,7 +1,8 @@
 """Scoring with boosted trees, in three steps.
 
 1. The first pass scores each pair from its own entry's features.
-2. The second pass also sees how the first one's probabilities fit together. It gives the confidence.
+2. The second pass also sees how the first one's probabilities fit together, and gives the
+   confidence.
 3. A last forest names the relation, knowing how many links each of the two senses has.
 """
 
@@ -185,7 +186,7 @@ class TreeScorer:
         return {name for forest in self.forests.values() for name in forest.used()}
 
     def _choose_to_encode(self, blocks: Blocks[Block]) -> Blocks[Block]:
-        """Mark the pairs of the most doubtful entries as `encoded`, as far as the settings allow."""
+        """Mark the pairs of the most doubtful entries as `encoded`, up to the settings' limit."""
         rated = blocks.map(lambda block: (block, self._doubts(block)))
         doubt, senses = np.hstack(rated.collect(lambda both: both[1]))
         order = np.argsort(-doubt)

@@ -148,8 +148,8 @@ def _grow(
     pace: float,
     **options: Any,
 ) -> lightgbm.Booster:
-    """A forest, fitted to the rows that have a `weight`. `pace` is the learning rate times the trees, so that
-    fewer trees take larger steps."""
+    """A forest, fitted to the rows that have a `weight`. `pace` is the learning rate times the
+    number of trees, so that fewer trees take larger steps."""
     rows = np.flatnonzero(weight)
     parameters = {
         "objective": "binary",

@@ -43,7 +43,7 @@ def without_context(data: Candidates, random: Generator) -> Candidates:
 
 
 def enciphered(data: Candidates, random: Generator) -> Candidates:
-    """With Cyrillic letters for the Latin ones, so that it is a language of which nothing is known."""
+    """With Cyrillic letters for the Latin ones, which makes it an unknown language."""
     letters = [*ascii_letters], [*"абвгдежзийклмнопрстуфхцчшщАБВГДЕЖЗИЙКЛМНОПРСТУФХЦЧШЩ"]
     names = pl.col("headword", "key").str.replace_many(*letters)
     texts = pl.col(TEXTS).str.replace_many(*letters)
@@ -106,7 +106,7 @@ def lone(data: Candidates, random: Generator, unlinked: float | None = None) -> 
 
 
 def with_unrelated(data: Candidates, random: Generator, rate: float | None = None) -> Candidates:
-    """A share of one side's senses get the texts of some other headword's sense, and lose their links.
+    """A share of one side's senses get the texts of another headword's sense, and lose their links.
 
     However few lone pairs that changes, they weigh as if `UNRELATED_SHARE` of them had changed.
     Otherwise the trees would link a pair without any evidence, wherever most others are links.

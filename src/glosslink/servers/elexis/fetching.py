@@ -23,8 +23,8 @@ MATRIX = "/linking"  # dictionary-matrix adds this to the address of its diction
 PAGE = 1000  # entries asked for at a time
 CONNECTIONS = 8
 TIMEOUT = 30  # seconds for a whole answer
-PASSING = (408, 429, 500, 502, 503, 504)
-KEYLESS = (401, 403, 422)  # the last is dictionary-matrix's
+TRANSIENT = (408, 429, 500, 502, 503, 504)  # statuses that are worth another attempt
+BAD_KEY = (401, 403, 422)  # statuses for a wrong key; dictionary-matrix gives the last
 ATTEMPTS = 5
 FIRST_WAIT, LONGEST_WAIT = 0.5, 60  # seconds between attempts
 MAX_REDIRECTS = 5
@@ -64,7 +64,7 @@ class Document:
     body: bytes
 
 
-@dataclass(repr=False)  # asyncio would spell out every document
+@dataclass(repr=False)  # asyncio would otherwise format every document
 class Download:
     language: str = ""
     documents: dict[str, Document] = field(default_factory=dict)  # by the entry's present id
@@ -119,7 +119,8 @@ class _Client:
         return found
 
     async def _list(self) -> dict[str, Listed]:
-        """Servers may give fewer than they are asked for, or all at once."""
+        """All listed entries, by id. A server may give fewer than it is asked for, or all at
+        once."""
         listed: dict[str, Listed] = {}
         offset, url = 0, self._url("list")
         while len(listed) <= MAX_ENTRIES:
@@ -173,7 +174,7 @@ class _Client:
             if status in (200, 404):
                 return url, body if status == 200 else None, name
             if not answer.has_redirect_location:
-                hint = ": check the apiKey" if status in KEYLESS else ""
+                hint = ": check the apiKey" if status in BAD_KEY else ""
                 raise GlosslinkError(f"{start}: the endpoint answered {status}{hint}")
             if answer.next_request is None:
                 raise GlosslinkError(f"{start}: it redirects to something that is no URL")
@@ -183,7 +184,7 @@ class _Client:
         raise GlosslinkError(f"{start}: over {MAX_REDIRECTS} redirects")
 
     async def _attempts(self, url: URL, start: URL) -> tuple[Response, bytes]:
-        """Try again after a fault that may pass."""
+        """Get a URL, and try again with growing waits after a transient fault."""
         key = self.side.key if origin(url) in self.trusted else None
         headers, wait = {"X-API-KEY": key} if key else {}, 0.0
         for attempt in range(ATTEMPTS):
@@ -192,7 +193,7 @@ class _Client:
             try:
                 request = self.session.stream("GET", url, headers=headers)
                 async with asyncio.timeout(TIMEOUT), request as answer:
-                    if answer.status_code not in PASSING:
+                    if answer.status_code not in TRANSIENT:
                         return answer, await self._body(answer)
                 fault = f"the endpoint answered {answer.status_code}"
                 if (asked := answer.headers.get("Retry-After", "")).isdecimal():

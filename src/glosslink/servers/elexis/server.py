@@ -1,6 +1,5 @@
 """Serving the linking API, and the page that describes it."""
 
-import signal
 import sys
 from contextlib import ExitStack, closing, suppress
 from importlib.metadata import version
@@ -26,7 +25,7 @@ from glosslink.servers.guard import HEADERS, Guard, is_loopback
 JOBS = ".glosslink-jobs"
 MAX_BODY = 4 * 2**20
 RETRY_SECONDS = 30
-_STRANGER = 403, "this server needs its key, in the header X-API-KEY"
+_UNAUTHORISED = 403, "this server needs its key, in the header X-API-KEY"
 _INLINE = (
     "script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'; img-src 'self' data:"
 )
@@ -40,8 +39,7 @@ def serve(
         raise GlosslinkError(f"{setup.folder}: there is no such folder")
     if key is None and not is_loopback(host):
         raise GlosslinkError("any address but loopback needs a key: set GLOSSLINK_KEY or --key")
-    key = listening.token_for(host, key)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    key = None if key is None else listening.secret(key)
     # The queue closes first, so that a job which is cut short is not taken for failed.
     with (
         suppress(KeyboardInterrupt),  # it may come before the first request can
@@ -73,7 +71,7 @@ def application(jobs: Jobs, hosts: Hosts, key: str | None) -> FastAPI:
         summary="The ELEXIS linking API: submit two dictionaries, wait, and get their sense links.",
     )
     app.state.jobs, app.state.hosts = jobs, hosts
-    app.add_middleware(Guard, token=key, max_body=MAX_BODY, stranger=_STRANGER)
+    app.add_middleware(Guard, token=key, max_body=MAX_BODY, unauthorised=_UNAUTHORISED)
     described = [Security(APIKeyHeader(name="X-API-KEY", auto_error=False))] if key else []
     app.include_router(router, dependencies=described)
     app.include_router(router, prefix="/linking", include_in_schema=False)  # as dictionary-matrix
