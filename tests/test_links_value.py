@@ -179,7 +179,7 @@ def test_review_may_be_interrupted_as_soon_as_it_has_an_address(folder):
     assert server.returncode == 0
 
 
-def test_the_manual_lists_the_steering_columns_and_public_names_load():
+def test_the_manual_lists_the_marks_and_public_names_load():
     named = set(re.findall(r"`(\w+)`", (ROOT / "docs/how-to/extend.md").read_text("utf-8")))
     assert {*MARKS} <= named
     assert all(getattr(glosslink, name) for name in glosslink.__all__)
