@@ -40,7 +40,7 @@ class StepwiseScorer(Protocol):
         """The scores, and their attributions if a mask says which pairs are to be `explained`.
 
         The attributions have a row for each pair: a column `by_KIND` with what each kind of
-        evidence added to its log-odds, and the dictionaries' `agreement`.
+        evidence added to its log-odds, and `agreement`, the share of senses with a counterpart.
         """
 
 
@@ -87,7 +87,7 @@ class ScorerStage(Stage):
         return set()
 
     def sifts(self) -> bool:
-        """Whether it does without the senses that cannot pair, so a large file may drop them."""
+        """Whether the readers may drop the senses whose headword the other dictionary lacks."""
         return False
 
     def learn_vectors(self, corpora: Sequence[pl.DataFrame]) -> dict[str, WordVectors | None]:

@@ -4,10 +4,10 @@ Dictionary pairs differ in how freely their editors link, and in the relations t
 parameters learn that. Their prior says "the model is right", and gives way as fast as the labels
 show that it is not.
 
-For example, editors link 8 of 10 lone pairs that the model put at 0.3. The term for lone pairs then
-gets a positive weight, say 1.5, and ten entries give it a strength of 10 / 15: the log-odds of the
-other lone pairs rise by 1, so a confidence of 0.3 becomes 0.54. Pairs in crowded entries lack that
-term, and hardly move.
+For example, editors link 8 of 10 lone pairs (entries with one sense a side) that the model put at
+0.3. The term for lone pairs then gets a positive weight, say 1.5, and ten entries give it a
+strength of 10 / 15: the log-odds of the other lone pairs rise by 1, so a confidence of 0.3 becomes
+0.54. Pairs in crowded entries lack that term, and hardly move.
 """
 
 from itertools import combinations_with_replacement
@@ -58,7 +58,7 @@ def adapt(pairs: pl.DataFrame, scores: Scores) -> Scores:
 
 def _fair_sample(entry: Array, known: Array, linked: Array) -> Array:
     """A mask of the pairs to learn from: those of fully decided entries. In a half-decided entry,
-    the decided pairs were picked for their answer.
+    the decided pairs are a biased sample, such as only the obvious links.
 
     A file that lists only links also happens to decide some small entries fully. If the labels look
     like such a file, the entries without a rejection are left out too.
@@ -100,7 +100,7 @@ def _fitted(logits: Array, terms: Array, weight: Array, labels: Array) -> Array:
     """What each term adds to each label's logit. A logistic regression is fitted under each prior,
     and the fits are averaged by their marginal likelihood, in Laplace's approximation."""
     shape = (terms.shape[1], logits.shape[1])
-    # With a column for each pair, NumPy's inner loops are long ones.
+    # Transposed for speed: NumPy is quickest along a long last axis.
     logits, terms = logits.T.copy(), terms.T.copy()
     chosen = np.eye(shape[1]).take(labels, axis=1) * weight
 

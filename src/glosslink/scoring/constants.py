@@ -1,7 +1,7 @@
 """The numbers that shape scores, other than a model's weights and settings.
 
 Those of the features are in `features/constants.py`. Unless a comment says otherwise, a value was
-chosen among a few by the scores of left-out pairs.
+chosen among a few by the results on pairs of dictionaries that training left out.
 """
 
 DECIMALS = 4  # of a probability, so that the last bits of a sum never decide between two pairs
@@ -9,13 +9,13 @@ CERTAIN = 1e-4  # a probability that is nearer to 0 or 1 counts as this near, in
 
 # The trees.
 SECOND_PASS_FROM = 0.05  # a pair that the first pass puts lower keeps that score; most pairs do
-KNOWN_DOUBT = 0.005  # the second pass sees a known pair as this near to certain, as in training
+KNOWN_DOUBT = 0.005  # a decided pair enters the second pass with a probability this near to 0 or 1
 
-# Headwords that `--blocking approximate` pairs may be different words. Set by judgement.
+# Multiplies the odds where two headwords are only spelled alike. Set by judgement.
 GUESSED_HEADWORD_ODDS = 1 / 2
 
 # Learning from an editor's decisions.
-PRIOR_SPREADS = (0.3, 0.9, 2.7)  # of the normal priors: for a usual pair, up to an odd one
+PRIOR_SPREADS = (0.3, 0.9, 2.7)  # standard deviations, for usual dictionaries up to unusual ones
 # The decided entries at which a correction has half its strength. Most relations are too rare for
 # a few entries to show.
 HALF_STRENGTH_LINKS, HALF_STRENGTH_RELATIONS = 5, 80

@@ -113,7 +113,7 @@ class Run:
         while state.step < self.stage.epochs * self.epoch_steps and not self._stalled():
             self._epoch()
         state.take(state.best)
-        if state.step > first:  # a finished run is kept too: later folds may yet be interrupted
+        if state.step > first:  # saved, so that a resumed cross-validation skips this fold
             state.best = {}
             state.optimiser.state.clear()
             self._save()

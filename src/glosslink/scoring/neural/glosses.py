@@ -18,7 +18,7 @@ _TOKEN = "|".join([*_EXPRESSIONS, _ACRONYM, r"\w+", r"\S"])
 
 
 def distinct(pairs: pl.DataFrame) -> tuple[pl.DataFrame, Array]:
-    """Each gloss once, as cleaned `text` with its `pos`; and the two glosses of every pair."""
+    """Each gloss once, as cleaned `text` with its `pos`; and each pair's two rows in that."""
     ends = pl.concat(pairs.select("pos", text=f"{side}_definition") for side in SIDES)
     glosses = ends.unique(maintain_order=True)
     rows = ends.join(glosses.with_row_index(), ["pos", "text"], maintain_order="left")["index"]

@@ -1,4 +1,4 @@
-"""A trained network at work."""
+"""Scoring with a trained network, and storing it."""
 
 import json
 import logging

@@ -84,7 +84,7 @@ class Coding:
 
 @dataclass(frozen=True)
 class Machines:
-    """A machine for each of `labels`, and the softmax that turns their margins into chances."""
+    """A machine for each label (one, if there are two), and a softmax over their margins."""
 
     names: Array  # of the features
     labels: Array

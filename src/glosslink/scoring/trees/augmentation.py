@@ -28,10 +28,11 @@ from glosslink.scoring.trees.settings import CHEAP, ENCODED, TreeSettings
 
 log = logging.getLogger(__name__)
 
-UNLABELLED_ENTRIES = 1000  # that are measured beside the labelled ones, for usual statistics
-LARGE = 20_000  # senses; no extract shows what so large an input is like
+UNLABELLED_ENTRIES = 1000  # the most that are kept, so that whole-input statistics are realistic
+LARGE = 20_000  # senses; a larger dataset gets more variants at its full size
 Transform = Callable[[Candidates, Generator], Candidates]
-# The chance of each transform. An extract gets at most one of `SHAPES`, and any of `STYLES`.
+# The chance of each transform. An extract (a sample of the headwords) gets at most one of `SHAPES`,
+# and any number of `STYLES`.
 SHAPES: dict[Transform, float] = {
     transforms.thinned: 0.12,
     transforms.selective: 0.18,
@@ -51,7 +52,7 @@ STYLES_OF_LONE_PAIRS = STYLES | {transforms.with_unrelated: 0.55, transforms.enc
 
 @dataclass(frozen=True)
 class Variant:
-    """One variant of a dataset, measured. The arrays have a value for each cell of its blocks."""
+    """One variant of a dataset, measured. The arrays have a value for each pair in its grids."""
 
     dataset: int
     blocks: dict[str, list[Block]]  # for each tier of forests that learns from it
@@ -65,7 +66,7 @@ class Variant:
         keys = data.pairs["key"]
         if settings.references:
             data, origin = references.followed(data)
-            # Where a link has several readings, nobody knows which is meant.
+            # If a linked "See X" stands for several definitions, the label of each is unknown.
             sure = pl.Series(np.bincount(origin)[origin] == 1) | (pl.col("label") == "none")
             data = replace(data, pairs=data.pairs.with_columns(label=pl.when(sure).then("label")))
             keys = keys.gather(origin)
@@ -136,7 +137,7 @@ def _augmented(data: Candidates, random: Generator) -> Iterator[tuple[Candidates
     keys = labelled.pairs["key"].unique().sort()
 
     def extracts(sizes: Array, most: int = 50) -> list[Candidates]:
-        """The headwords dealt at random into parts of these sizes, as far as they last."""
+        """The headwords, split at random into parts of these sizes until none is left."""
         parts = np.searchsorted(sizes.astype(int).cumsum(), range(len(keys)), "right")
         part = pl.col("key").replace_strict(keys, random.permutation(parts))
         pieces = labelled.pairs.with_columns(part=part).sort("part", maintain_order=True)

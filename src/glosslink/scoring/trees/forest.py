@@ -23,11 +23,11 @@ import numpy as np
 
 from glosslink.base.arrays import Array
 
-TILE = 2**20  # words of 64 rows at a time, over all nodes, to stay in the processor's cache
-MAX_SLOTS = 21_000_000  # nodes and leaves in all
-# Bits of a node's `decision_type`. A node that knows no missing value takes one for 0.
+TILE = 2**20  # machine words that all nodes' sets may take at once, to stay in the cache
+MAX_SLOTS = 21_000_000  # nodes and leaves, if every tree were as large as the largest
+# Bits of a node's `decision_type`. Without the second, a node reads NaN as 0.
 MISSING_UNDER, KNOWS_MISSING = 2, 8
-NO_ROWS, ALL_ROWS, NODES = range(3)  # where these stand among the sets of rows
+NO_ROWS, ALL_ROWS, NODES = range(3)  # indices among the sets of rows; the nodes' sets start at NODES
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class Forest:
     shape: Shape
     feature: Array  # that each node tests
     value: Array  # of each leaf
-    # The distinct tests: their features in order, thresholds, and whether a missing value is under.
+    # The distinct tests: their features (sorted), their thresholds, and whether NaN passes.
     tests: tuple[Array, Array, Array]
     test: Array  # of each node
 
@@ -90,7 +90,8 @@ class Forest:
             raise ValueError("its trees are too large, or of another kind")
         shape = Shape.of(leaves, np.array([field("left_child"), field("right_child")], int))
         exact, feature = field("threshold"), field("split_feature").astype(np.int64)
-        near = exact.clip(-3e38, 3e38).astype(np.float32)  # rounded down, it splits float32 alike
+        # A threshold that is rounded down to float32 still splits float32 features as it did.
+        near = exact.clip(-3e38, 3e38).astype(np.float32)
         threshold = np.where(near > exact, np.nextafter(near, -np.inf), near)
         missing = np.where(kind & KNOWS_MISSING, kind & MISSING_UNDER > 0, exact >= 0)
         keys = (feature * 2 + missing) << 32 | threshold.view(np.uint32)
@@ -181,7 +182,7 @@ class Forest:
 
     @cached_property
     def _cuts(self) -> list[tuple[int, slice]]:
-        """Each tested feature, and its run of the tests."""
+        """Each tested feature, and the slice of `tests` that are about it."""
         features, starts = np.unique(self.tests[0], return_index=True)
         runs = map(slice, starts.tolist(), [*starts[1:].tolist(), None])
         return list(zip(features.tolist(), runs, strict=False))
@@ -206,7 +207,7 @@ class Forest:
 
     @cached_property
     def _width(self) -> int:
-        """The leaves of the largest tree."""
+        """The number of leaves of the largest tree."""
         return max(int(self.shape.left.max()) + 1, 2)
 
     @cached_property

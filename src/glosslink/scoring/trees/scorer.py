@@ -44,10 +44,10 @@ class Measured:
     """The features of some candidates. `predict` empties the blocks, so they serve only once."""
 
     pairs: pl.DataFrame
-    readings: pl.DataFrame  # the pairs, with a row for each reading of "See X"
+    readings: pl.DataFrame  # the pairs; one that says "See X" has a row for each definition of X
     origin: Array  # for each reading, its row in `pairs`
     blocks: Blocks[Block]
-    unlearned: dict[str, Array]  # evidence for the readings that no tree tests
+    unlearned: dict[str, Array]  # features of `support.v1` that no tree tests, for each reading
 
 
 @dataclass(frozen=True)
@@ -127,7 +127,7 @@ class TreeScorer:
         return expit(odds)
 
     def _first_pass_with_known(self, block: Block) -> Array:
-        """In an entry that still has open pairs, the known ones count as nearly certain."""
+        """In a partly decided entry, the decided pairs count as nearly certain."""
         probabilities, pairs = self._first_pass(block), block.grid.sense_pairs
         entry, cell = pairs["entry"].to_numpy(), pairs["cell"].to_numpy()
         known, label = known_labels(pairs)
@@ -210,7 +210,7 @@ class TreeScorer:
         return rated.map(mark)
 
     def _doubts(self, block: Block) -> Array:
-        """Two rows: the cheap first pass's variance in each entry, per sense; and its senses."""
+        """Two rows: each entry's sum of p(1 - p) over its number of senses, and that number."""
         grid = block.grid
         linked, _ = self._first_pass(block)
         senses = np.bincount(grid.entry)

@@ -26,7 +26,7 @@ from glosslink.scoring.trees.stored.rules import UNLEARNED
 
 log = logging.getLogger(__name__)
 
-FEW_ROWS = 20_000  # fewer are not worth sampling
+FEW_ROWS = 20_000  # with fewer labelled pairs, training takes them all and not a sample
 INNER_FOLDS = 2
 OF_DICTIONARIES = ("usual_", "entries")  # how the names of whole dictionaries' features start
 
@@ -42,7 +42,7 @@ def forests(variants: Sequence[Variant], settings: TreeSettings) -> dict[str, Fo
 
 
 def _tier(variants: Sequence[Variant], tier: str, settings: TreeSettings) -> list[lightgbm.Booster]:
-    """One tier's `FORESTS`. The arrays here have a value for each cell of each variant."""
+    """One tier's `FORESTS`. The arrays here have a value for each pair of each variant."""
     label, known, weight = (
         np.concatenate([getattr(variant, name) for variant in variants])
         for name in ("label", "known", "weight")
@@ -50,7 +50,7 @@ def _tier(variants: Sequence[Variant], tier: str, settings: TreeSettings) -> lis
     fold = headword_folds(
         pl.concat(variant.keys for variant in variants), INNER_FOLDS, salt="inner"
     )
-    weight = weight / weight[known].mean() / 2  # every pair is seen several times
+    weight = weight / weight[known].mean() / 2  # halved, as a pair recurs in several variants
     linked, draw = label != NONE, np.random.default_rng(settings.seed).random(len(label))
     grow = partial(_grow, settings)
 
@@ -63,7 +63,7 @@ def _tier(variants: Sequence[Variant], tier: str, settings: TreeSettings) -> lis
     log.info("Fitting the first pass")
     blocks = [block for variant in variants for block in variant.blocks[tier]]
     ends = np.cumsum([block.grid.pairs for block in blocks])[:-1]
-    # It sees each entry alone. Only so can its results show how often the dictionaries agree.
+    # The dictionaries' agreement is estimated from this pass, so it gets no features of them whole.
     own = (block.features().items() for block in blocks)
     table = _table([{n: v for n, v in some if not n.startswith(OF_DICTIONARIES)} for some in own])
     likely = np.concatenate(
@@ -124,7 +124,7 @@ def _tier(variants: Sequence[Variant], tier: str, settings: TreeSettings) -> lis
 
 
 def _without_statistics(grown: lightgbm.Booster) -> str:
-    """A forest's text without what only training needs, and with shorter values."""
+    """A forest's text without what only training needs, and with leaf values cut to six decimals."""
     trees = grown.model_to_string().partition("\nend of trees")[0]
     trees = re.sub(r"\n(tree_sizes|split_gain|(leaf|internal)_(weight|count))=.*", "", trees)
     return (

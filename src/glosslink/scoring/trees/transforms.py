@@ -13,11 +13,9 @@ from glosslink.data.lexicon import Lexicon
 from glosslink.features.constants import STOCK_MEANINGS
 
 TEXTS = ("definition", "example", "labels")
-CIPHER = "cipher"  # names a dictionary that no encoder can read
-UNRELATED_SHARE = (
-    0.45  # of the weight of lone pairs, that those with an unrelated sense should have
-)
-PADDING = 30, 30_000  # the fewest and the most further senses in an extract
+CIPHER = "cipher"  # the name of an `enciphered` dictionary, which the encoder is not given
+UNRELATED_SHARE = 0.45  # see `with_unrelated`
+PADDING = 30, 30_000  # the fewest and the most unpaired senses that an extract keeps
 
 
 def extract(data: Candidates, pairs: pl.DataFrame, random: Generator) -> Candidates:
@@ -96,7 +94,7 @@ def with_stock_phrase(data: Candidates, random: Generator) -> Candidates:
 
 
 def lone(data: Candidates, random: Generator, unlinked: float | None = None) -> Candidates:
-    """One pair of each entry: a link, or in an `unlinked` share of the entries two other senses."""
+    """One pair of each entry: a link if possible, but no link in an `unlinked` share of them."""
     unlinked = random.random() ** 2 if unlinked is None else unlinked
     pairs = data.pairs.with_columns(draw=random.random(len(data.pairs)))
     wanted = (pl.col("draw").first().over("entry") < unlinked) == (pl.col("label") == "none")
@@ -133,7 +131,7 @@ def with_unrelated(data: Candidates, random: Generator, rate: float | None = Non
 
 
 def coarser(data: Candidates, random: Generator) -> Candidates:
-    """One side is coarser: it has senses joined. One that has several links is wider than each."""
+    """Some senses of one side are merged. A sense with several links is then wider than each."""
     side, senses = random.integers(2), [lexicon.senses for lexicon in _sides(data)]
     own, other, label = IDS[side], IDS[1 - side], pl.col("label")
     groups = data.pairs.select("entry", id=own).unique("id", keep="first", maintain_order=True)

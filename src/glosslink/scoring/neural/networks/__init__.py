@@ -17,7 +17,7 @@ from glosslink.data.labels import LABELS, NONE
 
 log = logging.getLogger(__name__)
 REPORT_SECONDS = 10
-# The first weight of the similarity against `none`. At first, links start at a similarity of 0.5.
+# Before training, the logit of `none` is START * (0.5 - similarity), and the others are 0.
 START = 16.0
 
 

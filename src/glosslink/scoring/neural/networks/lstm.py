@@ -18,7 +18,7 @@ from glosslink.scoring.neural.settings import LstmSettings
 
 VOCABULARY = "vocabulary.json"
 NOTHING = "<nothing>"  # the one word of a gloss that has none
-UNITS = 50  # the paper's; distances are scaled to it, or more units would leave no similarity
+UNITS = 50  # the paper's; distances are scaled to this size, or exp(-distance) would vanish
 FORGET = 2.5  # the forget gate starts open, so that a gloss's first words count
 
 

@@ -101,7 +101,7 @@ class PairNetwork(Network):
         if frozen_layers:
             body = transformer.model.base_model
             stack = next(part for part in body.modules() if isinstance(part, nn.ModuleList))
-            lowest = next(stack[frozen_layers - 1 :].parameters(), None)  # of those that learn
+            lowest = next(stack[frozen_layers - 1 :].parameters(), None)  # the first to learn
             for weights in takewhile(lambda weights: weights is not lowest, body.parameters()):
                 weights.requires_grad_(False)
         return cls(transformer)
@@ -124,7 +124,7 @@ class FrozenNetwork(Network):
     """A dense layer over the encodings that an unchanged transformer gives two glosses."""
 
     scoring_batch = 4096
-    spread: Tensor  # the unit of distance, without which the similarity would always be zero
+    spread: Tensor  # a pair's usual distance; without dividing by it, exp(-distance) would vanish
 
     def __init__(self, transformer: Transformer, pooling: str) -> None:
         super().__init__()

@@ -11,11 +11,11 @@ from glosslink.data.labels import BROADER, NARROWER
 from glosslink.data.scores import Scores
 from glosslink.features.second_pass import soft_link
 
-COARSE = 0.3, 0.6  # from the surplus of links at which the correction starts, to its full strength
+COARSE = 0.3, 0.6  # the correction starts at this surplus of links per link, and is full at that
 LINKED = 3  # multiplies the odds of a fine sense's best pair
-WIDER = 20  # and those of the wider relation, for each further sense that is covered
-FEW_LINKS = 20  # that show too little to change a confidence
-_SENSES = [pl.col("row").min().over("entry", end).alias(end) for end in IDS]  # a number for each
+WIDER = 20  # multiplies the odds of "the coarse sense is wider", for each further link that it has
+FEW_LINKS = 20  # added to the number of links, so that a small input keeps its confidences
+_SENSES = [pl.col("row").min().over("entry", end).alias(end) for end in IDS]  # as integer ids
 
 
 def corrected(pairs: pl.DataFrame, scores: Scores) -> Scores:
@@ -44,7 +44,7 @@ def corrected(pairs: pl.DataFrame, scores: Scores) -> Scores:
 
 
 def _links(ends: Array, confidence: Array) -> tuple[Array, Array]:
-    """How far each pair is a link, and the other links of its left and its right sense."""
+    """Each pair's `soft_link`, and the sum of the others at its left and at its right sense."""
     link = np.zeros(len(confidence))
     once = np.unique(ends[0] * len(link) + ends[1], return_index=True)[1]
     link[once] = soft_link(confidence[once])

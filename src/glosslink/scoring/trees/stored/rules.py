@@ -7,9 +7,9 @@ from glosslink.features.block import Features
 from glosslink.features.grid import Grid
 
 UNLEARNED = ("lone_copy", "lone_unfounded")  # features that only these rules read
-OPPOSITE, UNFOUNDED, COPY = -2, -0.6, 3
+OPPOSITE, UNFOUNDED, COPY = -2, -0.6, 3  # log-odds: two upper bounds, and a lower one
 FAINT, FEW_ENTRIES = 0.3, 5
-ENCODED_ALIKE = 0.6  # an encoder's cosine that is evidence
+ENCODED_ALIKE = 0.6  # from this cosine of the encoder up, a pair is not unfounded
 
 
 def bounded(grid: Grid, odds: Array, features: Features) -> Array:
