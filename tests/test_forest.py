@@ -39,13 +39,13 @@ def test_the_scores_are_lightgbms(settings, rows, missing):
     assert pytest.approx(expected, abs=1e-12) == forest.log_odds(sample.T).T
 
 
-def test_contributions_add_up_and_go_to_the_features_that_matter():
+def test_attributions_add_up_and_go_to_the_features_that_matter():
     features = np.random.default_rng(0).normal(size=(2000, 3)).astype(np.float32)
     data = lightgbm.Dataset(features, features[:, 0] > 0.5)
     forest = Forest.of(
         lightgbm.train({"objective": "binary", "verbose": -1}, data, 20).model_to_string()
     )
-    credits = forest.contributions(features.T, forest.credits(np.eye(2)[[0, 1, 1]]))
+    credits = forest.attributions(features.T, forest.leaf_attributions(np.eye(2)[[0, 1, 1]]))
     assert np.ptp(forest.log_odds(features.T)[0] - credits.sum(axis=0)) < 1e-4
     assert np.abs(credits[0]).mean() > 20 * np.abs(credits[1]).mean()
 

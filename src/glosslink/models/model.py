@@ -63,10 +63,11 @@ class Model:
                 f"training, or a folder with a {MANIFEST}"
             )
         own, digests = _manifest(folder)
+        settings = own.updated(changes)
+        if not _still_fits(own.scorer, settings.scorer, changes.name):
+            return _untrained(settings, changes.name)
         digest = sha256(json.dumps(digests, sort_keys=True).encode()).hexdigest()
-        return _changed(
-            own, changes, lambda new: cls(new, read(folder, new.scorer), str(source), found, digest)
-        )
+        return cls(settings, read(folder, settings.scorer), str(source), found, digest)
 
     def save(self, folder: PathLike) -> None:
         """Write the model, in place of any earlier model there."""
@@ -85,14 +86,15 @@ class Model:
 
     def configured(self, changes: ConfigSource | None) -> "Model":
         """This model with other settings. Another scorer must be one that needs no training."""
-
-        def adjusted(config: Config) -> Model:
-            if config.scorer == self.config.scorer:
-                return replace(self, config=config)
-            return replace(self, config=config, scorer=config.scorer.load(self.scorer.files()))
-
         changes = Changes.read(changes)
-        return _changed(self.config, changes, adjusted) if changes.values else self
+        if not changes.values:
+            return self
+        config = self.config.updated(changes)
+        if config.scorer == self.config.scorer:
+            return replace(self, config=config)
+        if not _still_fits(self.config.scorer, config.scorer, changes.name):
+            return _untrained(config, changes.name)
+        return replace(self, config=config, scorer=config.scorer.load(self.scorer.files()))
 
 
 ModelSource = PathLike | Model
@@ -117,23 +119,16 @@ def _files(folder: Path) -> set[str]:
         return set()
 
 
-def _changed(own: Config, changes: Changes, model: Callable[[Config], Model]) -> Model:
-    """Apply changes to a model's `own` settings. If its trained scorer still fits them, `model`
-    builds the result. Otherwise they must name a scorer that needs no training."""
-    config = own.updated(changes)
-    adjusted = {key: value for key, value in config.scorer if key in own.scorer.adjustable}
-    if config.scorer == own.scorer.model_copy(update=adjusted):
-        return model(config)
-    if (
-        config.scorer.learns
-        and type(config.scorer) is type(own.scorer)
-        and changes.name not in SYSTEMS
-    ):
+def _still_fits(own: ScorerStage, new: ScorerStage, name: str) -> bool:
+    """Whether a scorer that was trained with its `own` settings can run with the `new` ones."""
+    if new == own.model_copy(update={key: value for key, value in new if key in own.adjustable}):
+        return True
+    if new.learns and type(new) is type(own) and name not in SYSTEMS:
         raise GlosslinkError(
-            f"{changes.name}: the scorer's settings differ from the model's; "
+            f"{name}: the scorer's settings differ from the model's; "
             "they take effect in training only"
         )
-    return _untrained(config, changes.name)
+    return False
 
 
 def _untrained(config: Config, name: str) -> Model:

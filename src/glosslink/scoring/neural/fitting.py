@@ -19,7 +19,7 @@ from glosslink.data.normalising import headword_folds
 from glosslink.errors import GlosslinkError
 from glosslink.scoring.neural.calibration import Calibration
 from glosslink.scoring.neural.checkpoints import History, State, checkpoint_path
-from glosslink.scoring.neural.networks import Network, Reading, Timer, device
+from glosslink.scoring.neural.networks import Network, Timer, device
 from glosslink.scoring.neural.scorer import NeuralScorer
 from glosslink.scoring.neural.settings import Training
 
@@ -33,9 +33,8 @@ WARM_UP = 0.1  # the share of steps over which a `linear` learning rate rises
 def fit(
     stage: Training, untrained: Callable[[pl.DataFrame], Network], datasets: Sequence[Candidates]
 ) -> NeuralScorer:
-    pairs = pl.concat(d.pairs.select(pl.col(COLUMNS).cast(pl.String)) for d in datasets).sort(
-        COLUMNS
-    )
+    pairs = pl.concat(data.pairs.select(pl.col(COLUMNS).cast(pl.String)) for data in datasets)
+    pairs = pairs.sort(COLUMNS)
     training, validation = split(pairs.drop_nulls("label"), stage.validation)
     checkpoint = checkpoint_path(stage, pairs)
     with torch.random.fork_rng():  # the caller's own random numbers are not disturbed
@@ -95,12 +94,13 @@ class Run:
     ) -> None:
         self.stage, self.network, self.checkpoint = stage, network, checkpoint
         log.info("Reading %d pairs", len(training) + len(validation))
-        self.reading, self.labels = network.read(training), label_codes(training["label"])
-        self.held: Reading | None = network.read(validation) if len(validation) else None
+        self.prepared, self.labels = network.prepare(training), label_codes(training["label"])
+        self.held = network.prepare(validation) if len(validation) else None
         self.held_labels = label_codes(validation["label"])
         self.class_weights = class_weights(stage, self.labels)
         self.unweighted = Calibration.undoing(self.class_weights)
-        self.epoch_steps = len(batches(stage, self.labels, self.reading.lengths, 0))
+        self.epoch_steps = len(batches(stage, self.labels, self.prepared.lengths, 0))
+        self.steps = stage.epochs * self.epoch_steps
         weights = {name: w for name, w in network.named_parameters() if w.requires_grad}
         self.state = State({**weights}, self._optimiser(list(weights.values())), self.unweighted)
         if checkpoint and checkpoint.exists():
@@ -110,7 +110,7 @@ class Run:
 
     def finish(self) -> NeuralScorer:
         state, first = self.state, self.state.step
-        while state.step < self.stage.epochs * self.epoch_steps and not self._stalled():
+        while state.step < self.steps and not self._stalled():
             self._epoch()
         state.take(state.best)
         if state.step > first:  # saved, so that a resumed cross-validation skips this fold
@@ -135,13 +135,12 @@ class Run:
     def _epoch(self) -> None:
         epoch, done = divmod(self.state.step, self.epoch_steps)
         self.network.train()
-        for rows in batches(self.stage, self.labels, self.reading.lengths, epoch)[done:]:
+        for rows in batches(self.stage, self.labels, self.prepared.lengths, epoch)[done:]:
             if self.saving.due():
                 self._save()
             self._step(rows)
             if self.reporting.due():
-                steps = self.stage.epochs * self.epoch_steps
-                log.info("Training: step %d of at most %d", self.state.step, steps)
+                log.info("Training: step %d of at most %d", self.state.step, self.steps)
         if self.held:
             self._validate(self.network.predict(self.held))
 
@@ -157,11 +156,11 @@ class Run:
     def _step(self, rows: Array) -> None:
         stage, state = self.stage, self.state
         torch.manual_seed(hash((stage.seed, state.step)))
-        done = (state.step + 0.5) / (stage.epochs * self.epoch_steps)
+        done = (state.step + 0.5) / self.steps
         pace = min(done / WARM_UP, (1 - done) / (1 - WARM_UP)) if stage.schedule == "linear" else 1
         for group in state.optimiser.param_groups:
             group["lr"] = stage.learning_rate * pace
-        logits = self.reading.logits(rows)
+        logits = self.prepared.logits(rows)
         weights = logits.new_tensor(self.class_weights)
         weights[NONE] /= stage.negatives  # those drawn stand for the rest
         labels = logits.new_tensor(self.labels[rows], dtype=torch.long)

@@ -13,13 +13,13 @@ from scipy.special import softmax
 from glosslink.data.candidates import Candidates
 from glosslink.data.labels import LABELS, NONE
 from glosslink.data.scores import Scores
+from glosslink.scoring.constants import DECIMALS
 from glosslink.scoring.neural.calibration import Calibration
 from glosslink.scoring.neural.networks import Network, device
 
 log = logging.getLogger(__name__)
 
 WEIGHTS, TRAINING = "weights.safetensors", "training.json"
-DECIMALS = 4
 CHUNK = 100_000  # pairs read at a time, which bounds the memory
 
 
@@ -53,7 +53,7 @@ class NeuralScorer:
         parts = [np.empty((0, len(LABELS)))]
         for chunk in pairs.iter_slices(CHUNK):
             log.info("Scoring pairs: %d of %d done", sum(map(len, parts)), len(pairs))
-            parts.append(self.network.predict(self.network.read(chunk)))
+            parts.append(self.network.predict(self.network.prepare(chunk)))
         logits = self.calibration(np.concatenate(parts))
         defined = (pairs["left_definition"] != "") & (pairs["right_definition"] != "")
         confidence = (1 - softmax(logits, axis=1)[:, NONE]) * defined.to_numpy()

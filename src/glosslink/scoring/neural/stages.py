@@ -62,7 +62,7 @@ class PairEncoder(NeuralStage):
     def untrained(self, pairs: pl.DataFrame) -> "Network":
         from glosslink.scoring.neural.networks.transformer import PairNetwork
 
-        return PairNetwork.pretrained(self.encoder, self.max_length, self.frozen_layers)
+        return PairNetwork.untrained(self.encoder, self.max_length, self.frozen_layers)
 
     def stored(self, files: Mapping[str, bytes]) -> "Network":
         from glosslink.scoring.neural.networks.transformer import PairNetwork
@@ -106,11 +106,11 @@ class FrozenEncoder(NeuralStage):
     def untrained(self, pairs: pl.DataFrame) -> "Network":
         from glosslink.scoring.neural.networks.transformer import FrozenNetwork
 
-        return FrozenNetwork.pretrained(
+        return FrozenNetwork.untrained(
             self.encoder, self.max_length, self.pooling, pairs, self.seed
         )
 
     def stored(self, files: Mapping[str, bytes]) -> "Network":
         from glosslink.scoring.neural.networks.transformer import FrozenNetwork
 
-        return FrozenNetwork.stored(files, self.pooling)
+        return FrozenNetwork.stored(files, pooling=self.pooling)

@@ -1,7 +1,6 @@
-"""The filter of LSTM-A, which keeps the words of the headword's part of speech."""
+"""The filter of UNIOR's LSTM-A, which keeps the words of the headword's part of speech."""
 
 import logging
-from pathlib import Path
 
 import polars as pl
 
@@ -35,7 +34,8 @@ class Tagger:
         import spacy
 
         # Given any other package's name, spaCy would import it.
-        source = name if name in spacy.util.get_installed_models() else _folder(name)
+        installed = name in spacy.util.get_installed_models()
+        source = name if installed else resources.locate(f"{name}/config.cfg", REMEDY).parent
         try:
             self.pipeline = spacy.load(source, exclude=["parser", "ner", "lemmatizer", "senter"])
         except (OSError, ValueError) as error:
@@ -54,7 +54,3 @@ class Tagger:
             alike = [token for token in doc if part_of_speech(token.pos_) == wanted]
             kept.append([token.text for token in alike or doc])
         return pl.Series(kept, dtype=tokens.dtype)
-
-
-def _folder(name: str) -> Path:
-    return resources.locate(f"{name}/config.cfg", REMEDY).parent

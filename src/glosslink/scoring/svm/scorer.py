@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
 from io import BytesIO
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
@@ -83,50 +83,37 @@ class Coding:
 
 
 @dataclass(frozen=True)
-class Machines:
+class SvmScorer:
     """A machine for each label (one, if there are two), and a softmax over their margins."""
 
+    settings: SvmSettings
+    coding: Coding
     names: Array  # of the features
     labels: Array
     support: Array
     dual: Array  # (support vectors, machines)
     calibration: Array  # (machines + 1, labels): weights, then the bias
 
-    def chances(self, points: Array) -> Array:
-        margins = kernel(points.astype(np.float32), self.support) @ self.dual
-        return softmax(margins @ self.calibration[:-1] + self.calibration[-1], axis=1)
-
-
-Part = TypeVar("Part", Coding, Machines)
-
-
-@dataclass(frozen=True)
-class SvmScorer:
-    settings: SvmSettings
-    coding: Coding
-    machines: Machines
-
     @classmethod
     def load(cls, settings: SvmSettings, files: Mapping[str, bytes]) -> "SvmScorer":
-        arrays = np.load(BytesIO(files["svm.npz"]), allow_pickle=False)
-
-        def part(kind: type[Part]) -> Part:
-            return kind(*(arrays[field.name] for field in fields(kind)))
-
-        return cls(settings, part(Coding), part(Machines))
+        arrays = dict(np.load(BytesIO(files["svm.npz"]), allow_pickle=False))
+        coding = Coding(*(arrays.pop(field.name) for field in fields(Coding)))
+        return cls(settings, coding, **arrays)
 
     def files(self) -> dict[str, bytes]:
+        arrays = {name: own for name, own in vars(self).items() if isinstance(own, np.ndarray)}
         data = BytesIO()
-        np.savez(data, allow_pickle=False, **asdict(self.coding), **asdict(self.machines))
+        np.savez(data, allow_pickle=False, **asdict(self.coding), **arrays)
         return {"svm.npz": data.getvalue()}
 
     def score(self, candidates: Candidates, floor: float = 0.0) -> Scores:
         names, features = self.settings.describe(candidates)
-        if names != self.machines.names.tolist():
+        if names != self.names.tolist():
             raise GlosslinkError("the model was trained on other features than its stages now give")
         parts = np.split(self.coding(features), range(BATCH, len(features), BATCH))
+        margins = np.vstack([kernel(p.astype(np.float32), self.support) @ self.dual for p in parts])
         chances = np.zeros((len(features), len(LABELS)))
-        chances[:, self.machines.labels] = np.vstack([self.machines.chances(p) for p in parts])
+        chances[:, self.labels] = softmax(margins @ self.calibration[:-1] + self.calibration[-1], 1)
         links = chances[:, :NONE]
         relations = links / (links.sum(axis=1, keepdims=True) + 1e-300)
         confidence = (1 - chances[:, NONE]) * features.any(axis=1)  # none without any evidence

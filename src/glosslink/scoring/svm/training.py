@@ -18,7 +18,7 @@ from glosslink.data.candidates import Candidates
 from glosslink.data.labels import EXACT, INVERSE, NONE, label_codes
 from glosslink.data.normalising import headword_folds
 from glosslink.errors import GlosslinkError
-from glosslink.scoring.svm.scorer import Coding, Machines, SvmScorer, SvmSettings, kernel
+from glosslink.scoring.svm.scorer import Coding, SvmScorer, SvmSettings, kernel
 
 log = logging.getLogger(__name__)
 
@@ -75,15 +75,14 @@ def train(datasets: Sequence[Candidates], settings: SvmSettings) -> SvmScorer:
         weight = compute_sample_weight(
             "balanced", label if settings.task == "skos" else label == NONE
         )
-    softmax = LogisticRegression(max_iter=500).fit(margins, label, weight)
+    fitted = LogisticRegression(max_iter=500).fit(margins, label, weight)
     dual, bias = _fit(gram, label, labels, cost)
-    calibration = np.vstack([softmax.coef_.T, softmax.intercept_ + softmax.coef_ @ bias])
+    calibration = np.vstack([fitted.coef_.T, fitted.intercept_ + fitted.coef_ @ bias])
     if len(labels) == 2:  # one column then holds the log-odds of the second label
         calibration = calibration * [0, 1]
     used = dual.any(axis=1)
     support = points[used].astype(np.float32)
-    machines = Machines(np.array(names), labels, support, dual[used], calibration)
-    return SvmScorer(settings, coding, machines)
+    return SvmScorer(settings, coding, np.array(names), labels, support, dual[used], calibration)
 
 
 def describe(datasets: Sequence[Candidates], settings: SvmSettings) -> tuple[list[str], Examples]:

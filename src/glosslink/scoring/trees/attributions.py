@@ -42,8 +42,8 @@ def combined(grid: Grid, features: Features, first: Array, second: Array, odds: 
     explain of that change is put down to the rivals, where there are any.
     """
     found = dict(zip(KINDS, first, strict=True))
-    change = _odds(expit(odds)) - _odds(features["linked"])
-    by_stored_rules = _odds(features["confidence"]) - _odds(expit(odds))
+    change = _log_odds(expit(odds)) - _log_odds(features["linked"])
+    by_stored_rules = _log_odds(features["confidence"]) - _log_odds(expit(odds))
     found["contrast"] += np.where(features.get("opposite", 0), by_stored_rules, 0)
     found["wording"] += np.where(features.get("opposite", 0), 0, by_stored_rules)
     agreement = np.where(grid.lone, change, second)
@@ -56,10 +56,10 @@ def table(attributed: Array, by_trees: Array, supported: Array, final: Array) ->
     """The `combined` attributions as a table. It adds the two corrections after the trees, from the
     confidence before them, between them and after them."""
     return pl.DataFrame(attributed, COLUMNS, orient="row").with_columns(
-        pl.col("by_surroundings") + _odds(supported) - _odds(by_trees),
-        by_coarseness=_odds(final) - _odds(supported),
+        pl.col("by_surroundings") + _log_odds(supported) - _log_odds(by_trees),
+        by_coarseness=_log_odds(final) - _log_odds(supported),
     )
 
 
-def _odds(probability: Array) -> Array:
+def _log_odds(probability: Array) -> Array:
     return logit(probability, CERTAIN)

@@ -75,10 +75,8 @@ class Variant:
         tiers = {CHEAP: with_features(bare, data, sets[CHEAP]).items}
         if ENCODED in sets and data.left.name != transforms.CIPHER:
             tiers[ENCODED] = with_features(Blocks(tiers[CHEAP]), data, sets[ENCODED]).items
-        label, known = (
-            label_codes(data.pairs["label"]),
-            data.pairs["label"].is_not_null().to_numpy(),
-        )
+        label = label_codes(data.pairs["label"])
+        known = data.pairs["label"].is_not_null().to_numpy()
 
         def row_of_each_cell(grid: Grid) -> Array:
             """Of several pairs of senses in one cell, a labelled link is chosen first."""

@@ -27,7 +27,7 @@ TILE = 2**20  # machine words that all nodes' sets may take at once, to stay in 
 MAX_SLOTS = 21_000_000  # nodes and leaves, if every tree were as large as the largest
 # Bits of a node's `decision_type`. Without the second, a node reads NaN as 0.
 MISSING_UNDER, KNOWS_MISSING = 2, 8
-NO_ROWS, ALL_ROWS, NODES = range(3)  # indices among the sets of rows; the nodes' sets start at NODES
+NO_ROWS, ALL_ROWS, NODES = range(3)  # indices of sets of rows; the nodes' sets start at NODES
 
 
 @dataclass(frozen=True)
@@ -96,10 +96,8 @@ class Forest:
         missing = np.where(kind & KNOWS_MISSING, kind & MISSING_UNDER > 0, exact >= 0)
         keys = (feature * 2 + missing) << 32 | threshold.view(np.uint32)
         _, first, test = np.unique(keys, return_index=True, return_inverse=True)
-        names, (classes,) = (
-            _lines(text, "feature_names")[0].split(),
-            field("num_tree_per_iteration"),
-        )
+        names = _lines(text, "feature_names")[0].split()
+        (classes,) = field("num_tree_per_iteration")
         value = field("leaf_value").reshape(leaves.sum())
         named = (feature >= 0) & (feature < len(names))
         if not (named.all() and np.isfinite(value).all() and classes >= 1) or len(leaves) % classes:
@@ -117,9 +115,6 @@ class Forest:
     def log_odds(self, columns: Array) -> Array:
         """For features in shape (features, rows), the raw scores in shape (classes, rows)."""
         leaves = self._leaves(columns)
-        if columns.shape[1] < 64:  # all trees at once; a spare row keeps the order of the sums
-            found = np.take_along_axis(self._values, leaves[:, : columns.shape[1] + 1], 1)
-            return found.reshape(-1, self.classes, found.shape[1]).sum(axis=0)[:, :-1]
         totals = np.zeros((self.classes, leaves.shape[1]))
         for tree, (values, leaf) in enumerate(zip(self._values, leaves, strict=True)):
             totals[tree % self.classes] += values.take(leaf, mode="wrap")
@@ -173,6 +168,7 @@ class Forest:
         (feature, threshold, missing), rows = self.tests, columns.shape[1]
         passed = np.zeros((len(feature), rows // 64 + 1), np.uint64)
         used = passed.view(np.uint8)[:, : -(-rows // 8)]
+        # For few rows, one comparison of all features is quicker than one for each.
         for one, run in self._cuts if rows >= 64 else [(feature, slice(None))]:
             used[run] = np.packbits(columns[one] <= threshold[run], axis=1)
         absent = np.packbits(np.isnan(columns), axis=1)

@@ -28,6 +28,8 @@ log = logging.getLogger(__name__)
 
 FEW_ROWS = 20_000  # with fewer labelled pairs, training takes them all and not a sample
 INNER_FOLDS = 2
+# A forest's learning rate times its number of trees, so that fewer trees take larger steps.
+LINK_PACE, RELATION_PACE = 14, 10
 OF_DICTIONARIES = ("usual_", "entries")  # how the names of whole dictionaries' features start
 
 
@@ -47,9 +49,8 @@ def _tier(variants: Sequence[Variant], tier: str, settings: TreeSettings) -> lis
         np.concatenate([getattr(variant, name) for variant in variants])
         for name in ("label", "known", "weight")
     )
-    fold = headword_folds(
-        pl.concat(variant.keys for variant in variants), INNER_FOLDS, salt="inner"
-    )
+    keys = pl.concat(variant.keys for variant in variants)
+    fold = headword_folds(keys, INNER_FOLDS, salt="inner")
     weight = weight / weight[known].mean() / 2  # halved, as a pair recurs in several variants
     linked, draw = label != NONE, np.random.default_rng(settings.seed).random(len(label))
     grow = partial(_grow, settings)
@@ -63,7 +64,7 @@ def _tier(variants: Sequence[Variant], tier: str, settings: TreeSettings) -> lis
     log.info("Fitting the first pass")
     blocks = [block for variant in variants for block in variant.blocks[tier]]
     ends = np.cumsum([block.grid.pairs for block in blocks])[:-1]
-    # The dictionaries' agreement is estimated from this pass, so it gets no features of them whole.
+    # The dictionaries' agreement is estimated from this pass, so it must see each entry alone.
     own = (block.features().items() for block in blocks)
     table = _table([{n: v for n, v in some if not n.startswith(OF_DICTIONARIES)} for some in own])
     likely = np.concatenate(
@@ -76,7 +77,7 @@ def _tier(variants: Sequence[Variant], tier: str, settings: TreeSettings) -> lis
     passes = ((linked, settings.first_trees), (label == EXACT, (settings.first_trees + 1) // 2))
 
     def first_pass(rows: Array) -> list[lightgbm.Booster]:
-        return [grow(table, target, first * rows, trees, 14) for target, trees in passes]
+        return [grow(table, target, first * rows, trees) for target, trees in passes]
 
     # The second pass must learn from probabilities as they are for new data. So each fold of the
     # headwords is scored by a first pass that was trained without it.
@@ -95,36 +96,21 @@ def _tier(variants: Sequence[Variant], tier: str, settings: TreeSettings) -> lis
     features = [block.features() for variant in second for block in variant.items]
     table = _table(features)
     likely_enough = (probabilities[0] > SECOND_PASS_FROM / 2) | (known.sum() < FEW_ROWS)
-    link = grow(
-        table,
-        linked,
-        sampled(probabilities[0]) * likely_enough,
-        settings.second_trees,
-        14,
-        num_threads=0,
-    )
+    second_weight = sampled(probabilities[0]) * likely_enough
+    link = grow(table, linked, second_weight, settings.second_trees, num_threads=0)
 
     log.info("Fitting the relations")
     confidence = np.where(likely_enough, _predict(link, table.columns), probabilities[0])
     parts = zip(features, blocks, np.split(confidence, ends), strict=True)
     table = _table([own | coverage(block.grid, values) for own, block, values in parts])
-    relation = grow(
-        *(
-            table,
-            table.first_to_second(label),
-            weight * known * linked,
-            settings.relation_trees,
-            10,
-        ),
-        objective="multiclass",
-        num_class=4,
-        num_threads=0,
-    )
+    target, of_links = table.first_to_second(label), weight * known * linked
+    options = {"objective": "multiclass", "num_class": 4, "num_threads": 0}
+    relation = grow(table, target, of_links, settings.relation_trees, RELATION_PACE, **options)
     return [*on_all, link, relation]
 
 
 def _without_statistics(grown: lightgbm.Booster) -> str:
-    """A forest's text without what only training needs, and with leaf values cut to six decimals."""
+    """A forest's text without what only training needs, and with six decimals for a leaf."""
     trees = grown.model_to_string().partition("\nend of trees")[0]
     trees = re.sub(r"\n(tree_sizes|split_gain|(leaf|internal)_(weight|count))=.*", "", trees)
     return (
@@ -145,11 +131,10 @@ def _grow(
     target: Array,
     weight: Array,
     trees: int,
-    pace: float,
+    pace: float = LINK_PACE,
     **options: Any,
 ) -> lightgbm.Booster:
-    """A forest, fitted to the rows that have a `weight`. `pace` is the learning rate times the
-    number of trees, so that fewer trees take larger steps."""
+    """A forest, fitted to the rows that have a `weight`."""
     rows = np.flatnonzero(weight)
     parameters = {
         "objective": "binary",

@@ -55,7 +55,7 @@ def thinned(data: Candidates, random: Generator) -> Candidates:
     """Without some share of the senses. It shows that two senses left over need not be a link."""
     pairs, rate = data.pairs, random.uniform(0, 0.7)
     for side in IDS:
-        pairs = pairs.filter(~pl.col(side).is_in(_drawn(pairs[side], rate, random)))
+        pairs = pairs.filter(~pl.col(side).is_in(_sample(pairs[side], rate, random)))
     return replace(data, pairs=pairs) if len(pairs) else data
 
 
@@ -79,7 +79,7 @@ def with_stock_phrase(data: Candidates, random: Generator) -> Candidates:
     """Some senses of both sides have the same stand-in for a definition, which links nothing."""
     words = data.pairs["left_definition"][int(random.integers(len(data.pairs)))].split()
     text = " ".join(words[: random.integers(1, 8)])
-    drawn = _drawn(data.pairs["key"], random.uniform(0.15, 0.7), random)
+    drawn = _sample(data.pairs["key"], random.uniform(0.15, 0.7), random)
     ends = data.pairs.filter(pl.col("key").is_in(drawn))
     ends = ends.unique("key", keep="first", maintain_order=True)
     if len(ends) < STOCK_MEANINGS[0]:
@@ -118,7 +118,7 @@ def with_unrelated(data: Candidates, random: Generator, rate: float | None = Non
     )
     other = pl.col(*TEXTS, "key").sort_by("draw").over("pos").name.prefix("other_")
     own = own.with_columns(other)
-    lost = pl.col("id").is_in(_drawn(data.pairs[IDS[side]], rate, random))
+    lost = pl.col("id").is_in(_sample(data.pairs[IDS[side]], rate, random))
     own = own.with_columns(lost=lost & (pl.col("other_key") != pl.col("key")))
     senses[side] = own.with_columns(
         *(pl.when("lost").then(f"other_{name}").otherwise(name).alias(name) for name in TEXTS),
@@ -189,7 +189,7 @@ def _sides(data: Candidates) -> tuple[Lexicon, Lexicon]:
     return data.left, data.right
 
 
-def _drawn(ids: pl.Series, share: float, random: Generator) -> pl.Series:
+def _sample(ids: pl.Series, share: float, random: Generator) -> pl.Series:
     ids = ids.unique().sort()
     return ids.filter(random.random(len(ids)) < share).implode()
 

@@ -22,7 +22,7 @@ START = 16.0
 
 
 @dataclass(frozen=True)
-class Reading:
+class Prepared:
     """Pairs that are prepared for a network: tokenised, or already encoded."""
 
     lengths: Array  # pairs of like length share a batch, which saves padding
@@ -33,16 +33,16 @@ class Network(nn.Module, ABC):
     scoring_batch: ClassVar[int]
 
     @abstractmethod
-    def read(self, pairs: pl.DataFrame) -> Reading:
+    def prepare(self, pairs: pl.DataFrame) -> Prepared:
         """Do the work on `pairs` that training does not change."""
 
     @abstractmethod
     def files(self) -> dict[str, bytes]:
         """All that it takes to build this network again, but for its weights."""
 
-    def predict(self, reading: Reading) -> Array:
+    def predict(self, prepared: Prepared) -> Array:
         self.eval()
-        return in_batches(reading.logits, reading.lengths, self.scoring_batch).cpu().numpy()
+        return in_batches(prepared.logits, prepared.lengths, self.scoring_batch).cpu().numpy()
 
 
 @torch.no_grad()

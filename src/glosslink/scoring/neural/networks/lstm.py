@@ -13,7 +13,7 @@ from torch.nn.functional import dropout
 
 from glosslink.base.arrays import Array
 from glosslink.scoring.neural import embeddings, glosses, tagging
-from glosslink.scoring.neural.networks import Head, Network, Reading, padded
+from glosslink.scoring.neural.networks import Head, Network, Prepared, padded
 from glosslink.scoring.neural.settings import LstmSettings
 
 VOCABULARY = "vocabulary.json"
@@ -60,7 +60,7 @@ class SiameseNetwork(Network):
         kept = {"tagger": tagger, "dimensions": self.table.shape[1], "words": self.words}
         return {VOCABULARY: json.dumps(kept, ensure_ascii=False).encode()}
 
-    def read(self, pairs: pl.DataFrame) -> Reading:
+    def prepare(self, pairs: pl.DataFrame) -> Prepared:
         found, ends = glosses.distinct(pairs)
         tokens = glosses.tokenise(found["text"])
         if self.tagger:
@@ -81,7 +81,7 @@ class SiameseNetwork(Network):
             return self.head(*encodings[places].unbind(1))
 
         lengths = ids.list.len().to_numpy()[ends].max(axis=1)
-        return Reading(lengths, logits)
+        return Prepared(lengths, logits)
 
     def _encode(self, vectors: Tensor, mask: Tensor) -> Tensor:
         # Dropout on the weights' columns drops the same inputs for every word and both glosses.
