@@ -13,11 +13,9 @@ from glosslink.data.lexicon import Lexicon
 from glosslink.features.constants import STOCK_MEANINGS
 
 TEXTS = ("definition", "example", "labels")
-CIPHER = "cipher"  # names a dictionary that no encoder can read
-UNRELATED_SHARE = (
-    0.45  # of the weight of lone pairs, that those with an unrelated sense should have
-)
-PADDING = 30, 30_000  # the fewest and the most further senses in an extract
+CIPHER = "cipher"  # the name of an `enciphered` dictionary, which the encoder is not given
+UNRELATED_SHARE = 0.45  # see `with_unrelated`
+PADDING = 30, 30_000  # the fewest and the most unpaired senses that an extract keeps
 
 
 def extract(data: Candidates, pairs: pl.DataFrame, random: Generator) -> Candidates:
@@ -57,7 +55,7 @@ def thinned(data: Candidates, random: Generator) -> Candidates:
     """Without some share of the senses. It shows that two senses left over need not be a link."""
     pairs, rate = data.pairs, random.uniform(0, 0.7)
     for side in IDS:
-        pairs = pairs.filter(~pl.col(side).is_in(_drawn(pairs[side], rate, random)))
+        pairs = pairs.filter(~pl.col(side).is_in(_sample(pairs[side], rate, random)))
     return replace(data, pairs=pairs) if len(pairs) else data
 
 
@@ -81,7 +79,7 @@ def with_stock_phrase(data: Candidates, random: Generator) -> Candidates:
     """Some senses of both sides have the same stand-in for a definition, which links nothing."""
     words = data.pairs["left_definition"][int(random.integers(len(data.pairs)))].split()
     text = " ".join(words[: random.integers(1, 8)])
-    drawn = _drawn(data.pairs["key"], random.uniform(0.15, 0.7), random)
+    drawn = _sample(data.pairs["key"], random.uniform(0.15, 0.7), random)
     ends = data.pairs.filter(pl.col("key").is_in(drawn))
     ends = ends.unique("key", keep="first", maintain_order=True)
     if len(ends) < STOCK_MEANINGS[0]:
@@ -96,7 +94,7 @@ def with_stock_phrase(data: Candidates, random: Generator) -> Candidates:
 
 
 def lone(data: Candidates, random: Generator, unlinked: float | None = None) -> Candidates:
-    """One pair of each entry: a link, or in an `unlinked` share of the entries two other senses."""
+    """One pair of each entry: a link if possible, but no link in an `unlinked` share of them."""
     unlinked = random.random() ** 2 if unlinked is None else unlinked
     pairs = data.pairs.with_columns(draw=random.random(len(data.pairs)))
     wanted = (pl.col("draw").first().over("entry") < unlinked) == (pl.col("label") == "none")
@@ -120,7 +118,7 @@ def with_unrelated(data: Candidates, random: Generator, rate: float | None = Non
     )
     other = pl.col(*TEXTS, "key").sort_by("draw").over("pos").name.prefix("other_")
     own = own.with_columns(other)
-    lost = pl.col("id").is_in(_drawn(data.pairs[IDS[side]], rate, random))
+    lost = pl.col("id").is_in(_sample(data.pairs[IDS[side]], rate, random))
     own = own.with_columns(lost=lost & (pl.col("other_key") != pl.col("key")))
     senses[side] = own.with_columns(
         *(pl.when("lost").then(f"other_{name}").otherwise(name).alias(name) for name in TEXTS),
@@ -133,7 +131,7 @@ def with_unrelated(data: Candidates, random: Generator, rate: float | None = Non
 
 
 def coarser(data: Candidates, random: Generator) -> Candidates:
-    """One side is coarser: it has senses joined. One that has several links is wider than each."""
+    """Some senses of one side are merged. A sense with several links is then wider than each."""
     side, senses = random.integers(2), [lexicon.senses for lexicon in _sides(data)]
     own, other, label = IDS[side], IDS[1 - side], pl.col("label")
     groups = data.pairs.select("entry", id=own).unique("id", keep="first", maintain_order=True)
@@ -191,7 +189,7 @@ def _sides(data: Candidates) -> tuple[Lexicon, Lexicon]:
     return data.left, data.right
 
 
-def _drawn(ids: pl.Series, share: float, random: Generator) -> pl.Series:
+def _sample(ids: pl.Series, share: float, random: Generator) -> pl.Series:
     ids = ids.unique().sort()
     return ids.filter(random.random(len(ids)) < share).implode()
 

@@ -17,12 +17,12 @@ from glosslink.data.labels import LABELS, NONE
 
 log = logging.getLogger(__name__)
 REPORT_SECONDS = 10
-# The first weight of the similarity against `none`. At first, links start at a similarity of 0.5.
+# Before training, the logit of `none` is START * (0.5 - similarity), and the others are 0.
 START = 16.0
 
 
 @dataclass(frozen=True)
-class Reading:
+class Prepared:
     """Pairs that are prepared for a network: tokenised, or already encoded."""
 
     lengths: Array  # pairs of like length share a batch, which saves padding
@@ -33,16 +33,16 @@ class Network(nn.Module, ABC):
     scoring_batch: ClassVar[int]
 
     @abstractmethod
-    def read(self, pairs: pl.DataFrame) -> Reading:
+    def prepare(self, pairs: pl.DataFrame) -> Prepared:
         """Do the work on `pairs` that training does not change."""
 
     @abstractmethod
     def files(self) -> dict[str, bytes]:
         """All that it takes to build this network again, but for its weights."""
 
-    def predict(self, reading: Reading) -> Array:
+    def predict(self, prepared: Prepared) -> Array:
         self.eval()
-        return in_batches(reading.logits, reading.lengths, self.scoring_batch).cpu().numpy()
+        return in_batches(prepared.logits, prepared.lengths, self.scoring_batch).cpu().numpy()
 
 
 @torch.no_grad()
