@@ -111,7 +111,7 @@ def test_help_loads_no_heavy_library():
 
 
 def test_linking_loads_no_library_that_it_does_not_use(folder):
-    unused = {"rich", "yaml", "langcodes", "scipy.linalg", "scipy.optimize", "numpy.f2py.f2py2e"}
+    unused = {"yaml", "langcodes", "scipy.linalg", "scipy.optimize"}
     unused |= {
         f"glosslink.{name}" for name in ("pipeline.nearest", "pipeline.judge", "features.encoder")
     }

@@ -20,7 +20,7 @@ def read(path="report.html"):
     figures = {card[1].text: card[0].text for card in page.xpath("//*[@class='figures']/div")}
     plots = page.xpath("//figure/*[@aria-label]")
     return figures, {
-        it.get("aria-label"): it.xpath(".//text/text() | .//span/text()") for it in plots
+        it.get("aria-label"): it.xpath("(.//text | .//span | .//td)/text()") for it in plots
     }
 
 
@@ -93,7 +93,7 @@ def test_a_file_of_links_shows_only_what_it_can_know(save):
     page = html.parse("report.html")
     points = [text for text in page.xpath("//circle/title/text()") if "Precision" in text]
     assert points == [f"Precision at {x}" for x in ("65%: 50.0%", "70%: 100.0%", "80%: 100.0%")]
-    assert page.xpath("//tr/td[1]/text()") == ["exact"]
+    assert page.xpath("//figure/table/tr/td[1]/text()") == ["exact"]
 
 
 def test_other_dictionaries_are_refused(folder):

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 import glosslink
+from glosslink.cli import terminal
 from glosslink.cli.guard import Writes
 from glosslink.cli.options import LinksOutput, WithNone
 
@@ -25,8 +26,6 @@ def convert(
     ] = False,
 ) -> None:
     """Write links in another format."""
-    from glosslink.cli import terminal
-
     with terminal.progress():
         rows = glosslink.convert(source, output, with_none=with_none, reversed_skos=reversed_skos)
     terminal.note(f"Wrote {rows:,} row(s) to {output}")
@@ -43,7 +42,7 @@ def diff(
     ] = None,
 ) -> None:
     """List the links that were added, removed or changed."""
-    from glosslink.cli import terminal, views
+    from glosslink.cli import views
     from glosslink.formats import links
     from glosslink.formats.exchange import CHANGES
     from glosslink.formats.links.tables import FORMATS

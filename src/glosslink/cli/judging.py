@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+from glosslink.cli import terminal
 from glosslink.cli.guard import Writes
 from glosslink.cli.options import option_group
 from glosslink.errors import GlosslinkError
@@ -54,8 +55,6 @@ _OPTIONS = {
 def ends_dry_run(judge: "Judge | None") -> bool:
     """Whether the judge was told to send nothing, so that the command must end without its usual
     output. If so, tell the user."""
-    from glosslink.cli import terminal
-
     if judge is None or not judge.is_dry_run:
         return False
     files = ", ".join(map(str, judge.tally.files))

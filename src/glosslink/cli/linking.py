@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Option, Typer
 
 import glosslink
+from glosslink.cli import terminal
 from glosslink.cli.guard import Writes
 from glosslink.cli.judging import ends_dry_run, with_judge
 from glosslink.cli.options import LINK_FORMATS, BaseIri, Json, Left, Right, WithNone, with_linking
@@ -43,7 +44,7 @@ def link(
     judge: "glosslink.Judge | None" = None,
 ) -> None:
     """Link two dictionaries. "broader" means that the left sense is wider."""
-    from glosslink.cli import summary, terminal
+    from glosslink.cli import summary
     from glosslink.formats import links
     from glosslink.formats.links import tables, terms
 
@@ -76,8 +77,6 @@ def inspect(
     as_json: Json = False,
 ) -> None:
     """Count a dictionary's entries and senses, and list its problems."""
-    from glosslink.cli import terminal
-
     linking["split_senses"] = bool(linking["split_senses"])
     lexicon = glosslink.read(file, **linking)
     facts = {
@@ -117,7 +116,7 @@ def explain(
     ] = False,
 ) -> None:
     """Show one entry's probabilities, and the evidence for its links."""
-    from glosslink.cli import terminal, views
+    from glosslink.cli import views
 
     with terminal.progress():
         found = glosslink.explain(left, right, headword, **linking)
@@ -144,7 +143,6 @@ def classify(
     judge: "glosslink.Judge | None" = None,
 ) -> None:
     """Label a file in the shared task's format, row for row."""
-    from glosslink.cli import terminal
     from glosslink.formats import files, shared_task
 
     with terminal.progress():

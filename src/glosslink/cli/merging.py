@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option, Typer
 
 import glosslink
+from glosslink.cli import terminal
 from glosslink.cli.guard import Writes
 from glosslink.cli.judging import ends_dry_run, with_judge
 from glosslink.cli.options import BaseIri, with_linking
@@ -61,7 +62,6 @@ def merge(
     judge: "glosslink.Judge | None" = None,
 ) -> None:
     """Group the senses of two or more dictionaries into meanings."""
-    from glosslink.cli import terminal
     from glosslink.formats import files, inventories, links
     from glosslink.formats.links import tables, terms
     from glosslink.pipeline.inventory import merging, named_among
@@ -105,14 +105,12 @@ def _named(text: str) -> str | dict[str, str]:
 
 
 def _summarise(found: "Inventory", listed: bool) -> None:
-    from glosslink.cli.terminal import note
-
     senses = found.to_polars()
     shared = senses.drop_nulls("confidence")["meaning"].n_unique()
-    note(f"Senses:    {len(senses):,}, of {', '.join(found.dictionaries)}")
-    note(f"Meanings:  {len(found):,}, of which {shared:,} are in several dictionaries")
-    note(f"Relations: {len(found.relations):,}")
+    terminal.note(f"Senses:    {len(senses):,}, of {', '.join(found.dictionaries)}")
+    terminal.note(f"Meanings:  {len(found):,}, of which {shared:,} are in several dictionaries")
+    terminal.note(f"Relations: {len(found.relations):,}")
     if cut := len(found.conflicts):
         decided = found.conflicts["status"].is_in(["reviewed", "bulk"]).sum()
         hint = "" if listed else "; --conflicts FILE lists them"
-        note(f"Conflicts: {cut:,}, of which {decided:,} are people's decisions{hint}")
+        terminal.note(f"Conflicts: {cut:,}, of which {decided:,} are people's decisions{hint}")

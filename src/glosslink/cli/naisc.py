@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Context, Option, Typer
 
-from glosslink.cli import process
+from glosslink.cli import process, terminal
 from glosslink.cli.guard import Writes, guard
 from glosslink.errors import GlosslinkError, NothingShared
 
@@ -67,7 +67,7 @@ def link(
 ) -> None:
     """Link two dictionaries as Naisc does: one scored statement a line."""
     from glosslink import api
-    from glosslink.cli import naisc_views, summary, terminal
+    from glosslink.cli import naisc_views, summary
     from glosslink.formats import files
 
     if mwsa and (left or partial or xml):

@@ -7,6 +7,7 @@ import polars as pl
 
 from glosslink import api
 from glosslink.data.candidates import IDS, SIDES
+from glosslink.data.labels import INVERSE_NAMES
 from glosslink.data.lexicon import Lexicon
 from glosslink.errors import GlosslinkError
 from glosslink.formats import archives, shared_task
@@ -18,7 +19,6 @@ from glosslink.formats.syntax.delimited import read_rows
 from glosslink.models.model import Model
 from glosslink.pipeline.links import Links
 
-_REVERSED = {"broader": "narrower", "narrower": "broader"}
 _NOTHING = pl.DataFrame(
     schema={
         **dict.fromkeys([*IDS, *shared_task.FIELDS, "relation"], pl.String),
@@ -36,7 +36,7 @@ def write_lines(found: Links | None, path: Path, by_name: bool) -> None:
     """Write Naisc's lines. With `by_name`, `broader` is `broadMatch`: the reverse of SKOS."""
     links = _with_iris(found)
     if by_name:
-        links = links.with_columns(pl.col("relation").replace(_REVERSED))
+        links = links.with_columns(pl.col("relation").replace(INVERSE_NAMES))
     skos.write_iris(links, path, "naisc", _provenance(found))
 
 

@@ -4,14 +4,13 @@ import atexit
 import gc
 import io
 import os
-import signal
 import sys
-from importlib.util import LazyLoader, find_spec, module_from_spec
 from threading import Thread
 
 from typer import Typer
 
 from glosslink.base import heap
+from glosslink.cli.terminal import printable
 from glosslink.errors import GlosslinkError
 
 
@@ -23,8 +22,6 @@ def run(command: Typer, name: str) -> None:
     try:
         command(prog_name=name)
     except (GlosslinkError, OSError) as error:
-        from glosslink.cli.terminal import printable
-
         sys.exit("\n".join(f"{name}: {printable(line)}" for line in str(error).split("\n")))
 
 
@@ -38,25 +35,11 @@ def tune() -> None:
 
 
 def prepare_to_link() -> None:
-    """Shorten the start of `link` by about 0.15 s, a tenth of a small run."""
+    """Let another core unpack chardet's models during the imports, which saves about 0.07 s."""
     Thread(target=_load_chardet).start()
-    import numpy
-
-    # Importing SciPy touches every name in NumPy, and would load these for nothing.
-    for name in ("f2py", "testing"):
-        if (spec := find_spec(f"numpy.{name}")) and spec.loader and spec.name not in sys.modules:
-            spec.loader = LazyLoader(spec.loader)
-            sys.modules[spec.name] = vars(numpy)[name] = module = module_from_spec(spec)
-            spec.loader.exec_module(module)
-
-
-def interrupt_on_sigterm() -> None:
-    """Treat a service manager's request to stop like Ctrl+C, so that a server ends in order."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 
 def _load_chardet() -> None:
-    """Make chardet unpack its models, which another core can do during the imports."""
     import chardet
 
     chardet.detect(b"some text")

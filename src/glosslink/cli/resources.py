@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from glosslink.cli import terminal
 from glosslink.cli.guard import Writes
 
 app = Typer(
@@ -27,7 +28,6 @@ def vectors(
     """Make word vectors in fastText's format, with an encoder."""
     import polars as pl
 
-    from glosslink.cli import terminal
     from glosslink.features.resources.vectors import encode, write
     from glosslink.formats.files import protect, read_text
 
@@ -53,7 +53,6 @@ def relations(
     ] = "en",
 ) -> None:
     """Index the relations between the words of one language."""
-    from glosslink.cli import terminal
     from glosslink.features.resources import word_relations
     from glosslink.formats import read
 

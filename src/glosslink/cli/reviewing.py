@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from typer import Argument, Option, Typer
 
 import glosslink
+from glosslink.cli import terminal
 from glosslink.cli.guard import Writes
 from glosslink.cli.judging import ends_dry_run, with_judge
 from glosslink.cli.options import BaseIri, Columns, Lang, LinksOutput, column_names, with_linking
@@ -44,7 +45,6 @@ def review(
     judge: "glosslink.Judge | None" = None,
 ) -> None:
     """Link two dictionaries and review the links in a browser. With --project alone, resume."""
-    from glosslink.cli import terminal
     from glosslink.formats.files import check_ending
     from glosslink.project.project import Project
     from glosslink.servers import listening
@@ -86,7 +86,6 @@ def export(
     base_iri: BaseIri = None,
 ) -> None:
     """Write a project's links, decided and proposed, in any format."""
-    from glosslink.cli import terminal
     from glosslink.project.project import Project
 
     opened = Project(project)
@@ -123,7 +122,6 @@ def update(
     judge: "glosslink.Judge | None" = None,
 ) -> None:
     """Carry a project's decisions over to a new edition."""
-    from glosslink.cli import terminal
     from glosslink.project.project import Project
 
     opened = Project(project, reviewer)
@@ -166,7 +164,6 @@ def report(
     lang: Lang = None,
 ) -> None:
     """Write an HTML report on coverage, relations and quality."""
-    from glosslink.cli import terminal
     from glosslink.learning.report import write_report
 
     with terminal.progress():

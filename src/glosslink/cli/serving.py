@@ -1,10 +1,12 @@
 """The command that serves the ELEXIS linking API."""
 
+import signal
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from glosslink.cli import terminal
 from glosslink.cli.options import Config, Model
 
 app = Typer()
@@ -41,7 +43,6 @@ def serve(
     config: Config = None,
 ) -> None:
     """Serve the ELEXIS linking API, in Naisc's place."""
-    from glosslink.cli import process, terminal
     from glosslink.formats.files import check_ending
     from glosslink.models.config import Changes
     from glosslink.servers.elexis import server
@@ -53,5 +54,6 @@ def serve(
     with terminal.progress():
         changes = Changes.read(config)
     setup = Setup(folder.resolve(), model, changes, Hosts(allow or ()), time_limit)
-    process.interrupt_on_sigterm()
+    # A service manager's request to stop acts like Ctrl+C, so that the server ends in order.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     server.serve(setup, jobs, host, port, key, workers)

@@ -7,12 +7,11 @@ import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:  # a run that shows nothing does not wait for Rich
-    from rich.console import Console
-    from rich.table import Column
-    from rich.text import Text
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
 
 QUIET_SECONDS = 2  # outside a terminal, progress is shown only after so long
 
@@ -21,17 +20,13 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", "\ufffd", text)
 
 
-def console(stderr: bool = False) -> "Console":
-    from rich.console import Console
-
+def console(stderr: bool = False) -> Console:
     stream = sys.stderr if stderr else sys.stdout
     width = None if stream.isatty() else 160
     return Console(file=stream, width=width, markup=False, emoji=False, highlight=False)
 
 
 def say(text: str = "", style: str = "") -> None:
-    from rich.text import Text
-
     console().print(Text(printable(text), style), soft_wrap=not sys.stdout.isatty())
 
 
@@ -43,11 +38,8 @@ def note(text: str) -> None:
     print(printable(text), file=sys.stderr)
 
 
-def table(columns: "Sequence[str | Column]", rows: Iterable[Sequence[object]]) -> None:
+def table(columns: Sequence[str | Column], rows: Iterable[Sequence[object]]) -> None:
     """Print a table, in which numbers line up on the right."""
-    from rich import box
-    from rich.table import Table
-
     rows = list(rows)
     shown = Table(
         *columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
@@ -61,9 +53,7 @@ def table(columns: "Sequence[str | Column]", rows: Iterable[Sequence[object]]) -
     console().print(shown)
 
 
-def _cell(value: object) -> "Text":
-    from rich.text import Text
-
+def _cell(value: object) -> Text:
     if isinstance(value, Text):
         return value
     if isinstance(value, int | float):

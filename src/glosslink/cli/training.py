@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from typer import Argument, Context, Option, Typer
 
 import glosslink
-from glosslink.cli import resources
+from glosslink.cli import resources, terminal
 from glosslink.cli.guard import Writes
 from glosslink.cli.judging import ends_dry_run, with_judge
 from glosslink.cli.options import Config, Data, Json, Lang
@@ -29,7 +29,6 @@ def train(
     lang: Lang = None,
 ) -> None:
     """Train a model on labelled pairs, or on linked dictionaries."""
-    from glosslink.cli import terminal
     from glosslink.models.config import Changes
     from glosslink.models.model import check_folder
 
@@ -76,7 +75,7 @@ def evaluate(
     judge: "glosslink.Judge | None" = None,
 ) -> None:
     """Score predictions, a model or settings against gold DATA."""
-    from glosslink.cli import terminal, views
+    from glosslink.cli import views
 
     with terminal.progress():
         found = glosslink.evaluate(
@@ -120,7 +119,6 @@ def compare(
     ] = None,
 ) -> None:
     """Train and test systems on one split, and tabulate the results."""
-    from glosslink.cli import terminal
     from glosslink.learning.evaluation import comparison
 
     if data:

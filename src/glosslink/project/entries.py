@@ -60,6 +60,8 @@ class Entry:
 
 
 def read(db: Database, number: int) -> Entry:
+    from glosslink.project import wording
+
     entry = db.execute("SELECT * FROM entries WHERE n = ?", (number,)).fetchone()
     if entry is None:
         raise GlosslinkError(f"there is no entry {number}")
@@ -77,19 +79,21 @@ def read(db: Database, number: int) -> Entry:
         for ends, row in decided.items()
         if ends not in scored and 0 not in ends and (row["disputed"] or not row["implied"])
     ]
-    linked = _linked(db, decided, asked)
+    marked = f"""SELECT left_sense + right_sense FROM in_force
+        WHERE 0 IN (left_sense, right_sense) AND {_OURS}"""
+    alone = {sense for (sense,) in db.execute(marked, asked)}
     members = [sense for (sense,) in db.execute(_MEMBERS, asked)]
     guests = {sense for ends in outside for sense in ends} - {*members}
 
     def sense(n: int, row: Row) -> Sense:
         marks = tuple(mark["reviewer"] for mark in (*said[n, 0], *said[0, n]))
-        alone = bool(marks) and n not in linked
-        return Sense.of(row, guest=n in guests, no_counterpart=alone, marked_by=marks)
+        return Sense.of(row, guest=n in guests, no_counterpart=n in alone, marked_by=marks)
 
     rows = [(n, senses.row(db, n)) for n in (*members, *guests)]
     rows.sort(key=lambda it: (it[0] in guests, it[1]["position"]))
     shown = {n: sense(n, row) for n, row in rows}
-    explanations = dict(zip(scored, _reasons(db, scored, shown), strict=True))
+    told = wording.told(db, [(shown[a], shown[b], row) for (a, b), row in scored.items()])
+    explanations = dict(zip(scored, map(vars, told), strict=True))
     return Entry(
         number,
         **{name: entry[name] for name in ("version", "headword", "pos", "state", "errors")},
@@ -130,29 +134,6 @@ def _by_pair(rows: Iterable[Row]) -> dict[Ends, list[Row]]:
 
 def _ends(row: Row) -> Ends:
     return row["left_sense"], row["right_sense"]
-
-
-def _linked(db: Database, decided: dict[Ends, Row], asked: dict[str, Any]) -> set[int]:
-    """The senses that have a decided or a proposed link. On these a mark of "no counterpart" has no
-    effect, as in the view `in_force`."""
-    proposals = db.execute(
-        f"""SELECT left_sense, right_sense FROM pairs WHERE proposed != 'none'
-        AND entry IN (SELECT entry FROM members WHERE sense IN ({_MEMBERS}))""",
-        asked,
-    )
-    links = [ends for ends, row in decided.items() if row["relation"] != "none"]
-    links += [ends for ends in map(_ends, proposals) if ends not in decided]
-    return {sense for ends in links for sense in ends}
-
-
-def _reasons(
-    db: Database, scored: dict[Ends, Row], shown: dict[int, Sense]
-) -> list[dict[str, Any]]:
-    """The `reasons`, `details` and `shared` words of each pair."""
-    from glosslink.project import wording
-
-    pairs = [(shown[a], shown[b], row) for (a, b), row in scored.items()]
-    return [*map(vars, wording.told(db, pairs))]
 
 
 def _proposal(row: Row | None, explanations: dict[str, Any]) -> dict[str, Any]:

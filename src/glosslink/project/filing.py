@@ -8,6 +8,7 @@ from glosslink.formats.projects import derived
 NAME = ["key", "pos"]
 ENTRY = {"n": pl.Int64, "senses": pl.Int64} | dict.fromkeys((*NAME, "headword"), pl.String)
 ENDS = ["left_sense", "right_sense"]
+_SPELLING = pl.col("headword").map_elements(derived.spelling, pl.String)
 
 
 def entries(
@@ -48,7 +49,7 @@ def entries(
     emptied = known.join(found, "n", "anti").with_columns(senses=pl.lit(0, pl.Int64))
     numbers = names.join(found["n", *NAME], NAME).select("entry", "n")
     return (
-        pl.concat([found[[*ENTRY]], emptied]).with_columns(spelling=_search_spelling("headword")),
+        pl.concat([found[[*ENTRY]], emptied]).with_columns(spelling=_SPELLING),
         found.select("sense", entry="n").explode("sense")["entry", "sense"],
         pairs.join(numbers, "entry", maintain_order="left").select("row", *ENDS, entry="n"),
     )
@@ -59,7 +60,7 @@ def spellings(senses: pl.DataFrame) -> pl.DataFrame:
     varied = senses.filter(pl.col("variants").list.len() > 0)
     variants = varied.select("side", "n", headword="variants").explode("headword")
     written = pl.concat([senses["side", "n", "headword"], variants])
-    return written.select("side", spelling=_search_spelling("headword"), sense="n").unique()
+    return written.select("side", spelling=_SPELLING, sense="n").unique()
 
 
 def aliases(spellings: pl.DataFrame, members: pl.DataFrame, entries: pl.DataFrame) -> pl.DataFrame:
@@ -68,10 +69,3 @@ def aliases(spellings: pl.DataFrame, members: pl.DataFrame, entries: pl.DataFram
         spellings, "sense"
     )
     return named.filter(pl.col("spelling") != pl.col("own"))["spelling", "entry"].unique()
-
-
-def _search_spelling(column: str) -> pl.Expr:
-    """`derived.spelling` of a column. Python is called only for text that is not plain ASCII."""
-    text = pl.col(column)
-    accented = pl.when(text.str.contains("[^ -~]")).then(text)
-    return accented.map_elements(derived.spelling, pl.String).fill_null(text.str.to_lowercase())

@@ -87,11 +87,6 @@ def record(
     return action
 
 
-def recorded(db: Database, by: Reviewer) -> int | None:
-    """The number of the action that this request saved earlier, if it is a repeat."""
-    return value(db, "SELECT coalesce(target, n) FROM actions WHERE request = ?", by.request)
-
-
 def undoable(db: Database, reviewer: str) -> Action | None:
     condition = f"reviewer = ? AND {_UNDOABLE} AND undone IS NULL ORDER BY a.n DESC LIMIT 1"
     return next(iter(actions(db, condition, reviewer)), None)

@@ -285,7 +285,8 @@ class Project:
 
     def _save(self, change: Callable[[Database], int | None]) -> Action | None:
         with store.transaction(self.path, write=True) as db:
-            action = log.recorded(db, self._by) or change(db)
+            repeated = "SELECT coalesce(target, n) FROM actions WHERE request = ?"
+            action = store.value(db, repeated, self._by.request) or change(db)
             return next(iter(log.actions(db, "a.n = ?", action)), None)
 
     def _unchanged(self, db: Database, seen: Entry | Seen) -> int:

@@ -7,7 +7,6 @@ import re
 import polars as pl
 
 from glosslink.data.lexicon import Lexicon
-from glosslink.data.normalising import unless
 from glosslink.formats.projects.store import Database, Side
 from glosslink.formats.projects.tables import scan
 
@@ -32,7 +31,7 @@ def unlike_parents(one: str, other: str) -> bool:
 
 def plain(text: pl.Expr) -> pl.Expr:
     """The text in lower case and without markup."""
-    decoded = unless(text, "^[^&]*$").map_elements(html.unescape, pl.String).fill_null(text)
+    decoded = text.map_elements(html.unescape, pl.String)
     return decoded.str.replace_all(_MARKUP, "").str.replace_all(r"\p{Pd}", "-").str.to_lowercase()
 
 

@@ -1,7 +1,7 @@
 """Gold beside predictions, pair by pair: from a file, from a model, or by cross-validation."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -25,7 +25,7 @@ from glosslink.models.config import Config
 from glosslink.models.model import Model
 from glosslink.pipeline.judge.settings import Judge
 from glosslink.pipeline.run import Decisions, match, run
-from glosslink.scoring import Scorer, Task
+from glosslink.scoring import Task
 
 log = logging.getLogger(__name__)
 
@@ -82,7 +82,6 @@ def of_links(gold: PathLike | Table, path: PathLike | Table) -> pl.DataFrame:
 
 
 def of_file(gold: Dataset, path: PathLike | Table) -> pl.DataFrame:
-    """Score a file of predictions."""
     predictions = _predictions(path, gold.by_id)
     if not gold.by_id:  # rows that repeat are taken in their order
         turn = pl.int_range(pl.len()).over(IDS).alias("turn")
@@ -110,8 +109,24 @@ def cross_validate(
 
     Only labels are held out: the model reads the dictionaries whole, as it does for a user.
     """
+    numbers = np.unique(np.concatenate(folds))
+    if len(numbers) < 2:
+        raise GlosslinkError(
+            "cross-validation needs at least two headwords, or two languages to leave out"
+        )
     scores = [Scores(np.zeros(len(fold)), np.zeros((len(fold), 4))) for fold in folds]
-    for scorer, held in trainings(datasets, folds, config):
+    for done, number in enumerate(numbers):
+        log.info("Fold %d of %d", done + 1, len(numbers), extra={"heading": True})
+        held = [fold == number for fold in folds]
+        rest = [
+            replace(
+                dataset,
+                pairs=dataset.pairs.with_columns(label=pl.when(pl.Series(~hidden)).then("label")),
+            )
+            for dataset, hidden in zip(datasets, held, strict=True)
+            if not hidden.all()
+        ]
+        scorer = config.scorer.fit(rest)
         for dataset, hidden, kept in zip(datasets, held, scores, strict=True):
             if hidden.any():
                 found = scorer.score(dataset)
@@ -131,29 +146,6 @@ def folds_of(datasets: Sequence[Dataset], folds: int | None) -> list[Array]:
     if folds < 2:
         raise GlosslinkError("cross-validation needs at least two folds")
     return [headword_folds(dataset.pairs["key"], folds) for dataset in datasets]
-
-
-def trainings(
-    datasets: Sequence[Dataset], folds: Sequence[Array], config: Config
-) -> Iterator[tuple[Scorer, list[Array]]]:
-    """For each fold, a scorer, and the pairs of each dataset whose labels it has not seen."""
-    numbers = np.unique(np.concatenate(folds))
-    if len(numbers) < 2:
-        raise GlosslinkError(
-            "cross-validation needs at least two headwords, or two languages to leave out"
-        )
-    for done, number in enumerate(numbers):
-        log.info("Fold %d of %d", done + 1, len(numbers), extra={"heading": True})
-        held = [fold == number for fold in folds]
-        rest = [
-            replace(
-                dataset,
-                pairs=dataset.pairs.with_columns(label=pl.when(pl.Series(~hidden)).then("label")),
-            )
-            for dataset, hidden in zip(datasets, held, strict=True)
-            if not hidden.all()
-        ]
-        yield config.scorer.fit(rest), held
 
 
 def _predictions(path: PathLike | Table, by_id: bool) -> pl.DataFrame:

@@ -49,7 +49,7 @@ def _overlap(held: pl.DataFrame, holders: pl.DataFrame, names: list[str]) -> Ite
     shared = {(one, other): count for one, other, count in both.iter_rows()}
     table = {one: {other: shared.get((one, other), 0) for other in names} for one in names}
     title, note = "Shared meanings", "Shaded by their share of the row's own meanings"
-    yield figure(title, note, _matrix(table))
+    yield figure(title, note, plots.matrix(title, table, max))
 
     sets = holders.group_by(pl.col("dictionary").list.join(" + "), "count").len()
     sets = sets.sort("len", "dictionary", descending=[True, False])
@@ -61,23 +61,6 @@ def _overlap(held: pl.DataFrame, holders: pl.DataFrame, names: list[str]) -> Ite
         rows.append(("Other combinations", rest, "none"))
     title = "Which dictionaries have a meaning"
     yield figure(title, "Meanings, by combination", plots.bars(title, rows))
-
-
-def _matrix(table: dict[str, dict[str, int]]) -> Element:
-    """The counts as an HTML table, which wraps or scrolls for any number of dictionaries."""
-
-    def cell(count: int, own: int) -> Element:
-        shade = (
-            f"background: color-mix(in srgb, var(--accent) {0.5 * count / own:.0%}, transparent)"
-        )
-        return tag("td", f"{count:,}", style=shade)
-
-    rows = (
-        tag("tr", tag("th", name), *(cell(count, counts[name]) for count in counts.values()))
-        for name, counts in table.items()
-    )
-    head = tag("tr", tag("th"), *(tag("th", name) for name in table))
-    return tag("div.wide", tag("table", head, *rows))
 
 
 def _sample(senses: pl.DataFrame) -> Iterator[Element]:

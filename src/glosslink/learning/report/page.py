@@ -120,11 +120,11 @@ def _quality(facts: Facts) -> Iterator[Element]:
     yield figures({"pairs judged": f"{found.pairs:,}"} | {k: f"{v:.1%}" for k, v in shares.items()})
     # Without any unlinked pairs, the scores of `none` could only be zero.
     unlinked = (facts.pairs["relation"] == "none").any()
-    note = "Pairs, shaded by their share of the row"
+    note = "Pairs by right answer (rows) and given answer (columns), shaded by share of the row"
     note += "" if unlinked else ". Those that neither side lists are not counted"
     labels = _labels(found, LABELS if unlinked else RELATIONS)
     lowest = facts.links["confidence"].drop_nulls().to_numpy().min(initial=1)
-    confusion = plots.matrix("Confusion matrix", found.confusion, "Given", "Right answer")
+    confusion = plots.matrix("Confusion matrix", found.confusion, sum)
     yield tag(
         "div.plots",
         *_curves(found, 0 if facts.with_unlinked else lowest),

@@ -5,7 +5,7 @@ and every mark is labelled too.
 """
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from xml.etree.ElementTree import Element
 
 WIDTH, HEIGHT = 480, 290
@@ -86,22 +86,23 @@ def lines(
     return _svg(title, marks)
 
 
-def matrix(title: str, table: Mapping[str, Mapping[str, int]], across: str, down: str) -> Element:
-    """Counts, shaded by their share of the row."""
-    left, top = 96, 44
-    width, height = (WIDTH - left) / len(table), (HEIGHT - top) / len(table)
-    marks = [_text(across, (left + WIDTH) / 2, 13, style="strong"), _upright(down, top, HEIGHT)]
-    for row, (name, counts) in enumerate(table.items()):
-        y = top + row * height
-        marks.append(_text(name, left + (row + 0.5) * width, top - 8))
-        marks.append(_text(name, left - 8, y + height / 2 + 4, "end"))
-        for column, count in enumerate(counts.values()):
-            x, shade = left + column * width, 0.04 + 0.5 * count / max(sum(counts.values()), 1)
-            size = {"width": width - 2, "height": height - 2}
-            marks.append(tag("rect.first", x=x, y=y, rx=4, fill_opacity=shade, **size))
-            style = "strong" if count else "soft"
-            marks.append(_text(f"{count:,}", x + width / 2, y + height / 2 + 4, style=style))
-    return _svg(title, marks)
+def matrix(
+    title: str, table: Mapping[str, Mapping[str, int]], whole: Callable[[Iterable[int]], int]
+) -> Element:
+    """Counts, shaded by their share of the `whole` of their row. It is an HTML table, which wraps
+    or scrolls for any number of columns."""
+
+    def cell(count: int, row: Mapping[str, int]) -> Element:
+        share = 0.5 * count / max(whole(row.values()), 1)
+        shade = f"background: color-mix(in srgb, var(--accent) {share:.0%}, transparent)"
+        return tag("td", f"{count:,}", style=shade)
+
+    rows = (
+        tag("tr", tag("th", name), *(cell(count, row) for count in row.values()))
+        for name, row in table.items()
+    )
+    head = tag("tr", tag("th"), *(tag("th", name) for name in table))
+    return tag("div.wide", tag("table", head, *rows), role="group", aria_label=title)
 
 
 def _svg(title: str, marks: Sequence[Element]) -> Element:
@@ -116,10 +117,6 @@ def _text(text: str, x: float, y: float, anchor: str = "middle", style: str = "s
     return tag(f"text.{style}", text, x=x, y=y, text_anchor=anchor)
 
 
-def _upright(text: str, top: float, bottom: float) -> Element:
-    return tag("g", _text(text, -(top + bottom) / 2, 11, style="strong"), transform="rotate(-90)")
-
-
 def _axes(across: str, up: str, label: Callable[[float], str]) -> Iterator[Element]:
     for share in FIFTHS:
         x, y = _at((share, share))
@@ -127,4 +124,4 @@ def _axes(across: str, up: str, label: Callable[[float], str]) -> Iterator[Eleme
         yield _text(label(share), LEFT - 7, y + 4, "end")
         yield _text(f"{share:.0%}", x, BOTTOM + 17)
     yield _text(across, (LEFT + RIGHT) / 2, HEIGHT - 5, style="strong")
-    yield _upright(up, TOP, BOTTOM)
+    yield tag("g", _text(up, -(TOP + BOTTOM) / 2, 11, style="strong"), transform="rotate(-90)")

@@ -22,10 +22,6 @@ def _takes(media: str, schema: dict[str, Any], example: object) -> dict[str, Any
     return {"requestBody": {"required": True, "content": content}}
 
 
-def _described(meanings: dict[int, str]) -> dict[int | str, dict[str, Any]]:
-    return {status: {"description": meaning} for status, meaning in meanings.items()}
-
-
 Body = Annotated[bytes, Depends(_body)]
 _ID = _takes("text/plain", {"type": "string"}, "the id that /submit gave")
 
@@ -34,15 +30,13 @@ _ID = _takes("text/plain", {"type": "string"}, "the id that /submit gave")
     "/submit",
     response_class=PlainTextResponse,
     response_description="The job's id",
-    responses=_described(
-        {
-            400: "The body is not a submission",
-            403: "The server's key is missing, or an endpoint is not allowed",
-            413: "The body is too large",
-            501: "The configuration is not supported",
-            503: "The queue is full",
-        }
-    ),
+    responses={
+        400: {"description": "The body is not a submission"},
+        403: {"description": "The server's key is missing, or an endpoint is not allowed"},
+        413: {"description": "The body is too large"},
+        501: {"description": "The configuration is not supported"},
+        503: {"description": "The queue is full"},
+    },
     openapi_extra=_takes(
         "application/json",
         {"$ref": "#/components/schemas/Submission"},
@@ -63,7 +57,7 @@ def submit(request: Request, body: Body) -> Response:
     return PlainTextResponse(id, status)
 
 
-@router.post("/status", responses=_described({404: "There is no such job"}), openapi_extra=_ID)
+@router.post("/status", responses={404: {"description": "There is no such job"}}, openapi_extra=_ID)
 def status(request: Request, body: Body) -> Status:
     """See how a job is doing."""
     return request.app.state.jobs.status(task_id(body)[0])
@@ -72,7 +66,7 @@ def status(request: Request, body: Body) -> Status:
 @router.post(
     "/result",
     response_model=list[EntryLinks],
-    responses=_described({404: "The job is unknown, is not finished, or has failed"}),
+    responses={404: {"description": "The job is unknown, is not finished, or has failed"}},
     openapi_extra=_ID,
 )
 def result(

@@ -24,7 +24,6 @@ from glosslink.servers.review.learner import Learner
 from glosslink.servers.review.presence import Presence
 from glosslink.servers.review.routes import router
 
-HOST, PORT = "127.0.0.1", 8470
 STATUSES = {Conflict: 409, StorageError: 507}
 
 
@@ -42,8 +41,8 @@ class _Assets(StaticFiles):
 def review(
     project: Project | File,
     *,
-    host: str = HOST,
-    port: int = PORT,
+    host: str = "127.0.0.1",
+    port: int = 8470,
     token: str | None = None,
     browser: bool = True,
 ) -> None:
