@@ -129,7 +129,7 @@ def test_a_name_is_only_related_to_a_common_word():
 
 def test_word_vectors_are_learned_once(monkeypatch):
     lessons, learn = [], learning.learn
-    monkeypatch.setattr(learning, "FEWEST", 5)
+    monkeypatch.setattr(learning, "MIN_DEFINITIONS", 5)
     monkeypatch.setattr(learning, "learn", lambda corpora: lessons.append(1) or learn(corpora))
     linked(right=pl.concat([HOSPITAL, sense("h9", "nosebleed", "bleeding from the nose")]))
     assert lessons == [1]

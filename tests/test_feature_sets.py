@@ -190,3 +190,9 @@ def test_a_model_lists_its_sets_and_best_only_has_one_more():
 def test_two_versions_of_one_set_are_refused():
     with pytest.raises(GlosslinkError, match=r"both encoder\.v1 and encoder\.v2"):
         Config().updated({"scorer": {"features": [{"name": "encoder.v1"}, {"name": "encoder.v2"}]}})
+
+
+def test_learned_vectors_do_not_depend_on_the_order_of_the_senses():
+    corpora = [invented(seed, english=True).corpus() for seed in (1, 2)]
+    backwards = [corpus.reverse() for corpus in reversed(corpora)]
+    assert np.array_equal(learning.learn(corpora).rows, learning.learn(backwards).rows)

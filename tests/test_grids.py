@@ -5,7 +5,6 @@ import polars as pl
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from glosslink.features import cleaning
 from glosslink.features.grid import Grid
 from glosslink.features.meaning.word_sets import WordSets
 
@@ -45,13 +44,3 @@ def test_word_sets_meet_as_sets_do(grid, random):
     assert one.shared(weight)[0].tolist() == met(ones, ones, grid.ends)
     both_ways = [met(ones, others, ends) for ends in (grid.ends, grid.ends[::-1])]
     assert one.found_in(other, weight).tolist() == both_ways
-
-
-PIECES = [*"aI1 ,;-.:()'|\"<[{*&é", "IV", "Bot", "sea ", "''", "<b>", "long " * 130]
-
-
-@seeded
-@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=6).map("".join), min_size=1))
-def test_what_cleaning_passes_over_needs_none(endings):
-    texts = pl.Series([start + end for end in endings for start in ("", "a", "Bot", "I ", "sea ")])
-    assert cleaning.clean(texts).equals(cleaning._clean(texts))

@@ -15,8 +15,7 @@ from test_docs import test_examples_run as run_examples
 import glosslink
 from glosslink import GlosslinkError, formats
 from glosslink.data import lexicon, sampling
-from glosslink.features import stage
-from glosslink.features.meaning import learning
+from glosslink.features import constants, stage
 from glosslink.pipeline import cluster
 
 
@@ -119,7 +118,7 @@ def test_relations_through_senses_that_cannot_pair_count_alike(folder, mwsa, mon
 
 def test_a_sifted_file_teaches_the_same_vectors_in_the_same_language(folder, mwsa, monkeypatch):
     monkeypatch.setattr(sampling, "SIZE", 300)
-    monkeypatch.setattr(learning, "ENGLISH_LIMITS", (300, 500, 64))
+    monkeypatch.setattr(constants, "ENGLISH_LEARNING_LIMITS", (300, 500, 64))
     monkeypatch.setattr(formats, "LARGE", 0)
     left, right = mwsa("english_nuig")
     kaikki("small", left.filter(pl.col("headword") < "g"))

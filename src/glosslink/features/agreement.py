@@ -72,7 +72,8 @@ def log_sums(grid: Grid, features: Features) -> Features:
 
 
 def usual_values(blocks: Sequence[Features]) -> Features:
-    """From all blocks' `log_sums`: each dictionary's mean, in shape (2, 1), and the `entries`."""
+    """From all blocks' `log_sums`: each dictionary's means, in shape (2, 1), and how many `entries`
+    they rest on."""
     sums = {name: np.sum([block[name] for block in blocks], axis=0) for name in blocks[0]}
     glosses, entries = sums.pop("glosses"), sums.pop("entries")
     means = {name: (total / glosses)[:, None] for name, total in sums.items()}
@@ -80,8 +81,8 @@ def usual_values(blocks: Sequence[Features]) -> Features:
 
 
 def _runner_up_sums(block: Block) -> Array:
-    """A row each for the left senses' runners-up, for the right senses', and for the pairs that are
-    the best of both their senses. It has their number, and their total likeness and similarity."""
+    """The rows are the left senses' runners-up, the right senses', and the pairs that are the best
+    of both their senses. The columns are their count, total `likeness` and total `similarity`."""
     best = (block.feature("likeness_margin") >= 0) | (block.grid.size == 1)
     kinds = np.vstack([~best & best[::-1], best.all(axis=0)])
     values = np.ones(block.grid.pairs), block.feature("likeness"), block.feature("similarity")

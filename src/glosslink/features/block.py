@@ -1,4 +1,4 @@
-"""A run of whole entries with its features so far. Blocks are independent of each other."""
+"""Some whole entries, with their features so far. Blocks are independent of each other."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -19,7 +19,7 @@ class Block:
     """Read features with `features` or `feature`. The fields hold them in the least memory."""
 
     grid: Grid
-    # The cosine of each two glosses that one dictionary has in one entry, in shape (glosses,) * 2.
+    # (glosses, glosses): the cosine of the wording of two glosses on the same side of an entry.
     siblings: sparse.csr_array | None = None
     glosses: Features = field(default_factory=dict)  # features of one sense: a value for each gloss
     pairs: Features = field(default_factory=dict)
@@ -60,7 +60,7 @@ def as_float32(features: Features) -> Features:
 
 
 def _packed(features: Features, bfloat16: bool) -> Features:
-    """As views of one array, since the memory of many small ones is never given back."""
+    """The features as views of one array: freeing many small arrays would not shrink a process."""
     if not features:
         return {}
     joined = np.concatenate(list(features.values()), axis=None, dtype=np.float32)

@@ -1,6 +1,5 @@
 """General rules that take numbering and markup off a definition, and set its labels apart."""
 
-import numpy as np
 import polars as pl
 
 from glosslink.data.normalising import unless
@@ -12,31 +11,17 @@ _TAG = (
 )
 _WIKI = r"\[\[(?:[^\[\]|]*\|)?|\]\]|'{2,}|\*\*|[{}]|&\#?\w{2,8};"
 _NUMBERING = r"""(?x) ^\s*
-    (?: \S{0,24} \| \\? \s* )?  # any code that a bar closes
+    (?: \S{0,24} \| \\? \s* )?  # a short code that ends in |
     (?: (?: \d{1,2}\.\d+\s | \d{1,2}\s*[.)\-] | \(?[a-z\d]{1,2}\) | [IVX]+\. | [-–•\#] ) \s* )*"""
 _LEADING_LABELS = r"^(?:(?:\([^()]*\)|\[[^\[\]]*\]|\p{Lu}\p{Ll}{1,6}\.\s)[\s:,]*)+"
 _TRAILING_LABELS = r"(?:\s*\[[^\[\]]*\])+\.?$"
 _QUOTATION = r"""[.;:]\s+["“„«].*"""
-# Most definitions match this, and no rule above applies to them. Skipping them saves 2% of a run.
-_PLAIN = r"^[A-Za-z]+[ ,;-](?:'?[A-Za-z0-9 ,;:.()/?!-])*$"
 _ASIDE = r"\s*(?:\([^()]*\)|\[[^\[\]]*\])"
 _FIRST_SENTENCE = r"^(.{12,}?\p{Ll}{4})\.\s+[\p{Lu}*].*"
 
 
 def clean(definitions: pl.Series) -> pl.DataFrame:
     """Each definition's `text` and `labels`. A definition that is all label stays as text."""
-    plain = definitions.str.contains(_PLAIN) & (
-        definitions.str.len_bytes() <= DEFINITION_CHARACTERS
-    )
-    text = definitions.alias("text")
-    labels = pl.Series("labels", [""]).new_from_index(0, len(plain))
-    if len(rows := np.flatnonzero(~plain.to_numpy())):
-        cleaned = _clean(definitions[rows])
-        text, labels = text.scatter(rows, cleaned["text"]), labels.scatter(rows, cleaned["labels"])
-    return pl.DataFrame([text, labels])
-
-
-def _clean(definitions: pl.Series) -> pl.DataFrame:
     start = pl.first().str.slice(0, DEFINITION_CHARACTERS)
     composed = unless(start, r"^[\x00-\x7f]*$").str.normalize("NFKC").fill_null(start)
     uncut = (

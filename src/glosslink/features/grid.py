@@ -86,7 +86,7 @@ class Grid:
 
     @cached_property
     def entry_side(self) -> Array:
-        """For each gloss, a number that it shares with its own dictionary's others in the entry."""
+        """Each gloss's group: the left glosses of an entry are one, and its right ones another."""
         return self.entry * 2 + self.side
 
     @cached_property
@@ -117,7 +117,7 @@ class Grid:
         return best.take(self.ends)
 
     def rival(self, values: Array) -> Array:
-        """The best value among the other pairs, or 0 where there are none."""
+        """The best value among the other pairs, or 0 if there are none. No value may be below 0."""
         best = best_other(self.ends.ravel(), self._at_both_ends(values), len(self.side))
         return best.reshape(2, -1)
 

@@ -13,6 +13,7 @@ from glosslink.base.arrays import Array
 from glosslink.base.parallel import both
 from glosslink.data import headwords
 from glosslink.data.candidates import IDS, SIDES, Candidates
+from glosslink.data.labels import EXACT, RELATED
 from glosslink.data.lexicon import Lexicon
 from glosslink.data.pointers import targets
 from glosslink.features.constants import MAX_REFERENCE_SENSES
@@ -57,8 +58,8 @@ def followed(candidates: Candidates) -> tuple[Candidates, Array]:
 def likeliest(origin: Array, confidence: Array, relations: Array) -> Array:
     """For each original pair, the row of its likeliest reading. Relations break ties."""
     several = np.flatnonzero(np.bincount(origin)[origin] > 1)
-    keys = relations[several, 3], relations[several, 0], confidence[several], origin[several]
-    order = several[np.lexsort(keys)]
+    keys = relations[:, RELATED], relations[:, EXACT], confidence, origin
+    order = several[np.lexsort([key[several] for key in keys])]
     last = order[np.diff(origin[order], append=-1) != 0]
     best = np.arange(origin.max() + 1)
     best[origin[last]] = last

@@ -8,7 +8,8 @@ from glosslink.features.grid import Grid
 
 
 def with_margins(grid: Grid, name: str, values: Array) -> Features:
-    """The value; its `margin` over the best rival on each side, or over 0; and their sum."""
+    """The value; on each side, its `margin` over the best rival, or over 0 if no rival is above
+    that; and the sum of the two margins, its `lead`."""
     margin = values - grid.rival(np.fmax(values, 0))
     return {name: values, f"{name}_margin": margin, f"{name}_lead": margin.sum(axis=0)}
 

@@ -16,7 +16,7 @@ from glosslink.features.grid import Grid
 
 def with_first_pass(blocks: Blocks[Block], first_pass: Callable[[Block], Array]) -> Blocks[Block]:
     """Run a first pass, and add features of how its probabilities fit together: in each entry, and
-    over all of them. It gives two rows: the probability of any link, and of an exact one."""
+    over all of them. `first_pass` gives the probability of any link, and of an exact one."""
 
     def sums(scored: tuple[Block, Array]) -> tuple[Features, Array]:
         block, (linked, _) = scored

@@ -48,7 +48,7 @@ class FeatureStage(Stage):
         "encoder.v2": "glosslink.features.encoder:EncodedV2",
         "encoder.v3": "glosslink.features.encoder:Encoded",
     }
-    # Whether it does without the senses that cannot pair, so a large file need not keep them.
+    # Whether a reader may drop the senses whose headword the other dictionary lacks.
     sifts: ClassVar[bool] = False
     # Whether it is so slow that, of a large input, the trees use it only on doubtful entries.
     costly: ClassVar[bool] = False
@@ -149,7 +149,9 @@ def make_blocks(
         left, right = candidates.rows
         right = right + len(candidates.left.senses)
         columns += [left.alias("left_sense"), right.alias("right_sense")]
-    return distribute(list(each(partial(_block, columns, context, [*plain]), _runs(pairs))))
+    return distribute(
+        list(each(partial(_block, columns, context, [*plain]), _rows_of_blocks(pairs)))
+    )
 
 
 def with_features(
@@ -160,8 +162,8 @@ def with_features(
     return blocks
 
 
-def _runs(pairs: pl.DataFrame) -> list[Array]:
-    """The rows of each block. No entry is divided."""
+def _rows_of_blocks(pairs: pl.DataFrame) -> list[Array]:
+    """No entry is divided between two blocks."""
     entry = pairs["entry"].to_numpy()
     order = np.argsort(entry, stable=True).astype(np.uint32)
     count = 2 * ceil(len(pairs) / BLOCK_PAIRS / 2)  # an even number keeps two cores busy to the end

@@ -1,9 +1,7 @@
 """Texts cut into tokens, in any script, and the table of their words that all features read."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate
 from typing import Any, Self
 
 import numpy as np
@@ -11,7 +9,6 @@ import polars as pl
 from scipy import sparse
 
 from glosslink.base.arrays import Array
-from glosslink.data.normalising import where
 
 _SPACELESS = r"\p{Han}\p{Hiragana}"  # scripts in which each character is a token
 _TOKEN = rf"[\w--[{_SPACELESS}]]{{1,40}}\.?|[{_SPACELESS}()\[\]<>〈〉;:,.]"
@@ -34,16 +31,6 @@ class Tokens:
         types, type = numbered(lists.explode(empty_as_null=False).alias("token"))
         return cls(lists.list.len().to_numpy().astype(np.intp), type, types)
 
-    @classmethod
-    def joined(cls, parts: Sequence["Tokens"]) -> "Tokens":
-        """The texts of all the parts. A type that several have is then listed several times."""
-        starts = accumulate((len(part.types) for part in parts), initial=0)
-        return cls(
-            np.concatenate([part.lengths for part in parts]),
-            np.concatenate([part.type + start for part, start in zip(parts, starts, strict=False)]),
-            pl.concat(part.types for part in parts),
-        )
-
     @cached_property
     def text(self) -> Array:
         """The index of each token's text."""
@@ -60,11 +47,6 @@ class Tokens:
         lengths = self.lengths.reshape(-1, size)
         types = np.split(self.type, lengths.sum(axis=1).cumsum()[:-1])
         return [Tokens(*run, self.types) for run in zip(lengths, types, strict=True)]
-
-    def only(self, texts: Array) -> "Tokens":
-        """The texts that a mask chooses."""
-        types, type = np.unique(self.type[texts.repeat(self.lengths)], return_inverse=True)
-        return Tokens(self.lengths[texts], type, self.types[types])
 
 
 @dataclass(frozen=True)
@@ -121,19 +103,13 @@ class Words:
 
 def numbered(texts: pl.Series) -> tuple[pl.Series, Array]:
     """The distinct texts in the order of their first use, and each text's index among them."""
-    uses = texts.to_frame("text").with_row_index("use")
-    first = uses.select(pl.col("use").min().over("text")).to_series().to_numpy()
-    new = np.flatnonzero(first == np.arange(len(first)))
-    places = np.empty(len(first), np.int32)
-    places[new] = np.arange(len(new))
-    return texts[new], places.take(first)
+    distinct = texts.unique(maintain_order=True)
+    return distinct, texts.cast(pl.Enum(distinct)).to_physical().to_numpy().astype(np.int32)
 
 
 def fold(words: pl.Series) -> pl.Series:
     """The words without their accents and full stops."""
-    words = words.str.replace_all(".", "", literal=True)
-    bare = pl.first().str.normalize("NFD").str.replace_all(r"\p{Mn}", "")
-    return where(words.str.len_bytes() != words.str.len_chars(), words.to_frame(), bare, words)
+    return words.str.normalize("NFD").str.replace_all(r"[.\p{Mn}]", "")
 
 
 def words_of_types(types: pl.Series, letters: int | None = None) -> tuple[pl.Series, Array]:

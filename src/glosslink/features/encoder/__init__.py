@@ -62,7 +62,7 @@ class Encoded(FeatureSet):
         return sentences.load(self.encoder)
 
     def _extended(self, block: Block) -> Block:
-        """A scorer may have marked only some pairs as `encoded`. The others' glosses get zeros."""
+        """The feature `encoded`, if there is one, says which pairs to encode. Others get zeros."""
         grid = block.grid
         wanted = np.zeros(len(grid.entry), bool)
         wanted[grid.ends] = block.pairs.get("encoded", True)
@@ -116,7 +116,7 @@ def _compare(grid: Grid, vectors: Array, other: Array, share: Array | float) -> 
         rival = 2 * grid.rival((values + 1) / 2) - 1  # `rival` takes no negative values
         return values - np.where(grid.size > 1, rival, constants.USUAL_ENCODER_COSINE)
 
-    # Less the mean of its entry, or of its side there, a vector says what sets its sense apart.
+    # Subtracting the mean of an entry, or of one side of it, leaves what sets each sense apart.
     entry_sum, entry_size = _group_sums(grid.entry, vectors)
     side_sum, side_size = _group_sums(grid.entry_side, vectors)
     meaning = cosine(vectors)

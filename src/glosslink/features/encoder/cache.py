@@ -23,9 +23,8 @@ def cache_folder() -> Path | None:
 
 
 class Cache:
-    """An SQLite file, which holds digests in place of texts. With the cache turned off, it is a
-    temporary one. A value that fails its checksum is made again. One thread may use it at a
-    time."""
+    """Values by their keys, in an SQLite file: a temporary one if the cache is turned off. A text's
+    key is its hash. A value that fails its checksum is made again. It is not thread-safe."""
 
     def __init__(self, name: str) -> None:
         folder = cache_folder()
@@ -36,15 +35,12 @@ class Cache:
             self._db = sqlite3.connect(self._path, WAIT_SECONDS, check_same_thread=False)
             self._db.execute("CREATE TABLE IF NOT EXISTS kept (key PRIMARY KEY, value, checksum)")
 
-    def network(self, build: Callable[[], bytes]) -> bytes:
-        return self._kept(["network"], lambda _: [build()])[0]
-
     def vectors(
         self, texts: Sequence[str], encode: Callable[[Sequence[str]], list[bytes]]
     ) -> list[bytes]:
         keys = [blake2b(text.encode(), digest_size=16).hexdigest() for text in texts]
         text = dict(zip(keys, texts, strict=True))
-        return self._kept(keys, lambda absent: encode([text[key] for key in absent]))
+        return self.cached(keys, lambda absent: encode([text[key] for key in absent]))
 
     def find(self, keys: Sequence[str]) -> dict[str, bytes]:
         with self._usable():
@@ -64,7 +60,8 @@ class Cache:
         with self._usable(), self._db:
             self._db.executemany("DELETE FROM kept WHERE key = ?", zip(keys))
 
-    def _kept(self, keys: list[str], make: Callable[[list[str]], list[bytes]]) -> list[bytes]:
+    def cached(self, keys: list[str], make: Callable[[list[str]], list[bytes]]) -> list[bytes]:
+        """Each key's value. `make` gives the values of those that the file lacks."""
         found = self.find(keys)
         absent = [key for key in keys if key not in found]
         for start in range(0, len(absent), BATCH):

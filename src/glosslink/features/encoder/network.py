@@ -18,7 +18,8 @@ MAX_WEIGHT = 63  # more could overflow the 16-bit sums of processors without VNN
 
 
 def build(config: Path, weights: Path) -> bytes:
-    """It takes `tokens` in shape (texts, length), and gives the unit mean of their last states."""
+    """The graph takes `tokens` in shape (texts, length), and gives each text's unit vector: the
+    mean of its last hidden states."""
     shape = json.loads(config.read_bytes())
     if (kind := (shape["model_type"], shape["hidden_act"])) != ("bert", "gelu"):
         raise ValueError(f"it is {' with '.join(kind)}")
@@ -41,7 +42,7 @@ def build(config: Path, weights: Path) -> bytes:
 
 
 class _Graph:
-    """Its methods take and give the names of values."""
+    """An ONNX graph under construction. Its methods take and return the names of tensors."""
 
     def __init__(self, tensors: Any, shape: dict[str, Any]) -> None:
         self.tensors, self.heads = tensors, shape["num_attention_heads"]

@@ -4,6 +4,7 @@ import logging
 import os
 from collections.abc import Sequence
 from functools import lru_cache
+from math import ceil
 from threading import Lock
 
 import numpy as np
@@ -21,8 +22,8 @@ with needs("best"):
     from onnxruntime import GraphOptimizationLevel, InferenceSession, SessionOptions
     from tokenizers import Tokenizer
 
-    from glosslink.features.encoder import network
     from glosslink.features.encoder.cache import Cache, cache_folder
+    from glosslink.features.encoder.network import build
     from glosslink.features.encoder.pretrained import Pretrained
 
 log = logging.getLogger(__name__)
@@ -44,7 +45,9 @@ class Encoder:
         options.log_severity_level = 4
         try:
             self._tokeniser = Tokenizer.from_file(str(files.tokeniser))
-            built = self._cache.network(lambda: network.build(files.config, files.weights))
+            (built,) = self._cache.cached(
+                ["network"], lambda _: [build(files.config, files.weights)]
+            )
             self._session = InferenceSession(built, options, ["CPUExecutionProvider"])
         except GlosslinkError:
             raise
@@ -75,7 +78,7 @@ class Encoder:
             batch
             for length in np.unique(lengths)
             for rows in [np.flatnonzero(lengths == length)]
-            for batch in np.array_split(rows, -(-len(rows) * length // BATCH_TOKENS))
+            for batch in np.array_split(rows, ceil(len(rows) * length / BATCH_TOKENS))
         ]
 
         def run(batch: Array) -> Array:

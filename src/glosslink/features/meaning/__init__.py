@@ -16,7 +16,6 @@ from glosslink.features.block import Block
 from glosslink.features.meaning import comparing, context, differences, learning, null_sample
 from glosslink.features.meaning.comparing import Sample, WordStatistics
 from glosslink.features.meaning.differences import WordTraits
-from glosslink.features.meaning.qualifiers import compare_qualifiers, qualifiers
 from glosslink.features.stage import FeatureSet
 from glosslink.features.wording import Tokenised
 
@@ -31,7 +30,7 @@ class Meaning(FeatureSet):
     name: str = "meaning.v2"
 
     def context(self, candidates: Candidates) -> pl.DataFrame:
-        further = qualifiers(candidates), context.stock_phrases(candidates)
+        further = context.qualifiers(candidates), context.stock_phrases(candidates)
         return context.of_senses(candidates).with_columns(further)
 
     def learn_vectors(self, corpora: Sequence[pl.DataFrame]) -> WordVectors | None:
@@ -59,7 +58,7 @@ def _compare(text: Tokenised, known: tuple[WordStatistics, WordTraits]) -> Block
     found = comparing.compare(text, statistics)
     grid, pairs = text.grid, found.pairs
     pairs |= differences.features(found, statistics, traits)
-    pairs |= compare_qualifiers(grid, english="english" in statistics.spaces)
+    pairs |= context.compare_qualifiers(grid, english="english" in statistics.spaces)
     pairs["likeness_trust"] = np.full(grid.pairs, statistics.total_weight)
     pairs["stock"] = np.logical_and(*grid.glosses["stock"].to_numpy()[grid.ends])
     return found.block()

@@ -7,13 +7,12 @@ mean of the wording's `similarity` and of the cosine by each set of vectors.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
+import polars as pl
 from scipy import sparse
 
 from glosslink.base.arrays import Array
-from glosslink.base.parallel import together
 from glosslink.data.vectors import WordVectors
 from glosslink.features.block import Block, Features
 from glosslink.features.constants import CONTEXT_WEIGHTS, NO_LINK_BLEND
@@ -24,7 +23,6 @@ from glosslink.features.rivals import softmax_shares, with_margins
 from glosslink.features.tokens import Tokens, Words
 from glosslink.features.wording import Tokenised, similarity
 from glosslink.features.wording.alignment import Alignment
-from glosslink.features.wording.profiles import profiles
 from glosslink.features.wording.structure import DefinitionWords
 from glosslink.features.wording.vocabulary import Counts, Vocabulary, all_grams, end_grams
 
@@ -32,7 +30,7 @@ NAME_OR_YEAR = r" \p{Lu}\p{Ll}| 1\d{3}"  # typical of the definition of a proper
 
 
 def tokenise(block: Block) -> Tokenised:
-    """The definitions, the headwords, and each kind of context that some gloss has."""
+    """Tokenise the definitions, the headwords, and each kind of context that some gloss has."""
     stated = (name for name in CONTEXT_WEIGHTS if (block.grid.glosses[name] != "").any())
     return Tokenised.of(block, *stated, "key")
 
@@ -42,7 +40,7 @@ class Sample:
     """A block's counts of words, and its definitions that belong to the null sample."""
 
     counts: Counts
-    tokens: Tokens
+    definitions: pl.Series
     side: Array  # of each of those definitions
     entry: Array
 
@@ -50,13 +48,13 @@ class Sample:
     def of(cls, sampled_entries: Array, text: Tokenised) -> "Sample":
         entry = text.grid.glosses["entry"].to_numpy()
         chosen = np.isin(entry, sampled_entries)
-        tokens = text.definitions.only(chosen)
-        return cls(text.counts(), tokens, text.grid.side[chosen], entry[chosen])
+        definitions = text.grid.cleaned["text"].filter(chosen)
+        return cls(text.counts(), definitions, text.grid.side[chosen], entry[chosen])
 
 
 @dataclass(frozen=True)
 class WordStatistics:
-    """All that is known of the words of two dictionaries."""
+    """The vocabulary of both dictionaries' definitions, and its word vectors."""
 
     vocabulary: Vocabulary
     compared: Array  # for each word, whether it takes part in comparisons
@@ -78,19 +76,18 @@ class WordStatistics:
         side = np.concatenate([sample.side for sample in samples])
         entry = np.concatenate([sample.entry for sample in samples])
         chosen = choose(side, entry)
-        tokens = Tokens.joined([sample.tokens for sample in samples]).only(chosen)
+        tokens = Tokens.of(pl.concat(sample.definitions for sample in samples).filter(chosen))
         words = _words(vocabulary.indexed(tokens), vocabulary)
         side, entry = side[chosen], entry[chosen]
         english = english_vectors.load() if null_sample.words_are_english(words, side) else None
         compared = vocabulary.informative | thorough
         words = words.only(compared[words.word])
-        jobs = {
-            name: partial(VectorSpace.of, vectors, words, side, entry)
+        spaces = {
+            name: VectorSpace.of(vectors, words, side, entry)
             for name, vectors in {"learned": learned, "english": english}.items()
             if vectors
         }
-        spaces = together(*jobs.values(), rows=len(vocabulary.words))
-        return cls(vocabulary, compared, dict(zip(jobs, spaces, strict=True)), thorough)
+        return cls(vocabulary, compared, spaces, thorough)
 
     @property
     def total_weight(self) -> float:
@@ -120,8 +117,7 @@ def compare(text: Tokenised, statistics: WordStatistics) -> Comparison:
     definitions, *others = vocabulary.indexed(text.tokens).split(len(grid.side))
     words = DefinitionWords.parse(definitions, grid.glosses["key"], vocabulary)
     alignment = Alignment(grid, words.only(statistics.compared[words.word]), vocabulary)
-    siblings = alignment.siblings(similarity.importance(alignment, vocabulary))
-    glosses, pairs = profiles(words, alignment, vocabulary, siblings)
+    glosses, pairs, siblings = similarity.profiles(words, alignment, vocabulary)
     pairs |= similarity.features(alignment, vocabulary) | headword_features(grid)
     glosses["names"] = grid.cleaned["text"].str.count_matches(NAME_OR_YEAR).to_numpy()
 

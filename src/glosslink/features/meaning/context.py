@@ -2,8 +2,10 @@
 
 import numpy as np
 import polars as pl
+from rapidfuzz.distance import JaroWinkler
+from rapidfuzz.process import cpdist
 
-from glosslink.base.arrays import sorted_unique
+from glosslink.base.arrays import normalise, sorted_unique
 from glosslink.base.parallel import both
 from glosslink.blocking.exact import CAPITALISED, caseless
 from glosslink.data.candidates import SIDES, Candidates
@@ -11,8 +13,12 @@ from glosslink.data.lexicon import Lexicon
 from glosslink.features.block import Features
 from glosslink.features.constants import MAX_SYNONYMS, STOCK_MEANINGS, STOCK_SHARE
 from glosslink.features.grid import Grid
+from glosslink.features.meaning import english_vectors
+from glosslink.features.tokens import Words
 
 ALL_CAPITALS = r"^\P{Ll}*\p{Lu}{2}\P{Ll}*$"
+# Brackets that end a headword and hold a word, as in "hepatitis (viral)" but not in "bank (2)".
+QUALIFIER = r"[(\[（]([^()\[\]（）]*(?:\p{Ll}{2}|\p{Lu}{4}|\p{Lo})[^()\[\]（）]*)[)\]）]$"
 
 
 def of_senses(candidates: Candidates) -> pl.DataFrame:
@@ -29,9 +35,16 @@ def of_senses(candidates: Candidates) -> pl.DataFrame:
     return pl.concat(both(_of_side, lexicons, candidates.rows, targets, rows=len(pairs)))
 
 
+def qualifiers(candidates: Candidates) -> pl.Series:
+    """For each left and then each right sense: its headword's `qualifier`, or null."""
+    headwords = pl.concat(side.senses["headword"] for side in (candidates.left, candidates.right))
+    return headwords.str.extract(QUALIFIER).str.to_lowercase().alias("qualifier")
+
+
 def stock_phrases(candidates: Candidates) -> pl.Series:
     """For each left and then each right sense: whether its definition is a `stock` phrase, such as
-    "a kind of fish". Both dictionaries give that to one headword, and either to many meanings."""
+    "a kind of fish". That is a text that some candidate pair has on both sides, and by which one
+    dictionary defines many headwords or concepts."""
     pairs, lexicons = candidates.pairs, (candidates.left, candidates.right)
     texts = pairs["left_definition"]
     in_both = texts.filter(texts == pairs["right_definition"]).unique().implode()
@@ -59,6 +72,20 @@ def headword_features(grid: Grid) -> Features:
     for name in ("noun", "verb", "adjective"):
         found[f"is_{name}"] = (pos == name).to_numpy()[grid.ends].any(axis=0)
     return found
+
+
+def compare_qualifiers(grid: Grid, english: bool) -> Features:
+    """How unlike a pair's two qualifiers are, in spelling and in meaning; 0 unless it has two."""
+    texts = grid.glosses["qualifier"]
+    spelling, meaning = np.zeros((2, grid.pairs))
+    if len(both := np.flatnonzero(texts.is_not_null().to_numpy()[grid.ends].all(axis=0))):
+        left, right = (texts.gather(end[both]) for end in grid.ends)
+        spelling[both] = meaning[both] = cpdist(left, right, scorer=JaroWinkler.distance)
+        if english:
+            words = Words.of(pl.concat([left, right]))
+            rows = normalise(words.bags() @ english_vectors.load().of(words.vocabulary))
+            meaning[both] = 1 - (rows[: len(both)] * rows[len(both) :]).sum(axis=1)
+    return {"qualifiers_differ": spelling.round(4), "qualifiers_apart": meaning.round(4)}
 
 
 def _of_side(lexicon: Lexicon, rows: pl.Series, target: pl.Series | None) -> pl.DataFrame:

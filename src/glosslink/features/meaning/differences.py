@@ -10,14 +10,14 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from glosslink.base.arrays import Array, normalise, repeated
+from glosslink.base.arrays import Array, group_max, normalise, repeated
 from glosslink.data.vectors import place
 from glosslink.features.block import Features
 from glosslink.features.constants import MAX_DIFFERING_WORDS, WEIGHT_BY_LETTERS
 from glosslink.features.grid import Grid
 from glosslink.features.meaning import english_vectors
 from glosslink.features.meaning.comparing import Comparison, WordStatistics
-from glosslink.features.meaning.function_words import FunctionWords
+from glosslink.features.meaning.function_words import function_words
 from glosslink.features.meaning.spaces import VectorSpace
 from glosslink.features.meaning.word_sets import WordSets
 from glosslink.features.tokens import Words
@@ -48,9 +48,9 @@ class WordTraits:
     @classmethod
     def of(cls, vocabulary: Vocabulary) -> "WordTraits":
         words = vocabulary.words
-        function_words = FunctionWords.of(words, vocabulary.frequency)
-        weight = np.where(function_words.listed, 0, weights_by_length(vocabulary))
-        return cls(weight, numbers(words), bases(words, NEGATIVE), function_words.negator)
+        listed, negator = function_words(words, vocabulary.frequency)
+        weight = np.where(listed, 0, weights_by_length(vocabulary))
+        return cls(weight, numbers(words), bases(words, NEGATIVE), negator)
 
 
 def weights_by_length(vocabulary: Vocabulary) -> Array:
@@ -67,14 +67,13 @@ def numbers(words: pl.Series) -> Array:
 
 def bases(words: pl.Series, pattern: str) -> Array:
     """For each of the sorted `words`, the index of the word without its negative affix, or -1."""
-    base = np.full(len(words), -1)
-    if len(negative := np.flatnonzero(words.str.contains(pattern))):
-        base[negative] = place(words, words[negative].str.replace(pattern, "$1$2"))
+    base, negative = np.full(len(words), -1), np.flatnonzero(words.str.contains(pattern))
+    base[negative] = place(words, words[negative].str.replace(pattern, "$1$2"))
     return base
 
 
 def compare_numbers(grid: Grid, words: Words, number: Array) -> tuple[Array, Array]:
-    """How many numbers both definitions have, and how many others each has at least."""
+    """How many numbers two definitions share, and the smaller of their counts of unshared ones."""
     numerals = words.only(number[words.word] >= 0)
     sets = WordSets.of(grid, numerals.text, number[numerals.word], 10**DIGITS)
     (same,) = sets.shared(None)
@@ -131,9 +130,7 @@ def _of_near_misses(
     pair, left, right = _combinations(only_left, only_right)
 
     def highest(values: Array) -> Array:
-        found = np.zeros(count)
-        np.maximum.at(found, pair, values)
-        return found
+        return group_max(pair, values.astype(float), count)
 
     symbols = [sets.grid.cleaned["text"].gather(end).str.extract_all(SYMBOL) for end in ends]
     own_symbols = (a.list.set_difference(b).list.len() for a, b in (symbols, symbols[::-1]))

@@ -27,27 +27,17 @@ def load() -> WordVectors:
 
 
 def opposition(left: Array, right: Array) -> Array:
-    """For two rows of unit vectors, the probability that their words are opposites and no synonyms.
+    """For two rows of unit vectors, the probability that their words are opposites, not synonyms.
     The cosine cannot tell those apart, but the direction of their difference can."""
-    opposite, synonymous = (((left - right) @ axes) ** 2 for axes in _axes())
+    directions = np.load(FOLDER / "opposition.npy")  # in which opposites differ, and synonyms
+    opposite, synonymous = (((left - right) @ axes) ** 2 for axes in directions)
     known = left.any(axis=1) & right.any(axis=1)
     return known * expit(opposite.sum(axis=1) - synonymous.sum(axis=1) + EQUAL_WORDS_LOG_ODDS)
 
 
 def listed_opposites(wanted: pl.Series) -> tuple[Array, pl.Series]:
     """For each listed opposite of a wanted word: the index of that word, and the opposite."""
-    word, opposite = _opposites()
+    word, opposite = words().select("word", "opposites").drop_nulls().explode("opposites")
     start, end = (word.search_sorted(wanted, side).to_numpy() for side in ("left", "right"))
     index, number = repeated((end - start).astype(np.intp))
     return index, opposite[start[index] + number]
-
-
-@cache
-def _axes() -> Array:
-    """The directions in which opposites differ, and those in which synonyms do."""
-    return np.load(FOLDER / "opposition.npy")
-
-
-@cache
-def _opposites() -> pl.DataFrame:
-    return words().select("word", "opposites").drop_nulls().explode("opposites")

@@ -5,7 +5,6 @@ The vectors are a low-rank factorisation of the words' positive pointwise mutual
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from hashlib import blake2b
 
@@ -26,19 +25,8 @@ BATCH_TEXTS = 30_000
 BATCH_USES = 150_000
 
 Corpora = Sequence[pl.DataFrame]  # the `headword`s and `definition`s of each dictionary
-BUCKETS = 16
-BUCKET = pl.col("definition").str.len_bytes() % BUCKETS  # as good as random, but decided by content
-
-
-@dataclass(frozen=True)
-class Method:
-    """What the versions of the feature set do differently."""
-
-    choose: Callable[[Array], Array]  # from each word's number of uses: whether it gets a vector
-    start: Callable[[pl.Series], Array]  # for each word, a random row of ±0.5 to start the SVD from
-    min_pmi: float = constants.MIN_PMI
-    headword_contexts: bool = True  # whether a headword is a context for the words that define it
-    own_definitions_weight: float = constants.OWN_DEFINITIONS_WEIGHT
+BUCKETS = 16  # senses are sampled by the bucket, which is as good as random but depends on content
+BUCKET = pl.col("definition").str.len_bytes() % BUCKETS
 
 
 def learn(corpora: Corpora) -> WordVectors | None:
@@ -57,13 +45,13 @@ def learn(corpora: Corpora) -> WordVectors | None:
     english = in_english([corpus["definition"] for corpus in first(constants.NULL_SAMPLE)])
     limits = constants.ENGLISH_LEARNING_LIMITS if english else constants.LEARNING_LIMITS
     senses, words, dimensions = limits
-    method = Method(partial(_commonest, words), partial(_hashed_rows, dimensions))
-    return factorised(distinct_texts(first(senses)), sum(map(len, corpora)), method)
+    texts, choose = distinct_texts(first(senses)), partial(_commonest, words)
+    return factorised(texts, sum(map(len, corpora)), choose, partial(_hashed_rows, dimensions))
 
 
 def priorities(corpora: Corpora) -> list[Array]:
-    """A small number for each sense: where not all are learned from, the lowest go first. Those are
-    the senses whose headword another dictionary has too, in the order of their `BUCKET`."""
+    """Each sense's rank in a sample, from 0. Senses whose headword another dictionary has too come
+    first, by their `BUCKET`, and then the others."""
     keys = [corpus["headword"].str.to_lowercase() for corpus in corpora]
     found = []
     for number, corpus in enumerate(corpora):
@@ -74,11 +62,19 @@ def priorities(corpora: Corpora) -> list[Array]:
 
 
 def distinct_texts(corpora: Corpora) -> pl.DataFrame:
-    """Each `definition` once, with a list of its `headword`s."""
-    return pl.concat(corpora).group_by("definition").agg("headword")
+    """Each `definition` once, with its `headword`s. They are sorted, so that sums round alike."""
+    return pl.concat(corpora).group_by("definition").agg("headword").sort("definition")
 
 
-def factorised(texts: pl.DataFrame, senses: int, method: Method) -> WordVectors | None:
+def factorised(
+    texts: pl.DataFrame,
+    senses: int,
+    choose: Callable[[Array], Array],  # takes each word's count, and says which words get a vector
+    start: Callable[[pl.Series], Array],  # gives each word a random row to start the SVD from
+    min_pmi: float = constants.MIN_PMI,
+    headword_contexts: bool = True,  # whether a headword is a context for the words that define it
+    own_definitions_weight: float = constants.OWN_DEFINITIONS_WEIGHT,
+) -> WordVectors | None:
     """The vectors of these `distinct_texts`. The more `senses` the dictionaries have in all, the
     more the vectors weigh in a blend: from nothing at 300 to as much as the wording at 120,000."""
     if len(texts) < MIN_DEFINITIONS:
@@ -86,21 +82,21 @@ def factorised(texts: pl.DataFrame, senses: int, method: Method) -> WordVectors 
     definitions = texts["definition"].str.head(constants.LEARNED_CHARACTERS)
     words, bags = _bags(pl.concat([definitions, texts["headword"].list.join(" ")]))
     uses = np.bincount(bags.indices, minlength=len(words))
-    if (kept := method.choose(uses)).sum() < constants.DIMENSIONS:
+    if (kept := choose(uses)).sum() < constants.DIMENSIONS:
         return None
     bags.data = (uses < constants.MAX_CONTEXT_SHARE * len(texts)).astype(np.float32)[bags.indices]
     bags.eliminate_zeros()
     words, bags = words.filter(kept), bags[:, kept]
     defining, defined = bags[: len(texts)], bags[len(texts) :]
-    pmi = _pmi(defining, constants.HEADWORD_WEIGHT * defined, method)
+    pmi = _pmi(defining, constants.HEADWORD_WEIGHT * defined, min_pmi, headword_contexts)
     if not pmi.nnz:
         return None
 
-    rows = _randomised_svd(pmi, method.start(words))
+    rows = _randomised_svd(pmi, start(words))
     rarity = np.log1p(len(texts) / uses[kept])
-    if method.own_definitions_weight:
+    if own_definitions_weight:
         rows = normalise(rows)
-        rows += method.own_definitions_weight * _of_definitions(rows, rarity, defining, defined)
+        rows += own_definitions_weight * _of_definitions(rows, rarity, defining, defined)
     weight = rarity / (np.linalg.norm(rows, axis=1) + 1e-9)
     blend_weight = min(np.log(senses / MIN_DEFINITIONS) / 6, 1)
     return WordVectors(words, rows, weight.astype(np.float32), blend_weight, LEARNED_LETTERS)
@@ -141,11 +137,13 @@ def _bags(texts: pl.Series) -> tuple[pl.Series, sparse.csr_array]:
     return words, sparse.vstack([bag for _, bag in found])
 
 
-def _pmi(defining: sparse.csr_array, defined: sparse.csr_array, method: Method) -> sparse.csr_array:
+def _pmi(
+    defining: sparse.csr_array, defined: sparse.csr_array, min_pmi: float, headword_contexts: bool
+) -> sparse.csr_array:
     """For each word and context word, the logarithm of how much more often than by chance they are
     in one text. The inputs are the bags of each text's definition, and of its headwords."""
     words, contexts = defining + defined, defining
-    if method.headword_contexts:
+    if headword_contexts:
         words, contexts = sparse.vstack([words, defining]), sparse.vstack([contexts, defined])
     totals = (words.T @ contexts.sum(axis=1)).astype(np.float32)
     # The power keeps rare contexts from getting the highest values, as it does in word2vec.
@@ -156,7 +154,7 @@ def _pmi(defining: sparse.csr_array, defined: sparse.csr_array, method: Method) 
         counts = words[rows] @ contexts
         row = rows.repeat(np.diff(counts.indptr))
         values = np.log(counts.data / (totals.take(row) * chance.take(counts.indices)))
-        counts.data = values * ((values > method.min_pmi) & (row != counts.indices))
+        counts.data = values * ((values > min_pmi) & (row != counts.indices))
         counts.eliminate_zeros()
         # Going by columns sorts each row, so that no later sum depends on the order of the senses.
         return counts.tocsc().tocsr()

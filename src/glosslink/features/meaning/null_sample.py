@@ -4,6 +4,8 @@ Its pairs of different headwords show how alike two unrelated senses are by chan
 which language the definitions are in: a language that a file states is only that of its headwords.
 """
 
+from math import ceil
+
 import numpy as np
 import polars as pl
 
@@ -33,7 +35,8 @@ def few_of_each_entry(side: Array, entry: Array) -> Array:
 
 
 def evenly_spaced(rows: Array) -> Array:
-    return rows[:: -(-len(rows) // NULL_SAMPLE) or 1]
+    """At most `NULL_SAMPLE` of the rows."""
+    return rows[:: max(ceil(len(rows) / NULL_SAMPLE), 1)]
 
 
 def spaced_entries(pairs: pl.DataFrame) -> Array:
@@ -64,13 +67,9 @@ def words_are_english(words: Words, side: Array) -> bool:
 
 def languages_differ(pairs: pl.DataFrame) -> bool:
     """Whether the two dictionaries define their headwords in different languages."""
-    fewest = constants.MIN_WORDS_FOR_LANGUAGE
-    firsts = (pairs[f"{side}_definition"].head(5000).unique() for side in SIDES)
-    if min(int(texts.str.len_bytes().sum()) for texts in firsts) < 2 * fewest:
-        return False
     left, right = definitions(pairs)
     bags = Words.of(pl.concat([left, right])).bags()
     counts = np.stack([bags[: len(left)].sum(axis=0), bags[len(left) :].sum(axis=0)])
-    if counts.sum(axis=1).min() < fewest:
+    if counts.sum(axis=1).min() < constants.MIN_WORDS_FOR_LANGUAGE:
         return False
     return bool(normalise(counts).prod(axis=0).sum() < constants.MIN_COSINE_OF_ONE_LANGUAGE)

@@ -23,9 +23,6 @@ class WordSets:
         uses = np.ones(len(word), bool), (gloss, word)
         return cls(grid, sparse.csr_array(uses, (len(grid.side), words)))
 
-    def without(self, other: "WordSets") -> "WordSets":
-        return WordSets(self.grid, self.matrix > other.matrix)
-
     def total(self, weight: Array | None = None) -> Array:
         """The weight of each pair's left set, and of its right one."""
         return _weighed(self.matrix, weight)[self.grid.ends]

@@ -1,4 +1,5 @@
-"""Feature stages that compare the texts which lenses pick from two senses."""
+"""The features of the ELEXIS paper and of Naisc. Each compares one text of each sense. A lens, as
+Naisc calls it, says which: the definition or the examples, for instance."""
 
 import logging
 from abc import abstractmethod
@@ -38,9 +39,9 @@ class TextFeatures(FeatureStage):
     def extract(self, candidates: Candidates) -> dict[str, Array]:
         features: dict[str, Array] = {}
         for lens in self.lenses:
-            texts, pair = _look(candidates, _PLURALS.get(lens, lens))
+            texts, pair = _texts(candidates, _PLURALS.get(lens, lens))
             found = self.measure(texts)
-            kept = [n for n in found if any(fnmatchcase(n, one) for one in self.only or "*")]
+            kept = [n for n in found if any(fnmatchcase(n, one) for one in self.only or ["*"])]
             if not kept:
                 raise GlosslinkError(f"{self.name}: `only` names none of {', '.join(found)}")
             features |= {f"{lens}.{name}": found[name][pair] for name in kept}
@@ -50,7 +51,7 @@ class TextFeatures(FeatureStage):
         return set(self.lenses) - {*FIELDS, *_PLURALS}
 
 
-def _look(candidates: Candidates, column: str) -> tuple[Texts, Array]:
+def _texts(candidates: Candidates, column: str) -> tuple[Texts, Array]:
     lexicons = candidates.left, candidates.right
     for lexicon in lexicons:
         if column not in lexicon.senses.columns:

@@ -12,7 +12,6 @@ from glosslink.features.resources import UsesResource, vectors
 POWERS = (0.5, 1, 2, 10)
 NAISC_POWERS = {"max2": 2, "max.5": 0.2, "max.1": 0.1}  # as in its source, despite the name
 NORMS = (2, 10)
-BATCH = 10_000
 
 
 class _FromVectors(TextFeatures, UsesResource):
@@ -45,8 +44,7 @@ class VectorAlignment(_FromVectors):
         one_way = ["precision", *(f"best^{p}" for p in POWERS), *(f"norm{p}" for p in NORMS)]
         names = [f"{name}.{side}" for side in ("left", "right") for name in one_way]
         names += ["precision", "density"]
-        found = tiled(texts.words, texts.ends, measure, len(names))
-        return {f"alignment.{name}": values for name, values in zip(names, found, strict=True)}
+        return tiled(texts, measure, [f"alignment.{name}" for name in names])
 
 
 class NaiscAlignment(_FromVectors):
@@ -73,8 +71,7 @@ class NaiscAlignment(_FromVectors):
             ]
 
         names = ["fp", "bp", "ham", "max", *NAISC_POWERS, *(f"collp{p}" for p in NORMS), "Hg"]
-        found = tiled(texts.words, texts.ends, measure, len(names))
-        return {f"alignment.{name}": values for name, values in zip(names, found, strict=True)}
+        return tiled(texts, measure, [f"alignment.{name}" for name in names])
 
 
 class VectorMean(_FromVectors):
@@ -86,11 +83,8 @@ class VectorMean(_FromVectors):
         known = self._read(texts)
 
         def cosines(words: Sequences) -> Array:
-            bags = words.bags()
-            bags.resize(bags.shape[0], len(known))
-            means = _unit(bags @ known)
-            parts = np.split(texts.ends, range(BATCH, texts.ends.shape[1], BATCH), axis=1)
-            return np.concatenate([np.vecdot(*means[part]) for part in parts]).clip(0, 1)
+            means = _unit(words.bags(len(known)) @ known)
+            return texts.by_pair(lambda a, b: np.vecdot(means[a], means[b])).clip(0, 1)
 
         return {"mean_vector": cosines(texts.words), "mean_vector.content": cosines(texts.content)}
 

@@ -1,7 +1,7 @@
 """The lengths, parts of speech and word relations of table 1 of the ELEXIS paper."""
 
-import numpy as np
 from pydantic import Field
+from scipy import sparse
 
 from glosslink.base.arrays import Array
 from glosslink.data.candidates import SIDES, Candidates
@@ -12,7 +12,6 @@ from glosslink.features.resources import UsesResource, word_relations
 from glosslink.features.stage import FeatureStage
 
 OPEN_CLASSES = ("noun", "verb", "adjective", "adverb")
-BATCH = 5_000
 
 
 class PartOfSpeech(FeatureStage):
@@ -53,12 +52,12 @@ class WordRelations(TextFeatures, UsesResource):
 
     def measure(self, texts: Texts) -> dict[str, Array]:
         weights = word_relations.read(self.index, texts.vocabulary)
-        parts = np.split(texts.ends, range(BATCH, texts.ends.shape[1], BATCH), axis=1)
+
+        def summed(bags: sparse.csr_array, matrix: sparse.csr_array) -> Array:
+            return texts.by_pair(lambda a, b: ((bags[a] @ matrix) * bags[b]).sum(axis=1))
+
         found = {}
         for suffix, words in (("", texts.words), (".content", texts.content)):
-            bags = words.bags()
-            bags.resize(bags.shape[0], len(texts.vocabulary))
-            for name, matrix in weights.items():
-                sums = [((bags[a] @ matrix) * bags[b]).sum(axis=1) for a, b in parts]
-                found[name + suffix] = np.concatenate(sums)
+            bags = words.bags(len(texts.vocabulary))
+            found |= {name + suffix: summed(bags, matrix) for name, matrix in weights.items()}
         return found

@@ -1,6 +1,5 @@
 """The surface similarities of section 3.1 of the ELEXIS paper."""
 
-from collections.abc import Callable
 from typing import Literal, get_args
 
 import numpy as np
@@ -10,9 +9,9 @@ from rapidfuzz.process import cdist, cpdist
 from scipy import sparse
 
 from glosslink.base.arrays import Array
-from glosslink.base.parallel import each
+from glosslink.features.block import Features
 from glosslink.features.papers import TextFeatures
-from glosslink.features.papers.texts import Sequences, Texts, idf, negations, ratio
+from glosslink.features.papers.texts import NEGATIONS, Sequences, Texts, ratio
 from glosslink.features.papers.tiles import Tile, tiled
 
 Measure = Literal[
@@ -32,11 +31,9 @@ Measure = Literal[
     "monge_elkan",
 ]
 Unit = Literal["words", "characters"]
-Features = dict[str, Array]
 
 _COMMON = {"subsequence": LCSseq, "prefix": Prefix, "suffix": Postfix}
 _EDITS = {"jaro_winkler": JaroWinkler, "levenshtein": Levenshtein}
-BATCH = 20_000
 
 
 class Strings(TextFeatures):
@@ -69,13 +66,14 @@ class Strings(TextFeatures):
         for unit in self.units:
             sequences = getattr(texts, unit)
             longest = self.word_grams if unit == "words" else self.character_grams
-            found = self._ordered(sequences, texts.ends) | self._sets(sequences, texts.ends)
+            found = self._ordered(sequences, texts.ends) | self._sets(sequences, texts)
             if "ngrams" in self.measures:
-                found |= self._grams(sequences, texts.ends, longest)
+                for n, grams in enumerate(sequences.grams(longest), 1):
+                    shared, sizes = self._overlap(grams.bags(), texts)
+                    found[f"{n}grams"] = ratio(shared, sizes.mean(axis=0))
             features |= {f"{unit}.{name}": values for name, values in found.items()}
-        features |= {
-            name: find(texts) for name, find in _AGREEMENTS.items() if name in self.measures
-        }
+        checks = {"word_length_ratio": _word_lengths, "negation": _negation, "numbers": _numbers}
+        features |= {name: check(texts) for name, check in checks.items() if name in self.measures}
         if "monge_elkan" in self.measures:
             features |= self._monge_elkan(texts)
         worded = texts.words.lengths[texts.ends].all(axis=0)
@@ -96,8 +94,8 @@ class Strings(TextFeatures):
                 found[name] = _imbalance(lengths)
         return found
 
-    def _sets(self, sequences: Sequences, ends: Array) -> Features:
-        shared, sizes = self._overlap(sequences.bags().sign(), ends)
+    def _sets(self, sequences: Sequences, texts: Texts) -> Features:
+        shared, sizes = self._overlap(sequences.bags().sign(), texts)
         if self.saturation:
             shared, sizes = (-np.expm1(-self.saturation * size) for size in (shared, sizes))
         found = {
@@ -107,22 +105,17 @@ class Strings(TextFeatures):
         }
         return {name: values for name, values in found.items() if name in self.measures}
 
-    def _grams(self, sequences: Sequences, ends: Array, longest: int) -> Features:
-        overlaps = (self._overlap(grams.bags(), ends) for grams in sequences.grams(longest))
-        return {
-            f"{n}grams": ratio(shared, sizes.mean(axis=0))
-            for n, (shared, sizes) in enumerate(overlaps, 1)
-        }
-
-    def _overlap(self, bags: sparse.csr_array, ends: Array) -> tuple[Array, Array]:
+    def _overlap(self, bags: sparse.csr_array, texts: Texts) -> tuple[Array, Array]:
         """The weight of the units that each pair's texts share, and the weight of each text."""
         weight = self._weights(bags)
-        parts = np.split(ends, range(BATCH, ends.shape[1], BATCH), axis=1)
-        shared = each(lambda part: bags[part[0]].minimum(bags[part[1]]) @ weight, parts)
-        return np.concatenate(list(shared)), (bags @ weight)[ends]
+        shared = texts.by_pair(lambda left, right: bags[left].minimum(bags[right]) @ weight)
+        return shared, (bags @ weight)[texts.ends]
 
     def _weights(self, bags: sparse.csr_array) -> Array:
-        return idf(bags) if self.idf else np.ones(bags.shape[1])
+        frequency = np.bincount(bags.indices, minlength=bags.shape[1])
+        return (
+            np.log((bags.shape[0] + 1) / (frequency + 0.5)) if self.idf else np.ones(bags.shape[1])
+        )
 
     def _monge_elkan(self, texts: Texts) -> Features:
         spellings, weights = texts.vocabulary.to_numpy(), self._weights(texts.words.bags())
@@ -144,21 +137,21 @@ class Strings(TextFeatures):
             return found
 
         names = [f"monge_elkan.{name}.{side}" for name in _EDITS for side in ("left", "right")]
-        return dict(zip(names, tiled(texts.words, texts.ends, measure, len(names)), strict=True))
+        return tiled(texts, measure, names)
 
 
 def _imbalance(sizes: Array) -> Array:
     return 1 - ratio(sizes.min(axis=0), sizes.max(axis=0))
 
 
-def _word_length_ratio(texts: Texts) -> Array:
+def _word_lengths(texts: Texts) -> Array:
     letters = texts.words.sum(texts.vocabulary.str.len_chars().to_numpy()[texts.words.units])
     return _imbalance(ratio(letters, texts.words.lengths)[texts.ends])
 
 
 def _negation(texts: Texts) -> Array:
     """1 if both texts have a word of negation, or neither has."""
-    negated = texts.words.sum(texts.among(negations(texts.language))) > 0
+    negated = texts.words.sum(texts.among(NEGATIONS.get(texts.language, "").split())) > 0
     return np.equal(*negated[texts.ends]).astype(float)
 
 
@@ -168,10 +161,3 @@ def _numbers(texts: Texts) -> Array:
     numbers = texts.words.only(numeric).bags().sign()
     differ = (numbers[texts.ends[0]] != numbers[texts.ends[1]]).sum(axis=1) > 0
     return 1.0 - (differ & numbers.sum(axis=1)[texts.ends].all(axis=0))
-
-
-_AGREEMENTS: dict[str, Callable[[Texts], Array]] = {
-    "word_length_ratio": _word_length_ratio,
-    "negation": _negation,
-    "numbers": _numbers,
-}

@@ -1,6 +1,6 @@
 """The texts that a lens finds, as sequences of words and of characters."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -10,12 +10,13 @@ import polars as pl
 import stopwordsiso
 from scipy import sparse
 
-from glosslink.base.arrays import Array
-from glosslink.features.cleaning import clean
+from glosslink.base.arrays import Array, repeated
+from glosslink.base.parallel import each
 from glosslink.features.grid import Grid
 
 MAX_WORDS = 100  # longer texts are cut, since comparing word by word takes quadratic time
-_NEGATIONS = {
+BATCH = 5_000  # pairs
+NEGATIONS = {
     "bg": "не няма без нито никога нищо није нема нити",  # with Serbian, which has no list
     "da": "ikke ingen intet uden aldrig hverken",
     "de": "nicht kein keine keinen keinem keiner keines ohne nie niemals nichts weder",
@@ -64,13 +65,12 @@ class Sequences:
         return Sequences(self.units[kept], self.sum(kept).astype(int))
 
     def take(self, texts: Array) -> "Sequences":
-        lengths = self.lengths[texts]
-        shift = np.repeat(self.starts[texts] - lengths.cumsum() + lengths, lengths)
-        return Sequences(self.units[shift + np.arange(len(shift))], lengths)
+        text, position = repeated(self.lengths[texts])
+        return Sequences(self.units[self.starts[texts][text] + position], self.lengths[texts])
 
-    def bags(self) -> sparse.csr_array:
+    def bags(self, width: int | None = None) -> sparse.csr_array:
         """How often each text has each unit."""
-        shape = len(self.lengths), self.units.max(initial=0) + 1
+        shape = len(self.lengths), self.units.max(initial=0) + 1 if width is None else width
         ones = np.ones(len(self.units), np.float32)
         bags = sparse.csr_array((ones, self.units.astype(np.int32), self.starts), shape, copy=True)
         bags.sum_duplicates()
@@ -83,22 +83,14 @@ class Sequences:
         for n in range(1, longest + 1):
             if n > 1:
                 codes = pl.Series(gram * base + np.roll(self.units, 1 - n))
-                distinct = codes.unique().sort()
-                numbers = pl.Series(np.arange(len(distinct)))
-                gram = np.asarray(codes.replace_strict(distinct, numbers), np.int64)
+                gram = codes.rank("dense").to_numpy().astype(np.int64) - 1
             yield Sequences(gram, self.lengths).only(room >= n)
 
     def strings(self) -> Array:
         """Each text with one character for a unit, so that string metrics apply to words too."""
-        joined = (
-            (self.units % 0x110000).astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
-        )
+        codes = (self.units % 0x110000).astype("<u4")  # there are no more code points
+        joined = codes.tobytes().decode("utf-32-le", "surrogatepass")
         return np.array([joined[a:b] for a, b in pairwise(self.starts.tolist())], object)
-
-
-def idf(bags: sparse.csr_array) -> Array:
-    """Each unit's inverse document frequency, which is never 0."""
-    return np.log((bags.shape[0] + 1) / (np.bincount(bags.indices, minlength=bags.shape[1]) + 0.5))
 
 
 @dataclass(frozen=True)
@@ -109,33 +101,36 @@ class Texts:
     ends: Array  # (2, pairs): the left and the right text
     words: Sequences
     vocabulary: pl.Series  # the spelling of each word
+    spaced: pl.Series  # each text's words, with a space between them
     stated: Sequence[str]  # the languages that the dictionary states
 
     @classmethod
     def of(cls, pairs: pl.DataFrame, stated: Sequence[str]) -> tuple["Texts", Array]:
         """The texts of the pairs' definitions, and each pair's place among their `ends`."""
         grid = Grid.of(pairs)
-        cleaned = clean(grid.glosses["definition"])["text"].str.to_lowercase()
-        lists = cleaned.str.extract_all(r"\w+").list.head(MAX_WORDS)
+        lists = grid.cleaned["text"].str.to_lowercase().str.extract_all(r"\w+").list.head(MAX_WORDS)
         tokens = lists.explode().drop_nulls()
         vocabulary = tokens.unique().sort()
         units = tokens.cast(pl.Enum(vocabulary)).to_physical().to_numpy().astype(np.int64)
         words = Sequences(units, lists.list.len().to_numpy().astype(np.int64))
-        return cls(grid.ends, words, vocabulary, stated), grid.sense_pairs["cell"].to_numpy()
+        texts = cls(grid.ends, words, vocabulary, lists.list.join(" "), stated)
+        return texts, grid.sense_pairs["cell"].to_numpy()
 
     @cached_property
     def characters(self) -> Sequences:
-        spaced = (self.vocabulary + " ").to_list()
-        codes = np.frombuffer("".join(spaced).encode("utf-32-le"), "<u4")
-        lengths = np.fromiter(map(len, spaced), int)
-        letters = Sequences(np.unique(codes, return_inverse=True)[1], lengths)
-        sizes = self.words.sum(lengths[self.words.units]).astype(int)
-        joined = Sequences(letters.take(self.words.units).units, sizes)
-        return joined.only(np.diff(joined.text, append=-1) == 0)  # without each text's last space
+        codes = np.frombuffer("".join(self.spaced).encode("utf-32-le"), "<u4")
+        lengths = self.spaced.str.len_chars().to_numpy().astype(int)
+        return Sequences(np.unique_inverse(codes).inverse_indices, lengths)
 
     @cached_property
     def language(self) -> str:
-        return _identify(self.stated, self.vocabulary, np.bincount(self.words.units))
+        """The one whose function words are used most: of the `stated` ones, or else of all."""
+        uses = np.bincount(self.words.units)
+        listed = [code for code in self.stated if stopwordsiso.has_lang(code)]
+        return max(
+            listed or sorted(stopwordsiso.langs()),
+            key=lambda code: uses[self.vocabulary.is_in(_function_words(code)).to_numpy()].sum(),
+        )
 
     @cached_property
     def content(self) -> Sequences:
@@ -146,20 +141,11 @@ class Texts:
         """A mask over all words of all texts: true for those that are one of the `spellings`."""
         return self.vocabulary.is_in(spellings).to_numpy()[self.words.units]
 
-
-def _identify(stated: Sequence[str], words: pl.Series, uses: Array) -> str:
-    """The texts' language: of the `stated` ones, or else of all, the one whose function words are
-    used most. Files of pairs and most tables state none."""
-    listed = [code for code in stated if stopwordsiso.has_lang(code)]
-    return max(
-        listed or sorted(stopwordsiso.langs()),
-        key=lambda code: uses[words.is_in(_function_words(code)).to_numpy()].sum(),
-    )
+    def by_pair(self, measure: Callable[[Array, Array], Array]) -> Array:
+        """`measure(left, right)` of all the `ends`, in batches that bound the memory."""
+        parts = np.split(self.ends, range(BATCH, self.ends.shape[1], BATCH), axis=1)
+        return np.concatenate(list(each(lambda ends: measure(*ends), parts)))
 
 
 def _function_words(language: str) -> list[str]:
     return [word for word in stopwordsiso.stopwords(language) if not word.isdigit()]
-
-
-def negations(language: str) -> list[str]:
-    return _NEGATIONS.get(language, "").split()

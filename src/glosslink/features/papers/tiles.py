@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from glosslink.base.arrays import Array
-from glosslink.base.parallel import batches, each
-from glosslink.features.papers.texts import Sequences
+from glosslink.base.parallel import each
+from glosslink.features.papers.texts import Sequences, Texts
 
 TILE_PAIRS = 48
-TILES_A_TASK = 50
 
 
 @dataclass(frozen=True)
@@ -38,19 +37,17 @@ class Tile:
 
 
 def tiled(
-    words: Sequences, ends: Array, measure: Callable[[Tile], list[Array]], size: int
-) -> Array:
-    """Run `measure` on every tile. Gives an array of `size` features by all pairs, with 0 where a
-    text has no words."""
-    found = np.zeros((size, ends.shape[1]), np.float32)
-    worded = np.flatnonzero(words.lengths[ends].all(axis=0))
+    texts: Texts, measure: Callable[[Tile], list[Array]], names: list[str]
+) -> dict[str, Array]:
+    """The features with these `names`, which `measure` gives for each tile. They are 0 where a text
+    has no words."""
+    words, found = texts.words, np.zeros((len(names), texts.ends.shape[1]), np.float32)
+    worded = np.flatnonzero(words.lengths[texts.ends].all(axis=0))
 
-    def work(task: slice) -> None:
-        pairs = worded[task]
-        for start in range(0, len(pairs), TILE_PAIRS):
-            part = pairs[start : start + TILE_PAIRS]
-            (left, row), (right, column) = (np.unique_inverse(end) for end in ends[:, part])
-            found[:, part] = measure(Tile(words.take(left), words.take(right), (row, column)))
+    def work(start: int) -> None:
+        pairs = worded[start : start + TILE_PAIRS]
+        (left, row), (right, column) = (np.unique_inverse(end) for end in texts.ends[:, pairs])
+        found[:, pairs] = measure(Tile(words.take(left), words.take(right), (row, column)))
 
-    list(each(work, batches(worded, TILE_PAIRS * TILES_A_TASK)))
-    return found
+    list(each(work, range(0, len(worded), TILE_PAIRS)))
+    return dict(zip(names, found, strict=True))

@@ -91,7 +91,7 @@ def from_wordnet(wordnet: Lexicon) -> pl.DataFrame:
 
 
 def write(edges: pl.DataFrame, path: PathLike, name: str) -> int:
-    """Keep the relations of table 1 between single words, and say how many there are."""
+    """Write the edges that have a known relation and join single words. Return their number."""
     single = pl.all_horizontal(pl.col("source", "target").str.contains(r"^[\w--_]+$"))
     keys = "source", "target", "relation"
     index = edges.drop_nulls().filter(single).group_by(keys).sum().sort(keys)

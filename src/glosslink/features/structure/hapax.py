@@ -1,4 +1,4 @@
-"""Hapax legomenon links: a lemma with one meaning in each dictionary most likely has the same."""
+"""Hapax legomenon links: if a lemma has just one sense in each dictionary, the two are linked."""
 
 import polars as pl
 
@@ -22,6 +22,7 @@ def links(left: Lexicon, right: Lexicon) -> pl.DataFrame:
     found = sides[0].join(sides[1], on="key").filter(_agree("pos"), _agree("language"))
     if all(side["lowercase"].sum() > CASED * len(side) for side in sides):
         found = found.filter(pl.col("lowercase") == pl.col("lowercase_right"))
+    # A work, such as a film, pairs only with another named thing: an instance of some class.
     found = found.filter(~pl.col("work") | "instance_right", ~pl.col("work_right") | "instance")
     # The filters come first, so that a film's title does not make a word ambiguous.
     return (
@@ -35,8 +36,8 @@ def links(left: Lexicon, right: Lexicon) -> pl.DataFrame:
 
 
 def _meanings(lexicon: Lexicon) -> pl.DataFrame:
-    """Group a dictionary's nodes by headword, part of speech, language, case and kind. Each group
-    has its `count` of nodes, and one `node` of them."""
+    """Group a dictionary's nodes by headword, part of speech, language, case, and whether they are
+    works or instances. Each group has its `count` of nodes, and one `node` of them."""
     instances = nodes.edges(lexicon).filter(relation="instance_hypernym")
 
     def instance_of(classes: tuple[str, ...]) -> pl.Expr:

@@ -30,7 +30,8 @@ class PropertyOverlap(FeatureStage):
         features, ends = {}, np.arange(2 * len(candidates.pairs)).reshape(2, -1)
         for name in self.properties:
             for lexicon in (candidates.left, candidates.right):
-                if name not in FIELDS and not _has(lexicon.senses, name):
+                is_text = lexicon.senses.schema.get(name) == pl.String
+                if name not in FIELDS and not (is_text and (lexicon.senses[name] != "").any()):
                     raise GlosslinkError(f"{lexicon.name}: its senses have no property '{name}'")
             values = pl.element().str.strip_chars().str.to_lowercase()
             left, right = (
@@ -40,21 +41,17 @@ class PropertyOverlap(FeatureStage):
         return features
 
 
-def cosine(lists: pl.Series, ends: Array, but: pl.Series | None = None) -> Array:
+def cosine(lists: pl.Series, ends: Array, ignored: pl.Series | None = None) -> Array:
     """For each pair, the cosine of two lists of texts, taken as sets. `ends` has the rows of each
-    pair's lists, and `but` a text to ignore for each pair. It is NaN where a list is empty."""
+    pair's lists, and `ignored` a text that each pair leaves out. An empty list gives NaN."""
     items = lists.explode(empty_as_null=False)
-    kinds, kind = numbered(items if but is None else pl.concat([items, but]))
+    kinds, kind = numbered(items if ignored is None else pl.concat([items, ignored]))
     row = np.arange(len(lists)).repeat(lists.list.len().to_numpy())
     present = (kinds != "").to_numpy()[kind[: len(row)]]
     bags = sparse.csr_array((present, (row, kind[: len(row)])), (len(lists), len(kinds)))
     barred = np.zeros(ends.shape, int)
-    if but is not None and len(but):
+    if ignored is not None and len(ignored):
         barred[:] = [bags[end, kind[len(row) :]] for end in ends]
     lengths = np.sqrt((bags.sum(axis=1)[ends] - barred).prod(axis=0))
     shared = bags[ends[0]].multiply(bags[ends[1]]).sum(axis=1) - barred.prod(axis=0)
     return shared / np.where(lengths, lengths, np.nan)
-
-
-def _has(senses: pl.DataFrame, name: str) -> bool:
-    return senses.schema.get(name) == pl.String and (senses[name] != "").any()

@@ -23,7 +23,7 @@ from glosslink.features.stage import FeatureStage
 from glosslink.features.structure import hapax
 
 log = logging.getLogger(__name__)
-CELLS = 50_000_000  # the most that the pushes of one batch can reach
+CELLS = 50_000_000  # bounds the memory: the most values in the sparse matrices of one batch
 
 
 class PageRank(FeatureStage):
@@ -42,37 +42,31 @@ class PageRank(FeatureStage):
 
     def extract(self, candidates: Candidates) -> dict[str, Array]:
         log.info("Walking the dictionaries' graphs")
-        graph = JointGraph.of(candidates)
-        closeness = Walk(graph.weights, self.restart, self.tolerance).closeness(graph.ends)
+        weights, ends = _joint_graph(candidates)
+        closeness = Walk(weights, self.restart, self.tolerance).closeness(ends)
         return {"pagerank": closeness.astype(np.float32)}  # sums in any order then tie
 
 
-@dataclass(frozen=True)
-class JointGraph:
-    """The graphs of two dictionaries as one, joined by links that need no definitions."""
-
-    weights: sparse.csr_array  # symmetric
-    ends: Array  # (2, pairs): the nodes of each candidate pair
-
-    @classmethod
-    def of(cls, candidates: Candidates) -> "JointGraph":
-        """The edges are relations of any kind and direction, hapax links that were not rejected,
-        and pairs known to be exact."""
-        lexicons = candidates.left, candidates.right
-        ends = pl.DataFrame(
-            pl.select(concept=concept, id=own).select(_named(side, nodes.NODE)).to_series()
-            for side, concept, own in zip(
-                SIDES, candidates.column("concept"), candidates.column("id"), strict=True
-            )
+def _joint_graph(candidates: Candidates) -> tuple[sparse.csr_array, Array]:
+    """Both dictionaries as one undirected graph, and the two nodes of each pair. The edges are
+    relations of any kind, hapax links that were not rejected, and pairs known to be exact."""
+    lexicons = candidates.left, candidates.right
+    ends = pl.DataFrame(
+        pl.select(concept=concept, id=own).select(_named(side, nodes.NODE)).to_series()
+        for side, concept, own in zip(
+            SIDES, candidates.column("concept"), candidates.column("id"), strict=True
         )
-        known, label = known_labels(candidates.pairs)
-        guessed = hapax.links(*lexicons).select(_named(side, pl.col(side)) for side in SIDES)
-        guessed = guessed.join(ends.filter(known & (label == NONE)), SIDES, "anti")
-        linked = ends.filter(known & (label == EXACT))
-        named = pl.concat([ends, guessed, linked, *_edges(*lexicons)])
-        numbered = (named.unpivot()["value"].rank("dense") - 1).cast(pl.Int32).to_numpy()
-        pairs, edges = np.split(numbered.reshape(2, -1), [len(ends)], axis=1)
-        return cls(_undirected(edges, int(numbered.max()) + 1), pairs)
+    )
+    known, label = known_labels(candidates.pairs)
+    guessed = hapax.links(*lexicons).select(_named(side, pl.col(side)) for side in SIDES)
+    guessed = guessed.join(ends.filter(known & (label == NONE)), SIDES, "anti")
+    linked = ends.filter(known & (label == EXACT))
+    named = pl.concat([ends, guessed, linked, *_edges(*lexicons)])
+    numbered = (named.unpivot()["value"].rank("dense") - 1).cast(pl.Int32).to_numpy()
+    pairs, edges = np.split(numbered.reshape(2, -1), [len(ends)], axis=1)
+    edges, size = edges[:, edges[0] != edges[1]], int(numbered.max()) + 1
+    directed = sparse.csr_array((np.ones(edges.shape[1]), tuple(edges)), (size, size))
+    return (directed + directed.T).sign(), pairs
 
 
 def _named(side: str, node: pl.Expr) -> pl.Expr:
@@ -93,12 +87,6 @@ def _edges(left: Lexicon, right: Lexicon) -> list[pl.DataFrame]:
         outer.append(edges.filter(~inside).select(left=source, right=_named("both", key)))
         senses.append(own.select(left=node, right=_named("both", pl.col("key"))))
     return [*inner, *outer, pl.concat(senses).join(pl.concat(outer), "right", "semi")]
-
-
-def _undirected(ends: Array, size: int) -> sparse.csr_array:
-    ends = ends[:, ends[0] != ends[1]]
-    edges = sparse.csr_array((np.ones(ends.shape[1]), tuple(ends)), (size, size))
-    return (edges + edges.T).sign()
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ from glosslink.features.tokens import numbered
 # Prior counts of pairs on each level, for unlinked and for linked pairs. They decide the ratios
 # where there are few real pairs.
 PRIOR = 15 * np.array([[0.95, 0.04, 0.01], [0.8, 0.12, 0.08]])
-DOUBT = 2  # standard errors that are taken off the worth of an overlap
+DOUBT = 2  # an overlap counts only as far as it goes with links by over so many standard errors
 COMMON = 0.01  # a word in a larger share of the examples tells nothing
 
 
@@ -51,7 +51,7 @@ class Support(FeatureStage):
 
 
 def unlearned(features: dict[str, Array], learned: Collection[str]) -> dict[str, Array]:
-    """The evidence among a scorer's `features` that it makes no use of."""
+    """The kinds of evidence that these `features` have, but that the trees have not `learned`."""
     kinds = {f"{Support().name}.{kind}": kind for kind in EVIDENCE}
     return {
         kind: features[name]
@@ -73,7 +73,8 @@ def adjusted(pairs: pl.DataFrame, confidence: Array, evidence: dict[str, Array])
     if not ratios:
         return confidence
     ratio = np.prod(ratios, axis=0)
-    # Evidence for a rival speaks against a pair. Senses may have several links, so only by half.
+    # Evidence for a rival speaks against a pair. A square root damps that, since a sense may have
+    # several links.
     rows = np.flatnonzero(np.isin(entry, entry[ratio != 1]))
     senses = pairs["entry", *IDS][rows].with_row_index("row")
     left, right = (
@@ -112,7 +113,8 @@ def _ratios(values: Array, confidence: Array, entry: Array, kind: Evidence) -> A
 
 
 def _of_rivals(sense: Array, confidence: Array, ratio: Array) -> Array:
-    """For each pair, the ratio to expect of its sense's other pairs, if this one is no link."""
+    """For each pair, the mean likelihood ratio of its sense's other pairs, weighted by confidence.
+    "No counterpart" takes the remaining weight, with the ratio 1."""
     gain = confidence * (ratio - 1)
     others = np.bincount(sense, confidence)[sense] - confidence
     room = np.maximum(np.maximum(others, 1 - confidence), 1e-9)
@@ -120,18 +122,18 @@ def _of_rivals(sense: Array, confidence: Array, ratio: Array) -> Array:
 
 
 def _examples(candidates: Candidates) -> Array | None:
-    def telling(texts: pl.Series, _: Lexicon) -> pl.Series:
+    def rare_stems(texts: pl.Series, _: Lexicon) -> pl.Series:
         stems = _stems(texts, 4)
         kinds, kind = numbered(stems.explode(empty_as_null=False))
         rare = np.bincount(kind) <= 2 + COMMON * len(texts)
         return stems.list.set_difference(kinds.filter(~rare).implode()) if len(kind) else stems
 
-    return _overlap(candidates, "example", telling, but=pl.col("key").str.head(4))
+    return _overlap(candidates, "example", rare_stems, ignored=pl.col("key").str.head(4))
 
 
 def _labels(candidates: Candidates) -> Array | None:
     """The overlap of labels, by their first three letters, so that `Bot.` matches `botany`."""
-    return _overlap(candidates, "labels", lambda texts, _: _stems(texts, 3), but=pl.lit(""))
+    return _overlap(candidates, "labels", lambda texts, _: _stems(texts, 3), ignored=pl.lit(""))
 
 
 def _synonyms(candidates: Candidates) -> Array | None:
@@ -139,7 +141,7 @@ def _synonyms(candidates: Candidates) -> Array | None:
         lemmas = nodes.lemmas(lexicon).group_by("node").agg("key")
         return concepts.to_frame("node").join(lemmas, "node", "left", maintain_order="left")["key"]
 
-    return _overlap(candidates, "concept", keys, but=pl.col("key"))
+    return _overlap(candidates, "concept", keys, ignored=pl.col("key"))
 
 
 def _relations(candidates: Candidates) -> Array | None:
@@ -159,11 +161,11 @@ def _overlap(
     candidates: Candidates,
     column: str,
     items: Callable[[pl.Series, Lexicon], pl.Series],
-    but: pl.Expr,
+    ignored: pl.Expr,
 ) -> Array | None:
-    """For each pair, the cosine of the `items` that its senses have in a column. `but` is an item
-    to ignore, since the shared headword alone explains it. None if a dictionary lacks the
-    column."""
+    """For each pair, the cosine of the `items` that its senses have in a column. Each pair's
+    `ignored` item is left out, since the shared headword alone explains it. None if a dictionary
+    lacks the column."""
     lexicons = candidates.left, candidates.right
     if not all(lexicon.senses[column].str.len_bytes().sum() for lexicon in lexicons):
         return None
@@ -175,7 +177,7 @@ def _overlap(
         return items(texts, lexicon), place
 
     lists, (left, right) = zip(*both(listed, ends, lexicons, rows=len(stated)), strict=True)
-    barred = candidates.pairs.select("key").filter(stated).with_columns(key=but).to_series()
+    barred = candidates.pairs.select("key").filter(stated).with_columns(key=ignored).to_series()
     values = np.full(len(candidates.pairs), np.nan)
     values[stated.to_numpy()] = cosine(
         pl.concat(lists), np.stack([left, right + len(lists[0])]), barred

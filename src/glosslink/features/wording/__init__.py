@@ -13,7 +13,6 @@ from glosslink.features.stage import FeatureSet
 from glosslink.features.tokens import Tokens
 from glosslink.features.wording import similarity, thorough
 from glosslink.features.wording.alignment import Alignment
-from glosslink.features.wording.profiles import profiles
 from glosslink.features.wording.structure import DefinitionWords
 from glosslink.features.wording.vocabulary import Counts, Vocabulary
 
@@ -46,19 +45,15 @@ class Tokenised:
     def grid(self) -> Grid:
         return self.block.grid
 
-    @property
-    def definitions(self) -> Tokens:
-        return self.tokens.split(len(self.grid.side))[0]
-
     def counts(self) -> Counts:
-        return Counts.of(self.definitions)
+        definitions, *_ = self.tokens.split(len(self.grid.side))
+        return Counts.of(definitions)
 
 
 def _compare(text: Tokenised, vocabulary: Vocabulary) -> Block:
     grid = text.grid
     words = DefinitionWords.parse(vocabulary.indexed(text.tokens), grid.glosses["key"], vocabulary)
     alignment = Alignment(grid, words, vocabulary)
-    siblings = alignment.siblings(similarity.importance(alignment, vocabulary))
-    glosses, pairs = profiles(words, alignment, vocabulary, siblings)
+    glosses, pairs, siblings = similarity.profiles(words, alignment, vocabulary)
     pairs |= thorough.features(alignment, vocabulary)
     return replace(text.block, siblings=siblings).extended(pairs, glosses)

@@ -62,7 +62,7 @@ class Alignment:
         return np.bincount(self.pair, products, self.grid.pairs)
 
     def cosine(self, weight: Array, strength: Array | None = None) -> Array:
-        """The `overlap`, divided by the lengths of the two glosses: a soft cosine."""
+        """The `overlap`, divided by the norms of the two glosses: a soft cosine."""
         norms = self._norms(weight, self.words.text, len(self.grid.side))
         return self.overlap(weight, strength) / norms[self.grid.ends].prod(axis=0)
 
@@ -96,7 +96,7 @@ class Alignment:
         return upper + upper.T
 
     def _norms(self, weight: Array, group: Array, groups: int) -> Array:
-        """The length of each group of uses, such as a gloss. Its own matches add to that."""
+        """The Euclidean norm of each group of uses, such as a gloss. Matches within it count."""
         first, second, cosine = self._within_gloss
         products = weight[first] * weight[second] * cosine * (group[first] == group[second])
         squares = np.bincount(group, weight**2, groups)

@@ -1,16 +1,18 @@
-"""How much wording the two glosses of each pair share.
+"""Features of the wording: of each gloss alone, and of how much the two glosses of a pair share.
 
-Each feature is the same matches of words under another weighting; `features/catalogue.toml` says
-what each measures. The feature `similarity` is their weighted mean.
+The latter all count the same matches of words, under different weights, and `similarity` is their
+weighted mean. `features/catalogue.toml` says what each feature measures.
 """
 
 import numpy as np
+from scipy import sparse
 
 from glosslink.base.arrays import Array, group_max
 from glosslink.features.block import Features, as_float32
 from glosslink.features.constants import NO_LINK_WORDING
 from glosslink.features.rivals import best_in_entry, softmax_shares, with_margins
 from glosslink.features.wording.alignment import Alignment
+from glosslink.features.wording.structure import DefinitionWords
 from glosslink.features.wording.vocabulary import Vocabulary
 
 
@@ -39,7 +41,7 @@ def weighted_sum(found: Features) -> Array:
 
 
 def by_words(alignment: Alignment, vocabulary: Vocabulary, word_size: Array) -> Features:
-    """`word_size` has the number of n-grams in each use of a word."""
+    """The measures that all sets share. `word_size` is the number of n-grams in each use."""
     words, weight = alignment.words, importance(alignment, vocabulary)
     rarity = words.prominence * vocabulary.idf[words.word]
     stem = vocabulary.stem[words.word]
@@ -59,7 +61,47 @@ def by_words(alignment: Alignment, vocabulary: Vocabulary, word_size: Array) -> 
     for name, part in (("clause", words.clause), ("phrase", words.phrase)):
         cosines = alignment.part_cosines(weight, part)
         parts = group_max(words.text, part, words.texts)[alignment.grid.ends] + 1
-        best = np.stack([cosines.max(axis=1), cosines.max(axis=0)])  # of each side's each part
+        best = np.stack([cosines.max(axis=1), cosines.max(axis=0)])  # each part's best match
         found[name] = best[0].max(axis=0)
         found[f"{name}s_covered"] = best.sum(axis=1) / parts
     return found
+
+
+def profiles(
+    words: DefinitionWords, alignment: Alignment, vocabulary: Vocabulary
+) -> tuple[Features, Features, sparse.csr_array]:
+    """Features of each gloss, the ratios of two of them for each pair, and `Block.siblings`.
+    `words` has all the words, where the `alignment` may have only the informative ones."""
+    grid, aligned, cleaned = alignment.grid, alignment.words, alignment.grid.cleaned
+    siblings = alignment.siblings(importance(alignment, vocabulary))
+    idf, size = vocabulary.idf[words.word], words.texts
+    senses = np.bincount(grid.entry_side)[grid.entry_side]
+
+    def total(values: Array) -> Array:
+        return np.bincount(words.text, values, size)
+
+    mass, core_words = total(idf * words.prominence), total(words.core)
+    on_other_side = np.minimum(alignment.uses_on_other_side, 1)
+    found = vocabulary.idf[aligned.word] * aligned.prominence * on_other_side
+    glosses = {
+        "senses": senses,
+        "length": cleaned["text"].str.len_chars().to_numpy(),
+        "full_length": grid.glosses["definition"].str.len_chars().to_numpy(),
+        "core_words": core_words,
+        "mass": mass,
+        "clauses": group_max(words.text, words.clause * words.core, size),
+        "phrases": group_max(words.text, words.phrase * words.core, size),
+        "labels": cleaned["labels"].str.len_chars().to_numpy(),
+        "headword": total(words.headword & words.core),
+        "rarity": total(idf * words.core) / np.maximum(core_words, 1),
+        "first_rarity": total(idf * (words.position == 0)),
+        "found": np.bincount(aligned.text, found, size) / (mass + 1),
+        "centrality": np.bincount(siblings.indices, siblings.data, size) / (senses - 1).clip(1),
+        "nearest_sibling": group_max(siblings.indices, siblings.data, size),
+    }
+    for name in ("core_words", "full_length", "centrality", "rarity"):
+        mean = np.bincount(grid.entry_side, glosses[name])[grid.entry_side] / senses
+        glosses[f"relative_{name}"] = (glosses[name] + 0.01) / (mean + 0.01)
+    glosses = as_float32(glosses)
+    sizes = {f"{name}_ratio": glosses[name][grid.ends] + 1 for name in ("senses", "mass")}
+    return glosses, {name: both / both[::-1] for name, both in sizes.items()}, siblings

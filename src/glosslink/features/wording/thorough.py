@@ -93,7 +93,7 @@ def _by_grams(alignment: Alignment, weight: Array) -> Features:
     # How many glosses use each n-gram, on its own side and on the other.
     slot = column * 2 + side
     counts = np.bincount(slot, minlength=2 * grams.shape[1])
-    users, others = counts[slot], counts[slot ^ 1]
+    users, others = counts[slot], counts[column * 2 + ~side]
     # Each left use of an n-gram with each right use of it.
     ends = [np.flatnonzero((others > 0) & chosen) for chosen in (~side, side)]
     first, second = (pl.DataFrame({"use": end, "gram": column[end]}) for end in ends)

@@ -1,4 +1,4 @@
-"""Statistics of the words in two dictionaries' definitions. No language needs a resource."""
+"""Statistics of the words in two dictionaries' definitions. They need no list of words."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -32,7 +32,8 @@ def all_grams(lengths: Array) -> list[tuple[Array, Array, int]]:
 
 
 def end_grams(lengths: Array) -> list[tuple[Array, Array, int]]:
-    """Only those at a word's ends: a fifth as many, which find nearly the same matches."""
+    """Those at a word's two ends, and all 4-grams of a very long word. They are a fifth as many as
+    `all_grams`, and find nearly the same matches."""
     compound = lengths >= constants.COMPOUND_LETTERS + 2
     grams = [(*repeated(np.where(compound, lengths - 3, 0)), 4)]
     for size, shortest, at_end in constants.END_GRAMS:
@@ -44,7 +45,8 @@ def end_grams(lengths: Array) -> list[tuple[Array, Array, int]]:
 class Counts(NamedTuple):
     """How one block's definitions use each type of token."""
 
-    table: pl.DataFrame  # the `token`, its `uses`, those `inside` a text, and the `texts` with it
+    # The `token`, and how many `uses` it has, uses `inside` (not last in a text), and `texts`.
+    table: pl.DataFrame
     texts: int
 
     @classmethod
@@ -82,7 +84,7 @@ class Vocabulary:
         letters = words.str.len_chars().to_numpy().astype(np.intp)
 
         def by_word(values: pl.Series) -> Array:
-            return np.bincount(word + 1, values.to_numpy(), 1)[1:]
+            return np.bincount(word + 1, values.to_numpy(), 1)[1:]  # without punctuation's -1
 
         # The full stop of an abbreviation ends no sentence. An abbreviation is very short, or a
         # number, or nearly always has a full stop in the middle of a definition.
@@ -121,14 +123,8 @@ class Vocabulary:
 
     def indexed(self, tokens: Tokens) -> Tokens:
         """The same tokens, with their types numbered as this vocabulary numbers them."""
-        digests, order = self._hashes
-        wanted, place = np.unique(tokens.types.hash().to_numpy(), return_inverse=True)
-        places = order[np.searchsorted(digests, wanted)][place]
+        places = self.types.search_sorted(tokens.types).to_numpy().astype(np.intp)
         return Tokens(tokens.lengths, places.take(tokens.type), self.types)
-
-    @cached_property
-    def _hashes(self) -> tuple[Array, Array]:
-        return np.unique(self.types.hash().to_numpy(), return_index=True)
 
 
 def _idf(frequency: Array, usual_share: Array | float, glosses: int) -> Array:

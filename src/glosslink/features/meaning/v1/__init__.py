@@ -17,9 +17,10 @@ from glosslink.features.meaning.v1 import learning
 from glosslink.features.meaning.v1.contrasts import WordRoles, contrasts, share_no_stem
 from glosslink.features.wording import Tokenised
 
-# Where the blend's weights add up to less, the vectors are too weak to speak for a lone pair.
+# If the weights in `likeness` add up to less, the vectors are too weak to link a pair that has no
+# rivals. It is then `lone_unfounded`, unless its words give some support.
 RELIABLE_WEIGHT = 1.75
-ALIKE = 0.3  # the cosine of spellings that is more than function words give
+ALIKE = 0.3  # shared function words alone keep the feature `core` below this
 
 
 class MeaningV1(Meaning):

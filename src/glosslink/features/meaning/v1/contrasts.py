@@ -17,10 +17,10 @@ from glosslink.features.meaning.word_sets import WordSets
 from glosslink.features.wording.structure import DefinitionWords
 from glosslink.features.wording.vocabulary import Vocabulary
 
-# In English the antonyms tell "invalid" from "invaluable".
+# It lacks "in-", which negates in "invalid" but not in "invaluable". Listed antonyms cover that.
 ENGLISH_NEGATIVE = r"^(?:un|non)(\w{4,})$|^(\w{3,})less$"
 SCOPE = 4  # words that a negation reaches, within its phrase
-SHORT = 18  # words in both definitions; in more, one that differs may be a detail
+SHORT = 18  # only two definitions with at most so many words in all can be `opposite`
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class WordRoles:
     """Each array has a value for each word of a vocabulary."""
 
     negation: Array  # whether it is one
-    counted: Array  # 0 for a word that a negation may replace or bring with it, else 1
+    counted: Array  # 0 for a word of `NEGATED_WITH`, else 1
     weight: Array
     stem: Array
     number: Array  # 2 for "2", "2nd", "two" and "second"; -1 for other words
@@ -67,8 +67,9 @@ def contrasts(found: Comparison, roles: WordRoles) -> Features:
 
     def clashes(denied: WordSets) -> Array:
         """How many words one side only denies, and the other only affirms."""
-        only_affirmed = affirmed.without(denied)
-        return denied.without(affirmed).found_in(only_affirmed, roles.counted).sum(axis=0)
+        only_affirmed = WordSets(grid, affirmed.matrix > denied.matrix)
+        only_denied = WordSets(grid, denied.matrix > affirmed.matrix)
+        return only_denied.found_in(only_affirmed, roles.counted).sum(axis=0)
 
     prefixed = plain[roles.base[word[plain]] >= 0]
     denied_in = np.append(gloss[negated], gloss[prefixed])
@@ -120,10 +121,9 @@ def share_no_stem(grid: Grid, words: DefinitionWords, roles: WordRoles) -> Array
 def _copied(grid: Grid, wanted: Array) -> Array:
     """Whether each `wanted` pair has the same wording, but for case and punctuation."""
     same = np.zeros(len(wanted), bool)
-    if wanted.any():
-        texts = (grid.glosses["definition"].gather(end[wanted]) for end in grid.ends)
-        left, right = (text.str.to_lowercase().str.replace_all(r"\W+", "") for text in texts)
-        same[wanted] = (left == right) & (left != "")
+    texts = (grid.glosses["definition"].gather(end[wanted]) for end in grid.ends)
+    left, right = (text.str.to_lowercase().str.replace_all(r"\W+", "") for text in texts)
+    same[wanted] = (left == right) & (left != "")
     return same
 
 

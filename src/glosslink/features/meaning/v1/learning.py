@@ -9,7 +9,7 @@ from glosslink.base.arrays import Array
 from glosslink.data.vectors import WordVectors
 from glosslink.features.constants import DIMENSIONS, MIN_PMI
 from glosslink.features.meaning import learning
-from glosslink.features.meaning.learning import BUCKET, Corpora, Method
+from glosslink.features.meaning.learning import BUCKET, Corpora
 from glosslink.features.meaning.null_sample import evenly_spaced, in_english
 
 LARGE = 30_000  # definitions in all
@@ -33,14 +33,15 @@ def learn(corpora: Corpora) -> WordVectors | None:
         min_pmi = MIN_PMI
     texts = learning.distinct_texts(corpora)
     large = len(texts) >= LARGE
-    method = Method(
+    return learning.factorised(
+        texts,
+        senses,
         choose=lambda uses: uses >= (5 if large else 2),
         start=partial(_random_rows, dimensions),
         min_pmi=min_pmi,
         headword_contexts=large,
         own_definitions_weight=0,
     )
-    return learning.factorised(texts, senses, method)
 
 
 def _sample(corpus: pl.DataFrame) -> pl.Series:

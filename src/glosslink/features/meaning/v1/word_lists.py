@@ -17,7 +17,7 @@ NEGATIONS = """
     tanpa khong не без нет ни ні няма није δεν μη χωρις οχι לא אין ללא لا غير ليس بدون نه غیر
     नहीं बिना 不 非 无 無 没 沒 未 않다 않은 않는 없다 없는
 """
-# What a negation may replace, or bring with it.
+# Words that come or go when a definition is negated: "having a tail", "without any tail".
 NEGATED_WITH = """
     with having have has able capable can does do is being to of a an the any presence n mit ein
     eine einen avec con com met een med с со
