@@ -56,7 +56,7 @@ class WordRelations(TextFeatures, UsesResource):
         def summed(bags: sparse.csr_array, matrix: sparse.csr_array) -> Array:
             return texts.by_pair(lambda a, b: ((bags[a] @ matrix) * bags[b]).sum(axis=1))
 
-        found = {}
+        found: dict[str, Array] = {}
         for suffix, words in (("", texts.words), (".content", texts.content)):
             bags = words.bags(len(texts.vocabulary))
             found |= {name + suffix: summed(bags, matrix) for name, matrix in weights.items()}
