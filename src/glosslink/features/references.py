@@ -39,7 +39,7 @@ def followed(candidates: Candidates) -> tuple[Candidates, Array]:
         pointing = pointing.filter(~pl.col("id").is_in(alike[end].implode()))
         names = {"id": end, "target": f"{side}_target", "found": f"{side}_found"}
         found = _definitions(pointing, lexicon).rename(names)
-        readings = readings.join(found, end, "left", maintain_order="left")
+        readings = readings.join(found, end, "left", maintain_order="left_right")
 
     first = np.diff(readings["origin"].to_numpy(), prepend=-1) != 0
     rows = np.where(first, readings["origin"], len(pairs) + (~first).cumsum() - 1)
@@ -81,4 +81,4 @@ def _definitions(pointing: pl.DataFrame, lexicon: Lexicon) -> pl.DataFrame:
         .unique()
     )
     found = found.filter(targets(found["found"]).is_null(), pl.col("found") != "")
-    return found.filter(pl.len().over("id") <= MAX_REFERENCE_SENSES)
+    return found.filter(pl.len().over("id") <= MAX_REFERENCE_SENSES).sort("id", "found")

@@ -48,9 +48,8 @@ class Table:
         columns = np.full((len(names), len(pairs)), np.nan, np.float32)
         for row, name in enumerate(names):
             if name in sided:
-                columns[row : row + 2] = sided[name].take(
-                    sides, mode="wrap"
-                )  # skips the bounds check
+                # Wrapping skips the check of bounds.
+                columns[row : row + 2] = sided[name].take(sides, mode="wrap")
             elif name in features:
                 columns[row] = features[name].take(pairs, mode="wrap")
         return cls(names, columns, order)
