@@ -20,8 +20,6 @@ def made(senses: pl.DataFrame) -> pl.Series:
     filed = senses.select(headword=FILED["headword"], language=FILED["language"])
     keyed = senses if filed.equals(senses[filed.columns]) else sense_keys(filed)
     ids = keyed["key"].str.replace_all(" ", "_") + "-" + digests(senses)
-    if not ids.is_duplicated().any():
-        return ids
     turn = pl.int_range(1, pl.len() + 1).over("id", order_by=["example", "labels", "definition"])
     numbered = pl.when(turn > 1).then(pl.format("{}~{}", "id", turn)).otherwise("id")
     return senses.with_columns(id=ids).select(numbered).to_series()

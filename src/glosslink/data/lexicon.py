@@ -323,8 +323,6 @@ def _unusable(senses: pl.DataFrame) -> list[Problem]:
 
 def _listed_twice(senses: pl.DataFrame) -> list[Problem]:
     """Report the senses that have different ids, but the same concept, headword and definition."""
-    if (senses["concept"] == "").all():
-        return []
     meaning = ["concept", "headword", "pos", "language", "lexicon", "definition"]
     named = senses.filter(pl.col("concept") != "").select(*meaning, "id", "place")
     twice = named.filter(pl.struct(meaning).hash().is_duplicated()).group_by(
@@ -337,7 +335,5 @@ def _listed_twice(senses: pl.DataFrame) -> list[Problem]:
 
 def _problems(rows: pl.DataFrame, kind: str, message: str, *columns: str) -> list[Problem]:
     """A problem for each row, with the values of `columns` in the braces of `message`."""
-    if rows.is_empty():
-        return []
     texts = rows.select("place", message=pl.format(message, *columns))
     return [Problem(place, kind, text) for place, text in texts.iter_rows()]

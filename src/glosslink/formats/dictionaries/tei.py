@@ -135,14 +135,12 @@ def _meaning(parts: Children, place: str) -> Sense:
         sense.definition = joined([sense.indicator, translations])
     if filed != sense.definition:
         sense.filed_definition = filed
-    if "cit" in parts or "eg" in parts:
-        sense.example = _examples(parts)
-    if "xr" in parts:
-        sense.relations = [
-            (xr.get("type", "see"), ref.get("target", "").lstrip("#") or _text(ref))
-            for xr in parts["xr"]
-            for ref in xml.named(xr, "ref", "ptr")
-        ]
+    sense.example = _examples(parts)
+    sense.relations = [
+        (xr.get("type", "see"), ref.get("target", "").lstrip("#") or _text(ref))
+        for xr in parts.get("xr", ())
+        for ref in xml.named(xr, "ref", "ptr")
+    ]
     return sense
 
 
@@ -175,16 +173,12 @@ def _parts(element: Element) -> Children:
 
 
 def _inner_entries(parts: Children) -> list[Element]:
-    if parts.keys().isdisjoint(INNER):
-        return []
     return [child for kind in INNER for child in parts.get(kind, ())]
 
 
 def _orths(parts: Children) -> list[Element]:
     """The elements that spell the headword, and then its variants."""
-    forms = parts.get("form", [])
-    if len(forms) > 1:
-        forms = sorted(forms, key=lambda form: form.get("type") not in HEAD_FORMS)
+    forms = sorted(parts.get("form", ()), key=lambda form: form.get("type") not in HEAD_FORMS)
     orths = [*parts.get("orth", ())]
     for form in forms:
         orths += xml.inside(form, "orth", without=INNER)

@@ -169,8 +169,6 @@ def _resolve(ids: pl.Series, lexicon: Lexicon) -> pl.Series:
     if "alias" in lexicon.origins and len(named := lexicon.origins.filter(pl.col("alias") != "")):
         ids = ids.replace(named["alias"], named["id"])
     unknown = ids.filter(~ids.is_in(own.implode()) & ids.str.contains("[:#]")).unique()
-    if unknown.is_empty():
-        return ids
     plain = pl.DataFrame({"own": own, "local": own.str.strip_prefix("#")})
     local = unknown.str.extract(_LOCAL)
     spellings = pl.concat([local, unescaped(local).str.strip_prefix("#")])

@@ -266,8 +266,6 @@ def _checked(table: pl.DataFrame, name: str) -> pl.DataFrame:
 def _rejections(table: pl.DataFrame) -> pl.DataFrame:
     """Where all four relations of a pair are denied, replace those rows by one with `none`."""
     denied = pl.col("denied")
-    if not table["denied"].any():
-        return table
     all_four = denied & (pl.col("relation").n_unique().over(*IDS, "denied") == len(RELATIONS))
     rejected, confidence = pl.col("rejected"), pl.col("confidence")
     table = table.with_columns(rejected=all_four)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -46,16 +46,12 @@ class Columns:
     bare: bool = False
     report: Callable[[Sequence[Problem]], None] = lambda _: None  # gets what is assumed or skipped
 
-    @cached_property
-    def _plain_names(self) -> dict[str, list[str]]:
-        return {column: [*map(plain, names)] for column, names in self.names.items()}
-
     def find(self, header: Sequence[str]) -> dict[str, int]:
         """The index in the header of each known column that it has."""
         places = {plain(cell): index for index, cell in reversed(list(enumerate(header)))}
         found = {}
-        for column, names in self._plain_names.items():
-            if name := next(filter(places.__contains__, names), None):
+        for column, names in self.names.items():
+            if name := next(filter(places.__contains__, map(plain, names)), None):
                 found[column] = places.pop(name)
         return found
 

@@ -104,20 +104,13 @@ def children(element: Element) -> Children:
     """An element's children, grouped by local name."""
     found: Children = {}
     for child in element[:]:  # quicker than an iterator
-        if (kind := str(child.tag).rpartition("}")[2]) in found:
-            found[kind].append(child)
-        else:
-            found[kind] = [child]
+        found.setdefault(name(child), []).append(child)
     return found
 
 
 def named(element: Element, *names: str) -> list[Element]:
-    """The children with these local names. This loop is quicker than lxml's `iterchildren`."""
-    found = []
-    for child in element[:]:
-        if str(child.tag).rpartition("}")[2] in names:
-            found.append(child)
-    return found
+    """The children with these local names."""
+    return [child for child in element[:] if name(child) in names]
 
 
 def inside(element: Element, *names: str, without: Collection[str] = ()) -> list[Element]:

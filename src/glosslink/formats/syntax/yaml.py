@@ -55,8 +55,7 @@ def _build(events: Iterator[Any], event: Any, depth: int, nulls: Collection[str]
         raise _fault(f"it has an alias, or is nested over {MAX_DEPTH} deep", event)
     values = []
     while not isinstance(inner := next(events), yaml.CollectionEndEvent):
-        text = isinstance(inner, yaml.ScalarEvent) and inner.value not in nulls
-        values.append(inner.value if text else _build(events, inner, depth + 1, nulls))
+        values.append(_build(events, inner, depth + 1, nulls))
     if isinstance(event, yaml.SequenceStartEvent):
         return values
     return dict(zip(map(str, values[::2]), values[1::2], strict=True))
