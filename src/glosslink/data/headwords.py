@@ -52,7 +52,6 @@ def sense_keys(senses: pl.DataFrame, language: str | None = None) -> pl.DataFram
 
 
 def as_written(headwords: pl.Series) -> pl.Series:
-    """Apply `written` to a series of headwords."""
     numbered = ~headwords.str.contains(_UNNUMBERED)
     return where(numbered, headwords.to_frame(), written(pl.first()), headwords)
 

@@ -34,7 +34,6 @@ CORPUS = ("headword", "definition")  # the columns from which the meanings of wo
 # Above this many entries, a dictionary's relations take too much memory to be used as evidence.
 GRAPH_ENTRIES = 2_000_000
 _MARKED_UP = ("headword", "definition", "example", "labels", "indicator")
-_NO_VARIANTS = pl.lit([], pl.List(pl.String))
 _READING_ONLY = {"place", "entry", "ref", "row", *FILED.values()}  # columns that only reading needs
 
 
@@ -197,7 +196,7 @@ def _normalise(records: pl.DataFrame, keep: Collection[str]) -> pl.DataFrame:
     codes = {"pos": part_of_speech, FILED["pos"]: part_of_speech}
     codes |= {"language": language_code, FILED["language"]: cldr_code}
     texts |= {name: _recoded(texts[name], code) for name, code in codes.items()}
-    variants = _NO_VARIANTS
+    variants = pl.lit([], pl.List(pl.String))
     if "variants" in given:
         listed = pl.lit(records["variants"]).list.eval(tidy(pl.element()))
         variants = listed.list.filter(pl.element() != "").fill_null(variants)
@@ -288,7 +287,6 @@ def _name_concepts(
 
 
 def _origins(senses: pl.DataFrame, records: pl.DataFrame) -> pl.DataFrame:
-    """Build `Lexicon.origins`."""
     rows = senses["row"]
 
     def as_given(name: str) -> pl.Series | pl.Expr:

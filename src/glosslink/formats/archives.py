@@ -10,7 +10,7 @@ from glosslink.formats.source import PathLike, Source, Unrecognised, Unsupported
 MAX_CHOICES = 200  # files; each is opened to see whether it fits, which takes time
 # Files that lie beside data, and are not worth opening.
 _NOT_DATA = {
-    *(".md", ".html", ".pdf", ".bib", ".xsl", ".dtd", ".rng", ".css", ".ldml", ".lift-ranges"),
+    *(".html", ".pdf", ".bib", ".xsl", ".dtd", ".rng", ".css", ".ldml", ".lift-ranges"),
     *(".wav", ".mp3", ".ogg", ".png", ".jpg", ".jpeg", ".gif", ".tif"),
 }
 _SETTINGS = (".yml", ".yaml", ".cff")  # beside another file, these only describe it
@@ -35,7 +35,8 @@ def contents(path: PathLike) -> dict[str, Source]:
         if not zipped or "xl/workbook.xml" in (files := source.members()):
             return {"": source}
     # Markdown is data only where there is no other.
-    return _data(files, _NOT_DATA) or _data(files, _NOT_DATA - {".md"})
+    data = {name: file for name, file in files.items() if _is_data(PurePosixPath(name))}
+    return {name: file for name, file in data.items() if not name.lower().endswith(".md")} or data
 
 
 def choose(name: str, files: dict[str, Source], fits: Callable[[Source], object]) -> Source:
@@ -76,11 +77,7 @@ def find(path: PathLike, fits: Callable[[Source], object] = bool) -> Source:
     return choose(name, files, fits) if part is None else files[part]
 
 
-def _data(files: dict[str, Source], ignored: set[str]) -> dict[str, Source]:
-    return {name: file for name, file in files.items() if _is_data(PurePosixPath(name), ignored)}
-
-
-def _is_data(name: PurePosixPath, ignored: set[str]) -> bool:
+def _is_data(name: PurePosixPath) -> bool:
     hidden = any(part.startswith((".", "_")) for part in name.parts)
     notice = name.stem.upper() in ("README", "LICENSE", "LICENCE", "COPYING")
-    return not (hidden or notice or name.suffix.lower() in ignored)
+    return not (hidden or notice or name.suffix.lower() in _NOT_DATA)

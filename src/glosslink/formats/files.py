@@ -3,6 +3,7 @@
 import os
 import shutil
 import signal
+import sys
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -136,17 +137,13 @@ def draft_folder(parent: PathLike) -> Iterator[Path]:
     with ExitStack() as afterwards:
         in_main_thread = threading.current_thread() is threading.main_thread()
         if in_main_thread and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
-            signal.signal(signal.SIGTERM, _leave)
+            signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
             afterwards.callback(signal.signal, signal.SIGTERM, signal.SIG_DFL)
         afterwards.callback(shutil.rmtree, folder, ignore_errors=True)
         folder.mkdir()
         with suppress(OSError):  # not every share has modes
             folder.chmod(folder.stat().st_mode & ~0o077)
         yield folder
-
-
-def _leave(number: int, _frame: object) -> None:
-    raise SystemExit(128 + number)
 
 
 @contextmanager

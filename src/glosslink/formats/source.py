@@ -7,7 +7,7 @@ import lzma
 import os
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import islice, takewhile
@@ -30,6 +30,7 @@ MAX_RATIO = 200
 USUAL_RATIO = 8  # how much text usually shrinks when packed, for guessing a file's size
 FREE_BYTES = 16 * 2**20
 MAX_LINE = 1_000_000  # characters, or bytes in a table; it bounds the memory for a bad file
+MAX_DEPTH = 100  # of nesting; it keeps recursion well within Python's limit
 MAX_MEMBERS = 100_000  # files in an archive; no dictionary has more
 _UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open}
 _UNPACKERS |= {b"BZh%d" % level: bz2.open for level in range(1, 10)}
@@ -93,7 +94,7 @@ class Source:
                     stream = stack.enter_context(ZipFile(file).open(self.member))
                 elif magic := next(filter(start.startswith, _UNPACKERS), None):
                     stream = stack.enter_context(_UNPACKERS[magic](file))
-            yield io.BufferedReader(_Guarded(self.name, stream, file, self._faults), CHUNK)
+            yield io.BufferedReader(_Guarded(self, stream, file), CHUNK)
 
     def chunks(self) -> Iterator[bytes]:
         with self.binary() as stream:
@@ -140,10 +141,6 @@ class Source:
     @cached_property
     def start(self) -> bytes:
         return next(self.chunks(), b"")
-
-    @property
-    def is_empty(self) -> bool:
-        return self.encoding is not None and not self.head.strip()
 
     @cached_property
     def sample(self) -> bytes:
@@ -196,14 +193,8 @@ class Source:
 class _Guarded(io.RawIOBase):
     """A stream that raises an error once it has unpacked more than `MAX_RATIO` allows."""
 
-    def __init__(
-        self,
-        name: str,
-        stream: IO[bytes],
-        file: IO[bytes],
-        faults: Callable[[], AbstractContextManager[None]],
-    ) -> None:
-        self.name, self.stream, self.file, self.faults = name, stream, file, faults
+    def __init__(self, source: Source, stream: IO[bytes], file: IO[bytes]) -> None:
+        self.name, self.faults, self.stream, self.file = source.name, source._faults, stream, file
         self.origin, self.given = file.tell(), 0
 
     def readable(self) -> bool:

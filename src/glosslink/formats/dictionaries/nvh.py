@@ -7,9 +7,8 @@ from functools import partial
 
 from glosslink.errors import GlosslinkError
 from glosslink.formats.dictionaries.entries import Collector, Entry, Sense, joined
-from glosslink.formats.source import MAX_LINE, Source
+from glosslink.formats.source import MAX_DEPTH, MAX_LINE, Source
 
-MAX_DEPTH = 100  # of nesting; it keeps recursion well within Python's limit
 ENTRIES = ("entry", "hw", "headword", "lemma")
 PHRASES = ("entry", "subentry", "phrase", "idiom")  # entries inside an entry
 SENSES = ("sense", "subsense", "meaning")

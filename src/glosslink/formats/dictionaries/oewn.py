@@ -1,7 +1,7 @@
 """The source of the Open English Wordnet: a folder of YAML files, of entries and of synsets."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
@@ -38,7 +38,7 @@ def read(files: Mapping[str, Source], out: Collector) -> None:
             if name.startswith("entries-"):
                 for tag, entry in node.items():
                     pos = tag.partition("-")[0]  # homographs are n-1 and n-2
-                    senses = list(_senses(entry["sense"]))
+                    senses = [_sense(sense) for sense in entry["sense"]]
                     out.add(Entry(out.place, json.text(key), senses, pos=LETTERS.get(pos, pos)))
                 continue
             synset, lexfile = json.text(key), name.partition(".y")[0]
@@ -48,10 +48,9 @@ def read(files: Mapping[str, Source], out: Collector) -> None:
                 out.relations.add(synset, *relation)
 
 
-def _senses(nodes: Iterable[Any]) -> Iterator[Sense]:
-    for node in nodes:
-        own, synset = json.text(node["id"]), json.text(node["synset"])
-        yield Sense(own, concept=synset, relations=_relations(node))
+def _sense(node: Any) -> Sense:
+    own, synset = json.text(node["id"]), json.text(node["synset"])
+    return Sense(own, concept=synset, relations=_relations(node))
 
 
 def _relations(node: Any) -> list[tuple[str, str]]:

@@ -1,9 +1,8 @@
 """The dictionary that a path means: a file, a part of one, or a folder of pieces."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from glosslink.base.parallel import each
@@ -97,24 +96,22 @@ class Reader:
                 return pyglossary.read(source, self.format, options)
             if self.format in BY_CONCEPT:
                 return BY_CONCEPT[self.format](source, options)
-            if self.yaml:
-                return self._nested(self.name, partial(oewn.read, self.yaml), options)
-            if self.format in NESTED:
-                read = partial(NESTED[self.format], source)
-                return self._nested(source.name, read, options)
+            if self.yaml or self.format in NESTED:
+                return self._nested(source, options)
             return tables.read(source, self.format, options)
         except UnicodeEncodeError as error:
             raise GlosslinkError(f"{source.name}: damaged text: {error.reason}") from error
 
-    def _nested(
-        self, name: str, read: Callable[[Collector], None], options: ReadOptions
-    ) -> Records:
+    def _nested(self, source: Source, options: ReadOptions) -> Records:
         out = Collector(options)
         try:
-            read(out)
+            if self.yaml:
+                oewn.read(self.yaml, out)
+            else:
+                NESTED[self.format](source, out)
         except (AttributeError, TypeError, LookupError, RecursionError) as error:
             # The readers do not check the type of each JSON value, so a wrong one ends up here.
-            place = f"{name}, {out.place}"
+            place = f"{self.name if self.yaml else source.name}, {out.place}"
             raise GlosslinkError(f"{place}: not shaped as {self.format} is") from error
         return out.records()
 
@@ -133,7 +130,7 @@ def _read_rdf(source: Source, format: str, options: ReadOptions) -> Records:
 
 
 def _format(source: Source, options: ReadOptions) -> str:
-    if source.is_empty:
+    if source.encoding and not source.head.strip():
         raise GlosslinkError(f"{source.name}: the file is empty")
     if not (format := recognise(source, options)):
         raise GlosslinkError(

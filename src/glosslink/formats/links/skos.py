@@ -63,10 +63,6 @@ def _notes(statements: pl.DataFrame) -> pl.DataFrame:
     return notes.with_columns(rdf.local_name(pl.col("predicate")))
 
 
-def write(links: pl.DataFrame, path: Path, format: str, provenance: Provenance) -> None:
-    write_iris(terms.with_iris(links, provenance), path, format, provenance)
-
-
 def write_iris(links: pl.DataFrame, path: Path, format: str, provenance: Provenance) -> None:
     """Write links that have their IRIs already, in the columns `left` and `right`."""
     name = pl.col("relation").replace(PREDICATES)

@@ -78,7 +78,7 @@ def write_as(table: pl.DataFrame, path: Path, format: str, provenance: Provenanc
     elif format.startswith("dmlex"):
         dmlex.write(held, path, format, provenance)
     else:
-        skos.write(held, path, format, provenance)
+        skos.write_iris(terms.with_iris(held, provenance), path, format, provenance)
 
 
 def _held(table: pl.DataFrame, format: str) -> pl.DataFrame:

@@ -61,8 +61,7 @@ class Columns:
     def fit(self, header: Sequence[str]) -> tuple[bool, int]:
         """A key to rank headers by: whether it has all required columns, and how many known
         ones."""
-        found = self.find(header)
-        return all(column in found for column in self.required), len(found)
+        return self.has_required(header), len(self.find(header))
 
     def select(self, header: Sequence[str], place: str) -> dict[str, int]:
         """As `find`, with the `others` too. A missing or repeated column raises an error."""

@@ -67,16 +67,16 @@ def find_header(source: Source, columns: Columns, skip: int = 0) -> Header | Non
     return max(headers, key=lambda header: columns.fit(header.cells), default=None)
 
 
-def made_header(source: Source, columns: Columns) -> Header | None:
-    """Make up a header for a table that has none, if its columns can be told without one."""
+def any_header(source: Source, columns: Columns) -> Header | None:
+    """The table's own header, or a made-up one if it has none and its columns can be told."""
     own = find_header(source, columns)
     if own and (columns.has_required(own.cells) or (own.line == 1 and not columns.numbers)):
-        return None
+        return own
     tops = {separator: _first_records(source, separator) for separator in SEPARATORS}
     for separator in sorted(tops, key=lambda sign: sum(len(row) < 2 for row in tops[sign])):
         if layout := columns.headless(tops[separator], "line"):
             return Header(layout.start, separator, list(layout.header), layout.assumed)
-    return None
+    return own
 
 
 def _first_records(source: Source, separator: str) -> list[list[str]]:

@@ -13,9 +13,8 @@ from typing import Any, NamedTuple
 import ijson
 
 from glosslink.errors import GlosslinkError
-from glosslink.formats.source import Source
+from glosslink.formats.source import MAX_DEPTH, Source
 
-MAX_DEPTH = 100  # of nesting; it keeps recursion well within Python's limit
 MAX_LINE = 100_000_000  # characters; a line is a whole record, and Wikidata's are large
 Path = tuple[str | int, ...]
 Events = Iterator[tuple[str, Any]]

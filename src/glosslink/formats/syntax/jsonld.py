@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 import pyoxigraph as ox
 
-from glosslink.formats.source import CHUNK, Source
+from glosslink.formats.source import CHUNK, MAX_DEPTH, Source
 from glosslink.formats.syntax import json, nquads
 
 BATCH = 5_000  # nodes
@@ -36,7 +36,7 @@ _LOCAL = {
 def streamed(source: Source) -> Iterator[pl.Series]:
     """Parse the file in one pass, which is quick but may fail. Oxigraph needs each object's context
     and types to come first, and only an outermost remote context can be replaced here."""
-    if _depth(source) > json.MAX_DEPTH:  # Oxigraph's time grows with the depth squared
+    if _depth(source) > MAX_DEPTH:  # Oxigraph's time grows with the depth squared
         raise SyntaxError("it is nested too deep")
     start, end = io.StringIO(), 0
     if opening := _OPENING.match(source.head):

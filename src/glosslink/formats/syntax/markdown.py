@@ -2,10 +2,11 @@
 
 import html
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain, pairwise
+from typing import Any
 
 import polars as pl
 
@@ -107,21 +108,17 @@ def _cells(line: str) -> list[str]:
 
 def _text(cell: str) -> str:
     """A cell without emphasis and links' addresses. HTML stays, as it does in any other table."""
-    return _parser()(cell) if _INLINE.search(cell) else cell
+    if not _INLINE.search(cell):
+        return cell
+    return "".join(
+        html.escape(token.content, False) if token.type == "code_inline" else token.content
+        for token in _parser().parseInline(cell)[0].children or []
+        if token.type != "image"
+    )
 
 
 @cache
-def _parser() -> Callable[[str], str]:
+def _parser() -> Any:
     from markdown_it import MarkdownIt
 
-    parser = MarkdownIt().enable("strikethrough").disable("entity")
-
-    def text(cell: str) -> str:
-        tokens = parser.parseInline(cell)[0].children or []
-        return "".join(
-            html.escape(token.content, False) if token.type == "code_inline" else token.content
-            for token in tokens
-            if token.type != "image"
-        )
-
-    return text
+    return MarkdownIt().enable("strikethrough").disable("entity")

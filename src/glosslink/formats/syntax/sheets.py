@@ -80,7 +80,6 @@ def _headed(sheets: Mapping[tuple[str, int], pl.DataFrame], comments: str) -> By
 
 
 def _fill(sheet: IO[bytes], table: pl.DataFrame) -> None:
-    """Write a table's rows as the XML of a sheet."""
     from xlsxwriter.utility import xl_col_to_name
 
     for start in range(0, len(table), 20_000):

@@ -39,7 +39,7 @@ def notation(source: Source, columns: Columns) -> str | None:
             return "markdown" if known else None
     if source.head.lstrip().startswith("<"):
         return None
-    if header := delimited.made_header(source, columns) or header:
+    if header := delimited.any_header(source, columns):
         return "tsv" if header.separator == "\t" else "csv"
     return None
 
@@ -60,7 +60,7 @@ def read(source: Source, columns: Columns, open_ended: str = "") -> pl.DataFrame
             return objects.read(yaml.records(source), source.name, columns)
         case "markdown":
             return markdown.read(source, columns, open_ended)
-    if header := delimited.made_header(source, columns) or delimited.find_header(source, columns):
+    if header := delimited.any_header(source, columns):
         return delimited.read_table(source, columns, header, open_ended)
     expected = ", ".join(columns.required)
     raise GlosslinkError(f"{source.name}: expected a table with the columns {expected}")

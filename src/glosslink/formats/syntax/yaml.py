@@ -7,9 +7,8 @@ from typing import Any
 import yaml
 
 from glosslink.errors import GlosslinkError
-from glosslink.formats.source import Source
+from glosslink.formats.source import MAX_DEPTH, Source
 
-MAX_DEPTH = 100  # of nesting; it keeps recursion well within Python's limit
 _NULLS = ("", "~", "null", "Null", "NULL")
 _EMPTY = (*_NULLS, "false", "False", "FALSE")  # as an item of a list
 
