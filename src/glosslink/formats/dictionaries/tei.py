@@ -135,12 +135,14 @@ def _meaning(parts: Children, place: str) -> Sense:
         sense.definition = joined([sense.indicator, translations])
     if filed != sense.definition:
         sense.filed_definition = filed
-    sense.example = _examples(parts)
-    sense.relations = [
-        (xr.get("type", "see"), ref.get("target", "").lstrip("#") or _text(ref))
-        for xr in parts.get("xr", ())
-        for ref in xml.named(xr, "ref", "ptr")
-    ]
+    if "cit" in parts or "eg" in parts:
+        sense.example = _examples(parts)
+    if "xr" in parts:
+        sense.relations = [
+            (xr.get("type", "see"), ref.get("target", "").lstrip("#") or _text(ref))
+            for xr in parts["xr"]
+            for ref in xml.named(xr, "ref", "ptr")
+        ]
     return sense
 
 
@@ -173,12 +175,16 @@ def _parts(element: Element) -> Children:
 
 
 def _inner_entries(parts: Children) -> list[Element]:
+    if parts.keys().isdisjoint(INNER):
+        return []
     return [child for kind in INNER for child in parts.get(kind, ())]
 
 
 def _orths(parts: Children) -> list[Element]:
     """The elements that spell the headword, and then its variants."""
-    forms = sorted(parts.get("form", ()), key=lambda form: form.get("type") not in HEAD_FORMS)
+    forms = parts.get("form", [])
+    if len(forms) > 1:
+        forms = sorted(forms, key=lambda form: form.get("type") not in HEAD_FORMS)
     orths = [*parts.get("orth", ())]
     for form in forms:
         orths += xml.inside(form, "orth", without=INNER)

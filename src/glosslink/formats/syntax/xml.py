@@ -104,7 +104,10 @@ def children(element: Element) -> Children:
     """An element's children, grouped by local name."""
     found: Children = {}
     for child in element[:]:  # quicker than an iterator
-        found.setdefault(name(child), []).append(child)
+        if (kind := str(child.tag).rpartition("}")[2]) in found:
+            found[kind].append(child)
+        else:
+            found[kind] = [child]
     return found
 
 
