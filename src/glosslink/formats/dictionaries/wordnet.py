@@ -101,6 +101,8 @@ def _synset(element: Element, language: str, out: Collector) -> None:
 def _assign_definitions(synset: str, definitions: list[tuple[str, str]], out: Collector) -> str:
     """Give each of a synset's definitions to the sense that it names as its `sourceSense`. Return
     the text for the other senses: the definitions that name no sense, or else all of them."""
+    if len(definitions) == 1 and not definitions[0][0]:
+        return definitions[0][1].strip()
     all_texts = joined(text for _, text in definitions)
     if not (senses := {sense for sense, _ in definitions} - {""}):
         return all_texts
