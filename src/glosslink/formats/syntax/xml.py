@@ -112,12 +112,8 @@ def children(element: Element) -> Children:
 
 
 def named(element: Element, *names: str) -> list[Element]:
-    """The children with these local names. This loop is quicker than lxml's `iterchildren`."""
-    found = []
-    for child in element[:]:
-        if str(child.tag).rpartition("}")[2] in names:
-            found.append(child)
-    return found
+    """The children with these local names."""
+    return [child for child in element[:] if name(child) in names]
 
 
 def inside(element: Element, *names: str, without: Collection[str] = ()) -> list[Element]:

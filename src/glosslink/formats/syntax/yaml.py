@@ -7,9 +7,8 @@ from typing import Any
 import yaml
 
 from glosslink.errors import GlosslinkError
-from glosslink.formats.source import Source
+from glosslink.formats.source import MAX_DEPTH, Source
 
-MAX_DEPTH = 100  # of nesting; it keeps recursion well within Python's limit
 _NULLS = ("", "~", "null", "Null", "NULL")
 _EMPTY = (*_NULLS, "false", "False", "FALSE")  # as an item of a list
 
@@ -55,8 +54,7 @@ def _build(events: Iterator[Any], event: Any, depth: int, nulls: Collection[str]
         raise _fault(f"it has an alias, or is nested over {MAX_DEPTH} deep", event)
     values = []
     while not isinstance(inner := next(events), yaml.CollectionEndEvent):
-        text = isinstance(inner, yaml.ScalarEvent) and inner.value not in nulls
-        values.append(inner.value if text else _build(events, inner, depth + 1, nulls))
+        values.append(_build(events, inner, depth + 1, nulls))
     if isinstance(event, yaml.SequenceStartEvent):
         return values
     return dict(zip(map(str, values[::2]), values[1::2], strict=True))
