@@ -24,7 +24,7 @@ from judging import (  # noqa: F401
 
 import glosslink
 from glosslink import GlosslinkError, Judge, Links, Project, Scores
-from glosslink.pipeline.judge.weighing import Naming, Trust, weigh
+from glosslink.pipeline.judge.weighing import Trust, trust_in_links, trust_in_relations, weigh
 
 
 def test_answers_change_links_and_are_paid_for_once(stand_in, plain, folder):
@@ -126,8 +126,8 @@ def test_a_judge_whose_links_are_tangled_is_not_trusted():
     grid = [(str(entry), a, b) for entry in range(9) for a in (1, 2) for b in (1, 2)]
     places = pl.DataFrame(grid, ["key", "a", "b"], orient="row").with_columns(chance=0.5)
     one_to_one = pl.Series(["exact" if a == b else "none" for _, a, b in grid])
-    assert Trust.of(places, one_to_one).weight == 1
-    assert Trust.of(places, one_to_one.replace("none", "exact")).weight == 0
+    assert trust_in_links(places, one_to_one).weight == 1
+    assert trust_in_links(places, one_to_one.replace("none", "exact")).weight == 0
 
 
 def test_a_reference_is_shown_with_what_it_means(stand_in):
@@ -168,11 +168,11 @@ def test_a_judge_that_misnames_relations_changes_none(stand_in, answer, plain, c
 def test_random_and_turned_relations_fail_and_a_few_corrections_count():
     exact, broader = [0.85, 0.05, 0.05, 0.05], [0.2, 0.7, 0.05, 0.05]
     scores = Scores(np.full(140, 0.95), np.array([exact] * 100 + [broader] * 40))
-    trust, chance = Trust(0, 0, 0, 0, 0, 1), np.random.default_rng(0)
+    trust, chance = Trust(1, 0, ""), np.random.default_rng(0)
 
     def named(said):
         said = pl.Series(said)
-        return weigh(scores, said, trust, Naming.of(scores, said)).likeliest().tolist()
+        return weigh(scores, said, trust, trust_in_relations(scores, said)).likeliest().tolist()
 
     own = scores.likeliest().tolist()
     assert named(chance.choice(["exact", "broader", "narrower", "related"], 140)) == own

@@ -24,10 +24,9 @@ from glosslink.models.model import Model, ModelSource
 from glosslink.pipeline import run as pipeline
 from glosslink.pipeline.links import Links
 from glosslink.pipeline.outcome import Outcome, with_status
-from glosslink.pipeline.run import prepare
-from glosslink.pipeline.workers import LOCAL, Workers
+from glosslink.pipeline.run import LOCAL, Workers, prepare
 
-if TYPE_CHECKING:  # `link` does not wait for these
+if TYPE_CHECKING:  # imported on use, so that `link` starts sooner
     from glosslink.pipeline.explaining.explanation import Explanation
     from glosslink.pipeline.inventory import Inventory
     from glosslink.pipeline.judge.settings import Judge
@@ -59,8 +58,8 @@ def link(
     **options: Unpack[Options],
 ) -> Links:
     """Link the senses of two dictionaries, given as files or data frames. `known` has
-    earlier decisions, and `cluster` a Dask scheduler's address, a client, or `local`. Of a large
-    file, the senses that cannot pair are kept only if it is wanted `whole`."""
+    earlier decisions, and `cluster` a Dask scheduler's address, a client, or `local`. A large
+    file's senses that cannot pair are dropped, unless `whole` is true."""
     model = configure(**options)
     with _workers(cluster) as workers:
         found = prepare(

@@ -44,7 +44,7 @@ def both(work: Callable[..., Result], *sides: Iterable[Any], rows: int) -> list[
 
 
 def ahead(items: Iterator[Item]) -> Iterator[Item]:
-    """The same items, each made in another thread while the last is used. None may be `None`."""
+    """Yield the items, while another thread makes the next one. No item may be `None`."""
     with ThreadPoolExecutor(1) as pool:
         coming = pool.submit(next, items, None)
         while (item := coming.result()) is not None:

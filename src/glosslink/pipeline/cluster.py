@@ -1,6 +1,6 @@
 """Linking on a Dask cluster.
 
-Workers read the dictionaries, and the caller pairs their senses as usual. Each run of entries is
+Workers read the dictionaries, and the caller pairs their senses as usual. Each block of entries is
 then scored on a worker, by the same code as in one process, and its features stay there.
 Everything on a worker is the result of a task, so Dask can make it again if the worker dies.
 """
@@ -26,7 +26,7 @@ from glosslink.features.grid import Grid
 from glosslink.features.wording import Tokenised
 from glosslink.formats.dictionaries.reader import Reader
 from glosslink.formats.dictionaries.records import ReadOptions
-from glosslink.pipeline.workers import Workers
+from glosslink.pipeline.run import Workers
 
 with needs("dask"):
     from dask.sizeof import sizeof
@@ -42,7 +42,8 @@ def connect(address: "str | Client") -> Iterator[Workers]:
     """The workers of a cluster: the one at a scheduler's address, that of a client, or a new
     `local` one with a worker on each core."""
     with ExitStack() as stack, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Sending large graph")  # scattered data could be lost
+        # Dask advises `scatter` for large data, but cannot restore that if a worker dies.
+        warnings.filterwarnings("ignore", "Sending large graph")
         where: Any = address
         if address == "local":
             options = {"threads_per_worker": 1, "env": {"POLARS_MAX_THREADS": "1"}}
@@ -57,7 +58,7 @@ def connect(address: "str | Client") -> Iterator[Workers]:
             raise GlosslinkError(
                 f"{address}: no Dask cluster with a worker is there: {error}"
             ) from error
-        if set(where.run(_versions).values()) != {_versions()}:  # hashes must agree, for one
+        if set(where.run(_versions).values()) != {_versions()}:  # Polars' hashes vary by version
             raise GlosslinkError(f"{address}: every worker needs {_versions()}, as here")
         cluster = Cluster(where)
         try:
@@ -76,8 +77,8 @@ class Cluster:
         return self.client.submit(work, *arguments, pure=False)
 
     def read(self, reader: Reader, options: ReadOptions) -> Lexicon:
-        """Workers read the file in pieces. A worker cannot know which senses the whole file's
-        sample for word vectors will keep, so each piece is sifted again here."""
+        """Workers read the file in pieces. Each keeps the senses that may belong to the sample for
+        word vectors, which depends on the whole file. So the pieces are sifted again here."""
         bare, pieces = copy.copy(reader), {}
         bare.sources = []
         tasks = deque(
@@ -114,7 +115,7 @@ class _Remote(Blocks[Item]):
     def reduce(
         self, work: Callable[[Item], Result], combine: Callable[[list[Result]], Total]
     ) -> Total:
-        """The total stays on the workers too, and reaches `map` as its value."""
+        """Returns a future, which Dask replaces with the total when it is passed to `map`."""
         total = self.cluster.submit(
             lambda *all: combine([one for some in all for one in some]), *self._each(work)
         )
@@ -129,12 +130,8 @@ def _run(work: Callable[..., Result], items: list[Any], *shared: Any) -> list[Re
     return [work(item, *shared) for item in items]
 
 
-def _weight(holder: object) -> int:
-    """Dask moves what it takes to be light, and spills to disk what is heavy."""
-    return int(sizeof(vars(holder)))
-
-
-sizeof.register((Block, Grid, Tokenised), _weight)  # type: ignore[no-untyped-call]
+# Dask needs true sizes in order to choose what to move between workers, or spill to disk.
+sizeof.register((Block, Grid, Tokenised), lambda one: sizeof(vars(one)))  # type: ignore[no-untyped-call]
 
 
 def _versions() -> str:

@@ -8,7 +8,6 @@ import polars as pl
 
 from glosslink.data.candidates import IDS, Candidates, Marks
 from glosslink.data.labels import EXACT, NONE, RELATIONS, known_labels
-from glosslink.data.lexicon import Lexicon
 from glosslink.data.rulings import ruled
 from glosslink.data.scores import Scores
 from glosslink.errors import GlosslinkError, by_row
@@ -25,7 +24,13 @@ _BITS = {relation: 1 << code for code, relation in enumerate(RELATIONS)}
 
 def attach(candidates: Candidates, path: PathLike | Table) -> Candidates:
     """The candidates, marked with the decisions in a project or a file of links."""
-    table = _decisions(path, candidates.left, candidates.right)
+    left, right = candidates.left, candidates.right
+    if store.recognise(path):
+        table = contents.decisions(path, left=left, right=right).with_columns(denied=False)
+    else:
+        table = with_own_ids(reading.decisions(path), left, right, str(path))
+        if len(clashes := reading.contradictions(table)):  # two ids may prove to be one sense
+            raise GlosslinkError(by_row(str(path), clashes))
     if table.is_empty():
         log.warning("%s: there are no decisions in it", path)
     return with_decisions(candidates, table)
@@ -46,7 +51,7 @@ def with_decisions(candidates: Candidates, table: pl.DataFrame) -> Candidates:
 
 
 def learn(pairs: pl.DataFrame, scores: Scores) -> Scores:
-    """Correct the scores by how the editors judged the pairs that the model put before them."""
+    """Recalibrate all scores on the known pairs, except those marked `bulk` or `context`."""
     if "known" not in pairs.columns:
         return scores
     from glosslink.scoring.adapting import adapt  # its optimiser is slow to load
@@ -56,8 +61,8 @@ def learn(pairs: pl.DataFrame, scores: Scores) -> Scores:
 
 
 def obey(pairs: pl.DataFrame, scores: Scores) -> Scores:
-    """Make each known pair certain, and take the ruled-out relations' probability off the others.
-    `exact` is ruled out for a sense that has a known exact link already."""
+    """Make each known pair certain. Any other pair loses the probability of the relations that are
+    ruled out for it: those `denied`, and `exact` if one of its senses has a known exact link."""
     known, label = known_labels(pairs)
     allowed = Marks(pairs).denied.to_numpy()[:, None] & np.array([*_BITS.values()]) == 0
     has_exact = pl.any_horizontal((pl.col("known") == "exact").any().over(side) for side in IDS)
@@ -73,15 +78,6 @@ def obey(pairs: pl.DataFrame, scores: Scores) -> Scores:
     linked = known & (label != NONE)
     relations[linked] = np.eye(len(RELATIONS))[label[linked]]
     return Scores(np.where(known, linked, (scores.confidence * share).round(4)), relations)
-
-
-def _decisions(path: PathLike | Table, left: Lexicon, right: Lexicon) -> pl.DataFrame:
-    if store.recognise(path):
-        return contents.decisions(path, left=left, right=right).with_columns(denied=False)
-    table = with_own_ids(reading.decisions(path), left, right, str(path))
-    if len(clashes := reading.contradictions(table)):  # a sense may have gone by two names
-        raise GlosslinkError(by_row(str(path), clashes))
-    return table
 
 
 def _outside(links: pl.DataFrame, candidates: Candidates) -> pl.DataFrame:

@@ -20,6 +20,7 @@ from glosslink.formats.links import Provenance, check_output, ids, reading, term
 from glosslink.formats.links.tables import FORMATS as TABLES
 from glosslink.formats.links.writing import FORMATS, write_as
 from glosslink.formats.source import PathLike
+from glosslink.formats.syntax.columns import optional
 from glosslink.pipeline.outcome import Outcome, Summary
 
 _SHOWN = ("headword", "left_definition", "relation", "right_headword", "right_definition")
@@ -82,7 +83,8 @@ class Links(HasInputs):
         later = Links.read(other)
         old, new = ids.alike(self._rows, later._rows)
         old, linked = old.join(new, IDS, "anti", nulls_equal=True), pl.col("relation") != "none"
-        for side, far in (IDS, IDS[::-1]):  # a link, against a mark of "no counterpart"
+        # A new mark of "no counterpart" removes the sense's old links, and a new link its old mark.
+        for side, far in (IDS, IDS[::-1]):
             alone = pl.col(far).is_null()
             for own, others in ((linked, alone), (alone, linked)):
                 old = old.filter(~(own & pl.col(side).is_in(new.filter(others)[side].implode())))
@@ -90,18 +92,15 @@ class Links(HasInputs):
         provenance = self.provenance if self.provenance.left else later.provenance
         if self.provenance != later.provenance:
             provenance = replace(provenance, model="")
-        last = rows.select(pl.exclude("right_headword"), "^right_headword$")
-        return Links(last, provenance, [*self.inputs, *later.inputs])
+        rows = rows.select(pl.exclude("right_headword"), optional("right_headword"))
+        return Links(rows, provenance, [*self.inputs, *later.inputs])
 
     def __len__(self) -> int:
         return len(self.to_polars())
 
     def __iter__(self) -> Iterator[Link]:
-        fields = (pl.coalesce(f"^{name}$", None).alias(name) for name in Link.__annotations__)
-        return (
-            Link(*row)
-            for row in self.to_polars().with_columns(fields)[*Link.__annotations__].iter_rows()
-        )
+        rows = self.to_polars().iter_rows(named=True)
+        return (Link(*map(row.get, Link.__annotations__)) for row in rows)
 
     def __eq__(self, other: object) -> bool:
         """Whether both state the same relations, in whatever order and with whatever confidence."""
@@ -114,15 +113,13 @@ class Links(HasInputs):
         return self._rows.__arrow_c_stream__(requested_schema)
 
     def __repr__(self) -> str:
-        source = self.provenance
-        return (
-            f"<{len(self):,} links{f' from {source.left} to {source.right}' * bool(source.left)}>"
-        )
+        left, right = self.provenance.left, self.provenance.right
+        return f"<{len(self):,} links from {left} to {right}>" if left else f"<{len(self):,} links>"
 
     def _repr_html_(self) -> str:
         rows = self.to_polars()
         if {"left_definition", "right_definition"} <= {*rows.columns}:
-            rows = rows.select(f"^{name}$" for name in (*_SHOWN, "confidence", "status"))
+            rows = rows.select(optional(name) for name in (*_SHOWN, "confidence", "status"))
         return as_html(repr(self)[1:-1], rows)
 
     def to_polars(self, with_none: bool = False) -> pl.DataFrame:

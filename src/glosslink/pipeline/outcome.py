@@ -25,7 +25,7 @@ GAPS = (
 @dataclass(frozen=True)
 class Summary:
     shared_entries: int
-    left_only_entries: int | None  # None for a large file, of which they were not kept
+    left_only_entries: int | None  # None if a large file's unshared entries were dropped
     right_only_entries: int | None
     candidate_pairs: int
     threshold: float
@@ -40,7 +40,7 @@ class Outcome:
     left: Lexicon
     right: Lexicon
     decisions: Decisions
-    oversized: pl.DataFrame  # as `Candidates` has it
+    oversized: pl.DataFrame  # the senses of the entries that were too large to compare
 
     def rows(self, with_none: bool) -> pl.DataFrame:
         """The links and earlier rejections, or `with_none` all pairs, in order of headword."""

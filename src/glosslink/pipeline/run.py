@@ -16,7 +16,7 @@ import numpy as np
 import polars as pl
 
 from glosslink.base.arrays import Array
-from glosslink.base.parallel import together
+from glosslink.base.parallel import Blocks, Distribute, together
 from glosslink.blocking import concepts
 from glosslink.data.candidates import Candidates, Level, Marks
 from glosslink.data.labels import LABELS, NONE, known_labels
@@ -25,13 +25,13 @@ from glosslink.data.scores import Scores
 from glosslink.data.vectors import WordVectors
 from glosslink.errors import GlosslinkError
 from glosslink.features.meaning.null_sample import languages_differ
-from glosslink.formats import Dictionary, read_all, read_options
+from glosslink.formats import Dictionary, ReadFile, read_all, read_options
+from glosslink.formats.dictionaries.reader import Reader
 from glosslink.formats.frames import Input, named
 from glosslink.matching import MatcherStage
 from glosslink.models.config import Config
 from glosslink.models.model import Model
 from glosslink.pipeline import known as earlier
-from glosslink.pipeline.workers import LOCAL, Workers
 from glosslink.scoring import InOneStep, StepwiseScorer
 from glosslink.scoring.constants import DECIMALS, GUESSED_HEADWORD_ODDS
 
@@ -42,7 +42,20 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
+class Workers:
+    """Where a run's heavy work is done: in this process, or on a cluster."""
+
+    read: ReadFile
+    distribute: Distribute
+
+
+LOCAL = Workers(Reader.read, Blocks)
+
+
+@dataclass(frozen=True)
 class Decisions:
+    """What a run decided for every candidate pair. People's decisions are called `known`."""
+
     pairs: pl.DataFrame  # with `relation` (or none), `confidence` and `relation_confidence`
     scores: Scores
     threshold: float
@@ -60,7 +73,8 @@ def prepare(
     keep_all: bool = True,
     workers: Workers = LOCAL,
 ) -> Candidates:
-    """Unless it is to `keep_all`, a large file may lose the senses that cannot pair."""
+    """Read the dictionaries, pair their senses, and mark the pairs that are `known`. Without
+    `keep_all`, a large file's senses that cannot pair may be dropped to save memory."""
     if level not in get_args(Level):
         raise GlosslinkError(f"'{level}' is not a level: expected sense or concept")
     sources = {"the left data frame": left, "the right data frame": right}
@@ -81,11 +95,13 @@ def run(
     explained: Array | None = None,
     workers: Workers = LOCAL,
 ) -> Decisions:
-    """Two things take more time: `all_relations`, also of the pairs that are not linked; and the
-    attributions of the pairs that the mask `explained` chooses, which become further columns."""
+    """Decide each candidate pair. `all_relations` also works out the likeliest relation of pairs
+    that cannot become links. `explained` is a mask of the pairs whose attributions are wanted, as
+    further columns. Both take more time."""
     pairs, matcher = candidates.pairs, model.config.matcher
     judged = judge is not None or "judge" in pairs.columns
-    # Decisions and a judge can lift any pair. Otherwise a hopeless one needs no relation.
+    # The scorer skips the relations of pairs whose confidence is under the `floor`, as they cannot
+    # become links. With known links or a judge, any pair can.
     floor = 0.0 if all_relations or judged or "known" in pairs.columns else matcher.floor()
     scorer = _scorer(candidates, model)
 
@@ -112,7 +128,7 @@ def read(
     keep_all: bool = True,
     workers: Workers = LOCAL,
 ) -> list[Lexicon]:
-    """The dictionaries, with what the scorer needs of them. A data frame is named by its key."""
+    """The dictionaries, with any further columns that the scorer uses. Keys name data frames."""
     log.info("Reading the dictionaries")
     settings = config.input
     options = read_options(lang, settings.columns, config.scorer.columns(), settings.split_senses)

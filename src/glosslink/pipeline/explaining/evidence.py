@@ -14,7 +14,7 @@ from glosslink.data import headwords
 from glosslink.data.lexicon import Lexicon
 from glosslink.pipeline.explaining.words import Vocabulary, Word, spaceless
 
-START = 5  # letters of a word, which its other forms and its compounds mostly keep
+START = 5  # words that share so many first letters may be forms or compounds of one word
 Span = tuple[int, int]  # of characters
 
 
@@ -34,7 +34,7 @@ class Sense:
     definition: str
     labels: list[str]
     words: list[Word]
-    synonyms: dict[str, list[str]]  # as its dictionary lists them, each with its words' forms
+    synonyms: dict[str, list[str]]  # each listed synonym, and its words in lower case
 
     @cached_property
     def forms(self) -> list[str]:
@@ -48,18 +48,6 @@ class Sense:
             found[word.stem].append(place)
         return dict(found)
 
-    @cached_property
-    def content_stems(self) -> set[str]:
-        return {word.stem for word in self.words if not word.common}
-
-    @cached_property
-    def starts(self) -> set[str]:
-        return {word.form[:START] for word in self.words if not word.common}
-
-    @cached_property
-    def text(self) -> str:
-        return " ".join(self.forms)
-
     def span(self, first: int, after: int) -> Span:
         return self.words[first].start, self.words[after - 1].end
 
@@ -68,7 +56,7 @@ class Sense:
 
     def find(self, forms: list[str]) -> Span | None:
         """Where the definition has these words, unless all are common."""
-        for first in range(len(self.words)) if forms[0] in self.forms else ():
+        for first in range(len(self.words)):
             after = first + len(forms)
             words = self.words[first:after]
             if self.forms[first:after] == forms and not all(word.common for word in words):
@@ -122,7 +110,8 @@ def _runs(left: Sense, right: Sense) -> Iterator[tuple[int, int, int, bool]]:
     """
 
     def joins(i: int, j: int) -> bool:
-        """Whether the words at these places are the same, and so are those before them."""
+        """Whether a phrase goes on here: both sides have the same word, after the same word, with
+        no punctuation between."""
         if not (0 < i < len(left.words) and 0 < j < len(right.words)):
             return False
         gaps = {
@@ -132,7 +121,7 @@ def _runs(left: Sense, right: Sense) -> Iterator[tuple[int, int, int, bool]]:
         same = left.forms[i - 1 : i + 1] == right.forms[j - 1 : j + 1]
         return same and len(gaps) == 1 and gaps <= {"", " ", "-", "'"}
 
-    shared, reached = left.content_stems & right.content_stems, dict[int, int]()
+    shared, reached = left.places.keys() & right.places.keys(), dict[int, int]()
     for i in sorted(place for stem in shared for place in left.places[stem]):
         word = left.words[i]
         for j in right.places[word.stem]:
@@ -142,7 +131,7 @@ def _runs(left: Sense, right: Sense) -> Iterator[tuple[int, int, int, bool]]:
             while joins(i + size, j + size):
                 size += 1
             reached[i - j] = i + size  # so that no later word of this phrase starts another
-            if spaceless(word.form):  # where its words start and end is not known
+            if spaceless(word.form):  # a common character before it may be part of the word
                 while joins(i - before, j - before):
                     before += 1
             else:
@@ -159,10 +148,9 @@ def difference(left: Sense, right: Sense) -> tuple[range, range]:
 
 
 def unlike(left: Sense, right: Sense) -> bool:
-    """Whether no content word of one definition is even part of a word in the other."""
-    return not any(
-        start in other.text for own, other in ((left, right), (right, left)) for start in own.starts
-    )
+    """Whether no content word's first letters occur anywhere in the other definition."""
+    texts = (left, " ".join(right.forms)), (right, " ".join(left.forms))
+    return not any(w.form[:START] in text for own, text in texts for w in own.words if not w.common)
 
 
 def _labels(labels: str) -> list[str]:

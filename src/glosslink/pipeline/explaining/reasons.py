@@ -18,9 +18,9 @@ from glosslink.pipeline.explaining.evidence import (
 
 REASONS = 3
 QUOTES = 3  # in one reason
-FEW = 3  # words, by which two definitions may differ for that to be told
-QUOTED = 40  # characters of a longer text
-SLIGHT = 0.25  # log-odds
+FEW = 3  # if two definitions differ in at most so many words, the reason quotes those
+QUOTED = 40  # a quotation is cut to so many characters
+SLIGHT = 0.25  # an attribution of smaller log-odds is not shown
 # The kinds of evidence whose names do not speak for themselves.
 KINDS = {
     "surroundings": "examples, synonyms and labels",

@@ -15,11 +15,12 @@ from langcodes import Language
 from glosslink.data.lexicon import Lexicon
 
 SAMPLE = 2500  # definitions of each dictionary, which tell the language and its frequent words
-FREQUENT = 0.01  # of the definitions have such a word
-SHORT = 3  # letters
+# A listed stop word counts as a content word if a dictionary defines it, it has more than `SHORT`
+# letters, and a smaller share of the definitions than `FREQUENT` have it.
+SHORT, FREQUENT = 3, 0.01
 _SPACELESS = r"\p{Han}\p{Hiragana}"  # each character counts as a word
 _WORD = rf"[{_SPACELESS}+#%]|\d+(?:[.,]\d+)+|\B-\d+(?:[.,]\d+)*|[\w--[{_SPACELESS}]]+"
-_STRESS = "\u0301"  # on a letter that has no accented form, as in Russian
+_STRESS = "\u0301"  # the combining accent that marks stress, as in Russian; it is ignored
 
 
 class Word(NamedTuple):
@@ -87,7 +88,8 @@ def spaceless(form: str) -> bool:
 
 
 def _language(counts: Counter[str], stated: set[str]) -> str:
-    """The one whose stop words are used most. A stated language may be the headwords' only."""
+    """The language whose stop words are used most. A `stated` language only breaks ties, since the
+    definitions may be in another language than the headwords."""
 
     def fit(code: str) -> tuple[int, bool, bool]:
         used = stopwordsiso.stopwords(code) & counts.keys()

@@ -64,9 +64,9 @@ class Inventory(HasInputs):
         return found
 
     def gaps(self, dictionary: str) -> pl.DataFrame:
-        """The meanings that this dictionary lacks. Those that most others have come first, and of
-        them the surest: `confidence` is that the others agree, and that its nearest sense is
-        something else."""
+        """The meanings that this dictionary lacks, those that most others have first, and then by
+        `confidence`. That is the probability that the others' senses are one meaning, and that this
+        dictionary's nearest sense is not linked to it."""
         name = named_among(dictionary, self.dictionaries)
         own = self._senses.filter(dictionary=name)
         others = self._senses.join(own, "meaning", "anti", maintain_order="left")

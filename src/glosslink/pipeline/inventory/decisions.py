@@ -51,8 +51,8 @@ def read(sources: Sequence[Input], lexicons: Lexicons) -> pl.DataFrame:
 
 
 def settled(decisions: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The decisions to follow, and those that contradict each other. In a contradiction, what was
-    accepted in bulk is dropped. If one remains, the two senses are kept apart."""
+    """The decisions to follow, and those that contradict each other. Of the latter, those made in
+    bulk are dropped. Where the rest still contradict each other, `exact` is denied for the pair."""
     disputed = decisions.filter(_contradicted())
     rest = decisions.filter(~(_contradicted() & pl.col("bulk")))
     undecided = _contradicted() & pl.all_horizontal(pl.col(IDS).is_not_null())
@@ -75,8 +75,8 @@ def _contradicted() -> pl.Expr:
 
 
 def _of_project(path: PathLike | Table, lexicons: Lexicons) -> tuple[tuple[str, str], pl.DataFrame]:
-    """The names of a project's two dictionaries, and its decisions. Each is the given dictionary
-    that has its name, or most of its definitions."""
+    """The names of a project's two dictionaries, and its decisions. They are recognised among the
+    `lexicons` by their names, or by having half of their definitions or more in common."""
     assert not isinstance(path, Table)
     fits = []
     for stored in contents.lexicons(path):

@@ -2,9 +2,9 @@
 
 import numpy as np
 import polars as pl
-import polars.selectors as cs
 
 from glosslink.data import headwords
+from glosslink.data.labels import INVERSE_NAMES
 
 # Two groups are joined if the root mean square of their pairs' probabilities of `exact` reaches
 # this. Unlike the plain mean, it lets one sure link outweigh the doubtful pairs that a coarse
@@ -33,7 +33,8 @@ def groups(senses: pl.DataFrame, pairs: pl.DataFrame, alone: pl.DataFrame) -> pl
         renumbered = np.arange(len(group), dtype=group.dtype)
         renumbered[joined["other"].to_numpy()] = joined["one"].to_numpy()
         group = renumbered[group]
-        # A group that has no choice now never gets one, as a mean lies between its parts.
+        # Drop the groups that can join no other now. They never will: a group's mean with two
+        # joined groups is no higher than with the better of them.
         active = both["own"].unique().implode()
         pairs = pairs.filter(pl.col(end).is_in(active) for end in ENDS)
         held, excluded = (
@@ -49,26 +50,20 @@ def between(pairs: pl.DataFrame, group: pl.Series) -> pl.DataFrame:
     """The pairs that join two groups, with these as their `ENDS`, the lower one first."""
     one, other = (pl.lit(group.gather(pairs[end])) for end in ENDS)
     relation = pl.col("relation")
-    turned = relation.replace({"broader": "narrower", "narrower": "broader"})
     return pairs.with_columns(
         one=pl.min_horizontal(one, other),
         other=pl.max_horizontal(one, other),
-        relation=pl.when(one > other).then(turned).otherwise(relation),
+        relation=pl.when(one > other).then(relation.replace(INVERSE_NAMES)).otherwise(relation),
     ).filter(pl.col("one") != pl.col("other"))
 
 
-def entries(senses: pl.DataFrame) -> pl.DataFrame:
-    """A row for each entry that a sense is in: that of its headword, and those of its `aliases`.
-    The `entry` is a hash of the dictionary and the headword."""
-    numbers = cs.by_name("unit", "group", require_all=False)
-    aliased = (
-        senses.select(numbers, "dictionary", "language", "aliases").explode("aliases").drop_nulls()
-    )
+def entries(senses: pl.DataFrame, by: str) -> pl.DataFrame:
+    """Each sense's column `by`, with each `entry` that it is in: that of its headword, and those of
+    its `aliases`. An entry is a hash of the dictionary and the headword."""
+    aliased = senses.select(by, "dictionary", "language", "aliases").explode("aliases").drop_nulls()
     aliased = aliased.with_columns(key=headwords.key(pl.col("aliases"), pl.col("language")))
     return pl.concat(
-        rows.filter(pl.col("key") != "").select(
-            numbers, entry=pl.struct("dictionary", "key").hash()
-        )
+        rows.filter(pl.col("key") != "").select(by, entry=pl.struct("dictionary", "key").hash())
         for rows in (senses, aliased)
     )
 
@@ -82,7 +77,7 @@ def _claims(senses: pl.DataFrame, alone: pl.DataFrame) -> tuple[pl.DataFrame, pl
     has synonyms, which may have one.
     """
     claim = pl.struct("dictionary", "key").hash()
-    words = entries(senses).select(sense="unit", claim="entry")
+    words = entries(senses, "unit").select(sense="unit", claim="entry")
     lone = senses.filter(pl.col("unit").is_unique())["unit"].implode()
     lacks = alone.filter(pl.col("sense").is_in(lone)).with_columns(key=pl.lit(""))
     sources = senses.join(lacks, "dictionary", "semi").with_columns(key=pl.lit(""))

@@ -103,8 +103,9 @@ def merge(
 
 
 def _senses(lexicons: Mapping[str, Lexicon]) -> pl.DataFrame:
-    """Each `sense` by number, in an order that no file decides. Its `unit` is the first sense of
-    its concept, and `anchor` the id of that concept, or its own."""
+    """All senses, numbered as `sense` whatever the order of the files' rows. `unit` is the number
+    of the first sense in its concept, and `anchor` the concept's id, or the sense's if it has none.
+    """
     concept = pl.col("concept")
     senses = pl.concat(
         lexicon.senses.select(
@@ -122,7 +123,7 @@ def _senses(lexicons: Mapping[str, Lexicon]) -> pl.DataFrame:
 
 
 def _meanings(senses: pl.DataFrame) -> pl.Series:
-    """A meaning's id comes from its first concept alone, or else from its first sense."""
+    """Each sense's meaning id: a hash of the group's first concept, or else of its first sense."""
     firsts = senses.select("group", "dictionary", "anchor", "conceptual")
     firsts = firsts.sort(~pl.col("conceptual"), maintain_order=True).unique("group", keep="first")
     names = firsts.select(pl.concat_str("dictionary", "anchor", "conceptual", separator="\t"))

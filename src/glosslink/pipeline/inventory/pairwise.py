@@ -39,7 +39,7 @@ def scored(
     `STATUSES`. `judge` has the name of a language model that agreed.
     """
     corpora = [lexicon.corpus() for lexicon in lexicons.values()]
-    if len(lexicons) > 2:
+    if len(lexicons) > 2:  # take one sample of headwords for all
         headwords = pl.concat(corpus["headword"] for corpus in corpora)
         chosen = pl.col("headword").is_in(headwords.filter(sampling.chosen(headwords)).implode())
         corpora = [corpus.filter(chosen) for corpus in corpora]
@@ -104,7 +104,7 @@ def _compared(
     pairs, share = with_status(decided.pairs), decided.scores.relations[:, EXACT]
     # Relations are not worked out for the pairs that are too unlikely to be linked.
     share = np.where(np.isnan(share), np.where(pairs["relation"] == "exact", 1, 0.5), share)
-    stated = Marks(pairs).known.cast(pl.String)
+    stated, denied_exact = Marks(pairs).known.cast(pl.String), Marks(pairs).denied & (1 << EXACT)
     return pairs.select(
         *IDS,
         "relation",
@@ -112,5 +112,5 @@ def _compared(
         pl.col("confidence").cast(float),
         exact=pl.col("confidence").cast(float) * share,
         standing=pl.lit(0, pl.Int8),
-        barred=(stated != "exact").fill_null(False) | (Marks(pairs).denied % 2 == 1),
+        barred=(stated != "exact").fill_null(False) | (denied_exact > 0),
     )

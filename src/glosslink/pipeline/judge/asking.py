@@ -13,11 +13,11 @@ from glosslink.pipeline.judge import batches, opinions, replies
 from glosslink.pipeline.judge.prompts import ENTRIES, LINKS, Answers, Prompt
 from glosslink.pipeline.judge.questions import Question, questions, ranked
 from glosslink.pipeline.judge.settings import Judge
-from glosslink.pipeline.judge.weighing import ENOUGH, LITTLE, Trust
+from glosslink.pipeline.judge.weighing import ENOUGH, LITTLE, Trust, trust_in_links
 
 log = logging.getLogger(__name__)
 
-FIRST_REQUESTS = 4  # by which to tell that a server gives nothing usable
+FIRST_REQUESTS = 4  # a server whose answers are unusable is given up after so many
 _DATE = re.compile(r"[-@](\d{4}-\d\d-\d\d|\d{8}|\d{4})$")
 
 
@@ -32,13 +32,11 @@ class AnswerCache:
 
     def find(self, wanted: Sequence[Question]) -> Answers:
         found = self._cache.find(self._keys(wanted))
-        answers = {}
-        for question in wanted:
-            if links := found.get(self._by + question.key) or found.get(
-                self._by + question.plain_key
-            ):
-                answers[question.key] = LINKS.validate_json(links)
-        return answers
+        kept = {
+            one.key: found.get(self._by + one.key) or found.get(self._by + one.plain_key)
+            for one in wanted
+        }
+        return {key: LINKS.validate_json(links) for key, links in kept.items() if links}
 
     def keep(self, answers: Answers) -> None:
         self._cache.keep({self._by + key: LINKS.dump_json(v) for key, v in answers.items()})
@@ -83,7 +81,7 @@ def answers(
     judge, everything = prompt.judge, questions(entries)
 
     def trust(answers: Answers) -> Trust:
-        return Trust.of(places, opinions.of_pairs(places, answers))
+        return trust_in_links(places, opinions.of_pairs(places, answers))
 
     results = batches.read(judge.results, everything)
     name = judge.model or ", ".join(sorted(results.answers)) or "unnamed"
@@ -154,8 +152,8 @@ def _keep_results(prompt: Prompt, results: batches.Results) -> None:
 def _plan(
     prompt: Prompt, unanswered: Sequence[Question], results: batches.Results
 ) -> list[list[Question]]:
-    """Pack the unanswered entries into requests, and tally their cost. A content filter refuses a
-    request for a single entry in it, so the entries of a refused one are then asked alone."""
+    """Pack the unanswered entries into requests, and tally their cost. One entry can make a content
+    filter refuse a whole request, so the entries of a refused request are now asked one by one."""
     judge, faults = prompt.judge, results.faults
     if not (judge.url or judge.is_dry_run):
         return []

@@ -12,12 +12,13 @@ from glosslink.errors import GlosslinkError
 from glosslink.formats.files import check_ending, check_outputs, read_text, replacing
 from glosslink.formats.source import PathLike
 from glosslink.pipeline.judge import replies
-from glosslink.pipeline.judge.prompts import Answers, Form, Prompt
+from glosslink.pipeline.judge.prompts import Answers, Form, Prompt, divided
 from glosslink.pipeline.judge.questions import KEY_LENGTH, Question
 
 MAX_REQUESTS, MAX_BYTES = 50_000, 200_000_000  # of one file
-ENTRIES = 64 // KEY_LENGTH  # in a request: some providers allow an id no more characters
-FORM = Form("max_completion_tokens", bounded=False)  # a batch gets no second try
+ENTRIES = 64 // KEY_LENGTH  # in a request, since some providers limit its id to 64 characters
+# A batch cannot be retried in another form, so it has the one that hosted providers accept.
+FORM = Form("max_completion_tokens", bounded=False)
 
 
 @dataclass
@@ -47,9 +48,10 @@ def write(path: PathLike, prompt: Prompt, requests: Sequence[Sequence[Question]]
         request = {"custom_id": name, "method": "POST", "url": "/v1/chat/completions"}
         line = json.dumps(request | {"body": prompt.body(asked, FORM)}, ensure_ascii=False)
         tally.batch[name] = f"{line}\n".encode()
+    contents = [*divided(tally.batch.values(), len, MAX_REQUESTS, MAX_BYTES)] or [[]]
     parts = {
         first.with_stem(f"{first.stem}-{number}") if number > 1 else first: lines
-        for number, lines in enumerate(_divided(tally.batch.values()), 1)
+        for number, lines in enumerate(contents, 1)
     }
     with ExitStack() as drafts:
         for file, lines in parts.items():
@@ -83,18 +85,6 @@ def read(paths: Sequence[PathLike], questions: Iterable[Question]) -> Results:
     if paths and not answered and not results.faults:
         results.fault = f"{', '.join(map(str, paths))}: {other}"
     return results
-
-
-def _divided(lines: Iterable[bytes]) -> Iterator[list[bytes]]:
-    part: list[bytes] = []
-    size = 0
-    for line in lines:
-        if part and (len(part) == MAX_REQUESTS or size + len(line) > MAX_BYTES):
-            yield part
-            part, size = [], 0
-        part.append(line)
-        size += len(line)
-    yield part
 
 
 def _lines(path: PathLike) -> Iterator[tuple[str, Any, str]]:

@@ -13,7 +13,13 @@ from glosslink.pipeline.judge import asking, opinions
 from glosslink.pipeline.judge.prompts import Prompt
 from glosslink.pipeline.judge.questions import pose
 from glosslink.pipeline.judge.settings import Judge, answering
-from glosslink.pipeline.judge.weighing import LITTLE, Naming, Trust, weigh
+from glosslink.pipeline.judge.weighing import (
+    LITTLE,
+    Trust,
+    trust_in_links,
+    trust_in_relations,
+    weigh,
+)
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +34,7 @@ def consult(
     log.info("Choosing entries for the judge")
     pairs = candidates.pairs
     known, labels = known_labels(pairs)
-    reviewed = known & ~Marks(pairs).bulk.fill_null(False).to_numpy()
+    reviewed = known & ~Marks(pairs).bulk.to_numpy()
     expected = Scores(
         np.where(reviewed, labels != NONE, scores.confidence),
         np.where(reviewed[:, None], np.eye(NONE + 1)[labels, :NONE], scores.relations),
@@ -48,7 +54,7 @@ def consult(
     opinion = by = pl.Series(dtype=pl.String).clear(len(pairs))
     weighed = scores
     for name, said in judged:
-        trust, naming = Trust.of(places, said), Naming.of(expected, said)
+        trust, naming = trust_in_links(places, said), trust_in_relations(expected, said)
         _warn(name, trust, naming)
         if trust.weight:
             said = said.set(opinion.is_not_null(), None)
@@ -74,20 +80,12 @@ def _ask(
     return name, opinions.of_pairs(places, answers)
 
 
-def _warn(name: str, trust: Trust, naming: Naming) -> None:
+def _warn(name: str, trust: Trust, naming: Trust) -> None:
     if trust.weight < LITTLE:
         verdict = "counts for little" if trust.weight else "is not trusted, and changes nothing"
-        log.warning(
-            f"The judge {name} {verdict}: it missed {trust.missed:,} of {trust.sure:,} sure links. "
-            f"Of its own {trust.links:,}, {trust.invented:,} are surely wrong, and "
-            f"{trust.many_to_many:,} join two senses that both have other links"
-        )
+        log.warning(f"The judge {name} {verdict}: {trust.faults}")
     if trust.weight and naming.weight < LITTLE:
         verdict = (
             "count for little" if naming.weight else "are not trusted, so only its links count"
         )
-        log.warning(
-            f"The relations of the judge {name} {verdict}: it misnamed {naming.misnamed:,} of "
-            f"{naming.sure:,} sure ones, and took the wrong sense for the wider in "
-            f"{naming.inverted:,} of {naming.directed:,}"
-        )
+        log.warning(f"The relations of the judge {name} {verdict}: {naming.faults}")

@@ -2,10 +2,10 @@
 
 import polars as pl
 
+from glosslink.data.labels import INVERSE_NAMES
 from glosslink.pipeline.judge.prompts import Answers, Link
 
 EXAMPLES = 3
-_INVERSE = {"broader": "narrower", "narrower": "broader"}
 
 
 def of_pairs(places: pl.DataFrame, answers: Answers) -> pl.Series:
@@ -44,4 +44,4 @@ def examples(
 
 def _oriented(label: pl.Expr) -> pl.Expr:
     """Turn a label that reads from left to right into one that reads from A to B, or back."""
-    return pl.when("swapped").then(label.replace(_INVERSE)).otherwise(label)
+    return pl.when("swapped").then(label.replace(INVERSE_NAMES)).otherwise(label)

@@ -1,12 +1,13 @@
 """What is said to the judge, and what it may answer."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
+from glosslink.base.parallel import Item
 from glosslink.data.labels import RELATIONS, Relation
 from glosslink.pipeline.judge.questions import ANSWER_TOKENS, BYTES_PER_TOKEN, Question
 from glosslink.pipeline.judge.settings import Judge
@@ -73,7 +74,7 @@ class Prompt:
         parts = [INSTRUCTIONS]
         parts += [f"The editors' guidelines come first:\n{guidelines}"] if guidelines else []
         for text, links in examples:
-            linked = _json([link._asdict() for link in links])
+            linked = json.dumps([link._asdict() for link in links], separators=(",", ":"))
             parts.append(f"Example: {text}\nThe editors linked: {linked}")
         return cls(judge, guidelines, "\n\n".join(parts))
 
@@ -95,16 +96,7 @@ class Prompt:
         self, questions: Iterable[Question], entries: int = ENTRIES
     ) -> Iterator[list[Question]]:
         """Divide questions, in order, into requests that fit."""
-        asked: list[Question] = []
-        size, most = 0, min(self.room, TOKENS)
-        for question in questions:
-            if asked and (len(asked) == entries or size + question.tokens > most):
-                yield asked
-                asked, size = [], 0
-            asked.append(question)
-            size += question.tokens
-        if asked:
-            yield asked
+        return divided(questions, lambda one: one.tokens, entries, min(self.room, TOKENS))
 
     def body(self, asked: Sequence[Question], form: Form) -> dict[str, Any]:
         """A request for a chat completion. An option that is null removes its field."""
@@ -136,5 +128,17 @@ def _object(properties: dict[str, Any]) -> dict[str, Any]:
     return {"type": "object", "properties": properties, **closed}
 
 
-def _json(value: object) -> str:
-    return json.dumps(value, separators=(",", ":"))
+def divided(
+    items: Iterable[Item], size_of: Callable[[Item], int], max_count: int, max_size: int
+) -> Iterator[list[Item]]:
+    """Divide items, in order, into parts within both limits. An item that is too large is alone."""
+    part: list[Item] = []
+    size = 0
+    for item in items:
+        if part and (len(part) == max_count or size + size_of(item) > max_size):
+            yield part
+            part, size = [], 0
+        part.append(item)
+        size += size_of(item)
+    if part:
+        yield part

@@ -42,9 +42,10 @@ class Question:
 def pose(candidates: Candidates, chance: pl.Series) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Turn candidates into two tables, given each pair's `chance` of being a link.
 
-    The entries have the fields of a `Question`, and the `errors` to expect in them. The places have
-    a row for each pair: its entry's `key`, its senses' numbers `a` and `b`, and `swapped` if the
-    right dictionary is A.
+    `entries` has the fields of a `Question`, the number of `errors` that the scorer expects to make
+    there, and whether any pair is `open` (undecided) or a `sure` link. `places` has a row for each
+    pair: its `chance`, `open`, its entry's `key`, its senses' numbers `a` and `b`, and `swapped` if
+    the right dictionary is A.
     """
     pairs = candidates.pairs
     left, right = _senses(candidates)
@@ -63,7 +64,7 @@ def pose(candidates: Candidates, chance: pl.Series) -> tuple[pl.DataFrame, pl.Da
         swapped=swapped,
         a=of("A", "n"),
         b=of("B", "n"),
-        text=text("explained"),
+        text=text("with_means"),
         plain=text("lines"),
     )
     entries = entries.with_columns(key=_keys(entries["text"]), plain_key=_keys(entries["plain"]))
@@ -167,7 +168,7 @@ def _listed(senses: pl.DataFrame) -> pl.DataFrame:
     return lines.group_by("entry").agg(
         pl.col("heading").first(),
         lines=line.str.join(),
-        explained=(line + means.fill_null("")).str.join(),
+        with_means=(line + means.fill_null("")).str.join(),
         n=pl.len().cast(pl.Int64),
     )
 

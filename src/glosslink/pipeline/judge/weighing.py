@@ -1,6 +1,6 @@
 """How far a judge is to be trusted, and its answers joined with the scorer's probabilities."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -10,10 +10,10 @@ from glosslink.base.odds import expit, logit
 from glosslink.data.labels import BROADER, EXACT, NARROWER, NONE, label_codes
 from glosslink.data.scores import Scores
 from glosslink.pipeline.judge.questions import SURE_LINK, SURE_NONE
+from glosslink.scoring.constants import DECIMALS
 
-# The constants here were set by judgement, and not fitted. This one counts so many right answers in
-# advance, so that a single fault does not fail a judge.
-PRIOR_COUNT = 3
+# The constants here were set by judgement, and not fitted.
+PRIOR_COUNT = 3  # right answers assumed in advance, so that a single fault does not fail a judge
 LITTLE = 0.5  # a lower weight gets a warning
 ENOUGH = 12  # the sure links that it takes to stop a failing judge early
 # For missed, invented and many-to-many links: the rate that costs no trust, as editors reach it
@@ -23,91 +23,79 @@ USUAL, FAILING = np.array([0.08, 0.05, 0.04]), np.array([0.35, 0.35, 0.25])
 LABEL_LOG_ODDS, SCORER_WEIGHT = np.array([3.0, 2.2, 2.2, 1.0, -2.5]), 0.45
 ANY_LINK = 2.2  # the log-odds where the judge's relations are not trusted
 RELATION_WEIGHT = 0.7  # the weight of the judge's relation
-# The same two rates for links with the wrong relation, and with the wrong direction.
+# As `USUAL` and `FAILING`, for links with the wrong relation, and with the wrong direction.
 USUAL_NAMES, FAILING_NAMES = np.array([0.2, 0.25]), np.array([0.5, 0.6])
 # From these probabilities, the scorer's `exact` and its direction serve as checks.
 SURE_EXACT, SURE_DIRECTION = 0.7, 0.8
-EDGE, DECIMALS = 0.005, 4  # confidences stay this far from 0 and 1, so that log-odds are finite
+EDGE = 0.005  # confidences stay this far from 0 and 1, so that log-odds are finite
 
 
-@dataclass(frozen=True)
-class Trust:
+class Trust(NamedTuple):
+    weight: float  # from 0, for a judge that has failed, to 1
+    sure: int  # the sure links that it was checked on
+    faults: str  # in words, for a warning
+
+
+def trust_in_links(places: pl.DataFrame, opinions: pl.Series) -> Trust:
     """How the judge did on pairs that a person decided, or that the scorer is sure of.
 
-    A judge that only matches words gets many of those right. Its `many_to_many` links give it away:
+    A judge that only matches words gets many of those right. Its many-to-many links give it away:
     both of their senses have other links too. A wider sense may have several parts, but that cannot
     hold on both sides.
     """
-
-    sure: int
-    missed: int  # of the sure links
-    links: int  # that it made
-    invented: int  # of those, between senses that surely have none
-    many_to_many: int
-    weight: float  # from 0, for a judge that has failed, to 1
-
-    @classmethod
-    def of(cls, places: pl.DataFrame, opinions: pl.Series) -> "Trust":
-        chance, linked = pl.col("chance"), pl.col("linked")
-        sure, none = chance >= SURE_LINK, chance <= SURE_NONE
-        several = (
-            (pl.col(far).filter(linked).n_unique() > 1).over("key", own)
-            for own, far in ("ab", "ba")
-        )
-        answered = places.with_columns(linked=opinions != "none").drop_nulls("linked")
-        counts = answered.select(
-            sure=sure.sum(),
-            missed=(sure & ~linked).sum(),
-            links=linked.sum(),
-            invented=(none & linked).sum(),
-            many_to_many=pl.all_horizontal(linked, *several).sum(),
-        )
-        own_faults = answered.select(
-            sure=(1 - chance).filter(sure).sum(), none=chance.filter(none).sum(), many_to_many=0
-        )
-        faults = np.subtract(counts["missed", "invented", "many_to_many"].row(0), own_faults.row(0))
-        rates = faults / np.add(counts["sure", "links"].row(0), PRIOR_COUNT)[[0, 1, 1]]
-        return cls(**counts.row(0, named=True), weight=_weight(rates, USUAL, FAILING))
+    chance, linked = pl.col("chance"), pl.col("linked")
+    is_sure, is_none = chance >= SURE_LINK, chance <= SURE_NONE
+    several = (
+        (pl.col(far).filter(linked).n_unique() > 1).over("key", own) for own, far in ("ab", "ba")
+    )
+    answered = places.with_columns(linked=opinions != "none").drop_nulls("linked")
+    sure, missed, links, invented, many_to_many = answered.select(
+        sure=is_sure.sum(),
+        missed=(is_sure & ~linked).sum(),
+        links=linked.sum(),
+        invented=(is_none & linked).sum(),
+        many_to_many=pl.all_horizontal(linked, *several).sum(),
+    ).row(0)
+    scorers_faults = answered.select(  # to be expected, and not held against the judge
+        sure=(1 - chance).filter(is_sure).sum(), none=chance.filter(is_none).sum(), many_to_many=0
+    ).row(0)
+    faults = np.subtract([missed, invented, many_to_many], scorers_faults)
+    weight = _weight(faults / np.add([sure, links, links], PRIOR_COUNT), USUAL, FAILING)
+    told = (
+        f"it missed {missed:,} of {sure:,} sure links. Of its own {links:,}, {invented:,} are "
+        f"surely wrong, and {many_to_many:,} join two senses that both have other links"
+    )
+    return Trust(weight, sure, told)
 
 
-@dataclass(frozen=True)
-class Naming:
-    """How well the judge names relations, on links whose relation is sure.
+def trust_in_relations(expected: Scores, opinions: pl.Series) -> Trust:
+    """How well the judge names relations, on links whose relation is sure. `expected` has the
+    scorer's probabilities, and 1 for what a person decided.
 
-    Only the scorer's `exact` and its choice of direction count as sure, since it often takes a
-    selective dictionary for a wider one.
+    Of the scorer's relations, only `exact` and the choice between `broader` and `narrower` count as
+    sure. It often says `broader` where a dictionary merely lists fewer senses.
     """
+    said = label_codes(opinions)
+    expected, said = expected[said != NONE], said[said != NONE]
+    relations = np.nan_to_num(expected.relations)
+    best = relations.max(axis=1)
+    sure = (expected.confidence >= SURE_LINK) & ((relations[:, EXACT] >= SURE_EXACT) | (best == 1))
+    misnamed = sure & (said != relations.argmax(axis=1))
 
-    sure: int
-    misnamed: int  # of the sure links
-    directed: int  # links that it calls broader or narrower, and whose wider sense is known
-    inverted: int  # of those
-    weight: float
+    wider = (relations[:, BROADER] + 1e-9) / (relations[:, [BROADER, NARROWER]] + 1e-9).sum(1)
+    clear = np.maximum(wider, 1 - wider)
+    directed = np.isin(said, [BROADER, NARROWER]) & (expected.confidence >= 0.5)
+    directed &= clear >= SURE_DIRECTION
+    inverted = directed & ((said == BROADER) != (wider > 0.5))
 
-    @classmethod
-    def of(cls, expected: Scores, opinions: pl.Series) -> "Naming":
-        """`expected` has the scorer's probabilities, and 1 for what a person decided."""
-        said = label_codes(opinions)
-        expected, said = expected[said != NONE], said[said != NONE]
-        relations = np.nan_to_num(expected.relations)
-        best = relations.max(axis=1)
-        sure = (expected.confidence >= SURE_LINK) & (
-            (relations[:, EXACT] >= SURE_EXACT) | (best == 1)
-        )
-        misnamed = sure & (said != relations.argmax(axis=1))
-
-        wider = (relations[:, BROADER] + 1e-9) / (relations[:, [BROADER, NARROWER]] + 1e-9).sum(1)
-        clear = np.maximum(wider, 1 - wider)
-        directed = np.isin(said, [BROADER, NARROWER]) & (expected.confidence >= 0.5)
-        directed &= clear >= SURE_DIRECTION
-        inverted = directed & ((said == BROADER) != (wider > 0.5))
-
-        counts = [int(rows.sum()) for rows in (sure, misnamed, directed, inverted)]
-        own_faults = (1 - best[sure]).sum(), (1 - clear[directed]).sum()
-        rates = np.subtract(counts[1::2], own_faults) / np.add(counts[::2], PRIOR_COUNT)
-        return cls(
-            counts[0], counts[1], counts[2], counts[3], _weight(rates, USUAL_NAMES, FAILING_NAMES)
-        )
+    scorers_faults = (1 - best[sure]).sum(), (1 - clear[directed]).sum()
+    faults = np.subtract([misnamed.sum(), inverted.sum()], scorers_faults)
+    rates = faults / np.add([sure.sum(), directed.sum()], PRIOR_COUNT)
+    told = (
+        f"it misnamed {misnamed.sum():,} of {sure.sum():,} sure ones, and took the wrong sense for "
+        f"the wider in {inverted.sum():,} of {directed.sum():,}"
+    )
+    return Trust(_weight(rates, USUAL_NAMES, FAILING_NAMES), int(sure.sum()), told)
 
 
 def _weight(rates: Array, usual: Array, failing: Array) -> float:
@@ -117,12 +105,10 @@ def _weight(rates: Array, usual: Array, failing: Array) -> float:
     return float(max(1 - doubt, 0) ** 2)
 
 
-def weigh(scores: Scores, opinions: pl.Series, trust: Trust, naming: Naming) -> Scores:
-    """Combine the scores with a judge's opinions. At full weight, an opinion overrules the scorer
-    unless that is all but certain.
-
-    Other pairs keep their scores, since doubtful entries are no random sample to learn from.
-    """
+def weigh(scores: Scores, opinions: pl.Series, trust: Trust, naming: Trust) -> Scores:
+    """Combine the scores with a judge's opinions, by the `trust` in its links and in its `naming`
+    of relations. At full weight, an opinion overrules the scorer unless that is all but certain.
+    Pairs without an opinion keep their scores."""
     answered, said = opinions.is_not_null().to_numpy(), label_codes(opinions)
     linked, odds = said != NONE, logit(scores.confidence, EDGE)
     named_odds = np.where(
