@@ -12,7 +12,7 @@ import glosslink
 from glosslink import GlosslinkError
 from glosslink.cli import app
 from glosslink.features.meaning import learning
-from glosslink.pipeline.inventory import grouping
+from glosslink.pipeline.inventory import grouping, pairwise
 
 FILES = ("harbour.csv", "pocket.ttl", "lakeside.xml")
 TIDE = "the regular rise and fall of the sea"
@@ -75,7 +75,7 @@ def test_groups_follow_probabilities_and_not_chains(exact, expected):
 
 def test_vectors_are_learned_once(three, monkeypatch):
     lessons = []
-    monkeypatch.setattr(learning, "FEWEST", 1)
+    monkeypatch.setattr(pairwise, "MIN_DEFINITIONS", 1)
     monkeypatch.setattr(learning, "learn", lambda corpora: lessons.append(sum(map(len, corpora))))
     assert meanings(glosslink.merge(three)) == {"a1 b1 c1", "a2 b2 c2"}
     assert lessons == [6]
