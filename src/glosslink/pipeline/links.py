@@ -99,7 +99,7 @@ class Links(HasInputs):
         return len(self.to_polars())
 
     def __iter__(self) -> Iterator[Link]:
-        rows = self.to_polars().iter_rows(named=True)
+        rows: Iterator[Any] = self.to_polars().iter_rows(named=True)
         return (Link(*map(row.get, Link.__annotations__)) for row in rows)
 
     def __eq__(self, other: object) -> bool:
