@@ -11,9 +11,11 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 import polars as pl
 
 from glosslink import Model
+from glosslink.features.meaning import Meaning
 from glosslink.learning import datasets
 from glosslink.learning.datasets import Dataset
 from glosslink.models.config import Config
@@ -24,6 +26,7 @@ HERE = Path(__file__).parent
 # Weights in training: of real dictionaries against model-written ones, and of kinds that we have
 # few of. Selective ones are made from all the data, but coarse ones cannot be.
 REAL, RARE = 2, 1.5
+UNSEEN = 0.1  # see `_plausible`
 COARSE = ("propbank", "inventory", "pocket", "learner", "tascabile")
 
 
@@ -75,19 +78,29 @@ def near_misses() -> list[Dataset]:
     return found
 
 
+def _plausible(data: Dataset) -> pl.Series:
+    """A weight for each near miss. Many differ only by two unrelated words, as "the killing of a
+    brother" and "of a father" do. No feature tells those from paraphrases, which are far commoner
+    in real dictionaries, so at full weight they would teach that like wording is a toss-up."""
+    features = Meaning().extract(data)
+    signs = ("negated", "one_negates", "opposition", "numbers_differ", "qualifiers_differ")
+    unseen = np.max([features[name] for name in signs], axis=0) < 0.1
+    return pl.Series(np.where(unseen & (data.pairs["label"] == "none").to_numpy(), UNSEEN, 1))
+
+
 def gathered(shared: Path, dictionaries: Path) -> list[Dataset]:
     """All the training data, each pair with its `weight`."""
     written = {file.stem for file in HERE.glob("dictionaries/*.csv")}
 
-    def weighted(data: Dataset, weight: float) -> Dataset:
-        return replace(data, pairs=data.pairs.with_columns(weight=float(weight)))
+    def weighted(data: Dataset, weight: float | pl.Series) -> Dataset:
+        return replace(data, pairs=data.pairs.with_columns(weight=pl.lit(weight).cast(float)))
 
     found = [weighted(data, REAL) for data in mwsa(shared)]
     for data in whole(shared, dictionaries):
         left = data.name.partition("-")[0]
         weight = (1 if left in written else REAL) * (RARE if left in COARSE else 1)
         found.append(weighted(data, weight))
-    return found + [weighted(data, RARE) for data in near_misses()]
+    return found + [weighted(data, RARE * _plausible(data)) for data in near_misses()]
 
 
 def shipped(best: Scorer) -> dict[str, Model]:

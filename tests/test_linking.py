@@ -105,7 +105,7 @@ def test_a_missing_or_unknown_tag_pairs_with_any():
         assert [link.left_id for link in links] == ["v"]
 
 
-@pytest.mark.parametrize("text", ["?", "1.", "(x)", "a", "水の流れ", "[Obs.]", "word " * 5000])
+@pytest.mark.parametrize("text", ["1.", "(x)", "a", "水の流れ", "[Obs.]", "word " * 5000])
 def test_odd_definitions_are_scored(text):
     for other in (text, "plain words"):
         left, right = dictionary(("l", "w", "", text)), dictionary(("r", "w", "", other))

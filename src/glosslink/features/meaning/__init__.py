@@ -9,15 +9,18 @@ from functools import partial
 import numpy as np
 import polars as pl
 
+from glosslink.base.arrays import Array
 from glosslink.base.parallel import Blocks
 from glosslink.data.candidates import Candidates
 from glosslink.data.vectors import WordVectors
 from glosslink.features.block import Block
+from glosslink.features.constants import FEW_GLOSSES
 from glosslink.features.meaning import comparing, context, differences, learning, null_sample
 from glosslink.features.meaning.comparing import Sample, WordStatistics
 from glosslink.features.meaning.differences import WordTraits
 from glosslink.features.stage import FeatureSet
 from glosslink.features.wording import Tokenised
+from glosslink.features.wording.vocabulary import Vocabulary
 
 
 class Meaning(FeatureSet):
@@ -46,11 +49,20 @@ class Meaning(FeatureSet):
         learned, tokenised = self.vectors(candidates), blocks.map(comparing.tokenise)
 
         def combine(samples: list[Sample]) -> tuple[WordStatistics, WordTraits]:
-            statistics = WordStatistics.of(samples, learned, null_sample.few_of_each_entry)
-            return statistics, WordTraits.of(statistics.vocabulary)
+            statistics = WordStatistics.of(
+                samples, learned, null_sample.few_of_each_entry, _telling
+            )
+            return statistics, WordTraits.of(statistics.vocabulary, "english" in statistics.spaces)
 
         sample = partial(Sample.of, null_sample.entries_by_digest(candidates.pairs))
         return tokenised.map(_compare, tokenised.reduce(sample, combine))
+
+
+def _telling(vocabulary: Vocabulary) -> Array:
+    """The words to compare. In an input of one entry, the very words that its senses share would
+    seem common, so a long word is left out only if many glosses have it."""
+    long = differences.weights_by_length(vocabulary) > 0.5
+    return vocabulary.informative | (long & (vocabulary.frequency <= FEW_GLOSSES))
 
 
 def _compare(text: Tokenised, known: tuple[WordStatistics, WordTraits]) -> Block:

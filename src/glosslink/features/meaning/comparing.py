@@ -67,10 +67,12 @@ class WordStatistics:
         samples: list[Sample],
         learned: WordVectors | None,
         choose: Callable[[Array, Array], Array],
+        telling: Callable[[Vocabulary], Array],
         thorough: bool = False,
     ) -> "WordStatistics":
-        """`choose(side, entry)` is a mask of the sampled definitions to use. Only `meaning.v1` is
-        ever `thorough`: it then matches words by all their n-grams, and compares common ones."""
+        """`choose(side, entry)` is a mask of the sampled definitions to use, and `telling` one of
+        the words to compare. Only `meaning.v1` is ever `thorough`: it then matches words by all
+        their n-grams, and compares every word."""
         grams = all_grams if thorough else end_grams
         vocabulary = Vocabulary.of([sample.counts for sample in samples], grams)
         side = np.concatenate([sample.side for sample in samples])
@@ -80,7 +82,7 @@ class WordStatistics:
         words = _words(vocabulary.indexed(tokens), vocabulary)
         side, entry = side[chosen], entry[chosen]
         english = english_vectors.load() if null_sample.words_are_english(words, side) else None
-        compared = vocabulary.informative | thorough
+        compared = telling(vocabulary) | thorough
         words = words.only(compared[words.word])
         spaces = {
             name: VectorSpace.of(vectors, words, side, entry)

@@ -25,6 +25,8 @@ from glosslink.features.wording.vocabulary import Vocabulary
 
 # A word that may be another one with a negative affix: unsafe, hairless.
 NEGATIVE = r"^(?:un|non|in|im|il|ir|dis|on|ne|nie|не|без)(\w{4,})$|^(\w{3,})(?:less|los|loos)$"
+# In English "in-" negates in "invalid" but not in "invaluable", and `opposition` tells which.
+ENGLISH_NEGATIVE = r"^(?:un|non)(\w{4,})$|^(\w{3,})less$"
 NUMERALS = "two three four five six seven eight nine ten eleven twelve"
 ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 NUMBERS = {
@@ -46,11 +48,11 @@ class WordTraits:
     negator: str | None  # a regular expression, if the language is known
 
     @classmethod
-    def of(cls, vocabulary: Vocabulary) -> "WordTraits":
+    def of(cls, vocabulary: Vocabulary, english: bool) -> "WordTraits":
         words = vocabulary.words
         listed, negator = function_words(words, vocabulary.frequency)
         weight = np.where(listed, 0, weights_by_length(vocabulary))
-        return cls(weight, numbers(words), bases(words, NEGATIVE), negator)
+        return cls(weight, numbers(words), bases(words, english), negator)
 
 
 def weights_by_length(vocabulary: Vocabulary) -> Array:
@@ -65,8 +67,9 @@ def numbers(words: pl.Series) -> Array:
     return digits.fill_null(words.replace_strict(NUMBERS, default=-1)).to_numpy()
 
 
-def bases(words: pl.Series, pattern: str) -> Array:
+def bases(words: pl.Series, english: bool) -> Array:
     """For each of the sorted `words`, the index of the word without its negative affix, or -1."""
+    pattern = ENGLISH_NEGATIVE if english else NEGATIVE
     base, negative = np.full(len(words), -1), np.flatnonzero(words.str.contains(pattern))
     base[negative] = place(words, words[negative].str.replace(pattern, "$1$2"))
     return base

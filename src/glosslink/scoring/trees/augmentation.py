@@ -38,16 +38,19 @@ SHAPES: dict[Transform, float] = {
     transforms.selective: 0.18,
     transforms.lone: 0.13,
     transforms.coarser: 0.12,
-    transforms.copied: 0.1,
+    transforms.copied: 0.07,
+    transforms.with_wider: 0.05,
     transforms.borrowed: 0.1,
     transforms.with_stock_phrase: 0.07,
 }
 STYLES: dict[Transform, float] = {
     transforms.with_unrelated: 0.3,
     transforms.without_context: 0.4,
+    transforms.misfiled: 0.05,
     transforms.enciphered: 0.15,
 }
 STYLES_OF_LONE_PAIRS = STYLES | {transforms.with_unrelated: 0.55, transforms.enciphered: 0.3}
+STYLES_OF_COPIES = STYLES | {transforms.with_unrelated: 0, transforms.misfiled: 0.4}
 
 
 @dataclass(frozen=True)
@@ -56,14 +59,14 @@ class Variant:
 
     dataset: int
     blocks: dict[str, list[Block]]  # for each tier of forests that learns from it
-    keys: pl.Series  # the headword
+    keys: pl.Series  # the key that the headword had before any transform, for dividing into folds
     label: Array
     known: Array  # whether the label was given; other pairs are only context
     weight: Array
 
     @classmethod
     def of(cls, dataset: int, data: Candidates, weight: float, settings: TreeSettings) -> "Variant":
-        keys = data.pairs["key"]
+        keys = data.pairs["headword"]
         if settings.references:
             data, origin = references.followed(data)
             # If a linked "See X" stands for several definitions, the label of each is unknown.
@@ -102,7 +105,8 @@ def variants(datasets: Sequence[Candidates], settings: TreeSettings) -> list[Var
             return []
         weight = max(labelled, 1500) ** -0.7  # a large dataset must not drown the others
         vectors = settings.learn_vectors([data.left.corpus(), data.right.corpus()])
-        found = _augmented(replace(data, vectors=vectors), random)
+        pairs = data.pairs.with_columns(headword="key")  # which no transform changes
+        found = _augmented(replace(data, pairs=pairs, vectors=vectors), random)
         return [Variant.of(number, one, weight * share, settings) for one, share in found]
 
     return [variant for some in each(of_dataset, range(len(datasets))) for variant in some]
@@ -152,7 +156,9 @@ def _augmented(data: Candidates, random: Generator) -> Iterator[tuple[Candidates
     def transformed(part: Candidates) -> Candidates:
         drawn = np.searchsorted(np.cumsum([*SHAPES.values()]), random.random())
         shape = [*SHAPES][drawn : drawn + 1]  # none, if the draw is past them all
-        return _applied([*shape, *_drawn(STYLES, random)], part, random)
+        # An unrelated sense could leave too few of a stock phrase for it to be one.
+        styles = STYLES_OF_COPIES if shape == [transforms.with_stock_phrase] else STYLES
+        return _applied([*shape, *_drawn(styles, random)], part, random)
 
     yield from ((part, 0.9) for part in extracts(large()))
     yield from ((transformed(part), 0.7) for part in extracts(large()))
@@ -169,6 +175,10 @@ def _augmented(data: Candidates, random: Generator) -> Iterator[tuple[Candidates
     for part in extracts(up_to(6), most=30):
         pairs = transforms.lone(part, random)
         yield _applied(_drawn(STYLES_OF_LONE_PAIRS, random), pairs, random), 5
+    for number, part in enumerate(extracts(up_to(4), most=8)):
+        copy = transforms.with_wider if number % 2 else transforms.copied
+        steps = [transforms.lone, copy, *_drawn(STYLES_OF_COPIES, random)]
+        yield _applied(steps, part, random), 5
 
 
 def _drawn(chances: dict[Transform, float], random: Generator) -> list[Transform]:

@@ -43,12 +43,18 @@ def without_context(data: Candidates, random: Generator) -> Candidates:
 def enciphered(data: Candidates, random: Generator) -> Candidates:
     """With Cyrillic letters for the Latin ones, which makes it an unknown language."""
     letters = [*ascii_letters], [*"абвгдежзийклмнопрстуфхцчшщАБВГДЕЖЗИЙКЛМНОПРСТУФХЦЧШЩ"]
-    names = pl.col("headword", "key").str.replace_many(*letters)
-    texts = pl.col(TEXTS).str.replace_many(*letters)
-    changed = Candidates(
-        data.pairs.with_columns(names), replace(data.left, name=CIPHER), data.right
-    )
-    return _with_senses(changed, *(side.senses.with_columns(names, texts) for side in _sides(data)))
+    key, texts = (pl.col(c).str.replace_many(*letters) for c in ("key", ["headword", *TEXTS]))
+    changed = Candidates(data.pairs.with_columns(key), replace(data.left, name=CIPHER), data.right)
+    return _with_senses(changed, *(side.senses.with_columns(key, texts) for side in _sides(data)))
+
+
+def misfiled(data: Candidates, random: Generator) -> Candidates:
+    """With the entries under other headwords. It shows that two definitions can agree, though
+    neither seems to fit its headword."""
+    own, others = data.pairs["key"].unique().sort(), data.left.senses["key"]
+    key = pl.col("key").replace(own, others[random.integers(len(others), size=len(own))])
+    changed = replace(data, pairs=data.pairs.with_columns(key))
+    return _with_senses(changed, *(side.senses.with_columns(key) for side in _sides(data)))
 
 
 def thinned(data: Candidates, random: Generator) -> Candidates:
@@ -166,6 +172,26 @@ def copied(data: Candidates, random: Generator) -> Candidates:
     pairs = pairs.rename({"id": "left_id"}).drop("definition")
     pairs = pairs.with_columns(label=pl.when(same).then(pl.lit("exact")).otherwise(pl.lit("none")))
     return _with_senses(Candidates(pairs, lexicon, lexicon), lexicon.senses, lexicon.senses)
+
+
+def with_wider(data: Candidates, random: Generator) -> Candidates:
+    """A copy in which some entries of one side have a further sense, made of two words of another.
+    Like "a boat" beside "a small boat for fishing", it is wider than that one's copy."""
+    data, side = copied(data, random), random.integers(2)
+    own, other, senses = IDS[side], IDS[1 - side], [lexicon.senses for lexicon in _sides(data)]
+    words = pl.col(f"{SIDES[side]}_definition").str.split(" ")
+    links = data.pairs.filter(pl.col("label") == "exact", words.list.len() >= 6)
+    links = links.unique("entry", keep="first", maintain_order=True)
+    links = links.filter(random.random(len(links)) < 0.6)
+    longest = words.list.slice(1, 4).list.eval(pl.element().sort_by(pl.element().str.len_chars()))
+    short = links.select(id=own, definition=words.list.first() + " " + longest.list.last())
+    new = senses[side].join(short, "id", "semi").update(short, "id")
+    blank = dict.fromkeys(("example", "concept"), pl.lit(""))
+    senses[side] = pl.concat([senses[side], new.with_columns(id=pl.col("id") + "+", **blank)])
+    wider = pl.when(pl.col(own) == pl.col(other)).then(pl.lit(("broader", "narrower")[side]))
+    pairs = data.pairs.join(links, own, "semi", maintain_order="left").with_columns(label=wider)
+    pairs = pl.concat([data.pairs, pairs.with_columns(pl.col(own) + "+")])
+    return _with_senses(replace(data, pairs=pairs.sort("entry", maintain_order=True)), *senses)
 
 
 def borrowed(data: Candidates, random: Generator) -> Candidates:

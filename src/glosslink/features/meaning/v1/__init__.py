@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from operator import attrgetter
 
 import numpy as np
 import polars as pl
@@ -41,7 +42,9 @@ class MeaningV1(Meaning):
         thorough = not learning.both_huge([candidates.left.corpus(), candidates.right.corpus()])
 
         def combine(samples: list[Sample]) -> tuple[WordStatistics, WordRoles]:
-            statistics = WordStatistics.of(samples, learned, _spaced, thorough)
+            statistics = WordStatistics.of(
+                samples, learned, _spaced, lambda v: v.informative, thorough
+            )
             return statistics, WordRoles.of(statistics.vocabulary, "english" in statistics.spaces)
 
         sample = partial(Sample.of, null_sample.spaced_entries(candidates.pairs))

@@ -17,8 +17,6 @@ from glosslink.features.meaning.word_sets import WordSets
 from glosslink.features.wording.structure import DefinitionWords
 from glosslink.features.wording.vocabulary import Vocabulary
 
-# It lacks "in-", which negates in "invalid" but not in "invaluable". Listed antonyms cover that.
-ENGLISH_NEGATIVE = r"^(?:un|non)(\w{4,})$|^(\w{3,})less$"
 SCOPE = 4  # words that a negation reaches, within its phrase
 SHORT = 18  # only two definitions with at most so many words in all can be `opposite`
 
@@ -51,7 +49,7 @@ class WordRoles:
             np.where(function_word, 0, differences.weights_by_length(vocabulary)),
             vocabulary.stem,
             differences.numbers(words),
-            differences.bases(words, ENGLISH_NEGATIVE if english else differences.NEGATIVE),
+            differences.bases(words, english),
             sparse.csr_array((np.ones(len(word), bool), (word, opposite)), (len(words),) * 2),
         )
 
