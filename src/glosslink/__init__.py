@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from glosslink.api import classify as classify
     from glosslink.api import compare_definitions as compare_definitions
+    from glosslink.api import duplicates as duplicates
     from glosslink.api import explain as explain
     from glosslink.api import link as link
     from glosslink.api import merge as merge
@@ -44,6 +45,7 @@ else:
         **dict.fromkeys(["Scorer", "ScorerStage"], "scoring"),
         "BlockingStage": "blocking",
         "Candidates": "data.candidates",
+        "duplicates": "api",
         "evaluate": "learning.evaluation",
         "FeatureStage": "features.stage",
         "Filter": "project.queue",

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
@@ -11,7 +11,7 @@ import polars.selectors as cs
 
 from glosslink.blocking.forms import check_pairs
 from glosslink.data import headwords
-from glosslink.data.candidates import Level
+from glosslink.data.candidates import Level, Marks
 from glosslink.data.normalising import tidy
 from glosslink.errors import GlosslinkError
 from glosslink.formats import ColumnNames, Dictionary
@@ -73,12 +73,29 @@ def link(
             workers=workers,
         )
         decisions = pipeline.run(found, model, judge, workers=workers)
-    outcome = Outcome(found.left, found.right, decisions, found.oversized)
+    outcome = Outcome(found.left, found.right, decisions, found.oversized, found.choice)
     return Links.of(
         outcome,
         model.name,
         [known, options.get("candidates"), judge, *inputs.of_model(model, options.get("config"))],
     )
+
+
+def duplicates(
+    dictionary: Dictionary,
+    *,
+    lang: str | None = None,
+    model: ModelSource | None = None,
+    columns: ColumnNames | None = None,
+    threshold: float | None = None,
+) -> Links:
+    """Find the meanings that one dictionary has twice, as exact links. Each pair is listed once,
+    by the ids of its concepts where it has any. The synonyms of one concept are no duplicates."""
+    from glosslink.pipeline.duplicates import find
+
+    ready = configure(model, columns=columns, threshold=threshold)
+    (lexicon,) = pipeline.read({"the data frame": dictionary}, ready.config, lang)
+    return Links.of(find(lexicon, ready), ready.name, [*inputs.of_model(ready, None)])
 
 
 def merge(
@@ -112,7 +129,6 @@ def explain(
     **options: Unpack[Options],
 ) -> "Explanation":
     """The probabilities and the evidence behind what `link` gives for one headword."""
-    from glosslink.pipeline import nearest
     from glosslink.pipeline.explaining.explanation import Explanation
 
     model = configure(**options)
@@ -120,7 +136,9 @@ def explain(
     written, language = headwords.written(tidy(pl.lit(headword))), "".join(found.left.languages)
     wanted = pl.select(headwords.key(written, pl.lit(language))).item()
     own = [side == wanted for side in found.column("key")]
-    found = nearest.filed_under(found, wanted, own[1])
+    # A pair that meaning added is filed under its left headword, but either one explains it.
+    moved = pl.when(own[1] & Marks(found.pairs).nearest).then(pl.lit(wanted)).otherwise("key")
+    found = replace(found, pairs=found.pairs.with_columns(key=moved))
     keys = found.pairs["key"].filter(own[0] | own[1])
     if keys.is_empty():
         near = get_close_matches(wanted, found.pairs["key"].unique().to_list())

@@ -1,7 +1,8 @@
 """Two dictionaries to candidate pairs."""
 
 from abc import abstractmethod
-from typing import ClassVar
+from collections.abc import Callable
+from typing import TYPE_CHECKING, ClassVar
 
 import polars as pl
 
@@ -9,6 +10,9 @@ from glosslink.base.stages import Stage
 from glosslink.blocking.forms import without_oversized
 from glosslink.data.candidates import Candidates
 from glosslink.data.lexicon import Lexicon
+
+if TYPE_CHECKING:
+    from glosslink.data.meanings import Meanings
 
 
 class BlockingStage(Stage):
@@ -19,6 +23,7 @@ class BlockingStage(Stage):
         "exact": "glosslink.blocking.exact:Exact",
         "approximate": "glosslink.blocking.approximate:Approximate",
         "meaning": "glosslink.blocking.meaning:Meaning",
+        "auto": "glosslink.blocking.auto:Auto",
         "listed": "glosslink.blocking.listed:Listed",
     }
     # Whether it pairs only equal headwords, so that a large file need not keep its other senses.
@@ -32,3 +37,11 @@ class BlockingStage(Stage):
     def candidates(self, left: Lexicon, right: Lexicon) -> Candidates:
         pairs, oversized = without_oversized(self.pairs(left, right))
         return Candidates(pairs, left, right, oversized=oversized)
+
+    def chosen(self, left: Lexicon, right: Lexicon) -> tuple["BlockingStage", str]:
+        """The stage for these dictionaries and, if that was a choice, how it pairs and why."""
+        return self, ""
+
+    def completed(self, found: Candidates, describe: Callable[[], "Meanings"]) -> Candidates:
+        """With any pairs that only vectors can find. `describe` makes those, which takes time."""
+        return found

@@ -56,7 +56,8 @@ def _merged(lexicon: Lexicon) -> Lexicon:
     merged = merged.update(names, on="node").with_columns(
         id="node", concept="node", parent=pl.lit("")
     )
-    return replace(lexicon, senses=merged[lexicon.senses.columns], relations=nodes.edges(lexicon))
+    senses, edges = merged[lexicon.senses.columns], nodes.edges(lexicon)
+    return replace(lexicon, senses=senses, relations=edges, of_synsets=not lexicon.is_vocabulary)
 
 
 def _by_lemma(concepts: Lexicon, lexicon: Lexicon) -> Lexicon:
@@ -67,4 +68,5 @@ def _by_lemma(concepts: Lexicon, lexicon: Lexicon) -> Lexicon:
     senses = concepts.senses.drop("key", "headword").join(lemmas, "id").sort("id", "headword")
     turn = pl.int_range(pl.len()).over("id")
     own = pl.when(turn == 0).then("id").otherwise(pl.format("{}\t{}", "id", turn))
-    return replace(concepts, senses=senses.with_columns(pl.col("variants").list.head(0), id=own))
+    senses = senses.with_columns(pl.col("variants").list.head(0), id=own, concept=own)
+    return replace(concepts, senses=senses)

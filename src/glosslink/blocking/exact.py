@@ -10,8 +10,8 @@ from pydantic import Field
 from glosslink.blocking import BlockingStage
 from glosslink.blocking.forms import ENDS, Forms, compatible, sense_pairs, with_spellings
 from glosslink.data import headwords, spellings
-from glosslink.data.lexicon import Lexicon
-from glosslink.data.normalising import kindred, macrolanguage
+from glosslink.data.lexicon import Lexicon, in_different_languages
+from glosslink.data.normalising import kindred
 from glosslink.errors import GlosslinkError, NothingShared
 
 log = logging.getLogger(__name__)
@@ -36,8 +36,8 @@ class Exact(BlockingStage):
         if all(stated) and not stated[0] & stated[1]:  # but Croatian may pair with Serbian
             sides = [side.by_macrolanguage() for side in sides]
         matches = self.matches(*sides)
-        if matches.is_empty() and _in_different_languages(left, right):
-            raise _no_common_language(left, right)
+        if matches.is_empty() and in_different_languages(left, right):
+            raise no_common_language(left, right)
         self.check(matches, sides, left, right)
         return sense_pairs(matches, *sides)
 
@@ -171,17 +171,13 @@ def caseless(forms: pl.Series) -> bool:
     )
 
 
-def _in_different_languages(left: Lexicon, right: Lexicon) -> bool:
-    own, other = ({*map(macrolanguage, lexicon.languages)} for lexicon in (left, right))
-    return bool(own and other and own.isdisjoint(other))
-
-
-def _no_common_language(left: Lexicon, right: Lexicon) -> NothingShared:
+def no_common_language(left: Lexicon, right: Lexicon) -> NothingShared:
     stated = " and ".join(", ".join(lexicon.languages) for lexicon in (left, right))
     return NothingShared(
         f"{left.name} and {right.name} are in different languages: {stated}. Headwords that are "
         "spelled alike in two languages are different words. Give two dictionaries whose headwords "
-        "are in one language; if these are, correct or remove the language that one of them states"
+        "are in one language; if these are, correct or remove the language that one of them states. "
+        "Vocabularies of two languages can be mapped with --model best"
     )
 
 

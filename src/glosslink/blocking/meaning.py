@@ -1,31 +1,34 @@
-"""Pairing senses by meaning. The vectors come from a later part, so the pipeline adds the pairs."""
+"""Pairing senses by meaning, whatever their headwords."""
 
-from collections.abc import Iterator
-from itertools import chain, product
+import logging
+from collections.abc import Callable
+from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
 import polars as pl
 from pydantic import Field
-from scipy import sparse
 
-from glosslink.base.arrays import Array
-from glosslink.base.parallel import each
+from glosslink.base.arrays import Array, group_max
+from glosslink.blocking import identifiers, neighbours
 from glosslink.blocking.exact import Exact
-from glosslink.blocking.forms import Forms
-from glosslink.data.lexicon import Lexicon
+from glosslink.blocking.forms import Forms, sense_pairs
+from glosslink.data.candidates import IDS, Candidates
+from glosslink.data.lexicon import Lexicon, are_terms
+from glosslink.data.meanings import Meanings, distinct
+from glosslink.errors import NothingShared
 
-EXHAUSTIVE = 200_000_000  # up to so many pairs, the search misses nothing
-CELL, PROBES = 400, 8  # beyond that: the targets in a cell, and the cells that a query searches
-PRODUCTS = 1_000_000  # held at a time by a thread
-NOBODY = (
-    1 << 62
-)  # a neighbour is its negated product and its row in one number, so the best is least
+log = logging.getLogger(__name__)
+
+# A neighbour is kept if its product is this share of that of the nearest: for one of two terms, or
+# for both of two senses of dictionaries, where only equal meanings are sought.
+NEAR = 0.75
+CROWD = 20  # a name that more meanings of one side have suggests no pairs
 
 
 class Meaning(Exact):
-    """As `exact`, and each sense's nearest senses by label, synonyms and definition. A small
-    model of its own scores the added pairs, with the scorer's sentence encoder if it has one."""
+    """As `exact`, and each sense's nearest senses by names, definition, hierarchy and ids. A model
+    for terms scores them, with the scorer's sentence encoder if it has one."""
 
     sifts: ClassVar = False
 
@@ -34,100 +37,98 @@ class Meaning(Exact):
         default=5, ge=1, le=50, description="The nearest senses that each sense is compared with"
     )
 
-    def check(self, matches: pl.DataFrame, sides: list[Forms], *lexicons: Lexicon) -> None:
-        """No headword need be shared."""
+    def pairs(self, left: Lexicon, right: Lexicon) -> pl.DataFrame:
+        sides = Forms.both(left, right, self.undefined or are_terms(left, right))
+        return sense_pairs(self.matches(*sides), *sides)
 
-    def nearest(self, vectors: Array, side: Array, pos: Array) -> Array:
-        """Each row with its neighbours on the other side, as distinct (left, right) rows. Their
-        parts of speech agree, where both have one."""
-        from threadpoolctl import threadpool_limits
-
-        best = np.full((len(vectors), self.neighbours), NOBODY)
-        halves = (
-            {tag: np.flatnonzero(own & (pos == tag)) for tag in set(pos[own])}
-            for own in (side == 0, side == 1)
+    def completed(self, found: Candidates, describe: Callable[[], Meanings]) -> Candidates:
+        """With the further pairs, each in an entry for its left headword."""
+        log.info("Finding the nearest senses")
+        both = found.left, found.right
+        nothing = NothingShared(
+            f"{found.left.name} and {found.right.name} have no senses with the same part of speech"
         )
-        with threadpool_limits(1, "blas"):  # the blocks have the cores
-            for (tag, left), (other, right) in product(*(half.items() for half in halves)):
-                if tag == other or "" in (tag, other):
-                    _search(vectors, left, right, best)
-        row, turn = np.nonzero(best != NOBODY)
-        ends = np.stack([row, best[row, turn] & 0xFFFFFFFF])
-        left, right = np.where(side[row] == 0, ends, ends[::-1])
-        return np.stack(np.divmod(np.unique(left << 32 | right), 1 << 32))
-
-
-def _search(vectors: Array, left: Array, right: Array, best: Array) -> None:
-    """Improve each row's `best` neighbours. One block of products serves both of its sides."""
-    count = best.shape[1]
-
-    def compared(block: tuple[Array, Array]) -> list[tuple[Array, Array]]:
-        products = _products(*(vectors[rows] for rows in block))
-        found = [_greatest(own, count) for own in (products, products.T.copy())]
-        return [
-            (own, -values << 32 | far[near])
-            for own, far, (near, values) in zip(block, block[::-1], found, strict=True)
+        if any(side.senses.filter(pl.col("key") != "", see="").is_empty() for side in both):
+            raise nothing
+        meanings = describe()
+        given = meanings.ends(found.pairs)
+        identified = meanings.ends(self.identified(*both), by="node")
+        identified = identified[:, (identified >= 0).all(axis=0)]
+        near = self._near(meanings, are_terms(*both), identified)
+        ends, place = distinct(np.hstack([given, identified, near]))
+        if not len(place):
+            raise nothing
+        turn, count = np.arange(ends.shape[1]), given.shape[1]
+        same = np.isin(turn, place[count : count + identified.shape[1]])
+        new, ids = ~np.isin(turn, place[:count]), meanings.table["ids"]
+        added = pl.DataFrame({name: ids[end[new]] for name, end in zip(IDS, ends, strict=True)})
+        pairs = [
+            found.pairs.with_columns(identified=same[place[:count]]),
+            _entries(added.with_columns(identified=same[new], nearest=True), found),
         ]
+        return replace(found, pairs=pl.concat(pairs, how="diagonal"), meanings=meanings)
 
-    for rows, new in chain.from_iterable(each(compared, _blocks(vectors, left, right), len(best))):
-        best[rows] = np.sort(np.hstack([best[rows], new]))[:, :count]
+    def identified(self, left: Lexicon, right: Lexicon) -> pl.DataFrame:
+        return identifiers.shared(left, right)
 
+    def _near(self, meanings: Meanings, terms: bool, identified: Array) -> Array:
+        """A meaning that has found its equal by an id needs no search."""
+        side, pos = (meanings.table[name].to_numpy().copy() for name in ("side", "pos"))
+        side[identified] = -1
+        ends, products = self.searched(meanings, side, pos)
+        best = group_max(ends.ravel(), np.tile(products.clip(0), 2), len(side))[ends]
+        close = (products >= NEAR * best) | (best == 0)
+        if not terms:
+            return ends[:, close.all(axis=0)]
+        favourites = ends[:, (products == best).all(axis=0)]
+        ends = np.hstack([ends[:, close.any(axis=0)], _named(meanings), _below(meanings, favourites)])
+        own, other = pos[ends]
+        return ends[:, (own == other) | (own == "") | (other == "")]
 
-def _blocks(vectors: Array, *sides: Array) -> Iterator[tuple[Array, Array]]:
-    """Rows of the larger side, with the rows of the smaller one that they are compared with."""
-    few, many = sorted(sides, key=lambda rows: (len(rows), vectors[rows].sum()))
-    cells = [(many, few)]
-    if len(few) * len(many) > EXHAUSTIVE and len(few) > CELL * PROBES:
-        centres = _centres(vectors[few])
-        probing, members = (
-            _members(_closest(vectors[rows], centres, count), len(centres))
-            for rows, count in ((many, PROBES), (few, 1))
-        )
-        cells = [
-            (many[a], few[b])
-            for a, b in zip(probing.tolil().rows, members.tolil().rows, strict=True)
-            if b
-        ]
-    for queries, targets in cells:
-        for start in range(0, len(queries), step := PRODUCTS // len(targets) + 1):
-            yield queries[start : start + step], targets
+    def searched(self, meanings: Meanings, side: Array, pos: Array) -> tuple[Array, Array]:
+        return neighbours.nearest(meanings.vectors, side, pos, self.neighbours)
 
 
-def _centres(vectors: Array) -> Array:
-    """By spherical k-means, on a quarter of the vectors."""
-    centres, vectors = vectors[::CELL], vectors[::4]
-    for _ in range(3):
-        sums = _members(_closest(vectors, centres, 1), len(centres)) @ vectors
-        centres = (256 * sums / (np.linalg.norm(sums, axis=1, keepdims=True) + 1e-9)).round()
-    return centres
+class Duplicates(Meaning):
+    """For a dictionary against itself: the pairs of two different meanings."""
+
+    def identified(self, left: Lexicon, right: Lexicon) -> pl.DataFrame:
+        return identifiers.stated(left, right)
+
+    def searched(self, meanings: Meanings, side: Array, pos: Array) -> tuple[Array, Array]:
+        ends, products = neighbours.nearest(meanings.vectors, side, pos, self.neighbours + 1)
+        others = ends[1] - ends[0] != len(side) // 2
+        return ends[:, others], products[others]
+
+    def completed(self, found: Candidates, describe: Callable[[], Meanings]) -> Candidates:
+        found = super().completed(found, describe)
+        return replace(found, pairs=found.pairs.filter(pl.col(IDS[0]) != pl.col(IDS[1])))
 
 
-def _members(closest: Array, cells: int) -> sparse.csr_array:
-    """For each cell, the vectors that have it among their closest."""
-    rows = np.arange(len(closest)).repeat(closest.shape[1])
-    return sparse.csr_array(
-        (np.ones(len(rows), np.float32), (closest.ravel(), rows)), (cells, len(closest))
+def _named(meanings: Meanings) -> Array:
+    """The pairs of which one has a name of the other's, perhaps with one word more."""
+    keys = meanings.keys.with_columns(meanings.table["side"].gather(meanings.keys["meaning"]))
+    whole = keys.filter("whole").filter(pl.len().over("side", "key") <= CROWD)
+    found = keys.join(whole, "key").filter(pl.col("side") != pl.col("side_right"))
+    return np.sort(found["meaning", "meaning_right"].to_numpy().T, axis=0)
+
+
+def _below(meanings: Meanings, ends: Array) -> Array:
+    """The children of either end of these pairs, each with the other end."""
+    own, other = ends.ravel(), ends[::-1].ravel()
+    pair, child = meanings.parents.T.tocsr()[own].nonzero()
+    return np.sort([child, other[pair]], axis=0)
+
+
+def _entries(pairs: pl.DataFrame, found: Candidates) -> pl.DataFrame:
+    """Pairs of meanings as pairs of their senses, with the columns of the other candidates."""
+    pairs = pairs.explode("left_id", empty_as_null=False).explode("right_id", empty_as_null=False)
+    ends = Candidates(pairs, found.left, found.right)
+    pos, other = ends.column("pos")
+    pairs = pairs.with_columns(
+        *(ends.column(name)[0] for name in ("key", "headword")),
+        *ends.definitions(),
+        pos=pos.zip_with(pos != "", other),
     )
-
-
-def _closest(vectors: Array, centres: Array, count: int) -> Array:
-    batches = np.array_split(vectors, len(vectors) * len(centres) // PRODUCTS + 1)
-    return np.vstack(
-        list(each(lambda some: _greatest(_products(some, centres), count)[0], batches))
-    )
-
-
-def _products(one: Array, other: Array) -> Array:
-    """The vectors hold small integers, so products are exact, and alike on every machine."""
-    return one.astype(np.float32) @ other.astype(np.float32).T
-
-
-def _greatest(products: Array, count: int) -> tuple[Array, Array]:
-    """The places and the values of each row's greatest. This uses the products up."""
-    near, values = np.empty((2, len(products), min(count, products.shape[1])), np.int64)
-    rows = np.arange(len(products))
-    for turn in range(near.shape[1]):  # for so few, quicker than a partition
-        near[:, turn] = best = products.argmax(axis=1)
-        values[:, turn] = products[rows, best]
-        products[rows, best] = -np.inf
-    return near, values
+    last = found.pairs.select(pl.col("entry").max().fill_null(0)).item()
+    return pairs.with_columns(entry=pl.struct("key", "pos").rank("dense") + last)

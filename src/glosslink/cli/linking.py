@@ -60,13 +60,43 @@ def link(
         if ends_dry_run(judge):
             return
         found.write(output, unmatched=unmatched, with_none=with_none, base_iri=base_iri)
-    if output is None and sys.stdout.isatty():
+    if output is None:
+        _print(found, with_none)
+    summary.show(found)
+
+
+@app.command()
+@with_linking(only=["lang", "columns", "model", "threshold"])
+def duplicates(
+    file: Annotated[Path, Argument(metavar="FILE", help="A dictionary or a vocabulary.")],
+    output: Annotated[
+        Path | None, Option("-o", "--output", metavar="FILE", help=LINK_FORMATS), Writes()
+    ] = None,
+    *,
+    linking: dict[str, Any],
+) -> None:
+    """Find the meanings that one file has twice."""
+    from glosslink.formats import links
+
+    if output:
+        links.check_output(output)
+    with terminal.progress():
+        found = glosslink.duplicates(file, **linking)
+        found.write(output)
+    if output is None:
+        _print(found)
+    terminal.note(f"Duplicates: {len(found):,} pairs among {len(found.left.senses):,} meanings")
+
+
+def _print(found: "glosslink.Links", with_none: bool = False) -> None:
+    from glosslink.formats.links import tables
+
+    if sys.stdout.isatty():
         from glosslink.cli import views
 
         views.links(found)
-    elif output is None:
+    else:
         sys.stdout.write(tables.delimited(found.to_polars(with_none)))
-    summary.show(found)
 
 
 @app.command()

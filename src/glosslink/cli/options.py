@@ -66,9 +66,9 @@ LINKING: dict[str, Any] = {
     "blocking": Annotated[
         str | None,
         Option(
-            metavar="exact|approximate|meaning",
-            help="approximate also pairs spellings such as colour and color; meaning, the "
-            "nearest senses under any headword.",
+            metavar="auto|exact|approximate|meaning",
+            help="exact pairs equal headwords; approximate, also colour and color; meaning, the "
+            "nearest senses under any headword. The default, auto, chooses exact or meaning.",
         ),
     ],
     "candidates": Annotated[

@@ -18,6 +18,8 @@ def show(found: Links) -> None:
         f"those only on the {side} not kept" if count is None else f"{count:,} only on the {side}"
         for side, count in (("left", facts.left_only_entries), ("right", facts.right_only_entries))
     )
+    if facts.choice:
+        note(f"Paired:   {facts.choice}")
     note(f"Entries:  {facts.shared_entries:,} shared, {', '.join(alone)}")
     note(
         f"Pairs:    {facts.candidate_pairs:,} compared, linked from confidence {facts.threshold:g}"

@@ -3,13 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import polars as pl
 
 from glosslink.base.parallel import both
 from glosslink.data.lexicon import Lexicon
 from glosslink.data.vectors import WordVectors
+
+if TYPE_CHECKING:
+    from glosslink.data.meanings import Meanings
 
 IDS = ["left_id", "right_id"]
 SIDES = ("left", "right")
@@ -36,6 +39,8 @@ class Candidates:
     oversized: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=OVERSIZED))
     # The word vectors that were learned for these dictionaries, by the name of the feature set.
     vectors: Mapping[str, WordVectors | None] = field(default_factory=dict)
+    meanings: "Meanings | None" = None  # what the senses were paired by, if not by headword alone
+    choice: str = ""  # how they were paired and why, if the run chose that
 
     @cached_property
     def rows(self) -> list[pl.Series]:
@@ -92,8 +97,13 @@ class Marks:
 
     @property
     def nearest(self) -> pl.Series:
-        """Whether `--blocking meaning` added the pair."""
+        """Whether blocking by meaning added the pair."""
         return self._column("nearest", False).cast(bool)
+
+    @property
+    def identified(self) -> pl.Series:
+        """Whether the two senses' concepts have one id, or are stated to match."""
+        return self._column("identified", False)
 
     @property
     def judge(self) -> pl.Series:

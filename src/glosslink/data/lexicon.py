@@ -14,6 +14,7 @@ from glosslink.data.normalising import (
     cldr_code,
     kindred,
     language_code,
+    macrolanguage,
     part_of_speech,
     tidied,
     tidy,
@@ -29,6 +30,8 @@ FIELDS = (
     "lexicon",  # its part of a file that has several
 )
 RELATION_FIELDS = dict.fromkeys(("source", "relation", "target"), pl.String)
+# Two relations by which readers give a concept's `equivalents`.
+TRANSLATION, EXACT_MATCH = "translation_name", "exact_match"
 ANONYMOUS = r"^_:[0-9a-f]{20,32}$"  # the RDF parser's label for `[]`, which is new in each run
 CORPUS = ("headword", "definition")  # the columns from which the meanings of words are learnt
 # Above this many entries, a dictionary's relations take too much memory to be used as evidence.
@@ -46,6 +49,10 @@ class Problem:
     message: str
 
 
+def _no_relations() -> pl.DataFrame:
+    return pl.DataFrame(schema=RELATION_FIELDS)
+
+
 def _no_text() -> pl.DataFrame:
     return pl.DataFrame(schema=dict.fromkeys(CORPUS, pl.String))
 
@@ -56,7 +63,8 @@ class Lexicon:
 
     `senses` has the text columns in `FIELDS`, the headword's `variants` and its `key`. Ids are
     unique. `relations` join senses or concepts by their ids; a target may also be a headword, or
-    something outside the dictionary.
+    something outside the dictionary. `equivalents` have the same columns, and give a concept's
+    names in other languages, and the ids that it is stated to match exactly.
 
     `origins` traces each `id` back to the file. It has the reader's `row`, the sense's `given` id
     and its `entry`'s id as the file spells them (or empty), and the `FILED` columns of uncorrected
@@ -68,10 +76,12 @@ class Lexicon:
     senses: pl.DataFrame
     entries: int
     problems: Sequence[Problem] = ()
-    relations: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=RELATION_FIELDS))
+    relations: pl.DataFrame = field(default_factory=_no_relations)
     origins: pl.DataFrame = field(default_factory=pl.DataFrame)
+    equivalents: pl.DataFrame = field(default_factory=_no_relations, kw_only=True)
     encoding: str = field(default="", kw_only=True)  # of a file of text
     other_languages: Collection[str] = field(default=(), kw_only=True)  # in the file, but not read
+    of_synsets: bool = field(default=False, kw_only=True)  # its concepts' senses were merged
     sifted: bool = False  # whether senses that cannot pair were left out
     # The text of some senses that sifting left out, which `corpus` still needs.
     passed: pl.DataFrame = field(default_factory=_no_text)
@@ -100,12 +110,14 @@ class Lexicon:
             raise GlosslinkError(f"{name}: there are no entries in it")
         senses, repeats = _make_unique(_identify(senses))
         senses = placeholders.cleared(_interpret(senses, records.columns))
-        relations = pl.DataFrame(schema=RELATION_FIELDS) if relations is None else relations
+        relations = _no_relations() if relations is None else relations
         senses, relations = _name_concepts(*_resolve(senses, relations))
         problems = (*problems, *repeats, *_unusable(senses), *_listed_twice(senses))
         entries = entries or _count_entries(senses)
         own = senses[[name for name in senses.columns if name not in _READING_ONLY]]
-        return cls(name, format, own, entries, problems, relations, _origins(senses, records))
+        equal = relations["relation"].is_in([TRANSLATION, EXACT_MATCH])
+        parts = own, entries, problems, relations.filter(~equal), _origins(senses, records)
+        return cls(name, format, *parts, equivalents=relations.filter(equal))
 
     def _repr_html_(self) -> str:
         return as_html(f"{self.name}: {len(self.senses):,} senses", self.senses[FIELDS[:4]])
@@ -113,6 +125,16 @@ class Lexicon:
     @property
     def senses_with_definition(self) -> int:
         return len(self.senses.filter(pl.col("definition") != "", indicator=""))
+
+    @property
+    def lacks_definitions(self) -> bool:
+        return 2 * (self.senses["definition"] == "").sum() > len(self.senses)
+
+    @property
+    def is_vocabulary(self) -> bool:
+        """Whether it lists concepts with their names, as a thesaurus, ontology or termbase does."""
+        own = self.senses["concept"].equals(self.senses["id"])
+        return own and self.format != "wikidata" and not self.of_synsets
 
     @property
     def has_graph(self) -> bool:
@@ -161,6 +183,18 @@ class Lexicon:
         senses = self.senses.filter(lexicon=lexicon)
         entries = _count_entries(senses)
         return replace(self, name=f"{self.name}#{lexicon}", senses=senses, entries=entries)
+
+
+def in_different_languages(left: Lexicon, right: Lexicon) -> bool:
+    """Whether both state their languages, and have none in common."""
+    own, other = ({*map(macrolanguage, lexicon.languages)} for lexicon in (left, right))
+    return bool(own and other and own.isdisjoint(other))
+
+
+def are_terms(left: Lexicon, right: Lexicon) -> bool:
+    """Whether their senses are told apart by names, more than by definitions under a headword."""
+    undefined = left.lacks_definitions or right.lacks_definitions
+    return undefined or (left.is_vocabulary and right.is_vocabulary)
 
 
 def no_senses_in(language: str, name: str, stated: Collection[str]) -> OtherLanguage:

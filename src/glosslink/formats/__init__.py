@@ -177,7 +177,8 @@ def _reread_multilingual(found: dict[_Input, Lexicon], options: ReadOptions) -> 
         if one.reader and found[one].other_languages and others:
             stated = pl.concat(others).replace("", None).drop_nulls()
             if (usual := str(stated.mode().min())) in found[one].other_languages:
-                found[one] = one.read(replace(options, language=usual))
+                wanted = {"usual" if found[one].is_vocabulary else "language": usual}
+                found[one] = one.read(replace(options, **wanted))  # type: ignore[arg-type]
 
 
 def _agree(found: dict[_Input, Lexicon]) -> str:

@@ -63,6 +63,8 @@ class Model:
                 f"training, or a folder with a {MANIFEST}"
             )
         own, digests = _manifest(folder)
+        if source in shipped:  # they learned from senses under a headword, but map terms too
+            own = own.updated({"blocking": {"name": "auto"}})
         settings = own.updated(changes)
         if not _still_fits(own.scorer, settings.scorer, changes.name):
             return _untrained(settings, changes.name)

@@ -33,6 +33,7 @@ class Summary:
     doubtful: int
     unmet_bounds: list[str]  # headwords with a sense that has fewer links than its lower bound
     oversized: list[str]  # headwords whose entries were too large to compare
+    choice: str = ""  # how the senses were paired and why, if the run chose that
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class Outcome:
     right: Lexicon
     decisions: Decisions
     oversized: pl.DataFrame  # the senses of the entries that were too large to compare
+    choice: str = ""
 
     def rows(self, with_none: bool) -> pl.DataFrame:
         """The links and earlier rejections, or `with_none` all pairs, in order of headword."""
@@ -115,6 +117,7 @@ class Outcome:
             doubtful=int((links["confidence"] < DOUBTFUL).sum()),
             unmet_bounds=self.decisions.unmet,
             oversized=self.oversized["headword"].unique().sort().to_list(),
+            choice=self.choice,
         )
 
     def _senses(self, pairs: pl.DataFrame, side: str, lexicon: Lexicon) -> pl.DataFrame:

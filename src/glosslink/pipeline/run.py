@@ -18,9 +18,10 @@ import polars as pl
 from glosslink.base.arrays import Array
 from glosslink.base.parallel import Blocks, Distribute, together
 from glosslink.blocking import concepts
+from glosslink.blocking.exact import no_common_language
 from glosslink.data.candidates import Candidates, Level, Marks
 from glosslink.data.labels import LABELS, NONE, known_labels
-from glosslink.data.lexicon import Lexicon
+from glosslink.data.lexicon import Lexicon, are_terms, in_different_languages
 from glosslink.data.scores import Scores
 from glosslink.data.vectors import WordVectors
 from glosslink.errors import GlosslinkError
@@ -36,6 +37,7 @@ from glosslink.scoring import InOneStep, StepwiseScorer
 from glosslink.scoring.constants import DECIMALS, GUESSED_HEADWORD_ODDS
 
 if TYPE_CHECKING:
+    from glosslink.data.meanings import Meanings
     from glosslink.pipeline.judge.settings import Judge
 
 log = logging.getLogger(__name__)
@@ -147,18 +149,22 @@ def pair(
     def learn(*lexicons: Lexicon) -> Mapping[str, WordVectors | None]:
         return vectors or config.scorer.learn_vectors([one.corpus() for one in lexicons])
 
+    def describe() -> "Meanings":
+        from glosslink.features.terms.profiles import Profiles
+
+        encode = config.scorer.encoder()
+        if not encode and in_different_languages(left, right):
+            raise no_common_language(left, right)
+        return Profiles.of(found.left, found.right, next(filter(None, learned.values()), None), encode)
+
+    blocking, choice = config.blocking.chosen(left, right)
     if level == "concept":
-        found = concepts.candidates(left, right, config.blocking)
+        found = concepts.candidates(left, right, blocking)
         learned = learn(found.left, found.right)
     else:  # neither needs the other, and each leaves a core partly idle
-        jobs = partial(config.blocking.candidates, left, right), partial(learn, left, right)
+        jobs = partial(blocking.candidates, left, right), partial(learn, left, right)
         found, learned = together(*jobs, rows=len(left.senses) + len(right.senses))
-    found = replace(found, vectors=learned)
-    if config.blocking.name == "meaning":
-        from glosslink.pipeline import nearest
-
-        return nearest.added(found, config)
-    return found
+    return blocking.completed(replace(found, vectors=learned, choice=choice), describe)
 
 
 def match(
@@ -200,9 +206,27 @@ def with_fixed_threshold(
 
 
 def _scorer(candidates: Candidates, model: Model) -> StepwiseScorer:
-    scorer = model.scorer if isinstance(model.scorer, StepwiseScorer) else InOneStep(model.scorer)
-    if "nearest" in candidates.pairs.columns or languages_differ(candidates.pairs):
-        from glosslink.pipeline.nearest import NearestScorer
+    """The scorer for the evidence that the candidates have."""
+    if candidates.meanings is None:
+        return _of_senses(candidates.pairs, model)
+    from glosslink.scoring.terms import TermScorer
 
-        return NearestScorer(scorer, model.config.scorer)
-    return scorer
+    shared = candidates.pairs.filter(~Marks(candidates.pairs).nearest)
+    if shared.is_empty() or are_terms(candidates.left, candidates.right):
+        return TermScorer()
+    return TermScorer(_of_senses(shared, model))
+
+
+def _of_senses(pairs: pl.DataFrame, model: Model) -> StepwiseScorer:
+    """The scorer for the definitions under shared headwords."""
+    if languages_differ(pairs):
+        if encode := model.config.scorer.encoder():
+            from glosslink.scoring.bilingual import BilingualScorer
+
+            log.warning("The definitions are in different languages: the encoder alone compares them")
+            return BilingualScorer(encode)
+        log.warning(
+            "The definitions seem to be in different languages, so few links will be found. "
+            "To compare them, give --model best"
+        )
+    return model.scorer if isinstance(model.scorer, StepwiseScorer) else InOneStep(model.scorer)

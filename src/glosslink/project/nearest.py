@@ -9,7 +9,7 @@ import polars as pl
 from glosslink.base.arrays import Array
 from glosslink.data.candidates import SIDES
 from glosslink.features.meaning.learning import learn
-from glosslink.features.nearness.views import Views
+from glosslink.features.terms.profiles import Profiles
 from glosslink.formats.projects import contents
 from glosslink.formats.projects.store import Side
 
@@ -28,5 +28,5 @@ def _searchable(path: Path, edition: tuple[str, int]) -> tuple[pl.DataFrame, Arr
     """The meanings and their vectors. `edition` is only the cache's key: the project's id and the
     number of its edition."""
     left, right = contents.lexicons(path)
-    views = Views.of(left, right, learn([left.corpus(), right.corpus()]))
-    return views.meanings["side", "ids"], views.searchable()
+    found = Profiles.of(left, right, learn([left.corpus(), right.corpus()]))
+    return found.table["side", "ids"], found.vectors

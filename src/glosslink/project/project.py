@@ -109,7 +109,7 @@ class Project:
         the other, a project that was linked by meaning puts those `near` it first."""
         with self._reading() as db:
             settings = store.settings(db)
-            if not near or settings["config"]["blocking"]["name"] != "meaning":
+            if not near or "headwords" not in settings["grounds"]:
                 return senses.search(db, side, text, limit) if text or not near else []
         from glosslink.project import nearest
 

@@ -1,7 +1,7 @@
 """Candidate pairs to probabilities."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, Protocol, runtime_checkable
 
@@ -93,6 +93,10 @@ class ScorerStage(Stage):
     def learn_vectors(self, corpora: Sequence[pl.DataFrame]) -> dict[str, WordVectors | None]:
         """What it wants in `Candidates.vectors`, learned from each dictionary's `corpus`."""
         return {}
+
+    def encoder(self) -> Callable[[pl.Series], Array] | None:
+        """What gives a vector for each text, if it has a sentence encoder."""
+        return None
 
     def posed(self) -> Task:
         """The task that it solves, and is scored on."""

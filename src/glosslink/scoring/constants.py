@@ -14,6 +14,10 @@ KNOWN_DOUBT = 0.005  # a decided pair enters the second pass with a probability 
 # Multiplies the odds where two headwords are only spelled alike. Set by judgement.
 GUESSED_HEADWORD_ODDS = 1 / 2
 
+# Pairing by meaning. Both are set by judgement.
+SAME_ID = 0.99  # the probability that two concepts with one id are the same
+SETTLED = 0.4  # from this probability, an exact link under a headword rules out its rivals
+
 # Learning from an editor's decisions.
 PRIOR_SPREADS = (0.3, 0.9, 2.7)  # standard deviations, for usual dictionaries up to unusual ones
 # The decided entries at which a correction has half its strength. Most relations are too rare for

@@ -6,7 +6,7 @@ from functools import cache
 
 import polars as pl
 
-from glosslink.data.lexicon import Problem
+from glosslink.data.lexicon import EXACT_MATCH, Problem
 from glosslink.data.normalising import language_code
 from glosslink.errors import GlosslinkError
 from glosslink.formats.dictionaries import terminology
@@ -20,11 +20,12 @@ SCOPES = {
     "NARROW": "narrow_synonym",
     "RELATED": "related_synonym",
 }
-TAGS = {"name": "label", "is_a": "hypernym", "namespace": "domain"}
+TAGS = {"name": "label", "is_a": "hypernym", "namespace": "domain", "equivalent_to": EXACT_MATCH}
 RELATIONS = {"part_of": "holo_part", "BFO:0000050": "holo_part", "has_part": "mero_part"}
 PURL = "http://purl.obolibrary.org/obo/"  # with it, an id is the IRI that the term has in OWL
 _SIGN = re.compile(r"\A\s*format-version:|^[ \t]*\[Term\]\s*\n(?:.*\n){0,9}?[ \t]*id:", re.M)
 _CLAUSE = re.compile(r"([^\s:]+)\s*:\s*(.*)")
+_EXACT_MATCH = re.compile(r'\S*[:#]exactMatch\s+"?([^\s"]+)')
 _QUOTED = re.compile(r'"(?:[^"\\]++|\\.)*+"')
 _MARKS = re.compile(r'\\.|"')
 # What may follow a quoted text. The first pattern is a complete ending: a synonym's scope and type,
@@ -95,6 +96,8 @@ def _fact(tag: str, value: str) -> tuple[str, str, str] | None:
         return TAGS[tag], _plain(value), ""
     if tag == "is_obsolete" and _plain(value).lower() == "true":
         return "deprecated", "true", ""
+    if tag == "property_value" and (match := _EXACT_MATCH.match(value)):
+        return EXACT_MATCH, match[1], ""
     if tag == "relationship" and len(words := _plain(value).split()) > 1:
         return RELATIONS.get(words[0], words[0]), words[1], ""
     return None

@@ -24,6 +24,7 @@ class ReadOptions:
     sieve: Sieve | None = None
     split_senses: bool = False
     variety: str = ""  # the language's tag as it was given, perhaps with a script or a region
+    usual: str = ""  # the language to read a concept in if it has that, without dropping the others
 
     def sifted(self, senses: pl.DataFrame) -> pl.DataFrame:
         return senses if self.sieve is None else self.sieve.sift(senses)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from glosslink.data.lexicon import Problem
+from glosslink.data.lexicon import TRANSLATION, Problem
 from glosslink.data.normalising import language_code, variety_distance
 from glosslink.formats.dictionaries.records import ReadOptions, Records
 
@@ -49,7 +49,7 @@ def records(
 
     names = facts.filter(_FIELD.is_in(NAMES))
     languages = set(names["language"].unique()) - {""}
-    usual = usual if usual in languages else _usual(names)
+    usual = next((own for own in (options.usual, usual) if own in languages), _usual(names))
     # A text that states no language is taken to be in the usual one.
     facts = facts.with_columns(_LANGUAGE.replace("", usual), stated=_LANGUAGE)
     senses = concepts.join(
@@ -70,7 +70,8 @@ def records(
         senses = senses.join(_texts(facts, column, fields), "node", "left", maintain_order="left")
     known = [*NAMES, *(field for fields in columns.values() for field in fields)]
     own = (pl.col("stated") == "") | (pl.col("wanted") == _LANGUAGE)
-    relations = facts.filter(~_FIELD.is_in(known), own)
+    foreign = facts.filter(_FIELD.is_in(NAMES), ~own).with_columns(field=pl.lit(TRANSLATION))
+    relations = pl.concat([facts.filter(~_FIELD.is_in(known), own), foreign])
     return Records(
         senses.with_columns(ref="node", concept="id", language="stated"),
         len(senses) + len(concepts.filter(retired, ~nameless)) if len(senses) else 0,

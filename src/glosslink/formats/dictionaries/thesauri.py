@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from glosslink.data.lexicon import EXACT_MATCH
 from glosslink.formats.dictionaries import terminology
 from glosslink.formats.dictionaries.records import ReadOptions, Records
 from glosslink.formats.syntax.graph import Graph, either, ref, skipped
@@ -21,6 +22,7 @@ LINKS = {  # each relation's properties, and their inverse
     "instance_hypernym": (("broaderInstantial",), "narrowerInstantial"),
     "holo_part": (("broaderPartitive",), "narrowerPartitive"),
     "also": (("related",), "related"),
+    EXACT_MATCH: (("exactMatch", "equivalentClass", "sameAs"), "exactMatch"),
 }
 COMMENTS = ("comment", "description")
 PREDICATES = {

@@ -5,6 +5,7 @@ from copy import deepcopy
 from itertools import chain
 from typing import Any
 
+from glosslink.data.lexicon import EXACT_MATCH
 from glosslink.formats.dictionaries.entries import Collector, Entry, Sense, in_language, joined
 from glosslink.formats.source import Source
 from glosslink.formats.syntax import json, xml
@@ -96,6 +97,13 @@ def _synset(element: Element, language: str, out: Collector) -> None:
     out.concepts.add(synset, text, _examples(parts), element.get("lexfile", ""))
     for relation, target in _relations(parts):
         out.relations.add(synset, relation, target)
+    _interlingual(synset, element.get("ili", ""), out)
+
+
+def _interlingual(synset: str, ili: str, out: Collector) -> None:
+    """Note a synset's id in the Interlingual Index. `in` only proposes a new one."""
+    if ili not in ("", "in"):
+        out.relations.add(synset, EXACT_MATCH, f"ili:{ili.removeprefix('ili:')}")
 
 
 def _assign_definitions(synset: str, definitions: list[tuple[str, str]], out: Collector) -> str:
@@ -149,6 +157,7 @@ def read_json(source: Source, out: Collector) -> None:
             out.concepts.add(own, definition, example, lexfile)
             for relation in relations(node):
                 out.relations.add(own, *relation)
+            _interlingual(own, json.text(node.get("ili")), out)
         elif path:
             senses = [
                 Sense(

@@ -61,7 +61,7 @@ class Explanation:
         return cls(
             decisions.threshold,
             own.drop(
-                "key", cs.starts_with("by_"), "agreement", "nearest_scores", strict=False
+                "key", cs.starts_with("by_"), "agreement", "identified", strict=False
             ).with_columns(
                 evidence=pl.Series([it.reasons for it in found], dtype=texts),
                 details=pl.Series([it.details for it in found], dtype=texts),

@@ -31,6 +31,8 @@ KINDS = {
     "shape": "the size of entries and definitions",
     "coarseness": "one dictionary's coarseness",
     "nearest": "other senses that are near",
+    "hierarchy": "parents and children",
+    "ids": "shared ids",
     "other": "further features",
 }
 

@@ -1,12 +1,13 @@
 """The settings of the tree scorer, which scoring and training both read."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Annotated, ClassVar
 
 import polars as pl
 from pydantic import Field, SerializeAsAny, field_validator
 
+from glosslink.base.arrays import Array
 from glosslink.data.vectors import WordVectors
 from glosslink.features.stage import FeatureSet, FeatureStage, with_bases
 from glosslink.scoring import ScorerStage
@@ -72,6 +73,9 @@ class TreeSettings(ScorerStage):
 
     def learn_vectors(self, corpora: Sequence[pl.DataFrame]) -> dict[str, WordVectors | None]:
         return {one.name: one.learn_vectors(corpora) for one in with_bases(self.features)}
+
+    def encoder(self) -> Callable[[pl.Series], Array] | None:
+        return next((one.encode for one in self.features if hasattr(one, "encode")), None)
 
     def tiers(self) -> dict[str, list[FeatureSet]]:
         """The feature sets that each tier adds."""

@@ -1,0 +1,47 @@
+"""The meanings that one dictionary has twice."""
+
+from dataclasses import replace
+
+import polars as pl
+
+from glosslink.blocking import concepts
+from glosslink.blocking.meaning import Duplicates
+from glosslink.data.candidates import Candidates
+from glosslink.data.labels import EXACT, RELATIONS
+from glosslink.data.lexicon import Lexicon
+from glosslink.data.scores import Scores
+from glosslink.features.terms.profiles import Encode, Profiles
+from glosslink.models.model import Model
+from glosslink.pipeline import run
+from glosslink.pipeline.outcome import Outcome
+from glosslink.scoring.constants import DECIMALS
+from glosslink.scoring.terms import TermScorer
+
+
+def candidates(lexicon: Lexicon, encode: Encode | None = None) -> Candidates:
+    """Pairs of its concepts, each in both orders. A sense without a concept stands for one."""
+    blocking = Duplicates()
+    if (lexicon.senses["concept"] != "").any():
+        found = concepts.candidates(lexicon, lexicon, blocking)
+    else:
+        found = blocking.candidates(lexicon, lexicon)
+    both = found.left, found.right
+    return blocking.completed(found, lambda: Profiles.of(*both, encode=encode, one_file=True))
+
+
+def find(lexicon: Lexicon, model: Model) -> Outcome:
+    """Each pair once. Its confidence is the probability that it is exact."""
+    found = candidates(lexicon, model.config.scorer.encoder())
+    pairs, matcher = found.pairs, model.config.matcher
+    if pairs.is_empty():
+        decided = pairs.with_columns(relation=pl.lit(""), confidence=0.0, relation_confidence=0.0)
+        nothing = Scores(decided["confidence"].to_numpy(), decided["confidence"].to_numpy())
+        decisions = run.Decisions(decided, nothing, matcher.floor(), [])
+    else:
+        scores, _ = TermScorer().predict((found, run.LOCAL.distribute), 0, None)
+        once = (pairs["left_id"] < pairs["right_id"]).to_numpy()
+        exact = (scores.confidence * scores.relations[:, EXACT]).round(DECIMALS)
+        certain = 0 * scores.relations + [name == "exact" for name in RELATIONS]
+        scores = replace(scores, confidence=exact, relations=certain)[once]
+        decisions = run.match(pairs.filter(once), scores, matcher, "concept")
+    return Outcome(found.left, found.right, decisions, found.oversized)
