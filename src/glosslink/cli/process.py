@@ -31,6 +31,9 @@ def tune() -> None:
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     heap.tune()
+    # A run has its own threads. Those of BLAS would compete with them, and round sums differently
+    # on each number of cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # or it reads every package's metadata
 
 

@@ -45,7 +45,8 @@ def learn(corpora: Corpora) -> WordVectors | None:
     english = in_english([corpus["definition"] for corpus in first(constants.NULL_SAMPLE)])
     limits = constants.ENGLISH_LEARNING_LIMITS if english else constants.LEARNING_LIMITS
     senses, words, dimensions = limits
-    texts, choose = distinct_texts(first(senses)), partial(_commonest, words)
+    texts = distinct_texts(first(senses)).sort("definition")  # so that sums always round alike
+    choose = partial(_commonest, words)
     return factorised(texts, sum(map(len, corpora)), choose, partial(_hashed_rows, dimensions))
 
 
@@ -62,8 +63,8 @@ def priorities(corpora: Corpora) -> list[Array]:
 
 
 def distinct_texts(corpora: Corpora) -> pl.DataFrame:
-    """Each `definition` once, with its `headword`s. They are sorted, so that sums round alike."""
-    return pl.concat(corpora).group_by("definition").agg("headword").sort("definition")
+    """Each `definition` once, with its `headword`s."""
+    return pl.concat(corpora).group_by("definition").agg("headword")
 
 
 def factorised(
