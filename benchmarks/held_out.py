@@ -2,8 +2,8 @@
 held_out.py SHARED DICTIONARIES CACHE [SEED...]
 
 The other benchmarks of quality read the scores from the folders CACHE/SEED/MODEL/KIND, where KIND
-is `whole`, `mwsa`, `near`, `copied`, `shuffled` or `planted`. It imports recipes/labelled.py, so
-put that folder on PYTHONPATH.
+is `whole`, `mwsa`, `near`, `swaps`, `copied`, `shuffled` or `planted`. It imports
+recipes/labelled.py, so put that folder on PYTHONPATH.
 """
 
 import sys
@@ -74,8 +74,8 @@ def inputs(data, name: str) -> Iterator[tuple[str, Candidates]]:
     whole. MWSA is scored in eighths, each about the size of its test split."""
     decided = pl.col("label").is_not_null().any().over("entry")
     read = Candidates(data.pairs.filter(decided), data.left, data.right)
-    if name.startswith("near_misses"):
-        yield f"near/{name}", read
+    if name.startswith(("near_misses", "swaps")):
+        yield f"{name.partition('_')[0]}/{name}", read
         return
     if data.by_id:
         yield f"whole/{name}", read

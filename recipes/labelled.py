@@ -11,11 +11,10 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import numpy as np
+import near_misses
 import polars as pl
 
 from glosslink import Model
-from glosslink.features.meaning import Meaning
 from glosslink.learning import datasets
 from glosslink.learning.datasets import Dataset
 from glosslink.models.config import Config
@@ -26,7 +25,6 @@ HERE = Path(__file__).parent
 # Weights in training: of real dictionaries against model-written ones, and of kinds that we have
 # few of. Selective ones are made from all the data, but coarse ones cannot be.
 REAL, RARE = 2, 1.5
-UNSEEN = 0.1  # see `_plausible`
 COARSE = ("propbank", "inventory", "pocket", "learner", "tascabile")
 
 
@@ -61,33 +59,6 @@ def whole(shared: Path, dictionaries: Path) -> list[Dataset]:
     return found
 
 
-def near_misses() -> list[Dataset]:
-    """Lone pairs, most of them worded alike, in sets of one language and at most 100 pairs."""
-    rows = pl.read_csv(HERE / "near-misses.csv").with_row_index("id")
-    parts = pl.len().over("language") // 100 + 1
-    rows = rows.with_columns(pl.col("id").cast(str), part=pl.col("id") % parts)
-    found = []
-    for (language, part), some in rows.group_by("language", "part", maintain_order=True):
-        sides = [
-            some.select("id", headword=f"{side}_headword", definition=f"{side}_definition")
-            for side in ("left", "right")
-        ]
-        (data,) = datasets.load([*sides, some.select("relation", left_id="id", right_id="id")])
-        own = data.pairs.filter(pl.col("left_id") == pl.col("right_id"))
-        found.append(replace(data, name=f"near_misses_{language}{part}", pairs=own))
-    return found
-
-
-def _plausible(data: Dataset) -> pl.Series:
-    """A weight for each near miss. Many differ only by two unrelated words, as "the killing of a
-    brother" and "of a father" do. No feature tells those from paraphrases, which are far commoner
-    in real dictionaries, so at full weight they would teach that like wording is a toss-up."""
-    features = Meaning().extract(data)
-    signs = ("negated", "one_negates", "opposition", "numbers_differ", "qualifiers_differ")
-    unseen = np.max([features[name] for name in signs], axis=0) < 0.1
-    return pl.Series(np.where(unseen & (data.pairs["label"] == "none").to_numpy(), UNSEEN, 1))
-
-
 def gathered(shared: Path, dictionaries: Path) -> list[Dataset]:
     """All the training data, each pair with its `weight`."""
     written = {file.stem for file in HERE.glob("dictionaries/*.csv")}
@@ -100,7 +71,8 @@ def gathered(shared: Path, dictionaries: Path) -> list[Dataset]:
         left = data.name.partition("-")[0]
         weight = (1 if left in written else REAL) * (RARE if left in COARSE else 1)
         found.append(weighted(data, weight))
-    return found + [weighted(data, RARE * _plausible(data)) for data in near_misses()]
+    alike = near_misses.written() + near_misses.swapped(dictionaries / "wordnet.csv")
+    return found + [weighted(data, RARE * near_misses.plausibility(data)) for data in alike]
 
 
 def shipped(best: Scorer) -> dict[str, Model]:

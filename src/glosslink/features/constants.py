@@ -16,7 +16,7 @@ MAX_REFERENCE_SENSES = 8  # "See X" is not followed if X has more: it would say 
 # The weight of a word.
 MAX_IDF = 5.5  # rarer than one gloss in 250, words count alike in small and large dictionaries
 COMMON_IDF = 2  # a word in over one gloss in seven is too common to tell anything
-FEW_GLOSSES = 12  # a long word in no more glosses is not common, however small the input is
+FEW_GLOSSES = 12  # a word in no more glosses may seem common or rare by chance
 PRIOR_GLOSSES = 20  # counts are smoothed as if so many more glosses were added
 # The share of those added glosses that has any given word: of up to three letters, and of more.
 SHORT_WORD_SHARE, LONG_WORD_SHARE = 0.1, 0.005

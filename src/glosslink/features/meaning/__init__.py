@@ -18,6 +18,7 @@ from glosslink.features.constants import FEW_GLOSSES
 from glosslink.features.meaning import comparing, context, differences, learning, null_sample
 from glosslink.features.meaning.comparing import Sample, WordStatistics
 from glosslink.features.meaning.differences import WordTraits
+from glosslink.features.meaning.function_words import function_words
 from glosslink.features.stage import FeatureSet
 from glosslink.features.wording import Tokenised
 from glosslink.features.wording.vocabulary import Vocabulary
@@ -59,10 +60,12 @@ class Meaning(FeatureSet):
 
 
 def _telling(vocabulary: Vocabulary) -> Array:
-    """The words to compare. In an input of one entry, the very words that its senses share would
-    seem common, so a long word is left out only if many glosses have it."""
+    """The words to compare: all but the common ones. A few glosses cannot show which those are.
+    There a long word counts even if every sense has it, and a listed function word never does."""
     long = differences.weights_by_length(vocabulary) > 0.5
-    return vocabulary.informative | (long & (vocabulary.frequency <= FEW_GLOSSES))
+    listed, _ = function_words(vocabulary.words, vocabulary.frequency)
+    few = vocabulary.frequency <= FEW_GLOSSES
+    return np.where(few, (vocabulary.informative | long) & ~listed, vocabulary.informative)
 
 
 def _compare(text: Tokenised, known: tuple[WordStatistics, WordTraits]) -> Block:

@@ -8,6 +8,7 @@ import logging
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import cycle
 
 import numpy as np
 import polars as pl
@@ -50,7 +51,13 @@ STYLES: dict[Transform, float] = {
     transforms.enciphered: 0.15,
 }
 STYLES_OF_LONE_PAIRS = STYLES | {transforms.with_unrelated: 0.55, transforms.enciphered: 0.3}
-STYLES_OF_COPIES = STYLES | {transforms.with_unrelated: 0, transforms.misfiled: 0.4}
+PLAIN_STYLES = STYLES | {transforms.with_unrelated: 0, transforms.misfiled: 0.3}
+SMALL_COPIES: tuple[list[Transform], ...] = (
+    [transforms.lone, transforms.copied],
+    [transforms.copied, transforms.selective],
+    [transforms.lone, transforms.with_wider],
+    [transforms.thinned, transforms.copied, transforms.selective],
+)
 
 
 @dataclass(frozen=True)
@@ -157,7 +164,7 @@ def _augmented(data: Candidates, random: Generator) -> Iterator[tuple[Candidates
         drawn = np.searchsorted(np.cumsum([*SHAPES.values()]), random.random())
         shape = [*SHAPES][drawn : drawn + 1]  # none, if the draw is past them all
         # An unrelated sense could leave too few of a stock phrase for it to be one.
-        styles = STYLES_OF_COPIES if shape == [transforms.with_stock_phrase] else STYLES
+        styles = PLAIN_STYLES if shape == [transforms.with_stock_phrase] else STYLES
         return _applied([*shape, *_drawn(styles, random)], part, random)
 
     yield from ((part, 0.9) for part in extracts(large()))
@@ -175,10 +182,11 @@ def _augmented(data: Candidates, random: Generator) -> Iterator[tuple[Candidates
     for part in extracts(up_to(6), most=30):
         pairs = transforms.lone(part, random)
         yield _applied(_drawn(STYLES_OF_LONE_PAIRS, random), pairs, random), 5
-    for number, part in enumerate(extracts(up_to(4), most=8)):
-        copy = transforms.with_wider if number % 2 else transforms.copied
-        steps = [transforms.lone, copy, *_drawn(STYLES_OF_COPIES, random)]
-        yield _applied(steps, part, random), 5
+    for part in extracts(up_to(3), most=10):
+        strangers: list[Transform] = [transforms.lone, partial(transforms.with_unrelated, rate=1)]
+        yield _applied([*strangers, *_drawn(PLAIN_STYLES, random)], part, random), 5
+    for part, steps in zip(extracts(up_to(4), most=10), cycle(SMALL_COPIES)):
+        yield _applied([*steps, *_drawn(PLAIN_STYLES, random)], part, random), 5
 
 
 def _drawn(chances: dict[Transform, float], random: Generator) -> list[Transform]:
