@@ -108,7 +108,7 @@ def features(found: Comparison, statistics: WordStatistics, traits: WordTraits) 
         "one_negates": ((negators[0] > 0) != (negators[1] > 0)) * found.pairs["similarity"],
     }
 
-    near = differing <= np.minimum(3 * shared, MAX_DIFFERING_WORDS)
+    near = differing <= np.minimum(4 * shared, MAX_DIFFERING_WORDS)
     english = statistics.spaces.get("english")
     for name, values in _of_near_misses(sets, near, english, traits).items():
         features[name] = np.zeros((*values.shape[:-1], grid.pairs))

@@ -182,11 +182,14 @@ def _augmented(data: Candidates, random: Generator) -> Iterator[tuple[Candidates
     for part in extracts(up_to(6), most=30):
         pairs = transforms.lone(part, random)
         yield _applied(_drawn(STYLES_OF_LONE_PAIRS, random), pairs, random), 5
-    for part in extracts(up_to(3), most=10):
+    for part in extracts(up_to(3), most=20):
         strangers: list[Transform] = [transforms.lone, partial(transforms.with_unrelated, rate=1)]
         yield _applied([*strangers, *_drawn(PLAIN_STYLES, random)], part, random), 5
     for part, steps in zip(extracts(up_to(4), most=10), cycle(SMALL_COPIES)):
         yield _applied([*steps, *_drawn(PLAIN_STYLES, random)], part, random), 5
+    for part in extracts(random.uniform(8, 20, len(keys)), most=2):
+        steps = [transforms.lone, transforms.with_stock_phrase, *_drawn(PLAIN_STYLES, random)]
+        yield _applied(steps, part, random), 5
 
 
 def _drawn(chances: dict[Transform, float], random: Generator) -> list[Transform]:
