@@ -48,14 +48,17 @@ def features(profiles: Profiles, ends: Array, paired: Array) -> Features:
         "hierarchy.children": children[ends].clip(max=5),
         "hierarchy.finer": ratio[side[ends]],
         "hierarchy.kin": _kin(profiles, ends),
+        # Among more meanings, more are near by chance.
+        "nearest.crowd": np.full(len(near), np.log2(sizes).mean().round().clip(12), np.float32),
+        "nearest.of_terms": np.full(len(near), profiles.of_terms, np.float32),
+        "headwords.bilingual": np.full(len(near), profiles.bilingual, np.float32),
     }
 
 
-def in_context(profiles: Profiles, ends: Array, exact: Array) -> Features:
+def in_context(parents: sparse.csr_array, ends: Array, exact: Array) -> Features:
     """How each pair fits with the others, given a first probability that each is `exact`."""
-    parents, size = profiles.parents, len(profiles.table)
     likely = exact > 0.05
-    links = sparse.csr_array((exact[likely], tuple(ends[:, likely])), (size, size))
+    links = sparse.csr_array((exact[likely], tuple(ends[:, likely])), parents.shape)
     links = links + links.T
     ancestors = parents + 0.5 * parents @ parents
 
@@ -85,11 +88,15 @@ def rivals(ends: Array, values: Array) -> Array:
 
 def seen_from(found: Features, names: list[str], side: int, rows: Array | slice) -> Array:
     """The named features from one end, in shape (features, pairs). A feature that each end has is
-    named `NAME.own` or `NAME.other`."""
+    named `NAME.own` or `NAME.other`. One that was not measured is missing."""
 
     def column(name: str) -> Array:
         stem, _, end = name.rpartition(".")
-        return found[name][rows] if name in found else found[stem][side ^ (end == "other"), rows]
+        if name in found:
+            return found[name][rows]
+        if stem in found:
+            return found[stem][side ^ (end == "other"), rows]
+        return np.full_like(found["meaning.whole"][rows], np.nan)
 
     return np.array([*map(column, names)], np.float32)
 

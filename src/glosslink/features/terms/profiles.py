@@ -11,7 +11,7 @@ from scipy import sparse
 from glosslink.base.arrays import Array, normalise
 from glosslink.base.parallel import both, each, together
 from glosslink.data import meanings
-from glosslink.data.lexicon import Lexicon, in_different_languages
+from glosslink.data.lexicon import Lexicon, are_terms, in_different_languages
 from glosslink.data.vectors import WordVectors
 from glosslink.features.cleaning import gist
 from glosslink.features.constants import LEARNED_LETTERS, NULL_SAMPLE, PRIOR_DEFINITIONS
@@ -48,6 +48,7 @@ class Profiles(meanings.Meanings):
     above: Array  # the mean of its parents' `vectors`
     english: bool
     bilingual: bool  # whether the two sides have no language in common
+    of_terms: bool  # as opposed to the senses of dictionaries
     one_file: bool  # whether the two sides are the same dictionary
 
     @classmethod
@@ -104,7 +105,7 @@ class Profiles(meanings.Meanings):
             *(table.drop("names", "own_names"), parents, vectors, keys, names),
             *(Habits.of(names, keys, side), views, letters, word_vectors, encoded),
             *(named + parents @ named, above),
-            *(english, bilingual, one_file),
+            *(english, bilingual, are_terms(left, right), one_file),
         )
 
 

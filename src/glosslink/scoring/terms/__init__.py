@@ -14,6 +14,7 @@ from typing import cast
 
 import numpy as np
 import polars as pl
+from scipy import sparse
 
 from glosslink.base.arrays import Array, group_max
 from glosslink.base.odds import expit, logit
@@ -37,22 +38,16 @@ ROWS = 30_000  # at a time
 Forests = Mapping[str, Forest]
 
 
-def variant(profiles: Profiles) -> str:
-    if profiles.encoded is None:
-        return "standard"
-    return "bilingual" if profiles.bilingual else "best"
-
-
 @cache
-def shipped(variant: str) -> Forests:
-    return {name: Forest.of((FOLDER / variant / f"{name}.txt").read_text()) for name in FORESTS}
+def shipped(model: str) -> Forests:
+    return {name: Forest.of((FOLDER / model / f"{name}.txt").read_text()) for name in FORESTS}
 
 
 @dataclass(frozen=True)
 class Measured:
     """The features of the distinct pairs of meanings among some candidates."""
 
-    profiles: Profiles
+    parents: sparse.csr_array
     ends: Array
     place: Array  # for each candidate, the index of its pair of meanings, or -1
     features: terms.Features
@@ -65,7 +60,7 @@ class Measured:
         ends, place[listed] = distinct(rows[:, listed])
         by_headword = (~marks.nearest & ~marks.context).to_numpy()
         paired = np.isin(np.arange(ends.shape[1]), place[by_headword])
-        return cls(profiles, ends, place, terms.features(profiles, ends, paired))
+        return cls(profiles.parents, ends, place, terms.features(profiles, ends, paired))
 
     def odds(self, forest: Forest) -> Array:
         """The log-odds of each pair, from its left end and from its right one."""
@@ -77,10 +72,10 @@ class Measured:
 
         return np.hstack([*each(batch, range(0, self.ends.shape[1], ROWS))])
 
-    def in_context(self, first: Forest, settled: Array) -> "Measured":
+    def in_context(self, first: Forest, settled: Array | float = np.nan) -> "Measured":
         """With the features that depend on the first forest, or on what is `settled` if not NaN."""
         exact = np.where(np.isnan(settled), expit(self.odds(first).mean(axis=0)), settled)
-        further = terms.in_context(self.profiles, self.ends, exact.round(DECIMALS))
+        further = terms.in_context(self.parents, self.ends, exact.round(DECIMALS))
         return replace(self, features=self.features | further)
 
     def probabilities(self, forests: Forests) -> Array:
@@ -139,7 +134,8 @@ class TermScorer:
 
         log.info("Comparing the meanings of %s pairs", f"{len(pairs):,}")
         measured, identified = Measured.of(candidates), marks.identified.to_numpy()
-        place, ends, forests = measured.place, measured.ends, shipped(variant(measured.profiles))
+        place, ends = measured.place, measured.ends
+        forests = shipped("best" if "meaning.names_encoder" in measured.features else "standard")
         given = (by_senses | identified) & (place >= 0)
         exact = np.where(identified, SAME_ID, found[:, EXACT])
         settled = np.full(ends.shape[1], np.nan)

@@ -35,7 +35,7 @@ OF_DICTIONARIES = ("usual_", "entries")  # how the names of whole dictionaries' 
 
 def forests(variants: Sequence[Variant], settings: TreeSettings) -> dict[str, Forest]:
     return {
-        tier + name: Forest.of(_without_statistics(grown))
+        tier + name: Forest.of(without_statistics(grown))
         for tier in settings.tiers()
         for name, grown in zip(
             FORESTS, _tier([v for v in variants if tier in v.blocks], tier, settings), strict=True
@@ -109,7 +109,7 @@ def _tier(variants: Sequence[Variant], tier: str, settings: TreeSettings) -> lis
     return [*on_all, link, relation]
 
 
-def _without_statistics(grown: lightgbm.Booster) -> str:
+def without_statistics(grown: lightgbm.Booster) -> str:
     """A forest's text without what only training needs, and with six decimals for a leaf."""
     trees = grown.model_to_string().partition("\nend of trees")[0]
     trees = re.sub(r"\n(tree_sizes|split_gain|(leaf|internal)_(weight|count))=.*", "", trees)

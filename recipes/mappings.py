@@ -1,0 +1,324 @@
+"""Mapped pairs of vocabularies and dictionaries, from which `terms.py` learns.
+
+People mapped the four pairs in SHARED/terms. Any one vocabulary gives more: its synonyms are exact,
+a term is narrower than its parent, and its siblings are neither. The classifications are
+model-written, and they and the dictionaries are model-labelled.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from zlib import crc32
+
+import polars as pl
+
+import glosslink
+from glosslink.data import meanings
+from glosslink.data.candidates import IDS
+from glosslink.data.lexicon import TRANSLATION, Lexicon
+from glosslink.data.nodes import NODE
+from glosslink.features.meaning import english_vectors
+from glosslink.formats import read_all, read_options
+
+HERE = Path(__file__).parent
+GOLD = dict.fromkeys([*IDS, "relation"], pl.String)
+ID, NAMES = pl.col("id"), pl.col("names")
+NONE = pl.lit([], pl.List(pl.String))
+# Each of these is labelled against a dictionary of synsets.
+DICTIONARIES = (
+    *(f"{name}-wordnet" for name in ("foldoc", "glossary", "trades", "wiki", "encyclopedia")),
+    "italwordnet-it_wiktionary",
+)
+OTHERS = 2_500  # unlabelled meanings of each dictionary, as rivals
+KEPT = 0.25  # the share of labelled headwords that stay in the dictionary of synsets
+
+
+@dataclass(frozen=True)
+class Mapping:
+    """Two lexicons, or one to find duplicates in. All the links of a `judged` term are known, and
+    so is each pair in `gold`. Terms are named by their nodes."""
+
+    source: str  # what is left out together
+    name: str
+    lexicons: tuple[Lexicon, ...]
+    gold: pl.DataFrame
+    judged: tuple[pl.Series, pl.Series]
+    weight: float = 1
+    encoded: bool = True  # whether it is small enough for the encoder
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two tables of terms, with an id, `names`, `translations`, a definition, `parents`, a language
+    and whether they are `judged`."""
+
+    source: str
+    left: pl.DataFrame
+    right: pl.DataFrame
+    gold: pl.DataFrame
+
+    def mapping(self, name: str, weight: float = 1, concepts: bool = True) -> Mapping:
+        sides = self.left, self.right
+        lexicons = tuple(lexicon(side, concepts) for side in sides)
+        left, right = (side.filter("judged")["id"] for side in sides)
+        return Mapping(self.source, name, lexicons, self.gold, (left, right), weight)
+
+    def poured(self, name: str, weight: float = 1) -> Mapping:
+        """Both sides in one file."""
+        terms = pl.concat([self.left, self.right])
+        turned = self.gold.select(left_id="right_id", right_id="left_id", relation="relation")
+        gold = pl.concat([self.gold, turned]).filter(relation="exact")
+        judged = terms.filter("judged")["id"]
+        return Mapping(self.source, name, (lexicon(terms),), gold, (judged, judged), weight)
+
+    def changed(self, **columns: pl.Expr) -> "Pair":
+        left, right = (side.with_columns(**columns) for side in (self.left, self.right))
+        return replace(self, left=left, right=right)
+
+    def thinned(self, share: float, salt: str = "") -> "Pair":
+        """Without this share of each side's terms. A term that loses its equal is narrower than the
+        parents of that."""
+        exact, sides, found = self.gold.filter(relation="exact"), [], [self.gold]
+        for terms, end, relation in zip(
+            (self.left, self.right), IDS, ("broader", "narrower"), strict=True
+        ):
+            gone = lot(terms["id"], salt + end) < share
+            lost = dict(terms.filter(gone)["id", "parents"].rows())
+            parents = [_remaining(own, lost) for own in terms["parents"].to_list()]
+            terms = terms.with_columns(parents=pl.Series(parents, dtype=pl.List(pl.String)))
+            wider = exact.join(terms.filter(gone), left_on=end, right_on="id").explode("parents")
+            found.append(wider.with_columns(**{end: "parents"}, relation=pl.lit(relation))[[*GOLD]])
+            sides.append(terms.filter(~gone))
+        gold = pl.concat(found).unique(IDS, keep="first", maintain_order=True)
+        for terms, end in zip(sides, IDS, strict=True):
+            gold = gold.filter(pl.col(end).is_in(terms["id"].implode()))
+        return Pair(self.source, sides[0], sides[1], gold)
+
+
+def gathered(shared: Path, dictionaries: Path) -> Iterator[Mapping]:
+    pairs = {folder.name: mapped(folder) for folder in sorted(shared.glob("terms/*/"))}
+    for name, pair in pairs.items():
+        yield from _of_mapped(pair, weight=0.3 if name == "envo-sweet" else 1)
+    diseases, environments, music = (pairs[n] for n in ("doid-ordo", "envo-sweet", "iaml-rameau"))
+    for pair, terms in (
+        (diseases, diseases.left),
+        (diseases, diseases.right),
+        (environments, environments.left),
+        (music, music.right),
+    ):
+        yield from _of_one(pair.source, terms)
+    yield from _of_two_languages(replace(music, left=_not_french(shared / "terms/iaml-rameau")))
+    yield _unrelated(diseases, environments, 0.1)
+    yield from _of_classifications()
+    yield from _of_dictionaries(shared, dictionaries)
+
+
+def lot(texts: pl.Series, salt: str = "") -> pl.Series:
+    """A number from 0 to 1 for each text, which is the same in every run."""
+    drawn = [crc32(f"{crc32(text.encode()) ** 2}{salt}{text}".encode()) / 2**32 for text in texts]
+    return pl.Series(drawn, dtype=pl.Float64)
+
+
+def mapped(folder: Path) -> Pair:
+    gold, judged = pl.read_csv(folder / "gold.csv"), pl.read_csv(folder / "judged.csv")["left_id"]
+    right = glosslink.read(folder / "right.ttl.gz")
+    sources = {"left": folder / "left.ttl.gz", "right": right}
+    left, _ = read_all(sources, read_options())
+    equalled = gold.filter(relation="exact")["right_id"]
+    return Pair(folder.name, table(left, judged), table(right, equalled), gold)
+
+
+def table(vocabulary: Lexicon, judged: pl.Series) -> pl.DataFrame:
+    rows = meanings.listed(vocabulary)
+    nodes, parents = rows["node"].to_list(), meanings.hierarchy(vocabulary, rows).tolil().rows
+    languages = vocabulary.senses.select(node=NODE, language="language").unique("node")
+    return rows.join(languages, "node", maintain_order="left").select(
+        id="node",
+        names=NAMES.list.head("own_names"),
+        translations=NAMES.list.slice("own_names"),
+        definition="definition",
+        parents=pl.Series([[nodes[i] for i in own] for own in parents], dtype=pl.List(pl.String)),
+        language="language",
+        judged=pl.col("node").is_in(judged.implode()),
+    )
+
+
+def lexicon(terms: pl.DataFrame, concepts: bool = True) -> Lexicon:
+    """A vocabulary, or without `concepts` a plain dictionary."""
+    records = terms.select(
+        *("id", "definition", "language"),
+        place="id",
+        headword=NAMES.list.first(),
+        variants=NAMES.list.slice(1),
+        concept=ID if concepts else pl.lit(""),
+    )
+    relations = pl.concat(
+        terms.select(source=ID, relation=pl.lit(relation), target=column).explode("target")
+        for relation, column in (("hypernym", "parents"), (TRANSLATION, "translations"))
+    )
+    return Lexicon.of("terms", "table", records, relations=relations.drop_nulls())
+
+
+def _remaining(parents: list[str], lost: dict[str, list[str]], depth: int = 4) -> list[str]:
+    above = (_remaining(lost[one], lost, depth - 1) for one in parents if one in lost and depth)
+    return sorted({*parents} - lost.keys() | {one for some in above for one in some})
+
+
+def _of_mapped(pair: Pair, weight: float) -> Iterator[Mapping]:
+    undefined = pair.changed(definition=pl.lit(""))
+    yield pair.mapping("as mapped", weight)
+    yield pair.thinned(0.25).mapping("thinned", weight)
+    yield undefined.changed(names=NAMES.list.head(2)).thinned(0.15, "a").mapping("undefined", weight)
+    bare = undefined.changed(names=NAMES.list.head(1), parents=NONE)
+    yield bare.thinned(0.25, "b").mapping("labels alone", weight / 2)
+    yield pair.thinned(0.2, "c").poured("duplicates", weight / 2)
+    defined = [side.filter(pl.col("definition") != "") for side in (pair.left, pair.right)]
+    if min(map(len, defined)) > 1_000:
+        plain = Pair(pair.source, defined[0], defined[1], pair.gold)
+        plain = plain.changed(names=NAMES.list.head(1), parents=NONE).thinned(0.3, "d")
+        yield plain.mapping("as dictionaries", weight, concepts=False)
+
+
+def _of_one(source: str, terms: pl.DataFrame) -> Iterator[Mapping]:
+    """A vocabulary against itself, with each term's names dealt to the two sides."""
+    spelled_out = NAMES.list.filter(pl.element().str.contains(r"\p{Ll}"))
+    terms = terms.with_columns(names=spelled_out, judged=True).filter(NAMES.list.len() > 0)
+    several, drawn = NAMES.list.len() > 1, pl.lit(lot(terms["id"]))
+    dealt = several & (drawn > 0.15)
+    left, right = (
+        terms.with_columns(
+            names=pl.when(dealt).then(NAMES.list.gather_every(2, turn)).otherwise(NAMES)
+        )
+        .with_columns(id=ID + mark, parents=pl.col("parents").list.eval(pl.element() + mark))
+        for turn, mark in enumerate("<>")
+    )
+    gold = pl.DataFrame({"left_id": left["id"], "right_id": right["id"], "relation": "exact"})
+    # Two vocabularies seldom have the same definitions, or the same hierarchy.
+    other = right.with_columns(
+        definition=pl.lit(""), parents=pl.when(drawn * 100 % 1 < 0.6).then("parents").otherwise(NONE)
+    )
+    yield Pair(source, left, other, gold).thinned(0.35).mapping("synonyms", 0.5)
+    twins = right.with_columns(parents=left["parents"], definition=pl.lit(""))
+    twins = twins.filter(several | (drawn < 0.1), lot(terms["id"], "twins") < 0.25)
+    yield Pair(source, left, twins, gold).thinned(0.1).poured("twins", 0.3)
+    if (terms["language"] == "en").all():
+        yield from _of_siblings(Pair(source, left, right, gold), terms)
+
+
+def _of_siblings(pair: Pair, terms: pl.DataFrame) -> Iterator[Mapping]:
+    """Few terms, so that siblings meet without their equals, and some that are made to contrast."""
+    flat = pair.changed(names=NAMES.list.head(1), parents=NONE).thinned(0.75, "siblings")
+    flat = replace(flat, right=pl.concat([flat.right, _opposites(flat)]))
+    yield flat.mapping("siblings", 0.5)
+    if terms["definition"].ne("").mean() > 0.9:  # type: ignore[operator]
+        yield flat.mapping("siblings, as dictionaries", 0.5, concepts=False)
+
+
+def _opposites(pair: Pair) -> pl.DataFrame:
+    """Left terms that have no equal, with one word replaced by its antonym or negated."""
+    alone = pair.left.filter(~ID.is_in(pair.gold["left_id"].implode()))
+    uses = alone.with_columns(word=NAMES.list.first().str.extract_all(r"\b[a-z]{3,}\b"))
+    uses = uses.explode("word").drop_nulls("word")
+    antonyms = english_vectors.words().select("word", other=pl.col("opposites").list.first())
+    negated = uses.filter(lot(uses["id"], "non") < 0.04).with_columns(other="non-" + pl.col("word"))
+    found = pl.concat([negated, uses.join(antonyms.drop_nulls(), "word", maintain_order="left")])
+    found = found.unique("id", keep="first", maintain_order=True)
+    rows = [
+        ([names[0].replace(word, other)], definition.replace(word, other))
+        for names, definition, word, other in found["names", "definition", "word", "other"].rows()
+    ]
+    made = pl.DataFrame(rows, alone["names", "definition"].schema, orient="row")
+    return found.with_columns(*made, id=ID + "!")[alone.columns]
+
+
+def _unrelated(one: Pair, other: Pair, share: float) -> Mapping:
+    sides = (t.filter(lot(t["id"]) < share).with_columns(judged=True) for t in (one.left, other.right))
+    return Pair(one.source, *sides, pl.DataFrame(schema=GOLD)).mapping("unrelated", 0.3)
+
+
+def _not_french(folder: Path) -> pl.DataFrame:
+    """The musical genres that have an English or Italian name, by those alone."""
+    judged = pl.read_csv(folder / "judged.csv")["left_id"]
+    sides = (table(glosslink.read(folder / "left.ttl.gz", lang=one), judged) for one in ("en", "it"))
+    found = pl.concat(sides).unique("id", keep="first", maintain_order=True)
+    return found.with_columns(translations=NONE)
+
+
+def _of_two_languages(pair: Pair) -> Iterator[Mapping]:
+    pair = pair.thinned(0)
+    yield pair.mapping("two languages")
+    yield pair.thinned(0.25).mapping("two languages, thinned")
+
+
+def _of_classifications() -> Iterator[Mapping]:
+    pairs = []
+    for file in sorted(HERE.glob("classifications/links/*.csv")):
+        left, right = (
+            pl.read_csv(HERE / f"classifications/{name}.csv", infer_schema=False)
+            for name in file.stem.split("-")
+        )
+        translated = _classified(right, "translation", pl.col("second_language"))
+        gold = pl.read_csv(file, infer_schema=False)
+        pairs.append(pair := Pair(file.stem, _classified(left), _classified(right), gold))
+        yield pair.mapping("as mapped", 2)
+        yield pair.thinned(0.2).mapping("thinned")
+        yield pair.changed(parents=NONE).mapping("labels alone")
+        yield from _of_two_languages(replace(pair, right=translated))
+        same = right.select(left_id=ID, right_id=ID, relation=pl.lit("exact"))
+        twice = Pair(file.stem, pair.right, translated, same).thinned(0.25)
+        yield twice.mapping("two languages, translated")
+
+
+def _classified(
+    rows: pl.DataFrame, name: str = "headword", language: pl.Expr | None = None
+) -> pl.DataFrame:
+    return rows.select(
+        "id",
+        names=pl.concat_list(name),
+        translations=NONE,
+        definition=pl.lit(""),
+        parents=pl.concat_list("parent").list.drop_nulls(),
+        language=pl.lit("en") if language is None else language,
+        judged=True,
+    )
+
+
+def _of_dictionaries(shared: Path, dictionaries: Path) -> Iterator[Mapping]:
+    """Most labelled headwords are struck from the dictionary of synsets, so that a synset is left
+    with its synonyms, or else is gone. A labelled sense is taken to have no further links."""
+    files = [*(shared / "whole/labels").glob("*.csv"), *HERE.glob("labels/*.csv")]
+    sources = {f.stem: f for f in (*dictionaries.glob("*.csv"), *HERE.glob("dictionaries/*.csv"))}
+    read = cache(lambda name: glosslink.read(sources[name]))
+    for name in (*DICTIONARIES, "wordnet-gcide"):
+        whole = name not in DICTIONARIES
+        both = [read(side) for side in name.split("-")]
+        labels = pl.concat(pl.read_csv(file) for file in files if file.stem == name)
+        added = [_by_node(pl.read_csv(file), both) for file in HERE.glob(f"added/{name}.csv")]
+        gold = _by_node(labels, both)
+        if not whole:
+            known = pl.concat([gold, *added])
+            both = [_sample(one, known[end]) for one, end in zip(both, IDS, strict=True)]
+        struck = int(name.endswith("wordnet"))
+        senses = both[struck].senses
+        keys = senses.filter(ID.is_in(labels[IDS[struck]].implode()))["key"].unique().sort()
+        gone = pl.col("key").is_in(keys.filter(lot(keys) > KEPT).implode())
+        both[struck] = replace(both[struck], senses=senses.filter(~gone))
+        judged = [gold[end].unique().clear() if side == struck else gold[end].unique()
+                  for side, end in enumerate(IDS)]  # fmt: skip
+        gold = pl.concat([gold, *added]).unique(IDS, keep="first", maintain_order=True)
+        weight = 2 if whole else 0.5
+        yield Mapping(name, "dictionaries", tuple(both), gold, tuple(judged), weight, not whole)
+
+
+def _by_node(labels: pl.DataFrame, lexicons: list[Lexicon]) -> pl.DataFrame:
+    for end, one in zip(IDS, lexicons, strict=True):
+        nodes = one.senses.select(ID.alias(end), node=NODE)
+        labels = labels.join(nodes, end).with_columns(pl.col("node").alias(end)).drop("node")
+    return labels.sort("relation", *IDS).unique(IDS, keep="first", maintain_order=True)[[*GOLD]]
+
+
+def _sample(whole: Lexicon, wanted: pl.Series) -> Lexicon:
+    nodes = whole.senses.select(NODE).to_series()
+    chosen = (lot(nodes) < OTHERS / nodes.n_unique()) | nodes.is_in(wanted.implode())
+    return replace(whole, senses=whole.senses.filter(chosen))
