@@ -118,19 +118,25 @@ def _once(matches: pl.DataFrame) -> pl.DataFrame:
 
 def _held_matches(left: Forms, right: Forms) -> list[pl.DataFrame]:
     """Matches by a spelling that a longer headword holds, as "bank (river)" holds "bank". A match
-    is worse for each side that needs such a spelling."""
+    is worse for each side that needs such a spelling. "der See" does not match "die See"."""
     tables = left.table, right.table
-    if not any(spellings.compound(forms["written"]).any() for forms in tables):
+    names = spellings.of(
+        pl.concat(
+            forms.select("form", "pos", "language", name="written", side=side)
+            for side, forms in enumerate(tables)
+        )
+    )
+    if names.is_empty():
         return []
-    held, own = [], []
-    for forms in tables:
-        names = spellings.of(forms.select("form", "pos", "language", name="written"))
-        columns, marked = ("form", "pos", "language", "folded"), pl.col("marked")
-        steps = 1 + marked.cast(pl.Int32)
-        held.append(with_spellings(names, "name").select(*columns, held=~marked, steps=steps))
-        own.append(forms.select(*columns, held=False, steps=0))
+    names, marked = with_spellings(names, "name"), pl.col("marked")
+    columns, steps = ("form", "pos", "language", "folded"), 1 + marked.cast(pl.Int32)
+    held = [
+        names.filter(side=side).select(*columns, "article", held=~marked, steps=steps)
+        for side in (0, 1)
+    ]
+    own = [forms.select(*columns, article=pl.lit(""), held=False, steps=0) for forms in tables]
     return [
-        compatible(one.join(other, on="folded")).select(
+        compatible(one.join(other, on="folded"), ("pos", "language", "article")).select(
             *ENDS,
             pl.col("folded").alias("spelling"),
             (FOLDED + pl.col("steps") + pl.col("steps_right")).alias("likeness"),

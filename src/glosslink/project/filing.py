@@ -3,6 +3,7 @@
 import polars as pl
 
 from glosslink.data.candidates import Marks
+from glosslink.data.spellings import of as other_spellings
 from glosslink.formats.projects import derived
 
 NAME = ["key", "pos"]
@@ -56,10 +57,13 @@ def entries(
 
 
 def spellings(senses: pl.DataFrame) -> pl.DataFrame:
-    """For each sense, the spellings of its headword and variants, as search compares them."""
+    """For each sense, its headword, the spellings that this holds, and its variants, as search
+    compares them."""
     varied = senses.filter(pl.col("variants").list.len() > 0)
     variants = varied.select("side", "n", headword="variants").explode("headword")
-    written = pl.concat([senses["side", "n", "headword"], variants])
+    held = other_spellings(senses.select("side", "n", "pos", "language", name="headword"))
+    held = held.select("side", "n", headword="name")
+    written = pl.concat([senses["side", "n", "headword"], held, variants])
     return written.select("side", spelling=_SPELLING, sense="n").unique()
 
 

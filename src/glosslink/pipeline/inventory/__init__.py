@@ -136,9 +136,8 @@ def _spellings(senses: pl.DataFrame) -> pl.DataFrame:
     """Each sense's `index`, with each `folded` spelling under which its headword can be paired."""
     names = senses.select("pos", "language", name=pl.concat_list("headword", "variants"))
     names = names.with_row_index().explode("name").filter(pl.col("name") != "")
-    names = pl.concat([names, spellings.of(names).select(names.columns)])
-    keys = headwords.sense_keys(names.rename({"name": "headword"}))["key"]
-    return headwords.with_loose_and_folded(names, keys).select("index", "folded")
+    names = pl.concat([names, names.with_columns(name=headwords.as_written(names["name"]))])
+    return spellings.folded(names.unique())["index", "folded"]
 
 
 def _listed(column: str, separator: str) -> pl.Expr:
