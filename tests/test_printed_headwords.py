@@ -30,6 +30,10 @@ kade, de | kade (de) | nl
 l’écluse | écluse
 La voile | voile
 il faro | faro
+i remi | remi
+el puerto | puerto
+ett skepp | skepp
+en brygga | brygga
 a vela | vela | pt
 en hamn | hamn | sv
 το πλοίο | πλοίο
@@ -52,11 +56,14 @@ bello/a | bello
 niño, ña | niño
 дом, -а, м. | дом
 Boot {n} | Boot
-Anker m | Anker
+Kompass m | Kompass
 Cataract (H25-H28) | cataract
 Asthma [J45.9] | Asthma (493.9)
 Marfan syndrome (OMIM:154700) | Marfan syndrome
-J45 Asthma | asthma
+J43 Emphysema | emphysema
+Growing of rice (01.12) | growing of rice
+catalase (EC 1.11.1.6) | catalase
+Gout (M10) | gout
 A00-A09 intestinal infections | intestinal infections
 Cholera, A00 | 001.0 Cholera
 Graves' disease | Graves disease
@@ -65,8 +72,11 @@ factor X | factor 10
 collagen type i | collagen type 1
 Typ-II-Diabetes | Typ-2-Diabetes | de
 stage IIIb | stage 3B
+photosystem II | photosystem 2
+Henry Ⅷ | Henry 8
 Louis XIV | Louis 14
 World War I | World War 1
+NF-κB | NF-kappa B
 TNF-α | TNF alpha
 γ-Strahlung | Gammastrahlung | de
 particella α | particella alfa | it
@@ -75,7 +85,7 @@ particella α | particella alfa | it
 """
 DIFFERENT = """
 Fever, Scarlet | fever
-acid, acetic | acid
+acid, ascorbic | acid
 cancer, bone | cancer
 anemia, aplastic, acquired | anemia
 House, Boat | houseboat
@@ -134,6 +144,13 @@ def test_the_printed_forms_of_a_word_pair_up(language):
 @pytest.mark.parametrize(("left", "right", "language"), cases(DIFFERENT))
 def test_different_words_stay_apart(left, right, language):
     assert not paired([left], [right], language)
+
+
+def test_without_a_language_articles_count_only_where_they_are_a_habit():
+    others = [f"word{letter}" for letter in "abcdefghijklmnopqrstuvwxyz"]
+    left, right = ["lo mein", "en dash"], ["mein", "dash"]
+    assert not paired([*left, *others], right)
+    assert paired(["la vela", *others], ["vela"], "it") == {("la vela", "vela")}
 
 
 def test_a_sieve_lets_every_pair_through():

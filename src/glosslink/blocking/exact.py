@@ -120,19 +120,14 @@ def _held_matches(left: Forms, right: Forms) -> list[pl.DataFrame]:
     """Matches by a spelling that a longer headword holds, as "bank (river)" holds "bank". A match
     is worse for each side that needs such a spelling. "der See" does not match "die See"."""
     tables = left.table, right.table
-    names = spellings.of(
-        pl.concat(
-            forms.select("form", "pos", "language", name="written", side=side)
-            for side, forms in enumerate(tables)
-        )
-    )
-    if names.is_empty():
+    names = [spellings.of(t.select("form", "pos", "language", name="written")) for t in tables]
+    if not any(map(len, names)):
         return []
-    names, marked = with_spellings(names, "name"), pl.col("marked")
+    marked = pl.col("marked")
     columns, steps = ("form", "pos", "language", "folded"), 1 + marked.cast(pl.Int32)
     held = [
-        names.filter(side=side).select(*columns, "article", held=~marked, steps=steps)
-        for side in (0, 1)
+        with_spellings(side, "name").select(*columns, "article", held=~marked, steps=steps)
+        for side in names
     ]
     own = [forms.select(*columns, article=pl.lit(""), held=False, steps=0) for forms in tables]
     return [

@@ -61,9 +61,9 @@ def spellings(senses: pl.DataFrame) -> pl.DataFrame:
     compares them."""
     varied = senses.filter(pl.col("variants").list.len() > 0)
     variants = varied.select("side", "n", headword="variants").explode("headword")
-    held = other_spellings(senses.select("side", "n", "pos", "language", name="headword"))
-    held = held.select("side", "n", headword="name")
-    written = pl.concat([senses["side", "n", "headword"], held, variants])
+    sides = senses.select("side", "n", "pos", "language", name="headword").partition_by("side")
+    held = (other_spellings(side).select("side", "n", headword="name") for side in sides)
+    written = pl.concat([senses["side", "n", "headword"], *held, variants])
     return written.select("side", spelling=_SPELLING, sense="n").unique()
 
 

@@ -27,20 +27,21 @@ _COMPOUND = "|".join(pattern for pattern, _ in _STEPS)
 
 
 def of(names: pl.DataFrame) -> pl.DataFrame:
-    """The other spellings that `names` hold, as copies of their rows with another `name`.
+    """The other spellings that one dictionary's `names` hold, as rows with another `name`.
 
     `names` has the columns `name`, `pos` and `language`, of which the last two may be empty. There
     are two new columns. `marked` is true where the change may have made another word, as dropping
     the `to` of `to do` may. `article` is the one that was removed, or empty.
     """
-    name = pl.col("name")
+    name, total = pl.col("name"), len(names)
     names = names.filter(name.str.contains(_COMPOUND))
-    found = names.with_columns(marked=False, article=pl.lit(""))
+    habit = grammar.with_articles(names["name"]) >= grammar.HABIT * total
+    found = names.with_columns(marked=False, article=pl.lit(""), habit=habit)
     for pattern, step in _STEPS:
         if len(fitting := found.filter(name.str.contains(pattern))):
             made = step(fitting).join(fitting, names.columns, "anti").with_columns(tidy(name))
             found = pl.concat([found, made.unique()])
-    found = found.join(names, names.columns, "anti")
+    found = found.join(names, names.columns, "anti").drop("habit")
     return found.filter(name.str.contains(r"\w")).unique()
 
 

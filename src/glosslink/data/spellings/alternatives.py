@@ -59,5 +59,3 @@ def _abbreviates(short: pl.Series, long: pl.Series) -> pl.Series:
     starts = (other.str.head(1) == first) | (other.str.head(2) == "e" + first)
     capitals = short.str.contains(r"^\s*\S*\p{Lu}\S*[\p{Lu}\d]\S*\s*$")
     return within & starts & capitals & (2 * own.str.len_chars() <= other.str.len_chars())
-
-

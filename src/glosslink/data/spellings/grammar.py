@@ -61,7 +61,8 @@ _ARTICLES = {
     "el": "ο η το οι τα",
     "grc": "ὁ ἡ τό τὸ οἱ αἱ τά τὰ",
 }
-_COMMON_ARTICLES = ("a", "as", "i", "en", "et")  # before a word, only in a known noun or language
+_COMMON_ARTICLES = "(?i)^(?:a|as|i|en) "  # these start many phrases, and so show no habit
+HABIT = 0.05  # the share of names with an article from which a dictionary prints its nouns so
 _IN_LANGUAGE = [
     f"{language} {article}"
     for languages, articles in _ARTICLES.items()
@@ -71,9 +72,7 @@ _IN_LANGUAGE = [
 _ARTICLE = "|".join(sorted({pair.split()[1] for pair in _IN_LANGUAGE})).replace("'", "['’]")
 ARTICLE_FIRST = rf"^(?:(?i:{_ARTICLE}) |(?i:l|un)['’])"
 # Segel, das; -s. One inflected form may stand between, as in ἀνήρ, ἀνδρός, ὁ.
-_ARTICLE_LAST = (
-    rf"^(?<noun>[^,;]+)(?:, [^ ,;]+)??, ?(?<article>{_ARTICLE})(?:/(?:{_ARTICLE}))*(?:$|[,;]| [-(])"
-)
+_ARTICLE_LAST = rf"^(?<noun>[^,;]+)(?:, [^ ,;]+)??, ?(?<article>{_ARTICLE})(?:/(?:{_ARTICLE}))*(?:$|[,;¹²³]| [-(])"
 
 _GENDER = r"(?:(?:[ns]\.? ?)?[mf]|n|nt|mf|pl|masc|fem|neut|м|ж|ср)"
 # What only grammar starts with: -ae, ¨-er, ~s or a gender after a comma, and -ae or {m} without.
@@ -113,9 +112,15 @@ def without_gender(names: pl.DataFrame) -> pl.DataFrame:
     return names.with_columns(_NAME.str.extract(rf"^([^ \d]{{3,}}){GENDER_LAST}"), marked=True)
 
 
+def with_articles(names: pl.Series) -> int:
+    """How many of the names plainly start with an article."""
+    return int((names.str.contains(ARTICLE_FIRST) & ~names.str.contains(_COMMON_ARTICLES)).sum())
+
+
 def without_article(names: pl.DataFrame) -> pl.DataFrame:
     """The nouns of `der Hafen` and `la bouée`. An article with a capital is a part of the name if
-    the next word has one too, as in `La Paz`. A German noun must have one: `die casting` stays."""
+    the next word has one too, as in `La Paz`. A German noun must have one: `die casting` stays.
+    If no language is stated, articles must be the dictionary's `habit`, so `en dash` stays too."""
     nouns = names.with_columns(
         article=_NAME.str.extract(ARTICLE_FIRST, 0).str.strip_chars(),
         noun=_NAME.str.replace(ARTICLE_FIRST, "").str.replace("[,;].*", ""),
@@ -125,7 +130,7 @@ def without_article(names: pl.DataFrame) -> pl.DataFrame:
     nouns = nouns.filter(
         (article == lower) | (article.str.len_chars() > 1) & noun.str.contains(r"^\p{Ll}"),
         ~lower.is_in(_ARTICLES["de"].split()) | (noun != noun.str.to_lowercase()),
-        ~lower.is_in(_COMMON_ARTICLES) | (_LANGUAGE != "") | (_POS != ""),
+        pl.col("habit") | (_LANGUAGE != "") | (_POS == ANY),
     )
     return _nouns(nouns).with_columns(marked=True)[names.columns]
 
@@ -146,7 +151,7 @@ def without_marker(names: pl.DataFrame) -> pl.DataFrame:
 
 
 def _nouns(names: pl.DataFrame) -> pl.DataFrame:
-    """With the `noun` as the name, where the `article` is one of the language, or none is stated."""
+    """With the `noun` as the name, where the `article` is of the language, or none is stated."""
     article = pl.col("article").str.to_lowercase().str.replace("’", "'", literal=True)
     own = (_LANGUAGE == "") | (_LANGUAGE + " " + article).is_in(_IN_LANGUAGE)
     return names.filter(own, _POS.is_in(["noun", "", ANY])).with_columns(
@@ -171,7 +176,9 @@ def _inflected(names: pl.DataFrame) -> pl.DataFrame:
         second=words.list.get(1),
         several=(words.list.len() > 2) & ~_NAME.str.contains("/"),
     ).explode("inflection")
-    bare = [forms[c].str.normalize("NFD").str.replace_all(r"\pM", "") for c in ("lemma", "inflection")]
+    bare = [
+        forms[c].str.normalize("NFD").str.replace_all(r"\pM", "") for c in ("lemma", "inflection")
+    ]
     shared, length = pl.lit(cpdist(*bare, scorer=Prefix.similarity)), lemma.str.len_chars()
     same_stem = (shared >= length.clip(3, 4) - 1) & (shared + 3 >= length)
     # A feminine ending repeats the end of its lemma: bueno, na; heureux, euse; vif, ive.

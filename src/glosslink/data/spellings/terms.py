@@ -12,7 +12,7 @@ _ONE = rf"(?:{_LETTERED}|[0-9]{{3}}){_DOTS}*"
 _CODE = rf"(?:{_LETTERED}{_DOTS}*|[0-9]{{3}}{_DOTS}+|0[0-9]{{2,}}|{_ONE} ?[-–] ?{_ONE})[*†]?"
 # In brackets, a long number or the name of a scheme shows a code too. A year or an isotope is none.
 _ENCLOSED = (
-    rf"[(\[](?:{_CODE}(?:, ?{_CODE})*|[0-9]{{5,}}"
+    rf"[(\[](?:{_CODE}(?:, ?{_CODE})*|[0-9]{{5,}}|0[0-9]|[0-9]{{2}}{_DOTS}+|[0-9]{_DOTS}{{2,}}"
     r"|[A-Z][A-Za-z0-9-]+: ?[A-Z]*[0-9][0-9A-Z.-]+|[A-Z]{2}[A-Z0-9-]* [A-Z]?[0-9][0-9.-]{2,})[)\]]"
 )
 _DETAILED = rf"{_LETTERED}(?:{_DOTS}+|[-–]{_LETTERED})"  # unlike the B12 of a vitamin
@@ -36,7 +36,7 @@ _ROMAN = (
     rf"([^ ][ -])({_SURE}|x?v?iii?)([a-fA-C]?(?:$|[ ,)-]))",
     r"([^ ,][ -])(I)($)",
 )
-NUMERAL = r"[ -](?:[IVX]+[a-fA-F]?|[ivx]+[a-f]?)(?:$|[ ,)-])"
+NUMERAL = r"[ -](?:[IVX]+[a-fA-F]?|[ivx]+[a-f]?)(?:$|[ ,)-])|[Ⅰ-Ⅻ]"
 
 _NAMES = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma "
@@ -94,16 +94,13 @@ def without_possessive(names: pl.DataFrame) -> pl.DataFrame:
 
 
 def with_digits(names: pl.DataFrame) -> pl.DataFrame:
-    """`type 2 diabetes` for `type II diabetes`."""
-    return names.with_columns(in_digits(_NAME), marked=True)
-
-
-def in_digits(name: pl.Expr) -> pl.Expr:
-    """The name with digits for its Roman numerals. A first word is none, as in `IV drip`."""
+    """`type 2 diabetes` for `type II diabetes`. A first word is no numeral, as in `IV drip`."""
+    name = _NAME.str.replace_many({chr(ord("Ⅰ") + n): [*_NUMERALS][n] for n in range(12)})
     for pattern in _ROMAN:  # tabs mark the numerals, since a tidy name has none
         name = name.str.replace_all(pattern, "${1}\t${2}\t${3}")
     digits = {f"\t{numeral}\t": number for numeral, number in _NUMERALS.items()}
-    return name.str.replace_many(digits, ascii_case_insensitive=True)
+    name = name.str.replace_many(digits, ascii_case_insensitive=True)
+    return names.with_columns(name, marked=True)
 
 
 def with_letter_names(names: pl.DataFrame) -> pl.DataFrame:
