@@ -1,19 +1,20 @@
 """The commands that work on files of links."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
 import glosslink
 from glosslink.cli import terminal
 from glosslink.cli.guard import Writes
-from glosslink.cli.options import LinksOutput, WithNone
+from glosslink.cli.options import LinksOutput, WithNone, with_sssom
 
 app = Typer()
 
 
 @app.command()
+@with_sssom
 def convert(
     source: Annotated[Path, Argument(metavar="LINKS", help="Links, in any format.")],
     output: LinksOutput,
@@ -24,10 +25,14 @@ def convert(
             "--reversed-skos", help="LINKS swaps broadMatch and narrowMatch, as MWSA's RDF does."
         ),
     ] = False,
+    *,
+    sssom: dict[str, Any],
 ) -> None:
     """Write links in another format."""
     with terminal.progress():
-        rows = glosslink.convert(source, output, with_none=with_none, reversed_skos=reversed_skos)
+        rows = glosslink.convert(
+            source, output, with_none=with_none, reversed_skos=reversed_skos, **sssom
+        )
     terminal.note(f"Wrote {rows:,} row(s) to {output}")
 
 

@@ -11,7 +11,16 @@ import glosslink
 from glosslink.cli import terminal
 from glosslink.cli.guard import Writes
 from glosslink.cli.judging import ends_dry_run, with_judge
-from glosslink.cli.options import LINK_FORMATS, BaseIri, Json, Left, Right, WithNone, with_linking
+from glosslink.cli.options import (
+    LINK_FORMATS,
+    BaseIri,
+    Json,
+    Left,
+    Right,
+    WithNone,
+    with_linking,
+    with_sssom,
+)
 
 app = Typer()
 
@@ -19,6 +28,7 @@ app = Typer()
 @app.command()
 @with_judge
 @with_linking()
+@with_sssom
 def link(
     left: Left,
     right: Right,
@@ -40,6 +50,7 @@ def link(
         str | None, Option(metavar="ADDRESS|local", help="Read and score on a Dask cluster.")
     ] = None,
     *,
+    sssom: dict[str, Any],
     linking: dict[str, Any],
     judge: "glosslink.Judge | None" = None,
 ) -> None:
@@ -49,6 +60,7 @@ def link(
     from glosslink.formats.links import tables, terms
 
     terms.base_iri(base_iri)
+    links.MappingSet.checked(output, **sssom)
     if output:
         links.check_output(output)
     if unmatched:
@@ -59,7 +71,7 @@ def link(
         )
         if ends_dry_run(judge):
             return
-        found.write(output, unmatched=unmatched, with_none=with_none, base_iri=base_iri)
+        found.write(output, unmatched=unmatched, with_none=with_none, base_iri=base_iri, **sssom)
     if output is None and sys.stdout.isatty():
         from glosslink.cli import views
 

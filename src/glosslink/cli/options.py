@@ -86,6 +86,19 @@ LINKING: dict[str, Any] = {
     ],
 }
 
+SSSOM: dict[str, Any] = {
+    "set_id": Annotated[
+        str | None, Option(metavar="URL", help="SSSOM: the mapping set's id. Default: made up.")
+    ],
+    "license": Annotated[
+        str | None, Option(metavar="URL", help="SSSOM: its licence. Default: unspecified.")
+    ],
+    "prefixes": Annotated[
+        list[str] | None,
+        Option("--prefix", metavar="NAME=IRI", help="SSSOM: what a prefix of ids stands for."),
+    ],
+}
+
 
 def option_group(
     name: str, options: Mapping[str, Any], combine: Callable[[dict[str, Any]], Any]
@@ -130,6 +143,16 @@ def with_linking(
 
     options = {name: LINKING[name] for name in only if name not in without}
     return option_group("linking", options, arguments)
+
+
+def with_sssom(command: Command) -> Command:
+    """Give a command the `SSSOM` options, as keyword arguments in its parameter `sssom`."""
+
+    def arguments(values: dict[str, Any]) -> dict[str, Any]:
+        pairs = (pair.partition("=") for pair in values["prefixes"] or ())
+        return values | {"prefixes": {name: iri for name, _, iri in pairs}}
+
+    return option_group("sssom", SSSOM, arguments)(command)
 
 
 def column_names(given: list[str] | None) -> dict[str, list[str]] | None:

@@ -10,7 +10,15 @@ import glosslink
 from glosslink.cli import terminal
 from glosslink.cli.guard import Writes
 from glosslink.cli.judging import ends_dry_run, with_judge
-from glosslink.cli.options import BaseIri, Columns, Lang, LinksOutput, column_names, with_linking
+from glosslink.cli.options import (
+    BaseIri,
+    Columns,
+    Lang,
+    LinksOutput,
+    column_names,
+    with_linking,
+    with_sssom,
+)
 from glosslink.errors import GlosslinkError
 
 app = Typer()
@@ -71,6 +79,7 @@ def review(
 
 
 @app.command()
+@with_sssom
 def export(
     project: ProjectFile,
     output: LinksOutput,
@@ -84,6 +93,8 @@ def export(
         bool, Option("--with-none", help="Write rejections, and senses with no counterpart, too.")
     ] = False,
     base_iri: BaseIri = None,
+    *,
+    sssom: dict[str, Any],
 ) -> None:
     """Write a project's links, decided and proposed, in any format."""
     from glosslink.project.project import Project
@@ -91,7 +102,12 @@ def export(
     opened = Project(project)
     with terminal.progress():
         table = opened.export(
-            output, reviewed=reviewed, with_bulk=not no_bulk, with_none=with_none, base_iri=base_iri
+            output,
+            reviewed=reviewed,
+            with_bulk=not no_bulk,
+            with_none=with_none,
+            base_iri=base_iri,
+            **sssom,
         )
     links = Counter(status for status, it in table["status", "relation"].rows() if it != "none")
     judged = f", {links['judged']:,} judged" if links["judged"] else ""

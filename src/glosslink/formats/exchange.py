@@ -1,13 +1,14 @@
 """Working on files of links: `convert` and `diff`."""
 
 import logging
+from collections.abc import Mapping
 
 import polars as pl
 
 from glosslink.data.candidates import IDS
 from glosslink.errors import by_row
 from glosslink.formats.frames import Input, named
-from glosslink.formats.links import Provenance, ids, reading, terms, writing
+from glosslink.formats.links import MappingSet, Provenance, ids, reading, terms, writing
 from glosslink.formats.source import PathLike
 from glosslink.formats.syntax.columns import OTHER, optional
 
@@ -17,13 +18,22 @@ CHANGES = ("added", "removed", "changed")
 
 
 def convert(
-    source: Input, target: PathLike, *, with_none: bool = False, reversed_skos: bool = False
+    source: Input,
+    target: PathLike,
+    *,
+    with_none: bool = False,
+    reversed_skos: bool = False,
+    set_id: str | None = None,
+    license: str | None = None,
+    prefixes: Mapping[str, str] | None = None,
 ) -> int:
     """Write a file of links in the format that `target`'s name asks for, and count the rows.
 
     `reversed_skos` reads broadMatch as "the left sense is broader", as MWSA's RDF means it.
+    `set_id`, `license` and `prefixes` are those of SSSOM.
     """
     format, source = writing.check_output(target, inputs=[source]), named(source)
+    mapping_set = MappingSet.checked(target, set_id, license, prefixes)
     iris = format in writing.IRI_FORMATS
     table = reading.rows(source, reversed_skos=reversed_skos, iris=iris, others=True)
     if len(clashes := reading.contradictions(table)):
@@ -41,7 +51,7 @@ def convert(
         log.warning(
             ".%s has no place for these columns, which are left out: %s", format, ", ".join(lost)
         )
-    writing.write(table if iris else shown, target, Provenance())
+    writing.write(table if iris else shown, target, Provenance(mapping_set=mapping_set))
     return len(table)
 
 

@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -12,7 +13,7 @@ from glosslink.data.rulings import ruled
 from glosslink.data.scores import Scores
 from glosslink.errors import GlosslinkError, by_row
 from glosslink.formats.frames import Table
-from glosslink.formats.links import reading
+from glosslink.formats.links import reading, terms
 from glosslink.formats.links.ids import with_own_ids
 from glosslink.formats.projects import contents, store
 from glosslink.formats.source import PathLike
@@ -20,6 +21,7 @@ from glosslink.formats.source import PathLike
 log = logging.getLogger(__name__)
 
 _BITS = {relation: 1 << code for code, relation in enumerate(RELATIONS)}
+_CREDIT = ("reviewer", "mapping_justification")
 
 
 def attach(candidates: Candidates, path: PathLike | Table) -> Candidates:
@@ -37,17 +39,36 @@ def attach(candidates: Candidates, path: PathLike | Table) -> Candidates:
 
 
 def with_decisions(candidates: Candidates, table: pl.DataFrame) -> Candidates:
-    """The candidates, with a table of decisions as their marks `known`, `bulk` and `denied`."""
+    """The candidates, with a table of decisions as their marks `known`, `bulk` and `denied`. The
+    `reviewer` and the justification that it states are kept for `with_credit`."""
     relation, denied = pl.col("relation"), pl.col("denied")
     links = table.filter(~denied, relation != "none").unique(IDS)
+    note = partial(terms.note, table)
+    stated = pl.when(note("status").ne_missing("reviewed")).then(note("mapping_justification"))
+    table = table.with_columns(reviewer=note("reviewer"), mapping_justification=stated)
+    credit = {name: pl.col(name).first() for name in _CREDIT if table[name].count()}
     pairs = ruled(
         pl.concat([candidates.pairs, _outside(links, candidates)], how="diagonal_relaxed"),
         table.sort("bulk", maintain_order=True),
         known=relation.filter(~denied).first(),
         bulk=pl.col("bulk").filter(~denied).first(),
         denied=relation.replace_strict(_BITS, default=0).filter(denied).bitwise_or(),
+        **credit,
     )
     return replace(candidates, pairs=pairs)
+
+
+def with_credit(links: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:
+    """The links, with the reviewer and the justification of each known pair. One that was given as
+    a program's match is not called reviewed."""
+    if not (credit := [name for name in _CREDIT if name in pairs.columns]):
+        return links
+    decided = pairs.filter(Marks(pairs).known.is_not_null())[*IDS, *credit]
+    links = links.join(decided, IDS, "left", maintain_order="left")
+    matched = terms.note(links, "mapping_justification").is_not_null()
+    return links.with_columns(
+        status=pl.when(~matched | (pl.col("status") == "bulk")).then("status")
+    )
 
 
 def learn(pairs: pl.DataFrame, scores: Scores) -> Scores:

@@ -1,6 +1,6 @@
 """Links as a value: from a run, a file or a data frame."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,11 +16,20 @@ from glosslink.errors import GlosslinkError
 from glosslink.formats.exchange import arranged
 from glosslink.formats.files import HasInputs, check_outputs, located, replacing
 from glosslink.formats.frames import Input, named
-from glosslink.formats.links import Provenance, check_output, ids, reading, terms
+from glosslink.formats.links import (
+    MappingSet,
+    Provenance,
+    check_output,
+    curies,
+    ids,
+    reading,
+    terms,
+)
 from glosslink.formats.links.tables import FORMATS as TABLES
 from glosslink.formats.links.writing import FORMATS, write_as
 from glosslink.formats.source import PathLike
 from glosslink.formats.syntax.columns import optional
+from glosslink.pipeline import known
 from glosslink.pipeline.outcome import Outcome, Summary
 
 _SHOWN = ("headword", "left_definition", "relation", "right_headword", "right_definition")
@@ -59,7 +68,9 @@ class Links(HasInputs):
     @classmethod
     def of(cls, outcome: Outcome, model: str, inputs: Sequence[object]) -> "Links":
         names, languages = (outcome.left.name, outcome.right.name), outcome.left.languages
-        provenance = Provenance(model, *names, languages[0] if len(languages) == 1 else "")
+        language = languages[0] if len(languages) == 1 else ""
+        prefixes = curies.declared(outcome.left, outcome.right)
+        provenance = Provenance(model, *names, language, prefixes=prefixes)
         return cls(outcome.rows(with_none=False), provenance, located([*names, *inputs]), outcome)
 
     @classmethod
@@ -160,17 +171,26 @@ class Links(HasInputs):
         unmatched: PathLike | None = None,
         with_none: bool = False,
         base_iri: str | None = None,
+        set_id: str | None = None,
+        license: str | None = None,
+        prefixes: Mapping[str, str] | None = None,
     ) -> None:
         """Write the links in the format that the name asks for, the unmatched senses as a table,
         or both. If anything fails, existing files stay as they were. The IRIs that are made for
-        plain ids start with `base_iri`."""
-        provenance = replace(self.provenance, base=terms.base_iri(base_iri))
+        plain ids start with `base_iri`. For SSSOM, `set_id` and `license` are web addresses, and
+        `prefixes` has the IRI of each prefix."""
+        mapping_set = MappingSet.checked(path, set_id, license, prefixes)
+        provenance = replace(
+            self.provenance, base=terms.base_iri(base_iri), mapping_set=mapping_set
+        )
         outputs = [(path, self.to_polars(with_none), FORMATS)] if path is not None else []
         outputs += [(unmatched, self.unmatched(), TABLES)] if unmatched is not None else []
         check_outputs([path, unmatched], self.inputs)
         with ExitStack() as drafts:
             for target, table, formats in outputs:
                 format = check_output(target, formats)
+                if format == "sssom.tsv" and self.outcome:
+                    table = known.with_credit(table, self.outcome.decisions.pairs)
                 write_as(table, drafts.enter_context(replacing(target)), format, provenance)
 
     def _run(self) -> Outcome:

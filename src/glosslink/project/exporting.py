@@ -37,11 +37,13 @@ def table(
     )
 
 
-def write(project: File, path: File, base_iri: str | None = None, **wanted: bool) -> pl.DataFrame:
+def write(
+    project: File, path: File, base_iri: str | None, mapping_set: terms.MappingSet, **wanted: bool
+) -> pl.DataFrame:
     format, base = writing.check_output(path), terms.base_iri(base_iri)
     with store.transaction(project) as db:
         rows, comments = table(db, **wanted)
-        model = Path(store.settings(db)["model_name"]).name
+        settings = store.settings(db)
         names = [name for (name,) in db.execute("SELECT name FROM dictionaries ORDER BY side")]
         stated = "SELECT min(language) FROM senses HAVING min(language) = max(language)"
         language = store.value(db, stated) or ""
@@ -60,5 +62,7 @@ def write(project: File, path: File, base_iri: str | None = None, **wanted: bool
             ".%s has no place for comments on entries without a link: %d left out",
             *(format, len(comments)),
         )
-    link_files.write(rows, path, link_files.Provenance(model, names[0], names[1], language, base))
+    model, prefixes = Path(settings["model_name"]).name, settings.get("prefixes", {})
+    provenance = terms.Provenance(model, names[0], names[1], language, base, prefixes, mapping_set)
+    link_files.write(rows, path, provenance)
     return rows

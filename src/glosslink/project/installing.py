@@ -8,6 +8,7 @@ import polars as pl
 
 from glosslink.data.candidates import IDS, Candidates, Marks
 from glosslink.data.lexicon import Lexicon
+from glosslink.formats.links import curies
 from glosslink.formats.projects import derived, editions, store
 from glosslink.formats.projects.store import Database, Side, value
 from glosslink.formats.projects.tables import delete, insert, parquet, scan
@@ -73,6 +74,7 @@ class Edition:
         """Write everything but the pairs. The caller must then rebuild the derived tables. `action`
         is the number of the update in the log, or 0 for a new project."""
         db.executemany("REPLACE INTO dictionaries VALUES (?, ?, ?, ?, ?, ?)", self._dictionaries)
+        store.configure(db, prefixes=curies.declared(*self._lexicons.values()))
         for senses in self._senses:
             insert(db, "senses", senses, "n" if action else None)
         earlier = _entries(db, self._fates)

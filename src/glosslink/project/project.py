@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import getpass
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, replace
@@ -263,16 +263,21 @@ class Project:
         with_bulk: bool = True,
         with_none: bool = False,
         base_iri: str | None = None,
+        set_id: str | None = None,
+        license: str | None = None,
+        prefixes: Mapping[str, str] | None = None,
     ) -> pl.DataFrame:
         """Write the links of that table, in the format that the file's suffix names, and return
-        the rows. `with_none` adds the rejections, and the senses with no counterpart."""
+        the rows. `with_none` adds the rejections, and the senses with no counterpart. The last
+        four keywords are those of `Links.write`."""
         from glosslink.formats.files import check_outputs
+        from glosslink.formats.links import MappingSet
         from glosslink.project import exporting
 
         check_outputs([path], [self.path])
-        return exporting.write(
-            self.path, path, base_iri, reviewed=reviewed, with_bulk=with_bulk, with_none=with_none
-        )
+        mapping_set = MappingSet.checked(path, set_id, license, prefixes)
+        wanted = {"reviewed": reviewed, "with_bulk": with_bulk, "with_none": with_none}
+        return exporting.write(self.path, path, base_iri, mapping_set, **wanted)
 
     def check_sighted(self, what: str) -> None:
         """Refuse `what` to a blind reviewer."""

@@ -72,7 +72,10 @@ _IN_LANGUAGE = [
 _ARTICLE = "|".join(sorted({pair.split()[1] for pair in _IN_LANGUAGE})).replace("'", "['’]")
 ARTICLE_FIRST = rf"^(?:(?i:{_ARTICLE}) |(?i:l|un)['’])"
 # Segel, das; -s. One inflected form may stand between, as in ἀνήρ, ἀνδρός, ὁ.
-_ARTICLE_LAST = rf"^(?<noun>[^,;]+)(?:, [^ ,;]+)??, ?(?<article>{_ARTICLE})(?:/(?:{_ARTICLE}))*(?:$|[,;¹²³]| [-(])"
+_ARTICLE_LAST = (
+    rf"^(?<noun>[^,;]+)(?:, [^ ,;]+)??, ?(?<article>{_ARTICLE})(?:/(?:{_ARTICLE}))*"
+    r"(?:$|[,;¹²³]| [-(])"
+)
 
 _GENDER = r"(?:(?:[ns]\.? ?)?[mf]|n|nt|mf|pl|masc|fem|neut|м|ж|ср)"
 # What only grammar starts with: -ae, ¨-er, ~s or a gender after a comma, and -ae or {m} without.
@@ -139,7 +142,7 @@ def without_marker(names: pl.DataFrame) -> pl.DataFrame:
     """The verbs without their markers. If no language is stated, those of all count."""
     verbs = names.filter(_POS.is_in(["verb", "", ANY]))
     parts = verbs.with_columns(_NAME.str.extract_groups(_MARKED).struct.unnest())
-    own = (_LANGUAGE == pl.col("marker_language")) | (_LANGUAGE == "") & (
+    own = (pl.col("marker_language") == _LANGUAGE) | (_LANGUAGE == "") & (
         (_POS != "") | ~pl.col("common")
     )
     found = [
@@ -162,7 +165,7 @@ def _nouns(names: pl.DataFrame) -> pl.DataFrame:
 def _inflected(names: pl.DataFrame) -> pl.DataFrame:
     """The first of several single words, where the others are its endings or its forms. Only their
     spelling tells `rex, regis` and `petit, ite` from an inverted heading such as `acid, acetic`."""
-    capitals = _NAME == _NAME.str.to_uppercase()
+    capitals = _NAME.str.to_uppercase() == _NAME
     text = pl.when(capitals & _NAME.str.contains(",")).then(_NAME.str.to_lowercase())
     words = text.fill_null(_NAME).str.replace_all(r", ?|/", ",")
     names = names.with_columns(words=words)

@@ -31,8 +31,9 @@ _RANKS = (
     "groupe gruppe grupo gruppo level complex nerve part chapter"
 )
 _SURE = "|".join(numeral for numeral in _NUMERALS if numeral not in _LETTERS)
+_RANK = _RANKS.replace(" ", "|")
 _ROMAN = (
-    rf"(?i)((?:^|[ -])(?:{_RANKS.replace(' ', '|')})[ -])({'|'.join(_NUMERALS)})([a-f]?(?:$|[ ,)-]))",
+    rf"(?i)((?:^|[ -])(?:{_RANK})[ -])({'|'.join(_NUMERALS)})([a-f]?(?:$|[ ,)-]))",
     rf"([^ ][ -])({_SURE}|x?v?iii?)([a-fA-C]?(?:$|[ ,)-]))",
     r"([^ ,][ -])(I)($)",
 )

@@ -65,7 +65,9 @@ def read(source: Source, options: ReadOptions) -> Records:
                 facts.add(own, *_text(tag, value, f"line {number}", problems))
     # Stanzas with one id are about one term.
     terms = concepts.table().unique("node", keep="first", maintain_order=True)
-    iri = pl.col("id").str.replace(r"^([A-Za-z]\w*):(\w+)$", f"{PURL}${{1}}_$2")
+    prefix, local = (pl.col("id").str.extract(r"^([A-Za-z]\w*):(\w+)$", part) for part in (1, 2))
+    spaces = dict(re.findall(r"(?m)^idspace:[ \t]*(\S+)[ \t]+(\S+)", source.head))
+    iri = prefix.replace_strict(spaces, default=PURL + prefix + "_", return_dtype=pl.String) + local
     iri = pl.when(~iri.is_in(pl.col("id").implode())).then(iri)
     return terminology.records(terms.with_columns(alias=iri), facts.table(), options, "", problems)
 

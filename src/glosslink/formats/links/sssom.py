@@ -11,13 +11,24 @@ from pathlib import Path
 
 import polars as pl
 import yaml
-from rapidfuzz.distance import Prefix
 
+from glosslink.data import headwords
 from glosslink.data.candidates import IDS, SIDES
 from glosslink.errors import GlosslinkError, by_row
 from glosslink.formats.files import read_text
 from glosslink.formats.links import tables, terms
-from glosslink.formats.links.terms import CURIES, ENCODED, NOT_ASCII, OWN, PREDICATES, Provenance
+from glosslink.formats.links.curies import CURIE, FULL_IRI, MADE, UNKNOWN, assign
+from glosslink.formats.links.obo_prefixes import OBO_PREFIXES
+from glosslink.formats.links.terms import (
+    BUILT_IN,
+    CURIES,
+    ENCODED,
+    NOT_ASCII,
+    OBO,
+    OWN,
+    PREDICATES,
+    Provenance,
+)
 from glosslink.formats.source import Source
 from glosslink.formats.syntax import delimited
 from glosslink.formats.syntax.columns import OTHER, Columns, optional
@@ -33,6 +44,7 @@ COLUMNS = Columns(
         "confidence": ["confidence"],
         "mapping_justification": ["mapping_justification"],
         "reviewer": ["reviewer_label"],
+        "reviewer_id": ["reviewer_id"],
         "comment": ["comment"],
         "other": ["other"],
     },
@@ -40,23 +52,12 @@ COLUMNS = Columns(
 )
 NO_TERM = "sssom:NoTermFound"
 MANUAL, COMPOSITE = "semapv:ManualMappingCuration", "semapv:CompositeMatching"
+LEXICAL = "semapv:LexicalMatching"
 _ENCODED_NOTE = "glosslink has percent-encoded the characters of ids that are not ASCII"
 _HIERARCHY = {"skos:broader": "skos:broadMatch", "skos:narrower": "skos:narrowMatch"}
 _LABELS = {"headword": ["subject_label"], "right_headword": ["object_label"]}
-_BUILT_IN = {
-    "linkml": "https://w3id.org/linkml/",
-    "owl": "http://www.w3.org/2002/07/owl#",
-    "rdf": terms.RDF,
-    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
-    "semapv": "https://w3id.org/semapv/vocab/",
-    "skos": terms.SKOS,
-    "sssom": "https://w3id.org/sssom/",
-    "xsd": "http://www.w3.org/2001/XMLSchema#",
-}
 _SETS = "https://w3id.org/sssom/mappings/"  # where sssom-py too names a set; it refuses a URN
-_CURIE = r"^([\w.-]+):(.*)"
-_MADE = r"^(?:(?:left|right)\d*|dictionary)$"  # the prefixes that `write` makes up
-_FULL_IRI = r"^(?:urn:|[^:]+://)"  # an IRI, though SSSOM wants none
+_ORCID = r"(?i:(?:https?://)?(?:www\.)?orcid(?:\.org/|: ?))?\b((?:\d{4}-){3}\d{3}[\dXx])\b"
 
 
 def recognise(source: Source) -> bool:
@@ -76,8 +77,9 @@ def read(source: Source, others: bool) -> pl.DataFrame:
     table = delimited.read_table(source, replace(COLUMNS, names=names, others=others), header)
     if _ENCODED_NOTE in embedded + external:
         table = table.with_columns(terms.from_ascii(table[side]) for side in IDS)
-    prefixes = _BUILT_IN | _curie_map(external, f"{source.name}'s metadata")
+    prefixes = BUILT_IN | _curie_map(external, f"{source.name}'s metadata")
     prefixes |= _curie_map(embedded, source.name)
+    prefixes = {name: iri.removeprefix(UNKNOWN) for name, iri in prefixes.items()}
     table = _expanded(_with_status(table.drop("rejoined"), own), prefixes, own, source.name)
     negated = terms.note(table, "modifier").str.contains(r"\S").fill_null(False)
     absent = pl.col("left_id").is_null() | pl.col("right_id").is_null()
@@ -95,45 +97,36 @@ def read(source: Source, others: bool) -> pl.DataFrame:
 
 def write(links: pl.DataFrame, path: Path, provenance: Provenance) -> None:
     """Write the links. SSSOM has no `none`, so that becomes a denial of all four predicates."""
-    links = terms.with_iris(links, provenance)
     rejected, absent = (
         pl.col("relation") == "none",
-        pl.col("left").is_null() | pl.col("right").is_null(),
+        pl.col("left_id").is_null() | pl.col("right_id").is_null(),
     )
-    prefixes: dict[str, str] = {}
-    curies = {side: _given_curies(links, side, prefixes) for side in SIDES}
-    for side, given in curies.items():
-        made = _curies(links[side].set(given.is_not_null(), None), side, prefixes, provenance.base)
-        curies[side] = given.fill_null(made)
+    curies, prefixes = assign(links, provenance)
     # Other tools take only ASCII in a CURIE. Ids that came encoded must not be read back decoded.
     written = pl.concat(curies.values())
-    foreign = pl.concat(links[side] for side in SIDES)
-    foreign = foreign.filter(~foreign.str.starts_with(provenance.base))
+    foreign = pl.concat(links[side] for side in IDS)
+    foreign = foreign.filter(foreign.str.contains(":") & ~foreign.str.starts_with(provenance.base))
     encoded = written.str.contains(NOT_ASCII).any() and not foreign.str.contains(ENCODED).any()
     curies = {side: terms.in_ascii(ids) for side, ids in curies.items()}
 
     note = partial(terms.note, links)
-    status, stated = note("status"), note("mapping_justification")
+    status = note("status")
     unread = status.is_in(terms.UNREAD).fill_null(False)
-    justification = pl.coalesce(
-        pl.when(status == "reviewed").then(pl.lit(MANUAL)),
-        pl.when(stated.str.starts_with("semapv:"), ~unread | (stated != MANUAL)).then(stated),
-        pl.when(unread | bool(provenance.model)).then(pl.lit(COMPOSITE)),
-        pl.lit("semapv:UnspecifiedMatching"),
-    )
     judge = "|judge=" + note("judge").str.replace_all("|", "/", literal=True)
     named = pl.concat_list(pl.col("relation").replace(PREDICATES))
     table = links.select(
         subject_id=curies["left"].fill_null(NO_TERM),
-        subject_label=tables.as_text(pl.when(pl.col("left").is_not_null()).then(note("headword"))),
+        subject_label=tables.as_text(
+            pl.when(pl.col("left_id").is_not_null()).then(note("headword"))
+        ),
         predicate_id=pl.when(rejected).then(pl.lit([*PREDICATES.values()])).otherwise(named),
         predicate_modifier=pl.when(rejected & ~absent).then(pl.lit("Not")),
         object_id=curies["right"].fill_null(NO_TERM),
         object_label=tables.as_text(
-            pl.when(pl.col("right").is_not_null()).then(note("right_headword"))
+            pl.when(pl.col("right_id").is_not_null()).then(note("right_headword"))
         ),
-        mapping_justification=justification,
-        reviewer_label=tables.as_text(note("reviewer")),
+        mapping_justification=_justification(links, provenance),
+        **_reviewers(note("reviewer")),
         # A negated row's confidence is in the negation.
         confidence=pl.when(rejected)
         .then(1 - pl.col("confidence"))
@@ -148,13 +141,13 @@ def write(links: pl.DataFrame, path: Path, provenance: Provenance) -> None:
     required = ("subject_id", "predicate_id", "object_id", "mapping_justification")
     table = table.select(c for c in table.columns if c in required or not table[c].is_null().all())
     body = table.write_csv(separator="\t").encode()
-    base = provenance.base
-    sources = {side: f"dictionary:{provenance.namespace(side)[len(base) : -1]}" for side in curies}
+    sources = {side: _source(ids, side, provenance, prefixes) for side, ids in curies.items()}
+    given = provenance.mapping_set
     metadata = {
-        "curie_map": prefixes | {"dictionary": base},
-        "mapping_set_id": f"{_SETS}{blake2b(body, digest_size=8).hexdigest()}",
+        "curie_map": prefixes | (terms.ORCID if "reviewer_id" in table.columns else {}),
+        "mapping_set_id": given.set_id or f"{_SETS}{blake2b(body, digest_size=8).hexdigest()}",
         "mapping_set_description": str(provenance),
-        "license": "https://w3id.org/sssom/license/unspecified",
+        "license": given.license or "https://w3id.org/sssom/license/unspecified",
         "subject_source": sources["left"],
         "object_source": sources["right"],
         **dict(zip(("mapping_tool", "mapping_tool_version"), provenance.tool.split(), strict=True)),
@@ -169,21 +162,21 @@ def _expanded(table: pl.DataFrame, prefixes: dict[str, str], own: bool, name: st
     glosslink wrote the file (`own`) and made up their prefixes."""
     for side, column in zip(IDS, CURIES, strict=True):
         curie = pl.col(side).str.strip_chars().replace([NO_TERM, "sssom:NoMapping"], None)
-        prefix, local = (curie.str.extract(_CURIE, group) for group in (1, 2))
+        prefix, local = (curie.str.extract(CURIE, group) for group in (1, 2))
         iri = prefix.replace_strict(prefixes, default=None, return_dtype=pl.String) + local
-        undeclared = prefix.is_not_null() & iri.is_null() & ~curie.str.contains(_FULL_IRI)
+        undeclared = prefix.is_not_null() & iri.is_null() & ~curie.str.contains(FULL_IRI)
         message = pl.format("no curie_map declares the prefix '{}', so {} is no IRI", prefix, curie)
         if len(faulty := table.filter(undeclared)):
             log.warning(by_row(name, faulty.with_columns(message=message)))
         named = iri == prefixes.get("dictionary", OWN) + prefix + "#" + local
-        made = (prefix.str.contains(_MADE) | named) & own
+        made = (prefix.str.contains(MADE) | named) & own
         kept = pl.when(undeclared | ((iri != curie) & ~made)).then(curie)
         table = table.with_columns(iri.fill_null(curie).alias(side), kept.alias(column))
     return terms.without_empty(table, CURIES)
 
 
 def _with_status(table: pl.DataFrame, own: bool) -> pl.DataFrame:
-    """Add each row's `status` and `judge`.
+    """Add each row's `status` and `judge`, and make one `reviewer` of a label and an id.
 
     SSSOM has no justification for accepting in bulk, so the status is in its column `other`. In a
     file that glosslink wrote (`own`), a model's match beside curated rows is a proposal even
@@ -202,54 +195,55 @@ def _with_status(table: pl.DataFrame, own: bool) -> pl.DataFrame:
         judge=other.str.extract(r"(?:^|\|)status=judged\|judge=([^|]*)"),
         other=other.str.replace(r"(?:^|\|)status=(?:judged\|judge=[^|]*|\w+)", ""),
     )
+    if "reviewer_id" in table.columns:
+        both = (terms.note(table, name) for name in ("reviewer", "reviewer_id"))
+        reviewer = pl.concat_str(*both, separator=" ", ignore_nulls=True).replace("", None)
+        table = table.with_columns(reviewer=reviewer).drop("reviewer_id")
     return terms.without_empty(table, ["status", "judge", "other"]).rename(
         {"other": f"{OTHER}other"}, strict=False
     )
 
 
-def _given_curies(links: pl.DataFrame, side: str, prefixes: dict[str, str]) -> pl.Series:
-    """For one side, the CURIE that each id was read as or already is, or else null. Their prefixes
-    are added to `prefixes`."""
-    iri = pl.col(side)
-    curie = pl.coalesce(
-        terms.note(links, f"{side}_curie"), pl.when(~iri.str.contains(_FULL_IRI)).then(iri)
+def _justification(links: pl.DataFrame, provenance: Provenance) -> pl.Expr:
+    """Why each row holds. A model weighs several kinds of evidence, but it has little more than the
+    labels where those are equal and a definition is missing."""
+    note = partial(terms.note, links)
+    status, stated = note("status"), note("mapping_justification")
+    unread = status.is_in(terms.UNREAD).fill_null(False)
+    scored = unread | bool(provenance.model) | note("relation_confidence").is_not_null()
+    own, other = (
+        headwords.loose(note(label).str.to_lowercase()) for label in ("headword", "right_headword")
     )
-    prefix, local = (curie.str.extract(_CURIE, group) for group in (1, 2))
-    namespace = pl.when(iri.str.ends_with(local)).then(iri.str.strip_suffix(local))
-    table = links.with_columns(curie=curie, prefix=prefix, namespace=namespace)
-    for name, start in table["prefix", "namespace"].drop_nulls().unique().sort(pl.all()).rows():
-        if not re.match(_MADE, name) and _BUILT_IN.get(name, start) == start:
-            prefixes.setdefault(name, start)
-    declared = pl.col("prefix").replace_strict(prefixes, default=None, return_dtype=pl.String)
-    return table.select(pl.when(declared == pl.col("namespace")).then("curie")).to_series()
+    definitions = [f"{side}_definition" for side in SIDES if f"{side}_definition" in links.columns]
+    undefined = pl.any_horizontal(False, *(note(column).is_null() for column in definitions))
+    lexical = (own == other) & undefined & (pl.col("relation") == "exact")
+    return pl.coalesce(
+        pl.when(status == "reviewed").then(pl.lit(MANUAL)),
+        pl.when(stated.str.starts_with("semapv:"), ~unread | (stated != MANUAL)).then(stated),
+        pl.when(scored, lexical, status.ne_missing("judged")).then(pl.lit(LEXICAL)),
+        pl.when(scored).then(pl.lit(COMPOSITE)),
+        pl.lit("semapv:UnspecifiedMatching"),
+    )
 
 
-def _curies(iris: pl.Series, side: str, prefixes: dict[str, str], base: str) -> pl.Series:
-    """Make CURIEs of IRIs, with the longest common namespace of each host as a prefix, which is
-    added to `prefixes`. A dictionary under `base` gets its own name as the prefix, if that is
-    free."""
-    table = iris.to_frame("iri").with_columns(
-        host=pl.col("iri").str.extract(r"^([^:]*:(?://[^/]*/)?)")
-    )
-    ranges = (
-        table.drop_nulls().group_by("host").agg(low=pl.col("iri").min(), high=pl.col("iri").max())
-    )
-    names, lengths = {}, {}
-    for number, (host, low, high) in enumerate(ranges.sort("host").rows()):
-        shared = low[: Prefix.similarity(low[:-1], high[:-1])]
-        namespace = re.sub(r"[^#/:]*$", "", shared) or host
-        known = {iri: name for name, iri in prefixes.items()}
-        own = re.fullmatch(rf"{re.escape(base)}([A-Za-z][\w.-]*)#", namespace, re.ASCII)
-        name = f"{side}{number + 1 if number else ''}"
-        if own and own[1] not in {*prefixes, *_BUILT_IN, "urn"} and not re.match(_MADE, own[1]):
-            name = own[1]
-        names[host] = known.get(namespace, name)
-        prefixes[names[host]], lengths[host] = namespace, len(namespace)
-    host = pl.col("host")
-    local = pl.col("iri").str.slice(
-        host.replace_strict(lengths, default=None, return_dtype=pl.Int64)
-    )
-    return table.select(host.replace(names) + ":" + local).to_series()
+def _reviewers(reviewer: pl.Expr) -> dict[str, pl.Expr]:
+    """The ORCIDs in each reviewer's name as its `reviewer_id`, and the rest as its label."""
+    orcid = pl.element().str.extract(_ORCID).str.to_uppercase()
+    ids = reviewer.str.extract_all(_ORCID).list.eval("orcid:" + orcid).list.join("|")
+    rest = reviewer.str.replace_all(rf"\|? *[(<\[]?{_ORCID}[)>\]]?", "").str.strip_chars(" ,|")
+    label = pl.when(ids != "").then(rest).otherwise(reviewer)
+    return {"reviewer_id": ids.replace("", None), "reviewer_label": tables.as_text(label)}
+
+
+def _source(ids: pl.Series, side: str, provenance: Provenance, prefixes: dict[str, str]) -> str:
+    """The CURIE of a side's dictionary, whose prefix is added to `prefixes`."""
+    used = ids.str.extract(CURIE).drop_nulls().unique()
+    name = used[0] if len(used) == 1 else ""
+    from_obo = name in OBO_PREFIXES and prefixes[name] == f"{OBO}{name}_"
+    if from_obo and prefixes.setdefault("obo", OBO) == OBO:
+        return f"obo:{name.lower()}.owl"
+    prefixes["dictionary"] = provenance.base
+    return f"dictionary:{provenance.namespace(side)[len(provenance.base) : -1]}"
 
 
 def _preamble(source: Source) -> list[str]:

@@ -1,8 +1,8 @@
 """Links in the terms of RDF: IRIs for senses, and SKOS for relations."""
 
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import partial
 from importlib.metadata import version
 from pathlib import PurePath
@@ -16,6 +16,19 @@ from glosslink.errors import GlosslinkError
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 DCT = "http://purl.org/dc/terms/"
 SKOS = "http://www.w3.org/2004/02/skos/core#"
+OBO = "http://purl.obolibrary.org/obo/"
+# The prefixes that SSSOM fixes.
+BUILT_IN = {
+    "linkml": "https://w3id.org/linkml/",
+    "owl": "http://www.w3.org/2002/07/owl#",
+    "rdf": RDF,
+    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "semapv": "https://w3id.org/semapv/vocab/",
+    "skos": SKOS,
+    "sssom": "https://w3id.org/sssom/",
+    "xsd": "http://www.w3.org/2001/XMLSchema#",
+}
+ORCID = {"orcid": "https://orcid.org/"}
 # `A skos:narrowMatch B` says that B is narrower, so A is broader.
 PREDICATES = {
     "exact": "exactMatch",
@@ -37,11 +50,50 @@ UNREAD = STATUSES[1:]
 CURIES = ("left_curie", "right_curie")
 NOT_ASCII, ENCODED = r"[^\x00-\x7f]", "%[89A-F][0-9A-F]"
 _PART = r"(?:[\w\-.~!$&'()*+,;=:@/?]|%[0-9A-Fa-f]{2})"
-_IRI = rf"^[A-Za-z][A-Za-z0-9+.-]*:{_PART}+(?:#{_PART}*)?$"
+PREFIX, LOCAL = "[A-Za-z][A-Za-z0-9_.-]*", f"{_PART}+(?:#{_PART}*)?"
+_IRI = rf"^[A-Za-z][A-Za-z0-9+.-]*:{LOCAL}$"
 
 _ENDINGS = re.compile(
     r"(?i)(?<=.)(?:\.(?:dmlex|tei|lmf|tar))?\.[a-z]\w*(?:\.(?:gz|bz2|xz|zip))?(?=#|$)"
 )
+
+
+@dataclass(frozen=True)
+class MappingSet:
+    """What the user says of a file of SSSOM."""
+
+    set_id: str | None = None
+    license: str | None = None
+    prefixes: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def checked(
+        cls,
+        path: object,
+        set_id: str | None = None,
+        license: str | None = None,
+        prefixes: Mapping[str, str] | None = None,
+    ) -> "MappingSet":
+        """The mapping set of the output at `path`, which must be SSSOM if anything is given."""
+        given = cls(set_id, license, dict(prefixes or {}))
+        if given != cls() and not str(path).lower().endswith(".sssom.tsv"):
+            raise GlosslinkError("a set's id, licence and prefixes need an output named .sssom.tsv")
+        for what, address, example in (
+            ("a set's id", set_id, "https://example.org/hp-mp.sssom.tsv"),
+            ("a licence", license, "https://creativecommons.org/licenses/by/4.0/"),
+        ):
+            if address is not None and not re.fullmatch(f"https?://{LOCAL}", address):
+                raise GlosslinkError(
+                    f"'{address}' is not {what}: expected a web address, such as {example}"
+                )
+        for name, iri in given.prefixes.items():
+            if not (re.fullmatch(PREFIX, name) and re.fullmatch(_IRI, iri)):
+                raise GlosslinkError(
+                    f"'{name}={iri}' is not a prefix and its IRI, such as HP={OBO}HP_"
+                )
+            if name == "dictionary" or (BUILT_IN | ORCID).get(name, iri) != iri:
+                raise GlosslinkError(f"the prefix '{name}' has a fixed meaning: choose another")
+        return given
 
 
 @dataclass(frozen=True)
@@ -53,6 +105,8 @@ class Provenance:
     right: str = ""
     language: str = ""
     base: str = OWN  # of the IRIs that are made for plain ids
+    prefixes: Mapping[str, str] = field(default_factory=dict)  # that the dictionaries declare
+    mapping_set: MappingSet = field(default_factory=MappingSet)
 
     @property
     def tool(self) -> str:
