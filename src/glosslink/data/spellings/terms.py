@@ -45,7 +45,7 @@ _NAMES = (
 )
 _GREEK = dict(zip("αβγδεζηθικλμνξοπρστυφχψω", _NAMES.split(), strict=True))
 # The names that other languages spell otherwise.
-_RESPELLED = (
+_RESPELLED: tuple[dict[str, str], ...] = (
     {},
     {"α": "alfa", "θ": "teta", "φ": "fi"},
     {"α": "alfa", "β": "bèta", "γ": "gama"},
