@@ -188,8 +188,8 @@ def _augmented(data: Candidates, random: Generator) -> Iterator[tuple[Candidates
     for part, steps in zip(extracts(up_to(4), most=10), cycle(SMALL_COPIES)):
         yield _applied([*steps, *_drawn(PLAIN_STYLES, random)], part, random), 5
     for part in extracts(random.uniform(8, 20, len(keys)), most=2):
-        steps = [transforms.lone, transforms.with_stock_phrase, *_drawn(PLAIN_STYLES, random)]
-        yield _applied(steps, part, random), 5
+        stock: list[Transform] = [transforms.lone, transforms.with_stock_phrase]
+        yield _applied([*stock, *_drawn(PLAIN_STYLES, random)], part, random), 5
 
 
 def _drawn(chances: dict[Transform, float], random: Generator) -> list[Transform]:
