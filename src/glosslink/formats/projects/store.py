@@ -37,6 +37,7 @@ _FROM_1 = """
     DELETE FROM changes WHERE (SELECT position FROM senses WHERE n = old) IS NOT NULL;
 """
 _FROM_2 = """
+    DROP TABLE IF EXISTS usage;
     ALTER TABLE entries ADD begun INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE pairs ADD scorer TEXT;
 """
