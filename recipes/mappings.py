@@ -8,6 +8,7 @@ model-written, and they and the dictionaries are model-labelled.
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import accumulate, cycle
 from pathlib import Path
 from zlib import crc32
 
@@ -15,7 +16,7 @@ import polars as pl
 
 import glosslink
 from glosslink.data import meanings
-from glosslink.data.candidates import IDS
+from glosslink.data.candidates import IDS, SIDES
 from glosslink.data.lexicon import TRANSLATION, Lexicon
 from glosslink.data.nodes import NODE
 from glosslink.features.meaning import english_vectors
@@ -30,6 +31,8 @@ DICTIONARIES = (
     *(f"{name}-wordnet" for name in ("foldoc", "glossary", "trades", "wiki", "encyclopedia")),
     "italwordnet-it_wiktionary",
 )
+POURED = ("foldoc-wordnet", "glossary-wordnet", "wiki-wordnet")  # also into one file
+SIZES = (8, 12, 12, 20, 30, 80)  # of small dictionaries
 OTHERS = 2_500  # unlabelled meanings of each dictionary, as rivals
 KEPT = 0.25  # the share of labelled headwords that stay in the dictionary of synsets
 
@@ -67,9 +70,7 @@ class Pair:
     def poured(self, name: str, weight: float = 1) -> Mapping:
         """Both sides in one file."""
         terms = pl.concat([self.left, self.right])
-        turned = self.gold.select(left_id="right_id", right_id="left_id", relation="relation")
-        gold = pl.concat([self.gold, turned]).filter(relation="exact")
-        judged = terms.filter("judged")["id"]
+        gold, judged = _both_ways(self.gold), terms.filter("judged")["id"]
         return Mapping(self.source, name, (lexicon(terms),), gold, (judged, judged), weight)
 
     def changed(self, **columns: pl.Expr) -> "Pair":
@@ -110,7 +111,8 @@ def gathered(shared: Path, dictionaries: Path) -> Iterator[Mapping]:
         yield from _of_one(pair.source, terms)
     yield from _of_two_languages(replace(music, left=_not_french(shared / "terms/iaml-rameau")))
     yield _unrelated(diseases, environments, 0.1)
-    yield from _of_classifications()
+    yield from _of_classifications(diseases.thinned(0.97))
+    yield from _small_specialists(diseases)
     yield from _of_dictionaries(shared, dictionaries)
 
 
@@ -169,14 +171,16 @@ def _of_mapped(pair: Pair, weight: float) -> Iterator[Mapping]:
     undefined = pair.changed(definition=pl.lit(""))
     yield pair.mapping("as mapped", weight)
     yield pair.thinned(0.25).mapping("thinned", weight)
-    yield undefined.changed(names=NAMES.list.head(2)).thinned(0.15, "a").mapping("undefined", weight)
+    yield (
+        undefined.changed(names=NAMES.list.head(2)).thinned(0.15, "a").mapping("undefined", weight)
+    )
     bare = undefined.changed(names=NAMES.list.head(1), parents=NONE)
     yield bare.thinned(0.25, "b").mapping("labels alone", weight / 2)
-    yield pair.thinned(0.2, "c").poured("duplicates", weight / 2)
+    yield pair.thinned(0.1, "c").poured("duplicates", weight)
     defined = [side.filter(pl.col("definition") != "") for side in (pair.left, pair.right)]
     if min(map(len, defined)) > 1_000:
         plain = Pair(pair.source, defined[0], defined[1], pair.gold)
-        plain = plain.changed(names=NAMES.list.head(1), parents=NONE).thinned(0.3, "d")
+        plain = plain.changed(names=NAMES.list.head(1), parents=NONE).thinned(0.1, "d")
         yield plain.mapping("as dictionaries", weight, concepts=False)
 
 
@@ -189,58 +193,138 @@ def _of_one(source: str, terms: pl.DataFrame) -> Iterator[Mapping]:
     left, right = (
         terms.with_columns(
             names=pl.when(dealt).then(NAMES.list.gather_every(2, turn)).otherwise(NAMES)
-        )
-        .with_columns(id=ID + mark, parents=pl.col("parents").list.eval(pl.element() + mark))
+        ).with_columns(id=ID + mark, parents=pl.col("parents").list.eval(pl.element() + mark))
         for turn, mark in enumerate("<>")
     )
     gold = pl.DataFrame({"left_id": left["id"], "right_id": right["id"], "relation": "exact"})
     # Two vocabularies seldom have the same definitions, or the same hierarchy.
     other = right.with_columns(
-        definition=pl.lit(""), parents=pl.when(drawn * 100 % 1 < 0.6).then("parents").otherwise(NONE)
+        definition=pl.lit(""),
+        parents=pl.when(drawn * 100 % 1 < 0.6).then("parents").otherwise(NONE),
     )
-    yield Pair(source, left, other, gold).thinned(0.35).mapping("synonyms", 0.5)
+    halves = Pair(source, left, other, gold).thinned(0.35)
+    yield halves.mapping("synonyms", 0.5)
+    if len(terms) < 5_000:
+        yield halves.poured("synonyms, as duplicates", 0.3)
     twins = right.with_columns(parents=left["parents"], definition=pl.lit(""))
     twins = twins.filter(several | (drawn < 0.1), lot(terms["id"], "twins") < 0.25)
-    yield Pair(source, left, twins, gold).thinned(0.1).poured("twins", 0.3)
+    yield Pair(source, left, twins, gold).thinned(0.1).poured("siblings, as duplicates", 0.3)
     if (terms["language"] == "en").all():
-        yield from _of_siblings(Pair(source, left, right, gold), terms)
+        yield from _of_siblings(Pair(source, left, right, gold))
 
 
-def _of_siblings(pair: Pair, terms: pl.DataFrame) -> Iterator[Mapping]:
-    """Few terms, so that siblings meet without their equals, and some that are made to contrast."""
+def _of_siblings(pair: Pair) -> Iterator[Mapping]:
+    """Few terms, so that siblings meet without their equals, and some that are made to differ."""
     flat = pair.changed(names=NAMES.list.head(1), parents=NONE).thinned(0.75, "siblings")
-    flat = replace(flat, right=pl.concat([flat.right, _opposites(flat)]))
+    alone = flat.left.filter(~ID.is_in(flat.gold["left_id"].implode()))
+    modified = _modified(alone.filter(lot(alone["id"], "modified") < 0.2), pair.left)
+    wider = modified.select(left_id=ID.str.head(-1), right_id=ID, relation=pl.lit("broader"))
+    right = pl.concat([flat.right, _opposites(alone), modified])
+    flat = replace(flat, right=right, gold=pl.concat([flat.gold, wider]))
     yield flat.mapping("siblings", 0.5)
-    if terms["definition"].ne("").mean() > 0.9:  # type: ignore[operator]
-        yield flat.mapping("siblings, as dictionaries", 0.5, concepts=False)
+    yield flat.changed(definition=pl.lit("")).mapping("siblings, undefined", 0.5)
 
 
-def _opposites(pair: Pair) -> pl.DataFrame:
-    """Left terms that have no equal, with one word replaced by its antonym or negated."""
-    alone = pair.left.filter(~ID.is_in(pair.gold["left_id"].implode()))
-    uses = alone.with_columns(word=NAMES.list.first().str.extract_all(r"\b[a-z]{3,}\b"))
+def _opposites(terms: pl.DataFrame) -> pl.DataFrame:
+    """Some of the terms, with one word replaced by its antonym or negated."""
+    uses = terms.with_columns(word=NAMES.list.first().str.extract_all(r"\b[A-Za-z]{3,}\b"))
     uses = uses.explode("word").drop_nulls("word")
     antonyms = english_vectors.words().select("word", other=pl.col("opposites").list.first())
-    negated = uses.filter(lot(uses["id"], "non") < 0.04).with_columns(other="non-" + pl.col("word"))
+    negated = uses.filter(lot(uses["id"], "non") < 0.1).with_columns(other="non-" + pl.col("word"))
     found = pl.concat([negated, uses.join(antonyms.drop_nulls(), "word", maintain_order="left")])
     found = found.unique("id", keep="first", maintain_order=True)
     rows = [
         ([names[0].replace(word, other)], definition.replace(word, other))
         for names, definition, word, other in found["names", "definition", "word", "other"].rows()
     ]
-    made = pl.DataFrame(rows, alone["names", "definition"].schema, orient="row")
-    return found.with_columns(*made, id=ID + "!")[alone.columns]
+    made = pl.DataFrame(rows, terms["names", "definition"].schema, orient="row")
+    return found.with_columns(*made, id=ID + "!")[terms.columns]
+
+
+def _modified(terms: pl.DataFrame, vocabulary: pl.DataFrame) -> pl.DataFrame:
+    """The terms after a word by which the vocabulary makes one term from another."""
+    labels = vocabulary["names"].list.first()
+    parts = labels.str.splitn(" ", 2).struct.rename_fields(["word", "rest"]).struct.unnest()
+    words = parts.filter(pl.col("rest").is_in(labels.implode()))["word"]
+    word = pl.lit(words.sample(len(terms), with_replacement=True, seed=0))
+    names = pl.concat_list(word + " " + NAMES.list.first())
+    return terms.with_columns(id=ID + "+", names=names, definition=pl.lit(""))
+
+
+def _small_dictionaries(source: str, rows: pl.DataFrame) -> Iterator[Mapping]:
+    """Rows of two names, two definitions and a relation, dealt into dictionaries of `SIZES`."""
+    rows = rows.filter(pl.col("left").str.to_lowercase() != pl.col("right").str.to_lowercase())
+    rows = rows.sort(pl.all()).sample(fraction=1, shuffle=True, seed=0)
+    rows = rows.with_columns(id=pl.int_range(pl.len()).cast(str), language=pl.lit("en"))
+    for start, size in zip(accumulate(cycle(SIZES), initial=0), cycle(SIZES)):
+        if len(some := rows[start : start + size]) < size:
+            return
+        left, right = (
+            _plain(some.with_columns(definition=f"{side}_definition"), side) for side in SIDES
+        )
+        pair = Pair(source, left, right, some.select(left_id=ID, right_id=ID, relation="relation"))
+        yield pair.thinned(0.15).mapping("small dictionaries", 0.5, concepts=False)
+
+
+def _defined(pairs: pl.DataFrame, *sides: pl.DataFrame) -> pl.DataFrame:
+    """The pairs whose two terms have definitions, as rows for `_small_dictionaries`."""
+    for side, terms in zip(SIDES, sides, strict=True):
+        texts = terms.filter(pl.col("definition") != "").select(
+            ID.alias(f"{side}_id"),
+            NAMES.list.first().alias(side),
+            pl.col("definition").alias(f"{side}_definition"),
+        )
+        pairs = pairs.join(texts, f"{side}_id", maintain_order="left")
+    return pairs.drop(IDS)
+
+
+def _small_specialists(pair: Pair) -> Iterator[Mapping]:
+    """True links, among siblings and opposites."""
+    children = pair.left.explode("parents").drop_nulls("parents").sort("parents", "id")
+    siblings = children.select(
+        left_id=ID, right_id=ID.shift().over("parents"), relation=pl.lit("none")
+    ).gather_every(8)
+    opposites = _opposites(pair.left.gather_every(8))
+    opposed = opposites.select(left_id=ID.str.head(-1), right_id=ID, relation=pl.lit("none"))
+    rows = [
+        _defined(pair.gold, pair.left, pair.right),
+        _defined(pl.concat([siblings, opposed]), pair.left, pl.concat([pair.left, opposites])),
+    ]
+    yield from _small_dictionaries(pair.source, pl.concat(rows))
+
+
+def _antonyms(wordnet: Lexicon, count: int) -> pl.DataFrame:
+    """Nouns and adjectives of one sense with their antonyms, as rows for `_small_dictionaries`."""
+    senses = wordnet.senses.filter(pl.col("headword").is_unique(), pl.col("pos") != "adverb")
+    terms = _plain(senses.with_columns(id="headword"), "headword")
+    pairs = english_vectors.words().select(left_id="word", right_id="opposites").explode("right_id")
+    rows = _defined(pairs.with_columns(relation=pl.lit("none")), terms, terms)
+    return rows.sample(count, seed=0)
+
+
+def _synonyms(both: list[Lexicon], labels: pl.DataFrame) -> pl.DataFrame:
+    """Labelled links to synsets, under another of their lemmas."""
+    senses = both[1].senses
+    others = senses.join(senses, "concept").filter(pl.col("key") != pl.col("key_right"))
+    others = others.sort("id", "id_right").unique("id", keep="first")
+    sides = _plain(both[0].senses, "headword"), _plain(others, "headword_right")
+    links = labels.filter(pl.col("relation") != "none").sort(IDS).unique("left_id", keep="first")
+    return _defined(links[[*GOLD]], *sides)
 
 
 def _unrelated(one: Pair, other: Pair, share: float) -> Mapping:
-    sides = (t.filter(lot(t["id"]) < share).with_columns(judged=True) for t in (one.left, other.right))
+    sides = (
+        t.filter(lot(t["id"]) < share).with_columns(judged=True) for t in (one.left, other.right)
+    )
     return Pair(one.source, *sides, pl.DataFrame(schema=GOLD)).mapping("unrelated", 0.3)
 
 
 def _not_french(folder: Path) -> pl.DataFrame:
     """The musical genres that have an English or Italian name, by those alone."""
     judged = pl.read_csv(folder / "judged.csv")["left_id"]
-    sides = (table(glosslink.read(folder / "left.ttl.gz", lang=one), judged) for one in ("en", "it"))
+    sides = (
+        table(glosslink.read(folder / "left.ttl.gz", lang=one), judged) for one in ("en", "it")
+    )
     found = pl.concat(sides).unique("id", keep="first", maintain_order=True)
     return found.with_columns(translations=NONE)
 
@@ -251,16 +335,15 @@ def _of_two_languages(pair: Pair) -> Iterator[Mapping]:
     yield pair.thinned(0.25).mapping("two languages, thinned")
 
 
-def _of_classifications() -> Iterator[Mapping]:
-    pairs = []
+def _of_classifications(stranger: Pair) -> Iterator[Mapping]:
     for file in sorted(HERE.glob("classifications/links/*.csv")):
         left, right = (
             pl.read_csv(HERE / f"classifications/{name}.csv", infer_schema=False)
             for name in file.stem.split("-")
         )
-        translated = _classified(right, "translation", pl.col("second_language"))
+        translated = _plain(right.rename({"second_language": "language"}), "translation")
         gold = pl.read_csv(file, infer_schema=False)
-        pairs.append(pair := Pair(file.stem, _classified(left), _classified(right), gold))
+        pair = Pair(file.stem, _plain(left, "headword"), _plain(right, "headword"), gold)
         yield pair.mapping("as mapped", 2)
         yield pair.thinned(0.2).mapping("thinned")
         yield pair.changed(parents=NONE).mapping("labels alone")
@@ -268,18 +351,25 @@ def _of_classifications() -> Iterator[Mapping]:
         same = right.select(left_id=ID, right_id=ID, relation=pl.lit("exact"))
         twice = Pair(file.stem, pair.right, translated, same).thinned(0.25)
         yield twice.mapping("two languages, translated")
+        yield replace(_unrelated(pair, stranger, 1), weight=0.5)
 
 
-def _classified(
-    rows: pl.DataFrame, name: str = "headword", language: pl.Expr | None = None
-) -> pl.DataFrame:
+def _plain(rows: pl.DataFrame, name: str) -> pl.DataFrame:
+    """Judged terms of one `name`, from rows with an id, and perhaps a definition, a parent and a
+    language."""
+    absent = {"definition": "", "parent": None, "language": "en"}
+    rows = rows.with_columns(
+        pl.lit(value, pl.String).alias(column)
+        for column, value in absent.items()
+        if column not in rows.columns
+    )
     return rows.select(
         "id",
         names=pl.concat_list(name),
         translations=NONE,
-        definition=pl.lit(""),
+        definition="definition",
         parents=pl.concat_list("parent").list.drop_nulls(),
-        language=pl.lit("en") if language is None else language,
+        language="language",
         judged=True,
     )
 
@@ -290,25 +380,42 @@ def _of_dictionaries(shared: Path, dictionaries: Path) -> Iterator[Mapping]:
     files = [*(shared / "whole/labels").glob("*.csv"), *HERE.glob("labels/*.csv")]
     sources = {f.stem: f for f in (*dictionaries.glob("*.csv"), *HERE.glob("dictionaries/*.csv"))}
     read = cache(lambda name: glosslink.read(sources[name]))
+    rows = [_antonyms(read("wordnet"), 500)]
     for name in (*DICTIONARIES, "wordnet-gcide"):
         whole = name not in DICTIONARIES
         both = [read(side) for side in name.split("-")]
         labels = pl.concat(pl.read_csv(file) for file in files if file.stem == name)
         added = [_by_node(pl.read_csv(file), both) for file in HERE.glob(f"added/{name}.csv")]
         gold = _by_node(labels, both)
+        if name.endswith("-wordnet"):
+            rows.append(_synonyms(both, labels))
         if not whole:
             known = pl.concat([gold, *added])
             both = [_sample(one, known[end]) for one, end in zip(both, IDS, strict=True)]
-        struck = int(name.endswith("wordnet"))
+        if name in POURED:
+            yield _poured(name, both, gold)
+        struck = int(name.endswith("-wordnet"))
         senses = both[struck].senses
         keys = senses.filter(ID.is_in(labels[IDS[struck]].implode()))["key"].unique().sort()
         gone = pl.col("key").is_in(keys.filter(lot(keys) > KEPT).implode())
         both[struck] = replace(both[struck], senses=senses.filter(~gone))
-        judged = [gold[end].unique().clear() if side == struck else gold[end].unique()
-                  for side, end in enumerate(IDS)]  # fmt: skip
+        judged = [gold[end].unique() for end in IDS]
+        judged[struck] = judged[struck].clear()
         gold = pl.concat([gold, *added]).unique(IDS, keep="first", maintain_order=True)
         weight = 2 if whole else 0.5
         yield Mapping(name, "dictionaries", tuple(both), gold, tuple(judged), weight, not whole)
+    yield from _small_dictionaries("wordnet", pl.concat(rows))
+
+
+def _poured(name: str, both: list[Lexicon], gold: pl.DataFrame) -> Mapping:
+    one = replace(both[0], senses=pl.concat(side.senses for side in both))
+    judged = pl.concat(gold[IDS]).unique()
+    return Mapping(name, "duplicates", (one,), _both_ways(gold), (judged, judged), 0.5)
+
+
+def _both_ways(gold: pl.DataFrame) -> pl.DataFrame:
+    turned = gold.select(left_id="right_id", right_id="left_id", relation="relation")
+    return pl.concat([gold, turned]).filter(relation="exact")
 
 
 def _by_node(labels: pl.DataFrame, lexicons: list[Lexicon]) -> pl.DataFrame:

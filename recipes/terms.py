@@ -27,7 +27,10 @@ from glosslink.scoring.trees.forest import Forest
 from glosslink.scoring.trees.training import without_statistics
 
 TREES = {"first": 60, "exact": 160, "narrower": 120, "related": 40}
-EASY, SAMPLED = -0.08, 0.1  # of the unlinked pairs that lag so far behind, this share is learned from
+EASY, SAMPLED = (
+    -0.08,
+    0.1,
+)  # of the unlinked pairs that lag so far behind, this share is learned from
 THRESHOLD = 0.4
 # More of these never makes a pair less likely to be exact, or never more.
 RISING = (
@@ -38,7 +41,7 @@ RISING = (
 )
 FALLING = (
     *("headwords.unmatched", "headwords.head_lost", "meaning.unmatched", "hierarchy.unmatched"),
-    *("contrast.code", "contrast.negation", "contrast.opposites"),
+    *("contrast.code", "contrast.negation", "contrast.opposites", "contrast.prefix"),
     *("nearest.rival", "nearest.crowd", "hierarchy.parent_is_other"),
 )
 
@@ -66,7 +69,9 @@ def example(mapping: Mapping, config: Config) -> Example:
     relation = pairs.join(mapping.gold, IDS, "left", maintain_order="left")["relation"]
     label = relation.fill_null("none").cast(pl.Enum(LABELS)).to_physical().to_numpy()
     sides = zip(pairs, mapping.judged, strict=True)
-    known = np.stack([end.is_in(judged.implode()) | relation.is_not_null() for end, judged in sides])
+    known = np.stack(
+        [end.is_in(judged.implode()) | relation.is_not_null() for end, judged in sides]
+    )
     easy = (label == NONE) & (measured.features["nearest.lead"].max(axis=0) < EASY)
     drawn = np.random.default_rng(0).random(len(label)) < SAMPLED
     # A larger mapping counts more, but only by the root of its size.
@@ -115,7 +120,7 @@ def grow(forest: str, given: Sequence[Example]) -> Forest:
                 "related": (RELATED, one.known.any(axis=0) & inexact),
             }.get(forest, (EXACT, one.known.any(axis=0)))
             rows = np.flatnonzero(known & (one.weight > 0))
-            if target == EXACT or one.name not in ("duplicates", "twins"):
+            if target == EXACT or not one.name.endswith("duplicates"):
                 columns = terms.seen_from(one.measured.features, names, side, rows)
                 parts.append((columns.T, one.label[rows] == target, one.weight[rows]))
     columns, targets, weights = map(np.concatenate, zip(*parts, strict=True))
@@ -144,7 +149,7 @@ def figures(one: Example, forests: dict[str, Forest]) -> dict[str, str | float]:
     own = one.known[0]
     found = one.measured.in_context(forests["first"]).probabilities(forests)[own]
     label, named = one.label[own], found.argmax(axis=1)
-    if one.name in ("duplicates", "twins"):
+    if one.name.endswith("duplicates"):
         found, named = found[:, [EXACT]], np.full(len(label), EXACT)
     made, true = found.sum(axis=1) >= THRESHOLD, label != NONE
     exact = made & (named == EXACT)
@@ -164,8 +169,8 @@ def left_out(given: Sequence[Example], folds: int = 4) -> pl.DataFrame:
     for fold in range(folds):
         held = sources[fold::folds]
         forests = fit([one for one in given if one.source not in held])
-        rows += [figures(one, forests) for one in given if one.source in held]
-    return pl.DataFrame(rows).sort("source", maintain_order=True)
+        rows += [figures(one, forests) for one in given if one.source in held and one.links.any()]
+    return pl.DataFrame(rows).group_by("source", "input", maintain_order=True).mean().sort("source")
 
 
 def save(model: str, forests: dict[str, Forest]) -> None:

@@ -21,8 +21,8 @@ from glosslink.errors import NothingShared
 log = logging.getLogger(__name__)
 
 # A neighbour is kept if its product is this share of that of the nearest: for one of two terms, or
-# for both of two senses of dictionaries, where only equal meanings are sought.
-NEAR = 0.75
+# for both of two senses of dictionaries, where few of the added pairs are links.
+NEAR_TERM, NEAR_SENSE = 0.75, 0.9
 CROWD = 20  # a name that more meanings of one side have suggests no pairs
 
 
@@ -75,28 +75,33 @@ class Meaning(Exact):
         """A meaning that has found its equal by an id needs no search."""
         side, pos = (meanings.table[name].to_numpy().copy() for name in ("side", "pos"))
         side[identified] = -1
-        ends, products = self.searched(meanings, side, pos)
+        ends, products = self.searched(meanings.vectors, side, pos, terms)
         best = group_max(ends.ravel(), np.tile(products.clip(0), 2), len(side))[ends]
-        close = (products >= NEAR * best) | (best == 0)
+        close = (products >= (NEAR_TERM if terms else NEAR_SENSE) * best) | (best == 0)
         if not terms:
             return ends[:, close.all(axis=0)]
         favourites = ends[:, (products == best).all(axis=0)]
-        ends = np.hstack([ends[:, close.any(axis=0)], _named(meanings), _below(meanings, favourites)])
+        ends = np.hstack(
+            [ends[:, close.any(axis=0)], _named(meanings), _below(meanings, favourites)]
+        )
         own, other = pos[ends]
         return ends[:, (own == other) | (own == "") | (other == "")]
 
-    def searched(self, meanings: Meanings, side: Array, pos: Array) -> tuple[Array, Array]:
-        return neighbours.nearest(meanings.vectors, side, pos, self.neighbours)
+    def searched(self, vectors: Array, side: Array, pos: Array, terms: bool) -> tuple[Array, Array]:
+        """A term's equal is worth a wider search than a sense's synonym."""
+        return neighbours.nearest(vectors, side, pos, self.neighbours, 12 if terms else 4)
 
 
 class Duplicates(Meaning):
     """For a dictionary against itself: the pairs of two different meanings."""
 
+    neighbours: int = 6  # the nearest is the meaning itself
+
     def identified(self, left: Lexicon, right: Lexicon) -> pl.DataFrame:
         return identifiers.stated(left, right)
 
-    def searched(self, meanings: Meanings, side: Array, pos: Array) -> tuple[Array, Array]:
-        ends, products = neighbours.nearest(meanings.vectors, side, pos, self.neighbours + 1)
+    def searched(self, vectors: Array, side: Array, pos: Array, terms: bool) -> tuple[Array, Array]:
+        ends, products = super().searched(vectors, side, pos, terms)
         others = ends[1] - ends[0] != len(side) // 2
         return ends[:, others], products[others]
 

@@ -10,16 +10,18 @@ from threadpoolctl import threadpool_limits
 from glosslink.base.arrays import Array
 from glosslink.base.parallel import each
 
-EXHAUSTIVE = 200_000_000  # up to so many pairs, the search misses nothing
-CELL, PROBES = 400, 8  # beyond that: the targets in a cell, and the cells that a query searches
+CELL = 400  # targets
 PRODUCTS = 1_000_000  # held at a time by a thread
 # A neighbour is its negated product and its row in one number, so the best is the least.
 NOBODY = 1 << 62
 
 
-def nearest(vectors: Array, side: Array, pos: Array, count: int) -> tuple[Array, Array]:
+def nearest(
+    vectors: Array, side: Array, pos: Array, count: int, probes: int
+) -> tuple[Array, Array]:
     """Each row of side 0 or 1 with so many neighbours, as distinct (left, right) rows, and their
-    products. Their parts of speech agree, where both have one."""
+    products. Their parts of speech agree, where both have one. Among many targets, a row is
+    compared only with those of so many cells as it `probes`, and may miss a neighbour."""
     best = np.full((len(vectors), count), NOBODY)
     halves = (
         {tag: np.flatnonzero(own & (pos == tag)) for tag in set(pos[own])}
@@ -28,7 +30,7 @@ def nearest(vectors: Array, side: Array, pos: Array, count: int) -> tuple[Array,
     with threadpool_limits(1, "blas"):  # the blocks have the cores
         for (tag, left), (other, right) in product(*(half.items() for half in halves)):
             if tag == other or "" in (tag, other):
-                _search(vectors, left, right, best)
+                _search(vectors, left, right, best, probes)
     row, turn = np.nonzero(best != NOBODY)
     found = best[row, turn]
     ends = np.stack([row, found & 0xFFFFFFFF])
@@ -37,7 +39,7 @@ def nearest(vectors: Array, side: Array, pos: Array, count: int) -> tuple[Array,
     return np.stack(np.divmod(packed, 1 << 32)), -(found[first] >> 32)
 
 
-def _search(vectors: Array, left: Array, right: Array, best: Array) -> None:
+def _search(vectors: Array, left: Array, right: Array, best: Array, probes: int) -> None:
     """Improve each row's `best` neighbours. One block of products serves both of its sides."""
     count = best.shape[1]
 
@@ -49,19 +51,20 @@ def _search(vectors: Array, left: Array, right: Array, best: Array) -> None:
             for own, far, (near, values) in zip(block, block[::-1], found, strict=True)
         ]
 
-    for rows, new in chain.from_iterable(each(compared, _blocks(vectors, left, right), len(best))):
+    blocks = _blocks(vectors, probes, left, right)
+    for rows, new in chain.from_iterable(each(compared, blocks, len(best))):
         best[rows] = np.sort(np.hstack([best[rows], new]))[:, :count]
 
 
-def _blocks(vectors: Array, *sides: Array) -> Iterator[tuple[Array, Array]]:
+def _blocks(vectors: Array, probes: int, *sides: Array) -> Iterator[tuple[Array, Array]]:
     """Rows of the larger side, with the rows of the smaller one that they are compared with."""
     few, many = sorted(sides, key=lambda rows: (len(rows), vectors[rows].sum()))
     cells = [(many, few)]
-    if len(few) * len(many) > EXHAUSTIVE and len(few) > CELL * PROBES:
+    if len(few) > 2 * CELL * probes:
         centres = _centres(vectors[few])
         probing, members = (
             _members(_closest(vectors[rows], centres, count), len(centres))
-            for rows, count in ((many, PROBES), (few, 1))
+            for rows, count in ((many, probes), (few, 1))
         )
         cells = [
             (many[a], few[b])

@@ -115,9 +115,13 @@ class Lexicon:
         problems = (*problems, *repeats, *_unusable(senses), *_listed_twice(senses))
         entries = entries or _count_entries(senses)
         own = senses[[name for name in senses.columns if name not in _READING_ONLY]]
-        equal = relations["relation"].is_in([TRANSLATION, EXACT_MATCH])
-        parts = own, entries, problems, relations.filter(~equal), _origins(senses, records)
-        return cls(name, format, *parts, equivalents=relations.filter(equal))
+        found = cls(name, format, own, entries, problems, origins=_origins(senses, records))
+        return found.with_relations(relations)
+
+    def with_relations(self, rows: pl.DataFrame) -> "Lexicon":
+        """With these rows as its `relations` and its `equivalents`."""
+        equal = rows["relation"].is_in([TRANSLATION, EXACT_MATCH])
+        return replace(self, relations=rows.filter(~equal), equivalents=rows.filter(equal))
 
     def _repr_html_(self) -> str:
         return as_html(f"{self.name}: {len(self.senses):,} senses", self.senses[FIELDS[:4]])

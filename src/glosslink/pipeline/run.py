@@ -21,7 +21,7 @@ from glosslink.blocking import concepts
 from glosslink.blocking.exact import no_common_language
 from glosslink.data.candidates import Candidates, Level, Marks
 from glosslink.data.labels import LABELS, NONE, known_labels
-from glosslink.data.lexicon import Lexicon, are_terms, in_different_languages
+from glosslink.data.lexicon import Lexicon, in_different_languages
 from glosslink.data.scores import Scores
 from glosslink.data.vectors import WordVectors
 from glosslink.errors import GlosslinkError
@@ -155,7 +155,8 @@ def pair(
         encode = config.scorer.encoder()
         if not encode and in_different_languages(left, right):
             raise no_common_language(left, right)
-        return Profiles.of(found.left, found.right, next(filter(None, learned.values()), None), encode)
+        words = next(filter(None, learned.values()), None)
+        return Profiles.of(found.left, found.right, words, encode)
 
     blocking, choice = config.blocking.chosen(left, right)
     if level == "concept":
@@ -209,12 +210,10 @@ def _scorer(candidates: Candidates, model: Model) -> StepwiseScorer:
     """The scorer for the evidence that the candidates have."""
     if candidates.meanings is None:
         return _of_senses(candidates.pairs, model)
-    from glosslink.scoring.terms import TermScorer
+    from glosslink.scoring import terms
 
-    shared = candidates.pairs.filter(~Marks(candidates.pairs).nearest)
-    if shared.is_empty() or are_terms(candidates.left, candidates.right):
-        return TermScorer()
-    return TermScorer(_of_senses(shared, model))
+    shared = candidates.pairs.filter(terms.of_senses(candidates))
+    return terms.TermScorer(_of_senses(shared, model) if len(shared) else None)
 
 
 def _of_senses(pairs: pl.DataFrame, model: Model) -> StepwiseScorer:
@@ -223,7 +222,9 @@ def _of_senses(pairs: pl.DataFrame, model: Model) -> StepwiseScorer:
         if encode := model.config.scorer.encoder():
             from glosslink.scoring.bilingual import BilingualScorer
 
-            log.warning("The definitions are in different languages: the encoder alone compares them")
+            log.warning(
+                "The definitions are in different languages: the encoder alone compares them"
+            )
             return BilingualScorer(encode)
         log.warning(
             "The definitions seem to be in different languages, so few links will be found. "

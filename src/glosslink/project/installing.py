@@ -44,7 +44,14 @@ class Edition:
         self._fates: dict[int, Fate] = {}
         self._senses: list[pl.DataFrame] = []
         self._dictionaries = [
-            (side, it.name, it.format, it.entries, parquet(it.senses), parquet(it.relations))
+            (
+                side,
+                it.name,
+                it.format,
+                it.entries,
+                parquet(it.senses),
+                parquet(it.relations.vstack(it.equivalents)),
+            )
             for side, it in self._lexicons.items()
         ]
         left = self._numbered(db, "left", _last(db, "senses"))

@@ -4,6 +4,8 @@ A feature has a value for each pair, or in shape (2, pairs) one for each of its 
 where the evidence is missing. What comes before the dot in its name is the kind of evidence.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy import sparse
 
@@ -16,6 +18,7 @@ Features = dict[str, Array]
 
 BATCH = 10_000
 CLEAR = 0.2  # a greater lead over a rival says no more
+TWO_FILES, UNRELATED, COUSINS, SIBLINGS, PARENT = range(5)  # how close two terms of one file are
 VIEWS = {
     "headwords.all_letters": "letters",
     "wording.definitions": "definition_stems",
@@ -26,32 +29,43 @@ VIEWS = {
 }
 
 
-def features(profiles: Profiles, ends: Array, paired: Array) -> Features:
-    """`paired` says which pairs blocking found to have a headword in common."""
-    batches = np.array_split(np.arange(len(paired)), len(paired) // BATCH + 1)
-    parts = list(each(lambda rows: _own(profiles, ends[:, rows], paired[rows]), batches))
-    found = {name: np.hstack([part.pop(name) for part in parts]) for name in list(parts[0])}
+def features(profiles: Profiles, ends: Array, paired: Array, beside: Array) -> Features:
+    """`paired` says which pairs blocking found to have a headword in common. `beside` has further
+    such pairs, which count only as rivals."""
+    found = _in_batches(lambda rows: _own(profiles, ends[:, rows], paired[rows]), len(paired))
+    side, kin = profiles.table["side"].to_numpy(), _kin(profiles, ends)
+    everyone = np.hstack([ends, beside])
+    whole = _in_batches(lambda rows: _whole(profiles, everyone[:, rows]), everyone.shape[1])
+    near, others = np.split(whole["meaning.whole"], [len(paired)])
 
-    near, side = found["meaning.whole"].clip(0), profiles.table["side"].to_numpy()
-    lead = near - rivals(ends, near)
+    def lead(values: Array, of_beside: Array) -> Array:
+        """Within one file, a term's relatives are near it anyway, and so are no rivals."""
+        best = rivals(everyone, np.append(values * (kin < SIBLINGS), of_beside).clip(0))
+        return (values - best[:, : len(values)]).clip(max=CLEAR).astype(np.float32)
+
     by_name = (found["headwords.letters"] + 1 - found["meaning.unmatched"].mean(axis=0)) / 2
     by_name = by_name + np.float32(0.02) * found["headwords.same"]
-    choosers = np.bincount(ends[::-1][lead >= 0], minlength=len(side))
+    ahead = lead(near, others)
+    choosers = np.bincount(ends[::-1][ahead >= 0], minlength=len(side))
     children, sizes = profiles.parents.sum(axis=0), np.bincount(side)
     children[(np.bincount(side, children) == 0)[side]] = np.nan
     ratio = np.log2(sizes / sizes[::-1]).round().clip(-1, 1)
+    of_run = {
+        # Among more senses, more are near by chance.
+        "nearest.crowd": np.nan if profiles.of_terms else np.log2(sizes).mean().round(),
+        "nearest.of_terms": profiles.of_terms,
+        "headwords.bilingual": profiles.bilingual,
+    }
     return found | {
-        "nearest.lead": lead.clip(max=CLEAR),
-        "nearest.name_lead": (by_name - rivals(ends, by_name.clip(0))).clip(max=CLEAR),
+        "meaning.whole": near,
+        "nearest.lead": ahead,
+        "nearest.name_lead": lead(by_name, np.ones_like(others)),
         # A term that is the nearest of several others is likely to be wider than they are.
-        "nearest.chosen_by": (choosers[ends] - (lead[::-1] >= 0)).clip(max=5),
+        "nearest.chosen_by": (choosers[ends] - (ahead[::-1] >= 0)).clip(max=5),
         "hierarchy.children": children[ends].clip(max=5),
         "hierarchy.finer": ratio[side[ends]],
-        "hierarchy.kin": _kin(profiles, ends),
-        # Among more meanings, more are near by chance.
-        "nearest.crowd": np.full(len(near), np.log2(sizes).mean().round().clip(12), np.float32),
-        "nearest.of_terms": np.full(len(near), profiles.of_terms, np.float32),
-        "headwords.bilingual": np.full(len(near), profiles.bilingual, np.float32),
+        "hierarchy.kin": kin,
+        **{name: np.full(len(near), value, np.float32) for name, value in of_run.items()},
     }
 
 
@@ -110,7 +124,6 @@ def _own(profiles: Profiles, ends: Array, paired: Array) -> Features:
         for name, view in VIEWS.items()
         if view in views
     }
-    found["meaning.whole"] = np.nan_to_num(cosines(profiles.vectors, profiles.vectors, ends))
     mentions = (cosines(views["definition_stems"], views["name_stems"], turn) for turn in turns)
     found["wording.names_other"] = np.stack([*mentions])
     above, rows = profiles.above, profiles.vectors
@@ -119,10 +132,23 @@ def _own(profiles: Profiles, ends: Array, paired: Array) -> Features:
     return {name: values.astype(np.float32) for name, values in found.items()}
 
 
+def _whole(profiles: Profiles, ends: Array) -> Features:
+    return {"meaning.whole": np.nan_to_num(cosines(profiles.vectors, profiles.vectors, ends))}
+
+
+def _in_batches(measure: Callable[[Array], Features], count: int) -> Features:
+    parts = list(each(measure, np.array_split(np.arange(count), count // BATCH + 1)))
+    return {name: np.hstack([part.pop(name) for part in parts]) for name in list(parts[0])}
+
+
 def _kin(profiles: Profiles, ends: Array) -> Array:
-    """0 between two files. Within one file 1, or 2 for siblings, or 3 for a parent and its child."""
     if not profiles.one_file:
-        return np.zeros(ends.shape[1], np.float32)
+        return np.full(ends.shape[1], TWO_FILES, np.float32)
     parents, (one, other) = profiles.parents, ends % (len(profiles.table) // 2)
-    siblings = parents[one].multiply(parents[other]).sum(axis=1) > 0
-    return np.where(parents[one, other] + parents[other, one] > 0, 3, 1 + siblings)
+
+    def share(relatives: sparse.csr_array) -> Array:
+        return relatives[one].multiply(relatives[other]).sum(axis=1) > 0
+
+    own = parents[one, other] + parents[other, one] > 0
+    tests = own, share(parents), share(parents + parents @ parents)
+    return np.select(tests, [PARENT, SIBLINGS, COUSINS], UNRELATED).astype(np.float32)

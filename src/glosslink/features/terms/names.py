@@ -58,7 +58,9 @@ class Names:
         words = ones(name, word, (len(text), len(stems)))
         head, early = np.zeros(len(text), np.intp), ~uses["late"].to_numpy()
         head[name[early]] = word[early]
-        phrases = uses.with_columns(stem=stems[word]).group_by("name").agg(pl.col("stem").str.join())
+        phrases = (
+            uses.with_columns(stem=stems[word]).group_by("name").agg(pl.col("stem").str.join())
+        )
         joined = text.clone().scatter(phrases["name"], phrases["stem"])
         shortest = pl.DataFrame({"stem": stem, "form": forms}).group_by("stem").min().sort("stem")
         abbreviated = text.str.contains(_ABBREVIATION).to_numpy() & (turn > 0)

@@ -1,7 +1,7 @@
 """What the two most alike names of two meanings share, and what each has left over."""
 
 import numpy as np
-from rapidfuzz.distance import Indel, Levenshtein, Prefix
+from rapidfuzz.distance import Indel, Levenshtein, Postfix, Prefix
 from rapidfuzz.process import cpdist
 from scipy import sparse
 
@@ -33,7 +33,9 @@ def features(profiles: Profiles, ends: Array, paired: Array) -> dict[str, Array]
 
     # Blocking knows further ways to print a name, such as with a Roman numeral.
     same, chosen = equal[best] | (paired & ~any_of(equal)), rows[:, best]
-    chosen[:, same] = chosen[:, same][names.order[chosen[:, same]].argmin(axis=0), range(same.sum())]
+    chosen[:, same] = chosen[:, same][
+        names.order[chosen[:, same]].argmin(axis=0), range(same.sum())
+    ]
     letters = [unit(names.words[end] @ profiles.letters) for end in chosen]
     found = {
         "headwords.same": same * (1 + preferred[:, best].sum(axis=0)),
@@ -69,7 +71,7 @@ def _left_over(profiles: Profiles, rows: Array, ends: Array) -> dict[str, Array]
     pair, turns = _grid(np.stack([np.diff(rest.indptr) for rest in rests]))
     places = [rest.indptr[pair] + turn for rest, turn in zip(rests, turns, strict=True)]
     cells = np.stack([rest.indices[place] for rest, place in zip(rests, places, strict=True)])
-    spelled, meant, opposed, edits = _compared(profiles, cells)
+    spelled, meant, opposed, edits, ending = _compared(profiles, cells)
 
     sides = []
     for side, (rest, place) in enumerate(zip(rests, places, strict=True)):
@@ -100,6 +102,7 @@ def _left_over(profiles: Profiles, rows: Array, ends: Array) -> dict[str, Array]
     swapped = np.bincount(pair, minlength=size) == 1  # the names differ in one word
     return found | {
         "contrast.opposites": group_max(pair, opposed, size),
+        "contrast.prefix": group_max(pair, ending * (spelled < MATCHED), size),
         "contrast.edits": np.where(swapped, group_max(pair, edits, size), np.nan),
         "contrast.frame": np.where(swapped, np.diff(shared.indptr), np.nan),
     }
@@ -107,13 +110,17 @@ def _left_over(profiles: Profiles, rows: Array, ends: Array) -> dict[str, Array]
 
 def _compared(profiles: Profiles, cells: Array) -> list[Array]:
     """For pairs of words: how far they are forms of one word or known to be swapped, how near they
-    are in meaning, how likely to be opposites, and how many edits apart."""
+    are in meaning, how likely to be opposites, how many edits apart, and how much of their ends
+    they share, as words do that contrast by a prefix."""
     names = profiles.names
     one, other = names.strings[cells]
     edits = cpdist(one, other, scorer=Levenshtein.distance).astype(np.float32)
     start = cpdist(one, other, scorer=Prefix.similarity)
     shorter, longer = np.sort(names.stems.str.len_chars().to_numpy()[cells], axis=0)
-    variant = np.maximum((start >= 4) * 2 * start / (shorter + longer), 0.9 * (edits == 1))
+    end = cpdist(one, other, scorer=Postfix.similarity)
+    # One letter more is a spelling, as in "tumour". An early change is not, as in "efferent".
+    respelled = (edits == 1) & (start > np.where(shorter < longer, 0, 3))
+    variant = np.maximum((start >= 4) * 2 * start / (shorter + longer), 0.9 * respelled)
     variant *= (shorter >= 4) & ~names.codes[cells].any(axis=0)
     spelled = np.maximum(variant, _at(profiles.habits.swaps, *cells))
     vectors = profiles.word_vectors
@@ -122,7 +129,7 @@ def _compared(profiles: Profiles, cells: Array) -> list[Array]:
     if profiles.english:
         units = (normalise(vectors[word[near]].astype(np.float32)) for word in cells)
         opposed[near] = opposition(*units).round(2)
-    return [spelled, meant, opposed, edits]
+    return [spelled, meant, opposed, edits, (end >= 4) * end / shorter]
 
 
 def _at(table: sparse.csr_array, rows: Array, columns: Array) -> Array:

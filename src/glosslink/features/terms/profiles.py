@@ -64,7 +64,8 @@ class Profiles(meanings.Meanings):
         halves = both(meanings.listed, lexicons, rows=size)
         parents = sparse.block_diag([*map(meanings.hierarchy, lexicons, halves)], format="csr")
         table = pl.concat(half.with_columns(side=side) for side, half in enumerate(halves))
-        side, definitions = table["side"].to_numpy(), gist(table["definition"]).str.head(CHARACTERS)
+        definitions = pl.concat(both(_gists, halves, rows=size))
+        side = table["side"].to_numpy()
         names, defining = together(
             lambda: Names.of(table), lambda: Words.of(definitions), rows=size
         )
@@ -126,6 +127,10 @@ def unit(rows: sparse.csr_array) -> sparse.csr_array:
     lengths = np.sqrt(rows.power(2).sum(axis=1)) + np.float32(1e-9)
     parts = rows.data / lengths.repeat(np.diff(rows.indptr)), rows.indices, rows.indptr
     return sparse.csr_array(parts, rows.shape)
+
+
+def _gists(rows: pl.DataFrame) -> pl.Series:
+    return gist(rows["definition"]).str.head(CHARACTERS)
 
 
 def _is_english(lexicon: Lexicon, rows: pl.DataFrame) -> bool:

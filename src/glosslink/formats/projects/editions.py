@@ -50,7 +50,7 @@ def current(db: Database, side: Side) -> Lexicon:
     """The edition of one side's dictionary that the project now uses."""
     row = db.execute("SELECT * FROM dictionaries WHERE side = ?", (side,)).fetchone()
     senses, relations = (pl.read_parquet(row[name]) for name in ("senses", "relations"))
-    return Lexicon(row["name"], row["format"], senses, row["entries"], relations=relations)
+    return Lexicon(row["name"], row["format"], senses, row["entries"]).with_relations(relations)
 
 
 def stored(db: Database, side: Side) -> pl.DataFrame:

@@ -57,10 +57,12 @@ class Measured:
         profiles, marks = cast(Profiles, candidates.meanings), Marks(candidates.pairs)
         rows = profiles.ends(candidates.pairs)
         listed, place = (rows >= 0).all(axis=0), np.full(rows.shape[1], -1)
-        ends, place[listed] = distinct(rows[:, listed])
+        own = listed & ~of_senses(candidates)
+        ends, place[own] = distinct(rows[:, own])
         by_headword = (~marks.nearest & ~marks.context).to_numpy()
         paired = np.isin(np.arange(ends.shape[1]), place[by_headword])
-        return cls(profiles.parents, ends, place, terms.features(profiles, ends, paired))
+        found = terms.features(profiles, ends, paired, distinct(rows[:, listed & ~own])[0])
+        return cls(profiles.parents, ends, place, found)
 
     def odds(self, forest: Forest) -> Array:
         """The log-odds of each pair, from its left end and from its right one."""
@@ -72,10 +74,10 @@ class Measured:
 
         return np.hstack([*each(batch, range(0, self.ends.shape[1], ROWS))])
 
-    def in_context(self, first: Forest, settled: Array | float = np.nan) -> "Measured":
-        """With the features that depend on the first forest, or on what is `settled` if not NaN."""
-        exact = np.where(np.isnan(settled), expit(self.odds(first).mean(axis=0)), settled)
-        further = terms.in_context(self.parents, self.ends, exact.round(DECIMALS))
+    def in_context(self, first: Forest) -> "Measured":
+        """With the features that depend on the first forest."""
+        exact = expit(self.odds(first).mean(axis=0)).round(DECIMALS)
+        further = terms.in_context(self.parents, self.ends, exact)
         return replace(self, features=self.features | further)
 
     def probabilities(self, forests: Forests) -> Array:
@@ -102,11 +104,8 @@ class Measured:
 
 @dataclass(frozen=True)
 class TermScorer:
-    """Scores the candidates that come with their `meanings`.
-
-    Between dictionaries, a scorer of `senses` is better at telling apart the definitions under one
-    headword. Its scores of those pairs stand, and the other pairs have them as rivals.
-    """
+    """Scores the candidates that come with their `meanings`. A scorer of `senses` takes the pairs
+    that are `of_senses`. A pair gives way to its exact links, and to those that an id gives."""
 
     senses: StepwiseScorer | None = None
 
@@ -120,33 +119,24 @@ class TermScorer:
         self, features: tuple[Candidates, Distribute], floor: float, explained: Array | None
     ) -> tuple[Scores, pl.DataFrame]:
         candidates, distribute = features
-        pairs, marks = candidates.pairs, Marks(candidates.pairs)
-        found = np.zeros((len(pairs), len(RELATIONS)))
-        by_senses, theirs = np.zeros(len(pairs), bool), pl.DataFrame()
-        if self.senses and not marks.nearest.all():
-            by_senses = ~marks.nearest.to_numpy()
-            shared = replace(candidates, pairs=pairs.filter(by_senses), meanings=None)
-            wanted = None if explained is None else explained[by_senses]
-            usual, theirs = self.senses.predict(
-                self.senses.measure(shared, distribute), floor, wanted
+        pairs, theirs = candidates.pairs, of_senses(candidates)
+        found, own_moves = _of_terms(candidates, explained is not None)
+        moves = [own_moves.filter(~theirs)] if own_moves.width else []
+        if self.senses:
+            shared = replace(candidates, pairs=pairs.filter(theirs), meanings=None)
+            wanted = None if explained is None else explained[theirs]
+            measured = self.senses.measure(shared, distribute)
+            usual, their_moves = self.senses.predict(measured, floor, wanted)
+            found[theirs] = usual.confidence[:, None] * np.nan_to_num(usual.relations, nan=0.25)
+            moves.append(
+                their_moves if their_moves.width else pl.DataFrame({"by_ids": 0 * usual.confidence})
             )
-            found[by_senses] = usual.confidence[:, None] * np.nan_to_num(usual.relations, nan=0.25)
 
-        log.info("Comparing the meanings of %s pairs", f"{len(pairs):,}")
-        measured, identified = Measured.of(candidates), marks.identified.to_numpy()
-        place, ends = measured.place, measured.ends
-        forests = shipped("best" if "meaning.names_encoder" in measured.features else "standard")
-        given = (by_senses | identified) & (place >= 0)
-        exact = np.where(identified, SAME_ID, found[:, EXACT])
-        settled = np.full(ends.shape[1], np.nan)
-        np.fmax.at(settled, place[given], exact[given])
-        measured = measured.in_context(forests["first"], settled)
-        own = measured.probabilities(forests)
-        ours = ~by_senses & (place >= 0)
-        found[ours] = (own * _room(ends, np.where(settled >= SETTLED, settled, 0)))[place[ours]]
-        before = found.sum(axis=1)
-        by_id = group_max(place[identified], exact[identified], len(settled))
-        found[by_senses] *= _room(ends, by_id)[place[by_senses]]
+        ends = cast(Profiles, candidates.meanings).ends(pairs) + 1  # a sense without a row is 0
+        settled = theirs & (found[:, EXACT] >= SETTLED)
+        found[~theirs] *= _room(ends, found[:, EXACT] * settled)[~theirs]
+        before, identified = found.sum(axis=1), Marks(pairs).identified.to_numpy()
+        found *= _room(ends, SAME_ID * identified)
         found[identified] = SAME_ID * np.eye(len(RELATIONS))[EXACT]
 
         confidence = found.sum(axis=1)
@@ -154,22 +144,43 @@ class TermScorer:
         scores = Scores(confidence.round(DECIMALS), relations.round(DECIMALS))
         if explained is None:
             return scores, pl.DataFrame()
-        moves = measured.attributions(forests, own.argmax(axis=1))[place] * ours[:, None]
-        table = pl.DataFrame(moves, [f"by_{kind}" for kind in KINDS], orient="row")
-        table = table.with_columns(by_ids=logit(confidence, CERTAIN) - logit(before, CERTAIN))
-        rows = theirs.with_columns(row=np.flatnonzero(by_senses)) if theirs.width else None
-        if rows is not None:
-            table = table.with_columns(row=np.arange(len(table)))
-            table = table.update(rows.select(pl.col(n) for n in rows.columns if n in table), "row")
-            rest = rows.select("row", pl.exclude(table.columns))
-            table = table.join(rest, "row", "left", maintain_order="left").drop("row")
-        return scores, table
+        table = pl.concat(moves, how="diagonal_relaxed")[theirs.argsort(stable=True).argsort()]
+        by_ids = logit(confidence, CERTAIN) - logit(before, CERTAIN)
+        return scores, table.with_columns(by_ids=by_ids)
+
+
+def of_senses(candidates: Candidates) -> Array:
+    """Which pairs are senses under one headword in two dictionaries. The model's own scorer is
+    better at telling those apart."""
+    profiles = cast(Profiles, candidates.meanings)
+    return ~Marks(candidates.pairs).nearest.to_numpy() & ~np.bool(
+        profiles.of_terms or profiles.one_file
+    )
+
+
+def _of_terms(candidates: Candidates, explained: bool) -> tuple[Array, pl.DataFrame]:
+    """Each pair's probability of each relation, and perhaps its attributions. Those that are
+    `of_senses` get zeros."""
+    size = len(candidates.pairs)
+    log.info("Comparing the meanings of %s pairs", f"{size:,}")
+    found, moves = np.zeros((size, len(RELATIONS))), np.zeros((size, len(KINDS)))
+    if not of_senses(candidates).all():
+        measured = Measured.of(candidates)
+        forests = shipped("best" if "meaning.names_encoder" in measured.features else "standard")
+        measured, rows = measured.in_context(forests["first"]), measured.place >= 0
+        own = measured.probabilities(forests)
+        found[rows] = own[measured.place[rows]]
+        if explained:
+            moves[rows] = measured.attributions(forests, own.argmax(axis=1))[measured.place[rows]]
+    names = [f"by_{kind}" for kind in KINDS]
+    return found, pl.DataFrame(moves, names, orient="row") if explained else pl.DataFrame()
 
 
 def _room(ends: Array, exact: Array) -> Array:
-    """The share of each relation's probability that is left to a pair, beside rivals that are
-    `exact`. A meaning that has an equal may still be wider than others."""
-    left, right = 1 - terms.rivals(ends, exact)
+    """The share of each relation's probability that is left to a pair, if its meanings are in these
+    `exact` links. A meaning that has an equal may still be wider than others."""
+    taken = group_max(ends.ravel(), np.tile(exact, 2), ends.max() + 1)
+    left, right = 1 - taken[ends]
     room = np.tile(np.minimum(left, right), (len(RELATIONS), 1))
     room[NARROWER], room[BROADER] = left, right
     return room.T
