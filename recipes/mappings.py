@@ -5,6 +5,7 @@ a term is narrower than its parent, and its siblings are neither. The classifica
 model-written, and they and the dictionaries are model-labelled.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
@@ -33,6 +34,7 @@ DICTIONARIES = (
 )
 POURED = ("foldoc-wordnet", "glossary-wordnet", "wiki-wordnet")  # also into one file
 SIZES = (8, 12, 12, 20, 30, 80)  # of small dictionaries
+SHORT_LISTS = 20  # from each vocabulary
 OTHERS = 2_500  # unlabelled meanings of each dictionary, as rivals
 KEPT = 0.25  # the share of labelled headwords that stay in the dictionary of synsets
 
@@ -217,26 +219,39 @@ def _of_siblings(pair: Pair) -> Iterator[Mapping]:
     """Few terms, so that siblings meet without their equals, and some that are made to differ."""
     flat = pair.changed(names=NAMES.list.head(1), parents=NONE).thinned(0.75, "siblings")
     alone = flat.left.filter(~ID.is_in(flat.gold["left_id"].implode()))
-    modified = _modified(alone.filter(lot(alone["id"], "modified") < 0.2), pair.left)
+    modified = _modified(alone.filter(lot(alone["id"], "modified") < 0.4), pair.left)
     wider = modified.select(left_id=ID.str.head(-1), right_id=ID, relation=pl.lit("broader"))
     right = pl.concat([flat.right, _opposites(alone), modified])
     flat = replace(flat, right=right, gold=pl.concat([flat.gold, wider]))
     yield flat.mapping("siblings", 0.5)
-    yield flat.changed(definition=pl.lit("")).mapping("siblings, undefined", 0.5)
+    # In a short list, a term's only near counterpart has no rivals at all.
+    short = flat.changed(definition=pl.lit(""))
+    for part in range(SHORT_LISTS):
+        left, right = (
+            side.filter((lot(side["id"].str.strip_chars_end("<>!+"), "short") * 30).floor() == part)
+            for side in (short.left, short.right)
+        )
+        yield replace(short, left=left, right=right).thinned(0).mapping("short lists", 0.4)
 
 
 def _opposites(terms: pl.DataFrame) -> pl.DataFrame:
-    """Some of the terms, with one word replaced by its antonym or negated."""
-    uses = terms.with_columns(word=NAMES.list.first().str.extract_all(r"\b[A-Za-z]{3,}\b"))
+    """Some of the terms, with one word replaced by its antonym, by another code, or negated."""
+    uses = terms.with_columns(word=NAMES.list.first().str.extract_all(r"\w+"))
     uses = uses.explode("word").drop_nulls("word")
     antonyms = english_vectors.words().select("word", other=pl.col("opposites").list.first())
-    negated = uses.filter(lot(uses["id"], "non") < 0.1).with_columns(other="non-" + pl.col("word"))
-    found = pl.concat([negated, uses.join(antonyms.drop_nulls(), "word", maintain_order="left")])
-    found = found.unique("id", keep="first", maintain_order=True)
-    rows = [
-        ([names[0].replace(word, other)], definition.replace(word, other))
-        for names, definition, word, other in found["names", "definition", "word", "other"].rows()
-    ]
+    negated = uses.filter(lot(uses["id"], "non") < 0.1, pl.col("word").str.len_chars() > 3)
+    coded = uses.filter(pl.col("word").str.contains(r"^(\d+|[A-Z]|[IVX]+)$"))
+    found = pl.concat(
+        [
+            negated.with_columns(other="non-" + pl.col("word")),
+            uses.join(antonyms.drop_nulls(), "word", maintain_order="left"),
+            coded.with_columns(other=pl.col("word").shuffle(0)).filter(pl.nth(-1) != pl.nth(-2)),
+        ]
+    ).unique("id", keep="first", maintain_order=True)
+    rows = []
+    for names, definition, word, other in found["names", "definition", "word", "other"].rows():
+        name, text = (re.sub(rf"\b{word}\b", other, own) for own in (names[0], definition))
+        rows.append(([name], text))
     made = pl.DataFrame(rows, terms["names", "definition"].schema, orient="row")
     return found.with_columns(*made, id=ID + "!")[terms.columns]
 
@@ -284,7 +299,7 @@ def _small_specialists(pair: Pair) -> Iterator[Mapping]:
     siblings = children.select(
         left_id=ID, right_id=ID.shift().over("parents"), relation=pl.lit("none")
     ).gather_every(8)
-    opposites = _opposites(pair.left.gather_every(8))
+    opposites = _opposites(pair.left.gather_every(4))
     opposed = opposites.select(left_id=ID.str.head(-1), right_id=ID, relation=pl.lit("none"))
     rows = [
         _defined(pair.gold, pair.left, pair.right),

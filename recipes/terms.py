@@ -41,7 +41,14 @@ RISING = (
 )
 FALLING = (
     *("headwords.unmatched", "headwords.head_lost", "meaning.unmatched", "hierarchy.unmatched"),
-    *("contrast.code", "contrast.negation", "contrast.opposites", "contrast.prefix"),
+    *(
+        "contrast.code",
+        "contrast.negation",
+        "contrast.opposites",
+        "contrast.prefix",
+        "contrast.any",
+        "hierarchy.narrowed",
+    ),
     *("nearest.rival", "nearest.crowd", "hierarchy.parent_is_other"),
 )
 
@@ -130,9 +137,9 @@ def grow(forest: str, given: Sequence[Example]) -> Forest:
         "learning_rate": min(14 / TREES[forest], 0.2),
         "num_leaves": 24,
         "min_data_in_leaf": 50,
-        "min_sum_hessian_in_leaf": 3,
+        "min_sum_hessian_in_leaf": 1,
         "feature_fraction": 0.4,
-        "lambda_l2": 20,
+        "lambda_l2": 8,
         "max_bin": 31,
         "monotone_constraints": signs if forest in ("first", "exact") else [],
         "num_threads": 1,

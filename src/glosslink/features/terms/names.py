@@ -14,7 +14,9 @@ from glosslink.features.tokens import fold, numbered
 _WORD = r"[\p{Han}\p{Hiragana}]|[\p{L}\p{M}--[\p{Han}\p{Hiragana}]]{1,40}[+#]*|\d+[+]?"
 _ENDING = r"^(\D{3,}?)(?:ies|es|[sey])$"
 _ABBREVIATION = r"^\p{Lu}[\p{Lu}\d.-]{1,5}$"
-_CODE = r"^(?:\d.*|[\p{Latin}\p{Greek}\p{Cyrillic}]{1,2}|[ivx]+|.*[+#])$"
+_CODE = r"^(?:\d.*|[\p{Latin}\p{Greek}\p{Cyrillic}]{1,2}|.*[+#])$"
+_UNITS = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
+_ROMAN = {"x" * (n // 10) + _UNITS[n % 10]: str(n) for n in range(1, 30)}
 CHARACTERS = 200  # of a name
 FOREIGN = 0.3  # the weight of a translation or an abbreviation among a meaning's names
 PRIOR_MEANINGS = 200  # in a small vocabulary, no word counts as common
@@ -97,6 +99,7 @@ class Habits:
 
     swaps: sparse.csr_array  # "renal artery" and "kidney artery" name one meaning
     drops: Array  # "femur bone" and "femur" name one meaning, and not two
+    narrows: Array  # "acute gout" and "gout" name two meanings
 
     @classmethod
     def of(cls, names: Names, keys: pl.DataFrame, side: Array) -> "Habits":
@@ -114,7 +117,9 @@ class Habits:
             return np.bincount(words, minlength=size)
 
         less, whole = (t.with_columns(side=side[t["meaning"].to_numpy()]) for t in (less, whole))
-        return cls(swaps, times("meaning") / (times("side") + 2))
+        within, anywhere = times("meaning"), times("side")
+        apart = (anywhere - within).clip(0)
+        return cls(swaps, within / (anywhere + 2), apart / (anywhere + 2))
 
 
 def words_in(texts: pl.Series) -> tuple[Array, pl.Series, Array]:
@@ -127,7 +132,7 @@ def words_in(texts: pl.Series) -> tuple[Array, pl.Series, Array]:
 
 
 def stems_of(words: pl.Series) -> pl.Series:
-    return words.str.replace(_ENDING, "$1")
+    return words.replace(_ROMAN).str.replace(_ENDING, "$1")
 
 
 def ones(rows: Array, columns: Array, shape: tuple[int, int]) -> sparse.csr_array:

@@ -94,15 +94,20 @@ def _left_over(profiles: Profiles, rows: Array, ends: Array) -> dict[str, Array]
                 * (1 if profiles.english else np.nan),
                 "meaning.unmatched": total(weight * (1 - sense)),
                 "hierarchy.unmatched": total(weight * (1 - sense) * ~around),
+                "hierarchy.narrowed": group_max(owner, profiles.habits.narrows[word] * alone, size),
                 "contrast.code": total(alone & names.codes[word]) > 0,
                 "contrast.negation": total(names.negates[word]) > 0,
             }
         )
     found = {name: np.stack([own[name] for own in sides]) for name in sides[0]}
     swapped = np.bincount(pair, minlength=size) == 1  # the names differ in one word
+    opposites = group_max(pair, opposed, size)
+    prefix = group_max(pair, ending * (spelled < MATCHED), size)
+    codes, negated = found["contrast.code"].all(axis=0), found["contrast.negation"].sum(axis=0) == 1
     return found | {
-        "contrast.opposites": group_max(pair, opposed, size),
-        "contrast.prefix": group_max(pair, ending * (spelled < MATCHED), size),
+        "contrast.opposites": opposites,
+        "contrast.prefix": prefix,
+        "contrast.any": np.max([opposites, prefix, codes, negated], axis=0),
         "contrast.edits": np.where(swapped, group_max(pair, edits, size), np.nan),
         "contrast.frame": np.where(swapped, np.diff(shared.indptr), np.nan),
     }

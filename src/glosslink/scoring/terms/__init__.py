@@ -82,11 +82,11 @@ class Measured:
 
     def probabilities(self, forests: Forests) -> Array:
         """Of each of the `RELATIONS`, in shape (pairs, 4)."""
-        exact, related = (expit(self.odds(forests[n]).mean(axis=0)) for n in ("exact", "related"))
+        exact, related = (self.odds(forests[name]).mean(axis=0) for name in ("exact", "related"))
         # The other forests learned from the pairs that are not exact.
-        narrower, broader = expit(self.odds(forests["narrower"]))
-        others = np.stack([broader, narrower, related])
-        return np.vstack([exact, (1 - exact) * others / others.sum(axis=0).clip(1)]).T
+        narrower, broader = self.odds(forests["narrower"])
+        others = np.exp([broader, narrower, related])
+        return np.vstack([expit(exact), expit(-exact) * others / (1 + others.sum(axis=0))]).T
 
     def attributions(self, forests: Forests, relation: Array) -> Array:
         """What each of the `KINDS` added to the odds of each pair's likeliest `relation`."""
