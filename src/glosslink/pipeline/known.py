@@ -16,6 +16,7 @@ from glosslink.formats.links import reading
 from glosslink.formats.links.ids import with_own_ids
 from glosslink.formats.projects import contents, store
 from glosslink.formats.source import PathLike
+from glosslink.scoring.adapting import adapt
 
 log = logging.getLogger(__name__)
 
@@ -50,14 +51,12 @@ def with_decisions(candidates: Candidates, table: pl.DataFrame) -> Candidates:
     return replace(candidates, pairs=pairs)
 
 
-def learn(pairs: pl.DataFrame, scores: Scores) -> Scores:
+def learn(pairs: pl.DataFrame, scores: Scores, *, held_out: bool = False) -> Scores:
     """Recalibrate all scores on the known pairs, except those marked `bulk` or `context`."""
     if "known" not in pairs.columns:
         return scores
-    from glosslink.scoring.adapting import adapt  # its optimiser is slow to load
-
     unread = Marks(pairs).bulk | Marks(pairs).context
-    return adapt(pairs.with_columns(known=pl.when(~unread).then("known")), scores)
+    return adapt(pairs.with_columns(known=pl.when(~unread).then("known")), scores, held_out=held_out)
 
 
 def obey(pairs: pl.DataFrame, scores: Scores) -> Scores:

@@ -10,15 +10,11 @@ strength of 10 / 15: the log-odds of the other lone pairs rise by 1, so a confid
 0.54. Pairs in crowded entries lack that term, and hardly move.
 """
 
-from itertools import combinations_with_replacement
-
 import numpy as np
 import polars as pl
-from scipy.optimize import minimize
-from scipy.special import log_softmax, softmax
 
 from glosslink.base.arrays import Array
-from glosslink.base.odds import logit
+from glosslink.base.odds import logit, softmax
 from glosslink.data.candidates import IDS
 from glosslink.data.labels import NONE, known_labels
 from glosslink.data.scores import Scores
@@ -26,17 +22,21 @@ from glosslink.scoring import constants
 from glosslink.scoring.constants import CERTAIN, DECIMALS, KNOTS
 
 
-def adapt(pairs: pl.DataFrame, scores: Scores) -> Scores:
-    """The scores, corrected by the pairs' `known` labels, unless those only confirm them."""
+FOLDS = 5
+STEPS, TOLERANCE = 100, 1e-8  # of Newton's method, which takes about five
+
+
+def adapt(pairs: pl.DataFrame, scores: Scores, *, held_out: bool = False) -> Scores:
+    """The scores, corrected by the pairs' `known` labels, unless those only confirm them.
+
+    With `held_out`, the entries that it learns from are corrected without their own labels, a fold
+    at a time. They then show how good the other entries' scores are.
+    """
     known, labels = known_labels(pairs)
     entry, confidence = pairs["entry"].rank("dense").to_numpy(), scores.confidence
     sample = _fair_sample(entry, known, labels != NONE) & (confidence > 0)
-    linked = sample & (labels != NONE)
-    if (linked == sample).all() or _repeat_the_model(scores, labels, sample, linked):
+    if not sample.any():
         return scores
-    entries = len(np.unique(entry[sample]))
-    link_strength = entries / (entries + constants.HALF_STRENGTH_LINKS)
-    relation_strength = entries / (entries + constants.HALF_STRENGTH_RELATIONS)
 
     odds = logit(confidence, CERTAIN)
     links = np.column_stack([np.zeros(len(odds)), odds])
@@ -44,16 +44,32 @@ def adapt(pairs: pl.DataFrame, scores: Scores) -> Scores:
     # An entry's doubtful pairs tend to go the same way, so they do not count as independent.
     weight = (1 + np.bincount(entry, confidence * (1 - confidence))[entry]) ** -0.5
     of_link, of_relation = _terms(pairs, confidence, odds)
-    for_links = _fitted(links[sample], of_link[sample], weight[sample], linked[sample].astype(int))
-    for_relations = _fitted(
-        relations[linked], of_relation[linked], np.ones(linked.sum()), labels[linked]
-    )
-    links += link_strength * of_link @ for_links
-    relations += relation_strength * of_relation @ for_relations
-    return Scores(
-        (softmax(links, axis=1)[:, 1] * (confidence > 0)).round(DECIMALS),
-        softmax(relations, axis=1).round(DECIMALS),
-    )
+
+    def corrected(rows: Array | slice, by: Array) -> Scores | None:
+        """The scores of the `rows` after learning from the pairs `by`, if those teach anything."""
+        linked = by & (labels != NONE)
+        if (linked == by).all() or _repeat_the_model(scores, labels, by, linked):
+            return None
+        entries = len(np.unique(entry[by]))
+        for_links = _fitted(links[by], of_link[by], weight[by], linked[by].astype(int))
+        for_links *= entries / (entries + constants.HALF_STRENGTH_LINKS)
+        for_relations = _fitted(
+            relations[linked], of_relation[linked], np.ones(linked.sum()), labels[linked]
+        )
+        for_relations *= entries / (entries + constants.HALF_STRENGTH_RELATIONS)
+        chance = softmax(links[rows] + of_link[rows] @ for_links, axis=1)[:, 1]
+        return Scores(
+            (chance * (confidence[rows] > 0)).round(DECIMALS),
+            softmax(relations[rows] + of_relation[rows] @ for_relations, axis=1).round(DECIMALS),
+        )
+
+    if (adapted := corrected(slice(None), sample)) is None:
+        return scores
+    for fold in range(FOLDS) if held_out else ():
+        rows = np.isin(entry, np.unique(entry[sample])[fold::FOLDS])
+        part = corrected(rows, sample & ~rows) or scores[rows]
+        adapted.confidence[rows], adapted.relations[rows] = part.confidence, part.relations
+    return adapted
 
 
 def _fair_sample(entry: Array, known: Array, linked: Array) -> Array:
@@ -104,26 +120,30 @@ def _fitted(logits: Array, terms: Array, weight: Array, labels: Array) -> Array:
     logits, terms = logits.T.copy(), terms.T.copy()
     chosen = np.eye(shape[1]).take(labels, axis=1) * weight
 
-    def fit(spread: float) -> tuple[Array, float]:
-        def logs(change: Array) -> Array:
-            return log_softmax(logits + spread * change.reshape(shape).T @ terms, axis=0)
+    def loss(change: Array, spread: float) -> tuple[float, Array]:
+        """It comes with each label's probability."""
+        shares = softmax(logits + change.T @ terms, axis=0)
+        likelihood = (chosen * np.log(shares + 1e-300)).sum()
+        return (change**2).sum() / (2 * spread**2) - likelihood, shares
 
-        def loss(change: Array) -> tuple[float, Array]:
-            new = logs(change)
-            slope = spread * (terms @ (weight * np.exp(new) - chosen).T)
-            return change @ change / 2 - (chosen * new).sum(), change + slope.ravel()
+    def curvature(shares: Array, spread: float) -> Array:
+        both = (terms[:, None] * shares).reshape(shape[0] * shape[1], -1)
+        weighted = both * weight
+        alike = (weighted @ terms.T).reshape(*shape, -1, 1) * np.eye(shape[1])[:, None]
+        return np.eye(len(both)) / spread**2 + alike.reshape(len(both), -1) - weighted @ both.T
 
-        def curvature(change: Array) -> Array:
-            shares, by_term = np.exp(logs(change)), np.empty(shape * 2)
-            for (i, p), (j, q) in combinations_with_replacement(enumerate(shares), 2):
-                block = (terms * (weight * p * ((i == j) - q))) @ terms.T
-                by_term[:, i, :, j] = by_term[:, j, :, i] = block
-            return np.eye(len(change)) + spread**2 * by_term.reshape(len(change), -1)
-
-        best = minimize(
-            loss, np.zeros(shape).ravel(), jac=True, hess=curvature, method="trust-exact"
-        )
-        return spread * best.x.reshape(shape), -best.fun - np.linalg.slogdet(best.hess)[1] / 2
-
-    changes, evidence = zip(*map(fit, constants.PRIOR_SPREADS), strict=True)
-    return np.average(changes, axis=0, weights=softmax(evidence))
+    change, changes, evidence = np.zeros(shape), [], []
+    for spread in constants.PRIOR_SPREADS:  # Newton's method, from the last prior's fit
+        value, shares = loss(change, spread)
+        for _ in range(STEPS):
+            slope = change / spread**2 + terms @ (weight * shares - chosen).T
+            hessian = curvature(shares, spread)
+            step = np.linalg.solve(hessian, slope.ravel()).reshape(shape)
+            if (step * slope).sum() < TOLERANCE:
+                break
+            while (tried := loss(change - step, spread))[0] > value:
+                step /= 2
+            change, (value, shares) = change - step, tried
+        changes.append(change)
+        evidence.append(-value - np.linalg.slogdet(spread**2 * hessian)[1] / 2)
+    return np.average(changes, axis=0, weights=softmax(np.array(evidence), axis=0))

@@ -1,0 +1,157 @@
+"""From a random sample of entries to the quality of the rest. All arrays have a row for each entry,
+in the project's random order.
+
+Each figure is a share: hits among hits and misses. The model's confidences say how many of both to
+expect in the unread entries, and the sample says how far off such expectations are. This is
+prediction-powered inference: wrong confidences widen the interval, and do not move it.
+
+People also read entries of their own choice. So each draw stands for the pool that it was drawn
+from, and what has since been read of that pool is subtracted, as in Des Raj's estimator. If nothing
+else was read, that comes to the sample's mean.
+"""
+
+import heapq
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from glosslink.base.arrays import Array
+
+FEWEST = 10  # entries; a smaller sample cannot tell how much entries differ
+AHEAD = 10  # so many entries count as drawn at a time, since reviewers finish them in any order
+# A small sample often lacks the rare entry in which much goes wrong together. Its spread is
+# therefore averaged with the spread that this correlation within entries would give, as if that had
+# been seen in so many entries.
+CORRELATION, PRIOR_ENTRIES = 0.1, 20
+Z = 1.96  # for 95%
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A share, and an interval that holds the true one 95 times in 100."""
+
+    estimate: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Sample:
+    drawn: Array  # the rows of its entries
+    weight: Array  # for every entry, what a surprise in it says about the total of the unread ones
+    variance: float  # of that total, if an entry's surprise has a variance of 1
+    rest: int  # the entries that could still be drawn
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Each entry's hits and misses, in the shape (entries, 2)."""
+
+    expected: Array  # in its unread part
+    surprise: Array  # in its decided part: those found, less those expected
+    least: Array  # the bounds of `expected`, whatever the undecided part turns out to be
+    most: Array
+
+
+def draws(times: Iterable[float]) -> tuple[list[int], list[float]]:
+    """The rows that form the sample, and when each was drawn.
+
+    `times` says when each entry was read, up to the first that is still waiting. One that was read
+    before its turn came is no draw. An infinite time always counts, as for a skipped entry.
+    """
+    rows, drawn_at, latest = [], [], [0.0] * AHEAD
+    for row, time in enumerate(times):
+        if time >= latest[0]:
+            rows.append(row)
+            drawn_at.append(latest[0])
+            if time < math.inf:
+                heapq.heapreplace(latest, time)
+    return rows, drawn_at
+
+
+def sample(times: Array, waiting: Array) -> Sample:
+    """The sample, given the `times` of `draws` and a mask of the entries that are still `waiting`.
+    Those have an infinite time."""
+    rows, drawn_at = draws(times[: np.append(waiting, True).argmax()].tolist())
+    drawn = np.array(rows, int)
+    if not rows:
+        return Sample(drawn, np.zeros(len(times)), math.inf, int(waiting.sum()))
+    in_pools = np.searchsorted(drawn_at, times, "right")  # of how many draws
+    in_pools[drawn] = np.arange(len(drawn)) + 1
+    pool = np.bincount(in_pools)[::-1].cumsum()[::-1][1:]
+    precision = 1 / np.maximum(pool * (pool - 1.0), 1e-9)  # a pool of one leaves no doubt
+    say = precision / precision.sum()
+    weight = -np.append(0, say.cumsum())[in_pools]
+    weight[drawn] += say * pool
+    return Sample(drawn, weight, 1 / precision.sum(), int(waiting.sum()))
+
+
+def totals(found: Sample, tally: Tally) -> Array:
+    """The hits and the misses of all that is unread."""
+    total = tally.expected.sum(axis=0)
+    if len(found.drawn) >= FEWEST:
+        total = total + found.weight @ tally.surprise
+    return total.clip(tally.least.sum(axis=0), tally.most.sum(axis=0))
+
+
+def share(found: Sample, tally: Tally) -> Estimate | None:
+    """The share of hits, or None if there is nothing to count. For the interval's ends, the
+    sample's skipped entries are taken at their worst and at their best."""
+    total = totals(found, tally)
+    if not total.any():
+        return None
+    estimate = _rate(total)
+    if len(found.drawn) < FEWEST:
+        return Estimate(estimate, 0, 1)
+    rows = found.drawn
+    down, up = (bound[rows] - tally.expected[rows] for bound in (tally.least, tally.most))
+    trials, ends = _trials(found, tally), []
+    for side, (hits, misses) in ((-1, (down, up)), (1, (up, down))):
+        change = np.column_stack([hits[:, 0], misses[:, 1]])
+        rate = _rate((total + (found.weight[rows] + 1) @ change).clip(0))
+        ends.append(_wilson(rate, trials, side))
+    return Estimate(estimate, min(ends[0], estimate), max(ends[1], estimate))
+
+
+def to_halve(found: Sample) -> int:
+    """How many more entries would halve the intervals."""
+    return min(3 * max(len(found.drawn), FEWEST), found.rest)
+
+
+def to_show(found: Sample, tally: Tally, wanted: float) -> int | None:
+    """About how many more entries it takes to show that the share is at least `wanted`, if they are
+    like those so far. None if no number of them would."""
+    total, entries = totals(found, tally), len(found.drawn)
+    if (lead := _rate(total) - wanted) <= 0:
+        return None
+    per_entry = _trials(found, tally) / entries if entries >= FEWEST else total.sum() / found.rest
+    needed = Z**2 * wanted * (1 - wanted) / lead**2 / per_entry
+    more = max(math.ceil(needed) - entries, FEWEST)
+    return more if more < found.rest else None
+
+
+def _rate(total: Array) -> float:
+    return float(total[0] / max(total.sum(), 1e-9))
+
+
+def _trials(found: Sample, tally: Tally) -> float:
+    """How many independent hits or misses the sample is worth."""
+    total, entries = totals(found, tally), len(found.drawn)
+    sizes = tally.expected.sum(axis=1)
+    per_entry = total.sum() / max(found.rest, np.count_nonzero(sizes), 1)
+    # Half a hit and half a miss are added, so that a faultless sample still leaves doubt.
+    rate = (_rate(total) * per_entry * entries + 0.5) / (per_entry * entries + 1)
+    spread = np.var(tally.surprise[found.drawn] @ [1 - rate, -rate], ddof=1)
+    seen = spread / (rate * (1 - rate) * per_entry)
+    assumed = 1 + CORRELATION * max(sizes @ sizes / max(sizes.sum(), 1e-9) - 1, 0)
+    design_effect = (entries * seen + PRIOR_ENTRIES * assumed) / (entries + PRIOR_ENTRIES)
+    return float(total.sum() ** 2 / (found.variance * per_entry * design_effect))
+
+
+def _wilson(rate: float, trials: float, side: int) -> float:
+    """The low (-1) or high (1) end of Wilson's interval."""
+    pull = Z**2 / trials
+    reach = math.sqrt(pull * rate * (1 - rate) + pull**2 / 4)
+    return min(max((rate + pull / 2 + side * reach) / (1 + pull), 0), 1)
