@@ -54,9 +54,10 @@ def hidden(turn: int, name: str, keys: pl.Series) -> np.ndarray:
 
 def first_senses(data: Candidates, side: int) -> Candidates:
     """A selective copy: of the words with three senses or more on this side, only the first."""
-    place = pl.lit(data.rows[side])
+    place, pairs = pl.col("place"), data.pairs.with_columns(place=data.rows[side])
     common = pl.col(IDS[side]).n_unique().over("entry") >= 3
-    return replace(data, pairs=data.pairs.filter(common, place == place.min().over("entry")))
+    first = pairs.filter(common, place == place.min().over("entry"))
+    return replace(data, pairs=first.drop("place"))
 
 
 def alone(data: Candidates, rows: np.ndarray) -> Candidates:

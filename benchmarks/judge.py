@@ -52,13 +52,13 @@ def shown(name: str, pairs: pl.DataFrame) -> float:
 
 def curve(data: datasets.Dataset, scores: Scores, results: str) -> list[tuple[float, float]]:
     matcher = Model.load().config.matcher
-    opinions, _ = consult(Judge(model="judge", answers=results), data, scores)  # fills the cache
+    opinions, _ = consult(Judge(model="judge", answers=results), data, scores, 0.5)  # fills the cache
     answered = opinions["opinion"].is_not_null()
     data, scores = replace(data, pairs=data.pairs.filter(answered)), scores[answered.to_numpy()]
     matcher = with_fixed_threshold(matcher, data.pairs, scores)
     points = [(0.0, shown("scorer", match(data.pairs, scores, matcher).pairs))]
     for share in SHARES:
-        _, judged = consult(Judge(model="judge", share=share), data, scores)
+        _, judged = consult(Judge(model="judge", share=share), data, scores, matcher.floor())
         points.append((share, shown(f"{share:.0%}", match(data.pairs, judged, matcher).pairs)))
     said = opinions["opinion"].drop_nulls()
     shown("judge", data.pairs.with_columns(relation=said, confidence=(said != "none") * 1.0))

@@ -86,6 +86,9 @@ class Visit:
         self.ask("/api/status", query={"entry": entries[0]})
         self.ask("/api/senses", query={"side": "right", "search": "w"})
         self.ask("/api/bulk", query={"confidence": 0.5})
+        self.ask("/api/bulk", query={"precision": 0.5})
+        self.ask("/api/audit")
+        self.ask("/api/next", query={"state": "audit"})
         self.ask("/api/export", query={"suffix": ".csv"})
         for route in ("/api/parts-of-speech", "/api/agreement", "/api/formats", "/report"):
             self.ask(route)

@@ -1,6 +1,7 @@
 """The commands that work on a review project."""
 
 from collections import Counter
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,7 +11,7 @@ import glosslink
 from glosslink.cli import terminal
 from glosslink.cli.guard import Writes
 from glosslink.cli.judging import ends_dry_run, with_judge
-from glosslink.cli.options import BaseIri, Columns, Lang, LinksOutput, column_names, with_linking
+from glosslink.cli.options import BaseIri, Columns, Json, Lang, LinksOutput, column_names, with_linking
 from glosslink.errors import GlosslinkError
 
 app = Typer()
@@ -68,6 +69,34 @@ def review(
                 Project.create(project, left, right, reviewer=reviewer, judge=judge, **linking)
             terminal.note(f"Saved the project in {project}")
         server.serve(Project(project, reviewer), listener, token, not no_browser)
+
+
+@app.command()
+@with_judge
+def audit(
+    project: ProjectFile,
+    as_json: Json = False,
+    entries: Annotated[
+        int | None, Option(metavar="N", help="How many random entries a judge reads. Default: 100.")
+    ] = None,
+    judge: "glosslink.Judge | None" = None,
+) -> None:
+    """Estimate how good a project's unread links are, from its random sample."""
+    from glosslink.project.project import JUDGED_ENTRIES, Project
+
+    if entries is not None and judge is None:
+        raise GlosslinkError("--entries is for a judge; a person checks entries on the review page")
+    with terminal.progress():
+        found = Project(project).audit(
+            judge=judge, entries=JUDGED_ENTRIES if entries is None else entries
+        )
+    if ends_dry_run(judge):
+        return
+    if as_json:
+        terminal.say_json(asdict(found))
+    else:
+        for sentence in found.sentences():
+            terminal.say(sentence)
 
 
 @app.command()

@@ -33,6 +33,9 @@ class Summary:
     doubtful: int
     unmet_bounds: list[str]  # headwords with a sense that has fewer links than its lower bound
     oversized: list[str]  # headwords whose entries were too large to compare
+    # The model's own guess, from its confidences. Missed links are among the candidate pairs.
+    expected_wrong: float
+    expected_missed: float
 
 
 @dataclass(frozen=True)
@@ -105,6 +108,7 @@ class Outcome:
             return shared, None if lexicon.sifted else entry.n_unique() - shared
 
         left, right = each(entries, SIDES, len(pairs))
+        true, found = (float(table["confidence"].sum()) for table in (pairs, links))
         return Summary(
             shared_entries=min(left[0], right[0]),
             left_only_entries=left[1],
@@ -115,6 +119,8 @@ class Outcome:
             doubtful=int((links["confidence"] < DOUBTFUL).sum()),
             unmet_bounds=self.decisions.unmet,
             oversized=self.oversized["headword"].unique().sort().to_list(),
+            expected_wrong=round(len(links) - found, 1),
+            expected_missed=round(abs(true - found), 1),
         )
 
     def _senses(self, pairs: pl.DataFrame, side: str, lexicon: Lexicon) -> pl.DataFrame:

@@ -114,7 +114,7 @@ def run(
         from glosslink.pipeline.judge.consulting import consult
 
         matcher = with_fixed_threshold(matcher, pairs, scores, candidates.level)
-        opinions, scores = consult(judge, candidates, scores)
+        opinions, scores = consult(judge, candidates, scores, matcher.floor())
         pairs = pairs.with_columns(opinions)
     return match(pairs, scores, matcher, candidates.level)
 

@@ -57,7 +57,7 @@ def create(
         logger.info("Saving the project")
         with store.transaction(draft, write=True, draft=True) as db:
             store.configure(db, id=uuid4().hex, lang=lang, edition=1, **_settings(ready))
-            _propose(db, _pairs(edition, decisions, ready), decisions)
+            _propose(db, *_pairs(edition, decisions, ready), decisions)
         _check_new(path)
 
 
@@ -101,7 +101,7 @@ def update(
         store.configure(db, edition=before["edition"] + 1, **_settings(ready))
         names = " and ".join(Path(lexicon.name).name for lexicon in (found.left, found.right))
         done = edition.install(db, log.record(db, by, "update", text=names))
-        _propose(db, pairs.result(), decisions)
+        _propose(db, *pairs.result(), decisions)
         store.seal(db)
     return done
 
@@ -164,8 +164,9 @@ def _beside_scorer(decisions: Decisions, found: Candidates, model: Model) -> Dec
     return replace(decisions, pairs=pairs)
 
 
-def _pairs(edition: Edition, decisions: Decisions, model: Model) -> pl.DataFrame:
-    """The rows of `pairs`, with the proposals that the decisions so far lead to."""
+def _pairs(edition: Edition, decisions: Decisions, model: Model) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The rows of `pairs` and of `held_out`, with the proposals that the decisions so far lead
+    to."""
     moves = decisions.pairs.select(MOVES)
     scored = decisions.pairs.with_columns(
         *learning.proposals(decisions),
@@ -174,22 +175,25 @@ def _pairs(edition: Edition, decisions: Decisions, model: Model) -> pl.DataFrame
         **dict(zip(RELATIONS, decisions.scores.relations.T, strict=True)),
     )
     pairs = edition.pairs.hstack(scored.drop("entry")[edition.pairs["row"]])
+    held_out = pairs[*ENDS, *learning.PROPOSAL]
+    held_out = held_out.filter(pairs["entry"].is_in(edition.begun.implode()))
     if len(edition.decided):
         decided = pairs.drop(MARKS, strict=False).join(
             edition.decided, ENDS, "left", maintain_order="left"
         )
         decided = decided.with_columns(begun=pl.col("entry").is_in(edition.begun.implode()))
-        changed = learning.revised(decided, model.config.matcher)
+        changed, held_out = learning.revised(decided, model.config.matcher)
         pairs = pairs.update(changed[*ENDS, *learning.PROPOSAL], ENDS)
     optional = cs.by_name(
         "moves", "agreement", "opinion", "judge", "differs", "scorer", require_all=False
     )
-    return pairs.select(*ENDS, "entry", *learning.PROPOSAL, "score", *RELATIONS, optional)
+    return pairs.select(*ENDS, "entry", *learning.PROPOSAL, "score", *RELATIONS, optional), held_out
 
 
-def _propose(db: Database, pairs: pl.DataFrame, decisions: Decisions) -> None:
+def _propose(db: Database, pairs: pl.DataFrame, held_out: pl.DataFrame, decisions: Decisions) -> None:
     """Store the pairs, restore the proposals that reviewers worked from, and update the queue."""
     insert(db, "pairs", pairs)
+    learning.hold_out(db, held_out)
     kept = ", ".join(f"{name} = k.{name}" for name in learning.PROPOSAL)
     db.execute(
         f"""UPDATE pairs SET {kept} FROM kept_proposals AS k

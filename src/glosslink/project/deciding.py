@@ -32,6 +32,9 @@ class Bulk:
     links: int
     precision: float | None  # the share expected to be links
     relation_precision: float | None  # the share expected to have the right relation too
+    at_least: float | None = None  # the precision that was asked for, if that chose the confidence
+    entries: int = 0  # in the random sample that shows it
+    more: int | None = None  # if it is shown of no links, the further entries that might show it
 
 
 def version(db: Database, entry: int) -> int:
@@ -128,15 +131,27 @@ def preview(db: Database, confidence: float) -> Bulk:
     )
 
 
-def accept_bulk(db: Database, by: Reviewer, seen: Bulk) -> int | None:
-    if preview(db, seen.confidence) != seen:
+def accept_bulk(db: Database, by: Reviewer, seen: Bulk, now: Bulk) -> int | None:
+    if now != seen:
         raise log.Conflict("the proposals have changed since you saw the count")
     if not seen.links:
         return None
     rows = db.execute(f"SELECT left_sense, right_sense, proposed {_BULK_LINKS}", (seen.confidence,))
-    noun = "links" if seen.links > 1 else "link"
-    text = f"{seen.links:,} {noun} at {seen.confidence:.0%} or more"
-    return log.record(db, by, "bulk", None, text, [Decision(*row) for row in rows])
+    links = f"{seen.links:,} {'links' if seen.links > 1 else 'link'}"
+    text, claim = f"{links} at {seen.confidence:.0%} or more", None
+    if seen.at_least:
+        text = f"{links} as at least {seen.at_least * 100:g}% right"
+        claim = f"Accepted among {text}, by a random check of {seen.entries:,} entries"
+    action = log.record(db, by, "bulk", None, text, [Decision(*row) for row in rows], claim=claim)
+    db.execute(  # see views.sql
+        """INSERT INTO unread_bulk
+        SELECT left_sense, right_sense, ?, coalesce(h.proposed, p.proposed) AS label
+        FROM standing CROSS JOIN pairs AS p USING (left_sense, right_sense)
+        LEFT JOIN held_out AS h USING (left_sense, right_sense)
+        WHERE NOT bulk AND label != 'none' AND coalesce(h.confidence, p.confidence) >= ?""",
+        (action, seen.confidence),
+    )
+    return action
 
 
 def _entry_for(db: Database, given: Iterable[Ends], seen: int | None) -> int | None:

@@ -29,10 +29,12 @@ def table(
     said = comments.join(places, "entry", maintain_order="left").group_by("row").agg(joined)
     rest = comments.join(places, "entry", "anti", maintain_order="left")
     rest = rest.group_by("entry", "headword", "pos", maintain_order=True).agg(joined)
+    # A bulk accept's claim goes among the comments, for which most formats have a place.
+    notes = pl.concat_str("claim", "comment", separator=" | ", ignore_nulls=True)
+    rows = rows.join(said, "row", "left", maintain_order="left")
+    rows = rows.with_columns(comment=notes.replace("", None))
     return (
-        rows.join(said, "row", "left", maintain_order="left").select(
-            pl.exclude("row", "entries", "right_headword"), "right_headword"
-        ),
+        rows.select(pl.exclude("row", "entries", "claim", "right_headword"), "right_headword"),
         rest.drop("entry").with_columns(status=pl.lit("comment")),
     )
 

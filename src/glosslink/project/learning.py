@@ -9,8 +9,8 @@ import polars as pl
 from glosslink.data.labels import RELATIONS
 from glosslink.data.scores import Scores
 from glosslink.formats.projects import derived
-from glosslink.formats.projects.store import File, configure, settings, transaction, value
-from glosslink.formats.projects.tables import select
+from glosslink.formats.projects.store import Database, File, configure, settings, transaction, value
+from glosslink.formats.projects.tables import insert, select
 from glosslink.matching import MatcherStage
 from glosslink.pipeline import known
 from glosslink.pipeline.run import Decisions, match
@@ -44,7 +44,7 @@ def learn(path: File, *, background: bool = False) -> int:
         before, done = settings(db), queue.progress(db).entries["done"]
         last = value(db, "SELECT max(left_sense) FROM pairs")
     pairs = pl.concat(_read(path, last, size, rest), rechunk=True)
-    changed = revised(pairs, MatcherStage.model_validate(before["config"]["matcher"]))
+    changed, held_out = revised(pairs, MatcherStage.model_validate(before["config"]["matcher"]))
     for part in changed.sort("entry").iter_slices(size):
         with _resting(rest), transaction(path, write=True) as db:
             if settings(db)["edition"] != before["edition"]:
@@ -57,20 +57,30 @@ def learn(path: File, *, background: bool = False) -> int:
             )
             derived.refresh(db, part["entry"].unique().to_list())
     with transaction(path, write=True) as db:
+        if settings(db)["edition"] != before["edition"]:
+            return 0
+        hold_out(db, held_out)
         configure(db, learned=done)
     return int(changed["flipped"].sum())
 
 
-def revised(pairs: pl.DataFrame, matcher: MatcherStage) -> pl.DataFrame:
+def hold_out(db: Database, rows: pl.DataFrame) -> None:
+    """Store the second table of `revised`, for the random check."""
+    db.execute("DELETE FROM held_out")
+    insert(db, "held_out", rows)
+
+
+def revised(pairs: pl.DataFrame, matcher: MatcherStage) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The proposals that change visibly after learning from the `known` pairs. `flipped` says
     whether the relation changed.
 
     Entries that are `begun` are left out. So everyone who reviews an entry sees the same proposals,
-    and these reveal nothing of what was decided in it.
+    and these reveal nothing of what was decided in it. A second table has what would be proposed
+    there if nobody had read them.
     """
     scores = Scores(pairs["score"].to_numpy(), pairs[RELATIONS].to_numpy())
     by_hand = (pl.col("bulk") == 0).fill_null(False).all().over("entry")
-    scores = known.learn(pairs.with_columns(bulk=~by_hand), scores)
+    scores = known.learn(pairs.with_columns(bulk=~by_hand), scores, held_out=True)
     new = proposals(match(pairs.drop("known", "bulk"), scores, matcher))
     new = new.with_columns(
         *pairs["left_sense", "right_sense", "entry"],
@@ -79,7 +89,8 @@ def revised(pairs: pl.DataFrame, matcher: MatcherStage) -> pl.DataFrame:
     )
     begun = (pl.col("begun").cast(bool) | (pl.col("bulk") == 0)).any().over("entry")
     visible = pl.col("flipped") | (pl.col("moved") >= VISIBLE)
-    return new.filter(~pairs.select(begun).to_series(), visible)
+    frozen = pairs.select(begun).to_series().fill_null(False)
+    return new.filter(~frozen, visible), new.filter(frozen)["left_sense", "right_sense", *PROPOSAL]
 
 
 @contextmanager

@@ -74,13 +74,14 @@ def record(
     text: str = "",
     decisions: Iterable[Decision] = (),
     target: int | None = None,
+    claim: str | None = None,
 ) -> int:
     """Add an action with its decisions to the log, and return its number."""
     time = datetime.now(UTC).isoformat(timespec="seconds")
     action: int = value(
         db,
-        "INSERT INTO actions VALUES (NULL, ?, ?, ?, ?, ?, ?, NULL, ?, ?) RETURNING n",
-        *(time, by.name, kind, entry, text, target, by.blind, by.request),
+        "INSERT INTO actions VALUES (NULL, ?, ?, ?, ?, ?, ?, NULL, ?, ?, ?) RETURNING n",
+        *(time, by.name, kind, entry, text, target, by.blind, by.request, claim),
     )
     db.executemany(f"INSERT INTO decisions VALUES (?, ?, {action}, ?, ?, ?)", decisions)
     _take_effect(db, by, action, action)

@@ -15,7 +15,8 @@ from glosslink.errors import GlosslinkError
 from glosslink.formats.projects import store
 from glosslink.formats.projects.store import Database, File, Side
 from glosslink.pipeline.judge.settings import Judge
-from glosslink.project import agreement, changes, deciding, entries, log, queue, senses
+from glosslink.project import agreement, changes, checking, deciding, entries, log, queue, senses
+from glosslink.project.audit import Audit
 from glosslink.project.changes import Change
 from glosslink.project.deciding import Bulk, Ruling
 from glosslink.project.entries import Entry
@@ -32,6 +33,7 @@ if TYPE_CHECKING:  # opening a project does not wait for the models' libraries
     from glosslink.project.installing import Update
 
 MAX_NAME, MAX_COMMENT = 60, 10_000  # characters
+JUDGED_ENTRIES = 100  # in the sample that a judge reads
 
 Seen = tuple[int, int]  # an entry's number, and the version of it that the reviewer saw
 
@@ -42,6 +44,7 @@ class Status:
     undo: Action | None
     redo: Action | None
     learned: int  # how many entries were reviewed when the proposals were last updated
+    checked: int  # the entries that were read in the random sample
     edition: int
     latest: int  # the last action that this reviewer can see
     version: int | None  # of the entry asked about
@@ -133,6 +136,7 @@ class Project:
                 log.undoable(db, self.reviewer),
                 log.redoable(db, self.reviewer),
                 settings["learned"],
+                checking.size(db),
                 settings["edition"],
                 store.value(db, "SELECT n FROM actions ORDER BY n DESC") or 0,
                 entry and deciding.version(db, entry),
@@ -143,6 +147,12 @@ class Project:
         with self._reading() as db:
             rows = db.execute(f"SELECT DISTINCT pos FROM entries WHERE {queue.LISTED}")
             return sorted(pos for (pos,) in rows)
+
+    def audit(self, *, judge: Judge | None = None, entries: int = JUDGED_ENTRIES) -> Audit:
+        """How good the unread proposals are, by the entries that were read in the order of
+        `Filter("audit")`. Or a `judge` reads so many `entries`, which changes no proposal."""
+        self.check_sighted("the estimate")
+        return checking.audit(self.path, judge, entries)
 
     def agreement(self) -> agreement.Agreement:
         """Krippendorff's alpha between the reviewers."""
@@ -203,16 +213,23 @@ class Project:
             raise GlosslinkError(f"a comment has from 1 to {MAX_COMMENT:,} characters")
         self._note("comment", entry, text.strip())
 
-    def bulk(self, confidence: float) -> Bulk:
-        """What `accept_bulk` would accept: how many links, and how good they should be."""
+    def bulk(self, confidence: float | None = None, *, precision: float | None = None) -> Bulk:
+        """What `accept_bulk` would accept: the links from a `confidence` up, or the most links for
+        which the random check shows a `precision`."""
         self.check_sighted("accepting in bulk")
+        if (confidence is None) == (precision is None):
+            raise GlosslinkError("accepting in bulk needs either a confidence or a precision")
         with self._reading() as db:
-            return deciding.preview(db, confidence)
+            return _bulk(db, confidence or 0, precision)
 
     def accept_bulk(self, seen: Bulk) -> None:
         """Accept, unread, the links that `bulk` previewed."""
         self.check_sighted("accepting in bulk")
-        self._save(lambda db: deciding.accept_bulk(db, self._by, seen))
+        self._save(
+            lambda db: deciding.accept_bulk(
+                db, self._by, seen, _bulk(db, seen.confidence, seen.at_least)
+            )
+        )
 
     def undo(self, action: int | None = None) -> Action | None:
         """Undo one of this reviewer's actions: by default the last, if there is one."""
@@ -300,6 +317,10 @@ class Project:
     def _reading(self) -> Iterator[Database]:
         with store.transaction(self.path) as db, self._by.sight(db):
             yield db
+
+
+def _bulk(db: Database, confidence: float, precision: float | None) -> Bulk:
+    return deciding.preview(db, confidence) if precision is None else checking.bulk(db, precision)
 
 
 def _checked(reviewer: str | None) -> str:

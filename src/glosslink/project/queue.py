@@ -15,6 +15,10 @@ LISTED = "state != 'unshared'"
 # column's index, in favour of one that covers the query. refresh.sql explains `marks`.
 STATES = {
     "to-review": f"{LISTED} AND +state IN ('open', 'changed')",
+    # An entry that was accepted in bulk is unread, and has no state for being skipped.
+    "audit": """draw IS NOT NULL AND (+state IN ('open', 'changed') OR +state = 'bulk' AND n NOT IN (
+        SELECT entry FROM actions WHERE entry IS NOT NULL AND kind = 'skip' AND undone IS NULL
+    ))""",
     **{state: f"{LISTED} AND +state = '{state}'" for state in ("changed", "skipped", "done")},
     "bulk": f"{LISTED} AND marks >> 44 & 1",
     "judge-differs": f"{LISTED} AND marks >> 45 & 1",
@@ -39,6 +43,7 @@ _CLOSEST = """iif(spelling = :start, (headword != :word) + (key != :lower),
 class Filter:
     """Which entries of a project's queue to list.
 
+    The state `audit` lists the unread entries in a random order that is fixed for the project.
     `search` is the start of a headword. `relation`, and the bounds of confidence (in tenths),
     ask for an entry with such a link.
     """
@@ -77,7 +82,8 @@ class Progress:
 
 def find(db: Database, wanted: Filter, by: Reviewer, limit: int) -> Queue:
     """The entries that pass a filter. Work to do is ordered by the errors that review removes per
-    sense read. Other lists are alphabetical, with the closest matches of a search first."""
+    sense read, and the sample at random. Other lists are alphabetical, with the closest matches of
+    a search first."""
     if wanted.state not in STATES:
         raise GlosslinkError(f"the state '{wanted.state}' is not one of {', '.join(STATES)}")
     if by.blind and wanted.state == "disputed":
@@ -96,6 +102,8 @@ def find(db: Database, wanted: Filter, by: Reviewer, limit: int) -> Queue:
     order = "spelling, pos"
     if start:
         order = _CLOSEST + order
+    elif wanted.state == "audit":
+        order = "draw"
     elif wanted.state in _RANKED:
         order = f"priority DESC, {order}"
     # Without a search, the few listed entries are quicker to sort than to find among all.

@@ -22,7 +22,7 @@ SELECT n, key, pos, headword, spelling, senses,
     max(own.version, (
         SELECT coalesce(max(n), 0) FROM main.actions WHERE entry IS NULL AND kind = 'update'
     )) AS version,
-    own.state, own.disputed, own.errors, own.priority, own.marks, own.begun
+    own.state, own.disputed, own.errors, own.priority, own.marks, own.begun, draw
 FROM own_entries AS own CROSS JOIN main.entries USING (n)
 WHERE reviewer = :reviewer
 OR reviewer = '' AND NOT EXISTS (SELECT 1 FROM own_entries WHERE n = own.n AND reviewer = :reviewer)

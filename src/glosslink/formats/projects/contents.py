@@ -44,25 +44,26 @@ def decisions(
 
 def links(db: Database) -> pl.DataFrame:
     """Decided links, rejections, marks of "no counterpart" and the proposals that still stand,
-    each with the `entries` of its senses. The other pairs of accepted entries are left out.
+    each with the `entries` of its senses and a bulk accept's `claim`. The other pairs of accepted
+    entries are left out.
 
     What a reviewer has read is certain, as a known pair is in `link`.
     """
     rows = """SELECT left_sense, right_sense, relation, iif(bulk, 'bulk', 'reviewed') AS status,
             reviewer, time, iif(bulk, confidence, relation != 'none') AS confidence, bulk,
-            disputed, confidence AS model_confidence, NULL AS judge
+            disputed, confidence AS model_confidence, NULL AS judge, claim
         FROM in_force JOIN actions ON n = action LEFT JOIN pairs USING (left_sense, right_sense)
         WHERE NOT implied OR disputed OR 0 IN (left_sense, right_sense)
         UNION ALL SELECT left_sense, right_sense, proposed,
             iif(opinion != 'none', 'judged', 'proposed'), NULL, NULL, confidence, 0, 0, confidence,
-            iif(opinion != 'none', judge, NULL) FROM open_proposals"""
+            iif(opinion != 'none', judge, NULL), NULL FROM open_proposals"""
     table = select(
         db,
         f"""SELECT a.id AS left_id, b.id AS right_id, relation, confidence, status, reviewer, time,
             bulk, disputed, model_confidence, coalesce(a.headword, b.headword) AS headword,
             coalesce(nullif(a.pos, ''), b.pos) AS pos,
             a.definition AS left_definition, b.definition AS right_definition, judge,
-            b.headword AS right_headword, (
+            b.headword AS right_headword, claim, (
                 SELECT group_concat(entry) FROM members WHERE sense IN (a.n, b.n)
             ) AS entries
         FROM ({rows}) {_ENDS}

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
+from hashlib import blake2b
 from pathlib import Path
 from sqlite3 import Connection as Database
 
@@ -126,7 +127,11 @@ def touch(db: Database, worked: str, *parameters: object) -> None:
 
 
 def rebuild(db: Database) -> None:
-    """Refresh every entry that may have a state."""
+    """Refresh every entry that may have a state, and put those with candidates in random order."""
+    db.create_function("lot", 2, _lot, deterministic=True)
+    shared = "n IN (SELECT entry FROM pairs)"
+    db.execute(f"UPDATE entries SET draw = NULL WHERE draw IS NOT NULL AND NOT {shared}")
+    db.execute(f"UPDATE entries SET draw = lot(key, pos) WHERE draw IS NULL AND {shared}")
     touch(
         db,
         """SELECT entry, reviewer FROM actions WHERE entry UNION SELECT entry, '' FROM changes
@@ -138,6 +143,11 @@ def rebuild(db: Database) -> None:
     due = """SELECT entry FROM pairs UNION SELECT n FROM own_entries
         UNION SELECT n FROM entries WHERE state != 'unshared'"""
     refresh(db, [entry for (entry,) in db.execute(due)])
+
+
+def _lot(key: str, pos: str) -> int:
+    """A number that is as good as random, and the same in every edition."""
+    return int.from_bytes(blake2b(f"{key}\t{pos}".encode(), digest_size=7).digest())
 
 
 def spelling(text: str) -> str:

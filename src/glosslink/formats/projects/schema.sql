@@ -18,7 +18,7 @@ CREATE TABLE spellings (
     side TEXT, spelling TEXT, sense INTEGER, PRIMARY KEY (side, spelling, sense)
 ) WITHOUT ROWID;
 
--- The columns from `state` on are derived: see refresh.sql.
+-- The columns from `state` to `begun` are derived: see refresh.sql.
 CREATE TABLE entries (
     n INTEGER PRIMARY KEY, key TEXT, pos TEXT, headword TEXT, spelling TEXT, senses INTEGER,
     version INTEGER NOT NULL DEFAULT 0,  -- the last action that bore on its decisions
@@ -28,6 +28,7 @@ CREATE TABLE entries (
     priority REAL NOT NULL DEFAULT 0,
     marks INTEGER NOT NULL DEFAULT 0,  -- bits for the filters: its links, bulk, the judge differs
     begun INTEGER NOT NULL DEFAULT 0,  -- by hand, after which its proposals stay as they are
+    draw INTEGER,  -- its place in the random order, if it has candidates
     UNIQUE (key, pos)
 );
 CREATE INDEX queue ON entries (priority DESC, spelling, pos, state, marks, disputed)
@@ -67,7 +68,8 @@ CREATE TABLE actions (
     target INTEGER,  -- the action that this one undoes or redoes
     undone INTEGER,  -- the action that undid this one
     blind INTEGER NOT NULL DEFAULT 0,  -- the reviewer could not see the others' decisions
-    request TEXT  -- the page's name for it, so that one sent twice is saved once
+    request TEXT,  -- the page's name for it, so that one sent twice is saved once
+    claim TEXT  -- what the random check showed of the links that it accepted in bulk
 );
 CREATE INDEX entry_actions ON actions (entry, kind);
 CREATE INDEX reviewer_actions ON actions (reviewer);

@@ -38,7 +38,9 @@ _FROM_1 = """
 """
 _FROM_2 = """
     ALTER TABLE entries ADD begun INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE entries ADD draw INTEGER;
     ALTER TABLE pairs ADD scorer TEXT;
+    ALTER TABLE actions ADD claim TEXT;
 """
 
 Database = sqlite3.Connection

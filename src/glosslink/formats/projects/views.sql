@@ -27,6 +27,19 @@ CREATE TABLE kept_proposals (
 ) WITHOUT ROWID;
 CREATE TABLE heirs (old INTEGER, new INTEGER, kind TEXT, PRIMARY KEY (old, new)) WITHOUT ROWID;
 
+-- The random check compares decisions with what would stand if nobody had read their entries: the
+-- proposals of a learning that did not see them, and the links that bulk accepts would have taken.
+CREATE TABLE held_out (
+    left_sense INTEGER, right_sense INTEGER,
+    proposed TEXT, confidence REAL, relation_confidence REAL, error REAL,
+    PRIMARY KEY (left_sense, right_sense)
+) WITHOUT ROWID;
+CREATE TABLE unread_bulk (
+    left_sense INTEGER, right_sense INTEGER, action INTEGER, relation TEXT,
+    PRIMARY KEY (left_sense, right_sense, action)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS random_order ON entries (draw, state) WHERE draw IS NOT NULL;
+
 -- What reviewers have said and not undone. A mark's rejections last until its reviewer lifts it.
 CREATE VIEW said AS
 SELECT d.*, reviewer, blind, kind = 'bulk' AS bulk, kind = 'close' AS closes

@@ -28,7 +28,7 @@ def style() -> str:
 
 
 def render(facts: Facts) -> str:
-    sections = _summary(facts), _coverage(facts), _links(facts.links), _quality(facts)
+    sections = _summary(facts), _audit(facts), _coverage(facts), _links(facts.links), _quality(facts)
     return document(facts.name, *chain(*sections))
 
 
@@ -67,6 +67,12 @@ def _summary(facts: Facts) -> Iterator[Element]:
         counts[f"of {sum(entries.values()):,} entries reviewed"] = f"{entries['done']:,}"
         counts["errors expected"] = f"{facts.progress.errors:,.1f}"
     yield figures(counts)
+
+
+def _audit(facts: Facts) -> Iterator[Element]:
+    if facts.audit:
+        yield tag("h2", "The unread links, by a random check")
+        yield from (tag("p", sentence) for sentence in facts.audit.sentences())
 
 
 def _coverage(facts: Facts) -> Iterator[Element]:

@@ -18,6 +18,7 @@ from glosslink.formats.links.ids import ADVICE, alike, resolved, with_own_ids
 from glosslink.formats.projects import contents, store
 from glosslink.formats.source import PathLike
 from glosslink.pipeline.links import Links
+from glosslink.project.audit import Audit
 from glosslink.project.project import Project
 from glosslink.project.queue import Progress
 
@@ -37,6 +38,7 @@ class Facts:
     pairs: pl.DataFrame  # the same of all scored pairs, with their `likeliest` relation
     lexicons: tuple[Lexicon, Lexicon] | None
     progress: Progress | None = None
+    audit: Audit | None = None
     basis: str = ""  # where the right answers come from, if `pairs` has them as `label`
     with_unlinked: bool = False  # whether `pairs` has unlinked pairs' likeliest relation too
 
@@ -99,8 +101,9 @@ def _of_project(project: Project, gold: Input | None) -> Facts:
     )
     if pairs["label"].is_null().all():
         basis = ""
-    progress = Project(project.path, project.reviewer).progress()  # everyone's, if it is blind
-    return replace(facts, pairs=pairs, progress=progress, basis=basis, with_unlinked=True)
+    sighted = Project(project.path, project.reviewer)  # everyone's work, if this one is blind
+    facts = replace(facts, progress=sighted.progress(), audit=sighted.audit())
+    return replace(facts, pairs=pairs, basis=basis, with_unlinked=True)
 
 
 def _against(facts: Facts, path: PathLike | Table) -> Facts:

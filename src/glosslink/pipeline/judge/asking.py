@@ -11,7 +11,7 @@ from glosslink.base.extras import needs
 from glosslink.errors import GlosslinkError
 from glosslink.pipeline.judge import batches, opinions, replies
 from glosslink.pipeline.judge.prompts import ENTRIES, LINKS, Answers, Prompt
-from glosslink.pipeline.judge.questions import Question, questions, ranked
+from glosslink.pipeline.judge.questions import Question, questions
 from glosslink.pipeline.judge.settings import Judge
 from glosslink.pipeline.judge.weighing import ENOUGH, LITTLE, Trust, trust_in_links
 
@@ -48,17 +48,17 @@ class AnswerCache:
         return [self._by + key for one in questions for key in {one.key, one.plain_key}]
 
 
-def choose(prompt: Prompt, entries: pl.DataFrame, shared: pl.DataFrame) -> list[Question]:
-    """The entries to ask about, within the judge's share of the `shared` entries' text and its
-    limit of tokens. Cached entries count towards both, so that a second run gives the same links,
-    and costs nothing."""
+def choose(prompt: Prompt, order: pl.DataFrame, most_tokens: float) -> list[Question]:
+    """The first entries of this `order` whose text has `most_tokens`, within the judge's own limit
+    of tokens. Cached entries count towards both, so that a second run gives the same links, and
+    costs nothing."""
     judge, tokens = prompt.judge, pl.col("tokens")
     if prompt.room <= 0:
         raise GlosslinkError(
             f"{judge.guidelines}: it fills the judge's context; see --judge-context"
         )
-    fits, order = tokens <= prompt.room, ranked(entries)
-    order = order.filter((tokens * fits).cum_sum() <= judge.share * int(shared["tokens"].sum()))
+    fits = tokens <= prompt.room
+    order = order.filter((tokens * fits).cum_sum() <= most_tokens)
     if too_long := len(order.filter(~fits)):
         judge.tally.too_long += too_long
         judge.tally.reasons["too long for the judge's context; see --judge-context"] += too_long

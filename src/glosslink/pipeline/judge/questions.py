@@ -19,6 +19,8 @@ BYTES_PER_TOKEN = 4  # a rough estimate, since the model's tokeniser is unknown
 ANSWER_TOKENS = 6  # for each sense
 # Pairs with a confidence beyond these are taken as settled, and serve to check the judge.
 SURE_LINK, SURE_NONE = 0.85, 0.05
+# The share of a judge's tokens that goes to random entries, and the most of those that it reads.
+RANDOM_SHARE, MOST_RANDOM = 0.2, 300
 _SHOWN = {"example": 160, "labels": 80, "under": 160}  # at most so many characters
 _DEFINITION, _MEANT = 600, 200  # the same for a definition, and for one that it refers to
 
@@ -94,14 +96,26 @@ def pose(candidates: Candidates, chance: pl.Series) -> tuple[pl.DataFrame, pl.Da
 def ranked(entries: pl.DataFrame) -> pl.DataFrame:
     """Order entries by expected errors per token, and mix in entries with a sure link as checks on
     the judge. At first every third entry is a check, and later ever fewer. Checks that offer a
-    choice of senses come first."""
+    choice of senses come first. Random entries take their share of the tokens all along."""
     turn = pl.int_range(pl.len())
     doubtful = entries.filter("open").sort(-pl.col("errors") / pl.col("tokens"), "key")
     checks = entries.filter("sure").sort(pl.col("a") * pl.col("b") == 1, "errors", "tokens", "key")
     checks = checks.with_columns(turn=0.5 + 2 * turn + turn**2 / 8)
     both = [checks.filter(pl.col("turn") < len(doubtful)), doubtful.with_columns(turn=turn * 1.0)]
     mixed = pl.concat(both).sort("turn", maintain_order=True)
+    mixed = mixed.unique("key", keep="first", maintain_order=True)
+    spent = pl.col("tokens").cum_sum()
+    both = [
+        mixed.with_columns(turn=spent / (1 - RANDOM_SHARE)),
+        shuffled(entries).head(MOST_RANDOM).with_columns(turn=spent / RANDOM_SHARE),
+    ]
+    mixed = pl.concat(both).sort("turn", maintain_order=True)
     return mixed.unique("key", keep="first", maintain_order=True).drop("turn")
+
+
+def shuffled(entries: pl.DataFrame) -> pl.DataFrame:
+    """The open entries in the order of their keys, which as hashes are as good as random."""
+    return entries.filter("open").sort("key")
 
 
 def questions(entries: pl.DataFrame) -> list[Question]:

@@ -178,13 +178,22 @@ def reverse(project: Opened, number: Number, how: Literal["undo", "redo"]) -> Re
 
 
 @router.get("/api/bulk")
-def bulk(project: Opened, confidence: float) -> Response:
-    return _json({"preview": project.bulk(confidence), "earlier": project.history("bulk")})
+def bulk(
+    project: Opened, confidence: float | None = None, precision: float | None = None
+) -> Response:
+    preview = project.bulk(confidence, precision=precision)
+    return _json({"preview": preview, "earlier": project.history("bulk")})
 
 
 @router.post("/api/bulk")
 def accept_bulk(project: Opened, seen: Bulk) -> None:
     project.accept_bulk(seen)
+
+
+@router.get("/api/audit")
+def audit(project: Opened) -> Response:
+    found = project.audit()
+    return _json(vars(found) | {"sentences": found.sentences()})
 
 
 @router.get("/api/agreement")

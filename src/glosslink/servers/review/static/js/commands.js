@@ -6,6 +6,7 @@ import { askComment } from "./dialogs/comment.js";
 import { askExport } from "./dialogs/export.js";
 import { showHelp } from "./dialogs/help.js";
 import { askLink } from "./dialogs/link.js";
+import { showQuality } from "./dialogs/quality.js";
 import { askName, showReviewers } from "./dialogs/reviewers.js";
 import { $, h } from "./dom.js";
 import { browse, perform, settleRefusal } from "./session.js";
@@ -135,6 +136,7 @@ export const GROUPS = {
       run: () => deciding.reverse("redo"),
     },
     bulk: { label: "Bulk accept", keys: ["B"], can: sighted, instant: true, run: askBulk },
+    quality: { label: "Quality", keys: ["Q"], can: sighted, ...LOOKING, run: showQuality },
     reviewers: { label: "Reviewers", keys: ["V"], ...LOOKING, run: showReviewers },
     export: { label: "Export", keys: ["E"], can: sighted, ...LOOKING, run: askExport },
     help: { label: "Keys", keys: ["?"], ...LOOKING, run: () => showHelp(GROUPS) },

@@ -85,7 +85,8 @@ export function accept() {
 
 export function skip() {
   const { number, headword, state: now } = state.sheet.entry;
-  if (!["open", "changed"].includes(now)) {
+  const sampled = now === "bulk" && state.filter.state === "audit";
+  if (!["open", "changed"].includes(now) && !sampled) {
     toast(`${headword} stays as it is: ${STATES[now]}`);
     return advance();
   }

@@ -1,5 +1,6 @@
 // Starting up.
 
+import "./views/check.js";
 import "./views/heading.js";
 import "./views/inspector.js";
 import "./views/notes.js";

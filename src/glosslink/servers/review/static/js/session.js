@@ -141,8 +141,9 @@ export function reopen() {
 const place = (number) => state.queue.entries.findIndex((item) => item.number === number);
 
 /** After an entry is dealt with: on to the first that was not above it. The list may have lost
- * any of those, or changed its order. */
+ * any of those, or changed its order. A sample ends at its first unread entry, so that is next. */
 export async function advance() {
+  if (state.filter.state === "audit") return loadQueue().then(() => openNext());
   const { number } = state.sheet.entry;
   const at = place(number);
   const passed = new Set([number, ...state.queue.entries.slice(0, at + 1).map((it) => it.number)]);

@@ -8,6 +8,7 @@ import { state } from "../state.js";
 import { narrowed, setFilter } from "../views/sidebar.js";
 import { count, figure, percent, when } from "../words.js";
 import { close, figures, guarded, show } from "./dialog.js";
+import { FIRST_CHECK } from "./quality.js";
 
 function past(action) {
   const onclick = () => {
@@ -23,6 +24,35 @@ function past(action) {
   );
 }
 
+const BY_CONFIDENCE = "The figures are the model's own estimates. ";
+const BY_PRECISION = "The promise comes from the random check, and goes into the export. ";
+const LEFT_OUT =
+  "Skipped and changed entries are left out, and the model never learns from links accepted here.";
+
+const entries = (n) => count(n, "entry", "entries");
+
+function expected({ links, precision, relation_precision: named }) {
+  const share = (value) => (links ? percent(value) : "–");
+  return figures(
+    [figure(links), "proposed links"],
+    [share(precision), "expected precision"],
+    [share(named), "with the right relation"],
+  );
+}
+
+function promised({ links, at_least: wanted, entries: checked, more }) {
+  if (links)
+    return figures(
+      [figure(links), "proposed links"],
+      [percent(wanted), "or more are right"],
+      [figure(checked), "random entries show it"],
+    );
+  const advice = more
+    ? `Check about ${entries(more)} more, or ask for less.`
+    : "More are unlikely to show it, so ask for less.";
+  return h("p", `A sample of ${entries(checked)} does not show that of any links. ${advice}`);
+}
+
 export function askBulk() {
   let seen;
   const [level, outlook, history] = [h("output"), h("div", { "aria-live": "polite" }), h("div")];
@@ -32,19 +62,13 @@ export function askBulk() {
     setFilter("bulk");
   };
   const check = h("button", { type: "button", hidden: true, onclick }, "Spot-check them");
+  const note = h("p.soft");
   const load = latest(
-    (confidence) => get("bulk", { confidence }),
+    (wanted) => get("bulk", wanted),
     ({ preview, earlier }) => {
       seen = preview;
-      const share = (value) => (seen.links ? percent(value) : "–");
-      fill(
-        outlook,
-        figures(
-          [figure(seen.links), "proposed links"],
-          [share(seen.precision), "expected precision"],
-          [share(seen.relation_precision), "with the right relation"],
-        ),
-      );
+      fill(outlook, seen.at_least ? promised(seen) : expected(seen));
+      fill(note, seen.at_least ? BY_PRECISION : BY_CONFIDENCE, LEFT_OUT);
       fill(accept, `Accept ${count(seen.links, "link")}`);
       accept.disabled = !seen.links;
       const standing = earlier.filter((action) => !action.undone);
@@ -54,28 +78,43 @@ export function askBulk() {
   );
   function preview() {
     accept.disabled = true;
-    fill(level, `${slider.value}%`);
-    guarded(() => load(slider.value / 100));
+    guarded(() => load({ [measure.value]: slider.value / 100 }));
   }
+  function slide() {
+    accept.disabled = true;
+    fill(level, `${slider.value}%`, measure.value === "precision" && " right");
+    if (measure.value === "confidence") preview(); // a promise is dear, and waits for the release
+  }
+  function choose() {
+    slide();
+    if (measure.value === "precision") preview();
+  }
+  const sampled = state.status.checked >= FIRST_CHECK;
+  const measure = h(
+    "select",
+    { "aria-label": "What to accept by", onchange: choose },
+    h("option", { value: "confidence" }, "Confidence of at least"),
+    h("option", { value: "precision", selected: sampled }, "All that is at least"),
+  );
   const slider = h("input", {
     type: "range",
     min: 50,
     max: 99,
-    value: 90,
+    value: sampled ? 95 : 90,
     autofocus: true,
-    oninput: preview,
+    "aria-label": "Percent",
+    oninput: slide,
+    onchange: () => measure.value === "precision" && preview(),
+    onpointerup: () => accept.disabled && preview(), // it may be back where it was
   });
-  const note =
-    "The figures are the model's own estimates. Skipped and changed entries are left out, " +
-    "and the model never learns from links accepted here.";
   const content = [
-    h("label.row", "Confidence of at least", slider, level),
+    h("div.row", measure, slider, level),
     outlook,
     narrowed() && h("p.warning", "This covers the whole queue: the list's filters do not apply."),
-    h("p.soft", note),
+    note,
   ];
   show("Accept in bulk", [content, history, h("footer", check, accept)], () =>
     perform(() => acceptBulk(seen)),
   );
-  preview();
+  choose();
 }

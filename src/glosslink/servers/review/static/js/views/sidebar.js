@@ -1,5 +1,6 @@
 // The queue, and its search and filters.
 
+import { FIRST_CHECK } from "../dialogs/quality.js";
 import { $, fill, h, listen } from "../dom.js";
 import { get } from "../server.js";
 import { lengthen, loadQueue, loadStatus, open, openNext, perform, reading } from "../session.js";
@@ -8,7 +9,8 @@ import { RELATIONS, STATES, capital, count, figure } from "../words.js";
 import { focusBoard } from "./board.js";
 
 const form = $("filters");
-let widened = false; // a search looks beyond the queue, until it is cleared
+const LARGE = 500; // entries; a larger project is too much to read, and starts with a sample
+let widened = null; // the list that a search looks beyond, until it is cleared
 
 const visit = (number) => open(number).then(loadStatus);
 
@@ -60,17 +62,15 @@ function leave() {
 export function setFilter(name) {
   form.reset();
   form.state.value = name;
-  widened = false;
+  widened = null;
   leave();
   openFirst();
 }
 
 function onSearch() {
   const searching = Boolean(form.search.value.trim());
-  if (searching ? form.state.value === home() : widened) {
-    form.state.value = searching ? "all" : home();
-    widened = searching;
-  }
+  if (searching ? [home(), "audit"].includes(form.state.value) : widened)
+    [form.state.value, widened] = searching ? ["all", form.state.value] : [widened, null];
   readFilter();
   reading(loadQueue);
 }
@@ -126,18 +126,24 @@ async function loadPartsOfSpeech() {
   form.pos.append(...added.map((pos) => option(pos, pos || "not stated")));
 }
 
+function startsWithSample() {
+  const { entries } = state.status.progress;
+  const total = Object.values(entries).reduce((sum, n) => sum + n);
+  return !state.blind && !location.hash && total > LARGE && entries.done < FIRST_CHECK;
+}
+
 export async function prepareFilters() {
   form.relation.append(
     ...Object.entries(RELATIONS).map(([id, { name }]) => option(id, capital(name))),
   );
   await loadPartsOfSpeech();
-  form.state.value = home();
+  form.state.value = startsWithSample() ? "audit" : home();
   const kept = new URLSearchParams(location.search);
   for (const field of fields().filter(({ name }) => kept.has(name))) {
     field.value = kept.get(field.name);
     if (field.selectedIndex < 0) field.selectedIndex = 0;
   }
-  widened = kept.has("search") && form.state.value === "all";
+  widened = kept.has("search") && form.state.value === "all" ? home() : null;
   readFilter();
   await loadQueue();
 }
@@ -152,7 +158,7 @@ listen(form, {
   onsubmit: (event) => event.preventDefault(),
   onchange({ target }) {
     if (target === form.search) return;
-    widened &&= target !== form.state;
+    if (target === form.state) widened = null;
     if (!stepping) leave();
     openFirst();
   },

@@ -51,6 +51,7 @@ function showTools({ reviewer, undo, redo, blind }) {
     $("tools"),
     tool("undo", undo && { title: `Undo ${deed(undo)} (Z)` }),
     tool("redo", redo && { title: `Redo ${deed(redo)} (Shift+Z)` }),
+    tool("quality"),
     tool("bulk"),
     h("button.quiet", { disabled: blind, onclick: () => window.open("report") }, "Report"),
     tool("export"),
