@@ -90,10 +90,11 @@ def sample(times: Array, waiting: Array) -> Sample:
 
 def totals(found: Sample, tally: Tally) -> Array:
     """The hits and the misses of all that is unread."""
-    total = tally.expected.sum(axis=0)
+    each = np.ones(len(found.weight))  # a product sums two long columns much faster than `sum`
+    total = each @ tally.expected
     if len(found.drawn) >= FEWEST:
         total = total + found.weight @ tally.surprise
-    return total.clip(tally.least.sum(axis=0), tally.most.sum(axis=0))
+    return total.clip(each @ tally.least, each @ tally.most)
 
 
 def share(found: Sample, tally: Tally) -> Estimate | None:
@@ -139,7 +140,7 @@ def _rate(total: Array) -> float:
 def _trials(found: Sample, tally: Tally) -> float:
     """How many independent hits or misses the sample is worth."""
     total, entries = totals(found, tally), len(found.drawn)
-    sizes = tally.expected.sum(axis=1)
+    sizes = tally.expected @ np.ones(2)
     per_entry = total.sum() / max(found.rest, np.count_nonzero(sizes), 1)
     # Half a hit and half a miss are added, so that a faultless sample still leaves doubt.
     rate = (_rate(total) * per_entry * entries + 0.5) / (per_entry * entries + 1)
