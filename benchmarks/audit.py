@@ -1,14 +1,15 @@
-"""A simulated random check, as Markdown tables and a plot: audit.py CACHE PLOT.svg [SEEDS]
+"""A simulated random check, as Markdown tables and a plot: audit.py CACHE PLOT.svg [RUNS]
 
 CACHE is a model's folder from held_out.py, with `whole` and `mwsa` in it. The labels play the
 editor. Each set's labelled entries are repeated, to stand for a pair of dictionaries of at least
 `ENTRIES` entries. The editor reads some, the project learns from them, and the estimate is compared
-with the truth about the unread rest.
+with the truth about the unread rest. That is done RUNS times for each set and size of sample, with
+the scores as they are and made overconfident, and each run has a seed of its own.
 """
 
 import sys
-from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from xml.etree.ElementTree import tostring
 
@@ -16,6 +17,7 @@ import numpy as np
 import polars as pl
 from held_out import cached
 
+from glosslink.base.odds import logit
 from glosslink.data.candidates import IDS
 from glosslink.data.labels import NONE, label_codes
 from glosslink.data.scores import Scores
@@ -24,24 +26,19 @@ from glosslink.learning.report.plots import tag
 from glosslink.models.config import Config
 from glosslink.project import estimating
 from glosslink.project.estimating import Tally
-from glosslink.project.tallying import Proposals, lowest_cut
+from glosslink.project.tallying import Proposals
 from glosslink.scoring.adapting import adapt
+from glosslink.scoring.constants import CERTAIN, DECIMALS
 
 ENTRIES, SIZES, PROMISES = 3000, (30, 100, 300), (0.8, 0.9, 0.95)
 FIGURES = {"precision": "links", "recall": "found", "relations": "relations", "gaps": "gaps"}
-MATCHER = Config().matcher
+MATCHER, OWN = Config().matcher, "As they are"
 
 
-class Repeated(Proposals):
-    """Proposals whose entries are listed once, and stand for the entries in `rows`."""
-
-    rows: np.ndarray
-
-    def cuts(self) -> Iterator[tuple[float, Tally]]:
-        return ((cut, self.spread(tally)) for cut, tally in super().cuts())
-
-    def spread(self, tally: Tally) -> Tally:
-        return Tally(*(part.take(self.rows, axis=0) for part in vars(tally).values()))
+def overconfident(scores: Scores) -> Scores:
+    """The same ranking, with 0.2 raised to 0.6, and 0.5 to 0.95."""
+    odds = np.exp(2 * logit(scores.confidence, CERTAIN) + 3)
+    return replace(scores, confidence=(odds / (1 + odds)).round(DECIMALS))
 
 
 def f_of(found: np.ndarray, linked: np.ndarray) -> float:
@@ -67,12 +64,15 @@ def check(pairs: pl.DataFrame, scores: Scores, size: int, seed: int) -> dict[str
     """One editor's check of `size` entries."""
     entry = pairs["entry"].to_numpy()
     count = entry.max() + 1
-    order = np.random.default_rng([seed, size]).permutation(-(-ENTRIES // count) * count) % count
+    order = np.random.default_rng(seed).permutation(-(-ENTRIES // count) * count) % count
     # The entries that are read are added as copies, with senses of their own.
     copies = [np.flatnonzero(entry == n) for n in order[:size]]
     place, rows = np.repeat(np.arange(size), [*map(len, copies)]), np.concatenate(copies)
     read = pairs[rows].with_columns(
-        *(pl.struct(side, place=pl.lit(place)).rank("dense").cast(pl.Int64).alias(side) for side in IDS),
+        *(
+            pl.struct(side, place=pl.lit(place)).rank("dense").cast(pl.Int64).alias(side)
+            for side in IDS
+        ),
         entry=place + count,
         known="label",
     )
@@ -84,30 +84,35 @@ def check(pairs: pl.DataFrame, scores: Scores, size: int, seed: int) -> dict[str
 
     proposed, label = MATCHER.match(both.drop("known"), learned).labels, label_codes(both["label"])
     decided = both["known"].is_not_null().to_numpy()
-    proposals = Repeated(
+    proposals = Proposals(
         *(count + size, both["entry"].to_numpy(), both[IDS].to_numpy(), proposed),
         *(learned.confidence, learned.relations.max(axis=1), np.zeros(len(both), bool)),
         *(decided, label, decided),
     )
-    proposals.rows = np.append(np.arange(size) + count, order[size:])
+    listed = np.append(np.arange(size) + count, order[size:])
     truth = replace(proposals, decided=np.ones(len(both), bool))
 
+    def spread(tally: Tally) -> Tally:
+        """From a row for each distinct entry, to one for each place in the random order."""
+        return Tally(*(part.take(listed, axis=0) for part in vars(tally).values()))
+
     def true(tally: Tally) -> float:
-        hits, misses = proposals.spread(tally).expected.sum(axis=0)
+        hits, misses = spread(tally).expected.sum(axis=0)
         return hits / (hits + misses)
 
     waiting = np.arange(len(order)) >= size
     sample = estimating.sample(np.where(waiting, np.inf, np.arange(len(order))), waiting)
     found: dict[str, float] = {"size": size}
     for name, tally in FIGURES.items():
-        share = estimating.share(sample, proposals.spread(getattr(proposals, tally)()))
+        share = estimating.share(sample, spread(getattr(proposals, tally)()))
         if share is not None:
             real = true(getattr(truth, tally)())
             found |= {name: real, f"{name} estimate": share.estimate}
             found[f"{name} held"] = share.low - 1e-9 <= real <= share.high + 1e-9
             found[f"{name} width"] = share.high - share.low
     wanted = found["promise"] = PROMISES[seed % len(PROMISES)]
-    if (cut := lowest_cut(sample, proposals, wanted)[0]) is not None:
+    cuts = ((cut, spread(tally)) for cut, tally in proposals.cuts())
+    if (cut := estimating.lowest_cut(sample, cuts, wanted)[0]) is not None:
         found["kept"] = true(truth.links(learned.confidence >= cut)) >= wanted
     unseen = ~np.isin(entry, order[:size])
     if size == SIZES[0]:
@@ -118,41 +123,37 @@ def check(pairs: pl.DataFrame, scores: Scores, size: int, seed: int) -> dict[str
     return found
 
 
-def simulate(cache: Path, seeds: int) -> pl.DataFrame:
+def simulate(cache: Path, repeats: int) -> pl.DataFrame:
     runs = []
     for kind in ("whole", "mwsa"):
         for name, pairs, scores in cached(cache / kind):
-            pairs = numbered(pairs)
-            for size in SIZES:
-                own = {"set": name if kind == "whole" else f"MWSA, {name.title()}"}
-                runs += [own | check(pairs, scores, size, seed) for seed in range(seeds)]
+            pairs, models = numbered(pairs), {OWN: scores, "Overconfident": overconfident(scores)}
+            own = {"set": name if kind == "whole" else f"MWSA, {name.title()}"}
+            for model, size, _ in product(models, SIZES, range(repeats)):
+                runs.append(own | {"model": model} | check(pairs, models[model], size, len(runs)))
     return pl.DataFrame(runs, infer_schema_length=None)
 
 
 def table(rows: pl.DataFrame) -> None:
     print(f"| {' | '.join(rows.columns)} |\n|---|{'--:|' * (rows.width - 1)}")
-    for row in rows.rows():
+    for row in rows.sort(rows.columns[:2]).rows():
         print(f"| {' | '.join(f'{it:.3f}' if isinstance(it, float) else str(it) for it in row)} |")
     print()
 
 
-def main(cache: Path, plot: Path, seeds: int) -> None:
-    runs = simulate(cache, seeds)
-    means = [pl.col(f"{name} {what}").mean() for name in FIGURES for what in ("held", "width")]
-    table(runs.group_by("size", maintain_order=True).agg(*means, runs=pl.len()))
+def main(cache: Path, plot: Path, repeats: int) -> None:
+    runs = simulate(cache, repeats)
+    held = {f"{name.title()} held": pl.col(f"{name} held").mean() for name in FIGURES}
+    widths = {f"Width, {name}": pl.col(f"{name} width").mean() for name in ("precision", "recall")}
+    table(runs.group_by(Scores="model", Entries="size").agg(Runs=pl.len(), **held, **widths))
     kept = pl.col("kept")
-    table(
-        runs.group_by("promise", "size")
-        .agg(runs=pl.len(), offered=kept.count(), broken=(~kept).sum())
-        .sort("promise", "size")
-    )
+    by_promise = runs.group_by(Promise="promise", Entries="size")
+    table(by_promise.agg(Runs=pl.len(), Offered=kept.count(), Broken=(~kept).sum()))
+    f = {name: pl.col(name).filter(model=OWN).mean() for name in ("F before", "F", "F best")}
+    f["F, overconfident"] = pl.col("F").filter(pl.col("model") != OWN).mean()
     both = (pl.col("precision held").mean() + pl.col("recall held").mean()) / 2
-    width = pl.col("precision width").filter(size=100).mean()
-    table(
-        runs.group_by("set", maintain_order=True).agg(
-            pl.col("F before", "F", "F best").mean(), held=both, width=width
-        )
-    )
+    width = pl.mean_horizontal("precision width", "recall width").filter(size=100).mean()
+    table(runs.group_by(Set="set").agg(**f, Held=both, Width=width))
 
     def band(runs: pl.DataFrame, quantile: float) -> list[tuple[float, float]]:
         tenths = runs.group_by((pl.col("precision") * 10).round()).agg(
@@ -178,4 +179,4 @@ def main(cache: Path, plot: Path, seeds: int) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]) if sys.argv[3:] else 60)
+    main(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]) if sys.argv[3:] else 20)

@@ -52,7 +52,9 @@ def shown(name: str, pairs: pl.DataFrame) -> float:
 
 def curve(data: datasets.Dataset, scores: Scores, results: str) -> list[tuple[float, float]]:
     matcher = Model.load().config.matcher
-    opinions, _ = consult(Judge(model="judge", answers=results), data, scores, 0.5)  # fills the cache
+    opinions, _ = consult(
+        Judge(model="judge", answers=results), data, scores, 0.5
+    )  # fills the cache
     answered = opinions["opinion"].is_not_null()
     data, scores = replace(data, pairs=data.pairs.filter(answered)), scores[answered.to_numpy()]
     matcher = with_fixed_threshold(matcher, data.pairs, scores)

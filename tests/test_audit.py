@@ -81,7 +81,7 @@ def assert_honest(project):
 
 
 def simulated(random, entries=1500):
-    """Entries of uneven sizes, whose links are right or wrong together, and a model that is sure."""
+    """Entries of uneven sizes, whose links are right or wrong together, and a too sure model."""
     entry = np.repeat(np.arange(entries), random.geometric(0.3, entries))
     confidence = random.beta(0.8, 0.6, len(entry))
     linked = random.random(len(entry)) < confidence * random.beta(1.2, 1, entries)[entry]
@@ -113,7 +113,19 @@ def test_the_intervals_hold_the_truth(habit):
             held.append(share.low <= truth <= share.high)
             widths.append(share.high - share.low)
     assert np.mean(held) >= 0.93
-    assert np.mean(widths) < (0.2 if habit == "plain" else 0.4)
+    assert np.mean(widths) < (0.25 if habit == "plain" else 0.45)
+
+
+@pytest.mark.parametrize(("entries", "drawn"), [(50_000, 100), (600, 30)])
+def test_the_advised_entries_halve_the_doubt(entries, drawn):
+    def sample(size):
+        waiting = np.arange(entries) >= size
+        return estimating.sample(np.where(waiting, np.inf, np.arange(entries)), waiting)
+
+    first = sample(drawn)
+    second = sample(drawn + estimating.to_halve(first))
+    before, after = (np.sqrt(it.variance) / it.rest for it in (first, second))
+    assert after / before == pytest.approx(0.5, abs=0.01)
 
 
 def test_an_entry_s_own_labels_do_not_move_its_held_out_score():
@@ -140,7 +152,8 @@ def test_a_check_finds_the_level_and_learning_mends_it(large, cli):
     assert large.learn() and listed(large, "audit")[:20] == order[30:]
     after = assert_honest(large)
     assert after.precision.estimate > before.precision.estimate
-    assert (after.entries, after.more, large.status().checked) == (30, 90, 30)
+    assert (after.entries, after.waiting, large.status().checked) == (30, 570, 30)
+    assert f"About {after.more} more would halve" in str(after)
     assert after.true_gaps.low <= 0.8 <= after.true_gaps.high
 
     told = json.loads(cli("audit large.glosslink --json").stdout)

@@ -11,7 +11,15 @@ import glosslink
 from glosslink.cli import terminal
 from glosslink.cli.guard import Writes
 from glosslink.cli.judging import ends_dry_run, with_judge
-from glosslink.cli.options import BaseIri, Columns, Json, Lang, LinksOutput, column_names, with_linking
+from glosslink.cli.options import (
+    BaseIri,
+    Columns,
+    Json,
+    Lang,
+    LinksOutput,
+    column_names,
+    with_linking,
+)
 from glosslink.errors import GlosslinkError
 
 app = Typer()

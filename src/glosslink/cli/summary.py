@@ -7,7 +7,6 @@ from glosslink.formats.dictionaries.articles import NUMBERED
 from glosslink.models.model import DEFAULT
 from glosslink.pipeline.links import Links
 from glosslink.pipeline.outcome import DOUBTFUL
-from glosslink.project.audit import FIRST_CHECK
 
 SHOWN_HEADWORDS = 20
 
@@ -25,11 +24,9 @@ def show(found: Links) -> None:
     )
     note(f"Links:    {len(found):,} ({relations})")
     note(f"Doubtful: {facts.doubtful:,} with confidence under {DOUBTFUL}")
-    note(
-        f"Guess:    about {facts.expected_wrong:,.0f} wrong and {facts.expected_missed:,.0f} missed, "
-        "by the model's own confidences, which may be far off"
-    )
-    note(f'Check:    {FIRST_CHECK} random entries tell; choose "Check a sample" in `glosslink review`')
+    guess = f"{facts.expected_wrong:,.0f} wrong and {facts.expected_missed:,.0f} missed"
+    note(f"Guess:    {guess}, by the model's own confidences, which may be far off")
+    note('Check:    to measure that, run `glosslink review` and choose "Check a sample"')
     if found.model == DEFAULT:
         note("Model:    standard; --model best finds more paraphrases, and takes longer")
     if unmet := facts.unmet_bounds:

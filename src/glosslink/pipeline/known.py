@@ -56,7 +56,9 @@ def learn(pairs: pl.DataFrame, scores: Scores, *, held_out: bool = False) -> Sco
     if "known" not in pairs.columns:
         return scores
     unread = Marks(pairs).bulk | Marks(pairs).context
-    return adapt(pairs.with_columns(known=pl.when(~unread).then("known")), scores, held_out=held_out)
+    return adapt(
+        pairs.with_columns(known=pl.when(~unread).then("known")), scores, held_out=held_out
+    )
 
 
 def obey(pairs: pl.DataFrame, scores: Scores) -> Scores:

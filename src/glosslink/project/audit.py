@@ -23,7 +23,8 @@ class Audit:
     relations: Estimate | None  # the share of the right links that have the right relation
     gaps: int  # unread senses that have candidates, and no link
     true_gaps: Estimate | None  # the share of those that match none of their candidates
-    more: int  # further entries that would halve the intervals
+    waiting: int  # entries that the sample has not reached
+    more: int  # of those, how many would halve the intervals
     judge: str | None = None  # the language model that read the sample, if no person did
 
     def __str__(self) -> str:
@@ -31,7 +32,7 @@ class Audit:
 
     def sentences(self) -> list[str]:
         """The same, as an editor would say it."""
-        if not (self.links or self.gaps or self.more):
+        if not (self.links or self.gaps or self.waiting):
             return ["Every proposal has been read, so there is nothing to estimate."]
         if self.entries + self.skipped < FEWEST:
             return self._guess()
@@ -54,9 +55,12 @@ class Audit:
             )
         if share := self.true_gaps:
             gaps = _count(self.gaps, "sense")
-            said.append(f"{_roughly(share)} of the {gaps} left unlinked are true gaps {_span(share)}.")
-        advice = f"The ranges come from {sample}, and hold the truth 95 times in 100."
-        if self.more == 3 * (self.entries + self.skipped):
+            said.append(
+                f"{_roughly(share)} of the {gaps} left unlinked are true gaps {_span(share)}."
+            )
+        held = "what that model would say of all" if self.judge else "the truth"
+        advice = f"The ranges come from {sample}, and hold {held} 95 times in 100."
+        if self.more < self.waiting:
             advice += f" About {self.more:,} more would halve the doubt."
         elif self.more:
             advice += f" The other {self.more:,} would end the doubt."

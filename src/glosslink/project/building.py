@@ -164,7 +164,9 @@ def _beside_scorer(decisions: Decisions, found: Candidates, model: Model) -> Dec
     return replace(decisions, pairs=pairs)
 
 
-def _pairs(edition: Edition, decisions: Decisions, model: Model) -> tuple[pl.DataFrame, pl.DataFrame]:
+def _pairs(
+    edition: Edition, decisions: Decisions, model: Model
+) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The rows of `pairs` and of `held_out`, with the proposals that the decisions so far lead
     to."""
     moves = decisions.pairs.select(MOVES)
@@ -190,7 +192,9 @@ def _pairs(edition: Edition, decisions: Decisions, model: Model) -> tuple[pl.Dat
     return pairs.select(*ENDS, "entry", *learning.PROPOSAL, "score", *RELATIONS, optional), held_out
 
 
-def _propose(db: Database, pairs: pl.DataFrame, held_out: pl.DataFrame, decisions: Decisions) -> None:
+def _propose(
+    db: Database, pairs: pl.DataFrame, held_out: pl.DataFrame, decisions: Decisions
+) -> None:
     """Store the pairs, restore the proposals that reviewers worked from, and update the queue."""
     insert(db, "pairs", pairs)
     learning.hold_out(db, held_out)

@@ -14,7 +14,7 @@ from glosslink.formats.projects import editions
 from glosslink.formats.projects.store import Database, File, transaction
 from glosslink.formats.projects.tables import scan, select
 from glosslink.pipeline.judge.settings import Judge
-from glosslink.project import deciding, estimating, queue, tallying
+from glosslink.project import deciding, estimating, queue
 from glosslink.project.audit import Audit
 from glosslink.project.deciding import Bulk
 from glosslink.project.estimating import Sample
@@ -88,6 +88,7 @@ def audit(path: File, judge: Judge | None, entries: int) -> Audit:
         relations=estimating.share(sample, proposals.relations()),
         gaps=round(gaps.expected.sum()),
         true_gaps=estimating.share(sample, gaps),
+        waiting=sample.rest,
         more=estimating.to_halve(sample),
         judge=name,
     )
@@ -98,7 +99,7 @@ def bulk(db: Database, wanted: float) -> Bulk:
     if not 0 < wanted < 1:
         raise GlosslinkError(f"the precision {wanted} is not above 0 and below 1")
     check = _read(db)
-    cut, more = tallying.lowest_cut(check.sample, check.proposals, wanted)
+    cut, more = estimating.lowest_cut(check.sample, check.proposals.cuts(), wanted)
     found = Bulk(1, 0, None, None) if cut is None else deciding.preview(db, cut)
     return replace(found, at_least=wanted, entries=size(db), more=more)
 

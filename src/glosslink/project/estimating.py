@@ -25,7 +25,9 @@ AHEAD = 10  # so many entries count as drawn at a time, since reviewers finish t
 # therefore averaged with the spread that this correlation within entries would give, as if that had
 # been seen in so many entries.
 CORRELATION, PRIOR_ENTRIES = 0.1, 20
-Z = 1.96  # for 95%
+# Standard errors, for 95%. The normal distribution's 1.96 gave 92% in benchmarks/audit.py: errors
+# are skewed, and learning from the sample adds noise that the sample does not show.
+Z = 2.2
 
 
 @dataclass(frozen=True)
@@ -117,15 +119,35 @@ def share(found: Sample, tally: Tally) -> Estimate | None:
 
 
 def to_halve(found: Sample) -> int:
-    """How many more entries would halve the intervals."""
-    return min(3 * max(len(found.drawn), FEWEST), found.rest)
+    """How many more entries would halve the intervals, or all the rest if no fewer would. The
+    variance of a share goes with 1 / drawn + 1 / rest."""
+    entries = len(found.drawn) + found.rest
+    room = entries**2 - 16 * len(found.drawn) * found.rest
+    if room < 0 or len(found.drawn) > found.rest:
+        return found.rest
+    return round((entries - math.sqrt(room)) / 2) - len(found.drawn)
 
 
-def to_show(found: Sample, tally: Tally, wanted: float) -> int | None:
+def lowest_cut(
+    found: Sample, cuts: Iterable[tuple[float, Tally]], wanted: float
+) -> tuple[float | None, int | None]:
+    """The first of the `cuts` whose share the sample shows to be at least `wanted`. If there is
+    none, how many more entries might show it, if any number would."""
+    needed = []
+    for cut, tally in cuts:
+        if (shown := share(found, tally)) and shown.low >= wanted:
+            return cut, None
+        needed.append(_to_show(found, tally, wanted))
+    return None, min(filter(None, needed), default=None)
+
+
+def _to_show(found: Sample, tally: Tally, wanted: float) -> int | None:
     """About how many more entries it takes to show that the share is at least `wanted`, if they are
     like those so far. None if no number of them would."""
     total, entries = totals(found, tally), len(found.drawn)
     if (lead := _rate(total) - wanted) <= 0:
+        return None
+    if found.rest <= FEWEST:
         return None
     per_entry = _trials(found, tally) / entries if entries >= FEWEST else total.sum() / found.rest
     needed = Z**2 * wanted * (1 - wanted) / lead**2 / per_entry

@@ -7,8 +7,7 @@ import numpy as np
 
 from glosslink.base.arrays import Array
 from glosslink.data.labels import NONE
-from glosslink.project import estimating
-from glosslink.project.estimating import Sample, Tally
+from glosslink.project.estimating import Tally
 
 HIT, MISS, NEITHER = np.array([1, 0]), np.array([0, 1]), np.array([0, 0])
 
@@ -91,17 +90,6 @@ class Proposals:
     def _pairs(self, rows: Array, chance: Array, true: Array, yes: Array, no: Array) -> Tally:
         facts = self.entry, chance, true, self.decided, self.read
         return _tally(self.entries, [fact[rows] for fact in facts], yes, no)
-
-
-def lowest_cut(found: Sample, proposals: Proposals, wanted: float) -> tuple[float | None, int | None]:
-    """The lowest confidence from which the sample shows that links are right at least as often as
-    `wanted`. If there is none, how many more entries might show it, if any number would."""
-    needed = []
-    for cut, tally in proposals.cuts():
-        if (share := estimating.share(found, tally)) and share.low >= wanted:
-            return cut, None
-        needed.append(estimating.to_show(found, tally, wanted))
-    return None, min(filter(None, needed), default=None)
 
 
 def _tally(entries: int, facts: list[Array], yes: Array, no: Array) -> Tally:

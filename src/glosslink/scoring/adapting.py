@@ -21,7 +21,6 @@ from glosslink.data.scores import Scores
 from glosslink.scoring import constants
 from glosslink.scoring.constants import CERTAIN, DECIMALS, KNOTS
 
-
 FOLDS = 5
 STEPS, TOLERANCE = 100, 1e-8  # of Newton's method, which takes about five
 

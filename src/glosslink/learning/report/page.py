@@ -28,7 +28,13 @@ def style() -> str:
 
 
 def render(facts: Facts) -> str:
-    sections = _summary(facts), _audit(facts), _coverage(facts), _links(facts.links), _quality(facts)
+    sections = (
+        _summary(facts),
+        _audit(facts),
+        _coverage(facts),
+        _links(facts.links),
+        _quality(facts),
+    )
     return document(facts.name, *chain(*sections))
 
 
