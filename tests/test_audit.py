@@ -128,6 +128,17 @@ def test_the_advised_entries_halve_the_doubt(entries, drawn):
     assert after / before == pytest.approx(0.5, abs=0.01)
 
 
+def test_a_sure_model_does_not_narrow_a_faultless_sample():
+    """Were 3 links in 100 wrong, one sample of a hundred links in twenty would still have none."""
+    waiting = np.arange(50_000) >= 100
+    sample = estimating.sample(np.where(waiting, np.inf, np.arange(len(waiting))), waiting)
+    expected, surprise = np.outer(waiting, [0.999, 0.001]), np.outer(~waiting, [0.001, -0.001])
+    tally = estimating.Tally(expected, surprise, expected * 0, np.outer(waiting, [1, 1]))
+    assert 0.94 < estimating.share(sample, tally).low < 0.97
+    cut, more = estimating.lowest_cut(sample, [(0.9, tally)], 0.99)
+    assert cut is None and 200 < more < 500
+
+
 def test_an_entry_s_own_labels_do_not_move_its_held_out_score():
     entry, confidence, linked = simulated(np.random.default_rng(1), 40)
     ids = np.arange(len(entry))

@@ -89,7 +89,8 @@ def _roughly(share: Estimate) -> str:
     tenths = round(share.estimate * 10)
     if 0 < tenths < 10 and share.low <= tenths / 10 <= share.high:
         return f"About {tenths} in 10"
-    return f"About {round(share.estimate * 100)} in 100"
+    hundredths = round(share.estimate * 100)
+    return {0: "Hardly any", 100: "Nearly all"}.get(hundredths, f"About {hundredths} in 100")
 
 
 def _span(share: Estimate) -> str:

@@ -25,9 +25,9 @@ AHEAD = 10  # so many entries count as drawn at a time, since reviewers finish t
 # therefore averaged with the spread that this correlation within entries would give, as if that had
 # been seen in so many entries.
 CORRELATION, PRIOR_ENTRIES = 0.1, 20
-# Standard errors, for 95%. The normal distribution's 1.96 gave 92% in benchmarks/audit.py: errors
+# Standard errors, for 95%. The normal distribution's 1.96 gave 94% in benchmarks/audit.py: errors
 # are skewed, and learning from the sample adds noise that the sample does not show.
-Z = 2.2
+Z = 2.1
 
 
 @dataclass(frozen=True)
@@ -107,14 +107,14 @@ def share(found: Sample, tally: Tally) -> Estimate | None:
         return None
     estimate = _rate(total)
     if len(found.drawn) < FEWEST:
-        return Estimate(estimate, 0, 1)
+        return Estimate(estimate, 0.0, 1.0)
     rows = found.drawn
     down, up = (bound[rows] - tally.expected[rows] for bound in (tally.least, tally.most))
-    trials, ends = _trials(found, tally), []
+    variances, ends = _variances(found, tally), []
     for side, (hits, misses) in ((-1, (down, up)), (1, (up, down))):
         change = np.column_stack([hits[:, 0], misses[:, 1]])
         rate = _rate((total + (found.weight[rows] + 1) @ change).clip(0))
-        ends.append(_wilson(rate, trials, side))
+        ends.append(_end(rate, *variances, side))
     return Estimate(estimate, min(ends[0], estimate), max(ends[1], estimate))
 
 
@@ -145,13 +145,16 @@ def _to_show(found: Sample, tally: Tally, wanted: float) -> int | None:
     """About how many more entries it takes to show that the share is at least `wanted`, if they are
     like those so far. None if no number of them would."""
     total, entries = totals(found, tally), len(found.drawn)
-    if (lead := _rate(total) - wanted) <= 0:
+    rate = _rate(total)
+    if rate <= wanted or found.rest <= FEWEST:
         return None
-    if found.rest <= FEWEST:
-        return None
-    per_entry = _trials(found, tally) / entries if entries >= FEWEST else total.sum() / found.rest
-    needed = Z**2 * wanted * (1 - wanted) / lead**2 / per_entry
-    more = max(math.ceil(needed) - entries, FEWEST)
+    if entries < FEWEST:
+        variance = wanted * (1 - wanted) * found.rest / total.sum()
+    else:
+        seen, unseen = _variances(found, tally)
+        spread = rate * (1 - rate)
+        variance = entries * (spread * seen + (wanted * (1 - wanted) - spread) * unseen)
+    more = max(math.ceil(variance * (Z / (rate - wanted)) ** 2) - entries, FEWEST)
     return more if more < found.rest else None
 
 
@@ -159,22 +162,26 @@ def _rate(total: Array) -> float:
     return float(total[0] / max(total.sum(), 1e-9))
 
 
-def _trials(found: Sample, tally: Tally) -> float:
-    """How many independent hits or misses the sample is worth."""
+def _variances(found: Sample, tally: Tally) -> tuple[float, float]:
+    """The variance of a share p, per p(1 - p). The first is for hits and misses like the sample's.
+    The second is for further ones that it lacks, and that the confidences may not foresee."""
     total, entries = totals(found, tally), len(found.drawn)
     sizes = tally.expected @ np.ones(2)
     per_entry = total.sum() / max(found.rest, np.count_nonzero(sizes), 1)
-    # Half a hit and half a miss are added, so that a faultless sample still leaves doubt.
+    # Half a hit and half a miss are added, so that a faultless sample has a rate below 1.
     rate = (_rate(total) * per_entry * entries + 0.5) / (per_entry * entries + 1)
     spread = np.var(tally.surprise[found.drawn] @ [1 - rate, -rate], ddof=1)
     seen = spread / (rate * (1 - rate) * per_entry)
     assumed = 1 + CORRELATION * max(sizes @ sizes / max(sizes.sum(), 1e-9) - 1, 0)
     design_effect = (entries * seen + PRIOR_ENTRIES * assumed) / (entries + PRIOR_ENTRIES)
-    return float(total.sum() ** 2 / (found.variance * per_entry * design_effect))
+    independent = found.variance * per_entry / total.sum() ** 2
+    return float(independent * design_effect), float(independent * max(design_effect, assumed))
 
 
-def _wilson(rate: float, trials: float, side: int) -> float:
-    """The low (-1) or high (1) end of Wilson's interval."""
-    pull = Z**2 / trials
-    reach = math.sqrt(pull * rate * (1 - rate) + pull**2 / 4)
-    return min(max((rate + pull / 2 + side * reach) / (1 + pull), 0), 1)
+def _end(rate: float, seen: float, unseen: float, side: int) -> float:
+    """The low (-1) or high (1) end of the interval: the share that is Z of its own standard errors
+    away. If the two variances are equal, this is Wilson's interval."""
+    inward = side * (1 - 2 * rate)  # above 0 if that end has more of the rarer outcome
+    pull = Z**2 * (unseen if inward > 0 else seen)
+    root = math.sqrt((pull * inward) ** 2 + 4 * (1 + pull) * Z**2 * seen * rate * (1 - rate))
+    return min(max(rate + side * (pull * inward + root) / (2 * (1 + pull)), 0.0), 1.0)

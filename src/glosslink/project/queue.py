@@ -16,9 +16,9 @@ LISTED = "state != 'unshared'"
 STATES = {
     "to-review": f"{LISTED} AND +state IN ('open', 'changed')",
     # An entry that was accepted in bulk is unread, and has no state for being skipped.
-    "audit": """draw IS NOT NULL AND (+state IN ('open', 'changed') OR +state = 'bulk' AND n NOT IN (
-        SELECT entry FROM actions WHERE entry IS NOT NULL AND kind = 'skip' AND undone IS NULL
-    ))""",
+    "audit": """draw IS NOT NULL AND (+state IN ('open', 'changed') OR +state = 'bulk' AND n NOT IN
+        (SELECT entry FROM actions WHERE entry IS NOT NULL AND kind = 'skip' AND undone IS NULL)
+    )""",
     **{state: f"{LISTED} AND +state = '{state}'" for state in ("changed", "skipped", "done")},
     "bulk": f"{LISTED} AND marks >> 44 & 1",
     "judge-differs": f"{LISTED} AND marks >> 45 & 1",

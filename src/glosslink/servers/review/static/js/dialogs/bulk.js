@@ -48,7 +48,7 @@ function promised({ links, at_least: wanted, entries: checked, more }) {
       [figure(checked), "random entries show it"],
     );
   const advice = more
-    ? `Check about ${entries(more)} more, or ask for less.`
+    ? `Check at least ${figure(more)} more, or ask for less.`
     : "More are unlikely to show it, so ask for less.";
   return h("p", `A sample of ${entries(checked)} does not show that of any links. ${advice}`);
 }
