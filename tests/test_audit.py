@@ -26,8 +26,8 @@ ENTRIES = 600
 
 @cache
 def dictionaries():
-    """Made-up entries with two senses a side. The first senses are alike, and the second ones share
-    half their words, which the model takes for a link."""
+    """Made-up entries. A third have two senses a side, which are copies. The others have one, and
+    share half its words, which the model takes for a link."""
     random = np.random.default_rng(0)
 
     def words(count):
@@ -35,15 +35,16 @@ def dictionaries():
 
     sides = [], []
     for n in range(ENTRIES):
-        word, first, second = words(1), words(6), words(4)
+        word, first, second = words(2).replace(" ", ""), words(4), words(4)
+        copies = [(f"{n}a", word, first), (f"{n}b", word, second)]
         for rows in sides:
-            rows += [(f"{n}a", word, first), (f"{n}b", word, f"{second} {words(3)}")]
+            rows += [(f"{n}", word, f"{first} {words(3)}")] if n % 3 else copies
     return [pl.DataFrame(rows, ["id", "headword", "definition"], orient="row") for rows in sides]
 
 
 def true(left, right):
-    """The second senses are linked in only one entry of five."""
-    return left == right and (left.endswith("a") or int(left[:-1]) % 5 == 0)
+    """Copies are linked, and only one in ten of the others."""
+    return left == right and left.endswith(("a", "b", "0"))
 
 
 @cache
@@ -88,8 +89,11 @@ def simulated(random, entries=1500):
     return entry, confidence, linked
 
 
-@pytest.mark.parametrize("habit", ["plain", "skips wrong ones", "accepts right ones elsewhere"])
-def test_the_intervals_hold_the_truth(habit):
+@pytest.mark.parametrize(
+    ("habit", "widest"),
+    [("plain", 0.25), ("skips wrong ones", 0.6), ("accepts right ones elsewhere", 0.45)],
+)
+def test_the_intervals_hold_the_truth(habit, widest):
     random, held, widths = np.random.default_rng(0), [], []
     for _ in range(150):
         entry, confidence, linked = simulated(random, entries := 600)
@@ -113,7 +117,7 @@ def test_the_intervals_hold_the_truth(habit):
             held.append(share.low <= truth <= share.high)
             widths.append(share.high - share.low)
     assert np.mean(held) >= 0.93
-    assert np.mean(widths) < (0.25 if habit == "plain" else 0.45)
+    assert np.mean(widths) < widest
 
 
 @pytest.mark.parametrize(("entries", "drawn"), [(50_000, 100), (600, 30)])
@@ -133,8 +137,11 @@ def test_a_sure_model_does_not_narrow_a_faultless_sample():
     waiting = np.arange(50_000) >= 100
     sample = estimating.sample(np.where(waiting, np.inf, np.arange(len(waiting))), waiting)
     expected, surprise = np.outer(waiting, [0.999, 0.001]), np.outer(~waiting, [0.001, -0.001])
-    tally = estimating.Tally(expected, surprise, expected * 0, np.outer(waiting, [1, 1]))
+    found, most = np.outer(~waiting, [1, 0]), np.outer(waiting, [1, 1])
+    tally = estimating.Tally(expected, found, surprise, most * 0, most)
     assert 0.94 < estimating.share(sample, tally).low < 0.97
+    unmet = estimating.Tally(expected, found * 0, surprise * 0, most * 0, most)
+    assert estimating.share(sample, unmet).low == 0  # the sample holds none of these links
     cut, more = estimating.lowest_cut(sample, [(0.9, tally)], 0.99)
     assert cut is None and 200 < more < 500
 
@@ -165,7 +172,7 @@ def test_a_check_finds_the_level_and_learning_mends_it(large, cli):
     assert after.precision.estimate > before.precision.estimate
     assert (after.entries, after.waiting, large.status().checked) == (30, 570, 30)
     assert f"About {after.more} more would halve" in str(after)
-    assert after.true_gaps.low <= 0.8 <= after.true_gaps.high
+    assert after.true_gaps.low <= 0.9 <= after.true_gaps.high
 
     told = json.loads(cli("audit large.glosslink --json").stdout)
     assert told["entries"] == 30 and told["recall"] == vars(after.recall)
@@ -212,10 +219,10 @@ def test_bulk_accept_by_precision(large):
     large.learn()
     early = large.bulk(precision=0.9)
     assert early.links == 0 and early.more > 0
-    read(large, numbers(large, 50))
+    read(large, numbers(large, 80))
     large.learn()
     seen = large.bulk(precision=0.9)
-    assert large.bulk(precision=0.5).links >= seen.links > 400
+    assert large.bulk(precision=0.5).links >= seen.links > 300
     other = Project(shutil.copy(large.path, "other.glosslink"), "editor-1")
     read(other, numbers(other, 1))
     with pytest.raises(Conflict):
@@ -223,7 +230,7 @@ def test_bulk_accept_by_precision(large):
     large.accept_bulk(seen)
     rows = large.export("links.sssom.tsv").filter(status="bulk")
     assert np.mean([true(*pair) for pair in rows["left_id", "right_id"].rows()]) >= 0.9
-    claim = "at least 90% right, by a random check of 70 entries"
+    claim = "at least 90% right, by a random check of 100 entries"
     assert Path("links.sssom.tsv").read_text("utf-8").count(claim) == seen.links == len(rows)
     assert large.bulk(precision=0.9).links == 0  # the rest cannot lean on those
     for wrong in ({}, {"precision": 1}, {"confidence": 0.5, "precision": 0.5}):

@@ -52,7 +52,8 @@ class Tally:
     """Each entry's hits and misses, in the shape (entries, 2)."""
 
     expected: Array  # in its unread part
-    surprise: Array  # in its decided part: those found, less those expected
+    found: Array  # in its decided part
+    surprise: Array  # those found, less those that were expected there
     least: Array  # the bounds of `expected`, whatever the undecided part turns out to be
     most: Array
 
@@ -115,7 +116,9 @@ def share(found: Sample, tally: Tally) -> Estimate | None:
         change = np.column_stack([hits[:, 0], misses[:, 1]])
         rate = _rate((total + (found.weight[rows] + 1) @ change).clip(0))
         ends.append(_end(rate, *variances, side))
-    return Estimate(estimate, min(ends[0], estimate), max(ends[1], estimate))
+    any_hit, any_miss = tally.found[rows].any(axis=0)  # what was never seen may not exist
+    low, high = min(ends[0], estimate), max(ends[1], estimate)
+    return Estimate(estimate, low if any_hit else 0.0, high if any_miss else 1.0)
 
 
 def to_halve(found: Sample) -> int:
@@ -175,7 +178,10 @@ def _variances(found: Sample, tally: Tally) -> tuple[float, float]:
     assumed = 1 + CORRELATION * max(sizes @ sizes / max(sizes.sum(), 1e-9) - 1, 0)
     design_effect = (entries * seen + PRIOR_ENTRIES * assumed) / (entries + PRIOR_ENTRIES)
     independent = found.variance * per_entry / total.sum() ** 2
-    return float(independent * design_effect), float(independent * max(design_effect, assumed))
+    # A sample that happens to hold few hits and misses rules out less.
+    thin = max(per_entry * entries / (tally.found[found.drawn].sum() + 0.5), 1)
+    unseen = max(design_effect, assumed * thin)
+    return float(independent * design_effect), float(independent * unseen)
 
 
 def _end(rate: float, seen: float, unseen: float, side: int) -> float:

@@ -1,7 +1,7 @@
 """Counting the hits and misses of proposals by entry, for `estimating`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -43,6 +43,7 @@ class Proposals:
         most = np.minimum(missing.most, np.maximum(senses / 2, missing.expected))
         return Tally(
             right.expected * HIT + missing.expected,
+            right.found * HIT + missing.found,
             right.surprise * HIT + missing.surprise,
             right.least * HIT + missing.least,
             right.most * HIT + most,
@@ -56,7 +57,7 @@ class Proposals:
         parts = zip(vars(named).values(), vars(right).values(), strict=True)
         tally = Tally(*(part + (whole - part)[:, :1] * MISS for part, whole in parts))
         most = tally.most + (right.most - right.least)[:, :1] * MISS
-        return Tally(tally.expected, tally.surprise, tally.least, most)
+        return replace(tally, most=most)
 
     def gaps(self) -> Tally:
         """Of the senses without a link, those that truly have none against the others."""
@@ -78,7 +79,7 @@ class Proposals:
         """Each confidence from which links could be accepted in bulk, from the lowest, with the
         tally of those links."""
         open_ = (self.proposed != NONE) & ~self.bulk
-        for cut in np.unique((self.confidence[open_ & ~self.read] * 100 + 1e-6) // 1) / 100:
+        for cut in np.unique((self.confidence[open_] * 100 + 1e-6) // 1) / 100:
             yield float(cut), self.links(open_ & (self.confidence >= cut))
 
     def _homes(self) -> Array:
@@ -104,6 +105,7 @@ def _tally(entries: int, facts: list[Array], yes: Array, no: Array) -> Tally:
     known = counted(decided & ~read, true)
     return Tally(
         expected=known + counted(~decided, chance),
+        found=counted(decided, true),
         surprise=np.outer(np.bincount(entry, decided * (true - chance), entries), yes - no),
         least=known,
         most=known + np.outer(np.bincount(entry, ~decided, entries), yes + no),
