@@ -37,6 +37,7 @@ nav:
   - How to:
       - how-to/prepare.md
       - how-to/link.md
+      - how-to/check.md
       - how-to/best.md
       - how-to/meaning.md
       - how-to/judge.md

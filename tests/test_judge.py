@@ -143,7 +143,7 @@ def test_a_reference_is_shown_with_what_it_means(stand_in):
 
 
 @pytest.mark.parametrize("share", [0.3, 0.6])
-def test_unread_entries_stay_as_they_are(stand_in, plain, share):
+def test_too_few_random_entries_change_no_unread_one(stand_in, plain, share):
     links = glosslink.link(LEFT, RIGHT, judge=stand_in.judge(share=share))
     read = re.findall(r'Entry \d+: "(\w+)"', "".join(entries(stand_in.seen[0])))
     before, after = (

@@ -5,7 +5,7 @@ import { fill, h } from "../dom.js";
 import { get, latest } from "../server.js";
 import { perform } from "../session.js";
 import { state } from "../state.js";
-import { narrowed, setFilter } from "../views/sidebar.js";
+import { narrowed, sampling, setFilter } from "../views/sidebar.js";
 import { count, figure, percent, when } from "../words.js";
 import { close, figures, guarded, show } from "./dialog.js";
 import { FIRST_CHECK } from "./quality.js";
@@ -110,7 +110,9 @@ export function askBulk() {
   const content = [
     h("div.row", measure, slider, level),
     outlook,
-    narrowed() && h("p.warning", "This covers the whole queue: the list's filters do not apply."),
+    narrowed() &&
+      !sampling() &&
+      h("p.warning", "This covers the whole queue: the list's filters do not apply."),
     note,
   ];
   show("Accept in bulk", [content, history, h("footer", check, accept)], () =>

@@ -3,7 +3,7 @@
 import { fill, h } from "../dom.js";
 import { get, latest } from "../server.js";
 import { on, state } from "../state.js";
-import { setFilter } from "../views/sidebar.js";
+import { sampling, setFilter } from "../views/sidebar.js";
 import { close, guarded, show } from "./dialog.js";
 
 export const FIRST_CHECK = 30; // entries, after which the check leads on to the queue
@@ -18,8 +18,7 @@ export async function showQuality() {
       fill(findings, h("p", h("b", first)), rest.map((sentence) => h("p", sentence))),
   );
   const enough = state.status.checked >= FIRST_CHECK;
-  const checking = state.filter.state === "audit";
-  const check = () => checking || setFilter("audit");
+  const check = () => sampling() || setFilter("audit");
   const onclick = () => {
     close();
     check();

@@ -5,13 +5,13 @@ import { FIRST_CHECK, showQuality } from "../dialogs/quality.js";
 import { $, fill, h } from "../dom.js";
 import { on, state } from "../state.js";
 import { figure } from "../words.js";
-import { setFilter } from "./sidebar.js";
+import { sampling, setFilter } from "./sidebar.js";
 
 const WHY =
   "Put these random entries right, and accept each. They tell how good all the other links are, " +
   "and correct them. Skipping one makes that less certain.";
 
-const checking = () => state.filter.state === "audit" && !state.blind;
+const checking = () => sampling() && !state.blind;
 
 function showCheck() {
   const { checked } = state.status;

@@ -26,6 +26,10 @@ function isSet(field) {
 
 export const narrowed = () => fields().some(isSet);
 
+/** Whether the list is the random sample, with no filter that would make it a choice. */
+export const sampling = () =>
+  form.state.value === "audit" && fields().filter(isSet).length === 1;
+
 /** Take the filter from the form, and keep it in the address for a reload. */
 function readFilter() {
   form.state.querySelector("[value=disputed]").disabled = state.blind;
