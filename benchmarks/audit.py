@@ -11,9 +11,9 @@ import sys
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
-from xml.etree.ElementTree import tostring
 
 import numpy as np
+import plotting
 import polars as pl
 from held_out import cached
 
@@ -21,8 +21,7 @@ from glosslink.base.odds import logit
 from glosslink.data.candidates import IDS
 from glosslink.data.labels import NONE, label_codes
 from glosslink.data.scores import Scores
-from glosslink.learning.report import page, plots
-from glosslink.learning.report.plots import tag
+from glosslink.learning.report import plots
 from glosslink.models.config import Config
 from glosslink.project import estimating
 from glosslink.project.estimating import Tally
@@ -169,13 +168,7 @@ def main(cache: Path, plot: Path, repeats: int) -> None:
         series[f"{size} entries"] = [*low, *high[::-1], low[0]]
     title = "Where 95% of the estimates of precision lie"
     svg = plots.lines(title, series, "True precision", "Estimate", dots=False, diagonal=True)
-    svg.attrib |= {
-        "xmlns": "http://www.w3.org/2000/svg",
-        "width": "620",
-        "style": "background: var(--panel)",
-    }
-    svg.insert(0, tag("style", page.style()))
-    plot.write_text(tostring(svg, "unicode") + "\n", "utf-8")
+    plotting.save(svg, plot)
 
 
 if __name__ == "__main__":

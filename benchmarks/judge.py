@@ -12,16 +12,15 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from xml.etree.ElementTree import tostring
 
+import plotting
 import polars as pl
 
 from glosslink import Judge, Model, Scores
 from glosslink.data.candidates import IDS
 from glosslink.data.labels import RELATIONS
 from glosslink.learning import datasets
-from glosslink.learning.report import page, plots
-from glosslink.learning.report.plots import tag
+from glosslink.learning.report import plots
 from glosslink.pipeline.judge.consulting import consult
 from glosslink.pipeline.run import match, with_fixed_threshold
 
@@ -76,10 +75,4 @@ if __name__ == "__main__":
             print(name)
             series[name] = curve(*held_out(datasets.load(data)[0], scores), results)
     svg = plots.lines("F against the share judged", series, "Text judged", "F of links")
-    svg.attrib |= {
-        "xmlns": "http://www.w3.org/2000/svg",
-        "width": "620",
-        "style": "background: var(--panel)",
-    }
-    svg.insert(0, tag("style", page.style()))
-    Path(sys.argv[1]).write_text(tostring(svg, encoding="unicode") + "\n", "utf-8")
+    plotting.save(svg, Path(sys.argv[1]))

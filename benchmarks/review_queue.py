@@ -6,17 +6,16 @@ all its pairs right. An error is a pair whose proposed label, of the five, is no
 
 import sys
 from pathlib import Path
-from xml.etree.ElementTree import tostring
 
 import numpy as np
+import plotting
 import polars as pl
 from held_out import cached
 
 from glosslink.base.arrays import Array
 from glosslink.data.candidates import IDS
 from glosslink.data.scores import Scores
-from glosslink.learning.report import page, plots
-from glosslink.learning.report.plots import tag
+from glosslink.learning.report import plots
 from glosslink.models.config import Config
 from glosslink.pipeline.run import match
 from glosslink.project.learning import proposals
@@ -96,13 +95,7 @@ def main(cache: Path, plot: Path) -> None:
     series = {order: curve(order) for order in orders}
     title = "Errors left against senses read"
     svg = plots.lines(title, series, "Senses read", "Errors left", dots=False)
-    svg.attrib |= {
-        "xmlns": "http://www.w3.org/2000/svg",
-        "width": "620",
-        "style": "background: var(--panel)",
-    }
-    svg.insert(0, tag("style", page.style()))
-    plot.write_text(tostring(svg, "unicode") + "\n", "utf-8")
+    plotting.save(svg, plot)
 
 
 if __name__ == "__main__":

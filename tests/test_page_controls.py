@@ -84,7 +84,9 @@ def test_every_control_answers_the_mouse(project, server, browser):
     click("Back to the queue", "#total", "12 entries")
     choose("[name=confidence]", 1, "[name=confidence].set")
     click("Clear filters", "#total", "12 entries")
-    choose("[name=state]", 1, "#total", "1 entry")
+    choose("[name=state]", 1, "#check", "0 of 12")
+    click("Later", "#total", "most rewarding first")
+    choose("[name=state]", 2, "#total", "1 entry")
     assert len(project.history()) == 4
 
     click("Decide as before", "#gutter", "✓ same")
@@ -224,6 +226,7 @@ KEYS = [
     (".", "h1", "current"),
     (",", "h1", "crane"),
     ("b", "dialog", "Accept in bulk"),
+    ("Escape q", "dialog", "The model guesses"),
     ("Escape v", "dialog", "Reviewers"),
     ("Escape e", "dialog", "Export the links"),
     ("Escape ?", "dialog", "Moving about"),

@@ -116,7 +116,9 @@ def share(found: Sample, tally: Tally) -> Estimate | None:
         change = np.column_stack([hits[:, 0], misses[:, 1]])
         rate = _rate((total + (found.weight[rows] + 1) @ change).clip(0))
         ends.append(_end(rate, *variances, side))
-    any_hit, any_miss = tally.found[rows].any(axis=0)  # what was never seen may not exist
+    any_hit, any_miss = (
+        it.any() for it in tally.found[rows].T
+    )  # what was never seen may not exist
     low, high = min(ends[0], estimate), max(ends[1], estimate)
     return Estimate(estimate, low if any_hit else 0.0, high if any_miss else 1.0)
 
@@ -180,7 +182,7 @@ def _variances(found: Sample, tally: Tally) -> tuple[float, float]:
     independent = found.variance * per_entry / total.sum() ** 2
     # A sample that happens to hold few hits and misses rules out less.
     thin = max(per_entry * entries / (tally.found[found.drawn].sum() + 0.5), 1)
-    unseen = max(design_effect, assumed * thin)
+    unseen = max(float(design_effect), float(assumed * thin))
     return float(independent * design_effect), float(independent * unseen)
 
 

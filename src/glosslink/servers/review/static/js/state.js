@@ -21,3 +21,6 @@ export const on = (parts, view) => listeners.push([parts.split(" "), view]);
 export function changed(...parts) {
   for (const [wanted, view] of listeners) if (wanted.some((part) => parts.includes(part))) view();
 }
+
+export const sharedEntries = () =>
+  Object.values(state.status.progress.entries).reduce((sum, n) => sum + n);

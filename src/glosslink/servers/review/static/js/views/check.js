@@ -3,7 +3,7 @@
 import { button } from "../commands.js";
 import { FIRST_CHECK, showQuality } from "../dialogs/quality.js";
 import { $, fill, h } from "../dom.js";
-import { on, state } from "../state.js";
+import { on, sharedEntries, state } from "../state.js";
 import { figure } from "../words.js";
 import { sampling, setFilter } from "./sidebar.js";
 
@@ -15,13 +15,14 @@ const checking = () => sampling() && !state.blind;
 
 function showCheck() {
   const { checked } = state.status;
+  const goal = Math.min(FIRST_CHECK, sharedEntries());
   const enough = checked >= FIRST_CHECK;
   const queue = { class: enough ? "primary" : "quiet", onclick: () => setFilter("to-review") };
   fill(
     $("check"),
     h(
       "p",
-      h("b", `Check a sample: ${figure(checked)} ${enough ? "done" : `of ${FIRST_CHECK}`}. `),
+      h("b", `Check a sample: ${figure(checked)} ${enough ? "done" : `of ${goal}`}. `),
       enough ? "More entries narrow the estimate. The queue mends errors faster." : WHY,
     ),
     enough && button("quality", { label: "See the estimate" }),

@@ -4,7 +4,7 @@ import { FIRST_CHECK } from "../dialogs/quality.js";
 import { $, fill, h, listen } from "../dom.js";
 import { get } from "../server.js";
 import { lengthen, loadQueue, loadStatus, open, openNext, perform, reading } from "../session.js";
-import { on, state } from "../state.js";
+import { on, sharedEntries, state } from "../state.js";
 import { RELATIONS, STATES, capital, count, figure } from "../words.js";
 import { focusBoard } from "./board.js";
 
@@ -131,9 +131,8 @@ async function loadPartsOfSpeech() {
 }
 
 function startsWithSample() {
-  const { entries } = state.status.progress;
-  const total = Object.values(entries).reduce((sum, n) => sum + n);
-  return !state.blind && !location.hash && total > LARGE && entries.done < FIRST_CHECK;
+  const { done } = state.status.progress.entries;
+  return !state.blind && !location.hash && sharedEntries() > LARGE && done < FIRST_CHECK;
 }
 
 export async function prepareFilters() {

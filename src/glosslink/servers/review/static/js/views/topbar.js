@@ -4,7 +4,7 @@ import { button } from "../commands.js";
 import { $, fill, h } from "../dom.js";
 import { unsent } from "../drafts.js";
 import { perform, reopen, settleRefusal } from "../session.js";
-import { on, state } from "../state.js";
+import { on, sharedEntries, state } from "../state.js";
 import { capital, deed, figure } from "../words.js";
 
 const root = document.documentElement;
@@ -26,7 +26,7 @@ function whenChanged(read, show) {
 function showProgress() {
   const { file, progress, learning, learned } = state.status;
   const { done, bulk } = progress.entries;
-  const total = Object.values(progress.entries).reduce((sum, n) => sum + n);
+  const total = sharedEntries();
   Object.assign($("progress").firstChild, { value: done + bulk, max: total });
   $("progress").title = learned
     ? `The proposals have learned from ${learned} reviewed entries`
