@@ -19,6 +19,7 @@ from glosslink.cli.options import (
     LinksOutput,
     column_names,
     with_linking,
+    with_sssom,
 )
 from glosslink.errors import GlosslinkError
 
@@ -108,6 +109,7 @@ def audit(
 
 
 @app.command()
+@with_sssom
 def export(
     project: ProjectFile,
     output: LinksOutput,
@@ -121,6 +123,8 @@ def export(
         bool, Option("--with-none", help="Write rejections, and senses with no counterpart, too.")
     ] = False,
     base_iri: BaseIri = None,
+    *,
+    sssom: dict[str, Any],
 ) -> None:
     """Write a project's links, decided and proposed, in any format."""
     from glosslink.project.project import Project
@@ -128,7 +132,12 @@ def export(
     opened = Project(project)
     with terminal.progress():
         table = opened.export(
-            output, reviewed=reviewed, with_bulk=not no_bulk, with_none=with_none, base_iri=base_iri
+            output,
+            reviewed=reviewed,
+            with_bulk=not no_bulk,
+            with_none=with_none,
+            base_iri=base_iri,
+            **sssom,
         )
     links = Counter(status for status, it in table["status", "relation"].rows() if it != "none")
     judged = f", {links['judged']:,} judged" if links["judged"] else ""
