@@ -146,7 +146,9 @@ def main(cache: Path, plot: Path, repeats: int) -> None:
     widths = {f"Width, {name}": pl.col(f"{name} width").mean() for name in ("precision", "recall")}
     table(runs.group_by(Scores="model", Entries="size").agg(Runs=pl.len(), **held, **widths))
     kept = pl.col("kept")
-    by_promise = runs.group_by(Promise="promise", Entries="size")
+    by_promise = runs.group_by(
+        Promise=pl.format("{}%", (pl.col("promise") * 100).round().cast(int)), Entries="size"
+    )
     table(by_promise.agg(Runs=pl.len(), Offered=kept.count(), Broken=(~kept).sum()))
     f = {name: pl.col(name).filter(model=OWN).mean() for name in ("F before", "F", "F best")}
     f["F, overconfident"] = pl.col("F").filter(pl.col("model") != OWN).mean()

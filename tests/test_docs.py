@@ -31,9 +31,8 @@ ELSEWHERE = (
 )
 def test_examples_run(page, folder):
     (folder / "examples").symlink_to(folder)
-    if re.search(
-        r"(audit|export|update) harbour.glosslink", PAGES[page]
-    ):  # `review` waits for a person
+    # `review` waits for a person, so its project is made here.
+    if re.search(r"(audit|export|update) harbour.glosslink", PAGES[page]):
         glosslink.Project.create("harbour.glosslink", "harbour.csv", "pocket.ttl")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     blocks = re.findall(r"```(\w+)\n(.*?)```", PAGES[page], re.S)

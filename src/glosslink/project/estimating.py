@@ -116,9 +116,8 @@ def share(found: Sample, tally: Tally) -> Estimate | None:
         change = np.column_stack([hits[:, 0], misses[:, 1]])
         rate = _rate((total + (found.weight[rows] + 1) @ change).clip(0))
         ends.append(_end(rate, *variances, side))
-    any_hit, any_miss = (
-        it.any() for it in tally.found[rows].T
-    )  # what was never seen may not exist
+    # What the sample never met may not exist.
+    any_hit, any_miss = (it.any() for it in tally.found[rows].T)
     low, high = min(ends[0], estimate), max(ends[1], estimate)
     return Estimate(estimate, low if any_hit else 0.0, high if any_miss else 1.0)
 
