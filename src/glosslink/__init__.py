@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from glosslink.api import classify as classify
     from glosslink.api import compare_definitions as compare_definitions
+    from glosslink.api import enrich as enrich
     from glosslink.api import explain as explain
     from glosslink.api import link as link
     from glosslink.api import merge as merge
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from glosslink.matching import Matching as Matching
     from glosslink.models.model import Model as Model
     from glosslink.pipeline.inventory import Inventory as Inventory
+    from glosslink.pipeline.inventory.enriching import Enriched as Enriched
     from glosslink.pipeline.judge.settings import Judge as Judge
     from glosslink.pipeline.links import Link as Link
     from glosslink.pipeline.links import Links as Links
@@ -44,6 +46,8 @@ else:
         **dict.fromkeys(["Scorer", "ScorerStage"], "scoring"),
         "BlockingStage": "blocking",
         "Candidates": "data.candidates",
+        "enrich": "api",
+        "Enriched": "pipeline.inventory.enriching",
         "evaluate": "learning.evaluation",
         "FeatureStage": "features.stage",
         "Filter": "project.queue",

@@ -29,6 +29,7 @@ from glosslink.pipeline.run import LOCAL, Workers, prepare
 if TYPE_CHECKING:  # imported on use, so that `link` starts sooner
     from glosslink.pipeline.explaining.explanation import Explanation
     from glosslink.pipeline.inventory import Inventory
+    from glosslink.pipeline.inventory.enriching import Enriched
     from glosslink.pipeline.judge.settings import Judge
 
 
@@ -85,21 +86,61 @@ def merge(
     *dictionaries: Dictionary | Sequence[Dictionary] | Mapping[str, Dictionary],
     lang: str | None = None,
     known: Input | Sequence[Input] | None = None,
+    previous: Input | None = None,
     judge: "Judge | None" = None,
     **options: Unpack[Options],
 ) -> "Inventory":
     """Group the senses of two or more dictionaries into meanings. A mapping gives them their
-    names. `known` has projects and files of links, each about any two of them."""
+    names. `known` has projects and files of links, each about any two of them. The meanings keep
+    the ids that they have in a `previous` inventory."""
+    from glosslink.formats import inventories
     from glosslink.pipeline.inventory import merging
 
+    model, decided, used = _for_several(known, options)
+    sources = merging.by_name(dictionaries)
+    earlier = None if previous is None else inventories.previous(named(previous, "previous"))
+    lexicons = merging.read(sources, merging.reading(model.config, lang))
+    found = merging.merge(lexicons, model, decided, [*used, previous, *sources.values()], judge)
+    return found if earlier is None else found.after(earlier)
+
+
+def enrich(
+    mine: Dictionary | Mapping[str, Dictionary],
+    *others: Dictionary | Sequence[Dictionary] | Mapping[str, Dictionary],
+    fields: Sequence[str] | None = None,
+    relations: Sequence[str] = ("exact",),
+    reviewed: bool = False,
+    min_confidence: float = 0,
+    lang: str | None = None,
+    known: Input | Sequence[Input] | None = None,
+    judge: "Judge | None" = None,
+    **options: Unpack[Options],
+) -> "Enriched":
+    """Give a dictionary back, with the `fields` of the senses that are linked to it in the others.
+    Only links of these `relations` lend, and of those only the `reviewed` or confident ones, if so
+    asked. A project's file may stand alone, for its left dictionary, or in the others' place."""
+    from glosslink.pipeline.inventory import enriching, lending, merging
+    from glosslink.pipeline.inventory import reviewed as projects
+
+    wanted = lending.Terms.of(fields, relations, reviewed, min_confidence)
+    given = [mine, *others]
+    if project := projects.among(given):
+        if any(value is not None for value in (lang, known, judge, *options.values())):
+            raise GlosslinkError(f"{project} is linked already, and takes no options for linking")
+        return projects.enrich(project, merging.by_name(given[:-1], 0, "mine"), wanted)
+    model, decided, used = _for_several(known, options)
+    sources = merging.by_name(given, first="mine")
+    return enriching.enrich(sources, wanted, model, lang, decided, used, judge)
+
+
+def _for_several(known: Any, options: Options) -> tuple[Model, Sequence[Input], list[object]]:
+    """The model, the files of decisions, and the model's own inputs."""
     if options.get("candidates") is not None:
         raise GlosslinkError("a list of candidates is about two dictionaries: give it to link")
     model = configure(**options)
-    decided: Any = known
     if not isinstance(known, list | tuple):
-        decided = [] if known is None else [known]
-    used = [*inputs.of_model(model, options.get("config"))]
-    return merging.merge(merging.by_name(dictionaries), model, lang, decided, used, judge)
+        known = [] if known is None else [known]
+    return model, known, [*inputs.of_model(model, options.get("config"))]
 
 
 def explain(

@@ -16,6 +16,10 @@ class NothingShared(GlosslinkError):
     """Two dictionaries could be compared, but have no entry in common."""
 
 
+class NothingDefined(GlosslinkError):
+    """Two dictionaries cannot be compared, since one of them has no definitions."""
+
+
 def by_row(name: str, rows: "pl.DataFrame", message: str = "") -> str:
     """A line for each row's `place`, with this message or else the row's own."""
     lines = [

@@ -12,7 +12,7 @@ from glosslink.blocking.forms import ENDS, Forms, compatible, sense_pairs, with_
 from glosslink.data import headwords, spellings
 from glosslink.data.lexicon import Lexicon
 from glosslink.data.normalising import kindred, macrolanguage
-from glosslink.errors import GlosslinkError, NothingShared
+from glosslink.errors import GlosslinkError, NothingDefined, NothingShared
 
 log = logging.getLogger(__name__)
 
@@ -189,7 +189,7 @@ def _why_nothing(left: Lexicon, right: Lexicon) -> GlosslinkError:
     both = f"{left.name} and {right.name}"
     for lexicon in (left, right):
         if (lexicon.senses["definition"] == "").all():
-            return GlosslinkError(
+            return NothingDefined(
                 f"{both} have nothing to compare: no sense in {lexicon.name} has a definition"
             )
     samples = "; ".join(

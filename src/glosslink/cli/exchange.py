@@ -1,4 +1,4 @@
-"""The commands that work on files of links."""
+"""The commands that work on files of links and inventories."""
 
 from pathlib import Path
 from typing import Annotated
@@ -33,18 +33,21 @@ def convert(
 
 @app.command()
 def diff(
-    old: Annotated[Path, Argument(metavar="OLD", help="Links, in any format.")],
-    new: Annotated[Path, Argument(metavar="NEW", help="Other links of the same senses.")],
+    old: Annotated[Path, Argument(metavar="OLD", help="Links in any format, or an inventory.")],
+    new: Annotated[
+        Path, Argument(metavar="NEW", help="Other links of the same senses, or another inventory.")
+    ],
     output: Annotated[
         Path | None,
         Option("-o", "--output", metavar="FILE", help="Write the changes as a table."),
         Writes(),
     ] = None,
 ) -> None:
-    """List the links that were added, removed or changed."""
+    """List what has changed between two sets of links, or two inventories."""
     from glosslink.cli import views
     from glosslink.formats import links
     from glosslink.formats.exchange import CHANGES
+    from glosslink.formats.inventories.changes import REGROUPED
     from glosslink.formats.links.tables import FORMATS
 
     if output:
@@ -55,4 +58,5 @@ def diff(
         links.write(changes, output)
     else:
         views.changes(changes)
-    terminal.note(", ".join(f"{(changes['change'] == kind).sum():,} {kind}" for kind in CHANGES))
+    kinds = CHANGES + REGROUPED if "dictionary" in changes.columns else CHANGES
+    terminal.note(", ".join(f"{(changes['change'] == kind).sum():,} {kind}" for kind in kinds))

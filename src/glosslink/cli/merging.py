@@ -1,4 +1,4 @@
-"""The command that makes one inventory of several dictionaries."""
+"""The commands for several dictionaries: making one inventory of them, and enriching one."""
 
 import sys
 from pathlib import Path
@@ -14,6 +14,8 @@ from glosslink.cli.options import BaseIri, with_linking
 from glosslink.errors import GlosslinkError
 
 if TYPE_CHECKING:
+    import polars as pl
+
     from glosslink.pipeline.inventory import Inventory
 
 app = Typer()
@@ -23,6 +25,10 @@ FORMATS = (
     ".dmlex.json or .dmlex.xml."
 )
 SHOWN_ROWS = 30
+Known = Annotated[
+    list[Path] | None,
+    Option(metavar="FILE", help="A project or links, on any two of them. May be repeated."),
+]
 
 
 @app.command()
@@ -36,10 +42,7 @@ def merge(
     output: Annotated[
         Path | None, Option("-o", "--output", metavar="FILE", help=FORMATS), Writes()
     ] = None,
-    known: Annotated[
-        list[Path] | None,
-        Option(metavar="FILE", help="A project or links, on any two of them. May be repeated."),
-    ] = None,
+    known: Known = None,
     gaps: Annotated[
         str | None, Option(metavar="NAME", help="List the meanings that this dictionary lacks.")
     ] = None,
@@ -56,6 +59,15 @@ def merge(
         Option(metavar="FILE", help="List contradictions, and links that were cut."),
         Writes(),
     ] = None,
+    previous: Annotated[
+        Path | None,
+        Option(metavar="INVENTORY", help="An earlier table, whose meanings keep their ids."),
+    ] = None,
+    retired: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="List its ids that are retired, and where each went."),
+        Writes(),
+    ] = None,
     base_iri: BaseIri = None,
     *,
     linking: dict[str, Any],
@@ -68,32 +80,113 @@ def merge(
 
     sources = merging.by_name([_named(text) for text in dictionaries])
     files.protect(sources.values())
-    for path in filter(None, [output, gaps_output, relations, conflicts]):
+    for path in filter(None, [output, gaps_output, relations, conflicts, retired]):
         links.check_output(path, inventories.FORMATS if path == output else tables.FORMATS)
     terms.base_iri(base_iri)
     if gaps is not None:
         named_among(gaps, list(sources))
     elif gaps_output:
         raise GlosslinkError("--gaps-output needs --gaps NAME")
+    if retired and not previous:
+        raise GlosslinkError("--retired needs --previous INVENTORY")
     with terminal.progress():
-        found = glosslink.merge(sources, judge=judge, known=known, **linking)
+        found = glosslink.merge(sources, judge=judge, known=known, previous=previous, **linking)
         if ends_dry_run(judge):
             return
         lacking = (gaps, gaps_output) if gaps and gaps_output else None
         found.write(
-            output, relations=relations, conflicts=conflicts, gaps=lacking, base_iri=base_iri
+            output,
+            relations=relations,
+            conflicts=conflicts,
+            retired=retired,
+            gaps=lacking,
+            base_iri=base_iri,
         )
     if (gaps and not gaps_output) or not (output or gaps):
         table = found.gaps(gaps) if gaps else found.to_polars()
         if sys.stdout.isatty():
-            shown = table.select(
-                "dictionaries" if gaps else "dictionary", "headword", "definition", "meaning"
-            )
+            first, last = ("dictionaries", "state") if gaps else ("dictionary", "meaning")
+            shown = table.select(first, "headword", "definition", last).fill_null("")
             terminal.table(shown.columns, shown.head(SHOWN_ROWS).rows())
             terminal.note(f"{len(table):,} rows in all: redirect the output, or write a file")
         else:
             sys.stdout.write(tables.delimited(table))
     _summarise(found, listed=bool(conflicts))
+    if gaps:
+        _count_gaps(found.gaps(gaps))
+    if previous:
+        _list_retired(found, listed=bool(retired))
+
+
+@app.command()
+@with_judge
+@with_linking(without=["known", "candidates"])
+def enrich(
+    mine: Annotated[
+        str, Argument(metavar="MINE", help="Your dictionary; or a project, for its left one.")
+    ],
+    others: Annotated[
+        list[str] | None,
+        Argument(metavar="OTHER...", help="Its sources, each as FILE or NAME=FILE; or a project."),
+    ] = None,
+    *,
+    output: Annotated[
+        Path,
+        Option(
+            "-o", "--output", metavar="FILE", help="Write .csv, .tsv, .xlsx, .jsonl or .parquet."
+        ),
+        Writes(),
+    ],
+    fields: Annotated[
+        list[str] | None,
+        Option(metavar="NAMES", help="What to borrow, as in example,synonyms. Default: all."),
+    ] = None,
+    relations: Annotated[
+        list[str] | None,
+        Option(metavar="NAMES", help="The links that lend, as in exact,narrower. Default: exact."),
+    ] = None,
+    reviewed: Annotated[
+        bool, Option("--reviewed", help="Borrow only through links that a person decided.")
+    ] = False,
+    min_confidence: Annotated[
+        float, Option(metavar="P", help="Borrow only through links of this confidence or more.")
+    ] = 0,
+    known: Known = None,
+    gaps_output: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="List the meanings that your dictionary lacks."),
+        Writes(),
+    ] = None,
+    linking: dict[str, Any],
+    judge: "glosslink.Judge | None" = None,
+) -> None:
+    """Give your dictionary back, with what its linked senses have in others."""
+    from glosslink.formats import files, links
+    from glosslink.formats.links import tables
+
+    sources = [_named(text) for text in (mine, *(others or ()))]
+    files.protect(
+        file for one in sources for file in (one.values() if isinstance(one, dict) else [one])
+    )
+    for path in filter(None, [output, gaps_output]):
+        links.check_output(path, tables.FORMATS)
+    with terminal.progress():
+        found = glosslink.enrich(
+            *sources,
+            fields=fields,
+            relations=relations or ["exact"],
+            reviewed=reviewed,
+            min_confidence=min_confidence,
+            known=known or None,
+            judge=judge,
+            **linking,
+        )
+        if ends_dry_run(judge):
+            return
+        found.write(output, gaps=gaps_output)
+    lent = ", ".join(f"{count:,} from {name}" for name, count in found.lent.items())
+    terminal.note(f"Rows:      {len(found):,}, of which these borrow: {lent}")
+    _count_gaps(found.gaps())
 
 
 def _named(text: str) -> str | dict[str, str]:
@@ -102,6 +195,23 @@ def _named(text: str) -> str | dict[str, str]:
 
     name, _, file = text.partition("=")
     return {name: file} if name and file and not located([text]) else text
+
+
+def _count_gaps(gaps: "pl.DataFrame") -> None:
+    from glosslink.pipeline.gaps import STATES, SURE
+
+    absent, unseen, linked = ((gaps["state"] == state).sum() for state in STATES)
+    terminal.note(
+        f"Gaps:      {absent:,} absent ({(gaps['confidence'] >= SURE).sum():,} with confidence "
+        f"{SURE} or more), {unseen:,} could not be compared, {linked:,} linked to another meaning"
+    )
+
+
+def _list_retired(found: "Inventory", listed: bool) -> None:
+    more = not listed and len(found.retired) > SHOWN_ROWS
+    terminal.note(f"Retired:   {len(found.retired):,} id(s)" + "; --retired FILE lists all" * more)
+    for id, successor, headword, _ in found.retired.head(0 if listed else SHOWN_ROWS).rows():
+        terminal.note(f"  {id} ({headword}): {f'now {successor}' if successor else 'gone'}")
 
 
 def _summarise(found: "Inventory", listed: bool) -> None:

@@ -55,8 +55,18 @@ def changes(found: pl.DataFrame) -> None:
     if not sys.stdout.isatty():
         sys.stdout.write(tables.delimited(found))
     elif len(found):
-        shown = found.head(SHOWN_LINKS).select(pl.exclude(pl.Float64)).fill_null("")
-        table(["change", "left", "right", "was", "is"], shown.rows())
+        if "dictionary" in found.columns:
+            columns = {
+                "dictionary": pl.col("dictionary"),
+                "definition": pl.coalesce("new_definition", "old_definition"),
+                "was with": pl.col("was_with"),
+                "is with": pl.col("is_with"),
+            }
+        else:
+            columns = {side: pl.coalesce(f"{side}_definition", f"{side}_id") for side in SIDES}
+            columns |= {"was": pl.col("old_relation"), "is": pl.col("new_relation")}
+        shown = found.head(SHOWN_LINKS).select("change", "headword", **columns).fill_null("")
+        table(shown.columns, shown.rows())
         _say_the_rest(len(found))
 
 

@@ -1,12 +1,15 @@
-"""Working on files of links: `convert` and `diff`."""
+"""Working on files of links and inventories: `convert` and `diff`."""
 
 import logging
+from pathlib import Path
 
 import polars as pl
 
 from glosslink.data.candidates import IDS
-from glosslink.errors import by_row
-from glosslink.formats.frames import Input, named
+from glosslink.errors import GlosslinkError, by_row
+from glosslink.formats import inventories
+from glosslink.formats.frames import Input, Table, named
+from glosslink.formats.inventories import changes
 from glosslink.formats.links import Provenance, ids, reading, terms, writing
 from glosslink.formats.source import PathLike
 from glosslink.formats.syntax.columns import OTHER, optional
@@ -14,6 +17,7 @@ from glosslink.formats.syntax.columns import OTHER, optional
 log = logging.getLogger(__name__)
 
 CHANGES = ("added", "removed", "changed")
+_TEXTS = ("headword", "pos", "left_definition", "right_definition", "right_headword")
 
 
 def convert(
@@ -46,11 +50,22 @@ def convert(
 
 
 def diff(old: Input, new: Input) -> pl.DataFrame:
-    """The links that were `added` or `removed`, or whose relation has `changed`."""
+    """What has changed between two sets of links, or two inventories. Links are `added`, `removed`
+    or `changed` in their relation. Senses are that too, or `moved`, `split` or `joined`."""
     given = named(old, "the old links"), named(new, "the new links")
+    one, other = (None if _is_pipe(source) else inventories.read(source) for source in given)
+    if one is not None and other is not None:
+        return changes.between(one, other)
+    if one is not None or other is not None:
+        inventory, links = given if other is None else given[::-1]
+        raise GlosslinkError(f"{inventory} is an inventory, and {links} is not: give two of a kind")
     tables = ids.alike(*(reading.read(one).filter(pl.col("relation") != "none") for one in given))
     before, after = (
-        table.select(*IDS, pl.col("relation", "confidence").name.prefix(f"{age}_"))
+        table.select(
+            *IDS,
+            pl.col("relation", "confidence").name.prefix(f"{age}_"),
+            *(terms.note(table, text).alias(f"{age}_{text}") for text in _TEXTS),
+        )
         for age, table in zip(("old", "new"), tables, strict=True)
     )
     was, now = pl.col("old_relation"), pl.col("new_relation")
@@ -67,9 +82,15 @@ def diff(old: Input, new: Input) -> pl.DataFrame:
             now,
             "old_confidence",
             "new_confidence",
+            *(pl.coalesce(f"new_{text}", f"old_{text}").alias(text) for text in _TEXTS),
         )
         .sort(IDS)
     )
+
+
+def _is_pipe(source: PathLike | Table) -> bool:
+    """Whether it can be read only once."""
+    return not isinstance(source, Table) and Path(source).is_fifo()
 
 
 def arranged(table: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:

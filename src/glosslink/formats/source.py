@@ -108,13 +108,14 @@ class Source:
         return data
 
     @contextmanager
-    def text(self) -> Iterator[IO[str]]:
-        """Open the file as text in its detected encoding, with every line end as a newline."""
+    def text(self, newline: str | None = None) -> Iterator[IO[str]]:
+        """Open the file as text in its detected encoding, with every line end as a newline.
+        With the `newline` "", line ends stay as they are."""
         if self.encoding is None:
             raise GlosslinkError(f"{self.name}: unknown format: it is not a text file")
         try:
             with self.binary() as stream:
-                yield io.TextIOWrapper(stream, self.encoding)
+                yield io.TextIOWrapper(stream, self.encoding, newline=newline)
         except UnicodeError as error:
             with self.binary() as stream:
                 lines = enumerate(io.TextIOWrapper(stream, self.encoding, "replace"), 1)

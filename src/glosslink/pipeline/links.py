@@ -150,7 +150,8 @@ class Links(HasInputs):
 
     def unmatched(self) -> pl.DataFrame:
         """Each side's senses that have no link, with the `reason`, the nearest candidate and that
-        pair's `confidence`. The surest gaps come first, and senses without a candidate last."""
+        pair's `confidence`. The `state` is `absent`, with a `gap_confidence`, or `could not be
+        compared`. The surest gaps under shared headwords come first."""
         return self._run().unmatched(self.to_polars())
 
     def write(

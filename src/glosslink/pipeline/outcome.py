@@ -9,6 +9,7 @@ from glosslink.data.candidates import IDS, SIDES, Marks
 from glosslink.data.labels import RELATIONS
 from glosslink.data.lexicon import Lexicon
 from glosslink.formats import require_all
+from glosslink.pipeline import gaps
 from glosslink.pipeline.run import Decisions
 
 DOUBTFUL = 0.8  # a link with a lower confidence deserves a look
@@ -18,7 +19,7 @@ COLUMNS = (
 )
 GAPS = (
     *("side", "id", "headword", "pos", "definition", "reason"),
-    *("nearest_id", "nearest_definition", "confidence"),
+    *("nearest_id", "nearest_definition", "confidence", "state", "gap_confidence"),
 )
 
 
@@ -53,45 +54,26 @@ class Outcome:
         return pairs[[name for name in COLUMNS if name in pairs.columns]]
 
     def unmatched(self, links: pl.DataFrame) -> pl.DataFrame:
-        """The senses that these links leave out, each with the reason and its best candidate."""
-        reason = (
-            pl.when("candidate")
-            .then(pl.lit("no counterpart"))
-            .when("oversized")
-            .then(pl.lit("entry too large"))
-            .when(key="")
-            .then(pl.lit("no headword"))
-            .when(definition="")
-            .then(pl.lit("no definition"))
-            .when(pl.col("see") != "")
-            .then(pl.lit("cross-reference"))
-            .otherwise(pl.lit("no shared entry"))
-        )
-        pairs, gaps = self.decisions.pairs, []
-        sides = {
-            side: self._senses(pairs, side, require_all(getattr(self, side))) for side in SIDES
-        }
+        """The senses that these links leave out, each with its state and its best candidate."""
+        pairs, found = self.decisions.pairs, []
+        senses = {side: require_all(getattr(self, side)).senses for side in SIDES}
+        obstacles = gaps.obstacles(pairs, self.oversized)
         for side, other in (SIDES, SIDES[::-1]):
-            senses = sides[side].join(links, left_on="id", right_on=f"{side}_id", how="anti")
-            nearest = (
-                pairs.select("confidence", id=f"{side}_id", nearest_id=f"{other}_id")
-                .sort(-pl.col("confidence"), "nearest_id")
-                .unique("id", keep="first")
-                .join(
-                    sides[other].select(nearest_id="id", nearest_definition="definition"),
-                    "nearest_id",
-                )
+            alone = senses[side].join(links, left_on="id", right_on=f"{side}_id", how="anti")
+            alone = alone.with_columns(side=pl.lit(side), subject="id", sense="id")
+            alone = alone.join(obstacles, ["side", "id"], "left")
+            compared = pairs.select(
+                "confidence", sense=f"{side}_id", nearest_id=f"{other}_id", linked=False
             )
-            gaps.append(
-                senses.select(
-                    "id", "key", "headword", "pos", "definition", side=pl.lit(side), reason=reason
-                ).join(nearest, "id", "left")
-            )
-        return (
-            pl.concat(gaps)
-            .sort("confidence", "side", "key", "pos", "id", nulls_last=True)
-            .select(GAPS)
-        )
+            states = gaps.assessed(alone, senses[other], compared)
+            found.append(alone["subject", "key", *GAPS[:5]].join(states, "subject"))
+        # Senses with a candidate come first, since a missing entry is plain to see.
+        order = [
+            pl.col("state") != "absent",
+            pl.col("confidence").is_null(),
+            -pl.col("gap_confidence"),
+        ]
+        return pl.concat(found).sort(*order, "confidence", "side", "key", "pos", "id").select(GAPS)
 
     def summary(self, links: pl.DataFrame) -> Summary:
         pairs = self.decisions.pairs

@@ -102,7 +102,9 @@ def _records(source: Source) -> Iterator[json.Record]:
 
 def _translated(sense: Sense, translations: str) -> Sense:
     """If the sense has no definition, use its translations as one."""
-    if translations and not sense.definition.strip():
+    if sense.definition.strip():
+        sense.translation = translations
+    elif translations:
         sense.definition, sense.filed_definition = (
             joined([sense.indicator, translations]),
             sense.indicator,

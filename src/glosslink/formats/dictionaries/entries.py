@@ -22,6 +22,7 @@ class Sense:
     definition: str = ""
     example: str = ""
     labels: str = ""
+    translation: str = ""  # where that does not stand in for the definition
     pos: str = ""  # where it is not the entry's
     indicator: str = ""
     see: str = ""
@@ -98,7 +99,7 @@ class Collector:
         self._own_relations = Rows(*RELATION_FIELDS)
         self._senses = Rows(
             *("place", "ref", "id", "definition", "example", "labels", "pos", "indicator", "see"),
-            *("concept", "parent", "filed_definition", "filed_pos"),
+            *("concept", "parent", "filed_definition", "filed_pos", "translation"),
             *("entry", "headword", "language", "variants", "lexicon", "filed_headword"),
         )
 
@@ -167,6 +168,7 @@ class Collector:
                 parent,
                 s.filed_definition,
                 s.filed_pos,
+                s.translation,
                 entry.id,
                 entry.headword,
                 entry.language,

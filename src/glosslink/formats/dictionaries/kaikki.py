@@ -59,6 +59,7 @@ def _senses(word: Any) -> list[Sense]:
             definition,
             json.text(record.get("examples"), "text"),
             json.text([record[key] for key in LABELS if key in record]),
+            translation=json.text(record.get("translations"), "word"),
             see=target,
             relations=[link[:2] for link in (*_relations(record), *own)],
             subsenses=below,

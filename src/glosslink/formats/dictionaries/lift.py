@@ -50,7 +50,10 @@ def _sense(element: Element, language: str, affix: bool) -> Sense:
     sense.place = xml.place(element)
     if "definition" in parts:
         sense.definition = _in_one_language(_forms(parts["definition"]), language)
-    if not sense.definition and "gloss" in parts:
+    if sense.definition and "gloss" in parts:
+        glosses = _forms([element], "gloss")
+        sense.translation = joined(text for system, text in glosses if system != language)
+    elif "gloss" in parts:
         sense.definition = _in_one_language(_forms([element], "gloss"), language)
     if "example" in parts:
         sense.example = _in_one_language(_forms(parts["example"]), language)

@@ -10,10 +10,11 @@ from glosslink.data.lexicon import RELATION_FIELDS, Lexicon, Problem, no_senses_
 from glosslink.data.normalising import kindred, language_code, variety_distance
 from glosslink.formats.dictionaries import articles
 from glosslink.formats.dictionaries.sieve import Sieve
-from glosslink.formats.syntax.columns import optional
+from glosslink.formats.syntax.columns import OTHER, optional
 
 # These problems concern whole parts of a file, and are listed after those of single senses.
 _OF_PARTS = ("other table", "other language")
+FOUND_AT = "found_at"  # a column of senses: their place in the file
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class ReadOptions:
     sieve: Sieve | None = None
     split_senses: bool = False
     variety: str = ""  # the language's tag as it was given, perhaps with a script or a region
+    others: bool = False  # whether to keep a table's unknown columns, and each sense's `FOUND_AT`
 
     def sifted(self, senses: pl.DataFrame) -> pl.DataFrame:
         return senses if self.sieve is None else self.sieve.sift(senses)
@@ -68,9 +70,11 @@ class Records:
             problems += undivided
         elif "definition" in table.columns:
             problems += articles.unsplit(table)
-        found = Lexicon.of(
-            name, format, table, self.entries, problems, self.relations, options.keep
-        )
+        keep = [*options.keep]
+        if options.others:
+            table = table.with_columns(pl.col("place").alias(FOUND_AT))
+            keep += [FOUND_AT, *(column for column in table.columns if column.startswith(OTHER))]
+        found = Lexicon.of(name, format, table, self.entries, problems, self.relations, keep)
         ordered = tuple(sorted(found.problems, key=lambda problem: problem.kind in _OF_PARTS))
         return replace(found, problems=ordered, other_languages=self.other_languages)
 

@@ -30,6 +30,7 @@ _NAMES = {
     "language": "language, lang, lang code, language code",
 }
 NAMES = {field: names.split(", ") for field, names in _NAMES.items()}
+_KEPT = {"translation": ["translation", "translations"]}  # read only on request
 COLUMNS = Columns(
     NAMES,
     required=("headword", "definition"),
@@ -38,12 +39,12 @@ COLUMNS = Columns(
 
 
 def recognise(source: Source, options: ReadOptions) -> str | None:
-    return "anki" if anki.recognise(source) else tables.notation(source, _columns(options))
+    return "anki" if anki.recognise(source) else tables.notation(source, wanted_columns(options))
 
 
 def is_named(source: Source, options: ReadOptions) -> bool:
     """Whether the user or a header says which columns are a table's headword and definition."""
-    columns = _columns(options)
+    columns = wanted_columns(options)
     if (pairs := json.flat(source)) is not None:
         return columns.has_required(list(pairs))
     header = delimited.find_header(source, columns)
@@ -53,7 +54,7 @@ def is_named(source: Source, options: ReadOptions) -> bool:
 
 def read(source: Source, format: str, options: ReadOptions) -> Records:
     problems: list[Problem] = []
-    columns = replace(_columns(options), report=problems.extend)
+    columns = replace(wanted_columns(options), report=problems.extend)
     records = (anki if format == "anki" else tables).read(source, columns, "definition")
     if "rejoined" in records.columns:
         message = "the surplus fields are read as part of the definition"
@@ -64,7 +65,7 @@ def read(source: Source, format: str, options: ReadOptions) -> Records:
 
 
 def from_frame(frame: pl.DataFrame, name: str, options: ReadOptions) -> Lexicon:
-    records = _columns(options).of_frame(frame, name)
+    records = wanted_columns(options).of_frame(frame, name)
     return _records(records, options, []).lexicon(name, "data frame", options)
 
 
@@ -81,7 +82,7 @@ def _finished(rows: pl.DataFrame, options: ReadOptions) -> pl.DataFrame:
     return options.sifted(rows)
 
 
-def _columns(options: ReadOptions) -> Columns:
+def wanted_columns(options: ReadOptions) -> Columns:
     """The columns to look for, with the user's names first. A name that the user gives to one field
     is not taken for another."""
     taken = {plain(name) for names in options.columns.values() for name in names}
@@ -91,10 +92,11 @@ def _columns(options: ReadOptions) -> Columns:
         for field, usual in NAMES.items()
     }
     return Columns(
-        names | {name: [name] for name in options.keep if name not in names},
+        names | {name: _KEPT.get(name, [name]) for name in options.keep if name not in names},
         COLUMNS.required,
         COLUMNS.hint,
         partial(_finished, options=options),
+        others=options.others,
         filed=FILED,
         numbers=_numbers(options),
         bare=not options.columns,

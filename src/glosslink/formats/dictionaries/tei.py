@@ -131,7 +131,10 @@ def _meaning(parts: Children, place: str) -> Sense:
             joined(map(_text, glosses)),
             filed or joined(map(xml.text, glosses)),
         )
-    if not sense.definition and (translations := _translations(parts)):
+    translations = _translations(parts) if "cit" in parts or "trans" in parts else ""
+    if sense.definition:
+        sense.translation = translations
+    elif translations:
         sense.definition = joined([sense.indicator, translations])
     if filed != sense.definition:
         sense.filed_definition = filed

@@ -18,12 +18,13 @@ from glosslink.formats.source import PathLike, Source, Unrecognised
 from glosslink.formats.syntax import tables
 from glosslink.formats.syntax.columns import Columns
 
-__all__ = ["COLUMNS", "FORMATS", "Sources", "publish", "read"]
+__all__ = ["COLUMNS", "FORMATS", "Sources", "edition", "previous", "publish", "read"]
 
 COLUMNS = ("meaning", "dictionary", "id", "headword", "pos", "definition", "confidence")
 FORMATS = (*tables.NOTATIONS, "ttl", "dmlex.json", "dmlex.xml")
 _TABLE = Columns(
-    {name: [name] for name in COLUMNS[:-1]}, ("meaning", "dictionary", "id", "headword")
+    {name: [name] for name in (*COLUMNS[:-1], "edition")},
+    ("meaning", "dictionary", "id", "headword"),
 )
 
 
@@ -65,3 +66,25 @@ def read(path: PathLike | Table) -> pl.DataFrame | None:
     if found.is_empty():
         raise GlosslinkError(f"{path}: there are no meanings in it")
     return found.drop("place")
+
+
+def previous(path: PathLike | Table) -> pl.DataFrame:
+    """Read an inventory whose ids are to be kept."""
+    if (found := read(path)) is None:
+        raise GlosslinkError(
+            f"{path}: expected an inventory's table, with the columns {', '.join(COLUMNS[:-1])}"
+        )
+    # Ids go into IRIs and into XML's ids as they are.
+    if len(odd := found.filter(~pl.col("meaning").str.contains(r"^[0-9A-Za-z_][0-9A-Za-z_-]*$"))):
+        raise GlosslinkError(
+            f"{path}: the meaning '{odd['meaning'][0]}' needs an id of letters, digits, _ and -"
+        )
+    if (found["definition"] == "").all():
+        raise GlosslinkError(f"{path}: it has no definitions, by which meanings are recognised")
+    return found
+
+
+def edition(table: pl.DataFrame) -> int:
+    """The number of an inventory's edition. The first has no such column."""
+    number = note(table, "edition").cast(pl.Float64, strict=False).cast(pl.Int32, strict=False)
+    return table.select(number.max()).item() or 1

@@ -19,6 +19,11 @@ PREFIXES = {
     "skos": terms.SKOS,
 }
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r"}
+_KEPT = {
+    "example": "skos:example",
+    "labels": "ontolex:usage",
+    "translation": "glosslink:translation",
+}
 _STATEMENTS = {"broader": "skos:narrower", "related": "skos:related"}
 
 
@@ -66,6 +71,15 @@ def _statements(
         )
         own = own.with_columns(iri=terms.iris(own["id"], namespace))
         yield own, pl.format(":{} dct:source <{}> .", "sense", "iri")
+        yield own, pl.format("<{}> dct:identifier {} .", "iri", _literal("id"))
+        for column, predicate in _KEPT.items():
+            yield (
+                own.filter(pl.col(column) != ""),
+                pl.format(
+                    f":{{}} {predicate} [ rdf:value {{}} ; dct:source <{{}}> ] .",
+                    *("sense", _literal(column), "iri"),
+                ),
+            )
         defined = own.filter(pl.col("definition") != "")
         yield (
             defined.unique(["meaning", "definition"], keep="first", maintain_order=True),

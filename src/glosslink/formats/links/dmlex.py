@@ -67,7 +67,9 @@ def write_resource(
             node = pl.struct(pl.all()).struct.json_encode().str.replace_all(r',"\w+":null', "")
             for name, nodes in parts.items():
                 file.write(f',\n"{name}": [')
-                file.writelines(_lines(nodes, "\n" + node, ","))
+                # DMLex's JSON lists these as bare codes.
+                item = '"' + pl.first() + '"' if name == "translationLanguages" else node
+                file.writelines(_lines(nodes, "\n" + item, ","))
                 file.write("\n]")
             file.write("}\n")
             return

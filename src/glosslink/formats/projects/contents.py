@@ -76,6 +76,27 @@ def links(db: Database) -> pl.DataFrame:
     return table.with_columns(pl.col("bulk", "disputed").cast(bool), entries)
 
 
+def pairs(path: File) -> pl.DataFrame:
+    """Each candidate or decided pair, by `left_sense` and `right_sense`: its `relation` as it now
+    stands, which may be `none`, its `confidence` and its `status`."""
+    with transaction(path) as db:
+        return select(
+            db,
+            """SELECT left_sense, right_sense, coalesce(relation, proposed) AS relation,
+                iif(relation IS NULL OR bulk, confidence, relation != 'none') AS confidence, CASE
+                    WHEN bulk THEN 'bulk' WHEN relation IS NOT NULL THEN 'reviewed'
+                    WHEN (opinion = 'none') = (proposed = 'none') THEN 'judged' ELSE 'proposed'
+                END AS status
+            FROM pairs LEFT JOIN standing USING (left_sense, right_sense)
+            UNION ALL SELECT left_sense, right_sense, relation, 1, 'reviewed' FROM standing
+            LEFT JOIN pairs USING (left_sense, right_sense)
+            WHERE relation != 'none' AND entry IS NULL""",
+            left_sense=pl.Int64,
+            right_sense=pl.Int64,
+            confidence=pl.Float64,
+        )
+
+
 def comments(db: Database) -> pl.DataFrame:
     """The comments, oldest first, each with its `entry`, `headword` and `pos`."""
     return select(

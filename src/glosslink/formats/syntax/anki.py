@@ -28,11 +28,11 @@ def read(source: Source, columns: Columns, open_ended: str) -> pl.DataFrame:
         texts = pl.col(*columns.required)
         return columns.finish(rows.with_columns(texts.str.replace_all(_SOUND, "")))
 
-    header = _header(source, columns)
-    return delimited.read_table(source, replace(columns, finish=finish), header, open_ended)
+    found = header(source, columns)
+    return delimited.read_table(source, replace(columns, finish=finish), found, open_ended)
 
 
-def _header(source: Source, columns: Columns) -> delimited.Header:
+def header(source: Source, columns: Columns) -> delimited.Header:
     """Build a header from Anki's settings. Unless they are named or numbered, the required columns
     are a note's first fields."""
     top = source.head.split("\n", HEADER_LINES)[:HEADER_LINES]

@@ -137,7 +137,7 @@ class Columns:
         schema = frame.collect_schema()
         found = self.select(schema.names(), name)
         dtypes = schema.dtypes()
-        texts = {c: _text(pl.nth(i), dtypes[i]) for c, i in found.items()}
+        texts = {c: as_text(pl.nth(i), dtypes[i]) for c, i in found.items()}
         if isinstance(frame, pl.DataFrame):
             try:
                 return self.finish(frame.select(place=row_places("row"), **texts))
@@ -174,9 +174,11 @@ def plain(name: str) -> str:
     return re.sub(r"\(s\)|[\W_]", "", name.casefold())
 
 
-def _text(column: pl.Expr, dtype: pl.DataType) -> pl.Expr:
-    if dtype == pl.List:
+def as_text(column: pl.Expr, dtype: pl.DataType) -> pl.Expr:
+    if isinstance(dtype, pl.List) and not dtype.inner.is_nested():
         return column.cast(pl.List(pl.String)).list.join("; ")
+    if dtype.is_nested() or dtype == pl.Duration:
+        return pl.struct(v=column).struct.json_encode().str.extract(r'(?s)^\{"v":(?:null|(.*))\}$')
     if dtype.is_float():  # pandas makes floats of integers if one is missing
         return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
     return column.cast(pl.String)

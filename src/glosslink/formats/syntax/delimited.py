@@ -57,6 +57,11 @@ def first_rows(source: Source, separator: str, skip: int = 0) -> list[list[str]]
     ]
 
 
+def exact_rows(lines: Iterable[str], separator: str) -> list[list[str]]:
+    """The cells of some lines, with all their spaces and line ends."""
+    return list(_csv.reader(lines, delimiter=separator))
+
+
 def find_header(source: Source, columns: Columns, skip: int = 0) -> Header | None:
     """The first line that names the required columns, or else the one that comes nearest."""
     headers = []

@@ -40,19 +40,19 @@ def is_ruled(source: Source, line: int) -> bool:
 
 
 def headers(source: Source) -> Iterator[list[str]]:
-    return (table.header for table in _tables(source))
+    return (table.header for table in tables(source))
 
 
 def read(source: Source, columns: Columns, open_ended: str) -> pl.DataFrame:
     """The known columns of each table that has them, as text, and each row's `place`."""
-    if not (tables := list(_tables(source))):
+    if not (found := list(tables(source))):
         raise GlosslinkError(f"{source.name}: expected a table with a header")
-    if not any(columns.has_required(table.header) for table in tables):
-        for table in tables:
+    if not any(columns.has_required(table.header) for table in found):
+        for table in found:
             table.header = columns.numbered(table.header)
-    nearest = max(tables, key=lambda table: columns.fit(table.header))
+    nearest = max(found, key=lambda table: columns.fit(table.header))
     parts = []
-    for table in tables:
+    for table in found:
         if table is nearest or columns.has_required(table.header):
             parts.append(columns.finish(_columns(table, source.name, columns, open_ended)))
         else:
@@ -80,7 +80,7 @@ def _columns(table: _Table, name: str, columns: Columns, open_ended: str) -> pl.
     return without_headers(rows, table.header, found)
 
 
-def _tables(source: Source) -> Iterator[_Table]:
+def tables(source: Source) -> Iterator[_Table]:
     """Find the tables. A line is a row if it follows its table directly, or starts with a bar."""
     table, last = None, 0
     unquoted = ((number, text.lstrip("> ")) for number, text in source.lines())

@@ -33,7 +33,7 @@ def read(items: Iterator[Item], name: str, columns: Columns) -> pl.DataFrame:
             raise GlosslinkError(f"{name}, {place}: expected an object with names and values")
         if columns.others:
             values = list(record.values())
-            cells = {name: _cell(values[i]) for name, i in rest(tuple(record)).items()}
+            cells = {name: cell(values[i]) for name, i in rest(tuple(record)).items()}
             others.append(cells | {"place": place})
         found = map(record.get, keys(tuple(record)))
         return [place, *(json.text(value, "text", "value") for value in found)]
@@ -41,7 +41,7 @@ def read(items: Iterator[Item], name: str, columns: Columns) -> pl.DataFrame:
     seen: dict[str, None] = {}
     rest = lru_cache(maxsize=1000)(columns.rest)
     others: list[dict[str, str | None]] = []
-    rows = map(row, _records(items, columns))
+    rows = map(row, records(items, columns))
     schema = dict.fromkeys(["place", *columns.names], pl.String)
     parts = [columns.finish(pl.DataFrame(schema=schema))]
     while batch := list(islice(rows, BATCH)):
@@ -54,7 +54,7 @@ def read(items: Iterator[Item], name: str, columns: Columns) -> pl.DataFrame:
     return table.with_columns(pl.DataFrame(others, infer_schema_length=None).cast(pl.String))
 
 
-def _records(items: Iterator[Item], columns: Columns) -> Iterator[Item]:
+def records(items: Iterator[Item], columns: Columns) -> Iterator[Item]:
     """Yield the items that are not empty. An item that only wraps records, as a document or a
     chapter may, yields those records instead."""
     is_record = lru_cache(maxsize=1000)(columns.has_required)
@@ -89,7 +89,7 @@ def _inside(place: str, value: Any, is_record: Callable[[tuple[str, ...]], bool]
                 yield from _inside(f"{place}, {key}", item, is_record)
 
 
-def _cell(value: object) -> str | None:
+def cell(value: object) -> str | None:
     return (
         value
         if value is None or isinstance(value, str)

@@ -30,7 +30,7 @@ def write(tables: Mapping[str, pl.DataFrame], path: Path, comments: str) -> None
     sheets = {
         (name, number): part
         for name, table in tables.items()
-        for number, part in enumerate(list(_fitted(table).iter_slices(SHEET_ROWS)) or [table], 1)
+        for number, part in enumerate(list(fitted(table).iter_slices(SHEET_ROWS)) or [table], 1)
     }
     filled = {f"xl/worksheets/sheet{n}.xml": part for n, part in enumerate(sheets.values(), 1)}
     with (
@@ -46,7 +46,7 @@ def write(tables: Mapping[str, pl.DataFrame], path: Path, comments: str) -> None
                 member.write(mark + end)
 
 
-def _fitted(table: pl.DataFrame) -> pl.DataFrame:
+def fitted(table: pl.DataFrame) -> pl.DataFrame:
     """Cut the texts that are too long for a cell, with a warning."""
     for text in table.select(pl.col(pl.String)):
         rows = (text.str.len_bytes() > CELL_CHARACTERS).arg_true()
@@ -71,7 +71,7 @@ def _headed(sheets: Mapping[tuple[str, int], pl.DataFrame], comments: str) -> By
         for (name, number), table in sheets.items():
             sheet = book.add_worksheet(f"{name} {number}" if name and number > 1 else name)
             for index, column in enumerate(table.columns):
-                sheet.set_column(index, index, 60 if column.endswith("definition") else 18)
+                sheet.set_column(index, index, width(column))
                 sheet.write_string(0, index, column, bold)
             sheet.freeze_panes(1, 0)
             sheet.autofilter(0, 0, len(table), table.width - 1)
@@ -79,20 +79,28 @@ def _headed(sheets: Mapping[tuple[str, int], pl.DataFrame], comments: str) -> By
     return data
 
 
-def _fill(sheet: IO[bytes], table: pl.DataFrame) -> None:
+def width(column: str) -> int:
+    return 60 if column.endswith(("definition", "example")) else 18
+
+
+def cells(table: pl.DataFrame, row: int, column: int = 0, style: int = 0) -> pl.Series:
+    """The XML of each row's cells, from this row's number and this column's index."""
     from xlsxwriter.utility import xl_col_to_name
 
+    number = pl.lit((pl.int_range(len(table), eager=True) + row).cast(pl.String))
+    format = f' s="{style}"' if style else ""
+    found = (
+        pl.format(f'<c r="{xl_col_to_name(index)}{{}}"{format}{{}}</c>', number, _value(values))
+        for index, values in enumerate(table, column)
+    )
+    return pl.select(pl.concat_str(found, ignore_nulls=True)).to_series()
+
+
+def _fill(sheet: IO[bytes], table: pl.DataFrame) -> None:
     for start in range(0, len(table), 20_000):
-        part = table.slice(start, 20_000)
-        row = pl.lit((pl.int_range(len(part), eager=True) + start + 2).cast(pl.String))
-        cells = (
-            pl.format(f'<c r="{xl_col_to_name(index)}{{}}"{{}}</c>', row, _value(column))
-            for index, column in enumerate(part)
-        )
-        line = pl.concat_str(
-            pl.format('<row r="{}">', row), *cells, pl.lit("</row>"), ignore_nulls=True
-        )
-        pl.select(line).write_csv(sheet, include_header=False, quote_style="never")
+        rows = cells(table.slice(start, 20_000), start + 2).to_frame("cells")
+        line = pl.format('<row r="{}">{}</row>', pl.row_index() + start + 2, "cells")
+        rows.select(line).write_csv(sheet, include_header=False, quote_style="never")
 
 
 def _value(column: pl.Series) -> pl.Expr:

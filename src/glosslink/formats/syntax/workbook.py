@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from io import BytesIO
 from posixpath import join
+from typing import NamedTuple
 from zipfile import ZipFile
 
 import polars as pl
@@ -23,18 +24,25 @@ from glosslink.formats.syntax.columns import (
 )
 
 MAX_CELLS = 50_000_000  # in the rectangle that a sheet's values span
+GAPS = "has_headword"  # a column of the sheet of gaps in an enriched dictionary, which is not read
 _ERROR = re.compile(rb'(<(?:\w+:)?c [^>]*?\bt=)"e"')
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]+(\d{1,7})"')
 _WIDE = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{2,})\d+"[^>]*(?<!/)>')
 _LONG = re.compile(rb'<(?:\w+:)?c [^>]*?\br="[A-Z]+(\d{5,})"[^>]*(?<!/)>')
 
 
+class Grid(NamedTuple):
+    cells: pl.DataFrame  # all of them, as text, from the sheet's first row
+    layout: Layout
+    positions: list[int]  # each column's index in the sheet
+
+
 def recognise(source: Source) -> bool:
     return source.start.startswith(b"PK\x03\x04")
 
 
-def read(source: Source, columns: Columns) -> pl.DataFrame:
-    """The known columns of each `sheet` that has them, as text, and each row's `place`."""
+def grids(source: Source, columns: Columns) -> dict[str, Grid]:
+    """The sheets that have the known columns, by name."""
     import fastexcel
 
     data = source.read_bytes()
@@ -59,18 +67,24 @@ def read(source: Source, columns: Columns) -> pl.DataFrame:
     layouts = _layouts(tops, positions, columns)
     for name in sorted(tops.keys() - layouts.keys()):
         columns.report_unread(f"sheet {name}")
-    tables, merges = [], _merges(archive)
-    for name, (start, header, assumed) in layouts.items():
+    return {name: Grid(sheets[name], layouts[name], positions[name]) for name in layouts}
+
+
+def read(source: Source, columns: Columns) -> pl.DataFrame:
+    """The known columns of each `sheet` that has them, as text, and each row's `place`."""
+    archive = Source(source.name, partial(BytesIO, source.read_bytes()))
+    tables, sheets, merges = [], grids(archive, columns), _merges(archive)
+    for name, (cells, (start, header, assumed), positions) in sheets.items():
         columns.report(assumed)
         found = columns.select(header, f"{source.name}, sheet {name}")
-        table = sheets[name].select(
+        table = cells.select(
             **{column: pl.nth(index) for column, index in found.items()},
             place=row_places(f"sheet {name}, row"),
             sheet=pl.lit(name),
         )
         filled = pl.any_horizontal(pl.col(column).str.contains(r"\S") for column in found)
         table = table.with_row_index("row").slice(start).filter(filled)
-        numbers = {c: positions[name][i] for c, i in found.items()}
+        numbers = {c: positions[i] for c, i in found.items()}
         if spans := {c: merges[name, n] for c, n in numbers.items() if (name, n) in merges}:
             table = _fill_merged(table, spans, columns)
         tables.append(columns.finish(without_headers(table.drop("row"), header, found)))
@@ -87,7 +101,7 @@ def _layouts(
     headed = {name: Layout(start, tops[name][start]) for name, start in starts.items()}
     fits = {name: columns.fit(layout.header) for name, layout in headed.items()}
     if found := {name: headed[name] for name in fits if fits[name][0]}:
-        return found
+        return {name: one for name, one in found.items() if GAPS not in one.header} or found
     for name, rows in tops.items():
         # The library leaves out empty columns at the left, which people count.
         numbers = {c: [n - positions[name][0] for n in ns] for c, ns in columns.numbers.items()}
@@ -99,19 +113,28 @@ def _layouts(
     return found or {nearest: headed[nearest]}
 
 
+def sheet_paths(archive: Source) -> dict[str, str]:
+    """For each sheet's name, its member of the archive."""
+    members = archive.members()
+    links = xml.elements(members["xl/_rels/workbook.xml.rels"], "Relationship")
+    paths = {link.get("Id"): join("/xl", link.get("Target", ""))[1:] for link in links}
+    found = {}
+    for sheet in xml.elements(members["xl/workbook.xml"], "sheet"):
+        link = next((value for key, value in sheet.items() if key.endswith("}id")), None)
+        found[sheet.get("name", "")] = paths.get(link, "")
+    return found
+
+
 def _merges(archive: Source) -> dict[tuple[str, int], list[range]]:
     """The ranges of rows that are merged into one cell, by sheet and column, all counted from 0.
     They are read from the XML, since fastexcel does not give them."""
     members = archive.members()
-    links = xml.elements(members["xl/_rels/workbook.xml.rels"], "Relationship")
-    paths = {link.get("Id"): join("/xl", link.get("Target", ""))[1:] for link in links}
     found: dict[tuple[str, int], list[range]] = {}
-    for sheet in xml.elements(members["xl/workbook.xml"], "sheet"):
-        link = next((value for key, value in sheet.items() if key.endswith("}id")), None)
-        member = members.get(paths.get(link, ""))
+    for name, path in sheet_paths(archive).items():
+        member = members.get(path)
         for letters, top, bottom in _MERGED.findall(member.read_bytes() if member else b""):
             if int(bottom) > int(top):
-                place = sheet.get("name", ""), _column_number(letters) - 1
+                place = name, column_number(letters) - 1
                 found.setdefault(place, []).append(range(int(top) - 1, int(bottom)))
     return found
 
@@ -166,11 +189,11 @@ def _check_size(source: Source) -> None:
     for member in members.values():
         width, height = 26, 10_000
         for chunk in member.chunks():
-            width = max([width, *map(_column_number, set(_WIDE.findall(chunk)))])
+            width = max([width, *map(column_number, set(_WIDE.findall(chunk)))])
             height = max([height, *map(int, _LONG.findall(chunk[-100_000:]))])
         if width * height > MAX_CELLS:
             raise GlosslinkError(f"{member.name}: its values span over {MAX_CELLS:,} cells")
 
 
-def _column_number(letters: bytes) -> int:
+def column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))

@@ -2,20 +2,25 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from glosslink.base.notebook import as_html
-from glosslink.data import headwords, spellings
+from glosslink.data import lineage
+from glosslink.data.labels import INVERSE_NAMES
 from glosslink.errors import GlosslinkError
 from glosslink.formats import inventories
 from glosslink.formats.files import HasInputs, check_outputs, replacing
 from glosslink.formats.links import check_output, tables, terms
 from glosslink.formats.source import PathLike
 from glosslink.formats.syntax import sheets
+from glosslink.formats.syntax.columns import optional
+from glosslink.pipeline import gaps as states
+
+_RETIRED = dict.fromkeys(("meaning", "successor", "headword", "definition"), pl.String)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -23,16 +28,19 @@ class Inventory(HasInputs):
     """The senses of several dictionaries, grouped into meanings.
 
     `relations` says which meanings are `broader` than others, or `related` to them. `conflicts`
-    has the decisions that contradict each other, and the links that had to be cut.
+    has the decisions that contradict each other, and the links that had to be cut. `retired` has
+    the ids of a previous inventory that are no longer used, each with its `successor`.
     """
 
     _senses: pl.DataFrame
     relations: pl.DataFrame
     conflicts: pl.DataFrame
-    _nearest: pl.DataFrame
+    _pairs: pl.DataFrame  # all that were compared or decided, by the numbers of their senses
+    _obstacles: pl.DataFrame
     dictionaries: Sequence[str]
     model: str
     inputs: Sequence[Path]  # no output may replace these
+    retired: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=_RETIRED))
 
     def __len__(self) -> int:
         return self._senses["meaning"].n_unique()
@@ -48,7 +56,7 @@ class Inventory(HasInputs):
 
     def to_polars(self) -> pl.DataFrame:
         """A row for each sense. Its `confidence` is null if no other dictionary has its meaning."""
-        return self._senses.select(inventories.COLUMNS)
+        return self._senses.select(*inventories.COLUMNS, optional("edition"))
 
     def matrix(self) -> pl.DataFrame:
         """A row for each meaning, and a column with each dictionary's definitions."""
@@ -63,29 +71,71 @@ class Inventory(HasInputs):
             found = found.join(texts, "meaning", "left", maintain_order="left")
         return found
 
+    def links(self, dictionary: str) -> pl.DataFrame:
+        """This dictionary's links, with it on the left: `left_id`, the other one's name as `right`,
+        `right_id`, `relation`, `confidence` and `status`."""
+        pairs = self._pairs_of(named_among(dictionary, self.dictionaries))
+        return pairs.filter(pl.col("relation") != "none").drop("sense").sort(pl.all())
+
     def gaps(self, dictionary: str) -> pl.DataFrame:
-        """The meanings that this dictionary lacks, those that most others have first, and then by
-        `confidence`. That is the probability that the others' senses are one meaning, and that this
-        dictionary's nearest sense is not linked to it."""
+        """The meanings in which this dictionary has no sense. The `state` of each is `absent`,
+        `could not be compared`, or `linked` to one of its senses in another meaning. An absent one
+        has a `confidence`: the probability that the dictionary has no sense to link to it. The sure
+        gaps come first, and among them those that most other dictionaries have."""
         name = named_among(dictionary, self.dictionaries)
         own = self._senses.filter(dictionary=name)
-        others = self._senses.join(own, "meaning", "anti", maintain_order="left")
-        defined = others.filter(pl.col("definition") != "", see="")
-        shared = _spellings(defined).join(_spellings(own), "folded", "semi")["index"]
-        defined = defined.with_columns(has_headword=pl.row_index().is_in(shared.implode()))
-        meanings = defined.group_by("meaning", maintain_order=True)
-        found = meanings.agg(
+        others = (
+            self._senses.join(own, "meaning", "anti", maintain_order="left")
+            .filter((pl.col("headword") != "") | (pl.col("definition") != ""))
+            .with_columns(subject="meaning", other=pl.lit(name))
+            .join(self._obstacles, ["dictionary", "id", "other"], "left", maintain_order="left")
+        )
+        pairs = self._pairs_of(name).select(
+            "sense", "confidence", nearest_id="left_id", linked=pl.col("relation") != "none"
+        )
+        found = others.group_by("meaning", maintain_order=True).agg(
             pl.col("dictionary").n_unique().alias("dictionaries"),
-            pl.col("confidence").mean(),
             _listed("headword", ", "),
             _listed("pos", ", "),
-            pl.col("definition").first(),
+            pl.col("definition").replace("", None).first(ignore_nulls=True),
             _listed("dictionary", ", ").alias("found_in"),
-            pl.col("has_headword").any(),
-        ).join(self._nearest.filter(dictionary=name), "meaning", "left", maintain_order="left")
-        sure = pl.col("confidence").fill_null(1) * (1 - pl.col("likeness").fill_null(0))
-        found = found.with_columns(confidence=sure.round(4)).drop("dictionary", "likeness")
-        return found.sort("dictionaries", "confidence", descending=True, maintain_order=True)
+        )
+        assessed = states.assessed(others, own, pairs).rename({"subject": "meaning"})
+        found = found.join(assessed, "meaning", maintain_order="left").select(
+            "meaning",
+            "dictionaries",
+            pl.col("gap_confidence").alias("confidence"),
+            *("headword", "pos", "definition", "found_in", "has_headword"),
+            *("nearest_id", "nearest_definition", "state", "reason"),
+        )
+        sure = pl.col("confidence")
+        state = pl.col("state").cast(pl.Enum(states.STATES))
+        order = [sure >= states.SURE, "dictionaries", pl.col("definition").is_not_null(), sure]
+        return found.sort(state, *order, descending=[False] + [True] * 4, maintain_order=True)
+
+    def after(self, previous: pl.DataFrame) -> "Inventory":
+        """A copy whose meanings have the ids of an earlier inventory's table."""
+        edition = inventories.edition(previous) + 1
+        ids, retired = lineage.carry(previous, self._senses, edition)
+        names = pl.DataFrame({"was": self._senses["meaning"], "now": ids}).unique()
+        ends = ["left_meaning", "right_meaning"]
+        return replace(
+            self,
+            _senses=self._senses.with_columns(meaning=ids, edition=pl.lit(edition)),
+            relations=self.relations.with_columns(pl.col(ends).replace(*names)).sort(ends),
+            retired=retired,
+        )
+
+    def _pairs_of(self, name: str) -> pl.DataFrame:
+        """The pairs of one dictionary, turned so that it is on the left, with the other `sense`."""
+        senses = self._senses.select("sense", right="dictionary", right_id="id")
+        own = senses.filter(right=name).select(one="sense", left_id="right_id")
+        relation = pl.col("relation").replace(INVERSE_NAMES)
+        turned = self._pairs.with_columns(relation, one="other", other="one")
+        pairs = pl.concat(side.join(own, "one") for side in (self._pairs, turned))
+        return pairs.rename({"other": "sense"}).join(senses, "sense")[
+            "left_id", "right", "right_id", "relation", "confidence", "status", "sense"
+        ]
 
     def write(
         self,
@@ -93,15 +143,16 @@ class Inventory(HasInputs):
         *,
         relations: PathLike | None = None,
         conflicts: PathLike | None = None,
+        retired: PathLike | None = None,
         gaps: tuple[str, PathLike] | None = None,
         base_iri: str | None = None,
     ) -> None:
         """Write the inventory in the format that the name asks for, and as tables its `relations`,
-        its `conflicts` and the `gaps` of a dictionary, given as its name and a file. If anything
-        fails, existing files stay as they were."""
+        its `conflicts`, its `retired` ids and the `gaps` of a dictionary, given as its name and a
+        file. If anything fails, existing files stay as they were."""
         base = terms.base_iri(base_iri)
         provenance = inventories.Sources(self.model, base=base, names=self.dictionaries)
-        lists = [(relations, self.relations), (conflicts, self.conflicts)]
+        lists = [(relations, self.relations), (conflicts, self.conflicts), (retired, self.retired)]
         lists += [(gaps[1], self.gaps(gaps[0]))] if gaps else []
         check_outputs([path, *(target for target, _ in lists)], self.inputs)
         with ExitStack() as drafts:
@@ -117,6 +168,7 @@ class Inventory(HasInputs):
         if format == "xlsx":
             book = {"senses": self.to_polars(), "matrix": self.matrix()}
             book |= {"relations": self.relations, "conflicts": self.conflicts}
+            book |= {"retired": self.retired} if len(self.retired) else {}
             sheets.write(book, path, str(provenance))
         elif format in tables.FORMATS:
             tables.write(self.to_polars(), path, format, provenance)
@@ -130,15 +182,6 @@ def named_among(dictionary: str, names: Sequence[str]) -> str:
     if name not in names:
         raise GlosslinkError(f"no dictionary is named '{dictionary}'; there are {', '.join(names)}")
     return name
-
-
-def _spellings(senses: pl.DataFrame) -> pl.DataFrame:
-    """Each sense's `index`, with each `folded` spelling under which its headword can be paired."""
-    names = senses.select("pos", "language", name=pl.concat_list("headword", "variants"))
-    names = names.with_row_index().explode("name").filter(pl.col("name") != "")
-    names = pl.concat([names, spellings.of(names).select(names.columns)])
-    keys = headwords.sense_keys(names.rename({"name": "headword"}))["key"]
-    return headwords.with_loose_and_folded(names, keys).select("index", "folded")
 
 
 def _listed(column: str, separator: str) -> pl.Expr:

@@ -25,6 +25,7 @@ SCHEMA = pl.Schema(
         **dict.fromkeys(("denied", "bulk"), pl.Boolean()),
     }
 )
+SAME_DICTIONARY = 0.5  # the least `fit`
 _PAIR = [*SIDES, *IDS]
 Lexicons = Mapping[str, Lexicon]
 
@@ -74,21 +75,21 @@ def _contradicted() -> pl.Expr:
     return pl.any_horizontal(clashes)
 
 
+def fit(stored: Lexicon, name: str, lexicon: Lexicon) -> float:
+    """The share of a project's senses that a dictionary has, plus 1 if it has the same name."""
+    shared = stored.senses.join(lexicon.senses, ["key", "definition"], "semi")
+    return len(shared) / len(stored.senses) + (name == terms.dictionary_name(stored.name))
+
+
 def _of_project(path: PathLike | Table, lexicons: Lexicons) -> tuple[tuple[str, str], pl.DataFrame]:
     """The names of a project's two dictionaries, and its decisions. They are recognised among the
     `lexicons` by their names, or by having half of their definitions or more in common."""
     assert not isinstance(path, Table)
     fits = []
     for stored in contents.lexicons(path):
-        own, senses = terms.dictionary_name(stored.name), stored.senses
-        shared = {
-            name: len(senses.join(lexicon.senses, ["key", "definition"], "semi")) / len(senses)
-            for name, lexicon in lexicons.items()
-        }
-        fit = {name: share + (name == own) for name, share in shared.items()}
-        if max(fit.values()) < 0.5:
+        fits.append({name: fit(stored, name, lexicon) for name, lexicon in lexicons.items()})
+        if max(fits[-1].values()) < SAME_DICTIONARY:
             raise GlosslinkError(f"{path}: its dictionary {stored.name} is not among those given")
-        fits.append(fit)
     left, right = max(permutations(lexicons, 2), key=lambda p: fits[0][p[0]] + fits[1][p[1]])
     table = contents.decisions(path, left=lexicons[left], right=lexicons[right])
     return (left, right), table.with_columns(denied=False)
@@ -105,7 +106,7 @@ def _of_links(path: PathLike | Table, lexicons: Lexicons) -> tuple[tuple[str, st
     table = table.with_columns(terms.plain_ids(table[side]) for side in IDS)
     own = {name: ids.renamed(table, lexicon, lexicon) for name, lexicon in lexicons.items()}
 
-    def fit(left: str, right: str) -> tuple[int, ...]:
+    def score(left: str, right: str) -> tuple[int, ...]:
         """How well two dictionaries fit the file, by tests in order of weight: both have some of
         its ids; its IRIs name them; its quoted definitions match; the number of its ids that they
         have; the file's name has theirs; the headwords of its pairs agree."""
@@ -125,7 +126,7 @@ def _of_links(path: PathLike | Table, lexicons: Lexicons) -> tuple[tuple[str, st
             int((keys[0] == keys[1]).sum()),
         )
 
-    fits = {(left, right): fit(left, right) for left, right in permutations(lexicons, 2)}
+    fits = {(left, right): score(left, right) for left, right in permutations(lexicons, 2)}
     (left, right), *others = sorted(fits, key=fits.__getitem__, reverse=True)
     if not fits[left, right][0]:
         raise GlosslinkError(f"{path}: its ids are not those of any two of the dictionaries")

@@ -1,5 +1,6 @@
 """The run from several dictionaries to their inventory."""
 
+import logging
 import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -11,21 +12,29 @@ import polars as pl
 from glosslink.data.candidates import SIDES
 from glosslink.data.lexicon import Lexicon
 from glosslink.errors import GlosslinkError
-from glosslink.formats import Dictionary
+from glosslink.formats import Dictionary, read_all, read_options
+from glosslink.formats.dictionaries.records import ReadOptions
 from glosslink.formats.files import located
 from glosslink.formats.frames import Input
 from glosslink.formats.links.terms import dictionary_name
+from glosslink.models.config import Config
 from glosslink.models.model import Model
-from glosslink.pipeline import run
 from glosslink.pipeline.inventory import Inventory, decisions, grouping, pairwise, relating
 from glosslink.pipeline.inventory.grouping import ENDS
 from glosslink.pipeline.judge.settings import Judge
 
-_TEXTS = ("id", "headword", "pos", "definition", "key", "language", "see", "variants")
+log = logging.getLogger(__name__)
+
+KEPT = ("translation",)  # what a merged dictionary has, and linking does not read
+_TEXTS = (
+    *("id", "headword", "pos", "definition", "key", "language", "see", "variants"),
+    *("concept", "example", "labels", *KEPT),
+)
 
 
-def by_name(given: Sequence[Any]) -> dict[str, Dictionary]:
-    """Each dictionary by its name. `given` may hold dictionaries, lists of them, and mappings."""
+def by_name(given: Sequence[Any], least: int = 2, first: str = "") -> dict[str, Dictionary]:
+    """Each dictionary by its name. `given` may hold dictionaries, lists of them, and mappings.
+    A data frame needs a mapping, unless it is the `first` and that has a name."""
     found: list[tuple[str, Dictionary]] = []
     for one in given:
         if isinstance(one, Mapping):
@@ -33,33 +42,85 @@ def by_name(given: Sequence[Any]) -> dict[str, Dictionary]:
             continue
         for source in one if isinstance(one, list | tuple) else [one]:
             file = source.name if isinstance(source, Lexicon) else source
-            if not isinstance(file, str | os.PathLike):
-                raise GlosslinkError('a data frame needs a name: merge({"mine": frame, ...})')
-            found.append((dictionary_name(os.path.abspath(file)), source))  # noqa: PTH100
-    if len(found) < 2:
-        raise GlosslinkError("give two or more dictionaries to merge")
-    name, count = Counter(name for name, _ in found).most_common(1)[0]
-    if count > 1:
-        raise GlosslinkError(
-            f"{count} dictionaries go by the name '{name}'; name them as NAME=FILE, "
-            "or in Python by a mapping"
-        )
+            if isinstance(file, str | os.PathLike):
+                found.append((dictionary_name(os.path.abspath(file)), source))  # noqa: PTH100
+            elif first and not found:
+                found.append((first, source))
+            else:
+                raise GlosslinkError('a data frame needs a name: give {"name": frame}')
+    if len(found) < least:
+        raise GlosslinkError("give two or more dictionaries")
+    for name, count in Counter(name for name, _ in found).items():
+        if count > 1:
+            raise GlosslinkError(
+                f"{count} dictionaries go by the name '{name}'; name them as NAME=FILE, "
+                "or in Python by a mapping"
+            )
     return dict(found)
 
 
+def reading(config: Config, lang: str | None) -> ReadOptions:
+    kept = {*config.scorer.columns(), *KEPT}
+    return read_options(lang, config.input.columns, kept, config.input.split_senses)
+
+
+def read(sources: Mapping[str, Dictionary], options: ReadOptions) -> dict[str, Lexicon]:
+    """The dictionaries, in the order of their names."""
+    log.info("Reading the dictionaries")
+    ordered = dict(sorted(sources.items()))
+    return dict(zip(ordered, read_all(ordered, options), strict=True))
+
+
 def merge(
-    sources: Mapping[str, Dictionary],
+    lexicons: Mapping[str, Lexicon],
     model: Model,
-    lang: str | None,
     known: Sequence[Input],
     inputs: Sequence[object],
     judge: Judge | None = None,
 ) -> Inventory:
-    ordered = dict(sorted(sources.items()))
-    lexicons = dict(zip(ordered, run.read(ordered, model.config, lang), strict=True))
     senses = _senses(lexicons)
     binding, disputed = decisions.settled(decisions.read(known, lexicons))
-    pairs = pairwise.scored(lexicons, senses, model, binding, judge)
+    pairs, obstacles = pairwise.scored(lexicons, senses, model, binding, judge)
+    used = [*known, judge, *inputs]
+    return _grouped(lexicons, senses, pairs, obstacles, binding, disputed, model.name, used)
+
+
+def of_links(
+    lexicons: Mapping[str, Lexicon],
+    links: pl.DataFrame,
+    obstacles: pl.DataFrame,
+    model: str,
+    inputs: Sequence[object],
+) -> Inventory:
+    """The inventory of pairs that are scored already. `links` has their dictionaries as `left` and
+    `right`, their ids, and a `relation` that may be `none`, a `confidence` and a `status`."""
+    senses, nothing = _senses(lexicons), decisions.SCHEMA.to_frame()
+    status, exact = pl.col("status"), pl.col("relation") == "exact"
+    standing = status.replace_strict(pairwise.STATUSES, range(3), default=0, return_dtype=pl.Int8)
+    pairs = pairwise.numbered(links, senses).select(
+        *ENDS,
+        "relation",
+        "confidence",
+        source=pl.lit(None, pl.String),
+        exact=pl.col("confidence") * exact,
+        standing=standing,
+        barred=(standing > 0) & ~exact,
+        judge=pl.when(status == "judged").then(pl.lit("")),
+    )
+    pairs = pairs.sort(ENDS).with_row_index("pair")
+    return _grouped(lexicons, senses, pairs, obstacles, nothing, nothing, model, inputs)
+
+
+def _grouped(
+    lexicons: Mapping[str, Lexicon],
+    senses: pl.DataFrame,
+    pairs: pl.DataFrame,
+    obstacles: pl.DataFrame,
+    binding: pl.DataFrame,
+    disputed: pl.DataFrame,
+    model: str,
+    inputs: Sequence[object],
+) -> Inventory:
     marks = pairwise.numbered(binding.filter(~pl.col("denied")), senses)
     alone = pl.concat(
         marks.filter(pl.col(far).is_null()).select(sense=own, dictionary=side)
@@ -90,15 +151,16 @@ def merge(
         *by,
     )
     first = [pl.col("key").min().over("group"), "group", "sense"]
-    files = [one.name if isinstance(one, Lexicon) else one for one in sources.values()]
+    files = [one.name for one in lexicons.values() if one.format != "data frame"]
     return Inventory(
-        senses.sort(first).select("meaning", "dictionary", *_TEXTS, "confidence"),
+        senses.sort(first).select("meaning", "dictionary", *_TEXTS, "confidence", "sense"),
         relations.sort("left_meaning", "right_meaning"),
         _described(conflicts.with_columns(status), senses),
-        _nearest(senses, pairs),
+        pairs.select(*ENDS, "relation", "confidence", status),
+        obstacles,
         tuple(lexicons),
-        model.name,
-        located([*files, *known, judge, *inputs]),
+        model,
+        located([*files, *inputs]),
     )
 
 
@@ -145,18 +207,6 @@ def _confidence(senses: pl.DataFrame, pairs: pl.DataFrame) -> pl.Series:
         pl.col("confidence").mean().round(8).round(4)
     )
     return senses.select("unit").join(means, "unit", "left", maintain_order="left")["confidence"]
-
-
-def _nearest(senses: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:
-    """For a meaning, each dictionary's likeliest candidate outside it."""
-    outside = _both_ways(senses, pairs).filter(~pl.col("within"))
-    outside = outside.sort(-pl.col("confidence"), "other")
-    far = senses.select("dictionary", nearest_id="id", nearest_definition="definition")
-    return (
-        far[outside["other"]]
-        .with_columns(senses["meaning"].gather(outside["one"]), likeness=outside["confidence"])
-        .unique(["meaning", "dictionary"], keep="first")
-    )
 
 
 def _described(conflicts: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:

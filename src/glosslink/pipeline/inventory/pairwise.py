@@ -9,13 +9,13 @@ import polars as pl
 import polars.selectors as cs
 
 from glosslink.data import sampling
-from glosslink.data.candidates import IDS, SIDES, Candidates, Marks
+from glosslink.data.candidates import IDS, SIDES, Marks
 from glosslink.data.labels import EXACT
 from glosslink.data.lexicon import Lexicon
-from glosslink.errors import NothingShared
+from glosslink.errors import NothingDefined, NothingShared
 from glosslink.features.constants import MIN_DEFINITIONS
 from glosslink.models.model import Model
-from glosslink.pipeline import known, run
+from glosslink.pipeline import gaps, known, run
 from glosslink.pipeline.inventory.grouping import ENDS
 from glosslink.pipeline.judge.settings import Judge, answering
 from glosslink.pipeline.outcome import with_status
@@ -23,6 +23,7 @@ from glosslink.pipeline.outcome import with_status
 log = logging.getLogger(__name__)
 
 STATUSES = ("proposed", "bulk", "reviewed")  # by a pair's `standing`
+OBSTACLES = dict.fromkeys(("dictionary", "id", "other", "obstacle"), pl.String)
 
 
 def scored(
@@ -31,10 +32,10 @@ def scored(
     model: Model,
     decisions: pl.DataFrame,
     judge: Judge | None,
-) -> pl.DataFrame:
-    """A row for each `pair` of senses that was compared or decided.
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """A row for each `pair` of senses that was compared or decided, and the `named_obstacles`.
 
-    It has the senses' numbers as `ENDS`, its `relation` and `confidence`, the probability that it
+    A pair has the senses' numbers as `ENDS`, its `relation` and `confidence`, the probability that it
     is `exact`, and whether people have `barred` it from being so. `standing` is an index of
     `STATUSES`. `judge` has the name of a language model that agreed.
     """
@@ -44,7 +45,8 @@ def scored(
         chosen = pl.col("headword").is_in(headwords.filter(sampling.chosen(headwords)).implode())
         corpora = [corpus.filter(chosen) for corpus in corpora]
     vectors = model.config.scorer.learn_vectors(corpora)
-    runs, failures = [], []
+    runs, failures, undefined = [], [], False
+    obstacles = [pl.DataFrame(schema=OBSTACLES)]
     with answering(judge):
         for left, right in combinations(lexicons, 2):
             log.info("%s and %s", left, right, extra={"heading": True})
@@ -53,13 +55,20 @@ def scored(
             tiny = sum(len(one.senses) for one in both) < MIN_DEFINITIONS
             try:
                 found = run.pair(*both, model.config, vectors=None if tiny else vectors)
-            except NothingShared as error:
+            except (NothingShared, NothingDefined) as error:
                 failures.append(str(error))
+                undefined |= isinstance(error, NothingDefined)
                 continue
-            pairs = _compared(found, model, decisions.filter(left=left, right=right), judge)
+            if len(own := decisions.filter(left=left, right=right)):
+                found = known.with_decisions(found, own)
+            outcome = run.run(found, model, judge)
+            unseen = gaps.obstacles(outcome.pairs, found.oversized)
+            obstacles.append(named_obstacles(unseen, left, right))
+            pairs = _compared(outcome)
             pairs = numbered(pairs.with_columns(left=pl.lit(left), right=pl.lit(right)), senses)
             runs.append(pairs.drop(*SIDES, *IDS))
-    if not runs and decisions.is_empty():
+    # A dictionary without definitions still tells which headwords the others lack.
+    if not runs and decisions.is_empty() and not undefined:
         raise NothingShared("\n".join(failures))
     for failure in failures:
         log.warning(failure)
@@ -78,11 +87,23 @@ def scored(
     bars = decided.filter(denied, exact).select(
         *ENDS, relation=pl.lit("none"), confidence=0.0, exact=0.0, standing=0, barred=True
     )
-    return (
+    pairs = (
         pl.concat([stated, *runs, bars], how="diagonal_relaxed")
         .sort(*ENDS, "standing", "confidence", "relation", descending=[False] * 2 + [True] * 3)
         .unique(ENDS, keep="first", maintain_order=True)
         .with_row_index("pair")
+    )
+    return pairs, pl.concat(obstacles)
+
+
+def named_obstacles(obstacles: pl.DataFrame, left: str, right: str) -> pl.DataFrame:
+    """Each sense's `dictionary` and `id`, and the `obstacle` to comparing it with the `other`."""
+    side = pl.col("side")
+    return obstacles.select(
+        side.replace({"left": left, "right": right}).alias("dictionary"),
+        "id",
+        side.replace({"left": right, "right": left}).alias("other"),
+        "obstacle",
     )
 
 
@@ -94,13 +115,8 @@ def numbered(pairs: pl.DataFrame, senses: pl.DataFrame) -> pl.DataFrame:
     return pairs
 
 
-def _compared(
-    found: Candidates, model: Model, decisions: pl.DataFrame, judge: Judge | None
-) -> pl.DataFrame:
+def _compared(decided: run.Decisions) -> pl.DataFrame:
     """The columns that `scored` describes, for two dictionaries."""
-    if len(decisions):
-        found = known.with_decisions(found, decisions)
-    decided = run.run(found, model, judge)
     pairs, share = with_status(decided.pairs), decided.scores.relations[:, EXACT]
     # Relations are not worked out for the pairs that are too unlikely to be linked.
     share = np.where(np.isnan(share), np.where(pairs["relation"] == "exact", 1, 0.5), share)
