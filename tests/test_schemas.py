@@ -73,6 +73,16 @@ def test_dmlex_fits_its_schemas(schemas, folder):
         jsonschema.validate(json.loads(Path("a.dmlex.json").read_bytes()), schema)
 
 
+def test_dmlex_with_translations_fits_the_full_schemas(schemas, folder):
+    own = pl.DataFrame(SENSES).with_columns(translation="headword", labels=pl.lit("rare"))
+    found = glosslink.merge({"a": own, "b": own.with_columns(example="definition")})
+    found.write("a.dmlex.xml")
+    xmlschema.XMLSchema11(schemas / "dmlex/dmlex.xsd").validate("a.dmlex.xml")
+    found.write("a.dmlex.json")
+    schema = json.loads((schemas / "dmlex/dmlex.schema.json").read_bytes())
+    jsonschema.validate(json.loads(Path("a.dmlex.json").read_bytes()), schema)
+
+
 @pytest.mark.parametrize("stated", [True, False])
 def test_merged_ontolex_fits_its_ontology(schemas, folder, stated):
     glosslink.merge(("harbour.csv", "pocket.ttl") if stated else dictionaries()).write("a.ttl")

@@ -13,6 +13,7 @@ from glosslink.features.meaning.null_sample import languages_differ
 
 STATES = ("absent", "could not be compared", "linked")
 SURE = 0.8  # the confidence from which a gap is listed ahead of the doubtful ones
+OTHER_LANGUAGE = "other language"
 _FAULT = (
     pl.when(key="")
     .then(pl.lit("no headword"))
@@ -29,7 +30,7 @@ def obstacles(pairs: pl.DataFrame, oversized: pl.DataFrame) -> pl.DataFrame:
     if len(pairs) and languages_differ(pairs):
         unread = pairs.filter(Marks(pairs).known.is_null() & Marks(pairs).judge.is_null())
         found += [
-            unread.select(side=pl.lit(side), id=f"{side}_id", obstacle=pl.lit("other language"))
+            unread.select(side=pl.lit(side), id=f"{side}_id", obstacle=pl.lit(OTHER_LANGUAGE))
             for side in SIDES
         ]
     return pl.concat(found).unique(["side", "id"], keep="first")
@@ -37,7 +38,8 @@ def obstacles(pairs: pl.DataFrame, oversized: pl.DataFrame) -> pl.DataFrame:
 
 def confidence(pairs: pl.DataFrame) -> pl.DataFrame:
     """For each `subject`, the probability that none of its pairs is a link. A pair has the `rival`
-    that the subject was compared with, and their `confidence`."""
+    that the subject was compared with, and their `confidence`. Pairs with one rival, such as those
+    of two synsets' synonyms, are one piece of evidence, and only the likeliest counts."""
     rivals = pairs.group_by("subject", "rival").agg(pl.col("confidence").cast(float).max())
     none = (1 - pl.col("confidence").sort()).product()
     return rivals.group_by("subject").agg(gap_confidence=none.round(4))

@@ -35,7 +35,7 @@ HOPELESS = 0.05  # under this, a pair is kept only if it is the likeliest of bot
 TRAINED, CHANCE = 7_000, 0.3
 SETTLED = 0.4  # the probability from which an exact link under a headword is a rival
 BILINGUAL = (
-    "%s and %s: the definitions seem to be in different languages, so few links will be found. "
+    "The definitions seem to be in different languages, so few links will be found. "
     "To compare them, give --model best"
 )
 
@@ -154,13 +154,13 @@ def _score(
     an exact link that either of its senses has under its own headword."""
     pairs = candidates.pairs
     if SCORES not in pairs.columns:
-        return _across_languages(candidates, _encoder(scorer)) or usual(candidates)
+        return _across_languages(pairs, _encoder(scorer)) or usual(candidates)
     new = pairs[SCORES].is_not_null().to_numpy()
     scores = Scores(np.zeros(len(pairs)), np.zeros((len(pairs), len(RELATIONS))))
     attributions = pl.DataFrame()
     if not new.all():
         shared = replace(candidates, pairs=pairs.filter(~new).drop(SCORES))
-        old, attributions = _across_languages(shared, _encoder(scorer)) or usual(shared)
+        old, attributions = _across_languages(shared.pairs, _encoder(scorer)) or usual(shared)
         scores.confidence[~new], scores.relations[~new] = old.confidence, old.relations
     exact = np.nan_to_num(scores.relations[:, EXACT]) * scores.confidence
     taken = pairs.select(*IDS, exact=exact * (exact >= SETTLED)).select(
@@ -178,18 +178,14 @@ def _score(
     return scores, rows[np.argsort(np.argsort(new, stable=True))]
 
 
-def _across_languages(found: Candidates, encode: Encode | None) -> Scored | None:
+def _across_languages(pairs: pl.DataFrame, encode: Encode | None) -> Scored | None:
     """Between languages the trees miss the shared wording, and only an encoder sees anything."""
-    pairs, names = found.pairs, (found.left.name, found.right.name)
     if not languages_differ(pairs):
         return None
     if not encode:
-        log.warning(BILINGUAL, *names)
+        log.warning(BILINGUAL)
         return None
-    log.warning(
-        "%s and %s: the definitions are in different languages: the encoder alone compares them",
-        *names,
-    )
+    log.warning("The definitions are in different languages: the encoder alone compares them")
     table = scored(bilingual.features(pairs, encode))
     confidence = expit(table["odds"].to_numpy()).round(4)
     return Scores(confidence, relations(table)), table.select("^by_.*$")

@@ -44,7 +44,7 @@ def write(
             "sense", pl.struct("text", labels=pl.concat_list("source"))
         ),
     }
-    senses = senses.unique("sense", keep="first", maintain_order=True)
+    senses = senses.drop("labels").unique("sense", keep="first", maintain_order=True)
     for name, rows in kept.items():
         lists = rows.group_by("sense").agg(pl.col(rows.columns[1]).alias(name))
         senses = senses.join(lists, "sense", "left", maintain_order="left")

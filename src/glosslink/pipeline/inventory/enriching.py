@@ -1,6 +1,5 @@
 """One dictionary, given back with what the others can add to it, and with its gaps."""
 
-import logging
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -23,8 +22,6 @@ from glosslink.formats.source import PathLike
 from glosslink.models.model import Model
 from glosslink.pipeline.inventory import Inventory, lending, merging
 from glosslink.pipeline.judge.settings import Judge
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

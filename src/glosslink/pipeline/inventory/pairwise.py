@@ -24,6 +24,10 @@ log = logging.getLogger(__name__)
 
 STATUSES = ("proposed", "bulk", "reviewed")  # by a pair's `standing`
 OBSTACLES = dict.fromkeys(("dictionary", "id", "other", "obstacle"), pl.String)
+BILINGUAL = (
+    "%s and %s define their headwords in different languages: their senses without a link are "
+    "listed as 'could not be compared', and not as absent"
+)
 
 
 def scored(
@@ -63,6 +67,8 @@ def scored(
                 found = known.with_decisions(found, own)
             outcome = run.run(found, model, judge)
             unseen = gaps.obstacles(outcome.pairs, found.oversized)
+            if gaps.OTHER_LANGUAGE in unseen["obstacle"]:
+                log.warning(BILINGUAL, left, right)
             obstacles.append(named_obstacles(unseen, left, right))
             pairs = _compared(outcome)
             pairs = numbered(pairs.with_columns(left=pl.lit(left), right=pl.lit(right)), senses)
