@@ -44,6 +44,7 @@ nav:
       - how-to/export.md
       - how-to/editions.md
       - how-to/merge.md
+      - how-to/enrich.md
       - how-to/concepts.md
       - how-to/train.md
       - how-to/python.md
@@ -57,6 +58,7 @@ nav:
       - reference/dictionaries.md
       - reference/terminologies.md
       - reference/links.md
+      - reference/enriching.md
       - reference/review.md
       - reference/service.md
       - reference/commands.md
