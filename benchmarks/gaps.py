@@ -1,8 +1,8 @@
-"""How many of the sure gaps are true, as a Markdown table: gaps.py CACHE
+"""How many of the sure gaps are true, as Markdown tables: gaps.py CACHE
 
 CACHE comes from held_out.py. A gap is a sense of either side that gets no link, and it is true if
-the labels give it none. The table compares its confidence with one that only looks at the likeliest
-pair.
+the labels give it none. Shares are means over the sets, so that no large one decides them. The last
+table is for choosing `POWER` in pipeline/gaps.py: the lowest at which 90% are true.
 """
 
 import sys
@@ -17,43 +17,52 @@ from glosslink.data.candidates import IDS
 from glosslink.pipeline import gaps
 from glosslink.pipeline.run import match
 
+POWERS = {0.6, 0.7, 0.8, 0.9, 1.0, 1.2, 1.5, 2.0, gaps.POWER}
+SURE = pl.col("gap_confidence") >= gaps.SURE
+FIGURES = {
+    "gaps": pl.len(),
+    "sure": SURE.sum(),
+    "true": pl.col("true").filter(SURE).mean(),
+    "confidence": pl.col("gap_confidence").filter(SURE).mean(),
+}
 
-def listed(folder: Path) -> Iterator[pl.DataFrame]:
-    """The gaps of each set: whether each is `true`, its confidence, and that by its `nearest`."""
+
+def measured(folder: Path) -> Iterator[pl.DataFrame]:
+    """A row for each set and power."""
     for name, pairs, scores in cached(folder):
         pairs = match(pairs, scores, MATCHER).pairs
         kind = next(kind for kind in KINDS if name.startswith(KINDS[kind]))
-        for own, far in (IDS, IDS[::-1]):
-            alone = pairs.filter((pl.col("relation") == "none").all().over(own))
-            alone = alone.with_columns(subject=own, rival=far)
-            found = alone.group_by("subject").agg(
-                true=(pl.col("label") == "none").all(), nearest=1 - pl.col("confidence").max()
+        alone = pl.concat(
+            pairs.filter((pl.col("relation") == "none").all().over(own)).select(
+                "label", "confidence", subject=own + pl.col(own).cast(str), rival=far
             )
-            yield found.join(gaps.confidence(alone), "subject").with_columns(
-                kind=pl.lit("MWSA" if folder.name == "mwsa" else kind), name=pl.lit(name)
+            for own, far in (IDS, IDS[::-1])
+        )
+        truth = alone.group_by("subject").agg(true=(pl.col("label") == "none").all())
+        for power in POWERS:
+            yield truth.join(gaps.confidence(alone, power), "subject").select(
+                data=pl.lit(folder.name),
+                kind=pl.lit(kind if folder.name == "whole" else "MWSA"),
+                name=pl.lit(name),
+                power=power,
+                **FIGURES,
             )
 
 
-def figures(table: pl.DataFrame, *by: str) -> pl.DataFrame:
-    """The share of true gaps is a mean over the sets, so that no large one decides it."""
-    columns = []
-    for name in ("gap_confidence", "nearest"):
-        sure = pl.col(name) >= gaps.SURE
-        columns += [
-            sure.sum().alias(f"sure by {name}"),
-            pl.col("true").filter(sure).mean().alias(name),
-        ]
-    sets = table.group_by("kind", "name").agg(pl.len().alias("gaps"), *columns)
-    return sets.group_by(by).agg(pl.col(pl.UInt32).sum(), pl.col(pl.Float64).mean()).sort(by)
-
-
-if __name__ == "__main__":
-    folders = (Path(sys.argv[1], "0/standard", kind) for kind in ("whole", "mwsa"))
-    table = pl.concat(part for folder in folders for part in listed(folder))
+def show(rows: pl.DataFrame, *by: str) -> None:
+    means = pl.col("true", "confidence").mean()
     with pl.Config(
         tbl_formatting="ASCII_MARKDOWN",
         tbl_hide_column_data_types=True,
         tbl_hide_dataframe_shape=True,
         **{"tbl_rows": -1, "tbl_cols": -1, "tbl_width_chars": -1, "float_precision": 3},
     ):
-        print(figures(table, "kind"), figures(table, "kind", "name"), sep="\n\n")
+        print(rows.group_by(by).agg(pl.col("gaps", "sure").sum(), means).sort(by), end="\n\n")
+
+
+if __name__ == "__main__":
+    folders = (Path(sys.argv[1], "0/standard", data) for data in ("whole", "mwsa"))
+    rows = pl.concat(row for folder in folders for row in measured(folder))
+    show(rows.filter(power=gaps.POWER), "kind")
+    show(rows.filter(power=gaps.POWER), "kind", "name")
+    show(rows, "data", "power")

@@ -227,7 +227,8 @@ def test_bad_arguments(files, arguments, message):
 def test_merged_ontolex_keeps_each_field_with_its_source(files):
     glosslink.merge(*files).write("a.ttl")
     (store := ox.Store()).load(path="a.ttl")
-    query = """PREFIX dct: <http://purl.org/dc/terms/> SELECT ?id ?text { ?sense dct:source ?source ;
+    query = """PREFIX dct: <http://purl.org/dc/terms/> SELECT ?id ?text {
+        ?sense dct:source ?source ;
         ?field [ <http://www.w3.org/1999/02/22-rdf-syntax-ns#value> ?text ; dct:source ?source ] .
         ?source dct:identifier ?id }"""
     found = {row["text"].value for row in store.query(query) if row["id"].value == "o1"}

@@ -50,6 +50,11 @@ def test_a_retired_id_says_where_it_went():
     assert retired == [("m0", "m1"), ("m2", None)]
 
 
+def test_meanings_that_agree_in_every_word_stay_whole():
+    old = inventory("ab", "ab").with_columns(id=pl.Series([*"1234"]))
+    assert glosslink.diff(old, old.with_columns(id=pl.Series([*"5876"]))).is_empty()
+
+
 groupings = st.dictionaries(st.sampled_from([*TEXTS]), st.integers(0, 2), min_size=1).map(
     lambda groups: [[s for s in groups if groups[s] == n] for n in sorted({*groups.values()})]
 )

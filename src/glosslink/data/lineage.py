@@ -35,7 +35,10 @@ def carry(
     earlier = previous["meaning"].unique().sort().str.join(" ").item()
     salt = blake2b(f"{edition} {earlier}".encode(), digest_size=16).digest()
     made = [f"m{blake2b(name.encode(), digest_size=8, salt=salt).hexdigest()}" for name in new]
-    names = pl.concat([kept["new"], new]), pl.concat([kept["old"], pl.Series(made, dtype=str)])
+    names = (
+        pl.concat([kept["new"], new]),
+        pl.concat([kept["old"], pl.Series(made, dtype=pl.String)]),
+    )
     retired = (
         previous.join(kept, left_on="meaning", right_on="old", how="anti")
         .sort(pl.col("definition") == "", *_CONTENT)
@@ -72,8 +75,9 @@ def same_senses(old: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
     old, new = (side.select(tidy(pl.col(_TEXTS))).with_row_index("row") for side in (old, new))
     old = old.with_columns(pl.col("dictionary").replace(_renamed(old, new)))
     # Twins agree in every word. Their `company`, the content of their meanings, tells them apart.
+    # Where whole meanings are twins, the order of the meanings keeps each one's senses together.
     company = pl.struct(_CONTENT).hash().sum().over("meaning")
-    old, new = (side.with_columns(company=company).sort("id", "meaning") for side in (old, new))
+    old, new = (side.with_columns(company=company).sort("meaning", "id") for side in (old, new))
     found = []
 
     def take(pairs: pl.DataFrame) -> None:

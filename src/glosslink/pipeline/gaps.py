@@ -13,6 +13,9 @@ from glosslink.features.meaning.null_sample import languages_differ
 
 STATES = ("absent", "could not be compared", "linked")
 SURE = 0.8  # the confidence from which a gap is listed ahead of the doubtful ones
+# The power to which a gap's confidence is raised: 1 takes the scorer's probabilities as they are,
+# and more makes gaps less sure. benchmarks/gaps.py tries others on pairs left out of training.
+POWER = 1.0
 OTHER_LANGUAGE = "other language"
 _FAULT = (
     pl.when(key="")
@@ -36,13 +39,13 @@ def obstacles(pairs: pl.DataFrame, oversized: pl.DataFrame) -> pl.DataFrame:
     return pl.concat(found).unique(["side", "id"], keep="first")
 
 
-def confidence(pairs: pl.DataFrame) -> pl.DataFrame:
+def confidence(pairs: pl.DataFrame, power: float = POWER) -> pl.DataFrame:
     """For each `subject`, the probability that none of its pairs is a link. A pair has the `rival`
     that the subject was compared with, and their `confidence`. Pairs with one rival, such as those
     of two synsets' synonyms, are one piece of evidence, and only the likeliest counts."""
     rivals = pairs.group_by("subject", "rival").agg(pl.col("confidence").cast(float).max())
     none = (1 - pl.col("confidence").sort()).product()
-    return rivals.group_by("subject").agg(gap_confidence=none.round(4))
+    return rivals.group_by("subject").agg(gap_confidence=none.pow(power).round(4))
 
 
 def assessed(senses: pl.DataFrame, own: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:

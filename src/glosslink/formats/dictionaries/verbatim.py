@@ -138,7 +138,7 @@ def _of_rows(header: Sequence[str], rows: Sequence[tuple[int, list[str]]], separ
 
 
 def _of_text(source: Source, header: delimited.Header, headed: bool) -> Original:
-    """The reader says where each row starts and ends, and the file's lines say how it is written."""
+    """The reader says where each row starts and ends, and the lines say how it is written."""
     separator, width = header.separator, len(header.cells)
     with source.text(newline="") as stream:
         lines = list(stream)

@@ -110,7 +110,8 @@ class Inventory(HasInputs):
         )
         sure = pl.col("confidence")
         state = pl.col("state").cast(pl.Enum(states.STATES))
-        order = [sure >= states.SURE, "dictionaries", pl.col("definition").is_not_null(), sure]
+        defined = pl.col("definition").is_not_null()
+        order = [sure >= states.SURE, pl.col("dictionaries"), defined, sure]
         return found.sort(state, *order, descending=[False] + [True] * 4, maintain_order=True)
 
     def after(self, previous: pl.DataFrame) -> "Inventory":

@@ -39,8 +39,8 @@ def scored(
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """A row for each `pair` of senses that was compared or decided, and the `named_obstacles`.
 
-    A pair has the senses' numbers as `ENDS`, its `relation` and `confidence`, the probability that it
-    is `exact`, and whether people have `barred` it from being so. `standing` is an index of
+    A pair has the senses' numbers as `ENDS`, its `relation` and `confidence`, the probability that
+    it is `exact`, and whether people have `barred` it from being so. `standing` is an index of
     `STATUSES`. `judge` has the name of a language model that agreed.
     """
     corpora = [lexicon.corpus() for lexicon in lexicons.values()]

@@ -98,7 +98,7 @@ def enrich(
 
 
 def _file(project: PathLike, stored: Lexicon) -> Dictionary:
-    """The dictionary's file, beside the project or in the working folder, or else its stored copy."""
+    """The dictionary's file, beside the project or in the working folder, or else its copy."""
     folder = Path(project).parent
     for path in (folder / stored.name, Path(stored.name), folder / Path(stored.name).name):
         if stored.format != "data frame" and located([path]):
