@@ -134,7 +134,6 @@ def _spellings(senses: pl.DataFrame, *columns: str) -> pl.DataFrame:
     pos = pl.when(pl.col("pos").is_in(PARTS_OF_SPEECH)).then("pos").otherwise(pl.lit(""))
     names = senses.select(pos, "language", name=pl.concat_list("headword", "variants"))
     names = names.with_row_index().explode("name").filter(pl.col("name") != "")
-    names = pl.concat([names, spellings.of(names).select(names.columns)])
-    keys = headwords.sense_keys(names.rename({"name": "headword"}))["key"]
-    names = headwords.with_loose_and_folded(names, keys)
+    names = pl.concat([names, names.with_columns(name=headwords.as_written(names["name"]))])
+    names = spellings.folded(names.unique())
     return names["folded", "pos", "language"].hstack(senses.select(columns)[names["index"]])
