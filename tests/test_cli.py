@@ -126,8 +126,9 @@ def test_linking_loads_no_library_that_it_does_not_use(folder):
 def test_gaps_have_their_nearest_candidate_and_the_surest_come_first(folder):
     links = glosslink.link("harbour.csv", "pocket.ttl", threshold=0.9)
     gaps, pairs = links.unmatched(), links.to_polars(with_none=True)
-    assert gaps.columns[-4:] == ["reason", "nearest_id", "nearest_definition", "confidence"]
-    assert gaps["confidence"].equals(gaps["confidence"].sort(nulls_last=True))
+    assert gaps.columns[5:9] == ["reason", "nearest_id", "nearest_definition", "confidence"]
+    assert gaps["confidence"].is_null().is_sorted()
+    assert gaps.drop_nulls()["gap_confidence"].is_sorted(descending=True)
     assert (gaps["confidence"].is_null() == (gaps["reason"] != "no counterpart")).all()
     assert set(gaps.drop_nulls()["side"]) == {"left", "right"}
     for gap in gaps.drop_nulls().iter_rows(named=True):
