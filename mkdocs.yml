@@ -45,6 +45,7 @@ nav:
       - how-to/export.md
       - how-to/editions.md
       - how-to/merge.md
+      - how-to/enrich.md
       - how-to/concepts.md
       - how-to/train.md
       - how-to/python.md
@@ -58,6 +59,7 @@ nav:
       - reference/dictionaries.md
       - reference/terminologies.md
       - reference/links.md
+      - reference/enriching.md
       - reference/review.md
       - reference/service.md
       - reference/commands.md
