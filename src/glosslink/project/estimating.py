@@ -176,7 +176,7 @@ def _variances(found: Sample, tally: Tally) -> tuple[float, float]:
     rate = (_rate(total) * per_entry * entries + 0.5) / (per_entry * entries + 1)
     spread = np.var(tally.surprise[found.drawn] @ [1 - rate, -rate], ddof=1)
     seen = spread / (rate * (1 - rate) * per_entry)
-    assumed = 1 + CORRELATION * max(sizes @ sizes / max(sizes.sum(), 1e-9) - 1, 0)
+    assumed = 1 + CORRELATION * max(float(sizes @ sizes) / max(sizes.sum(), 1e-9) - 1, 0)
     design_effect = (entries * seen + PRIOR_ENTRIES * assumed) / (entries + PRIOR_ENTRIES)
     independent = found.variance * per_entry / total.sum() ** 2
     # A sample that happens to hold few hits and misses rules out less.
