@@ -37,6 +37,7 @@ nav:
   - How to:
       - how-to/prepare.md
       - how-to/link.md
+      - how-to/check.md
       - how-to/best.md
       - how-to/meaning.md
       - how-to/judge.md
@@ -44,6 +45,7 @@ nav:
       - how-to/export.md
       - how-to/editions.md
       - how-to/merge.md
+      - how-to/enrich.md
       - how-to/concepts.md
       - how-to/train.md
       - how-to/python.md
@@ -57,6 +59,7 @@ nav:
       - reference/dictionaries.md
       - reference/terminologies.md
       - reference/links.md
+      - reference/enriching.md
       - reference/review.md
       - reference/service.md
       - reference/commands.md

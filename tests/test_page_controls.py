@@ -84,7 +84,9 @@ def test_every_control_answers_the_mouse(project, server, browser):
     click("Back to the queue", "#total", "12 entries")
     choose("[name=confidence]", 1, "[name=confidence].set")
     click("Clear filters", "#total", "12 entries")
-    choose("[name=state]", 1, "#total", "1 entry")
+    choose("[name=state]", 1, "#check", "0 of 12")
+    click("Later", "#total", "most rewarding first")
+    choose("[name=state]", 2, "#total", "1 entry")
     assert len(project.history()) == 4
 
     click("Decide as before", "#gutter", "✓ same")
@@ -95,6 +97,8 @@ def test_every_control_answers_the_mouse(project, server, browser):
     click(("#queue button", "bank"), "h1", "bank")
     click((".pill", "same"), ".pill.selected")
     click(("#left .chip", "same as 1"), "#verdict", "Left 2 is the same as right 1")
+    click("Details", ".reasons [aria-expanded=true]")
+    click("Details", ".reasons [aria-expanded=false]")
     click(("#left .sense", "cloud"), "#verdict", "Left 3")
     click(("#right .sense", "Land that"), "#verdict", "Left 3 is not linked to right 2")
     click("Move", "#verdict", "Left 3 is the same as right 2")
@@ -143,7 +147,11 @@ def test_every_control_answers_the_mouse(project, server, browser):
     click("Bulk accept", "dialog", "Accepted so far")
     inside("Spot-check", "#gutter", "bulk")
     click("Bulk accept", "dialog", "Accepted so far")
+    choose("dialog select", 1, "dialog", "does not show that")
     inside("Undo", "#toast", "Undid accepting")
+    click("Quality", "dialog", "The model guesses")
+    inside("Check a sample", "#check", "Check a sample")
+    click("Later", "#total", "most rewarding first")
     click("Keys", "dialog", "Moving about")
     inside("Close", "body:not(:has(dialog[open]))")
     click("◐", "[data-theme=dark]")
@@ -224,6 +232,7 @@ KEYS = [
     (".", "h1", "current"),
     (",", "h1", "crane"),
     ("b", "dialog", "Accept in bulk"),
+    ("Escape q", "dialog", "The model guesses"),
     ("Escape v", "dialog", "Reviewers"),
     ("Escape e", "dialog", "Export the links"),
     ("Escape ?", "dialog", "Moving about"),

@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from glosslink.api import classify as classify
     from glosslink.api import compare_definitions as compare_definitions
     from glosslink.api import duplicates as duplicates
+    from glosslink.api import enrich as enrich
     from glosslink.api import explain as explain
     from glosslink.api import link as link
     from glosslink.api import merge as merge
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from glosslink.matching import Matching as Matching
     from glosslink.models.model import Model as Model
     from glosslink.pipeline.inventory import Inventory as Inventory
+    from glosslink.pipeline.inventory.enriching import Enriched as Enriched
     from glosslink.pipeline.judge.settings import Judge as Judge
     from glosslink.pipeline.links import Link as Link
     from glosslink.pipeline.links import Links as Links
@@ -46,6 +48,8 @@ else:
         "BlockingStage": "blocking",
         "Candidates": "data.candidates",
         "duplicates": "api",
+        "enrich": "api",
+        "Enriched": "pipeline.inventory.enriching",
         "evaluate": "learning.evaluation",
         "FeatureStage": "features.stage",
         "Filter": "project.queue",

@@ -26,6 +26,9 @@ def show(found: Links) -> None:
     )
     note(f"Links:    {len(found):,} ({relations})")
     note(f"Doubtful: {facts.doubtful:,} with confidence under {DOUBTFUL}")
+    guess = f"{facts.expected_wrong:,.0f} wrong and {facts.expected_missed:,.0f} missed"
+    note(f"Guess:    {guess}, by the model's own confidences, which may be far off")
+    note('Check:    to measure that, run `glosslink review` and choose "Check a sample"')
     if found.model == DEFAULT:
         note("Model:    standard; --model best finds more paraphrases, and takes longer")
     if unmet := facts.unmet_bounds:

@@ -44,25 +44,26 @@ def decisions(
 
 def links(db: Database) -> pl.DataFrame:
     """Decided links, rejections, marks of "no counterpart" and the proposals that still stand,
-    each with the `entries` of its senses. The other pairs of accepted entries are left out.
+    each with the `entries` of its senses and a bulk accept's `claim`. The other pairs of accepted
+    entries are left out.
 
     What a reviewer has read is certain, as a known pair is in `link`.
     """
     rows = """SELECT left_sense, right_sense, relation, iif(bulk, 'bulk', 'reviewed') AS status,
             reviewer, time, iif(bulk, confidence, relation != 'none') AS confidence, bulk,
-            disputed, confidence AS model_confidence, NULL AS judge
+            disputed, confidence AS model_confidence, NULL AS judge, claim
         FROM in_force JOIN actions ON n = action LEFT JOIN pairs USING (left_sense, right_sense)
         WHERE NOT implied OR disputed OR 0 IN (left_sense, right_sense)
         UNION ALL SELECT left_sense, right_sense, proposed,
             iif(opinion != 'none', 'judged', 'proposed'), NULL, NULL, confidence, 0, 0, confidence,
-            iif(opinion != 'none', judge, NULL) FROM open_proposals"""
+            iif(opinion != 'none', judge, NULL), NULL FROM open_proposals"""
     table = select(
         db,
         f"""SELECT a.id AS left_id, b.id AS right_id, relation, confidence, status, reviewer, time,
             bulk, disputed, model_confidence, coalesce(a.headword, b.headword) AS headword,
             coalesce(nullif(a.pos, ''), b.pos) AS pos,
             a.definition AS left_definition, b.definition AS right_definition, judge,
-            b.headword AS right_headword, (
+            b.headword AS right_headword, claim, (
                 SELECT group_concat(entry) FROM members WHERE sense IN (a.n, b.n)
             ) AS entries
         FROM ({rows}) {_ENDS}
@@ -74,6 +75,27 @@ def links(db: Database) -> pl.DataFrame:
         table = table.drop("judge")
     entries = pl.col("entries").str.split(",").cast(pl.List(pl.Int64)).list.unique()
     return table.with_columns(pl.col("bulk", "disputed").cast(bool), entries)
+
+
+def pairs(path: File) -> pl.DataFrame:
+    """Each candidate or decided pair, by `left_sense` and `right_sense`: its `relation` as it now
+    stands, which may be `none`, its `confidence` and its `status`."""
+    with transaction(path) as db:
+        return select(
+            db,
+            """SELECT left_sense, right_sense, coalesce(relation, proposed) AS relation,
+                iif(relation IS NULL OR bulk, confidence, relation != 'none') AS confidence, CASE
+                    WHEN bulk THEN 'bulk' WHEN relation IS NOT NULL THEN 'reviewed'
+                    WHEN (opinion = 'none') = (proposed = 'none') THEN 'judged' ELSE 'proposed'
+                END AS status
+            FROM pairs LEFT JOIN standing USING (left_sense, right_sense)
+            UNION ALL SELECT left_sense, right_sense, relation, 1, 'reviewed' FROM standing
+            LEFT JOIN pairs USING (left_sense, right_sense)
+            WHERE relation != 'none' AND entry IS NULL""",
+            left_sense=pl.Int64,
+            right_sense=pl.Int64,
+            confidence=pl.Float64,
+        )
 
 
 def comments(db: Database) -> pl.DataFrame:
