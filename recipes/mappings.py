@@ -270,15 +270,17 @@ def _small_dictionaries(source: str, rows: pl.DataFrame) -> Iterator[Mapping]:
     """Rows of two names, two definitions and a relation, dealt into dictionaries of `SIZES`."""
     rows = rows.filter(pl.col("left").str.to_lowercase() != pl.col("right").str.to_lowercase())
     rows = rows.sort(pl.all()).sample(fraction=1, shuffle=True, seed=0)
-    rows = rows.with_columns(id=pl.int_range(pl.len()).cast(str), language=pl.lit("en"))
     for start, size in zip(accumulate(cycle(SIZES), initial=0), cycle(SIZES)):
         if len(some := rows[start : start + size]) < size:
             return
-        left, right = (
-            _plain(some.with_columns(definition=f"{side}_definition"), side) for side in SIDES
-        )
-        pair = Pair(source, left, right, some.select(left_id=ID, right_id=ID, relation="relation"))
-        yield pair.thinned(0.15).mapping("small dictionaries", 0.5, concepts=False)
+        pair = _as_pair(source, some).thinned(0.15)
+        yield pair.mapping("small dictionaries", 0.5, concepts=False)
+
+
+def _as_pair(source: str, rows: pl.DataFrame) -> Pair:
+    rows = rows.with_columns(id=pl.int_range(pl.len()).cast(str))
+    left, right = (_plain(rows.with_columns(definition=f"{s}_definition"), s) for s in SIDES)
+    return Pair(source, left, right, rows.select(left_id=ID, right_id=ID, relation="relation"))
 
 
 def _defined(pairs: pl.DataFrame, *sides: pl.DataFrame) -> pl.DataFrame:
@@ -315,6 +317,24 @@ def _antonyms(wordnet: Lexicon, count: int) -> pl.DataFrame:
     pairs = english_vectors.words().select(left_id="word", right_id="opposites").explode("right_id")
     rows = _defined(pairs.with_columns(relation=pl.lit("none")), terms, terms)
     return rows.sample(count, seed=0)
+
+
+def _rhymes(wordnet: Lexicon, count: int) -> pl.DataFrame:
+    """Long words that differ in their first letters, and are defined most alike. Some are spellings
+    of one word, and the others contrast by a prefix."""
+    word, own, other = pl.col("headword"), pl.col("words"), pl.col("words_right")
+    senses = wordnet.senses.filter(word.is_unique(), word.str.contains("^[a-z]{9,}$")).with_columns(
+        ending=word.str.tail(7), words=pl.col("definition").str.extract_all(r"\w+")
+    )
+    slim = senses["id", "concept", "ending", "words"].filter(pl.len().over("ending") < 40)
+    overlap = own.list.set_intersection(other).list.len() / own.list.set_union(other).list.len()
+    pairs = slim.join(slim, "ending").filter(pl.col("id") < pl.col("id_right"), overlap > 0.35)
+    same = pl.col("concept") == pl.col("concept_right")
+    pairs = pairs.sort("id", "id_right").unique("id", keep="first", maintain_order=True)
+    relation = pl.when(same).then(pl.lit("exact")).otherwise(pl.lit("none"))
+    pairs = pairs.select(left_id=ID, right_id="id_right", relation=relation)
+    terms = _plain(senses, "headword")
+    return _defined(pairs.sample(min(count, len(pairs)), seed=0), terms, terms)
 
 
 def _synonyms(both: list[Lexicon], labels: pl.DataFrame) -> pl.DataFrame:
@@ -395,7 +415,9 @@ def _of_dictionaries(shared: Path, dictionaries: Path) -> Iterator[Mapping]:
     files = [*(shared / "whole/labels").glob("*.csv"), *HERE.glob("labels/*.csv")]
     sources = {f.stem: f for f in (*dictionaries.glob("*.csv"), *HERE.glob("dictionaries/*.csv"))}
     read = cache(lambda name: glosslink.read(sources[name]))
-    rows = [_antonyms(read("wordnet"), 500)]
+    rhymes = _rhymes(read("wordnet"), 700)
+    rows = [_antonyms(read("wordnet"), 300), rhymes]
+    yield _as_pair("wordnet", rhymes).changed(definition=pl.lit("")).mapping("rhymes", 0.5)
     for name in (*DICTIONARIES, "wordnet-gcide"):
         whole = name not in DICTIONARIES
         both = [read(side) for side in name.split("-")]

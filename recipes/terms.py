@@ -26,11 +26,9 @@ from glosslink.scoring.terms import FOLDER, Measured
 from glosslink.scoring.trees.forest import Forest
 from glosslink.scoring.trees.training import without_statistics
 
-TREES = {"first": 60, "exact": 160, "narrower": 120, "related": 40}
-EASY, SAMPLED = (
-    -0.08,
-    0.1,
-)  # of the unlinked pairs that lag so far behind, this share is learned from
+TREES = {"first": 60, "exact": 200, "narrower": 120, "related": 40}
+# Unlinked pairs are sampled by their weight, and this share of that if they lag so far behind.
+EASY, SAMPLED = -0.1, 0.3
 THRESHOLD = 0.4
 # More of these never makes a pair less likely to be exact, or never more.
 RISING = (
@@ -47,6 +45,8 @@ FALLING = (
         "contrast.opposites",
         "contrast.prefix",
         "contrast.any",
+        "contrast.definitions",
+        "contrast.modifier",
         "hierarchy.narrowed",
     ),
     *("nearest.rival", "nearest.crowd", "hierarchy.parent_is_other"),
@@ -79,13 +79,13 @@ def example(mapping: Mapping, config: Config) -> Example:
     known = np.stack(
         [end.is_in(judged.implode()) | relation.is_not_null() for end, judged in sides]
     )
-    easy = (label == NONE) & (measured.features["nearest.lead"].max(axis=0) < EASY)
-    drawn = np.random.default_rng(0).random(len(label)) < SAMPLED
     # A larger mapping counts more, but only by the root of its size.
     weight = mapping.weight * (500 / max(100, (label != NONE).sum())) ** 0.5
+    easy = measured.features["nearest.lead"].min(axis=0) < EASY
+    share = np.where(label == NONE, weight * np.where(easy, SAMPLED, 2), 1).clip(max=1)
+    weights = weight / share * (np.random.default_rng(0).random(len(label)) < share)
     gold = mapping.gold.filter(pl.col("left_id").is_in(mapping.judged[0].implode()))
     links = np.array([(gold["relation"] == name).sum() for name in LABELS[:NONE]])
-    weights = weight * np.where(easy, drawn / SAMPLED, 1)
     return Example(mapping.source, mapping.name, measured, label, known, weights, links)
 
 
@@ -134,14 +134,15 @@ def grow(forest: str, given: Sequence[Example]) -> Forest:
     signs = [name.startswith(RISING) - name.startswith(FALLING) for name in names]
     parameters = {
         "objective": "binary",
-        "learning_rate": min(14 / TREES[forest], 0.2),
-        "num_leaves": 24,
+        "learning_rate": min(20 / TREES[forest], 0.2),
+        "num_leaves": 31,
         "min_data_in_leaf": 50,
         "min_sum_hessian_in_leaf": 1,
         "feature_fraction": 0.4,
         "lambda_l2": 8,
-        "max_bin": 31,
+        "max_bin": 63,
         "monotone_constraints": signs if forest in ("first", "exact") else [],
+        "monotone_constraints_method": "intermediate",
         "num_threads": 1,
         "deterministic": True,
         "force_col_wise": True,

@@ -22,7 +22,7 @@ POSSESSIVE = r"['’ʼ][sS] |[sS]['’ʼ] "
 _CONTRACTION = r"(?i)(?:^| )(?:he|here|how|it|let|one|she|that|there|what|where|who)['’ʼ]s "
 
 _UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
-_NUMERALS = {"X" * (n // 10) + _UNITS[n % 10]: str(n) for n in range(1, 40)}
+NUMERALS = {"X" * (n // 10) + _UNITS[n % 10]: str(n) for n in range(1, 40)}
 # These may be letters, as in vitamin X and chromosome XX, unless a word for a rank comes first.
 _LETTERS = ("I", "V", "X", "XX", "XXX")
 _RANKS = (
@@ -30,10 +30,10 @@ _RANKS = (
     "stadium stadio estadio grade grad grado graad grau class classe clase klasse phase fase group "
     "groupe gruppe grupo gruppo level complex nerve part chapter"
 )
-_SURE = "|".join(numeral for numeral in _NUMERALS if numeral not in _LETTERS)
+_SURE = "|".join(numeral for numeral in NUMERALS if numeral not in _LETTERS)
 _RANK = _RANKS.replace(" ", "|")
 _ROMAN = (
-    rf"(?i)((?:^|[ -])(?:{_RANK})[ -])({'|'.join(_NUMERALS)})([a-f]?(?:$|[ ,)-]))",
+    rf"(?i)((?:^|[ -])(?:{_RANK})[ -])({'|'.join(NUMERALS)})([a-f]?(?:$|[ ,)-]))",
     rf"([^ ][ -])({_SURE}|x?v?iii?)([a-fA-C]?(?:$|[ ,)-]))",
     r"([^ ,][ -])(I)($)",
 )
@@ -96,10 +96,10 @@ def without_possessive(names: pl.DataFrame) -> pl.DataFrame:
 
 def with_digits(names: pl.DataFrame) -> pl.DataFrame:
     """`type 2 diabetes` for `type II diabetes`. A first word is no numeral, as in `IV drip`."""
-    name = _NAME.str.replace_many({chr(ord("Ⅰ") + n): [*_NUMERALS][n] for n in range(12)})
+    name = _NAME.str.replace_many({chr(ord("Ⅰ") + n): [*NUMERALS][n] for n in range(12)})
     for pattern in _ROMAN:  # tabs mark the numerals, since a tidy name has none
         name = name.str.replace_all(pattern, "${1}\t${2}\t${3}")
-    digits = {f"\t{numeral}\t": number for numeral, number in _NUMERALS.items()}
+    digits = {f"\t{numeral}\t": number for numeral, number in NUMERALS.items()}
     name = name.str.replace_many(digits, ascii_case_insensitive=True)
     return names.with_columns(name, marked=True)
 

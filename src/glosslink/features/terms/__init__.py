@@ -9,14 +9,16 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from glosslink.base.arrays import Array, best_other
+from glosslink.base.arrays import Array, best_other, normalise
 from glosslink.base.parallel import each
+from glosslink.features.meaning.english_vectors import opposition
 from glosslink.features.terms import naming
-from glosslink.features.terms.profiles import Profiles, cosines
+from glosslink.features.terms.profiles import Profiles, cosines, sums
 
 Features = dict[str, Array]
 
 BATCH = 10_000
+ALIKE = 0.5  # the cosine from which two definitions are taken to be worded alike
 CLEAR = 0.2  # a greater lead over a rival says no more
 TWO_FILES, UNRELATED, COUSINS, SIBLINGS, PARENT = range(5)  # how close two terms of one file are
 VIEWS = {
@@ -124,12 +126,24 @@ def _own(profiles: Profiles, ends: Array, paired: Array) -> Features:
         for name, view in VIEWS.items()
         if view in views
     }
+    found["contrast.definitions"] = _opposed(profiles, ends, found["wording.definitions"] > ALIKE)
     mentions = (cosines(views["definition_stems"], views["name_stems"], turn) for turn in turns)
     found["wording.names_other"] = np.stack([*mentions])
     above, rows = profiles.above, profiles.vectors
     found["hierarchy.parents"] = cosines(above, above, ends)
     found["hierarchy.parent_like_other"] = np.stack([cosines(above, rows, turn) for turn in turns])
     return {name: values.astype(np.float32) for name, values in found.items()}
+
+
+def _opposed(profiles: Profiles, ends: Array, alike: Array) -> Array:
+    """For English definitions that are worded `alike`, whether their other words are opposites."""
+    found = np.full(len(alike), np.nan)
+    if profiles.english and alike.any():
+        one, other = (profiles.defined[end] for end in ends[:, alike])
+        rests = (own - one.multiply(other) for own in (one, other))
+        units = (normalise(sums(rest, profiles.defining_vectors)) for rest in rests)
+        found[alike] = opposition(*units).round(2)
+    return found
 
 
 def _whole(profiles: Profiles, ends: Array) -> Features:

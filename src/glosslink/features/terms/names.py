@@ -7,6 +7,7 @@ import polars as pl
 from scipy import sparse
 
 from glosslink.base.arrays import Array, repeated
+from glosslink.data.spellings.terms import NUMERALS
 from glosslink.features.meaning.function_words import function_words
 from glosslink.features.tokens import fold, numbered
 
@@ -15,8 +16,8 @@ _WORD = r"[\p{Han}\p{Hiragana}]|[\p{L}\p{M}--[\p{Han}\p{Hiragana}]]{1,40}[+#]*|\
 _ENDING = r"^(\D{3,}?)(?:ies|es|[sey])$"
 _ABBREVIATION = r"^\p{Lu}[\p{Lu}\d.-]{1,5}$"
 _CODE = r"^(?:\d.*|[\p{Latin}\p{Greek}\p{Cyrillic}]{1,2}|.*[+#])$"
-_UNITS = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
-_ROMAN = {"x" * (n // 10) + _UNITS[n % 10]: str(n) for n in range(1, 30)}
+_ROMAN = {numeral.lower(): number for numeral, number in NUMERALS.items()}
+_JOINT = r"[,;&/、]| (?:and|or|und|oder|et|ou|e|ed|y|o|och|og|eller|и|или) "
 CHARACTERS = 200  # of a name
 FOREIGN = 0.3  # the weight of a translation or an abbreviation among a meaning's names
 PRIOR_MEANINGS = 200  # in a small vocabulary, no word counts as common
@@ -30,6 +31,7 @@ class Names:
     first: Array  # for each meaning, the row of its headword; and then the number of rows
     text: pl.Series
     abbreviated: Array  # whether it is a synonym of a few capitals
+    joints: Array  # its commas and conjunctions, by which it lists several things
     share: Array  # its weight among the names of its meaning
     joined: Array  # its words without spaces, as Python's strings
     order: Array  # its rank by those
@@ -71,6 +73,7 @@ class Names:
         rarity = np.log1p((len(counts) + PRIOR_MEANINGS) / (users + 1), dtype=np.float32)
         return cls(
             *(meaning, np.append(0, counts.cumsum()), text, abbreviated),
+            text.str.count_matches(_JOINT).clip(0, 3).to_numpy().astype(np.int8),
             np.where(lesser, FOREIGN, np.where(turn, 1, 1.5)).astype(np.float32),
             *(joined.to_numpy(), joined.rank("dense").to_numpy(), head, words),
             *(stems, stems.to_numpy(), shortest["form"], rarity),

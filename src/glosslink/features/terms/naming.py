@@ -104,7 +104,14 @@ def _left_over(profiles: Profiles, rows: Array, ends: Array) -> dict[str, Array]
     opposites = group_max(pair, opposed, size)
     prefix = group_max(pair, ending * (spelled < MATCHED), size)
     codes, negated = found["contrast.code"].all(axis=0), found["contrast.negation"].sum(axis=0) == 1
+    extra, joints = found["headwords.unmatched_words"] > 0, names.joints[rows]
+    longer = extra & ~extra[::-1]
     return found | {
+        # The name is the other with a modifier, as "acute gout" is.
+        "contrast.modifier": longer
+        & ~(found["headwords.head_lost"] > 0)
+        & (joints <= joints[::-1]),
+        "headwords.joints": joints,
         "contrast.opposites": opposites,
         "contrast.prefix": prefix,
         "contrast.any": np.max([opposites, prefix, codes, negated], axis=0),

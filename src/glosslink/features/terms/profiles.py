@@ -43,6 +43,8 @@ class Profiles(meanings.Meanings):
     views: dict[str, Any]
     letters: sparse.csr_array  # the runs of letters in each word of the names
     word_vectors: Array  # of those words, as bytes
+    defined: sparse.csr_array  # a 1 for each word of each definition
+    defining_vectors: Array  # of those words, as bytes
     encoded: Array | None  # each name, as bytes
     surroundings: sparse.csr_array  # the words of each meaning's names, and of its parents'
     above: Array  # the mean of its parents' `vectors`
@@ -84,27 +86,27 @@ class Profiles(meanings.Meanings):
         words = _word_vectors(names.spelled, known, letters)
         views["name_words"] = _centred(lambda rows: named[rows] @ words, side)
         word_vectors = _bytes(words)
-        if known:
-            words = known.of(defining.vocabulary).astype(np.float32)
-            views["definition_words"] = _centred(lambda rows: defined[rows] @ words, side)
-        else:
-            views["definition_words"] = np.zeros_like(views["name_words"])
-        del words
+        unknown = np.zeros((len(defining.vocabulary), words.shape[1]), np.float32)
+        words = known.of(defining.vocabulary).astype(np.float32) if known else unknown
+        views["definition_words"] = _centred(lambda rows: defined[rows] @ words, side)
+        defining_vectors = _bytes(normalise(words))
+        del words, unknown
 
         encoded = None
         if encode:
             plain, given = names.text.str.to_lowercase(), (definitions != "").to_numpy()
             encoded = _centred(lambda rows: encode(plain[rows]), side[names.meaning])
-            views["name_encoder"] = _by_rows(lambda rows: _sums(pooling[rows], encoded), len(side))
+            views["name_encoder"] = _by_rows(lambda rows: sums(pooling[rows], encoded), len(side))
             views["definition_encoder"] = _centred(
                 lambda rows: encode(definitions[rows]) * given[rows, None], side
             )
         keys, bilingual = names.keys(), in_different_languages(left, right)
         vectors = _searchable(views, side, bilingual)
-        above = _by_rows(lambda rows: _sums(parents[rows], vectors), len(side))
+        above = _by_rows(lambda rows: sums(parents[rows], vectors), len(side))
         return cls(
             *(table.drop("names", "own_names"), parents, vectors, keys, names),
-            *(Habits.of(names, keys, side), views, letters, word_vectors, encoded),
+            *(Habits.of(names, keys, side), views, letters, word_vectors),
+            *(defined.sign().astype(np.int8), defining_vectors, encoded),
             *(named + parents @ named, above),
             *(english, bilingual, are_terms(left, right), one_file),
         )
@@ -215,7 +217,7 @@ def _centred(embed: Callable[[Array], Array], side: Array) -> Array:
     return _by_rows(centred, len(side))
 
 
-def _sums(weights: sparse.csr_array, rows: Array) -> Array:
+def sums(weights: sparse.csr_array, rows: Array) -> Array:
     """As `weights @ rows`, which would turn all the rows into floats."""
     used = np.unique(weights.indices)
     return weights[:, used] @ rows[used].astype(np.float32)

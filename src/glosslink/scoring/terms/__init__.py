@@ -19,7 +19,7 @@ from scipy import sparse
 from glosslink.base.arrays import Array, group_max
 from glosslink.base.odds import expit, logit
 from glosslink.base.parallel import Distribute, each
-from glosslink.data.candidates import Candidates, Marks
+from glosslink.data.candidates import SIDES, Candidates, Marks
 from glosslink.data.labels import BROADER, EXACT, NARROWER, RELATIONS
 from glosslink.data.meanings import distinct
 from glosslink.data.scores import Scores
@@ -150,12 +150,13 @@ class TermScorer:
 
 
 def of_senses(candidates: Candidates) -> Array:
-    """Which pairs are senses under one headword in two dictionaries. The model's own scorer is
-    better at telling those apart."""
-    profiles = cast(Profiles, candidates.meanings)
-    return ~Marks(candidates.pairs).nearest.to_numpy() & ~np.bool(
-        profiles.of_terms or profiles.one_file
-    )
+    """Which pairs are defined senses under one headword in two dictionaries. The model's own scorer
+    is better at telling those apart."""
+    vocabularies = candidates.left.is_vocabulary and candidates.right.is_vocabulary
+    if vocabularies or cast(Profiles, candidates.meanings).one_file:
+        return np.zeros(len(candidates.pairs), bool)
+    defined = (candidates.pairs[f"{side}_definition"] != "" for side in SIDES)
+    return np.all([~Marks(candidates.pairs).nearest, *defined], axis=0)
 
 
 def _of_terms(candidates: Candidates, explained: bool) -> tuple[Array, pl.DataFrame]:
