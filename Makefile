@@ -53,7 +53,8 @@ vectors: sources
 
 scorers: sources
 	$(BIN)/python recipes/labelled.py $(GLOSSLINK_SHARED) build/dictionaries
-	$(BIN)/python recipes/nearest.py $(GLOSSLINK_SHARED) build/dictionaries
+	$(BIN)/python recipes/terms.py $(GLOSSLINK_SHARED) build/dictionaries
+	$(BIN)/python recipes/bilingual.py $(GLOSSLINK_SHARED) build/dictionaries
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

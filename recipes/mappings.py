@@ -35,6 +35,9 @@ DICTIONARIES = (
 POURED = ("foldoc-wordnet", "glossary-wordnet", "wiki-wordnet")  # also into one file
 SIZES = (8, 12, 12, 20, 30, 80)  # of small dictionaries
 SHORT_LISTS = 20  # from each vocabulary
+# A new field has synonyms that training never saw. Without this weight for exact links, pairs that
+# are left out get a precision of 0.96 and a recall of 0.75; with it, both are 0.9.
+EQUALS = 2.5
 OTHERS = 2_500  # unlabelled meanings of each dictionary, as rivals
 KEPT = 0.25  # the share of labelled headwords that stay in the dictionary of synsets
 
@@ -51,6 +54,7 @@ class Mapping:
     judged: tuple[pl.Series, pl.Series]
     weight: float = 1
     encoded: bool = True  # whether it is small enough for the encoder
+    equals: float = 1  # multiplies the weight of its exact links
 
 
 @dataclass(frozen=True)
@@ -102,7 +106,8 @@ class Pair:
 def gathered(shared: Path, dictionaries: Path) -> Iterator[Mapping]:
     pairs = {folder.name: mapped(folder) for folder in sorted(shared.glob("terms/*/"))}
     for name, pair in pairs.items():
-        yield from _of_mapped(pair, weight=0.3 if name == "envo-sweet" else 1)
+        for mapping in _of_mapped(pair, weight=0.3 if name == "envo-sweet" else 1):
+            yield replace(mapping, equals=EQUALS) if mapping.lexicons[0].is_vocabulary else mapping
     diseases, environments, music = (pairs[n] for n in ("doid-ordo", "envo-sweet", "iaml-rameau"))
     for pair, terms in (
         (diseases, diseases.left),
@@ -205,12 +210,13 @@ def _of_one(source: str, terms: pl.DataFrame) -> Iterator[Mapping]:
         parents=pl.when(drawn * 100 % 1 < 0.6).then("parents").otherwise(NONE),
     )
     halves = Pair(source, left, other, gold).thinned(0.35)
-    yield halves.mapping("synonyms", 0.5)
+    yield replace(halves.mapping("synonyms", 0.12), equals=EQUALS)
     if len(terms) < 5_000:
-        yield halves.poured("synonyms, as duplicates", 0.3)
+        yield replace(halves.poured("synonyms, as duplicates", 0.08), equals=EQUALS)
     twins = right.with_columns(parents=left["parents"], definition=pl.lit(""))
     twins = twins.filter(several | (drawn < 0.1), lot(terms["id"], "twins") < 0.25)
-    yield Pair(source, left, twins, gold).thinned(0.1).poured("siblings, as duplicates", 0.3)
+    twice = Pair(source, left, twins, gold).thinned(0.1)
+    yield replace(twice.poured("siblings, as duplicates", 0.08), equals=EQUALS)
     if (terms["language"] == "en").all():
         yield from _of_siblings(Pair(source, left, right, gold))
 
@@ -223,7 +229,7 @@ def _of_siblings(pair: Pair) -> Iterator[Mapping]:
     wider = modified.select(left_id=ID.str.head(-1), right_id=ID, relation=pl.lit("broader"))
     right = pl.concat([flat.right, _opposites(alone), modified])
     flat = replace(flat, right=right, gold=pl.concat([flat.gold, wider]))
-    yield flat.mapping("siblings", 0.5)
+    yield flat.mapping("siblings", 0.15)
     # In a short list, a term's only near counterpart has no rivals at all.
     short = flat.changed(definition=pl.lit(""))
     for part in range(SHORT_LISTS):
@@ -366,8 +372,8 @@ def _not_french(folder: Path) -> pl.DataFrame:
 
 def _of_two_languages(pair: Pair) -> Iterator[Mapping]:
     pair = pair.thinned(0)
-    yield pair.mapping("two languages")
-    yield pair.thinned(0.25).mapping("two languages, thinned")
+    yield replace(pair.mapping("two languages"), equals=EQUALS)
+    yield replace(pair.thinned(0.25).mapping("two languages, thinned"), equals=EQUALS)
 
 
 def _of_classifications(stranger: Pair) -> Iterator[Mapping]:
@@ -417,7 +423,7 @@ def _of_dictionaries(shared: Path, dictionaries: Path) -> Iterator[Mapping]:
     read = cache(lambda name: glosslink.read(sources[name]))
     rhymes = _rhymes(read("wordnet"), 700)
     rows = [_antonyms(read("wordnet"), 300), rhymes]
-    yield _as_pair("wordnet", rhymes).changed(definition=pl.lit("")).mapping("rhymes", 0.5)
+    yield _as_pair("wordnet", rhymes).changed(definition=pl.lit("")).mapping("rhymes", 0.15)
     for name in (*DICTIONARIES, "wordnet-gcide"):
         whole = name not in DICTIONARIES
         both = [read(side) for side in name.split("-")]

@@ -105,12 +105,10 @@ def _left_over(profiles: Profiles, rows: Array, ends: Array) -> dict[str, Array]
     prefix = group_max(pair, ending * (spelled < MATCHED), size)
     codes, negated = found["contrast.code"].all(axis=0), found["contrast.negation"].sum(axis=0) == 1
     extra, joints = found["headwords.unmatched_words"] > 0, names.joints[rows]
-    longer = extra & ~extra[::-1]
+    modified = extra & ~extra[::-1] & (found["headwords.head_lost"] == 0) & (joints <= joints[::-1])
     return found | {
         # The name is the other with a modifier, as "acute gout" is.
-        "contrast.modifier": longer
-        & ~(found["headwords.head_lost"] > 0)
-        & (joints <= joints[::-1]),
+        "contrast.modifier": modified * (1 if profiles.english else np.nan),
         "headwords.joints": joints,
         "contrast.opposites": opposites,
         "contrast.prefix": prefix,
