@@ -113,7 +113,7 @@ def test_help_loads_no_heavy_library():
 def test_linking_loads_no_library_that_it_does_not_use(folder):
     unused = {"yaml", "langcodes", "scipy.linalg", "scipy.optimize"}
     unused |= {
-        f"glosslink.{name}" for name in ("pipeline.nearest", "pipeline.judge", "features.encoder")
+        f"glosslink.{name}" for name in ("scoring.terms", "pipeline.judge", "features.encoder")
     }
     code = (
         f"import atexit, sys; atexit.register(lambda: print({unused} & {{*sys.modules}}));"

@@ -26,10 +26,10 @@ class Auto(Exact):
         return stage, f"by meaning, as {reason}"
 
     def _reason(self, left: Lexicon, right: Lexicon) -> str:
-        if left.sifted or right.sifted:
-            return ""
         if left.is_vocabulary and right.is_vocabulary:
             return "both files are vocabularies"
+        if left.sifted or right.sifted:  # it is too large to be searched unasked
+            return ""
         if left.lacks_definitions or right.lacks_definitions:
             return "definitions are missing"
         if in_different_languages(left, right):

@@ -104,4 +104,5 @@ def _by_id(name: str, found: Candidates, gold: pl.DataFrame) -> Dataset:
     links = gold.select(*IDS, label="relation").filter(pl.col("label") != "none")
     outside = links.unique(IDS, keep="first").join(found.pairs, on=IDS, how="anti")
     pairs = found.pairs.sort("entry", *IDS)
-    return Dataset(pairs, found.left, found.right, name, outside, by_id=True, vectors=found.vectors)
+    both, learned = (found.left, found.right), found.vectors
+    return Dataset(pairs, *both, name, outside, by_id=True, vectors=learned, meanings=found.meanings)

@@ -1,8 +1,6 @@
 """The meanings that one dictionary has twice."""
 
-from dataclasses import replace
-
-import polars as pl
+import numpy as np
 
 from glosslink.blocking import concepts
 from glosslink.blocking.meaning import Duplicates
@@ -32,16 +30,10 @@ def candidates(lexicon: Lexicon, encode: Encode | None = None) -> Candidates:
 def find(lexicon: Lexicon, model: Model) -> Outcome:
     """Each pair once. Its confidence is the probability that it is exact."""
     found = candidates(lexicon, model.config.scorer.encoder())
-    pairs, matcher = found.pairs, model.config.matcher
-    if pairs.is_empty():
-        decided = pairs.with_columns(relation=pl.lit(""), confidence=0.0, relation_confidence=0.0)
-        nothing = Scores(decided["confidence"].to_numpy(), decided["confidence"].to_numpy())
-        decisions = run.Decisions(decided, nothing, matcher.floor(), [])
-    else:
-        scores, _ = TermScorer().predict((found, run.LOCAL.distribute), 0, None)
-        once = (pairs["left_id"] < pairs["right_id"]).to_numpy()
-        exact = (scores.confidence * scores.relations[:, EXACT]).round(DECIMALS)
-        certain = 0 * scores.relations + [name == "exact" for name in RELATIONS]
-        scores = replace(scores, confidence=exact, relations=certain)[once]
-        decisions = run.match(pairs.filter(once), scores, matcher, "concept")
+    pairs, equal = found.pairs, np.eye(len(RELATIONS))[EXACT]
+    once = (pairs["left_id"] < pairs["right_id"]).to_numpy()
+    scores, _ = TermScorer().predict((found, run.LOCAL.distribute), 0, None)
+    exact = (scores.confidence * scores.relations[:, EXACT]).round(DECIMALS)[once]
+    scores = Scores(exact, np.tile(equal, (len(exact), 1)))
+    decisions = run.match(pairs.filter(once), scores, model.config.matcher, "concept")
     return Outcome(found.left, found.right, decisions, found.oversized)

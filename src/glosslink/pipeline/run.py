@@ -82,6 +82,8 @@ def prepare(
     sources = {"the left data frame": left, "the right data frame": right}
     sift = known is None and level == "sense" and config.blocking.sifts and config.scorer.sifts()
     lexicons = read(sources, config, lang, sift=sift, keep_all=keep_all, workers=workers)
+    if any(one.sifted for one in lexicons) and not config.blocking.chosen(*lexicons)[0].sifts:
+        lexicons = read(sources, config, lang, workers=workers)
     candidates = pair(lexicons[0], lexicons[1], config, level)
     if known is not None:
         candidates = earlier.attach(candidates, named(known, "the known links"))

@@ -112,7 +112,7 @@ class Project:
         the other, a project that was linked by meaning puts those `near` it first."""
         with self._reading() as db:
             settings = store.settings(db)
-            if not near or "headwords" not in settings["grounds"]:
+            if not near or "nearest" not in settings["grounds"]:  # the kinds of its evidence
                 return senses.search(db, side, text, limit) if text or not near else []
         from glosslink.project import nearest
 

@@ -100,6 +100,7 @@ def wanted_columns(options: ReadOptions) -> Columns:
         filed=FILED,
         numbers=_numbers(options),
         bare=not options.columns,
+        dispensable=() if "definition" in options.columns else ("definition",),
     )
 
 

@@ -44,6 +44,7 @@ class Columns:
     numbers: Mapping[str, Sequence[int]] = field(default_factory=dict)
     # Whether a short and a long column without a header are read as the two required ones.
     bare: bool = False
+    dispensable: Sequence[str] = ()  # required ones that a table of only known columns may lack
     report: Callable[[Sequence[Problem]], None] = lambda _: None  # gets what is assumed or skipped
 
     def find(self, header: Sequence[str]) -> dict[str, int]:
@@ -66,7 +67,8 @@ class Columns:
     def select(self, header: Sequence[str], place: str) -> dict[str, int]:
         """As `find`, with the `others` too. A missing or repeated column raises an error."""
         found, names = self.find(header), [plain(cell) for cell in header]
-        if missing := [column for column in self.required if column not in found]:
+        spared = self.dispensable if len(found) == len(header) else ()
+        if missing := [column for column in self.required if column not in (*found, *spared)]:
             has = ", ".join(header)[:200]
             raise Unrecognised(
                 f"{place}: no column {' or '.join(map(repr, missing))}", f" among: {has}{self.hint}"

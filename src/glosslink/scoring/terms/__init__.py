@@ -180,7 +180,7 @@ def _of_terms(candidates: Candidates, explained: bool) -> tuple[Array, pl.DataFr
 def _room(ends: Array, exact: Array) -> Array:
     """The share of each relation's probability that is left to a pair, if its meanings are in these
     `exact` links. A meaning that has an equal may still be wider than others."""
-    taken = group_max(ends.ravel(), np.tile(exact, 2), ends.max() + 1)
+    taken = group_max(ends.ravel(), np.tile(exact, 2), ends.max(initial=0) + 1)
     left, right = 1 - taken[ends]
     room = np.tile(np.minimum(left, right), (len(RELATIONS), 1))
     room[NARROWER], room[BROADER] = left, right
