@@ -97,7 +97,7 @@ def duplicates(
         found.write(output)
     if output is None:
         _print(found)
-    terminal.note(f"Duplicates: {len(found):,} pairs among {len(found.left.senses):,} meanings")
+    terminal.note(f"Duplicates: {len(found):,} pair(s) among {len(found.left.senses):,} meanings")
 
 
 def _print(found: "glosslink.Links", with_none: bool = False) -> None:

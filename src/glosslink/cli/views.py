@@ -83,10 +83,12 @@ def explanation(found: Explanation, details: bool) -> None:
             pl.format(side[0].upper() + "{}", pl.col(f"{side}_id").rank("dense")).alias(side)
             for side in ("left", "right")
         )
+        texts = {side: pl.col(f"{side}_definition") for side in SIDES}
+        if (entry["right_headword"] != headword).any() or "" in entry["left_definition"]:
+            for side, name in zip(SIDES, ("headword", "right_headword"), strict=True):
+                texts[side] = pl.format("{}: {}", name, texts[side]).str.strip_suffix(": ")
         senses = pl.concat(
-            entry.select(sense=side, id=f"{side}_id", definition=f"{side}_definition")
-            .unique()
-            .sort("id")
+            entry.select(sense=side, id=f"{side}_id", definition=texts[side]).unique().sort("id")
             for side in ("left", "right")
         )
         table([Column("", no_wrap=True), "id", "definition"], senses.rows())

@@ -105,4 +105,6 @@ def _by_id(name: str, found: Candidates, gold: pl.DataFrame) -> Dataset:
     outside = links.unique(IDS, keep="first").join(found.pairs, on=IDS, how="anti")
     pairs = found.pairs.sort("entry", *IDS)
     both, learned = (found.left, found.right), found.vectors
-    return Dataset(pairs, *both, name, outside, by_id=True, vectors=learned, meanings=found.meanings)
+    return Dataset(
+        pairs, *both, name, outside, by_id=True, vectors=learned, meanings=found.meanings
+    )

@@ -63,6 +63,7 @@ class Explanation:
             own.drop(
                 "key", cs.starts_with("by_"), "agreement", "identified", strict=False
             ).with_columns(
+                right_headword=pl.Series([it.right.headword for it in scored]),
                 evidence=pl.Series([it.reasons for it in found], dtype=texts),
                 details=pl.Series([it.details for it in found], dtype=texts),
             ),

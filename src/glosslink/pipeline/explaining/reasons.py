@@ -59,7 +59,9 @@ def for_entry(pairs: Sequence[Scored], dictionaries: Dictionaries) -> list[Reaso
         left, right = pair.left, pair.right
         matches = dictionaries.matches(left, right)
         shared = {"left": [it.left for it in matches], "right": [it.right for it in matches]}
+        defined = left.definition and right.definition
         facts = [
+            *([] if defined else [_names(left, right)]),
             *_wording(left, right, matches),
             *_synonyms(left, right, shared),
             *_stems(left, right, matches),
@@ -74,6 +76,12 @@ def for_entry(pairs: Sequence[Scored], dictionaries: Dictionaries) -> list[Reaso
         marks = {side: sorted(spans) for side, spans in shared.items()}
         found.append(Reasons(reasons, [*details, *_weighing(pair)], marks))
     return found
+
+
+def _names(left: Sense, right: Sense) -> str:
+    if left.headword.lower() == right.headword.lower():
+        return "The names are the same."
+    return f"The names are {_quoted([left.headword, right.headword])}."
 
 
 def _wording(left: Sense, right: Sense, matches: list[Match]) -> Iterator[str]:
@@ -139,7 +147,9 @@ def _standing(pairs: Sequence[Scored]) -> Iterator[list[str]]:
         rivals = []  # each sense's best other pair
         for side, own, partner in ("left", left, right), ("right", right, left):
             others = (it for it in ranked[side, own.id] if it[1] is not partner)
-            rivals += [(score, side, sense.definition) for score, sense in islice(others, 1)]
+            rivals += [
+                (score, side, it.definition or it.headword) for score, it in islice(others, 1)
+            ]
         rivals.sort(reverse=True)
         percent = round(100 * confidence)
         if not rivals:

@@ -15,7 +15,7 @@ NAISC_REMARK = "Of the Naisc configuration, only the blocking and the constraint
 
 
 class _Blocking(Settings):
-    name: Literal["exact", "approximate"] | None = None
+    name: Literal["auto", "exact", "approximate", "meaning"] | None = None
 
 
 class _Matcher(Settings):
