@@ -14,6 +14,7 @@ from pathlib import Path
 from zlib import crc32
 
 import polars as pl
+import polars.selectors as cs
 
 import glosslink
 from glosslink.data import meanings
@@ -325,6 +326,16 @@ def _antonyms(wordnet: Lexicon, count: int) -> pl.DataFrame:
     return rows.sample(count, seed=0)
 
 
+def _neighbours(wordnet: Lexicon, count: int) -> pl.DataFrame:
+    """Nouns that follow each other in WordNet's files, and so are mostly siblings."""
+    nouns = wordnet.senses.filter(pos="noun").sort("id").unique("concept", keep="first")
+    common = pl.col("headword").is_in(english_vectors.words()["word"].implode())
+    nouns = nouns.filter(common, pl.col("headword").str.contains("^[a-z]{3,9}$")).sort("id")
+    pairs = nouns.select(left_id=ID, right_id=ID.shift(), relation=pl.lit("none")).drop_nulls()
+    terms = _plain(nouns, "headword")
+    return _defined(pairs.sample(count, seed=0), terms, terms)
+
+
 def _rhymes(wordnet: Lexicon, count: int) -> pl.DataFrame:
     """Long words that differ in their first letters, and are defined most alike. Some are spellings
     of one word, and the others contrast by a prefix."""
@@ -448,6 +459,10 @@ def _of_dictionaries(shared: Path, dictionaries: Path) -> Iterator[Mapping]:
         weight = 2 if whole else 0.5
         yield Mapping(name, "dictionaries", tuple(both), gold, tuple(judged), weight, not whole)
     yield from _small_dictionaries("wordnet", pl.concat(rows))
+    words = pl.concat([pl.concat(rows).sample(400, seed=0), _neighbours(read("wordnet"), 500)])
+    yield from _small_dictionaries(
+        "wordnet", words.with_columns(cs.ends_with("definition").str.head(0))
+    )
 
 
 def _poured(name: str, both: list[Lexicon], gold: pl.DataFrame) -> Mapping:

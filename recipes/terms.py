@@ -68,7 +68,7 @@ class Example:
 
 def example(mapping: Mapping, config: Config) -> Example:
     if len(mapping.lexicons) == 1:
-        found = duplicates.candidates(mapping.lexicons[0], config.scorer.encoder())
+        found = duplicates.candidates(mapping.lexicons[0], config.scorer.sentence_encoder())
     else:
         found = run.pair(*mapping.lexicons, config)
     measured, nodes = Measured.of(found), found.meanings.table["node"]

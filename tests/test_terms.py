@@ -71,7 +71,7 @@ def test_the_sides_do_not_matter(mapped):
 
 
 def test_exact_blocking_restricts_it():
-    with pytest.raises(GlosslinkError, match="no shared headwords|nothing to compare"):
+    with pytest.raises(GlosslinkError, match="no shared headwords"):
         glosslink.link(SIGNS, COMPLAINTS, blocking="exact")
 
 
@@ -133,7 +133,7 @@ def test_only_best_maps_two_languages(tmp_path):
         )
         for tag, own in (("en", words), ("de", words.values()))
     ]
-    with pytest.raises(GlosslinkError, match="different languages.*--model best"):
+    with pytest.raises(GlosslinkError, match=r"different languages.*--model best"):
         glosslink.link(*files)
     found = {(it.headword, it.right_headword) for it in glosslink.link(*files, model="best")}
     assert len(found) >= 4 and found <= words.items()

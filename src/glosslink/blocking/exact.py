@@ -177,8 +177,8 @@ def no_common_language(left: Lexicon, right: Lexicon) -> NothingShared:
     return NothingShared(
         f"{left.name} and {right.name} are in different languages: {stated}. Headwords that are "
         "spelled alike in two languages are different words. Give two dictionaries whose headwords "
-        "are in one language; if these are, correct or remove the language that one of them states. "
-        "Vocabularies of two languages can be mapped with --model best"
+        "are in one language; if these are, correct or remove the language that one of them "
+        "states. Vocabularies of two languages can be mapped with --model best"
     )
 
 

@@ -24,6 +24,6 @@ def choose(scores: Scores, lowest: float, highest: float) -> float:
         np.append(0, v.cumsum())[links] for v in (confidence, named - (1 - confidence))
     )
     f = 2 * found / (links + scores.confidence.sum() + 1e-9)
-    expected = (gained / len(scores.confidence) + F_WEIGHT * f).round(9)
+    expected = (gained / max(len(scores.confidence), 1) + F_WEIGHT * f).round(9)
     best = thresholds[expected == expected.max()]
     return float(best[len(best) // 2])

@@ -29,7 +29,7 @@ def candidates(lexicon: Lexicon, encode: Encode | None = None) -> Candidates:
 
 def find(lexicon: Lexicon, model: Model) -> Outcome:
     """Each pair once. Its confidence is the probability that it is exact."""
-    found = candidates(lexicon, model.config.scorer.encoder())
+    found = candidates(lexicon, model.config.scorer.sentence_encoder())
     pairs, equal = found.pairs, np.eye(len(RELATIONS))[EXACT]
     once = (pairs["left_id"] < pairs["right_id"]).to_numpy()
     scores, _ = TermScorer().predict((found, run.LOCAL.distribute), 0, None)

@@ -154,7 +154,7 @@ def pair(
     def describe() -> "Meanings":
         from glosslink.features.terms.profiles import Profiles
 
-        encode = config.scorer.encoder()
+        encode = config.scorer.sentence_encoder()
         if not encode and in_different_languages(left, right):
             raise no_common_language(left, right)
         words = next(filter(None, learned.values()), None)
@@ -221,7 +221,7 @@ def _scorer(candidates: Candidates, model: Model) -> StepwiseScorer:
 def _of_senses(pairs: pl.DataFrame, model: Model) -> StepwiseScorer:
     """The scorer for the definitions under shared headwords."""
     if languages_differ(pairs):
-        if encode := model.config.scorer.encoder():
+        if encode := model.config.scorer.sentence_encoder():
             from glosslink.scoring.bilingual import BilingualScorer
 
             log.warning(

@@ -94,7 +94,7 @@ class ScorerStage(Stage):
         """What it wants in `Candidates.vectors`, learned from each dictionary's `corpus`."""
         return {}
 
-    def encoder(self) -> Callable[[pl.Series], Array] | None:
+    def sentence_encoder(self) -> Callable[[pl.Series], Array] | None:
         """What gives a vector for each text, if it has a sentence encoder."""
         return None
 

@@ -83,14 +83,13 @@ class Profiles(meanings.Meanings):
         views["name_stems"] = unit(named.sign() @ starts[0])
         views["definition_stems"] = unit(defined @ starts[1])
 
-        words = _word_vectors(names.spelled, known, letters)
-        views["name_words"] = _centred(lambda rows: named[rows] @ words, side)
-        word_vectors = _bytes(words)
-        unknown = np.zeros((len(defining.vocabulary), words.shape[1]), np.float32)
-        words = known.of(defining.vocabulary).astype(np.float32) if known else unknown
-        views["definition_words"] = _centred(lambda rows: defined[rows] @ words, side)
-        defining_vectors = _bytes(normalise(words))
-        del words, unknown
+        views["name_words"], word_vectors = _summed(
+            named, _word_vectors(names.spelled, known, letters), side
+        )
+        unknown = np.zeros((len(defining.vocabulary), SKETCH), np.float32)
+        views["definition_words"], defining_vectors = _summed(
+            defined, known.of(defining.vocabulary).astype(np.float32) if known else unknown, side
+        )
 
         encoded = None
         if encode:
@@ -174,6 +173,11 @@ def _word_vectors(words: pl.Series, known: WordVectors | None, letters: sparse.c
     unknown = ~rows.any(axis=1)
     rows[unknown] = letters[unknown] @ _signs(letters.shape[1], rows.shape[1])
     return normalise(rows)
+
+
+def _summed(bags: sparse.csr_array, words: Array, side: Array) -> tuple[Array, Array]:
+    """The vectors of these bags of words, and of the words, as bytes."""
+    return _centred(lambda rows: bags[rows] @ words, side), _bytes(normalise(words))
 
 
 def _searchable(views: dict[str, Any], side: Array, bilingual: bool) -> Array:

@@ -127,7 +127,8 @@ class TermScorer:
             wanted = None if explained is None else explained[theirs]
             measured = self.senses.measure(shared, distribute)
             usual, their_moves = self.senses.predict(measured, floor, wanted)
-            found[theirs] = usual.confidence[:, None] * np.nan_to_num(usual.relations, nan=0.25)
+            shares = np.nan_to_num(usual.relations, nan=1)
+            found[theirs] = shares * (usual.confidence / shares.sum(axis=1))[:, None]
             moves.append(
                 their_moves if their_moves.width else pl.DataFrame({"by_ids": 0 * usual.confidence})
             )

@@ -74,7 +74,7 @@ class TreeSettings(ScorerStage):
     def learn_vectors(self, corpora: Sequence[pl.DataFrame]) -> dict[str, WordVectors | None]:
         return {one.name: one.learn_vectors(corpora) for one in with_bases(self.features)}
 
-    def encoder(self) -> Callable[[pl.Series], Array] | None:
+    def sentence_encoder(self) -> Callable[[pl.Series], Array] | None:
         return next((one.encode for one in self.features if hasattr(one, "encode")), None)
 
     def tiers(self) -> dict[str, list[FeatureSet]]:
