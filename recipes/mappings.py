@@ -39,6 +39,7 @@ SHORT_LISTS = 20  # from each vocabulary
 # A new field has synonyms that training never saw. Without this weight for exact links, pairs that
 # are left out get a precision of 0.96 and a recall of 0.75; with it, both are 0.9.
 EQUALS = 2.5
+LINKS = 2.5  # likewise for classifications, whose links would be found best from a confidence of 0.2
 OTHERS = 2_500  # unlabelled meanings of each dictionary, as rivals
 KEPT = 0.25  # the share of labelled headwords that stay in the dictionary of synsets
 
@@ -56,6 +57,7 @@ class Mapping:
     weight: float = 1
     encoded: bool = True  # whether it is small enough for the encoder
     equals: float = 1  # multiplies the weight of its exact links
+    links: float = 1  # multiplies the weight of all its links
 
 
 @dataclass(frozen=True)
@@ -119,7 +121,7 @@ def gathered(shared: Path, dictionaries: Path) -> Iterator[Mapping]:
         yield from _of_one(pair.source, terms)
     yield from _of_two_languages(replace(music, left=_not_french(shared / "terms/iaml-rameau")))
     yield _unrelated(diseases, environments, 0.1)
-    yield from _of_classifications(diseases.thinned(0.97))
+    yield from (replace(one, links=LINKS) for one in _of_classifications(diseases.thinned(0.97)))
     yield from _small_specialists(diseases)
     yield from _of_dictionaries(shared, dictionaries)
 
@@ -381,10 +383,10 @@ def _not_french(folder: Path) -> pl.DataFrame:
     return found.with_columns(translations=NONE)
 
 
-def _of_two_languages(pair: Pair) -> Iterator[Mapping]:
+def _of_two_languages(pair: Pair, equals: float = EQUALS) -> Iterator[Mapping]:
     pair = pair.thinned(0)
-    yield replace(pair.mapping("two languages"), equals=EQUALS)
-    yield replace(pair.thinned(0.25).mapping("two languages, thinned"), equals=EQUALS)
+    yield replace(pair.mapping("two languages"), equals=equals)
+    yield replace(pair.thinned(0.25).mapping("two languages, thinned"), equals=equals)
 
 
 def _of_classifications(stranger: Pair) -> Iterator[Mapping]:
@@ -399,7 +401,7 @@ def _of_classifications(stranger: Pair) -> Iterator[Mapping]:
         yield pair.mapping("as mapped", 2)
         yield pair.thinned(0.2).mapping("thinned")
         yield pair.changed(parents=NONE).mapping("labels alone")
-        yield from _of_two_languages(replace(pair, right=translated))
+        yield from _of_two_languages(replace(pair, right=translated), equals=1)
         same = right.select(left_id=ID, right_id=ID, relation=pl.lit("exact"))
         twice = Pair(file.stem, pair.right, translated, same).thinned(0.25)
         yield twice.mapping("two languages, translated")

@@ -86,6 +86,7 @@ def example(mapping: Mapping, config: Config) -> Example:
     weights = weight / share * (np.random.default_rng(0).random(len(label)) < share)
     gold = mapping.gold.filter(pl.col("left_id").is_in(mapping.judged[0].implode()))
     links = np.array([(gold["relation"] == name).sum() for name in LABELS[:NONE]])
+    weights[label != NONE] *= mapping.links
     weights[label == EXACT] *= mapping.equals
     return Example(mapping.source, mapping.name, measured, label, known, weights, links)
 
