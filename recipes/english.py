@@ -16,6 +16,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy,
 from transformers import AutoModel, AutoTokenizer
 
 import glosslink
+from glosslink.data.lexicon import Lexicon
 from glosslink.features.cleaning import gist
 from glosslink.features.constants import EQUAL_WORDS_LOG_ODDS
 
@@ -24,7 +25,7 @@ REVISION = "e8c3b32edf5434bc2275fc9bab85f82640a19130"
 WIDTH, WHITENING = 128, 0.12
 STEPS, BATCH, RATE = 700, 1024, 0.01
 DEFINING, ANCHOR, TEMPERATURE = 0.2, 0.3, 0.07
-AXES, DECAY = 24, 1e-4
+AXES, DECAY = 24, 6e-5
 
 
 def taught(texts: pl.Series, kept: Path) -> np.ndarray:
@@ -97,12 +98,8 @@ def distilled(senses: pl.DataFrame, words: pl.Series, folder: Path) -> np.ndarra
     return sums.weight.detach().numpy()
 
 
-def opposites(words: pl.Series) -> pl.DataFrame:
-    """WordNet's antonyms, also with the usual endings. Stored models look words up in this list."""
-    wordnet = glosslink.read("/usr/share/wordnet")
-    pairs = wordnet.relations.filter(relation="antonym").select(
-        pl.col("source", "target").replace(wordnet.senses["id"], wordnet.senses["key"])
-    )
+def inflected(pairs: pl.DataFrame, words: pl.Series) -> pl.DataFrame:
+    """The pairs of `source` and `target`, also with the usual endings, where both are `words`."""
     both = pl.col("source", "target")
     forms = [
         both,
@@ -111,31 +108,60 @@ def opposites(words: pl.Series) -> pl.DataFrame:
         *(both.str.strip_suffix("e") + end for end in ("ing", "ed", "er")),
     ]
     pairs = pl.concat(pairs.select(form) for form in forms).unique()
-    pairs = pairs.filter(pl.all_horizontal(both.is_in(words.implode()), both.str.len_chars() > 1))
+    return pairs.filter(pl.all_horizontal(both.is_in(words.implode()), both.str.len_chars() > 1))
+
+
+def antonyms(wordnet: Lexicon, column: str) -> pl.DataFrame:
+    """WordNet's pairs of antonyms, with this column of each sense."""
+    ends = pl.col("source", "target").replace(wordnet.senses["id"], wordnet.senses[column])
+    return wordnet.relations.filter(relation="antonym").select(ends)
+
+
+def opposites(wordnet: Lexicon, words: pl.Series) -> pl.DataFrame:
+    """Each word's antonyms. Stored models look words up in this list."""
+    pairs = inflected(antonyms(wordnet, "key"), words)
     return pairs.group_by(word="source").agg(opposites=pl.col("target").sort())
 
 
-def axes(words: pl.Series, vectors: np.ndarray) -> np.ndarray:
-    """What `opposition` reads: directions that tell WordNet's antonyms from its synonyms."""
-    wordnet = glosslink.read("/usr/share/wordnet")
-    senses = wordnet.senses
-    defining = split(senses["definition"]).explode().value_counts().filter(pl.col("count") >= 3)
-    lemmas = senses.filter(pl.col("key").is_in(defining["definition"].implode()))["concept", "key"]
-    synonyms = lemmas.join(lemmas, "concept").select(source="key", target="key_right")
-    antonyms = opposites(words).explode("opposites").select(source="word", target="opposites")
-    pairs = pl.concat([antonyms.with_columns(opposite=True), synonyms.with_columns(opposite=False)])
-    pairs = pairs.filter(pl.col("source") < pl.col("target")).group_by("source", "target").max()
-    pairs = pairs.sort("source", "target")
+def word_pairs(wordnet: Lexicon, words: pl.Series) -> pl.DataFrame:
+    """Pairs of synonyms and of opposites. The synonyms of two antonyms are opposites too, with half
+    the `weight`. Words weigh more the more definitions use them."""
+    uses = split(wordnet.senses.unique("concept")["definition"]).explode().value_counts()
+    common, count = uses.filter(pl.col("count") >= 2).drop_nulls()
+    lemmas = wordnet.senses.filter(pl.col("key").is_in(common.implode()))["concept", "key"]
+
+    def of_synsets(pairs: pl.DataFrame) -> pl.DataFrame:
+        for end in ("source", "target"):
+            pairs = pairs.join(lemmas, left_on=end, right_on="concept")
+            pairs = pairs.drop(end).rename({"key": end})
+        return inflected(pairs, common)
+
+    same = lemmas.select(source="concept", target="concept").unique()
+    kinds = [
+        of_synsets(same).with_columns(opposite=False, weight=1),
+        of_synsets(antonyms(wordnet, "concept")).with_columns(opposite=True, weight=1),
+        inflected(antonyms(wordnet, "key"), words).with_columns(opposite=True, weight=2),
+    ]
+    pairs = pl.concat(kinds).filter(pl.col("source") < pl.col("target"))
+    rarer = pl.min_horizontal(pl.col("source", "target").replace_strict(common, count, default=1))
+    pairs = pairs.group_by("source", "target").max().with_columns(pl.col("weight") * rarer.log1p())
+    return pairs.sort("source", "target")
+
+
+def axes(pairs: pl.DataFrame, words: pl.Series, vectors: np.ndarray) -> np.ndarray:
+    """What `opposition` reads: directions that tell the opposite `pairs` from the others."""
     rows = normalize(torch.tensor(vectors).float())
     left, right = (rows[words.search_sorted(pairs[end]).to_list()] for end in ("source", "target"))
-    differences, opposite = left - right, torch.tensor(pairs["opposite"].to_list()).float()
+    opposite, weight = (torch.tensor(pairs[c].to_list()).float() for c in ("opposite", "weight"))
+    differences, weight = left - right, weight / weight.mean()
 
     torch.manual_seed(0)
     found = (0.1 * torch.randn(2, WIDTH, AXES)).requires_grad_()
     optimiser = torch.optim.Adam([found], lr=0.03)
     for _ in range(300):
-        poles, shades = ((differences @ found) ** 2).sum(2)
-        loss = binary_cross_entropy_with_logits(poles - shades + EQUAL_WORDS_LOG_ODDS, opposite)
+        of_opposites, of_synonyms = ((differences @ found) ** 2).sum(2)
+        odds = of_opposites - of_synonyms + EQUAL_WORDS_LOG_ODDS
+        loss = binary_cross_entropy_with_logits(odds, opposite, weight)
         optimiser.zero_grad()
         (loss + DECAY * (found**2).sum()).backward()
         optimiser.step()
@@ -149,9 +175,11 @@ def main(folder: Path, out: Path) -> None:
     vectors = distilled(senses, words, folder)
     weight = np.abs(vectors).max(axis=1) / 31  # six bits lose nothing, and pack better
     np.save(out / "vectors.npy", (vectors / weight[:, None]).round().astype(np.int8))
-    np.save(out / "opposition.npy", axes(words, np.load(out / "vectors.npy")))
+    wordnet = glosslink.read("/usr/share/wordnet")
+    directions = axes(word_pairs(wordnet, words), words, np.load(out / "vectors.npy"))
+    np.save(out / "opposition.npy", directions)
     table = pl.DataFrame({"word": words, "weight": weight})
-    table = table.join(opposites(words), "word", "left", maintain_order="left")
+    table = table.join(opposites(wordnet, words), "word", "left", maintain_order="left")
     table.write_parquet(out / "words.parquet")
 
 

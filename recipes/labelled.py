@@ -25,6 +25,7 @@ HERE = Path(__file__).parent
 # Weights in training: of real dictionaries against model-written ones, and of kinds that we have
 # few of. Selective ones are made from all the data, but coarse ones cannot be.
 REAL, RARE = 2, 1.5
+SWAP = 4  # a swapped word is the only thing that teaches opposites in short definitions
 COARSE = ("propbank", "inventory", "pocket", "learner", "tascabile")
 
 
@@ -71,8 +72,10 @@ def gathered(shared: Path, dictionaries: Path) -> list[Dataset]:
         left = data.name.partition("-")[0]
         weight = (1 if left in written else REAL) * (RARE if left in COARSE else 1)
         found.append(weighted(data, weight))
-    alike = near_misses.written() + near_misses.swapped(dictionaries / "wordnet.csv")
-    return found + [weighted(data, RARE * near_misses.plausibility(data)) for data in alike]
+    alike = (near_misses.written(), RARE), (near_misses.swapped(dictionaries / "wordnet.csv"), SWAP)
+    for sets, weight in alike:
+        found += [weighted(data, weight * near_misses.plausibility(data)) for data in sets]
+    return found
 
 
 def shipped(best: Scorer) -> dict[str, Model]:

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from glosslink.base.arrays import normalise
 from glosslink.features.meaning import Meaning, english_vectors
 from glosslink.learning import datasets
 from glosslink.learning.datasets import Dataset
@@ -38,7 +39,7 @@ def swapped(wordnet: Path) -> list[Dataset]:
     lemmas = senses.filter(pl.col("headword").str.contains("^[a-z]{4,}$"))["headword", "concept_id"]
     usual = lemmas.unique("headword", keep="first", maintain_order=True)
     synonyms = usual.join(usual, "concept_id").select(word="headword", other="headword_right")
-    antonyms = english_vectors.words().select("word", other="opposites").explode("other")
+    antonyms = _antonyms()
     uses = senses.select("headword", "definition", word=pl.col("definition").str.split(" "))
     uses = uses.filter(pl.col("word").list.len().is_between(2, 8)).explode("word")
     found = []
@@ -64,6 +65,16 @@ def plausibility(data: Dataset) -> pl.Series:
     signs = ("negated", "one_negates", "opposition", "numbers_differ", "qualifiers_differ")
     unseen = np.max([features[name] for name in signs], axis=0) < 0.1
     return pl.Series(np.where(unseen & (data.pairs["label"] == "none").to_numpy(), UNSEEN, 1))
+
+
+def _antonyms() -> pl.DataFrame:
+    """Pairs of a `word` and an `other`. The classifier of opposites was trained on these, and is
+    surer of them than of new ones. So three in four of those that it is sure of are left out."""
+    pairs = english_vectors.words().select("word", other="opposites").explode("other").drop_nulls()
+    vectors = english_vectors.load()
+    rows = (vectors.rows[vectors.words.search_sorted(end)].astype(float) for end in pairs)
+    doubtful = english_vectors.opposition(*map(normalise, rows)) < 0.7
+    return pairs.filter(doubtful | (np.random.default_rng(0).random(len(pairs)) < 0.25))
 
 
 def _sets(name: str, rows: pl.DataFrame) -> list[Dataset]:

@@ -184,7 +184,8 @@ def _augmented(data: Candidates, random: Generator) -> Iterator[tuple[Candidates
         yield _applied(_drawn(STYLES_OF_LONE_PAIRS, random), pairs, random), 5
     for part in extracts(up_to(3), most=20):
         strangers: list[Transform] = [transforms.lone, partial(transforms.with_unrelated, rate=1)]
-        yield _applied([*strangers, *_drawn(PLAIN_STYLES, random)], part, random), 5
+        styles = PLAIN_STYLES | {transforms.shortened: 0.35}
+        yield _applied([*strangers, *_drawn(styles, random)], part, random), 7
     for part, steps in zip(extracts(up_to(4), most=10), cycle(SMALL_COPIES)):
         yield _applied([*steps, *_drawn(PLAIN_STYLES, random)], part, random), 5
     for part in extracts(random.uniform(8, 20, len(keys)), most=2):

@@ -48,6 +48,15 @@ def enciphered(data: Candidates, random: Generator) -> Candidates:
     return _with_senses(changed, *(side.senses.with_columns(key, texts) for side in _sides(data)))
 
 
+def shortened(data: Candidates, random: Generator) -> Candidates:
+    """With only the first few words of each definition. Only the label `none` still holds."""
+    start = pl.col("definition").str.split(" ").list.head(int(random.integers(2, 4))).list.join(" ")
+    data = _with_senses(data, *(side.senses.with_columns(start) for side in _sides(data)))
+    differ = pl.col("left_definition") != pl.col("right_definition")
+    kept = pl.when(pl.col("label") == "none", differ)
+    return replace(data, pairs=data.pairs.with_columns(label=kept.then("label")))
+
+
 def misfiled(data: Candidates, random: Generator) -> Candidates:
     """With the entries under other headwords. It shows that two definitions can agree, though
     neither seems to fit its headword."""
