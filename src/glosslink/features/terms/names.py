@@ -55,17 +55,16 @@ class Names:
         # A name of nothing but function words keeps them.
         dropped = minor[form] & (np.bincount(name, ~minor[form], len(text)) > 0)[name]
         stems, stem = numbered(stems_of(forms))
-        uses = pl.DataFrame({"name": name, "word": stem[form], "dropped": dropped})
-        late = (pl.col("dropped") & ~pl.col("name").is_first_distinct()).cum_sum().over("name") > 0
-        uses = uses.with_columns(late=late).filter(~dropped)
-        name, word = uses["name"].to_numpy(), uses["word"].to_numpy()
+        starts = np.searchsorted(name, name)  # of each use's name
+        dropped_so_far = dropped.cumsum()
+        early = (dropped_so_far == dropped_so_far[starts])[~dropped]
+        name, word = name[~dropped], stem[form][~dropped]
         words = ones(name, word, (len(text), len(stems)))
-        head, early = np.zeros(len(text), np.intp), ~uses["late"].to_numpy()
+        head = np.zeros(len(text), np.intp)
         head[name[early]] = word[early]
-        phrases = (
-            uses.with_columns(stem=stems[word]).group_by("name").agg(pl.col("stem").str.join())
-        )
-        joined = text.clone().scatter(phrases["name"], phrases["stem"])
+        uses = pl.DataFrame({"name": name, "stem": stems[word]}).set_sorted("name")
+        phrases = uses.group_by("name").agg("stem")
+        joined = text.clone().scatter(phrases["name"], phrases["stem"].list.join(""))
         shortest = pl.DataFrame({"stem": stem, "form": forms}).group_by("stem").min().sort("stem")
         abbreviated = text.str.contains(_ABBREVIATION).to_numpy() & (turn > 0)
         lesser = abbreviated | (turn >= meanings["own_names"].to_numpy()[meaning])

@@ -25,7 +25,7 @@ Encode = Callable[[pl.Series], Array]
 CHARACTERS = 240  # of a definition
 SCALE = 250  # a unit vector is kept as bytes, multiplied by this
 SKETCH = 128  # the width to which sparse vectors are projected for the search
-ROWS = 20_000  # at a time
+ROWS = 8_000  # at a time
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,8 @@ class Profiles(meanings.Meanings):
             )
         keys, bilingual = names.keys(), in_different_languages(left, right)
         vectors = _searchable(views, side, bilingual)
-        above = _by_rows(lambda rows: sums(parents[rows], vectors), len(side))
+        above, children = np.zeros(vectors.shape, np.int8), np.flatnonzero(np.diff(parents.indptr))
+        above[children] = _by_rows(lambda rows: sums(parents[children[rows]], vectors), len(children))
         return cls(
             *(table.drop("names", "own_names"), parents, vectors, keys, names),
             *(Habits.of(names, keys, side), views, letters, word_vectors),
@@ -126,8 +127,8 @@ def cosines(left: Any, right: Any, ends: Array) -> Array:
 def unit(rows: sparse.csr_array) -> sparse.csr_array:
     rows = sparse.csr_array(rows, dtype=np.float32)
     lengths = np.sqrt(rows.power(2).sum(axis=1)) + np.float32(1e-9)
-    parts = rows.data / lengths.repeat(np.diff(rows.indptr)), rows.indices, rows.indptr
-    return sparse.csr_array(parts, rows.shape)
+    places = sparse.safely_cast_index_arrays(rows)
+    return sparse.csr_array((rows.data / lengths.repeat(np.diff(rows.indptr)), *places), rows.shape)
 
 
 def _gists(rows: pl.DataFrame) -> pl.Series:
@@ -177,7 +178,7 @@ def _word_vectors(words: pl.Series, known: WordVectors | None, letters: sparse.c
 
 def _summed(bags: sparse.csr_array, words: Array, side: Array) -> tuple[Array, Array]:
     """The vectors of these bags of words, and of the words, as bytes."""
-    return _centred(lambda rows: bags[rows] @ words, side), _bytes(normalise(words))
+    return _centred(lambda rows: bags[rows] @ words, side), _by_rows(lambda rows: words[rows], len(words))
 
 
 def _searchable(views: dict[str, Any], side: Array, bilingual: bool) -> Array:
