@@ -39,7 +39,9 @@ SHORT_LISTS = 20  # from each vocabulary
 # A new field has synonyms that training never saw. Without this weight for exact links, pairs that
 # are left out get a precision of 0.96 and a recall of 0.75; with it, both are 0.9.
 EQUALS = 2.5
-LINKS = 2.5  # likewise for classifications, whose links would be found best from a confidence of 0.2
+LINKS = (
+    2.5  # likewise for classifications, whose links would be found best from a confidence of 0.2
+)
 OTHERS = 2_500  # unlabelled meanings of each dictionary, as rivals
 KEPT = 0.25  # the share of labelled headwords that stay in the dictionary of synsets
 

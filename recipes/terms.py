@@ -29,6 +29,7 @@ from glosslink.scoring.trees.training import without_statistics
 TREES = {"first": 60, "exact": 200, "narrower": 120, "related": 40}
 # Unlinked pairs are sampled by their weight, and this share of that if they lag so far behind.
 EASY, SAMPLED = -0.1, 0.3
+ADDED = 4  # the weight of the labels in added/, which alone tell a word's relatives from its equals
 THRESHOLD = 0.4
 # More of these never makes a pair less likely to be exact, or never more.
 RISING = (
@@ -75,10 +76,10 @@ def example(mapping: Mapping, config: Config) -> Example:
     pairs = pl.DataFrame({end: nodes[rows] for end, rows in zip(IDS, measured.ends, strict=True)})
     relation = pairs.join(mapping.gold, IDS, "left", maintain_order="left")["relation"]
     label = relation.fill_null("none").cast(pl.Enum(LABELS)).to_physical().to_numpy()
-    sides = zip(pairs, mapping.judged, strict=True)
-    known = np.stack(
-        [end.is_in(judged.implode()) | relation.is_not_null() for end, judged in sides]
+    judged = np.stack(
+        [end.is_in(own.implode()) for end, own in zip(pairs, mapping.judged, strict=True)]
     )
+    known = judged | relation.is_not_null().to_numpy()
     # A larger mapping counts more, but only by the root of its size.
     weight = mapping.weight * (500 / max(100, (label != NONE).sum())) ** 0.5
     easy = measured.features["nearest.lead"].min(axis=0) < EASY
@@ -86,6 +87,8 @@ def example(mapping: Mapping, config: Config) -> Example:
     weights = weight / share * (np.random.default_rng(0).random(len(label)) < share)
     gold = mapping.gold.filter(pl.col("left_id").is_in(mapping.judged[0].implode()))
     links = np.array([(gold["relation"] == name).sum() for name in LABELS[:NONE]])
+    if not mapping.lexicons[0].is_vocabulary:
+        weights[known[0] & ~judged.any(axis=0)] *= ADDED
     weights[label != NONE] *= mapping.links
     weights[label == EXACT] *= mapping.equals
     return Example(mapping.source, mapping.name, measured, label, known, weights, links)

@@ -13,7 +13,7 @@ from glosslink.features.tokens import fold, numbered
 
 # Numbers are words of their own, and so is each Chinese character. C++ is not C.
 _WORD = r"[\p{Han}\p{Hiragana}]|[\p{L}\p{M}--[\p{Han}\p{Hiragana}]]{1,40}[+#]*|\d+[+]?"
-_ENDING = r"^(\D{3,}?)(?:ies|es|[sey])$"
+_PLURAL, _VOWEL = r"^(\D{2,}[^s])s$", r"^(\D{4,}?)(?:ie|[ey])$"  # "fire" is not "fir"
 _ABBREVIATION = r"^\p{Lu}[\p{Lu}\d.-]{1,5}$"
 _CODE = r"^(?:\d.*|[\p{Latin}\p{Greek}\p{Cyrillic}]{1,2}|.*[+#])$"
 _ROMAN = {numeral.lower(): number for numeral, number in NUMERALS.items()}
@@ -134,7 +134,10 @@ def words_in(texts: pl.Series) -> tuple[Array, pl.Series, Array]:
 
 
 def stems_of(words: pl.Series) -> pl.Series:
-    return words.replace(_ROMAN).str.replace(_ENDING, "$1")
+    singular = (
+        words.replace(_ROMAN).str.replace(r"^(\D{3})ies$", "${1}y").str.replace(_PLURAL, "$1")
+    )
+    return singular.str.replace(_VOWEL, "$1")
 
 
 def ones(rows: Array, columns: Array, shape: tuple[int, int]) -> sparse.csr_array:

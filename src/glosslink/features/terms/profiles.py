@@ -102,7 +102,9 @@ class Profiles(meanings.Meanings):
         keys, bilingual = names.keys(), in_different_languages(left, right)
         vectors = _searchable(views, side, bilingual)
         above, children = np.zeros(vectors.shape, np.int8), np.flatnonzero(np.diff(parents.indptr))
-        above[children] = _by_rows(lambda rows: sums(parents[children[rows]], vectors), len(children))
+        above[children] = _by_rows(
+            lambda rows: sums(parents[children[rows]], vectors), len(children)
+        )
         return cls(
             *(table.drop("names", "own_names"), parents, vectors, keys, names),
             *(Habits.of(names, keys, side), views, letters, word_vectors),
@@ -178,7 +180,9 @@ def _word_vectors(words: pl.Series, known: WordVectors | None, letters: sparse.c
 
 def _summed(bags: sparse.csr_array, words: Array, side: Array) -> tuple[Array, Array]:
     """The vectors of these bags of words, and of the words, as bytes."""
-    return _centred(lambda rows: bags[rows] @ words, side), _by_rows(lambda rows: words[rows], len(words))
+    return _centred(lambda rows: bags[rows] @ words, side), _by_rows(
+        lambda rows: words[rows], len(words)
+    )
 
 
 def _searchable(views: dict[str, Any], side: Array, bilingual: bool) -> Array:
