@@ -269,7 +269,7 @@ def test_a_list_of_candidates_limits_the_links_but_not_their_context(save):
 
 
 def test_few_shared_headwords_get_a_warning(caplog):
-    paired([f"left{n}x" for n in range(20)], [f"right{n}x" for n in range(30)])
+    paired([f"left{n}x" for n in range(20)], [f"right{n}x" for n in range(30)], blocking="exact")
     assert "Few headwords are shared: 4.8%" in caplog.text
 
 

@@ -46,7 +46,7 @@ def test_a_terminal_gets_a_table_in_which_text_stays_text(save):
     ("arguments", "message"),
     [
         ("missing.csv pocket.ttl", "missing.csv: cannot read it"),
-        ("other.csv pocket.ttl", "no shared headwords"),
+        ("other.csv pocket.ttl --blocking exact", "no shared headwords"),
         ("harbour.csv pocket.ttl --model finest", "no such model"),
         ("harbour.csv pocket.ttl --config best", "give it as --model best"),
         ("harbour.csv pocket.ttl --threshold 40", "threshold"),

@@ -41,13 +41,24 @@ def test_senses_in_another_language_are_not_absent(caplog):
 def test_a_dictionary_without_definitions_still_shows_missing_headwords(caplog):
     mine, words = dictionary(("tide", TIDE)), dictionary(("tide", ""), ("quay", ""))
     for more in ({}, {"copy": mine}):
-        found = glosslink.merge({"mine": mine, "words": words} | more).gaps("mine")
+        found = glosslink.merge({"mine": mine, "words": words} | more, blocking="exact").gaps(
+            "mine"
+        )
         assert states(found) == {
             "quay": ("absent", "no definition"),
             "tide": ("could not be compared", "no definition"),
         }
         assert found["has_headword"].to_list() == [False, True]
     assert "no sense in words has a definition" in caplog.text
+
+
+def test_a_bare_word_is_not_absent_where_its_headword_is():
+    mine, words = dictionary(("tide", TIDE)), dictionary(("tide", ""), ("quay", ""))
+    found = glosslink.merge({"mine": mine, "words": words}, threshold=1).gaps("mine")
+    assert states(found) == {
+        "quay": ("absent", "no counterpart"),
+        "tide": ("could not be compared", "no definition"),
+    }
 
 
 def test_an_undefined_sense_of_ones_own_may_be_the_missing_one():

@@ -152,10 +152,10 @@ def test_a_project_binds(folder):
 
 def test_dictionaries_that_share_nothing(three, caplog):
     apart = {"d": dictionary("a stone platform", headword="quay")}
-    assert "d1" in meanings(glosslink.merge(three, apart))
+    assert "d1" in meanings(glosslink.merge(three, apart, blocking="exact"))
     assert "a and d have no shared headwords" in caplog.text
     with pytest.raises(GlosslinkError, match="no shared headwords"):
-        glosslink.merge({"a": three["a"]}, apart)
+        glosslink.merge({"a": three["a"]}, apart, blocking="exact")
 
 
 def test_senses_of_different_headwords_meet_by_meaning(three):

@@ -84,7 +84,7 @@ def marks(text, spans):
         ),
         ("een fervent theedrinker", "iemand die veel thee drinkt", []),
         ("그 물고기를 잡는 도구", "그 물고기가 걸리는 그물", []),
-        ("?", "…", ["The definitions share no word."]),
+        ("?", "…", ["The names are the same."]),
     ],
 )
 def test_wording(left, right, expected):

@@ -76,7 +76,7 @@ def test_any_definition_survives_quoting(save, definitions, separator):
         ("Dear editor,\nhello.\n", "unknown format"),
         ('{"colours": [],\n"size": 1}', "unknown format"),
         ("headword,definition\n", "no entries"),
-        ("id,headword\n1,cat\n", "line 1: no column 'definition'"),
+        ("id,headword,note\n1,cat,x\n", "line 1: no column 'definition'"),
         ("headword,definition,definition\na,b,c\n", "two columns"),
         ('headword,definition\na,b\nc,"cut', "line 3: a quoted field"),
         ("headword,definition,example\na,b,c\nd,cu", "line 3: the file seems cut off"),
@@ -115,7 +115,7 @@ def test_a_frame_may_have_numbers_and_nulls(library):
     frame = library.DataFrame({"ID": [7, 8], "Term": ["a", "b"], "Gloss": ["one", None]})
     assert read(frame).senses["id", "definition"].rows() == [("7", "one"), ("8", "")]
     with pytest.raises(GlosslinkError, match="no column 'definition'"):
-        read(frame[["ID", "Term"]])
+        read(frame, columns={"definition": "Text", "example": "Gloss"})
 
 
 def test_a_long_field_reads_without_changing_the_programs_csv_limit(tmp_path):

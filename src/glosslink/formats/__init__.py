@@ -177,8 +177,10 @@ def _reread_multilingual(found: dict[_Input, Lexicon], options: ReadOptions) -> 
         if one.reader and found[one].other_languages and others:
             stated = pl.concat(others).replace("", None).drop_nulls()
             if (usual := str(stated.mode().min())) in found[one].other_languages:
-                wanted = {"usual" if found[one].is_vocabulary else "language": usual}
-                found[one] = one.read(replace(options, **wanted))  # type: ignore[arg-type]
+                wanted = replace(options, language=usual)
+                if all(lexicon.is_vocabulary for lexicon in found.values()):
+                    wanted = replace(options, usual=usual)  # terms pair in any of their languages
+                found[one] = one.read(wanted)
 
 
 def _agree(found: dict[_Input, Lexicon]) -> str:

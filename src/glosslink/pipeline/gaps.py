@@ -17,6 +17,7 @@ SURE = 0.8  # the confidence from which a gap is listed ahead of the doubtful on
 # and more makes gaps less sure. benchmarks/gaps.py tries others on pairs left out of training.
 POWER = 1.0
 OTHER_LANGUAGE = "other language"
+_BARE = pl.col("definition") == ""
 _FAULT = (
     pl.when(key="")
     .then(pl.lit("no headword"))
@@ -67,13 +68,15 @@ def assessed(senses: pl.DataFrame, own: pl.DataFrame, pairs: pl.DataFrame) -> pl
     pairs = pairs.join(senses.select("sense", "subject"), "sense").join(rivals, "nearest_id")
     paired = pl.col("sense").is_in(pairs["sense"].implode())
     senses = senses.with_columns(
-        compared=paired & pl.col("obstacle").is_null(), fault=pl.when(~paired).then(_FAULT)
+        compared=paired & pl.col("obstacle").is_null(),
+        fault=pl.when(~paired).then(_FAULT),
+        bare=_BARE,
     )
     own = own.with_columns(
-        fault=pl.when(~pl.col("id").is_in(pairs["nearest_id"].implode())).then(_FAULT)
+        fault=pl.when(~pl.col("id").is_in(pairs["nearest_id"].implode())).then(_FAULT), bare=_BARE
     )
-    met = _spellings(senses, "subject", "compared", "obstacle", "fault").join(
-        _spellings(own, "fault").unique(), "folded"
+    met = _spellings(senses, "subject", "compared", "obstacle", "fault", "bare").join(
+        _spellings(own, "fault", "bare").unique(), "folded"
     )
     nearest = (
         pairs.sort("linked", "confidence", "nearest_id", descending=[True, True, False])
@@ -114,13 +117,13 @@ def assessed(senses: pl.DataFrame, own: pl.DataFrame, pairs: pl.DataFrame) -> pl
 
 def _hindrances(met: pl.DataFrame) -> pl.DataFrame:
     """The subjects that may be hidden under a headword that the dictionary has: they were not
-    compared there, or it has a sense there without a definition."""
+    compared there, or a sense there has no definition."""
     unseen = pl.coalesce(
         *(pl.col(name).min() for name in ("obstacle", "fault")),
         pl.when(pl.col("fault_right").is_not_null().all()).then(pl.col("fault_right").min()),
         pl.lit("no shared entry"),
     )
-    undefined = pl.when((pl.col("fault_right") == "no definition").any())
+    undefined = pl.when((pl.col("bare") | pl.col("bare_right")).any())
     words = met.group_by("subject", "folded").agg(
         hindrance=pl.when(pl.col("compared").any())
         .then(undefined.then(pl.lit("no definition")))
