@@ -127,10 +127,7 @@ def test_no_shared_headword_is_no_failure(naisc, exports, save):
     entry = "e", "FAILED", "noun", [("s", "at java.base", "")]
     save("other.ttl", "".join(renderings.n_triples([entry])).replace(renderings.BASE, "elexis:.#"))
     assert naisc("-c configs/auto.json other.ttl pocket-export.ttl").output == ""
-    assert (
-        "no shared headwords"
-        in naisc("-c configs/auto.json other.ttl pocket.ttl --xml -o x").stderr
-    )
+    assert "0 shared" in naisc("-c configs/auto.json other.ttl pocket.ttl --xml -o x").stderr
     assert rows("x") == []
 
 

@@ -137,7 +137,8 @@ def test_a_file_too_large_to_keep_whole_has_the_same_names(job, save, monkeypatc
 
 def test_no_shared_headword_is_an_empty_result_with_a_remark(job, save):
     save("a.csv", "word,gloss\nzebra,a striped horse\n")
-    message, result = job({"id": "a"})
+    assert job({"id": "a"}) == ("0 link(s)", [])
+    message, result = job({"id": "a"}, configuration={"blocking": {"name": "exact"}})
     assert result == []
     assert "no shared headwords" in message
 

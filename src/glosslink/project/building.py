@@ -45,6 +45,9 @@ def create(
     _check_new(path)
     ready = api.configure(**options)
     found = pipeline.prepare(left, right, ready.config, lang=lang)
+    # Later editions are paired as this one was, so a wrong file is refused, not paired by meaning.
+    blocking, _ = ready.config.blocking.chosen(found.left, found.right)
+    ready = replace(ready, config=ready.config.model_copy(update={"blocking": blocking}))
     with replacing(path) as draft:
 
         def install() -> Edition:
