@@ -126,6 +126,8 @@ def gathered(shared: Path, dictionaries: Path) -> Iterator[Mapping]:
     yield from (replace(one, links=LINKS) for one in _of_classifications(diseases.thinned(0.97)))
     yield from _small_specialists(diseases)
     yield from _of_dictionaries(shared, dictionaries)
+    yield from _abbreviated(diseases)
+    yield from _negated(diseases)
 
 
 def lot(texts: pl.Series, salt: str = "") -> pl.Series:
@@ -278,14 +280,35 @@ def _modified(terms: pl.DataFrame, vocabulary: pl.DataFrame) -> pl.DataFrame:
 
 
 def _small_dictionaries(source: str, rows: pl.DataFrame) -> Iterator[Mapping]:
-    """Rows of two names, two definitions and a relation, dealt into dictionaries of `SIZES`."""
+    for pair in _dealt(source, rows):
+        yield pair.mapping("small dictionaries", 0.5, concepts=False)
+
+
+def _dealt(source: str, rows: pl.DataFrame) -> Iterator[Pair]:
+    """Rows of two names, two definitions and a relation, dealt into pairs of these `SIZES`."""
     rows = rows.filter(pl.col("left").str.to_lowercase() != pl.col("right").str.to_lowercase())
     rows = rows.sort(pl.all()).sample(fraction=1, shuffle=True, seed=0)
     for start, size in zip(accumulate(cycle(SIZES), initial=0), cycle(SIZES)):
         if len(some := rows[start : start + size]) < size:
             return
-        pair = _as_pair(source, some).thinned(0.15)
-        yield pair.mapping("small dictionaries", 0.5, concepts=False)
+        yield _as_pair(source, some).thinned(0.15)
+
+
+def _negated(pair: Pair) -> Iterator[Mapping]:
+    """Equal terms, among short names against their negations, whose definitions are still alike."""
+    rows = _defined(pair.gold, pair.left, pair.right)
+    short = rows[150:].filter(pl.col("left").str.count_matches(" ") < 3).head(200)
+    negated = short.with_columns(right="non-" + pl.col("left"), relation=pl.lit("none"))
+    yield from _small_dictionaries(pair.source, pl.concat([rows[:150], negated]))
+
+
+def _abbreviated(pair: Pair) -> Iterator[Mapping]:
+    """Equal terms and unrelated ones, all of which share an abbreviation."""
+    rows = _defined(pair.gold, pair.left, pair.right)
+    strangers = rows.with_columns(cs.starts_with("right").shift(100), relation=pl.lit("none"))
+    for some in _dealt(pair.source, pl.concat([rows[:100], strangers[100:400]])):
+        shared = some.changed(names=pl.concat_list(NAMES, "X" + ID))
+        yield shared.mapping("abbreviations", 0.5)
 
 
 def _as_pair(source: str, rows: pl.DataFrame) -> Pair:
@@ -464,9 +487,9 @@ def _of_dictionaries(shared: Path, dictionaries: Path) -> Iterator[Mapping]:
         yield Mapping(name, "dictionaries", tuple(both), gold, tuple(judged), weight, not whole)
     yield from _small_dictionaries("wordnet", pl.concat(rows))
     words = pl.concat([pl.concat(rows).sample(400, seed=0), _neighbours(read("wordnet"), 500)])
-    yield from _small_dictionaries(
-        "wordnet", words.with_columns(cs.ends_with("definition").str.head(0))
-    )
+    for some in (words, rhymes):
+        undefined = some.with_columns(cs.ends_with("definition").str.head(0))
+        yield from _small_dictionaries("wordnet", undefined)
 
 
 def _poured(name: str, both: list[Lexicon], gold: pl.DataFrame) -> Mapping:
