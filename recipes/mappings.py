@@ -128,6 +128,8 @@ def gathered(shared: Path, dictionaries: Path) -> Iterator[Mapping]:
     yield from _of_dictionaries(shared, dictionaries)
     yield from _abbreviated(diseases)
     yield from _negated(diseases)
+    for pair in (diseases, environments):
+        yield from _small_files(pair)
 
 
 def lot(texts: pl.Series, salt: str = "") -> pl.Series:
@@ -292,6 +294,20 @@ def _dealt(source: str, rows: pl.DataFrame) -> Iterator[Pair]:
         if len(some := rows[start : start + size]) < size:
             return
         yield _as_pair(source, some).thinned(0.15)
+
+
+def _small_files(pair: Pair) -> Iterator[Mapping]:
+    """A few terms from either side that are neighbours in the alphabet, and two true duplicates."""
+    exact = pair.gold.filter(relation="exact").sample(fraction=1, shuffle=True, seed=0)
+    for turn in range(25):
+        gold, sides = exact[2 * turn : 2 * turn + 2], []
+        for side, (terms, end) in enumerate(zip((pair.left, pair.right), IDS, strict=True)):
+            terms = terms.sort(NAMES.list.first().str.to_lowercase(), ID).with_columns(judged=True)
+            start = len(terms) * (2 * turn + side) // 50
+            near = pl.int_range(pl.len()).is_between(start, start + 6)
+            sides.append(terms.filter(near | ID.is_in(gold[end].implode())))
+        some = Pair(pair.source, sides[0], sides[1], gold).changed(names=NAMES.list.head(2))
+        yield some.poured("small files of duplicates", 0.7)
 
 
 def _negated(pair: Pair) -> Iterator[Mapping]:
