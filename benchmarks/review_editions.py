@@ -69,7 +69,7 @@ def decisions(project: Project) -> pl.DataFrame:
 
 def check(project: Project, share: float = 0.1, seed: int = 0) -> dict[str, int]:
     """Update both dictionaries, and compare the decisions with what they should have become."""
-    old, before = contents.lexicons(project.path), decisions(project)
+    old, before = contents.lexicons(project.path).values(), decisions(project)
     new = [edition(lexicon.senses, share, seed + i) for i, lexicon in enumerate(old)]
     with timed("update"):
         project.update(left=new[0].select(COLUMNS), right=new[1].select(COLUMNS))

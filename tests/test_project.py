@@ -16,7 +16,7 @@ def test_a_new_project_proposes_what_link_gives(project):
     linked = glosslink.link("harbour.csv", "pocket.ttl", model=MODEL)
     assert {*project.to_polars()[columns].rows()} == {*linked.to_polars()[columns].rows()}
     assert project.to_polars(reviewed=True).is_empty()
-    assert contents.lexicons(project.path)[0].senses.equals(linked.left.senses)
+    assert contents.lexicons(project.path)["left"].senses.equals(linked.left.senses)
 
 
 def test_the_queue_goes_by_expected_errors_per_sense(project):

@@ -118,7 +118,7 @@ def enrich(
 ) -> "Enriched":
     """Give a dictionary back, with the `fields` of the senses that are linked to it in the others.
     Only links of these `relations` lend, and of those only the `reviewed` or confident ones, if so
-    asked. A project's file may stand alone, for its left dictionary, or in the others' place."""
+    asked. A project's file may stand alone, for its first dictionary, or in the others' place."""
     from glosslink.pipeline.inventory import enriching, lending, merging
     from glosslink.pipeline.inventory import reviewed as projects
 

@@ -10,7 +10,7 @@ import glosslink
 from glosslink.cli import terminal
 from glosslink.cli.guard import Writes
 from glosslink.cli.judging import ends_dry_run, with_judge
-from glosslink.cli.options import BaseIri, with_linking
+from glosslink.cli.options import BaseIri, named, with_linking
 from glosslink.errors import GlosslinkError
 
 if TYPE_CHECKING:
@@ -74,15 +74,13 @@ def merge(
     judge: "glosslink.Judge | None" = None,
 ) -> None:
     """Group the senses of two or more dictionaries into meanings."""
-    from glosslink.formats import files, inventories, links
-    from glosslink.formats.links import tables, terms
+    from glosslink.formats import files
+    from glosslink.formats.links import tables
     from glosslink.pipeline.inventory import merging, named_among
 
-    sources = merging.by_name([_named(text) for text in dictionaries])
+    sources = merging.by_name([named(text) for text in dictionaries])
     files.protect(sources.values())
-    for path in filter(None, [output, gaps_output, relations, conflicts, retired]):
-        links.check_output(path, inventories.FORMATS if path == output else tables.FORMATS)
-    terms.base_iri(base_iri)
+    check_inventory(output, [gaps_output, relations, conflicts, retired], base_iri)
     if gaps is not None:
         named_among(gaps, list(sources))
     elif gaps_output:
@@ -111,11 +109,11 @@ def merge(
             terminal.note(f"{len(table):,} rows in all: redirect the output, or write a file")
         else:
             sys.stdout.write(tables.delimited(table))
-    _summarise(found, listed=bool(conflicts))
+    summarise(found, listed=bool(conflicts))
     if gaps:
         _count_gaps(found.gaps(gaps))
     if previous:
-        _list_retired(found, listed=bool(retired))
+        list_retired(found, listed=bool(retired))
 
 
 @app.command()
@@ -123,7 +121,7 @@ def merge(
 @with_linking(without=["known", "candidates"])
 def enrich(
     mine: Annotated[
-        str, Argument(metavar="MINE", help="Your dictionary; or a project, for its left one.")
+        str, Argument(metavar="MINE", help="Your dictionary; or a project, for its first one.")
     ],
     others: Annotated[
         list[str] | None,
@@ -164,7 +162,7 @@ def enrich(
     from glosslink.formats import files, links
     from glosslink.formats.links import tables
 
-    sources = [_named(text) for text in (mine, *(others or ()))]
+    sources = [named(text) for text in (mine, *(others or ()))]
     files.protect(
         file for one in sources for file in (one.values() if isinstance(one, dict) else [one])
     )
@@ -189,12 +187,14 @@ def enrich(
     _count_gaps(found.gaps())
 
 
-def _named(text: str) -> str | dict[str, str]:
-    """Parse NAME=FILE, unless a file has that very name."""
-    from glosslink.formats.files import located
+def check_inventory(output: Path | None, lists: list[Path | None], base_iri: str | None) -> None:
+    """Refuse, before the work, what an inventory could not be written as."""
+    from glosslink.formats import inventories, links
+    from glosslink.formats.links import tables, terms
 
-    name, _, file = text.partition("=")
-    return {name: file} if name and file and not located([text]) else text
+    for path in filter(None, [output, *lists]):
+        links.check_output(path, inventories.FORMATS if path == output else tables.FORMATS)
+    terms.base_iri(base_iri)
 
 
 def _count_gaps(gaps: "pl.DataFrame") -> None:
@@ -207,14 +207,14 @@ def _count_gaps(gaps: "pl.DataFrame") -> None:
     )
 
 
-def _list_retired(found: "Inventory", listed: bool) -> None:
+def list_retired(found: "Inventory", listed: bool) -> None:
     more = not listed and len(found.retired) > SHOWN_ROWS
     terminal.note(f"Retired:   {len(found.retired):,} id(s)" + "; --retired FILE lists all" * more)
     for id, successor, headword, _ in found.retired.head(0 if listed else SHOWN_ROWS).rows():
         terminal.note(f"  {id} ({headword}): {f'now {successor}' if successor else 'gone'}")
 
 
-def _summarise(found: "Inventory", listed: bool) -> None:
+def summarise(found: "Inventory", listed: bool) -> None:
     senses = found.to_polars()
     shared = senses.drop_nulls("confidence")["meaning"].n_unique()
     terminal.note(f"Senses:    {len(senses):,}, of {', '.join(found.dictionaries)}")

@@ -155,6 +155,14 @@ def with_sssom(command: Command) -> Command:
     return option_group("sssom", SSSOM, arguments)(command)
 
 
+def named(text: str) -> str | dict[str, str]:
+    """Parse NAME=FILE, unless a file has that very name."""
+    from glosslink.formats.files import located
+
+    name, _, file = text.partition("=")
+    return {name: file} if name and file and not located([text]) else text
+
+
 def column_names(given: list[str] | None) -> dict[str, list[str]] | None:
     """Parse each `--column FIELD=NAME` into the columns for each field."""
     names: dict[str, list[str]] = {}

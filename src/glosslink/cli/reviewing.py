@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
@@ -11,6 +12,7 @@ import glosslink
 from glosslink.cli import terminal
 from glosslink.cli.guard import Writes
 from glosslink.cli.judging import ends_dry_run, with_judge
+from glosslink.cli.merging import check_inventory, list_retired, summarise
 from glosslink.cli.options import (
     BaseIri,
     Columns,
@@ -18,6 +20,7 @@ from glosslink.cli.options import (
     Lang,
     LinksOutput,
     column_names,
+    named,
     with_linking,
     with_sssom,
 )
@@ -36,8 +39,10 @@ Reviewer = Annotated[
 @with_linking(without=["known", "candidates"])
 def review(
     project: Annotated[Path, Option(metavar="FILE", help="The project to make, or to resume.")],
-    left: Annotated[Path | None, Argument(metavar="[LEFT]", help="A dictionary.")] = None,
-    right: Annotated[Path | None, Argument(metavar="[RIGHT]", help="Another one.")] = None,
+    dictionaries: Annotated[
+        list[str] | None,
+        Argument(metavar="[DICTIONARY]...", help="Two or more, each as FILE or NAME=FILE."),
+    ] = None,
     *,
     linking: dict[str, Any],
     reviewer: Reviewer = None,
@@ -54,28 +59,29 @@ def review(
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
     judge: "glosslink.Judge | None" = None,
 ) -> None:
-    """Link two dictionaries and review the links in a browser. With --project alone, resume."""
+    """Link dictionaries and review the links in a browser. With --project alone, resume."""
     from glosslink.formats.files import check_ending
     from glosslink.project.project import Project
     from glosslink.servers import listening
     from glosslink.servers.review import server
 
-    if left and not right:
+    given = [named(text) for text in dictionaries or ()]
+    if len(given) == 1:
         raise GlosslinkError("give two dictionaries to start a project, or none to resume one")
-    if left:
+    if given:
         check_ending(project, "glosslink", or_unknown=True)
-    if not left and any(option is not None for option in [*linking.values(), judge]):
+    if not given and any(option is not None for option in [*linking.values(), judge]):
         raise GlosslinkError("options for linking, such as --model, are for a new project")
-    if left and right and judge and judge.is_dry_run:
-        with terminal.progress():  # a project is made only with the answers
-            glosslink.link(left, right, judge=judge, **linking)
+    if given and judge and judge.is_dry_run:
+        with terminal.progress(), TemporaryDirectory() as folder:  # it is kept only with answers
+            Project.create(Path(folder, "p"), *given, reviewer=reviewer, judge=judge, **linking)
         ends_dry_run(judge)
         return
     token = listening.secret(token)
     with listening.listen(host, port) as listener:
-        if left and right:
+        if given:
             with terminal.progress():
-                Project.create(project, left, right, reviewer=reviewer, judge=judge, **linking)
+                Project.create(project, *given, reviewer=reviewer, judge=judge, **linking)
             terminal.note(f"Saved the project in {project}")
         server.serve(Project(project, reviewer), listener, token, not no_browser)
 
@@ -113,6 +119,14 @@ def audit(
 def export(
     project: ProjectFile,
     output: LinksOutput,
+    between: Annotated[
+        tuple[str, str] | None,
+        Option(metavar="LEFT RIGHT", help="Write the links of these two dictionaries."),
+    ] = None,
+    inventory: Annotated[
+        bool,
+        Option("--inventory", help="Write the meanings, as merge does. Default for three or more."),
+    ] = False,
     reviewed: Annotated[
         bool, Option("--reviewed", help="Leave out the proposals that nobody has reviewed.")
     ] = False,
@@ -122,17 +136,49 @@ def export(
     with_none: Annotated[
         bool, Option("--with-none", help="Write rejections, and senses with no counterpart, too.")
     ] = False,
+    previous: Annotated[
+        Path | None,
+        Option(metavar="INVENTORY", help="Take the meanings' ids from this table, from now on."),
+    ] = None,
+    retired: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="List the ids that are retired, and where each went."),
+        Writes(),
+    ] = None,
+    conflicts: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="List the links that the meanings could not keep."),
+        Writes(),
+    ] = None,
     base_iri: BaseIri = None,
     *,
     sssom: dict[str, Any],
 ) -> None:
-    """Write a project's links, decided and proposed, in any format."""
+    """Write a project's links, decided and proposed, or its inventory of meanings."""
     from glosslink.project.project import Project
 
     opened = Project(project)
+    if inventory or (len(opened.dictionaries) > 2 and not between):
+        if between or reviewed or no_bulk or with_none or any(sssom.values()):
+            raise GlosslinkError(
+                "an inventory has every sense. To choose among links, give --between LEFT RIGHT"
+                + ", without --inventory" * inventory
+            )
+        check_inventory(output, [retired, conflicts], base_iri)
+        with terminal.progress():
+            found = opened.inventory(previous)
+            found.write(output, retired=retired, conflicts=conflicts, base_iri=base_iri)
+        terminal.note(f"Wrote {output}")
+        summarise(found, listed=bool(conflicts))
+        if len(found.retired):
+            list_retired(found, listed=bool(retired))
+        return
+    if previous or retired or conflicts:
+        raise GlosslinkError("--previous, --retired and --conflicts are for an --inventory")
     with terminal.progress():
         table = opened.export(
             output,
+            between=between,
             reviewed=reviewed,
             with_bulk=not no_bulk,
             with_none=with_none,
@@ -145,7 +191,7 @@ def export(
         f"Wrote {output}. Links: {links['reviewed']:,} reviewed, "
         f"{links['bulk']:,} accepted in bulk, {links['proposed']:,} proposed{judged}"
     )
-    unlinked = (table if with_none else opened.to_polars()).filter(relation="none")
+    unlinked = (table if with_none else opened.to_polars(between=between)).filter(relation="none")
     rejected = len(unlinked.drop_nulls(["left_id", "right_id"]))
     if len(unlinked):
         terminal.note(
@@ -158,8 +204,16 @@ def export(
 @with_judge
 def update(
     project: ProjectFile,
-    left: Annotated[Path | None, Option(metavar="NEW", help="The left one's new edition.")] = None,
-    right: Annotated[Path | None, Option(metavar="NEW", help="The right one's.")] = None,
+    editions: Annotated[
+        list[str] | None,
+        Argument(metavar="[NEW]...", help="New editions, each as NAME=FILE or a FILE so named."),
+    ] = None,
+    left: Annotated[Path | None, Option(metavar="NEW", help="The first one's new edition.")] = None,
+    right: Annotated[Path | None, Option(metavar="NEW", help="The second one's.")] = None,
+    add: Annotated[
+        list[str] | None,
+        Option(metavar="FILE", help="One more dictionary, or NAME=FILE. May be repeated."),
+    ] = None,
     model: Annotated[
         str | None, Option(metavar="NAME|PATH", help="Default: the project's model.")
     ] = None,
@@ -167,13 +221,19 @@ def update(
     reviewer: Reviewer = None,
     judge: "glosslink.Judge | None" = None,
 ) -> None:
-    """Carry a project's decisions over to a new edition."""
+    """Carry a project's decisions over to a new edition, or add a dictionary."""
     from glosslink.project.project import Project
 
     opened = Project(project, reviewer)
     with terminal.progress():
         found = opened.update(
-            left=left, right=right, model=model, columns=column_names(columns), judge=judge
+            *map(named, editions or ()),
+            left=left,
+            right=right,
+            add=[*map(named, add or ())],
+            model=model,
+            columns=column_names(columns),
+            judge=judge,
         )
     if ends_dry_run(judge):
         return

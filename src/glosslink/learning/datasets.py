@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -47,7 +48,8 @@ def load(data: Data, lang: str | None = None, config: Config | None = None) -> l
         return [_from_links(gold, prepare(items[0], items[1], config, lang=lang))]
     given = (named(item, f"data frame {number}") for number, item in enumerate(items, 1))
     files = dict.fromkeys(file for one in given for file in _files(one))
-    return [_from_project(f, config) if store.recognise(f) else _from_pairs(f) for f in files]
+    sets = (_from_project(f, config) if store.recognise(f) else [_from_pairs(f)] for f in files)
+    return [one for some in sets for one in some]
 
 
 def listed(data: Data) -> list[Any]:
@@ -65,14 +67,22 @@ def _files(source: PathLike | Table) -> Sequence[Path | Table]:
     raise GlosslinkError(f"{path}: there are no .tsv or .json files in this folder")
 
 
-def _from_project(path: PathLike, config: Config) -> Dataset:
-    """Only the pairs that reviewers decided one by one have labels."""
-    found = config.blocking.candidates(*contents.lexicons(path))
-    gold = contents.decisions(path).filter(~pl.col("bulk"))
-    pairs = labelled(found.pairs, gold, covers="pairs")
-    if pairs["label"].is_null().all():
+def _from_project(path: PathLike, config: Config) -> list[Dataset]:
+    """A set for each two dictionaries. Only the pairs that were decided one by one have labels."""
+    lexicons, sets = contents.lexicons(path), []
+    decided = contents.all_decisions(path, dict.fromkeys(lexicons)).filter(~pl.col("bulk"))
+    for left, right in combinations(lexicons, 2):
+        gold = contents.between(decided, left, right)[*IDS, "relation", "bulk"]
+        if len(lexicons) > 2 and gold.drop_nulls(IDS).is_empty():
+            continue
+        found = config.blocking.candidates(lexicons[left], lexicons[right])
+        pairs = labelled(found.pairs, gold, covers="pairs")
+        if pairs["label"].count():
+            name = f"{path} ({left}, {right})" if len(lexicons) > 2 else str(path)
+            sets.append(_by_id(name, replace(found, pairs=pairs), gold))
+    if not sets:
         raise GlosslinkError(f"{path}: nothing in it has been reviewed yet")
-    return _by_id(str(path), replace(found, pairs=pairs), gold)
+    return sets
 
 
 def _from_pairs(path: Path | Table) -> Dataset:

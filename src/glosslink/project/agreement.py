@@ -10,18 +10,23 @@ from glosslink.formats.projects import derived
 from glosslink.formats.projects.store import Database
 from glosslink.project.deciding import Ends
 
-_PAIRS = "left_sense AND right_sense"
+# What only follows from a reviewer's other decisions is no answer of its own.
+_STANCES = f"""SELECT * FROM ({derived.stances("left_sense AND right_sense")})
+    AS s WHERE NOT EXISTS (
+        SELECT 1 FROM inferences WHERE left_sense = s.left_sense AND right_sense = s.right_sense
+        AND reviewer = s.reviewer
+    )"""
 # Every decision on the pair (?1, ?2), in order. `ended` is the action that undid it or took it
 # back. If the pair was no candidate, a mark of "no counterpart" on either sense counts as well.
 _HISTORY = """SELECT reviewer, blind, action, iif(kind = 'bulk', NULL, relation) AS label,
     coalesce(undone, (
         SELECT min(lift.action) FROM decisions AS lift CROSS JOIN actions AS b ON b.n = lift.action
-        WHERE lift.left_sense = iif(d.mark = ?1, ?1, 0)
-        AND lift.right_sense = iif(d.mark = ?2, ?2, 0) AND lift.action > d.action
+        WHERE lift.left_sense IN (d.mark, 0) AND lift.right_sense IN (d.mark, 0)
+        AND lift.action > d.action
         AND lift.relation IS NULL AND b.reviewer = a.reviewer AND b.undone IS NULL
     )) AS ended
     FROM decisions AS d CROSS JOIN actions AS a ON a.n = action
-    WHERE left_sense IN (?1, 0) AND right_sense IN (?2, 0) AND (left_sense AND right_sense
+    WHERE left_sense IN (?1, 0) AND right_sense IN (?1, ?2, 0) AND (left_sense AND right_sense
         OR relation = 'none'
         AND NOT EXISTS (SELECT 1 FROM pairs WHERE left_sense = ?1 AND right_sense = ?2)
     ) ORDER BY action, left_sense AND right_sense"""
@@ -74,7 +79,7 @@ def measure(db: Database) -> Agreement:
         )
     )
     last: dict[Ends, dict[str, str | None]] = defaultdict(dict)
-    for left, right, name, relation, _ in db.execute(derived.stances(_PAIRS)):
+    for left, right, name, relation, _ in db.execute(_STANCES):
         last[left, right][name] = relation
     unaided = {
         ends: _unaided(db.execute(_HISTORY, ends).fetchall(), said)

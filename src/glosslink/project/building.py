@@ -1,7 +1,7 @@
-"""Linking two dictionaries into a project: its first edition, and each later one."""
+"""Linking dictionaries into a project: its first edition, and each later one."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -13,38 +13,46 @@ import polars as pl
 import polars.selectors as cs
 
 from glosslink import api
-from glosslink.data.candidates import MARKS, Candidates
+from glosslink.data.candidates import MARKS, SIDES, Candidates
 from glosslink.data.labels import RELATIONS
-from glosslink.errors import GlosslinkError
+from glosslink.errors import GlosslinkError, NothingShared
 from glosslink.formats import ColumnNames, Dictionary
 from glosslink.formats.files import check_outputs, replacing
-from glosslink.formats.projects import derived, editions, store
-from glosslink.formats.projects.store import Database, File
+from glosslink.formats.projects import contents, derived, inferring, sides, store
+from glosslink.formats.projects.store import Database, File, Side
 from glosslink.formats.projects.tables import insert
 from glosslink.models.model import DEFAULT, Model, ModelSource
 from glosslink.pipeline import run as pipeline
-from glosslink.pipeline.judge.settings import Judge
+from glosslink.pipeline.inventory import merging, pairwise
+from glosslink.pipeline.judge.settings import Judge, answering
 from glosslink.pipeline.run import Decisions
 from glosslink.project import learning, log, queue
 from glosslink.project.filing import ENDS
-from glosslink.project.installing import Edition, Update, with_opinions
+from glosslink.project.installing import Edition, Paired, Update, with_opinions
 
 logger = logging.getLogger(__name__)
 
 MOVES = cs.starts_with("by_")
+_OPTIONAL = ("agreement", "opinion", "judge", "differs", "scorer")
+
+Runs = Mapping[sides.Two, Decisions]
 
 
 def create(
     path: File,
-    left: Dictionary,
-    right: Dictionary,
+    dictionaries: Sequence[Any],
     lang: str | None,
     options: api.Options,
     judge: Judge | None,
 ) -> None:
     _check_new(path)
     ready = api.configure(**options)
-    found = pipeline.prepare(left, right, ready.config, lang=lang)
+    named: list[tuple[str | None, Dictionary]] = [(None, one) for one in dictionaries]
+    if len(named) != 2 or any(isinstance(one, Mapping | list | tuple) for one in dictionaries):
+        named = [*merging.by_name(dictionaries).items()]
+    sources = {sides.at(place): source for place, (_, source) in enumerate(named)}
+    names = {sides.at(place): name for place, (name, _) in enumerate(named)}
+    found = _paired(sources, names, ready, lang)
     with replacing(path) as draft:
 
         def install() -> Edition:
@@ -57,33 +65,41 @@ def create(
         logger.info("Saving the project")
         with store.transaction(draft, write=True, draft=True) as db:
             store.configure(db, id=uuid4().hex, lang=lang, edition=1, **_settings(ready))
-            _propose(db, *_pairs(edition, decisions, ready), decisions)
+            _propose(db, *_pairs(edition, decisions, ready))
         _check_new(path)
 
 
 def update(
     path: File,
     by: log.Reviewer,
-    left: Dictionary | None,
-    right: Dictionary | None,
+    new: Sequence[tuple[str, Dictionary]],
+    added: Sequence[Any],
     model: ModelSource | None,
     columns: ColumnNames | None,
     judge: Judge | None,
 ) -> Update:
-    if left is None and right is None:
-        raise GlosslinkError("give the new edition as --left or --right")
+    """`new` has the new editions, each after its dictionary's name or side."""
+    if not (new or added):
+        raise GlosslinkError("give a new edition: as FILE, NAME=FILE, --left or --right; or --add")
     with store.transaction(path) as db:
-        before = store.settings(db)
+        before, names = store.settings(db), sides.names(db)
+        sources = {sides.find(db, name): source for name, source in new}
+    if len(sources) < len(new):
+        raise GlosslinkError("two new editions of one dictionary were given")
+    for name, source in merging.by_name(added, 0).items():
+        if name in names.values():
+            raise GlosslinkError(
+                f"{path}: it has a dictionary named '{name}'; add another as NAME=FILE"
+            )
+        side = sides.at(len(names))
+        names[side], sources[side] = name, source
     if model is None:
         ready = _same_model(path, before, columns)
     else:
         own = {name: before["config"][name] for name in ("input", "blocking", "matcher")}
         ready = api.configure(model, own, columns)
-    with store.transaction(path) as db:
-        left = editions.current(db, "left") if left is None else left
-        right = editions.current(db, "right") if right is None else right
-    found = pipeline.prepare(left, right, ready.config, lang=before["lang"])
-    found = with_opinions(path, found)
+    sources = {**contents.lexicons(path), **sources}
+    found = with_opinions(path, _paired(sources, names, ready, before["lang"]))
 
     def plan() -> Edition:
         with store.transaction(path) as db:
@@ -99,9 +115,9 @@ def update(
         edition = edition if edition.is_current(db) else Edition(db, found)
         pairs = aside.submit(_pairs, edition, decisions, ready)
         store.configure(db, edition=before["edition"] + 1, **_settings(ready))
-        names = " and ".join(Path(lexicon.name).name for lexicon in (found.left, found.right))
-        done = edition.install(db, log.record(db, by, "update", text=names))
-        _propose(db, *pairs.result(), decisions)
+        files = " and ".join(Path(lexicon.name).name for lexicon in found.lexicons.values())
+        done = edition.install(db, log.record(db, by, "update", text=files))
+        _propose(db, *pairs.result())
         store.seal(db)
     return done
 
@@ -144,14 +160,46 @@ def _same_model(path: File, settings: dict[str, Any], columns: ColumnNames | Non
     return replace(model, name=settings["model_name"])
 
 
+def _paired(
+    sources: Mapping[Side, Dictionary],
+    names: Mapping[Side, str | None],
+    model: Model,
+    lang: str | None,
+) -> Paired:
+    """Read the dictionaries, and pair each two: as `link` does if there are no more, and else as
+    `merge` does."""
+    if len(sources) == 2:
+        found = pipeline.prepare(sources["left"], sources["right"], model.config, lang=lang)
+        return Paired({"left": found.left, "right": found.right}, names, {SIDES: found})
+    if len(sources) > sides.MOST:
+        raise GlosslinkError(f"a project takes up to {sides.MOST} dictionaries")
+    if model.config.blocking.name == "listed":
+        raise GlosslinkError("a list of candidates is about two dictionaries, and no more")
+    side_of = {name or side: side for side, name in names.items()}
+    options = merging.reading(model.config, lang)
+    read = merging.read({name: sources[side] for name, side in side_of.items()}, options)
+    runs, failures = {}, list[GlosslinkError]()
+    for left, right, found in pairwise.paired({it: read[it] for it in side_of}, model, failures):
+        runs[side_of[left], side_of[right]] = found
+    if not runs:
+        raise NothingShared("\n".join(map(str, failures)))
+    for failure in failures:
+        logger.warning(failure)
+    return Paired({side: read[name] for name, side in side_of.items()}, names, runs)
+
+
 def _link(
-    found: Candidates, model: Model, judge: Judge | None, meanwhile: Callable[[], Edition]
-) -> tuple[Decisions, Edition]:
+    found: Paired, model: Model, judge: Judge | None, meanwhile: Callable[[], Edition]
+) -> tuple[Runs, Edition]:
     """Link the candidates, while another thread runs `meanwhile`."""
-    with ThreadPoolExecutor(1) as aside:
-        edition = aside.submit(meanwhile)
-        decisions = pipeline.run(found, model, judge, explained=np.ones(len(found.pairs), bool))
-        return _beside_scorer(decisions, found, model), edition.result()
+    with ThreadPoolExecutor(1) as aside, answering(judge):
+        edition, runs = aside.submit(meanwhile), {}
+        for two, run in found.runs.items():
+            if len(found.names) > 2:
+                logger.info("%s and %s", *map(found.names.get, two), extra={"heading": True})
+            decisions = pipeline.run(run, model, judge, explained=np.ones(len(run.pairs), bool))
+            runs[two] = _beside_scorer(decisions, run, model)
+        return runs, edition.result()
 
 
 def _beside_scorer(decisions: Decisions, found: Candidates, model: Model) -> Decisions:
@@ -165,18 +213,31 @@ def _beside_scorer(decisions: Decisions, found: Candidates, model: Model) -> Dec
 
 
 def _pairs(
-    edition: Edition, decisions: Decisions, model: Model
+    edition: Edition, runs: Runs, model: Model
+) -> tuple[pl.DataFrame, pl.DataFrame, list[str]]:
+    """The rows of `pairs` and of `held_out`, with the proposals that the decisions so far lead to,
+    and the kinds of evidence in the pairs' `moves`."""
+    moves = [
+        *dict.fromkeys(name for it in runs.values() for name in it.pairs.select(MOVES).columns)
+    ]
+    parts = [_proposed(edition, two, run, moves, model) for two, run in runs.items()]
+    pairs, held_out = (pl.concat(it, how="diagonal_relaxed") for it in zip(*parts, strict=True))
+    pairs = pairs.sort(ENDS) if len(runs) > 1 else pairs  # they are stored in that order
+    return pairs, held_out, [name.removeprefix("by_") for name in moves]
+
+
+def _proposed(
+    edition: Edition, two: sides.Two, decisions: Decisions, moves: list[str], model: Model
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The rows of `pairs` and of `held_out`, with the proposals that the decisions so far lead
-    to."""
-    moves = decisions.pairs.select(MOVES)
+    """Those rows for two of the dictionaries."""
+    lacking = dict.fromkeys({*moves} - {*decisions.pairs.columns}, 0.0)
     scored = decisions.pairs.with_columns(
         *learning.proposals(decisions),
-        *[_packed(moves)] if moves.width else [],
+        *[_packed(decisions.pairs.with_columns(**lacking)[moves])] if moves else [],
         score=decisions.scores.confidence,
         **dict(zip(RELATIONS, decisions.scores.relations.T, strict=True)),
     )
-    pairs = edition.pairs.hstack(scored.drop("entry")[edition.pairs["row"]])
+    pairs = edition.pairs[two].hstack(scored.drop("entry")[edition.pairs[two]["row"]])
     held_out = pairs[*ENDS, *learning.PROPOSAL]
     held_out = held_out.filter(pairs["entry"].is_in(edition.begun.implode()))
     if len(edition.decided):
@@ -186,15 +247,11 @@ def _pairs(
         decided = decided.with_columns(begun=pl.col("entry").is_in(edition.begun.implode()))
         changed, held_out = learning.revised(decided, model.config.matcher)
         pairs = pairs.update(changed[*ENDS, *learning.PROPOSAL], ENDS)
-    optional = cs.by_name(
-        "moves", "agreement", "opinion", "judge", "differs", "scorer", require_all=False
-    )
+    optional = cs.by_name("moves", *_OPTIONAL, require_all=False)
     return pairs.select(*ENDS, "entry", *learning.PROPOSAL, "score", *RELATIONS, optional), held_out
 
 
-def _propose(
-    db: Database, pairs: pl.DataFrame, held_out: pl.DataFrame, decisions: Decisions
-) -> None:
+def _propose(db: Database, pairs: pl.DataFrame, held_out: pl.DataFrame, grounds: list[str]) -> None:
     """Store the pairs, restore the proposals that reviewers worked from, and update the queue."""
     insert(db, "pairs", pairs)
     learning.hold_out(db, held_out)
@@ -203,9 +260,10 @@ def _propose(
         f"""UPDATE pairs SET {kept} FROM kept_proposals AS k
         WHERE pairs.left_sense = k.left_sense AND pairs.right_sense = k.right_sense"""
     )
+    if derived.has_several(db):
+        inferring.rebuild(db)
     derived.settle(db)
     derived.rebuild(db)
-    grounds = [name.removeprefix("by_") for name in decisions.pairs.select(MOVES).columns]
     store.configure(db, grounds=grounds, learned=queue.progress(db).entries["done"])
 
 

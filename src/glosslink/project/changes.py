@@ -15,8 +15,8 @@ from glosslink.project.senses import Sense
 # the same relation already; or a sense that had no counterpart has a link now.
 _SUPERSEDED = """SELECT 1 FROM standing
     WHERE left_sense = ?1 AND right_sense = ?2 AND NOT bulk AND (relation = ?3 OR action > ?4)
-    UNION ALL SELECT 1 FROM standing WHERE ?2 = 0 AND left_sense = ?1 AND relation != 'none'
-    UNION ALL SELECT 1 FROM standing WHERE ?1 = 0 AND right_sense = ?2 AND relation != 'none'
+    UNION ALL SELECT 1 FROM standing WHERE 0 IN (?1, ?2) AND relation != 'none'
+    AND (left_sense = ?1 + ?2 OR right_sense = ?1 + ?2)
 """
 
 
@@ -43,7 +43,7 @@ def read(db: Database, entry: int) -> list[Change]:
     """The entry's open changes, the most recent text first."""
     query = "SELECT DISTINCT old, kind FROM open_changes WHERE entry = ? ORDER BY old DESC"
     found = [_change(db, old, kind) for old, kind in db.execute(query, (entry,)).fetchall()]
-    return sorted(found, key=lambda change: change.old.side)
+    return sorted(found, key=lambda change: senses.row(db, change.number)["place"])
 
 
 def reapply(db: Database, by: Reviewer, entry: int, old: int) -> int:
@@ -60,9 +60,6 @@ def _change(db: Database, old: int, kind: str) -> Change:
     def sense(n: int | None) -> Sense | None:
         return Sense.of(senses.row(db, n)) if n else None
 
-    def id(n: int) -> str | None:
-        return senses.row(db, n)["id"] if n else None
-
     def proposed(decision: Decision) -> bool:
         query = "SELECT 1 FROM open_proposals WHERE left_sense = ? AND right_sense = ?"
         return bool(value(db, query, decision.left, decision.right))
@@ -73,7 +70,7 @@ def _change(db: Database, old: int, kind: str) -> Change:
         if not (row["implied"] and other)
     ]
     again = [
-        (id(decision.left), id(decision.right), decision.relation)
+        (senses.id(db, decision.left), senses.id(db, decision.right), decision.relation)
         for decision in _again(db, old)
         if not decision.implied or 0 in decision[:2] or proposed(decision)
     ]

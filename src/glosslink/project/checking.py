@@ -7,13 +7,13 @@ import numpy as np
 import polars as pl
 
 from glosslink.base.arrays import Array
-from glosslink.data.candidates import Candidates
+from glosslink.data.candidates import SIDES, Candidates
 from glosslink.data.labels import LABELS, NONE, label_codes
 from glosslink.errors import GlosslinkError
-from glosslink.formats.projects import editions
+from glosslink.formats.projects import contents, derived, editions
 from glosslink.formats.projects.store import Database, File, transaction
 from glosslink.formats.projects.tables import scan, select
-from glosslink.pipeline.judge.settings import Judge
+from glosslink.pipeline.judge.settings import Judge, answering
 from glosslink.project import deciding, estimating, queue
 from glosslink.project.audit import Audit
 from glosslink.project.deciding import Bulk
@@ -130,7 +130,7 @@ def _read(db: Database) -> _Check:
     proposals = Proposals(
         entries=len(entries),
         entry=place[pairs["entry"]],
-        senses=pairs[ENDS].to_numpy(order="c"),
+        senses=_claimants(db, pairs[ENDS].to_numpy(order="c")),
         proposed=np.where(accepted != NONE, accepted, pairs["proposed"]),
         confidence=pairs["chance"].to_numpy() / _SCALE,
         relation_confidence=pairs["named"].to_numpy() / _SCALE,
@@ -143,22 +143,38 @@ def _read(db: Database) -> _Check:
     return _Check(times, entries["waiting"].to_numpy() > 0, pairs[ENDS], proposals)
 
 
-def _candidates(db: Database, check: _Check) -> Candidates:
-    """The check's pairs, as a judge needs them."""
+def _claimants(db: Database, ends: Array) -> Array:
+    """Number the pairs' senses, so that a sense has one number for each dictionary that it is
+    compared with. It may be a gap in one, and linked to another."""
+    if not derived.has_several(db):
+        return ends
+    senses = contents.placed(db)
+    places = np.zeros(senses["n"].to_numpy().max() + 1, int)
+    places[senses["n"]] = senses["place"]
+    return ends * (places.max() + 1) + places[ends[:, ::-1]]
+
+
+def _candidates(db: Database, check: _Check) -> list[Candidates]:
+    """The check's pairs as a judge needs them: by their two dictionaries, each with its `row`."""
     texts = select(
         db,
         """SELECT left_sense, right_sense, e.key, e.headword, e.pos, a.id AS left_id,
-            b.id AS right_id, a.definition AS left_definition, b.definition AS right_definition
+            b.id AS right_id, a.definition AS left_definition, b.definition AS right_definition,
+            a.side AS left, b.side AS right
         FROM pairs JOIN entries AS e ON e.n = entry
         JOIN senses AS a ON a.n = left_sense JOIN senses AS b ON b.n = right_sense""",
         **dict.fromkeys(ENDS, pl.Int64),
     )
     pairs = check.pairs.with_columns(entry=pl.Series(check.proposals.entry, dtype=pl.UInt32))
-    pairs = pairs.join(texts, ENDS, maintain_order="left").drop(ENDS)
-    return Candidates(pairs, editions.current(db, "left"), editions.current(db, "right"))
+    pairs = pairs.with_row_index("row").join(texts, ENDS, maintain_order="left").drop(ENDS)
+    runs = pairs.partition_by(*SIDES, as_dict=True, include_key=False)
+    lexicons = {side: editions.current(db, side) for side in {it for two in runs for it in two}}
+    return [Candidates(run, lexicons[left], lexicons[right]) for (left, right), run in runs.items()]
 
 
-def _judged(judge: Judge, candidates: Candidates, check: _Check, count: int) -> tuple[str, _Check]:
+def _judged(
+    judge: Judge, candidates: list[Candidates], check: _Check, count: int
+) -> tuple[str, _Check]:
     """The judge's name, and a check whose sample is the next `count` unread entries, with the
     judge's answers. The entries that people have read are no part of it."""
     from glosslink.pipeline.judge.consulting import read_sample
@@ -167,7 +183,12 @@ def _judged(judge: Judge, candidates: Candidates, check: _Check, count: int) -> 
         raise GlosslinkError(f"a sample needs at least {estimating.FEWEST} entries")
     old = check.proposals
     unread = np.unique(old.entry[~old.read])
-    name, opinions = read_sample(judge, candidates, old.confidence, unread[:count].tolist())
+    opinions, wanted = pl.Series(dtype=pl.String).clear(len(old.entry)), unread[:count].tolist()
+    with answering(judge):
+        for run in candidates:
+            rows = run.pairs["row"]
+            name, said = read_sample(judge, run, old.confidence[rows], wanted)
+            opinions.scatter(rows, said)
     answered = opinions.is_not_null().to_numpy() & ~old.read
     # An entry before the last answered one that got no answer counts as skipped.
     waiting = np.isin(np.arange(old.entries), unread[unread > old.entry[answered].max(initial=-1)])

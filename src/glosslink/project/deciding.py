@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from glosslink.data.labels import LABELS
+from glosslink.data.labels import INVERSE_NAMES, LABELS
 from glosslink.errors import GlosslinkError
 from glosslink.formats.projects import derived
 from glosslink.formats.projects.store import Database, value
@@ -11,14 +11,17 @@ from glosslink.project import log, senses
 from glosslink.project.log import Decision, Reviewer
 
 # A left id, a right id and a relation. If one id is None, the other sense has no counterpart. A
-# relation of None takes an earlier decision back.
+# relation of None takes an earlier decision back. Ids that name their dictionaries, as they do with
+# more than two, may come in either order.
 Ruling = tuple[str | None, str | None, str | None]
 Ends = tuple[int, int]  # the numbers of a pair's left and right sense; 0 stands for none
 
 _BULK_LINKS = """FROM open_proposals AS p WHERE confidence >= ?
     AND (SELECT state FROM entries WHERE n = p.entry) = 'open'
     AND NOT EXISTS (SELECT 1 FROM standing WHERE left_sense = p.left_sense AND right_sense = 0)
-    AND NOT EXISTS (SELECT 1 FROM standing WHERE left_sense = 0 AND right_sense = p.right_sense)"""
+    AND NOT EXISTS (
+        SELECT 1 FROM standing WHERE left_sense = 0 AND right_sense IN (p.left_sense, p.right_sense)
+    )"""
 _CANDIDATES = """entry IN (SELECT entry FROM members WHERE sense = :n)
     AND :n IN (+left_sense, +right_sense)"""
 
@@ -81,13 +84,12 @@ def close(db: Database, by: Reviewer, entry: int | None, rulings: Iterable[Rulin
 def rulings(db: Database, action: int) -> list[Ruling]:
     """The rulings that the reviewer stated in an action, without those that they imply."""
     rows = db.execute(
-        """SELECT a.id, b.id, relation FROM decisions CROSS JOIN actions ON actions.n = action
-        LEFT JOIN senses AS a ON a.n = left_sense LEFT JOIN senses AS b ON b.n = right_sense
+        """SELECT left_sense, right_sense, relation FROM decisions CROSS JOIN actions ON n = action
         WHERE action = ? AND kind IN ('decide', 'close') AND mark IS NULL AND NOT implied
         ORDER BY relation = 'none'""",
         (action,),
     )
-    return [(left, right, relation) for left, right, relation in rows]
+    return [(senses.id(db, left), senses.id(db, right), relation) for left, right, relation in rows]
 
 
 def accept(db: Database, by: Reviewer, entry: int, links: Iterable[Ruling]) -> int:
@@ -112,7 +114,7 @@ def accept(db: Database, by: Reviewer, entry: int, links: Iterable[Ruling]) -> i
     )
     for n, side in members:
         if n not in linked:
-            left, right = (n, 0) if side == "left" else (0, n)
+            left, right = _alone(n, side)
             decisions[left, right] = Decision(left, right, "none", implied=True)
     return log.record(db, by, "accept", entry, decisions=decisions.values())
 
@@ -170,9 +172,23 @@ def _resolved(db: Database, rulings: Iterable[Ruling]) -> dict[Ends, Decision]:
         missing = [left, right].count(None)
         if missing == 2 or (missing and relation not in ("none", None)):
             raise GlosslinkError("a link needs two senses, and 'no counterpart' needs one")
-        ends = senses.number(db, "left", left), senses.number(db, "right", right)
+        given = {"left": left, "right": right}
+        one, *others = (senses.find(db, id, side) for side, id in given.items() if id is not None)
+        if not others:
+            ends = _alone(one["n"], one["side"])
+        elif one["place"] < others[0]["place"]:
+            ends = one["n"], others[0]["n"]
+        elif one["place"] > others[0]["place"]:
+            ends, relation = (others[0]["n"], one["n"]), INVERSE_NAMES.get(relation or "", relation)
+        else:
+            raise GlosslinkError(f"'{left}' and '{right}' are senses of one dictionary")
         resolved[ends] = Decision(*ends, relation)
     return resolved
+
+
+def _alone(n: int, side: str) -> Ends:
+    """Where a sense's mark of "no counterpart" is kept."""
+    return (n, 0) if side == "left" else (0, n)
 
 
 def _shown(db: Database, by: Reviewer, decided: str, scored: str, n: int) -> dict[Ends, Decision]:

@@ -9,34 +9,14 @@ from typing import Any
 from glosslink.errors import GlosslinkError
 from glosslink.formats.projects import derived
 from glosslink.formats.projects.store import Database
-from glosslink.project import changes, log, senses
+from glosslink.project import changes, log, meanings, senses
 from glosslink.project.changes import Change
 from glosslink.project.deciding import Ends
+from glosslink.project.pairs import Pair
 from glosslink.project.senses import Sense
 
 _MEMBERS = "SELECT sense FROM members WHERE entry = :entry"
 _OURS = f"(left_sense IN ({_MEMBERS}) OR right_sense IN ({_MEMBERS}))"
-
-
-@dataclass(frozen=True)
-class Pair:
-    left_id: str
-    right_id: str
-    relation: str  # as decided, or else as proposed
-    status: str  # proposed, reviewed, implied (by accepting the entry) or bulk
-    reviewer: str | None  # whose decision stands
-    reviewers: list[str]  # all who have decided it
-    verdicts: dict[str, str]  # what each reviewer says, where they disagree
-    proposed: str | None  # None, like the confidences, for a pair that was no candidate
-    confidence: float | None
-    relation_confidence: float | None
-    shared: dict[str, list[tuple[int, int]]]  # on each side, the spans of characters to mark
-    reasons: list[str]
-    details: list[str]
-    judge: str | None = None  # the language model that read the pair
-    opinion: str | None = None  # its label
-    differs: bool = False  # whether that label differs from the scorer's
-    scorer: str | None = None  # the label that the pair would have without the judge
 
 
 @dataclass(frozen=True)
@@ -49,8 +29,9 @@ class Entry:
     disputed: bool
     errors: float  # the errors to expect among the pairs that nobody has read
     left: list[Sense]
-    right: list[Sense]
+    right: list[Sense]  # of all the other dictionaries
     pairs: list[Pair]
+    meanings: list[list[str]]  # the ids of each one's senses, with more than two dictionaries
     changes: list[Change]
     history: list[log.Action]  # with the comments on this headword
 
@@ -66,7 +47,9 @@ def read(db: Database, number: int) -> Entry:
     if entry is None:
         raise GlosslinkError(f"there is no entry {number}")
     asked = {"entry": number}
-    standing = f"""SELECT standing.*, reviewer FROM standing CROSS JOIN actions ON n = action
+    standing = f"""SELECT standing.*, reviewer, inferences.action AS follows
+        FROM standing CROSS JOIN actions ON n = standing.action
+        LEFT JOIN inferences USING (left_sense, right_sense, reviewer)
         WHERE {_OURS} ORDER BY left_sense, right_sense"""
     decided = {_ends(row): row for row in db.execute(standing, asked)}
     scored = {
@@ -90,25 +73,31 @@ def read(db: Database, number: int) -> Entry:
         return Sense.of(row, guest=n in guests, no_counterpart=n in alone, marked_by=marks)
 
     rows = [(n, senses.row(db, n)) for n in (*members, *guests)]
-    rows.sort(key=lambda it: (it[0] in guests, it[1]["position"]))
+    rows.sort(key=lambda it: (it[0] in guests, it[1]["place"], it[1]["position"]))
     shown = {n: sense(n, row) for n, row in rows}
     told = wording.told(db, [(shown[a], shown[b], row) for (a, b), row in scored.items()])
     explanations = dict(zip(scored, map(vars, told), strict=True))
+    pairs = [
+        Pair(
+            left_id=shown[ends[0]].id,
+            right_id=shown[ends[1]].id,
+            **_proposal(scored.get(ends), explanations.get(ends, {}))
+            | _decision(decided.get(ends), said[ends], disputes[ends]),
+        )
+        for ends in (*scored, *outside)
+    ]
+    groups = []
+    if derived.has_several(db):
+        groups = meanings.grouped(senses.places(row for _, row in rows), pairs)
+        pairs = meanings.reconciled(pairs, groups)
     return Entry(
         number,
         **{name: entry[name] for name in ("version", "headword", "pos", "state", "errors")},
         disputed=bool(entry["disputed"]),
         left=[sense for sense in shown.values() if sense.side == "left"],
-        right=[sense for sense in shown.values() if sense.side == "right"],
-        pairs=[
-            Pair(
-                left_id=shown[ends[0]].id,
-                right_id=shown[ends[1]].id,
-                **_proposal(scored.get(ends), explanations.get(ends, {}))
-                | _decision(decided.get(ends), said[ends], disputes[ends]),
-            )
-            for ends in (*scored, *outside)
-        ],
+        right=[sense for sense in shown.values() if sense.side != "left"],
+        pairs=pairs,
+        meanings=groups,
         changes=changes.read(db, number),
         history=history(db, number),
     )
@@ -163,6 +152,7 @@ def _decision(row: Row | None, said: list[Row], dispute: list[Row]) -> dict[str,
         "relation": row["relation"],
         "status": "bulk" if row["bulk"] else "implied" if row["implied"] else "reviewed",
         "reviewer": row["reviewer"],
+        "follows": bool(row["follows"]),
         "reviewers": [word["reviewer"] for word in said],
         "verdicts": {word["reviewer"]: word["relation"] for word in dispute},
     }

@@ -1,24 +1,25 @@
 """A project's links and comments, as a table and as a file."""
 
 import logging
+from collections.abc import Sequence
 from pathlib import Path
 
 import polars as pl
 
 from glosslink.formats import links as link_files
 from glosslink.formats.links import tables, terms, writing
-from glosslink.formats.projects import contents, store
+from glosslink.formats.projects import contents, sides, store
 from glosslink.formats.projects.store import Database, File
 
 log = logging.getLogger(__name__)
 
 
 def table(
-    db: Database, *, reviewed: bool, with_bulk: bool, with_none: bool
+    db: Database, two: sides.Two | None, *, reviewed: bool, with_bulk: bool, with_none: bool
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The rows asked for, each with the comments on its senses' entries; and a row for each entry
     whose comments are on none of them."""
-    rows = contents.links(db).filter(
+    rows = contents.links(db, two).filter(
         ~pl.col("status").is_in(["proposed", "judged"]) | (not reviewed),
         (pl.col("status") != "bulk") | with_bulk,
         (pl.col("relation") != "none") | with_none,
@@ -40,15 +41,22 @@ def table(
 
 
 def write(
-    project: File, path: File, base_iri: str | None, mapping_set: terms.MappingSet, **wanted: bool
+    project: File,
+    path: File,
+    between: Sequence[str] | None,
+    base_iri: str | None,
+    mapping_set: terms.MappingSet,
+    **wanted: bool,
 ) -> pl.DataFrame:
     format, base = writing.check_output(path), terms.base_iri(base_iri)
     with store.transaction(project) as db:
-        rows, comments = table(db, **wanted)
+        two = sides.two(db, between)
+        rows, comments = table(db, two, **wanted)
         settings = store.settings(db)
-        names = [name for (name,) in db.execute("SELECT name FROM dictionaries ORDER BY side")]
-        stated = "SELECT min(language) FROM senses HAVING min(language) = max(language)"
-        language = store.value(db, stated) or ""
+        names = [store.value(db, "SELECT name FROM dictionaries WHERE side = ?", it) for it in two]
+        stated = """SELECT min(language) FROM senses WHERE side IN (?, ?)
+            HAVING min(language) = max(language)"""
+        language = store.value(db, stated, *two) or ""
         disputes = "SELECT count(*), total(relation = 'none') FROM standing WHERE disputed"
         disputed, rejected = db.execute(disputes).fetchone()
     if disputed:

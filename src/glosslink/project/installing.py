@@ -1,7 +1,8 @@
-"""Putting an edition of the two dictionaries in the place of the last."""
+"""Putting an edition of the dictionaries in the place of the last."""
 
 import json
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import polars as pl
@@ -9,7 +10,7 @@ import polars as pl
 from glosslink.data.candidates import IDS, Candidates, Marks
 from glosslink.data.lexicon import Lexicon
 from glosslink.formats.links import curies
-from glosslink.formats.projects import derived, editions, store
+from glosslink.formats.projects import contents, derived, editions, sides, store
 from glosslink.formats.projects.store import Database, Side, value
 from glosslink.formats.projects.tables import delete, insert, parquet, scan
 from glosslink.project import filing
@@ -30,13 +31,22 @@ class Update:
     changed: dict[str, int]
 
 
+@dataclass(frozen=True)
+class Paired:
+    """A project's dictionaries, and the candidates of each two of them that have any."""
+
+    lexicons: Mapping[Side, Lexicon]
+    names: Mapping[Side, str | None]
+    runs: Mapping[sides.Two, Candidates]
+
+
 class Edition:
     """The changes that move a project to these candidates, apart from the pairs' scores. They can
     thus be worked out during scoring."""
 
-    def __init__(self, db: Database, found: Candidates) -> None:
+    def __init__(self, db: Database, found: Paired) -> None:
         self.after = _last(db, "actions")  # the last action that the plan takes into account
-        self._lexicons: dict[Side, Lexicon] = {"left": found.left, "right": found.right}
+        self._lexicons, self._names = found.lexicons, found.names
         self._counts, self._pending = Counter[str](), _pending(db)
         self._heirs = scan(db, "heirs", old=pl.Int64, new=pl.Int64, kind=pl.String)
         self.begun = scan(db, "entries WHERE begun", n=pl.Int64)["n"]
@@ -47,14 +57,23 @@ class Edition:
             (side, it.name, it.format, it.entries, parquet(it.senses), parquet(it.relations))
             for side, it in self._lexicons.items()
         ]
-        left = self._numbered(db, "left", _last(db, "senses"))
-        right = self._numbered(db, "right", max(_last(db, "senses"), *left["n"].top_k(1)))
-        known = scan(db, "entries", **filing.ENTRY)
-        entries, members, self.pairs = filing.entries(left, right, found.pairs, known)
+        numbered, last = {}, _last(db, "senses")
+        for side in found.lexicons:
+            numbered[side] = self._numbered(db, side, last)
+            last = max([last, *numbered[side]["n"].top_k(1)])
+        runs = [
+            filing.numbered(run.pairs, numbered[left], numbered[right])
+            for (left, right), run in found.runs.items()
+        ]
+        senses, known = pl.concat(numbered.values()), scan(db, "entries", **filing.ENTRY)
+        entries, members, runs = filing.entries(senses, runs, known)
+        self.pairs = dict(zip(found.runs, runs, strict=True))
         self._entries = entries.join(known, known.columns, "anti").sort("n")
-        spellings = filing.spellings(pl.concat([left, right]))
+        spellings = filing.spellings(senses)
         aliases = filing.aliases(spellings, members, entries)
         lists = {"spellings": spellings, "members": members, "aliases": aliases}
+        if len(numbered) > 2:
+            lists["synonyms"] = filing.synonyms(senses)
         self._lists = {table: _difference(db, table, rows) for table, rows in lists.items()}
         # The decisions that stand now, and those that come back with their senses.
         select = "SELECT left_sense, right_sense, bulk, relation AS known FROM"
@@ -74,6 +93,7 @@ class Edition:
         """Write everything but the pairs. The caller must then rebuild the derived tables. `action`
         is the number of the update in the log, or 0 for a new project."""
         db.executemany("REPLACE INTO dictionaries VALUES (?, ?, ?, ?, ?, ?)", self._dictionaries)
+        sides.save(db, self._names)
         store.configure(db, prefixes=curies.declared(*self._lexicons.values()))
         for senses in self._senses:
             insert(db, "senses", senses, "n" if action else None)
@@ -115,7 +135,7 @@ class Edition:
         if decided := {n for ends in rulings for n in ends[:2]} | {*self._pending}:
             fates = _fates(old, new, self._pending, decided, self._heirs)
             self._fates |= {n: fate for n, fate in fates.items() if n in decided}
-        return new.with_columns(lexicon.senses["variants"].gather(new["position"]))
+        return new.hstack(lexicon.senses["variants", "concept"][new["position"]])
 
 
 def _clear_pairs(db: Database) -> None:
@@ -226,7 +246,7 @@ def _write_changes(
     )
 
 
-def with_opinions(path: store.File, found: Candidates) -> Candidates:
+def with_opinions(path: store.File, found: Paired) -> Paired:
     """Give the project's `opinion` and `judge` to the pairs of entries that have the same senses as
     before. The judge reads all of an entry, so one changed sense may alter all its answers."""
     place = [*filing.ENDS, "entry"]
@@ -234,10 +254,20 @@ def with_opinions(path: store.File, found: Candidates) -> Candidates:
         if not store.value(db, "SELECT max(judge) FROM pairs"):
             return found
         columns = dict.fromkeys(place, pl.Int64) | dict.fromkeys(("opinion", "judge"), pl.String)
-        old, new = scan(db, "pairs", **columns), Edition(db, found).pairs
-    ids = found.pairs.filter(~Marks(found.pairs).context)[IDS][new["row"]]
-    both = new[place].hstack(ids).with_columns(is_new=True)
-    both = both.join(old.with_columns(is_old=True), place, "full", coalesce=True)
-    same = (pl.col("is_new") & pl.col("is_old")).fill_null(False).all().over("entry")
-    kept = both.filter(same).select(*IDS, "opinion", "judge")
-    return replace(found, pairs=found.pairs.join(kept, IDS, "left", maintain_order="left"))
+        old, planned = scan(db, "pairs", **columns), Edition(db, found).pairs
+        placed = contents.placed(db)
+    runs = {}
+    for (left, right), run in found.runs.items():
+        new = planned[left, right]
+        ids = run.pairs.filter(~Marks(run.pairs).context)[IDS][new["row"]]
+        own = old.filter(
+            pl.col(end).is_in(placed.filter(side=side)["n"].implode())
+            for end, side in zip(filing.ENDS, (left, right), strict=True)
+        )
+        both = new[place].hstack(ids).with_columns(is_new=True)
+        both = both.join(own.with_columns(is_old=True), place, "full", coalesce=True)
+        same = (pl.col("is_new") & pl.col("is_old")).fill_null(False).all().over("entry")
+        kept = both.filter(same).select(*IDS, "opinion", "judge")
+        pairs = run.pairs.join(kept, IDS, "left", maintain_order="left")
+        runs[left, right] = replace(run, pairs=pairs)
+    return replace(found, runs=runs)

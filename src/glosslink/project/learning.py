@@ -44,7 +44,10 @@ def learn(path: File, *, background: bool = False) -> int:
         before, done = settings(db), queue.progress(db).entries["done"]
         last = value(db, "SELECT max(left_sense) FROM pairs")
     pairs = pl.concat(_read(path, last, size, rest), rechunk=True)
-    changed, held_out = revised(pairs, MatcherStage.model_validate(before["config"]["matcher"]))
+    matcher = MatcherStage.model_validate(before["config"]["matcher"])
+    # Each two dictionaries learn on their own, since they differ in how freely they are linked.
+    parts = (revised(part, matcher) for part in pairs.partition_by("sides"))
+    changed, held_out = (pl.concat(tables) for tables in zip(*parts, strict=True))
     for part in changed.sort("entry").iter_slices(size):
         with _resting(rest), transaction(path, write=True) as db:
             if settings(db)["edition"] != before["edition"]:
@@ -109,6 +112,7 @@ def _read(path: File, last: int, size: int, rest: float) -> Iterator[pl.DataFram
             part = select(
                 db,
                 f"""SELECT {", ".join([*numbers, *figures])}, proposed, relation AS known,
+                    a.side || ' ' || b.side AS sides,
                     e.key, e.headword, e.pos, a.id AS left_id, b.id AS right_id,
                     a.definition AS left_definition, b.definition AS right_definition
                 FROM pairs LEFT JOIN standing USING (left_sense, right_sense)

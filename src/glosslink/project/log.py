@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from glosslink.errors import GlosslinkError
-from glosslink.formats.projects import derived
+from glosslink.formats.projects import derived, inferring
 from glosslink.formats.projects.store import Database, value
 
 _UNDOABLE = "kind NOT IN ('undo', 'redo', 'update')"
@@ -135,12 +135,17 @@ def _take_effect(db: Database, by: Reviewer, action: int, version: int) -> None:
         AND reviewer = (SELECT reviewer FROM actions WHERE n = {action})"""
     # The other links of those senses may come into dispute, or out of it.
     beside = f"""SELECT s.left_sense, s.right_sense FROM decisions AS d CROSS JOIN standing AS s
-        ON s.left_sense = nullif(d.left_sense, 0) OR s.right_sense = nullif(d.right_sense, 0)
+        ON s.left_sense IN (nullif(d.left_sense, 0), nullif(d.right_sense, 0))
+        OR s.right_sense = nullif(d.right_sense, 0) OR s.right_sense = nullif(d.left_sense, 0)
         WHERE d.action = {action} AND s.relation != 'none'"""
-    pairs = json.dumps([[*ends] for ends in db.execute(f"{decided} UNION {beside}")])
+    inferred = {}
+    if derived.has_several(db):
+        inferred = inferring.revise(db, by.name, (n for it in db.execute(decided) for n in it))
+    pairs = json.dumps([[*ends] for ends in (*db.execute(f"{decided} UNION {beside}"), *inferred)])
     derived.settle(db, f"(left_sense, right_sense) IN (SELECT * FROM ({_LISTED}))", pairs)
     accepted = f"SELECT entry FROM actions WHERE n = {action} AND kind = 'accept'"
     own = entries(_HOLDING.format(decided)) + entries(accepted)
+    own += entries(_HOLDING.format(_LISTED), json.dumps([it for it in inferred if inferred[it]]))
     settled = entries(
         f"""SELECT entry FROM changes
         WHERE old IN (SELECT old FROM changes WHERE entry IN ({accepted}))"""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import getpass
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, replace
@@ -12,10 +12,20 @@ from typing import TYPE_CHECKING, Unpack
 from uuid import UUID, uuid5
 
 from glosslink.errors import GlosslinkError
-from glosslink.formats.projects import store
+from glosslink.formats.projects import sides, store
 from glosslink.formats.projects.store import Database, File, Side
 from glosslink.pipeline.judge.settings import Judge
-from glosslink.project import agreement, changes, checking, deciding, entries, log, queue, senses
+from glosslink.project import (
+    agreement,
+    changes,
+    checking,
+    deciding,
+    entries,
+    log,
+    meanings,
+    queue,
+    senses,
+)
 from glosslink.project.audit import Audit
 from glosslink.project.changes import Change
 from glosslink.project.deciding import Bulk, Ruling
@@ -29,8 +39,12 @@ if TYPE_CHECKING:  # opening a project does not wait for the models' libraries
 
     from glosslink.api import Options
     from glosslink.formats import ColumnNames, Dictionary
+    from glosslink.formats.frames import Input
     from glosslink.models.model import ModelSource
+    from glosslink.pipeline.inventory import Inventory
     from glosslink.project.installing import Update
+
+    Named = Dictionary | Mapping[str, Dictionary]
 
 MAX_NAME, MAX_COMMENT = 60, 10_000  # characters
 JUDGED_ENTRIES = 100  # in the sample that a judge reads
@@ -57,6 +71,8 @@ class Project:
     Every change is on disk when its call returns. There is nothing to save or close. A `blind`
     reviewer's entries, queue, progress and history are as if nobody else had worked in it. Exports
     and the agreement are always the whole project's.
+
+    With more than two dictionaries, a sense's id starts with its dictionary's name: `NAME:ID`.
     """
 
     def __init__(self, path: File, reviewer: str | None = None, *, blind: bool = False) -> None:
@@ -65,6 +81,7 @@ class Project:
         store.upgrade(self.path)
         with store.transaction(self.path) as db:
             self.names: dict[Side, str] = dict(db.execute("SELECT side, name FROM dictionaries"))
+            self.dictionaries = sides.names(db)  # the names that they go by, in their order
             place = uuid5(UUID(store.settings(db)["id"]), self.path.resolve().as_uri())
         self.identity = place.hex  # tells this project from any other, and from its copies
 
@@ -75,19 +92,21 @@ class Project:
     def create(
         cls,
         path: File,
-        left: Dictionary,
-        right: Dictionary,
-        *,
+        left: Named,
+        right: Named | None = None,
+        *more: Named,
         lang: str | None = None,
         reviewer: str | None = None,
         judge: Judge | None = None,
         **options: Unpack[Options],
     ) -> Project:
-        """Link two dictionaries into a new file, with the `options` of `link`."""
+        """Link two or more dictionaries into a new file, with the `options` of `link`. A mapping
+        gives them their names."""
         from glosslink.project import building
 
         reviewer = _checked(reviewer)
-        building.create(path, left, right, lang, options, judge)
+        given = [one for one in (left, right, *more) if one is not None]
+        building.create(path, given, lang, options, judge)
         return cls(path, reviewer)
 
     def once(self, request: str | None) -> Project:
@@ -109,19 +128,22 @@ class Project:
 
     def search(self, side: Side, text: str, *, limit: int = 50, near: str = "") -> list[Sense]:
         """One dictionary's senses whose headword starts with `text`. Given the id of a sense of
-        the other, a project that was linked by meaning puts those `near` it first."""
+        another, a project that was linked by meaning puts those `near` it first."""
         with self._reading() as db:
-            settings = store.settings(db)
+            settings, side = store.settings(db), sides.find(db, side)
             if not near or settings["config"]["blocking"]["name"] != "meaning":
                 return senses.search(db, side, text, limit) if text or not near else []
+            other = senses.find(db, near, "left" if side == "right" else "right")
+            prefixes = dict(db.execute("SELECT side, prefix FROM sides"))
         from glosslink.project import nearest
 
-        ranked = nearest.ranked(self.path, (settings["id"], settings["edition"]), side, near)
+        two = min(side, other["side"]), max(side, other["side"])
+        edition, id = (settings["id"], settings["edition"]), near[len(prefixes[other["side"]]) :]
+        ranked = prefixes[side] + nearest.ranked(self.path, edition, two, side, id)
         with self._reading() as db:
             if text:
                 ranked = ranked.filter(ranked.is_in(senses.starting(db, side, text)))
-            ids = ranked.head(limit)
-            return [Sense.of(senses.row(db, senses.number(db, side, id))) for id in ids]
+            return [Sense.of(senses.find(db, id, side)) for id in ranked.head(limit)]
 
     def progress(self) -> Progress:
         """How much is reviewed, and how much is left."""
@@ -176,6 +198,22 @@ class Project:
                 db, self._by, self._unchanged(db, seen) if seen else None, rulings
             )
         )
+
+    def group(self, *ids: str, seen: Entry | Seen) -> Action | None:
+        """Make these senses one meaning, with no other sense of the entry in it, as one step to
+        undo. So one id splits a sense off, a meaning's ids and another move that sense to it, and
+        those of two meanings join them. It needs more than two dictionaries."""
+        if len(self.dictionaries) < 3:
+            raise GlosslinkError("a project of two dictionaries has no meanings: use decide")
+
+        def change(db: Database) -> int:
+            number = self._unchanged(db, seen)
+            with self._by.sight(db):
+                pairs = entries.read(db, number).pairs
+            places = senses.places(senses.find(db, id, "") for id in ids)
+            return deciding.decide(db, self._by, number, meanings.rulings(places, pairs))
+
+        return self._save(change)
 
     def close_dispute(self, *rulings: Ruling, seen: Entry | Seen | None = None) -> Action | None:
         """Decide disputed pairs for all: what was said of them before no longer disputes it."""
@@ -250,32 +288,56 @@ class Project:
 
     def update(
         self,
-        *,
+        *editions: Named,
         left: Dictionary | None = None,
         right: Dictionary | None = None,
+        add: Named | Sequence[Named] | None = None,
         model: ModelSource | None = None,
         columns: ColumnNames | None = None,
         judge: Judge | None = None,
     ) -> Update:
-        """Move to a new edition of either dictionary, carrying decisions over by content.
-        With a `judge` that sends nothing, the project stays as it is."""
+        """Move to new `editions`, carrying decisions over by content, or `add` dictionaries.
+        An edition's file has its dictionary's name, or a mapping gives that. `left` and `right` are
+        the first two. With a `judge` that sends nothing, the project stays as it is."""
+        from glosslink.pipeline.inventory.merging import by_name
         from glosslink.project import building
 
-        found = building.update(self.path, self._by, left, right, model, columns, judge)
-        self.names = Project(self.path, self.reviewer).names
+        new = [*by_name(editions, 0).items(), ("left", left), ("right", right)]
+        given = [(name, source) for name, source in new if source is not None]
+        added = [] if add is None else [*add] if isinstance(add, list | tuple) else [add]
+        found = building.update(self.path, self._by, given, added, model, columns, judge)
+        now = Project(self.path, self.reviewer)
+        self.names, self.dictionaries = now.names, now.dictionaries
         return found
 
-    def to_polars(self, *, reviewed: bool = False, with_bulk: bool = True) -> pl.DataFrame:
-        """The decisions and, unless only what was `reviewed`, the proposals that still stand."""
+    def inventory(self, previous: Input | None = None) -> Inventory:
+        """The senses, grouped into meanings by the links as they stand. The project keeps the ids:
+        meanings take them from the last inventory that it gave, or from a `previous` table."""
+        from glosslink.project import publishing
+
+        return publishing.publish(self.path, previous)
+
+    def to_polars(
+        self,
+        *,
+        between: Sequence[str] | None = None,
+        reviewed: bool = False,
+        with_bulk: bool = True,
+    ) -> pl.DataFrame:
+        """The decisions and, unless only what was `reviewed`, the proposals that still stand. Of
+        more than two dictionaries, it has the links `between` two names, or else all."""
         from glosslink.project import exporting
 
         with store.transaction(self.path) as db:
-            return exporting.table(db, reviewed=reviewed, with_bulk=with_bulk, with_none=True)[0]
+            two = sides.two(db, between) if between or len(self.dictionaries) == 2 else None
+            wanted = {"reviewed": reviewed, "with_bulk": with_bulk, "with_none": True}
+            return exporting.table(db, two, **wanted)[0]
 
     def export(
         self,
         path: File,
         *,
+        between: Sequence[str] | None = None,
         reviewed: bool = False,
         with_bulk: bool = True,
         with_none: bool = False,
@@ -294,7 +356,7 @@ class Project:
         check_outputs([path], [self.path])
         mapping_set = MappingSet.checked(path, set_id, license, prefixes)
         wanted = {"reviewed": reviewed, "with_bulk": with_bulk, "with_none": with_none}
-        return exporting.write(self.path, path, base_iri, mapping_set, **wanted)
+        return exporting.write(self.path, path, between, base_iri, mapping_set, **wanted)
 
     def check_sighted(self, what: str) -> None:
         """Refuse `what` to a blind reviewer."""

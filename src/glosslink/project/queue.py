@@ -5,14 +5,15 @@ from dataclasses import dataclass
 
 from glosslink.data.labels import RELATIONS, Relation
 from glosslink.errors import GlosslinkError
-from glosslink.formats.projects.derived import spelling
-from glosslink.formats.projects.store import Database
+from glosslink.formats.projects import sides
+from glosslink.formats.projects.derived import has_several, spelling
+from glosslink.formats.projects.store import Database, value
 from glosslink.project.log import Reviewer
 from glosslink.project.senses import LAST, typed
 
 LISTED = "state != 'unshared'"
 # The SQL condition for each state. A plus sign before a column stops SQLite from choosing that
-# column's index, in favour of one that covers the query. refresh.sql explains `marks`.
+# column's index, in favour of one that covers the query. refresh.sql and compare.sql make `marks`.
 STATES = {
     "to-review": f"{LISTED} AND +state IN ('open', 'changed')",
     # An entry that was accepted in bulk is unread, and has no state for being skipped.
@@ -22,6 +23,7 @@ STATES = {
     **{state: f"{LISTED} AND +state = '{state}'" for state in ("changed", "skipped", "done")},
     "bulk": f"{LISTED} AND marks >> 44 & 1",
     "judge-differs": f"{LISTED} AND marks >> 45 & 1",
+    "conflict": f"{LISTED} AND marks >> 46 & 1",
     "disputed": f"{LISTED} AND disputed",
     "commented": "n IN (SELECT entry FROM actions WHERE kind = 'comment' AND undone IS NULL)",
     # Entries that others have begun. Whether they finished is hidden, for blind reviewers' sake.
@@ -32,7 +34,12 @@ STATES = {
     "unshared": "state = 'unshared' AND senses",
     "all": f"({LISTED} OR senses)",
 }
-_RANKED = ("to-review", "changed", "skipped", "bulk", "judge-differs")
+_RANKED = ("to-review", "changed", "skipped", "bulk", "judge-differs", "conflict")
+# An entry without candidates has no marks. It is a gap in each dictionary that it has no sense of.
+_GAPS = f"""iif({LISTED}, marks >> (47 + :place) & 1, NOT EXISTS (
+    SELECT 1 FROM members CROSS JOIN senses AS s ON s.n = sense
+    WHERE entry = entries.n AND side = :side
+))"""
 # The order of search results: the word itself, the word in another case, the word with other
 # accents or as a variant, and then longer words.
 _CLOSEST = """iif(spelling = :start, (headword != :word) + (key != :lower),
@@ -45,7 +52,9 @@ class Filter:
 
     The state `audit` lists the unread entries in a random order that is fixed for the project.
     `search` is the start of a headword. `relation`, and the bounds of confidence (in tenths),
-    ask for an entry with such a link.
+    ask for an entry with such a link. `first` and `last` bound a range of headwords, and `last` may
+    be just a start. With more than two dictionaries, `gaps` names one, and asks for an entry where
+    another's sense has no link to it.
     """
 
     state: str = "to-review"
@@ -54,6 +63,9 @@ class Filter:
     relation: Relation | None = None
     low: float = 0
     high: float = 1
+    first: str = ""
+    last: str = ""
+    gaps: str | None = None
 
 
 @dataclass(frozen=True)
@@ -88,6 +100,9 @@ def find(db: Database, wanted: Filter, by: Reviewer, limit: int) -> Queue:
         raise GlosslinkError(f"the state '{wanted.state}' is not one of {', '.join(STATES)}")
     if by.blind and wanted.state == "disputed":
         raise GlosslinkError("a blind review cannot list entries by what others have decided")
+    side = wanted.gaps and sides.find(db, wanted.gaps)
+    if (side or wanted.state == "conflict") and not has_several(db):
+        raise GlosslinkError("the filters for gaps and conflicts need three or more dictionaries")
     word = typed(wanted.search)
     start, marks = spelling(word), _marks(wanted)
     conditions = {
@@ -95,10 +110,14 @@ def find(db: Database, wanted: Filter, by: Reviewer, limit: int) -> Queue:
         STATES[wanted.state]: wanted.state != "all" or marks is None,
         _any_spelling("BETWEEN :start AND :end"): start,
         "pos = :pos": wanted.pos is not None,
+        "spelling BETWEEN :first AND :last": wanted.first or wanted.last,
+        _GAPS: side,
     }
     where = " AND ".join(condition for condition, used in conditions.items() if used)
     given = {"start": start, "end": start + LAST, "pos": wanted.pos, "marks": marks}
     given |= {"reviewer": by.name, "limit": limit, "word": word, "lower": word.lower()}
+    given |= {"first": spelling(typed(wanted.first)), "last": spelling(typed(wanted.last)) + LAST}
+    given |= {"side": side, "place": value(db, "SELECT place FROM sides WHERE side = ?", side)}
     order = "spelling, pos"
     if start:
         order = _CLOSEST + order

@@ -1,21 +1,26 @@
 """A sense as a reviewer sees it."""
 
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from sqlite3 import Row
 from typing import Any
 
 from glosslink.errors import GlosslinkError
-from glosslink.formats.projects.derived import spelling
+from glosslink.formats.projects.derived import has_several, spelling
 from glosslink.formats.projects.store import Database, Side, value
 
 LAST = "\U0010ffff"  # sorts after any spelling's next letter
+_SHOWN = """(SELECT n, side, place, position, key, prefix || id AS id, headword, pos, definition,
+    example, labels, language, iif(parent = '', '', prefix || parent) AS parent,
+    coalesce((SELECT first FROM synonyms WHERE sense = n), n) AS concept
+    FROM senses CROSS JOIN sides USING (side))"""
 
 
 @dataclass(frozen=True)
 class Sense:
     side: Side
-    id: str
+    id: str  # with more than two dictionaries, NAME:ID
     headword: str
     pos: str
     definition: str
@@ -32,20 +37,33 @@ class Sense:
         return cls(**{name: row[name] for name in _STORED}, **marks)
 
 
-_STORED = [field.name for field in fields(Sense) if field.type in (str, Side)]
+_STORED = [field.name for field in fields(Sense) if field.type is str]
 
 
 def row(db: Database, n: int) -> Row:
-    return db.execute("SELECT * FROM senses WHERE n = ?", (n,)).fetchone()
+    return db.execute(f"SELECT * FROM {_SHOWN} WHERE n = ?", (n,)).fetchone()
 
 
-def number(db: Database, side: Side, id: str | None) -> int:
-    if id is None:
-        return 0
-    query = "SELECT n FROM senses WHERE side = ? AND id = ? AND position IS NOT NULL"
-    if (found := value(db, query, side, id)) is None:
-        raise GlosslinkError(f"the {side} dictionary has no sense '{id}'")
-    return found
+def id(db: Database, n: int) -> str | None:
+    return row(db, n)["id"] if n else None
+
+
+def find(db: Database, id: str, side: Side) -> Row:
+    """The current sense with an id. Only an id without its dictionary's name needs the `side`."""
+    query = """SELECT n FROM sides CROSS JOIN senses
+        ON senses.side = sides.side AND id = substr(?1, length(prefix) + 1)
+        WHERE iif(prefix = '', sides.side = ?2, substr(?1, 1, length(prefix)) = prefix)
+        AND position IS NOT NULL"""
+    if n := value(db, query, id, side):
+        return row(db, n)
+    if has_several(db):
+        raise GlosslinkError(f"no dictionary has a sense '{id}'; give it as NAME:ID")
+    raise GlosslinkError(f"the {side} dictionary has no sense '{id}'")
+
+
+def places(rows: Iterable[Row]) -> dict[str, tuple[Side, str, int]]:
+    """What grouping into meanings needs of each sense."""
+    return {it["id"]: (it["side"], it["key"], it["concept"]) for it in rows}
 
 
 def typed(text: str) -> str:
@@ -57,7 +75,7 @@ def search(db: Database, side: Side, text: str, limit: int) -> list[Sense]:
     """One dictionary's senses whose headword, or a variant of it, starts with `text`."""
     start = spelling(text := typed(text))
     rows = db.execute(
-        """SELECT * FROM spellings JOIN senses ON n = sense
+        f"""SELECT shown.* FROM spellings CROSS JOIN {_SHOWN} AS shown ON n = sense
         WHERE spellings.side = :side AND spelling >= :start AND spelling < :end
         ORDER BY spelling, headword != :text, key != :lower, pos, position""",
         {"side": side, "start": start, "end": start + LAST, "text": text, "lower": text.lower()},
@@ -72,6 +90,6 @@ def search(db: Database, side: Side, text: str, limit: int) -> list[Sense]:
 def starting(db: Database, side: Side, text: str) -> list[str]:
     """The ids of all that `search` finds."""
     start = spelling(typed(text))
-    query = """SELECT id FROM spellings JOIN senses ON n = sense
+    query = f"""SELECT id FROM spellings CROSS JOIN {_SHOWN} ON n = sense
         WHERE spellings.side = ? AND spelling >= ? AND spelling < ?"""
     return [id for (id,) in db.execute(query, (side, start, start + LAST))]

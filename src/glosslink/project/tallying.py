@@ -19,7 +19,7 @@ class Proposals:
 
     entries: int
     entry: Array  # its place in the random order
-    senses: Array  # (pairs, 2): the numbers of its two senses, counted across both dictionaries
+    senses: Array  # (pairs, 2): the numbers of its two senses, counted across the dictionaries
     proposed: Array  # a label's code
     confidence: Array
     relation_confidence: Array

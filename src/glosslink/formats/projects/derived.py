@@ -20,7 +20,7 @@ def statements(name: str) -> list[str]:
     return script(name).split(";\n")
 
 
-_REFRESH = script("refresh")
+_REFRESH, _COMPARE = script("refresh"), script("compare")
 _STATE = ("state", "disputed", "begun", "errors", "priority", "marks")
 # The file's own views are bound to its tables, so a blind reviewer needs temporary copies.
 _BLIND = statements("blind") + [
@@ -34,6 +34,11 @@ _LETTERS = str.maketrans(
     | {"æ": "ae", "œ": "oe", "þ": "th", "\u2010": "-"}
     | dict.fromkeys("\u2018\u2019\u02bb\u02bc\u2032", "'")
 )
+
+
+def has_several(db: Database) -> bool:
+    """Whether the project has more than two dictionaries."""
+    return bool(db.execute("SELECT count(*) > 2 FROM sides").fetchone()[0])
 
 
 @contextmanager
@@ -68,12 +73,13 @@ def stances(condition: str) -> str:
         UNION ALL
         SELECT p.left_sense, p.right_sense, reviewer, 'none', max(m.action)
         FROM picked AS p CROSS JOIN verdicts AS m
-        ON m.left_sense IN (p.left_sense, 0) AND m.right_sense IN (p.right_sense, 0)
+        ON m.left_sense IN (p.left_sense, 0) AND m.right_sense IN (p.left_sense, p.right_sense, 0)
         WHERE p.relation != 'none' AND 0 IN (m.left_sense, m.right_sense) AND NOT EXISTS (
             SELECT 1 FROM pairs WHERE left_sense = p.left_sense AND right_sense = p.right_sense
         ) AND NOT EXISTS (
             SELECT 1 FROM verdicts WHERE reviewer = m.reviewer
-            AND (left_sense = nullif(m.left_sense, 0) OR right_sense = nullif(m.right_sense, 0))
+            AND (left_sense = m.left_sense + m.right_sense
+                OR right_sense = nullif(m.right_sense, 0))
             AND (relation != 'none' OR (left_sense, right_sense) = (p.left_sense, p.right_sense))
         ) GROUP BY 1, 2, 3"""
 
@@ -93,6 +99,8 @@ def settle(db: Database, condition: str = "1", *parameters: object) -> None:
         INSERT INTO verdicts SELECT * FROM last_words WHERE {condition} AND NOT EXISTS (
             SELECT 1 FROM senses WHERE n IN (left_sense, right_sense) AND position IS NULL
         );
+        REPLACE INTO verdicts SELECT *, relation = 'none', NULL, 0
+        FROM inferences WHERE {condition};
         DELETE FROM standing WHERE {condition};
         INSERT INTO standing SELECT left_sense, right_sense, action, relation, implied, bulk, 0
         FROM ({prevailing(condition, "verdicts")});
@@ -108,13 +116,17 @@ def refresh(db: Database, entries: list[int]) -> None:
     """Derive the entries' states: for all reviewers together, and for each one alone."""
     due = {"entries": json.dumps(entries)}
     new = ", ".join(f"{name} = new.{name}" for name in _STATE)
-    update = f"SET {new} FROM ({_REFRESH}) AS new WHERE n = new.entry"
-    db.execute(f"UPDATE entries {update}", due)
+    updates = [f"SET {new} FROM ({_REFRESH}) AS new WHERE n = new.entry"]
+    if has_several(db):
+        updates.append(f"SET marks = marks | bits FROM ({_COMPARE}) AS new WHERE n = new.entry")
+    for update in updates:
+        db.execute(f"UPDATE entries {update}", due)
     own = """SELECT reviewer, json_group_array(n) AS entries FROM own_entries
         WHERE n IN (SELECT value FROM json_each(:entries)) GROUP BY reviewer"""
     for row in db.execute(own, due).fetchall():
         with alone(db, row["reviewer"]):
-            db.execute(f"UPDATE own_entries {update} AND reviewer = :reviewer", dict(row))
+            for update in updates:
+                db.execute(f"UPDATE own_entries {update} AND reviewer = :reviewer", dict(row))
 
 
 def touch(db: Database, worked: str, *parameters: object) -> None:

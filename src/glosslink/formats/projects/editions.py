@@ -63,8 +63,10 @@ def stored(db: Database, side: Side) -> pl.DataFrame:
         senses = pl.concat([placed.hstack(present[[*texts]]), senses])
     decisions = scan(
         db,
-        f"""(SELECT {side}_sense AS n, left_sense + right_sense - {side}_sense AS other, relation
-        FROM standing)""",
+        """(SELECT left_sense AS n, right_sense AS other, relation FROM standing
+        WHERE ?1 != 'right' OR (SELECT count(*) FROM sides) > 2
+        UNION ALL SELECT right_sense, left_sense, relation FROM standing WHERE ?1 != 'left')""",
+        side,
         n=pl.Int64,
         other=pl.Int64,
         relation=pl.String,

@@ -7,6 +7,7 @@ CREATE TABLE dictionaries (
     senses BLOB, relations BLOB  -- the Lexicon's tables, as Parquet
 );
 
+-- A pair's `left_sense` is that of the earlier dictionary: see `sides` in views.sql.
 -- Decisions name a sense by `n`, which stands for its content: a sense that changes gets a new
 -- one. Its `id` may change freely. Senses of earlier editions stay, with no `position`.
 CREATE TABLE senses (
@@ -26,7 +27,7 @@ CREATE TABLE entries (
     disputed INTEGER NOT NULL DEFAULT 0,
     errors REAL NOT NULL DEFAULT 0,
     priority REAL NOT NULL DEFAULT 0,
-    marks INTEGER NOT NULL DEFAULT 0,  -- bits for the filters: its links, bulk, the judge differs
+    marks INTEGER NOT NULL DEFAULT 0,  -- bits for the filters: see refresh.sql and compare.sql
     begun INTEGER NOT NULL DEFAULT 0,  -- by hand, after which its proposals stay as they are
     draw INTEGER,  -- its place in the random order, if it has candidates
     UNIQUE (key, pos)
@@ -75,7 +76,8 @@ CREATE INDEX entry_actions ON actions (entry, kind);
 CREATE INDEX reviewer_actions ON actions (reviewer);
 CREATE INDEX undone_actions ON actions (reviewer, undone) WHERE undone IS NOT NULL;
 CREATE TABLE decisions (
-    left_sense INTEGER, right_sense INTEGER,  -- 0 on one side: the other has no counterpart
+    -- With a 0, the other sense has no counterpart. It is on the left only in the first dictionary.
+    left_sense INTEGER, right_sense INTEGER,
     action INTEGER,
     relation TEXT,  -- null takes the reviewer's own decision back
     implied INTEGER NOT NULL,  -- a pair that an accepted entry left unlinked

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from os import PathLike, fsencode
 from pathlib import Path
-from typing import Any, Literal, TypeGuard
+from typing import Any, TypeGuard
 from urllib.parse import quote
 
 from glosslink.errors import GlosslinkError
@@ -46,7 +46,7 @@ _FROM_2 = """
 
 Database = sqlite3.Connection
 File = str | PathLike[str]
-Side = Literal["left", "right"]
+Side = str  # a dictionary's key: left, right, 3, 4 and so on
 
 
 class StorageError(GlosslinkError):

@@ -2,7 +2,25 @@
 
 CREATE INDEX IF NOT EXISTS sense_ids ON senses (id);
 
--- The view `last_words`, for the current senses.
+-- The dictionaries, in their order. A further one's `side` is its place, counted from 1. With more
+-- than two, reviewers know a sense by its id after the `prefix`.
+CREATE TABLE sides (side TEXT PRIMARY KEY, place INTEGER, name TEXT, prefix TEXT);
+INSERT INTO sides VALUES ('left', 0, NULL, ''), ('right', 1, NULL, '');
+
+-- With more than two dictionaries: the senses that share a concept, each with the first of them,
+-- and what follows from each reviewer's decisions. See inferring.py.
+CREATE TABLE synonyms (sense INTEGER PRIMARY KEY, first INTEGER);
+CREATE INDEX IF NOT EXISTS concepts ON synonyms (first);
+CREATE TABLE inferences (
+    left_sense INTEGER, right_sense INTEGER, reviewer TEXT, action INTEGER, relation TEXT,
+    PRIMARY KEY (left_sense, right_sense, reviewer)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS inferences_right ON inferences (right_sense);
+
+-- The inventory that was last exported, and every id retired so far, as Parquet. It has one row.
+CREATE TABLE published (edition INTEGER, senses BLOB, retired BLOB);
+
+-- The view `last_words` for the current senses, and the `inferences`.
 CREATE TABLE verdicts (
     left_sense INTEGER, right_sense INTEGER, reviewer TEXT,
     action INTEGER, relation TEXT, implied INTEGER, mark INTEGER, bulk INTEGER,
@@ -46,8 +64,7 @@ SELECT d.*, reviewer, blind, kind = 'bulk' AS bulk, kind = 'close' AS closes
 FROM decisions AS d CROSS JOIN actions AS a ON a.n = d.action
 WHERE a.undone IS NULL AND (d.mark IS NULL OR NOT EXISTS (
     SELECT 1 FROM decisions AS lift CROSS JOIN actions AS b ON b.n = lift.action
-    WHERE lift.left_sense = iif(d.mark = d.left_sense, d.mark, 0)
-    AND lift.right_sense = iif(d.mark = d.right_sense, d.mark, 0)
+    WHERE lift.left_sense IN (d.mark, 0) AND lift.right_sense IN (d.mark, 0)
     AND lift.action > d.action AND lift.relation IS NULL
     AND b.reviewer = a.reviewer AND b.undone IS NULL
 ));
@@ -86,11 +103,10 @@ CREATE INDEX IF NOT EXISTS proposals_right ON pairs (right_sense) WHERE proposed
 -- as one with a sense that was added later.
 CREATE VIEW in_force AS
 SELECT * FROM standing AS s WHERE CASE
-    WHEN right_sense = 0 THEN NOT EXISTS (
-        SELECT 1 FROM standing WHERE left_sense = s.left_sense AND relation != 'none'
-    ) AND NOT EXISTS (SELECT 1 FROM open_proposals WHERE left_sense = s.left_sense)
-    WHEN left_sense = 0 THEN NOT EXISTS (
-        SELECT 1 FROM standing WHERE right_sense = s.right_sense AND relation != 'none'
-    ) AND NOT EXISTS (SELECT 1 FROM open_proposals WHERE right_sense = s.right_sense)
+    WHEN 0 IN (left_sense, right_sense) THEN NOT EXISTS (
+        SELECT 1 FROM standing WHERE relation != 'none'
+        AND (left_sense = s.left_sense + s.right_sense OR right_sense = s.left_sense + s.right_sense)
+    ) AND NOT EXISTS (SELECT 1 FROM open_proposals WHERE left_sense = s.left_sense + s.right_sense)
+    AND NOT EXISTS (SELECT 1 FROM open_proposals WHERE right_sense = s.right_sense)
     ELSE 1
 END;

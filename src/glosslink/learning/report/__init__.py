@@ -14,6 +14,7 @@ from glosslink.formats.projects import store
 from glosslink.formats.source import PathLike
 from glosslink.learning.report import inventory, page, sources
 from glosslink.learning.report.sources import Subject
+from glosslink.pipeline.inventory import reviewed
 from glosslink.project.project import Project
 
 
@@ -35,20 +36,34 @@ def write_report(
     dictionaries = (side.name if isinstance(side, Lexicon) else side for side in (left, right))
     check_outputs([path], [own, gold, *dictionaries])
     check_ending(path, "html", "htm")
-    if (senses := _inventory(links)) is None:
-        html = page.render(sources.gather(links, gold, left, right, lang))
-    elif any(option is not None for option in (gold, left, right, lang)):
-        raise GlosslinkError(
-            "--gold, --left, --right and --lang are for links, not for an inventory"
-        )
-    else:
-        name = Path(links).name if isinstance(links, str | os.PathLike) else "Inventory"
-        html = inventory.render(name, senses)
+    html = render(links, gold, left, right, lang)
     with replacing(path) as draft:
         draft.write_text(html, "utf-8")
 
 
+def render(
+    subject: Subject,
+    gold: Input | None = None,
+    left: Dictionary | None = None,
+    right: Dictionary | None = None,
+    lang: str | None = None,
+) -> str:
+    if (senses := _inventory(subject)) is None:
+        return page.render(sources.gather(subject, gold, left, right, lang))
+    if any(option is not None for option in (gold, left, right, lang)):
+        raise GlosslinkError(
+            "--gold, --left, --right and --lang are for links, not for an inventory"
+        )
+    file = subject.path if isinstance(subject, Project) else subject
+    name = Path(file).name if isinstance(file, str | os.PathLike) else "Inventory"
+    return inventory.render(name, senses)
+
+
 def _inventory(subject: Subject) -> pl.DataFrame | None:
-    if isinstance(subject, Project) or store.recognise(subject):
+    """The table of an inventory, or of a project that has more than two dictionaries."""
+    project = Project(subject) if store.recognise(subject) else subject
+    if not isinstance(project, Project):
+        return inventories.read(named(project, "Links"))
+    if len(project.dictionaries) == 2:
         return None
-    return inventories.read(named(subject, "Links"))
+    return reviewed.inventory(project.path, None).to_polars()

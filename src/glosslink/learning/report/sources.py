@@ -88,7 +88,8 @@ def _of_run(links: Links) -> Facts:
 
 def _of_project(project: Project, gold: Input | None) -> Facts:
     links = project.to_polars().with_columns(confidence="model_confidence")
-    facts = _of_table(project.path.name, links, contents.lexicons(project.path))
+    left, right = contents.lexicons(project.path).values()
+    facts = _of_table(project.path.name, links, (left, right))
     pairs = contents.judged(project.path)
     if gold is not None:  # the project is judged as it stands, decisions and all
         pairs = pairs.with_columns(

@@ -65,11 +65,12 @@ class Sense:
 
 
 class Dictionaries:
-    """What is needed of two whole dictionaries to compare any of their senses."""
+    """What is needed of whole dictionaries to compare any of their senses."""
 
-    def __init__(self, left: Lexicon, right: Lexicon) -> None:
-        self.vocabulary = Vocabulary.of(left, right)
-        self._synonyms = {"left": _synonyms(left), "right": _synonyms(right)}
+    def __init__(self, left: Lexicon, right: Lexicon, **more: Lexicon) -> None:
+        lexicons = {"left": left, "right": right, **more}
+        self.vocabulary = Vocabulary.of(*lexicons.values())
+        self._synonyms = {side: _synonyms(lexicon) for side, lexicon in lexicons.items()}
 
     def senses(self, side: str, rows: Collection[tuple[str, str, str, str]]) -> dict[str, Sense]:
         """One side's senses by id, from rows of their id, headword, definition and labels."""

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Mapping, Sequence
-from itertools import permutations
+from itertools import combinations, permutations
 from pathlib import PurePath
 
 import polars as pl
@@ -14,7 +14,7 @@ from glosslink.data.lexicon import Lexicon
 from glosslink.errors import GlosslinkError
 from glosslink.formats.frames import Input, Table, named
 from glosslink.formats.links import ids, reading, terms
-from glosslink.formats.projects import contents, store
+from glosslink.formats.projects import contents, sides, store
 from glosslink.formats.source import PathLike
 
 log = logging.getLogger(__name__)
@@ -25,7 +25,6 @@ SCHEMA = pl.Schema(
         **dict.fromkeys(("denied", "bulk"), pl.Boolean()),
     }
 )
-SAME_DICTIONARY = 0.5  # the least `fit`
 _PAIR = [*SIDES, *IDS]
 Lexicons = Mapping[str, Lexicon]
 
@@ -34,20 +33,24 @@ def read(sources: Sequence[Input], lexicons: Lexicons) -> pl.DataFrame:
     """All decisions, with the names of their `left` and `right` dictionaries in sorted order."""
     tables = [SCHEMA.to_frame()]
     for source in (named(source, "the known links") for source in sources):
-        of = _of_project if store.recognise(source) else _of_links
-        (left, right), table = of(source, lexicons)
-        if table.is_empty():
+        found = (
+            _of_project(source, lexicons)
+            if store.recognise(source)
+            else [_of_links(source, lexicons)]
+        )
+        if all(table.is_empty() for _, table in found):
             log.warning("%s: there are no decisions in it", source)
-        if left > right:
-            left, right = right, left
-            table = table.with_columns(
-                pl.col("relation").replace(INVERSE_NAMES),
-                left_id="right_id",
-                right_id="left_id",
-            )
-        names = {"left": left, "right": right, "source": PurePath(str(source)).name}
-        table = table.with_columns(pl.lit(name).alias(column) for column, name in names.items())
-        tables.append(table.select(SCHEMA.names()).cast(SCHEMA))
+        for (left, right), table in found:
+            if left > right:
+                left, right = right, left
+                table = table.with_columns(
+                    pl.col("relation").replace(INVERSE_NAMES),
+                    left_id="right_id",
+                    right_id="left_id",
+                )
+            names = {"left": left, "right": right, "source": PurePath(str(source)).name}
+            table = table.with_columns(pl.lit(name).alias(key) for key, name in names.items())
+            tables.append(table.select(SCHEMA.names()).cast(SCHEMA))
     return pl.concat(tables).sort(pl.all())
 
 
@@ -75,24 +78,20 @@ def _contradicted() -> pl.Expr:
     return pl.any_horizontal(clashes)
 
 
-def fit(stored: Lexicon, name: str, lexicon: Lexicon) -> float:
-    """The share of a project's senses that a dictionary has, plus 1 if it has the same name."""
-    shared = stored.senses.join(lexicon.senses, ["key", "definition"], "semi")
-    return len(shared) / len(stored.senses) + (name == terms.dictionary_name(stored.name))
-
-
-def _of_project(path: PathLike | Table, lexicons: Lexicons) -> tuple[tuple[str, str], pl.DataFrame]:
-    """The names of a project's two dictionaries, and its decisions. They are recognised among the
-    `lexicons` by their names, or by having half of their definitions or more in common."""
-    assert not isinstance(path, Table)
-    fits = []
-    for stored in contents.lexicons(path):
-        fits.append({name: fit(stored, name, lexicon) for name, lexicon in lexicons.items()})
-        if max(fits[-1].values()) < SAME_DICTIONARY:
-            raise GlosslinkError(f"{path}: its dictionary {stored.name} is not among those given")
-    left, right = max(permutations(lexicons, 2), key=lambda p: fits[0][p[0]] + fits[1][p[1]])
-    table = contents.decisions(path, left=lexicons[left], right=lexicons[right])
-    return (left, right), table.with_columns(denied=False)
+def _of_project(path: PathLike, lexicons: Lexicons) -> list[tuple[tuple[str, str], pl.DataFrame]]:
+    """The names of each two of a project's dictionaries that are given, and their decisions."""
+    stored = contents.lexicons(path)
+    if len(names := sides.recognised(stored, lexicons)) < 2:
+        missing = next(lexicon.name for side, lexicon in stored.items() if side not in names)
+        raise GlosslinkError(f"{path}: its dictionary {missing} is not among those given")
+    table = contents.all_decisions(path, {side: lexicons[name] for side, name in names.items()})
+    return [
+        (
+            (names[left], names[right]),
+            contents.between(table, left, right).with_columns(denied=False),
+        )
+        for left, right in combinations(names, 2)
+    ]
 
 
 def _of_links(path: PathLike | Table, lexicons: Lexicons) -> tuple[tuple[str, str], pl.DataFrame]:

@@ -1,7 +1,7 @@
 """Linking each two of the dictionaries, with word vectors that are learned from them all."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import combinations
 
 import numpy as np
@@ -9,10 +9,10 @@ import polars as pl
 import polars.selectors as cs
 
 from glosslink.data import sampling
-from glosslink.data.candidates import IDS, SIDES, Marks
+from glosslink.data.candidates import IDS, SIDES, Candidates, Marks
 from glosslink.data.labels import EXACT
 from glosslink.data.lexicon import Lexicon
-from glosslink.errors import NothingDefined, NothingShared
+from glosslink.errors import GlosslinkError, NothingDefined, NothingShared
 from glosslink.features.constants import MIN_DEFINITIONS
 from glosslink.models.model import Model
 from glosslink.pipeline import gaps, known, run
@@ -30,6 +30,27 @@ BILINGUAL = (
 )
 
 
+def paired(
+    lexicons: Mapping[str, Lexicon], model: Model, failures: list[GlosslinkError]
+) -> Iterator[tuple[str, str, Candidates]]:
+    """Each two dictionaries' names and candidates. Those with none add to the `failures`."""
+    corpora = [lexicon.corpus() for lexicon in lexicons.values()]
+    if len(lexicons) > 2:  # take one sample of headwords for all
+        headwords = pl.concat(corpus["headword"] for corpus in corpora)
+        chosen = pl.col("headword").is_in(headwords.filter(sampling.chosen(headwords)).implode())
+        corpora = [corpus.filter(chosen) for corpus in corpora]
+    vectors = model.config.scorer.learn_vectors(corpora)
+    for left, right in combinations(lexicons, 2):
+        log.info("%s and %s", left, right, extra={"heading": True})
+        both = lexicons[left], lexicons[right]
+        # Two tiny dictionaries are linked as `link` would link them: without any vectors.
+        tiny = sum(len(one.senses) for one in both) < MIN_DEFINITIONS
+        try:
+            yield left, right, run.pair(*both, model.config, vectors=None if tiny else vectors)
+        except (NothingShared, NothingDefined) as error:
+            failures.append(error)
+
+
 def scored(
     lexicons: Mapping[str, Lexicon],
     senses: pl.DataFrame,
@@ -43,26 +64,10 @@ def scored(
     it is `exact`, and whether people have `barred` it from being so. `standing` is an index of
     `STATUSES`. `judge` has the name of a language model that agreed.
     """
-    corpora = [lexicon.corpus() for lexicon in lexicons.values()]
-    if len(lexicons) > 2:  # take one sample of headwords for all
-        headwords = pl.concat(corpus["headword"] for corpus in corpora)
-        chosen = pl.col("headword").is_in(headwords.filter(sampling.chosen(headwords)).implode())
-        corpora = [corpus.filter(chosen) for corpus in corpora]
-    vectors = model.config.scorer.learn_vectors(corpora)
-    runs, failures, undefined = [], [], False
+    runs, failures = [], list[GlosslinkError]()
     obstacles = [pl.DataFrame(schema=OBSTACLES)]
     with answering(judge):
-        for left, right in combinations(lexicons, 2):
-            log.info("%s and %s", left, right, extra={"heading": True})
-            both = lexicons[left], lexicons[right]
-            # Two tiny dictionaries are linked as `link` would link them: without any vectors.
-            tiny = sum(len(one.senses) for one in both) < MIN_DEFINITIONS
-            try:
-                found = run.pair(*both, model.config, vectors=None if tiny else vectors)
-            except (NothingShared, NothingDefined) as error:
-                failures.append(str(error))
-                undefined |= isinstance(error, NothingDefined)
-                continue
+        for left, right, found in paired(lexicons, model, failures):
             if len(own := decisions.filter(left=left, right=right)):
                 found = known.with_decisions(found, own)
             outcome = run.run(found, model, judge)
@@ -74,8 +79,9 @@ def scored(
             pairs = numbered(pairs.with_columns(left=pl.lit(left), right=pl.lit(right)), senses)
             runs.append(pairs.drop(*SIDES, *IDS))
     # A dictionary without definitions still tells which headwords the others lack.
+    undefined = any(isinstance(failure, NothingDefined) for failure in failures)
     if not runs and decisions.is_empty() and not undefined:
-        raise NothingShared("\n".join(failures))
+        raise NothingShared("\n".join(map(str, failures)))
     for failure in failures:
         log.warning(failure)
     log.info("Grouping", extra={"heading": True})

@@ -1,5 +1,7 @@
 """The page's requests, each a call on the project."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Literal
@@ -44,12 +46,18 @@ def _project(
 
 Opened = Annotated[Project, Depends(_project)]
 Number = Annotated[int, InPath(ge=1, lt=2**63)]
+Suffix = Annotated[str, Query(pattern=r"^(\.[a-z]{1,8}){1,2}$")]
 Limit = Annotated[int, Query(ge=1, le=5000)]
 
 
 class Verdict(BaseModel):
     version: int
     rulings: list[Ruling]
+
+
+class Meaning(BaseModel):
+    version: int
+    senses: list[str]
 
 
 def _json(content: object) -> Response:
@@ -72,6 +80,7 @@ def status(
         "project": project.identity,
         "file": project.path.name,
         "names": {side: Path(name).name for side, name in project.names.items()},
+        "dictionaries": [*project.dictionaries.items()],
         "reviewer": project.reviewer if named else None,
         "owner": owner,
         "owner_came": presence.knows(owner),
@@ -136,6 +145,12 @@ def decide(project: Opened, number: Number, verdict: Verdict) -> Response:
     """Answer with the entry that shows the decision. That is another entry if none of the senses
     belongs to this one."""
     action = project.decide(*verdict.rulings, seen=(number, verdict.version))
+    return _saved(project, (action and action.entry) or number)
+
+
+@router.post("/api/entries/{number}/group")
+def group(project: Opened, number: Number, meaning: Meaning) -> Response:
+    action = project.group(*meaning.senses, seen=(number, meaning.version))
     return _saved(project, (action and action.entry) or number)
 
 
@@ -213,22 +228,34 @@ def formats() -> Response:
 @router.get("/api/export")
 def export(
     project: Opened,
-    suffix: Annotated[str, Query(pattern=r"^(\.[a-z]{1,8}){1,2}$")],
+    suffix: Suffix,
+    left: str = "left",
+    right: str = "right",
     reviewed: bool = False,
     with_bulk: bool = True,
     with_none: bool = False,
 ) -> Response:
     project.check_sighted("an export")
+    write = partial(project.export, reviewed=reviewed, with_bulk=with_bulk, with_none=with_none)
+    return _download(suffix, partial(write, between=(left, right)))
+
+
+@router.post("/api/inventory")
+def inventory(project: Opened, suffix: Suffix) -> Response:
+    """It is a change, since the project keeps the ids that it hands out."""
+    project.check_sighted("an export")
+    return _download(suffix, lambda file: project.inventory().write(file))
+
+
+def _download(suffix: str, write: Callable[[Path], object]) -> Response:
     with TemporaryDirectory() as folder:
-        file = Path(folder, f"links{suffix}")
-        project.export(file, reviewed=reviewed, with_bulk=with_bulk, with_none=with_none)
+        write(file := Path(folder, f"links{suffix}"))
         return Response(file.read_bytes(), media_type="application/octet-stream")
 
 
 @router.get("/report")
 def report(project: Opened) -> Response:
-    from glosslink.learning.report import page, sources
+    from glosslink.learning.report import page, render
 
     project.check_sighted("the report")
-    html = page.render(sources.gather(project))
-    return HTMLResponse(html, headers={"Content-Security-Policy": page.POLICY})
+    return HTMLResponse(render(project), headers={"Content-Security-Policy": page.POLICY})
