@@ -28,6 +28,7 @@ class Sense:
     labels: str
     language: str
     parent: str
+    key: str  # the headword, as it is compared
     guest: bool = False  # it belongs to another entry, and has a decision with a sense of this one
     no_counterpart: bool = False
     marked_by: tuple[str, ...] = ()  # who says that it has none, even if a link overrules that

@@ -10,15 +10,18 @@ import { showQuality } from "./dialogs/quality.js";
 import { askName, showReviewers } from "./dialogs/reviewers.js";
 import { $, h } from "./dom.js";
 import { browse, perform, settleRefusal } from "./session.js";
-import { changed, state } from "./state.js";
+import { changed, hasSeveral, state } from "./state.js";
 import { RELATIONS, capital } from "./words.js";
 
 const entry = () => state.sheet;
 const sense = () => state.sheet?.sense();
 const pair = () => state.sheet?.pair();
+const target = () => state.sheet?.chosen?.().target;
 const sighted = () => !state.blind;
-const cursor = (label, keys, move) => ({
-  label,
+const cursor = ([label, inMeanings = label], keys, move) => ({
+  get label() {
+    return hasSeveral() ? inMeanings : label;
+  },
   keys,
   repeats: true,
   reads: true,
@@ -30,11 +33,29 @@ const cursor = (label, keys, move) => ({
 });
 const BROWSING = { travels: true, reads: true };
 const LOOKING = { instant: true, reads: true };
+const [TWO, SEVERAL] = [{ several: false }, { several: true }];
 
 // `can` says when a command applies. An `instant` one does not wait for earlier ones, so that
 // typing goes to its field; one that `travels` may follow another onto the next entry. Any
-// but one that only `reads` needs the reviewer's name.
+// but one that only `reads` needs the reviewer's name. `several` keeps it to one kind of project.
 export const GROUPS = {
+  "The selected sense": {
+    regroup: {
+      label: "Move to the target's meaning",
+      keys: ["M"],
+      ...SEVERAL,
+      can: target,
+      run: deciding.moveToMeaning,
+    },
+    split: {
+      label: "Split off",
+      keys: ["T"],
+      ...SEVERAL,
+      can: () => entry()?.chosen?.().own?.length > 1,
+      run: deciding.split,
+    },
+    join: { label: "Join the two meanings", keys: ["U"], ...SEVERAL, can: target, run: deciding.join },
+  },
   "The selected pair": {
     ...Object.fromEntries(
       Object.entries(RELATIONS).map(([relation, { name }], i) => [
@@ -57,12 +78,14 @@ export const GROUPS = {
     move: {
       label: "Move link here",
       keys: ["M"],
+      ...TWO,
       can: () => entry()?.movable(),
       run: deciding.move,
     },
     only: {
       label: "Keep only this link",
       keys: ["O"],
+      ...TWO,
       can: () => entry()?.rivals().length,
       run: deciding.keepOnly,
     },
@@ -87,14 +110,18 @@ export const GROUPS = {
     link: { label: "Other headword…", keys: ["L"], can: sense, instant: true, run: askLink },
   },
   "Moving about": {
-    down: cursor("Next sense or link", ["↓", "J"], (sheet) => sheet.step(1)),
-    up: cursor("Previous sense or link", ["↑", "K"], (sheet) => sheet.step(-1)),
-    onward: cursor("Next linked sense", ["Shift+↓", "Shift+J"], (sheet) => sheet.leap(1)),
-    back: cursor("Previous linked sense", ["Shift+↑", "Shift+K"], (sheet) => sheet.leap(-1)),
-    right: cursor("Pick a target on the right", ["→"], (sheet) => sheet.turn("right")),
-    left: cursor("Back to the left", ["←"], (sheet) => sheet.turn("left")),
-    less: cursor("Next likeliest partner", ["]"], (sheet) => sheet.cycle(1)),
-    more: cursor("Previous partner", ["["], (sheet) => sheet.cycle(-1)),
+    down: cursor(["Next sense or link", "Next meaning"], ["↓", "J"], (sheet) => sheet.step(1)),
+    up: cursor(["Previous sense or link", "Previous meaning"], ["↑", "K"], (sheet) => sheet.step(-1)),
+    onward: cursor(["Next linked sense", "Target the next meaning"], ["Shift+↓", "Shift+J"], (sheet) =>
+      sheet.leap(1),
+    ),
+    back: cursor(["Previous linked sense", "Target the one above"], ["Shift+↑", "Shift+K"], (sheet) =>
+      sheet.leap(-1),
+    ),
+    right: cursor(["Pick a target on the right", "Next sense"], ["→"], (sheet) => sheet.turn("right")),
+    left: cursor(["Back to the left", "Previous sense"], ["←"], (sheet) => sheet.turn("left")),
+    less: cursor(["Next likeliest partner"], ["]"], (sheet) => sheet.cycle(1)),
+    more: cursor(["Previous partner"], ["["], (sheet) => sheet.cycle(-1)),
     next: { label: "Next entry", keys: ["."], ...BROWSING, run: () => browse(1) },
     previous: { label: "Previous entry", keys: [","], ...BROWSING, run: () => browse(-1) },
     find: {
@@ -139,13 +166,14 @@ export const GROUPS = {
     quality: { label: "Quality", keys: ["Q"], can: sighted, ...LOOKING, run: showQuality },
     reviewers: { label: "Reviewers", keys: ["V"], ...LOOKING, run: showReviewers },
     export: { label: "Export", keys: ["E"], can: sighted, ...LOOKING, run: askExport },
-    help: { label: "Keys", keys: ["?"], ...LOOKING, run: () => showHelp(GROUPS) },
+    help: { label: "Keys", keys: ["?"], ...LOOKING, run: () => showHelp(GROUPS, offered) },
   },
 };
 const COMMANDS = Object.assign({}, ...Object.values(GROUPS));
 const ARROWS = { ArrowUp: "↑", ArrowDown: "↓", ArrowLeft: "←", ArrowRight: "→" };
 const SIGNS = { Comma: ",", Period: ".", Slash: "/", BracketLeft: "[", BracketRight: "]" };
 
+const offered = (command) => (command.several ?? hasSeveral()) === hasSeveral();
 const applies = (command) => Boolean(state.status && (!command.can || command.can()));
 
 export function run(name) {
@@ -194,7 +222,8 @@ export function onKey(event) {
   const key = keyName(event);
   if (key === "Enter" && target.closest("button, a")) return;
   if (state.refusal && key === (state.refusal.retry ? "R" : "Escape")) return settleRefusal(true);
-  const name = Object.keys(COMMANDS).find((name) => COMMANDS[name].keys.includes(key));
+  const bound = ([, command]) => state.status && offered(command) && command.keys.includes(key);
+  const [name] = Object.entries(COMMANDS).find(bound) ?? [];
   if (!name) return;
   event.preventDefault();
   if (!event.repeat || COMMANDS[name].repeats) run(name); // a held key decides nothing twice

@@ -5,7 +5,7 @@ import { keepDraft } from "./drafts.js";
 import { get } from "./server.js";
 import { advance, browse, display, loadQueue, open, openNext, reopen, save } from "./session.js";
 import { ruling } from "./sheet.js";
-import { changed, state } from "./state.js";
+import { changed, nameOf, senseName, state } from "./state.js";
 import { STATES, deed, named } from "./words.js";
 
 /** Save a change to the open entry, and show the result, with the pair to `select`. */
@@ -34,7 +34,8 @@ export function relate(relation) {
 }
 
 export function clear() {
-  const { reviewer, reviewers } = state.sheet.pair();
+  const { reviewer, reviewers, follows } = state.sheet.pair();
+  if (follows) return toast("This follows from other decisions. Change those, or decide the pair.");
   if (reviewers.includes(state.reviewer)) return relate(null);
   return toast(`Only ${reviewer} can clear this. To overrule it, decide the pair.`);
 }
@@ -51,8 +52,33 @@ export function keepOnly() {
   return decide([ruling(sheet.pair()), ...sheet.rivals().map((link) => ruling(link, "none"))]);
 }
 
+const group = (senses) => amend("group", { senses: senses.map(({ id }) => id) });
+
+export const split = () => group([state.sheet.sense()]);
+
+/** A sense takes the place of its own dictionary's in the meaning that it moves to. */
+export function moveToMeaning() {
+  const { sheet } = state;
+  const [sense, { target }] = [sheet.sense(), sheet.chosen()];
+  const rivals = sheet.rivalsIn(target, sense);
+  const others = target.filter((other) => !rivals.includes(other));
+  if (!others.length) return toast(`${nameOf(sense.side)} keeps those two senses apart.`);
+  if (rivals.length) toast(`${senseName(sense)} takes the place of ${senseName(rivals[0])}`);
+  return group([sense, ...others]);
+}
+
+export function join() {
+  const { sheet } = state;
+  const { own, target } = sheet.chosen();
+  const sense = own.find((it) => sheet.rivalsIn(target, it).length);
+  if (!sense) return group([...own, ...target]);
+  const [rival] = sheet.rivalsIn(target, sense);
+  return toast(`${senseName(sense)} and ${senseName(rival)} cannot share a meaning. Move one sense.`);
+}
+
 export function toggleCounterpart() {
-  const { side, id, no_counterpart: marked, marked_by: names } = state.sheet.sense();
+  const { side } = state.sheet;
+  const { id, no_counterpart: marked, marked_by: names } = state.sheet.sense();
   if (marked && !names.includes(state.reviewer))
     return toast(`Only ${names.join(" and ")} can lift this mark. To overrule it, link the sense.`);
   return decide([

@@ -3,6 +3,7 @@
 import "./views/check.js";
 import "./views/heading.js";
 import "./views/inspector.js";
+import "./views/meanings.js";
 import "./views/notes.js";
 import "./views/topbar.js";
 import { onKey } from "./commands.js";

@@ -1,9 +1,10 @@
 // Running commands one after another, saving, and moving through the queue.
 
 import { $, toast } from "./dom.js";
+import { Meanings } from "./meanings.js";
 import { Refusal, get, latest, posting } from "./server.js";
 import { Sheet } from "./sheet.js";
-import { changed, state } from "./state.js";
+import { changed, hasSeveral, placeOf, state } from "./state.js";
 
 let last = Promise.resolve();
 
@@ -120,13 +121,20 @@ export const loadQueue = latest(
 
 /** Show an entry, or with none, the screen for an empty queue. */
 export function display(entry, before = null) {
-  state.sheet = entry && new Sheet(entry, before);
+  state.sheet = entry && new (entry.meanings.length ? Meanings : Sheet)(entry, before);
   state.visit++;
   history.replaceState(null, "", `./${location.search}${entry ? `#${entry.number}` : ""}`);
   changed("visit", "entry", "cursor");
 }
 
-export const open = async (number) => display(number ? await get(`entries/${number}`) : null);
+async function read(number) {
+  const entry = await get(`entries/${number}`);
+  const known = ({ side }) => placeOf(side) >= 0 && hasSeveral() === entry.meanings.length > 0;
+  if (![...entry.left, ...entry.right].every(known)) await loadStatus(); // a dictionary was added
+  return entry;
+}
+
+export const open = async (number) => display(number ? await read(number) : null);
 
 /** Open the first entry, from a place in the list on, that no other reviewer has open. */
 export const openNext = async (start = 0) => open(await get("next", { ...state.filter, start }));
@@ -134,7 +142,7 @@ export const openNext = async (start = 0) => open(await get("next", { ...state.f
 /** Show the open entry as it stands now, with the same pair selected. */
 export function reopen() {
   const { sheet } = state;
-  const again = async () => display(await get(`entries/${sheet.entry.number}`), sheet);
+  const again = async () => display(await read(sheet.entry.number), sheet);
   return Promise.all([sheet ? again() : openNext(), loadQueue(true)]);
 }
 

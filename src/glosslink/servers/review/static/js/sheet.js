@@ -8,6 +8,8 @@ const key = (left, right) => `${left}\n${right}`;
 const keyOf = (pair) => key(pair.left_id, pair.right_id);
 export const ruling = (pair, relation = pair.relation) => [pair.left_id, pair.right_id, relation];
 
+export const byLikelihood = (a, b) => isLink(b) - isLink(a) || b.confidence - a.confidence;
+
 const UNDECIDED = { reviewers: [], verdicts: {}, shared: "", reasons: [] };
 
 export class Sheet {
@@ -51,16 +53,20 @@ export class Sheet {
     this.stops.unshift(...stops.filter((stop) => !this.stops.includes(stop)));
     this.disputes = entry.pairs.filter((pair) => Object.keys(pair.verdicts).length);
     this.doubts = [...this.pairs.values()].filter((pair) => pair.differs);
-    const left = outline(entry.left);
-    this.places ??= facing(left, outline(entry.right), this.links);
-    const place = (row) => this.places.get(row.root) ?? this.places.size;
-    this.rows = { left, right: outline(entry.right).sort((a, b) => place(a) - place(b)) };
+    this.rows = this.arrange(entry);
     this.picked = false;
     // A guest that has left hands its cursor to nobody, so that the next key decides nothing new.
     for (const side of this.cursor ? ["left", "right"] : []) {
       if (!this.sense(side)) this.cursor[side] = undefined;
     }
     if (this.cursor && !this.sense()) this.side = other(this.side);
+  }
+
+  arrange(entry) {
+    const left = outline(entry.left);
+    this.places ??= facing(left, outline(entry.right), this.links);
+    const place = (row) => this.places.get(row.root) ?? this.places.size;
+    return { left, right: outline(entry.right).sort((a, b) => place(a) - place(b)) };
   }
 
   /** The change that is on screen. They show one at a time, so that none is settled unseen. */
@@ -87,7 +93,10 @@ export class Sheet {
   /** The pair of a sense with the other column's cursor. It may be neither scored nor decided. */
   pair(side = this.side, id = this.cursor[side]) {
     const { left, right } = { ...this.cursor, [side]: id };
-    if (left === undefined || right === undefined) return null;
+    return left === undefined || right === undefined ? null : this.between(left, right);
+  }
+
+  between(left, right) {
     const blank = { left_id: left, right_id: right, relation: "none", status: "proposed" };
     return this.pairs.get(key(left, right)) ?? { ...blank, ...UNDECIDED };
   }
@@ -108,15 +117,18 @@ export class Sheet {
     return this.pairs.has(keyOf(pair));
   }
 
+  touches(pair, { side, id }) {
+    return pair[`${side}_id`] === id;
+  }
+
   /** The pairs of a sense: its links first, then by confidence. */
   candidates(side, id) {
-    return [...this.pairs.values()]
-      .filter((pair) => pair[`${side}_id`] === id)
-      .sort((a, b) => isLink(b) - isLink(a) || b.confidence - a.confidence);
+    const pairs = [...this.pairs.values()];
+    return pairs.filter((pair) => this.touches(pair, { side, id })).sort(byLikelihood);
   }
 
   linksOf(side, id) {
-    return this.links.filter((link) => link[`${side}_id`] === id);
+    return this.links.filter((link) => this.touches(link, { side, id }));
   }
 
   /** A left sense brings its best partner along. A right one is a target for the left cursor. */
@@ -216,7 +228,7 @@ export class Sheet {
 }
 
 /** Senses in the dictionary's order, numbered, with each sub-sense under its parent. */
-function outline(senses) {
+export function outline(senses) {
   const rows = new Map();
   const add = (sense, number, depth, root) => {
     rows.set(sense.id, { ...sense, number, depth, root });

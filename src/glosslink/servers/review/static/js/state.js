@@ -22,5 +22,13 @@ export function changed(...parts) {
   for (const [wanted, view] of listeners) if (wanted.some((part) => parts.includes(part))) view();
 }
 
+export const hasSeveral = () => state.status.dictionaries.length > 2;
+export const placeOf = (side) => state.status.dictionaries.findIndex(([it]) => it === side);
+export const byDictionary = (a, b) => placeOf(a.side) - placeOf(b.side);
+
+/** What the page calls a dictionary: with only two, it goes by its side. */
+export const nameOf = (side) => (hasSeveral() ? state.status.dictionaries[placeOf(side)][1] : side);
+export const senseName = ({ side, number }) => `${nameOf(side)} ${number}`;
+
 export const sharedEntries = () =>
   Object.values(state.status.progress.entries).reduce((sum, n) => sum + n);

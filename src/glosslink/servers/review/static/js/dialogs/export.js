@@ -1,7 +1,7 @@
 import { fill, h } from "../dom.js";
 import { get, request } from "../server.js";
 import { idle, loadStatus } from "../session.js";
-import { state } from "../state.js";
+import { hasSeveral, state } from "../state.js";
 import { setFilter } from "../views/sidebar.js";
 import { count } from "../words.js";
 import { checkbox, close, guarded, show, submitButton } from "./dialog.js";
@@ -21,6 +21,20 @@ const FORMATS = {
   ".dmlex.xml": "DMLex in XML",
 };
 
+const INVENTORIES = [".xlsx", ".csv", ".tsv", ".jsonl", ".parquet", ".ttl", ".dmlex.json", ".dmlex.xml"];
+
+/** The inventory, or the links of any two dictionaries. */
+function subjects({ dictionaries }) {
+  const links = dictionaries.flatMap(([left, one], place) =>
+    dictionaries
+      .slice(place + 1)
+      .map(([right, other]) => [`${left} ${right}`, `Links of ${one} and ${other}`]),
+  );
+  const inventory = ["", "The inventory of meanings"];
+  const all = hasSeveral() ? [inventory, ...links] : [...links, inventory];
+  return all.map(([value, name]) => h("option", { value }, name));
+}
+
 function disputes({ progress: { disputed } }) {
   const onclick = () => {
     close();
@@ -39,44 +53,59 @@ function disputes({ progress: { disputed } }) {
 
 export function askExport() {
   const warning = h("div.stack");
-  const options = Object.entries(FORMATS).map(([value, name]) =>
-    h("option", { value }, `${name} (${value})`),
-  );
   const limits = h("p.soft", { "aria-live": "polite" });
   const explain = () =>
     guarded(async () => {
+      if (!subject.value) return fill(limits, "The project keeps the ids that its meanings get.");
       const lacks = (await get("formats"))[format.value];
       const text = lacks.length
         ? `It cannot hold ${lacks.join("; ")}.`
         : "It holds all of that, and each link says whether it was reviewed.";
-      fill(limits, text);
+      return fill(limits, text);
     });
-  const format = h("select", { autofocus: true, onchange: explain }, options);
+  const format = h("select", { autofocus: true, onchange: explain });
+  const subject = h("select", { onchange: offer }, subjects(state.status));
   const [proposed, bulk, none] = [
     checkbox("Proposals that nobody has reviewed", true),
     checkbox("Links accepted in bulk", true),
     checkbox("Rejections, and senses with no counterpart", false),
   ];
-  const content = [
-    warning,
+  const choices = h(
+    "div.stack",
     h("p", "The file has the reviewed links, and also:"),
     [proposed, bulk, none].map(([, label]) => label),
+  );
+  function offer() {
+    const names = subject.value ? FORMATS : { ...FORMATS, ".ttl": "OntoLex in Turtle" };
+    const endings = subject.value ? Object.keys(FORMATS) : INVENTORIES;
+    fill(format, endings.map((value) => h("option", { value }, `${names[value]} (${value})`)));
+    choices.hidden = !subject.value;
+    explain();
+  }
+  const content = [
+    warning,
+    h("label.row", "Contents", subject),
+    choices,
     h("label.row", "Format", format),
     limits,
     submitButton("Download"),
   ];
-  show("Export the links", content, async () => {
-    const response = await request("export", {
-      suffix: format.value,
+  show(hasSeveral() ? "Export" : "Export the links", content, async () => {
+    const [left, right] = subject.value.split(" ");
+    const suffix = format.value;
+    const wanted = {
       reviewed: !proposed[0].checked,
       with_bulk: bulk[0].checked,
       with_none: none[0].checked,
-    });
+    };
+    const response = await (left
+      ? request("export", { suffix, left, right, ...wanted })
+      : request("inventory", { suffix }, {}));
     const href = URL.createObjectURL(await response.blob());
-    h("a", { href, download: `links${format.value}` }).click();
+    h("a", { href, download: `${left ? "links" : "inventory"}${suffix}` }).click();
     URL.revokeObjectURL(href);
   });
-  explain();
+  offer();
   guarded(async () => {
     await idle().then(loadStatus);
     fill(warning, disputes(state.status));

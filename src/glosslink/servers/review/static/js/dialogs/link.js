@@ -1,13 +1,13 @@
-// Linking the active sense to one under any headword of the other dictionary.
+// Linking the active sense to one under any headword of another dictionary.
 
 import { decide } from "../deciding.js";
 import { fill, h } from "../dom.js";
 import { get, latest } from "../server.js";
 import { idle, perform } from "../session.js";
 import { ruling } from "../sheet.js";
-import { state } from "../state.js";
+import { byDictionary, hasSeveral, nameOf, state } from "../state.js";
 import { definition } from "../views/texts.js";
-import { RELATIONS, capital, figure, other } from "../words.js";
+import { RELATIONS, capital, figure } from "../words.js";
 import { guarded, show } from "./dialog.js";
 
 const PAGE = 50; // senses
@@ -21,9 +21,11 @@ export function askLink() {
   const active = idle().then(() => {
     const sense = sheet.sense();
     if (!sense || visit !== state.visit) throw new Error(MOVED);
-    fill(title, `Link ${sense.side} ${sense.number} to another headword`);
+    fill(title, `Link ${nameOf(sense.side)} ${sense.number} to another headword`);
     fill(subject, definition(sense));
-    field.placeholder = `Headword in ${status.names[other(sense.side)]}`;
+    const others = status.dictionaries.filter(([side]) => side !== sense.side);
+    fill(dictionary, others.map(([value, name]) => h("option", { value }, name)));
+    field.placeholder = hasSeveral() ? "Headword" : `Headword in ${status.names[dictionary.value]}`;
     return sense;
   });
 
@@ -55,8 +57,9 @@ export function askLink() {
 
   const search = latest(async (limit, at) => {
     const sense = await active;
-    const side = other(sense.side);
-    const own = sheet.rows[side].filter((row) => !row.guest).map((row) => row.id);
+    const side = dictionary.value;
+    const shown = [...sheet.entry.left, ...sheet.entry.right];
+    const own = shown.filter((row) => row.side === side && !row.guest).map((row) => row.id);
     const query = { side, search: field.value.trim(), limit: limit + own.length + 1 };
     const senses = await get("senses", { ...query, near: sense.id });
     return [senses.filter(({ id }) => !own.includes(id)), limit, at];
@@ -77,6 +80,11 @@ export function askLink() {
       choose(chosen + by);
     },
   });
+  const dictionary = h("select", {
+    "aria-label": "Dictionary",
+    hidden: !hasSeveral(),
+    onchange: () => (searching = guarded(() => search(PAGE, 0))),
+  });
   const options = Object.entries(RELATIONS).map(([value, { name }]) =>
     h("option", { value }, capital(name)),
   );
@@ -85,6 +93,7 @@ export function askLink() {
   const content = [
     subject,
     field,
+    dictionary,
     results,
     more,
     h("footer", relation, h("button.primary", "Link", h("kbd", { "aria-hidden": true }, "Enter"))),
@@ -92,8 +101,8 @@ export function askLink() {
   show(title, content, async () => {
     if ((await searching) === false || !found[chosen]) return false;
     if (visit !== state.visit) throw new Error(MOVED);
-    const ends = [await active, found[chosen]].map(({ side, id }) => [`${side}_id`, id]);
-    const pair = Object.fromEntries(ends);
+    const [left, right] = [await active, found[chosen]].sort(byDictionary);
+    const pair = { left_id: left.id, right_id: right.id };
     return perform(() => decide([ruling(pair, relation.value)], pair), visit);
   });
   list([[], PAGE, 0]);

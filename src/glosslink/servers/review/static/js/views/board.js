@@ -23,8 +23,14 @@ export function point(move) {
 }
 
 export function focusBoard() {
-  if (state.sheet) $(state.sheet.side).focus({ preventScroll: true });
+  if (state.sheet) $(state.sheet.meanings ? "meanings" : state.sheet.side).focus({ preventScroll: true });
 }
+
+export const keepFocus = () =>
+  document.activeElement.matches("body, .senses, dialog:not([open]) *") && focusBoard();
+
+/** The sheet, if it is one of two columns. */
+const columns = () => !state.sheet?.meanings && state.sheet;
 
 function chips(sheet, sense) {
   const { side } = sense;
@@ -45,13 +51,17 @@ function chips(sheet, sense) {
       proposed && h("span.unseen", ", proposed"),
     );
   });
-  const disputed = sheet.disputes.some((pair) => pair[`${side}_id`] === sense.id);
-  const doubted = sheet.doubts.some((pair) => isUnread(pair) && pair[`${side}_id`] === sense.id);
+  return [links, marks(sheet, sense)];
+}
+
+/** What is said of a sense, apart from its links. */
+export function marks(sheet, sense) {
+  const disputed = sheet.disputes.some((pair) => sheet.touches(pair, sense));
+  const doubted = sheet.doubts.some((pair) => isUnread(pair) && sheet.touches(pair, sense));
   const markers = { title: `Marked by ${sense.marked_by.join(" and ")}` };
-  const decided = sheet.linksOf(side, sense.id).some((link) => link.status !== "proposed");
+  const decided = sheet.linksOf(sense.side, sense.id).some((link) => link.status !== "proposed");
   const outdated = sense.marked_by.length > 0 && !sense.no_counterpart && !decided;
   return [
-    links,
     sense.no_counterpart && h("span.chip.none", markers, "✓ no counterpart"),
     outdated && h("span.chip.none.proposed", markers, "had no counterpart"),
     disputed && h("span.badge.disputed", "disputed"),
@@ -59,28 +69,36 @@ function chips(sheet, sense) {
   ];
 }
 
+/** A sense's text. It has its headword, if that is not the entry's. */
+export function text({ entry }, sense) {
+  const { guest, headword, pos, example } = sense;
+  const unlike = guest || headword !== entry.headword || (pos && pos !== entry.pos);
+  return [definition(sense, unlike), example && h("p.example", written(sense, example), example)];
+}
+
+/** Mark in a sense's card the words that it shares, as one side of a pair. */
+export function markShared(element, { definition: words }, shared, side) {
+  const shown = words ? marked(words, shared ?? "", side) : h("i.soft", "no definition");
+  fill(element.querySelector(".definition > span"), shown);
+}
+
 function card(sheet, sense, index) {
-  const { side, id, guest, headword, pos, example } = sense;
-  const unlike = guest || headword !== sheet.entry.headword || (pos && pos !== sheet.entry.pos);
+  const { side, id } = sense;
   // A drag over the text ends in a click too, and redrawing would drop what it has selected.
   const onclick = () => getSelection().isCollapsed && point(() => sheet.pick(side, id));
   const element = h(
     "li.sense",
     { id: `${side}-${index}`, role: "option", onclick },
     h("div.margin", sense.number, h("small")),
-    h(
-      "div",
-      definition(sense, unlike),
-      example && h("p.example", written(sense, example), example),
-      h("div.chips", chips(sheet, sense)),
-    ),
+    h("div", text(sheet, sense), h("div.chips", chips(sheet, sense))),
   );
   element.style.setProperty("--depth", Math.min(sense.depth, 3));
   return element;
 }
 
 function showSenses() {
-  const { sheet, status } = state;
+  const [sheet, { status }] = [columns(), state];
+  $("board").hidden = !sheet;
   for (const side of sheet ? SIDES : []) {
     const rows = sheet.rows[side];
     const senses = count(rows.filter((row) => !row.guest).length, "sense");
@@ -98,25 +116,23 @@ function showSenses() {
 }
 
 function showCursor() {
-  const { sheet } = state;
+  const sheet = columns();
   if (!sheet) return;
   for (const side of SIDES) {
     $(side).classList.toggle("active", side === sheet.side);
     $(side).setAttribute("aria-activedescendant", cards[side].get(sheet.cursor[side])?.id ?? "");
-    for (const { id, definition: text } of sheet.rows[side]) {
+    for (const sense of sheet.rows[side]) {
+      const { id } = sense;
       const element = cards[side].get(id);
       const selected = id === sheet.cursor[side];
-      if (selected || element.ariaSelected !== "false") {
-        const shared = selected ? (sheet.pair()?.shared ?? "") : "";
-        const words = text ? marked(text, shared, side) : h("i.soft", "no definition");
-        fill(element.querySelector(".definition > span"), words);
-      }
+      if (selected || element.ariaSelected !== "false")
+        markShared(element, sense, selected ? sheet.pair()?.shared : null, side);
       element.ariaSelected = selected;
       const chance = side === "right" && !selected ? sheet.pair(side, id)?.confidence : 0;
       fill(element.querySelector(".margin small"), chance >= WORTH_SHOWING && percent(chance));
     }
   }
-  if (document.activeElement.matches("body, .senses, dialog:not([open]) *")) focusBoard();
+  keepFocus();
   reveal(sheet);
   wires();
 }
@@ -139,7 +155,7 @@ function reveal(sheet) {
 }
 
 function wires() {
-  if (state.sheet)
+  if (columns())
     drawWires(state.sheet, cards, (pair) => point((sheet) => sheet.selectPair(pair)));
 }
 

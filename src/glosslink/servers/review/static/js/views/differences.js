@@ -2,6 +2,7 @@
 
 import { button } from "../commands.js";
 import { h } from "../dom.js";
+import { senseName } from "../state.js";
 import { named } from "../words.js";
 import { point } from "./board.js";
 
@@ -10,7 +11,7 @@ function difference(sheet, pair, opinions) {
   return h(
     "button",
     { title: "Select this pair", onclick: () => point(() => sheet.selectPair(pair)) },
-    h("b", `${left.number} – ${right.number}`),
+    h("b", [left, right].map(sheet.meanings ? senseName : (it) => it.number).join(" – ")),
     opinions.map(([name, said]) => h("span", h("bdi.soft", name), h("span.soft", ": "), said)),
   );
 }

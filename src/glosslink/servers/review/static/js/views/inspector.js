@@ -2,15 +2,15 @@
 
 import { button } from "../commands.js";
 import { $, fill, h } from "../dom.js";
-import { on, state } from "../state.js";
-import { RELATIONS, named, percent } from "../words.js";
+import { on, senseName, state } from "../state.js";
+import { RELATIONS, capital, named, percent } from "../words.js";
 
 const MEANINGS = {
-  exact: (left, right) => `Left ${left} is the same as right ${right}`,
-  broader: (left, right) => `Left ${left} is wider than right ${right}`,
-  narrower: (left, right) => `Right ${right} is wider than left ${left}`,
-  related: (left, right) => `Left ${left} is related to right ${right}`,
-  none: (left, right) => `Left ${left} is not linked to right ${right}`,
+  exact: (left, right) => `${left} is the same as ${right}`,
+  broader: (left, right) => `${left} is wider than ${right}`,
+  narrower: (left, right) => `${right} is wider than ${left}`,
+  related: (left, right) => `${left} is related to ${right}`,
+  none: (left, right) => `${left} is not linked to ${right}`,
 };
 // By the number of columns that have senses.
 const HINTS = [
@@ -18,8 +18,10 @@ const HINTS = [
   "There is nothing to pair this sense with here. Look for it under another headword.",
   "Select a sense on each side.",
 ];
+const NO_TARGET = "To compare this sense with one of another dictionary, Shift+click that.";
 
-function source({ status, reviewer, confidence, relation_confidence: sure, proposed }) {
+function source({ status, reviewer, confidence, relation_confidence: sure, proposed, follows }) {
+  if (follows) return `Follows from other decisions by ${reviewer}`;
   const who = { proposed: "Proposed", bulk: `Accepted in bulk by ${reviewer}` }[status];
   if (confidence == null) return status === "proposed" ? "Not compared" : `Decided by ${reviewer}`;
   const relation = proposed === "none" ? "" : `; if so, ${percent(sure)} “${named(proposed)}”`;
@@ -45,11 +47,13 @@ function evidence({ reasons, details = [] }) {
 }
 
 function verdict(sheet, pair) {
-  const [left, right] = [sheet.sense("left"), sheet.sense("right")];
+  const [left, right] = [sheet.sense("left", pair.left_id), sheet.sense("right", pair.right_id)];
+  const claim = MEANINGS[pair.relation](...[left, right].map(senseName));
   const ids = `${left.id} · ${right.id}`;
   const said = Object.entries(pair.verdicts).map(([name, relation]) =>
     h("span.badge.disputed", h("bdi", name), `: ${named(relation)}`),
   );
+  if (pair.conflict) said.push(h("span.badge.doubted", "link and meanings differ"));
   if (pair.judge) {
     const opinion = `: ${named(pair.opinion)}`;
     said.push(h("span.badge.opinion", "Judge ", h("bdi", pair.judge), opinion));
@@ -58,7 +62,7 @@ function verdict(sheet, pair) {
     h(
       "div.verdict",
       { class: pair.relation },
-      h("b", MEANINGS[pair.relation](left.number, right.number)),
+      h("b", sheet.meanings ? claim : capital(claim)),
       h("span", source(pair)),
       said,
       !said.length && h("span.ids.push", { title: ids }, ids.replace(/\w+:\S+[/#]/g, "")),
@@ -79,14 +83,15 @@ function show() {
   fill(
     $("choices"),
     [...Object.keys(RELATIONS), "none"].map(choice),
-    button("move", { label: "Move" }),
-    button("only", { label: "Only this" }),
+    sheet.meanings
+      ? [button("regroup", { label: "Move" }), button("split"), button("join", { label: "Join" })]
+      : [button("move", { label: "Move" }), button("only", { label: "Only this" })],
     button("clear", { label: "Clear" }),
     button("alone", { class: "push", "aria-pressed": Boolean(sheet.sense()?.no_counterpart) }),
     button("link"),
   );
   const hint = HINTS[Object.values(sheet.rows).filter((rows) => rows.length).length];
-  fill($("verdict"), pair ? verdict(sheet, pair) : h("p.soft", hint));
+  fill($("verdict"), pair ? verdict(sheet, pair) : h("p.soft", sheet.meanings ? NO_TARGET : hint));
 }
 
 on("cursor", show);

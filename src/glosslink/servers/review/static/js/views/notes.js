@@ -4,7 +4,7 @@
 import { button } from "../commands.js";
 import { $, fill, h } from "../dom.js";
 import { unsent } from "../drafts.js";
-import { on, state } from "../state.js";
+import { nameOf, on, state } from "../state.js";
 import { figure, named } from "../words.js";
 import { disputes, doubts } from "./differences.js";
 import { contrasted } from "./marking.js";
@@ -42,7 +42,7 @@ function card({ kind, old, new: heirs, earlier, again }, place, total) {
     h(
       "header.row",
       total > 1 && h("span.badge.changed", `Change ${figure(place + 1)} of ${figure(total)}`),
-      h("h2", `A ${old.side} sense of `, h("bdi", old.headword), ` ${what} in the new edition`),
+      h("h2", `A ${nameOf(old.side)} sense of `, h("bdi", old.headword), ` ${what} in the new edition`),
       again.length > 0 && button("reapply", { label: "Decide as before" }),
       total > 1 && button("change"),
     ),

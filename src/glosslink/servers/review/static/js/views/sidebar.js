@@ -4,7 +4,7 @@ import { FIRST_CHECK } from "../dialogs/quality.js";
 import { $, fill, h, listen } from "../dom.js";
 import { get } from "../server.js";
 import { lengthen, loadQueue, loadStatus, open, openNext, perform, reading } from "../session.js";
-import { on, sharedEntries, state } from "../state.js";
+import { hasSeveral, on, sharedEntries, state } from "../state.js";
 import { RELATIONS, STATES, capital, count, figure } from "../words.js";
 import { focusBoard } from "./board.js";
 
@@ -21,7 +21,7 @@ export const home = () => (state.blind ? "by-others" : "to-review");
 
 function isSet(field) {
   if (field === form.state) return field.value !== home();
-  return field === form.search ? field.value.trim() : field.selectedIndex > 0;
+  return field.matches("input") ? field.value.trim() : field.selectedIndex > 0;
 }
 
 export const narrowed = () => fields().some(isSet);
@@ -38,6 +38,7 @@ function readFilter() {
   const pos = form.pos.value === "*" ? null : form.pos.value;
   const relation = form.relation.value || null;
   state.filter = { search: form.search.value, state: form.state.value, pos, relation, low, high };
+  for (const name of ["first", "last", "gaps"]) state.filter[name] = form[name].value || null;
   state.limit = 50;
   const address = new URL(location.pathname + location.hash, location);
   for (const field of fields()) {
@@ -130,6 +131,12 @@ async function loadPartsOfSpeech() {
   form.pos.append(...added.map((pos) => option(pos, pos || "not stated")));
 }
 
+function offerDictionaries() {
+  form.gaps.hidden = form.state.querySelector("[value=conflict]").hidden = !hasSeveral();
+  const added = state.status.dictionaries.slice(form.gaps.length - 1);
+  form.gaps.append(...added.map(([side, name]) => option(side, `Gaps in ${name}`)));
+}
+
 function startsWithSample() {
   const { done } = state.status.progress.entries;
   return !state.blind && !location.hash && sharedEntries() > LARGE && done < FIRST_CHECK;
@@ -139,6 +146,7 @@ export async function prepareFilters() {
   form.relation.append(
     ...Object.entries(RELATIONS).map(([id, { name }]) => option(id, capital(name))),
   );
+  offerDictionaries();
   await loadPartsOfSpeech();
   form.state.value = startsWithSample() ? "audit" : home();
   const kept = new URLSearchParams(location.search);
@@ -162,7 +170,7 @@ listen(form, {
   onchange({ target }) {
     if (target === form.search) return;
     if (target === form.state) widened = null;
-    if (!stepping) leave();
+    if (!stepping && target.matches("select")) leave();
     openFirst();
   },
   onkeydown(event) {
@@ -186,5 +194,7 @@ on("visit", () =>
 );
 on("status", () => {
   if (visitors !== (visitors = JSON.stringify(state.status.others))) showQueue();
-  if (edition !== (edition = state.status.edition) && state.queue) reading(loadPartsOfSpeech);
+  if (edition === (edition = state.status.edition) || !state.queue) return;
+  offerDictionaries();
+  reading(loadPartsOfSpeech);
 });
