@@ -88,7 +88,7 @@ def work(client: httpx2.Client, clocks: Clocks, numbers: list[int]) -> dict[str,
             "Filter the queue", "queue", **wanted, state=chance.choice(["to-review", "done", "all"])
         )
     for _ in range(20):
-        timed('Open "break"', f"entries/{numbers[0]}")
+        timed("Open the largest entry", f"entries/{numbers[0]}")
     return times
 
 

@@ -38,6 +38,49 @@ def example_project(folder):
     return Project("harbour.glosslink", "editor-1")
 
 
+THREE = {
+    "mine": [
+        "1 bank: the land beside a river",
+        "2 bank: a business that lends money",
+        "3 crane: a tall wading bird",
+        "4 tide: the rise and fall of the sea",
+    ],
+    "yours": [
+        "1 bank: land beside a river",
+        "2 bank: a company which takes deposits",
+        "3 crane: a tall wading bird",
+        "4 tide: the rise and fall of the sea",
+        "5 net: a mesh for fishing",
+    ],
+    "theirs": [
+        "1 bank: the sloping land beside a river",
+        "2 bank: an institution for savings",
+        "3 crane: lifting machine",
+        "4 net: a mesh for fishing",
+        "5 wharf: a landing place",
+    ],
+}
+
+
+def several(*names, **options):
+    """A project of `THREE`, or of some. It links definitions by the words that they share."""
+    for name, senses in THREE.items():
+        dictionary(*senses).write_csv(f"{name}.csv")
+    files = [f"{name}.csv" for name in names or THREE]
+    return Project.create(
+        "p.glosslink", *files, reviewer="editor-1", model="word-overlap", **options
+    )
+
+
+@pytest.fixture(name="three")
+def project_of_three(folder):
+    return several()
+
+
+def meanings(project, headword="bank"):
+    return {" ".join(ids) for ids in project.entry(headword).meanings}
+
+
 @pytest.fixture(name="serve")
 def servers(folder):
     """Starts `glosslink review`. The process has the `address` that it printed, and its

@@ -1,8 +1,8 @@
 """What follows from a reviewer's decisions, in a project of more than two dictionaries.
 
 The senses that she has linked as `exact` are one meaning, together with their synonyms. Its senses
-are all the same, and what she says of one holds for all. Nothing follows from what was accepted in
-bulk, nor from a meaning that has two senses which a dictionary keeps apart.
+are all the same, and what she last said of one holds for all. Nothing follows from a bulk accept,
+nor from a meaning that has two senses which a dictionary keeps apart.
 """
 
 import json
@@ -36,6 +36,18 @@ class _Meaning(NamedTuple):
     sound: bool  # whether no dictionary keeps two of its senses apart
 
 
+class _Relation(NamedTuple):
+    """What a reviewer has said of two meanings. The greatest counts."""
+
+    stated: bool  # not just by accepting an entry, or by marking a sense
+    action: int
+    name: str
+
+    @classmethod
+    def of(cls, word: Row) -> "_Relation":
+        return cls(not (word["implied"] or word["mark"]), word["action"], word["relation"])
+
+
 def rebuild(db: Database) -> None:
     db.execute("DELETE FROM inferences")
     decided = """SELECT reviewer, json_group_array(DISTINCT max(left_sense, right_sense))
@@ -49,16 +61,17 @@ def revise(db: Database, reviewer: str, senses: Iterable[int]) -> dict[Ends, boo
     Return the pairs whose rows changed, each with whether its relation did."""
     near = _meanings(db, reviewer, {*senses} - {0})
     asked = {"reviewer": reviewer, "senses": json.dumps([*near])}
-    words = {(it["left_sense"], it["right_sense"]): it for it in db.execute(_WORDS, asked)}
+    words = {(it[0], it[1]): _Relation.of(it) for it in db.execute(_WORDS, asked)}
     meanings = near | _meanings(db, reviewer, {n for ends in words for n in ends} - near.keys())
-    between = _between(words.values(), meanings)
+    between = _between(words, meanings)
     new = {}
     for left, right in db.execute(_CANDIDATES, asked):
         one, other = meanings.get(left), meanings.get(right)
         if one and other and (left in near or right in near) and one.sound and other.sound:
-            found = (one.action, "exact") if one == other else between.get((one, other))
-            if found and _is_open(words.get((left, right)), *found):
-                new[left, right] = found
+            said = _Relation(True, 0, "exact") if one == other else between.get((one, other))
+            since = max(one.action, other.action, said.action if said else 0)
+            if said and _gives_way(words.get((left, right)), said, since):
+                new[left, right] = since, said.name
     rows = db.execute(f"DELETE FROM inferences WHERE {_OURS} RETURNING *", asked)
     old = {(left, right): (action, relation) for left, right, _, action, relation in rows}
     db.executemany(
@@ -94,24 +107,20 @@ def _meanings(db: Database, reviewer: str, senses: set[int]) -> dict[int, _Meani
 
 
 def _between(
-    words: Iterable[Row], meanings: dict[int, _Meaning]
-) -> dict[tuple[_Meaning, _Meaning], tuple[int, str]]:
-    """For two meanings, their relation and the action since which it follows. If the reviewer has
-    said several things of them, the last counts, and what she stated comes before the rest."""
-    found = {}
-    for word in sorted(words, key=lambda it: (not _is_incidental(it), it["action"], *it[:2])):
-        one, other, relation = meanings[word[0]], meanings[word[1]], word["relation"]
-        action = max(word["action"], one.action, other.action)
-        found[one, other] = action, relation
-        found[other, one] = action, INVERSE_NAMES.get(relation, relation)
+    words: dict[Ends, _Relation], meanings: dict[int, _Meaning]
+) -> dict[tuple[_Meaning, _Meaning], _Relation]:
+    found: dict[tuple[_Meaning, _Meaning], _Relation] = {}
+    for (left, right), word in words.items():
+        two = meanings[left], meanings[right]
+        turned = word._replace(name=INVERSE_NAMES.get(word.name, word.name))
+        for key, said in ((two, word), (two[::-1], turned)):
+            found[key] = max(said, found.get(key, said))
     return found
 
 
-def _is_incidental(word: Row) -> bool:
-    """Whether a pair was ruled out only by accepting its entry, or by marking a sense."""
-    return bool(word["implied"] or word["mark"])
-
-
-def _is_open(own: Row | None, action: int, relation: str) -> bool:
-    """Whether an inference stands beside the reviewer's `own` word on the pair."""
-    return not own or (relation != "none" and _is_incidental(own) and own["action"] < action)
+def _gives_way(own: _Relation | None, said: _Relation, since: int) -> bool:
+    """Whether what is `said` of two meanings takes the place of the reviewer's `own` word on one of
+    their pairs. What she stated of a pair within one meaning stays, as a conflict."""
+    if own is None:
+        return True
+    return own.name != said.name and own.action < (said.action if own.stated else since)

@@ -83,9 +83,7 @@ function show() {
   fill(
     $("choices"),
     [...Object.keys(RELATIONS), "none"].map(choice),
-    sheet.meanings
-      ? [button("regroup", { label: "Move" }), button("split"), button("join", { label: "Join" })]
-      : [button("move", { label: "Move" }), button("only", { label: "Only this" })],
+    !sheet.meanings && [button("move", { label: "Move" }), button("only", { label: "Only this" })],
     button("clear", { label: "Clear" }),
     button("alone", { class: "push", "aria-pressed": Boolean(sheet.sense()?.no_counterpart) }),
     button("link"),

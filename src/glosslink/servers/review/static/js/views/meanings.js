@@ -1,12 +1,11 @@
 // The senses of three or more dictionaries, with a row for each meaning.
 
-import { run } from "../commands.js";
+import { button, run } from "../commands.js";
 import { $, fill, h } from "../dom.js";
 import { nameOf, on, state } from "../state.js";
 import { RELATIONS, percent, stamped } from "../words.js";
 import { keepFocus, markShared, marks, point, text } from "./board.js";
 
-const COLUMNS = 4; // with more dictionaries than this in an entry, their senses just wrap
 let [cards, rows] = [new Map(), []];
 let dragged = null; // the command that a drop gives
 
@@ -39,7 +38,7 @@ function standing(sheet, sense, meaning) {
   return pairs.length > 0 && chip("proposed", `same ${percent(best)}`);
 }
 
-function card(sheet, sense, meaning, column) {
+function card(sheet, sense, meaning) {
   const { id, side, number } = sense;
   const onclick = ({ shiftKey }) =>
     shiftKey
@@ -58,7 +57,6 @@ function card(sheet, sense, meaning, column) {
     ),
     text(sheet, sense),
   );
-  if (column) element.style.gridColumn = column;
   cards.set(id, element);
   return element;
 }
@@ -87,16 +85,15 @@ function relations(sheet, meaning) {
   });
 }
 
-function row(sheet, meaning, place, sides) {
+function row(sheet, meaning, place) {
   const give = (command) => {
     if (command !== "split") point(() => sheet.aim(sheet.meaningOf(meaning[0].id)));
     run(command);
   };
   const action = (command, label) =>
-    h("button", { class: command, type: "button", onclick: () => give(command) }, label);
-  const column = ({ side }) => sides.length <= COLUMNS && sides.indexOf(side) + 1;
+    button(command, { label, class: command, disabled: false, onclick: () => give(command) });
   const grip = { title: "Drag onto another meaning", ...handle(sheet, meaning[0], "join") };
-  const onclick = ({ target }) => target.matches("button") || point(() => sheet.aim(meaning));
+  const onclick = ({ target }) => target.closest("button") || point(() => sheet.aim(meaning));
   return h(
     "div.meaning",
     { role: "group", "aria-label": `Meaning ${place + 1}`, ...receiver(give) },
@@ -112,20 +109,17 @@ function row(sheet, meaning, place, sides) {
         action("join", "Join"),
       ),
     ),
-    h("div.members", meaning.map((sense) => card(sheet, sense, meaning, column(sense)))),
+    h("div.members", meaning.map((sense) => card(sheet, sense, meaning))),
   );
 }
 
 function showMeanings() {
-  const { sheet, status } = state;
+  const { sheet } = state;
   $("meanings").hidden = !sheet?.meanings;
   if (!sheet?.meanings) return;
-  const present = (side) => sheet.rows.left.some((sense) => sense.side === side);
-  const sides = status.dictionaries.map(([side]) => side).filter(present);
   cards = new Map();
-  rows = sheet.meanings.map((meaning, place) => row(sheet, meaning, place, sides));
+  rows = sheet.meanings.map((meaning, place) => row(sheet, meaning, place));
   const apart = receiver((command) => command === "regroup" && run("split"));
-  $("meanings").style.setProperty("--columns", Math.min(sides.length, COLUMNS));
   fill($("meanings"), rows, h("p.vacant", apart, "Drop a sense here to split it off"));
 }
 
@@ -147,7 +141,14 @@ function showCursor() {
   });
   $("meanings").setAttribute("aria-activedescendant", cards.get(left)?.id ?? "");
   keepFocus();
-  if (!dragged) cards.get(sheet.align ? right : left)?.scrollIntoView({ block: "nearest" });
+  // The selected meaning sticks to the edge, so the target must scroll clear of it.
+  const height = rows[sheet.meanings.indexOf(own)]?.offsetHeight ?? 0;
+  $("meanings").style.scrollPaddingBlock = `${sheet.align && target ? height : 0}px`;
+  const row = rows[sheet.meanings.indexOf((sheet.align && target) || own)];
+  if (dragged || !row) return;
+  row.style.position = "static";
+  row.scrollIntoView({ block: "nearest" });
+  row.style.position = "";
 }
 
 on("visit", () => $("meanings").scrollTo(0, 0));
