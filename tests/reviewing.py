@@ -77,6 +77,13 @@ def project_of_three(folder):
     return several()
 
 
+def pair(project, left, right, headword="bank"):
+    (found,) = (
+        it for it in project.entry(headword).pairs if (it.left_id, it.right_id) == (left, right)
+    )
+    return found
+
+
 def meanings(project, headword="bank"):
     return {" ".join(ids) for ids in project.entry(headword).meanings}
 

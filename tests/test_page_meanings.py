@@ -3,7 +3,7 @@
 import polars as pl
 from browsing import chromium, click, press, shows, visits  # noqa: F401
 from playwright.sync_api import expect
-from reviewing import meanings, project_of_three, servers  # noqa: F401
+from reviewing import meanings, pair, project_of_three, servers  # noqa: F401
 
 RIVER, MONEY = "mine:1 yours:1 theirs:1", "mine:2 yours:2 theirs:2"
 
@@ -25,6 +25,9 @@ def counts(page, *sizes):
 def test_meanings_are_put_right_by_mouse(three, visit):
     page = visit(three, "bank")
     counts(page, 3, 1, 1, 1)
+    sense(page, "theirs 1").click(modifiers=["Shift"])
+    shows(page, "#verdict", pair(three, "mine:1", "theirs:1").reasons[-1])
+    expect(sense(page, "theirs 1").locator("mark").first).to_contain_text("land")
     sense(page, "yours 2").click()
     meaning(page, "mine 2").get_by_role("button", name="Move here").click()
     counts(page, 3, 2, 1)

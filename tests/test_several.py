@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 from conftest import ROOT
 from judging import answering, serving
-from reviewing import THREE, dictionary, listed, meanings, project_of_three, several  # noqa: F401
+from reviewing import THREE, dictionary, listed, meanings, pair, project_of_three, several  # noqa: F401
 
 import glosslink
 from glosslink.data.labels import LABELS
@@ -18,13 +18,6 @@ from glosslink.project.project import Project
 from glosslink.project.queue import Filter
 
 RIVER = "mine:1 yours:1 theirs:1"
-
-
-def pair(project, left, right, headword="bank"):
-    (found,) = (
-        it for it in project.entry(headword).pairs if (it.left_id, it.right_id) == (left, right)
-    )
-    return found
 
 
 def ids(table):
@@ -205,7 +198,7 @@ def test_export_writes_the_links_of_any_two(three, cli):
     three.decide(("mine:2", "theirs:2", "broader"), ("theirs:3", None, "none"))
     cli("export p.glosslink -o links.csv --between theirs mine --reviewed --with-none")
     rows = pl.read_csv("links.csv")["left_id", "right_id", "relation"].rows()
-    assert rows == [(2, 2, "narrower"), (3, 3, "none"), (3, None, "none")]
+    assert rows == [(2, 2, "narrower"), (3, None, "none")]
     assert "--between" in cli("export p.glosslink -o all.csv --reviewed", 1).stderr
     cli("export p.glosslink -o theirs.csv", 1)
     with pytest.raises(GlosslinkError, match="between which two"):

@@ -40,9 +40,7 @@ class Entry:
         return [pair for pair in self.pairs if pair.relation != "none"]
 
 
-def read(db: Database, number: int) -> Entry:
-    from glosslink.project import wording
-
+def read(db: Database, number: int, reasons: bool) -> Entry:
     entry = db.execute("SELECT * FROM entries WHERE n = ?", (number,)).fetchone()
     if entry is None:
         raise GlosslinkError(f"there is no entry {number}")
@@ -75,8 +73,7 @@ def read(db: Database, number: int) -> Entry:
     rows = [(n, senses.row(db, n)) for n in (*members, *guests)]
     rows.sort(key=lambda it: (it[0] in guests, it[1]["place"], it[1]["position"]))
     shown = {n: sense(n, row) for n, row in rows}
-    told = wording.told(db, [(shown[a], shown[b], row) for (a, b), row in scored.items()])
-    explanations = dict(zip(scored, map(vars, told), strict=True))
+    explanations = _explained(db, scored, shown) if reasons else {}
     pairs = [
         Pair(
             left_id=shown[ends[0]].id,
@@ -101,6 +98,29 @@ def read(db: Database, number: int) -> Entry:
         changes=changes.read(db, number),
         history=history(db, number),
     )
+
+
+def explain(db: Database, number: int, left_id: str, right_id: str) -> dict[str, Any]:
+    """The `reasons`, `details` and `shared` spans of one of an entry's candidates."""
+    left, right = senses.find(db, left_id, "left"), senses.find(db, right_id, "right")
+    rivals = db.execute(
+        """SELECT pairs.* FROM pairs CROSS JOIN senses AS a ON a.n = left_sense
+        CROSS JOIN senses AS b ON b.n = right_sense
+        WHERE entry = ? AND (+left_sense = ? OR +right_sense = ?) AND a.side = ? AND b.side = ?""",
+        (number, left["n"], right["n"], left["side"], right["side"]),
+    )
+    scored = {_ends(row): row for row in rivals}
+    shown = {n: Sense.of(senses.row(db, n)) for n in {n for ends in scored for n in ends}}
+    return _explained(db, scored, shown).get((left["n"], right["n"]), {})
+
+
+def _explained(
+    db: Database, scored: dict[Ends, Row], shown: dict[int, Sense]
+) -> dict[Ends, dict[str, Any]]:
+    from glosslink.project import wording
+
+    told = wording.told(db, [(shown[a], shown[b], row) for (a, b), row in scored.items()])
+    return dict(zip(scored, map(vars, told), strict=True))
 
 
 def history(db: Database, number: int) -> list[log.Action]:
@@ -140,7 +160,7 @@ def _proposal(row: Row | None, explanations: dict[str, Any]) -> dict[str, Any]:
         "opinion": row["opinion"],
         "differs": bool(row["differs"]),
         "scorer": row["scorer"],
-        **explanations,
+        **(explanations or {"shared": {}, "reasons": [], "details": []}),
     }
 
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 from uuid import UUID, uuid5
 
 from glosslink.errors import GlosslinkError
@@ -120,11 +120,16 @@ class Project:
         with self._reading() as db:
             return queue.find(db, wanted or Filter(), self._by, limit)
 
-    def entry(self, which: int | str, pos: str | None = None) -> Entry:
-        """An entry, by its number or its headword."""
+    def entry(self, which: int | str, pos: str | None = None, *, reasons: bool = True) -> Entry:
+        """An entry, by its number or its headword. A large one is much quicker to read without its
+        pairs' `reasons`."""
         with self._reading() as db:
             number = which if isinstance(which, int) else queue.number(db, which, pos)
-            return entries.read(db, number)
+            return entries.read(db, number, reasons)
+
+    def reasons(self, entry: int, left_id: str, right_id: str) -> dict[str, Any]:
+        with self._reading() as db:
+            return entries.explain(db, entry, left_id, right_id)
 
     def search(self, side: Side, text: str, *, limit: int = 50, near: str = "") -> list[Sense]:
         """One dictionary's senses whose headword starts with `text`. Given the id of a sense of
@@ -209,7 +214,7 @@ class Project:
         def change(db: Database) -> int:
             number = self._unchanged(db, seen)
             with self._by.sight(db):
-                pairs = entries.read(db, number).pairs
+                pairs = entries.read(db, number, reasons=False).pairs
             places = senses.places(senses.find(db, id, "") for id in ids)
             return deciding.decide(db, self._by, number, meanings.rulings(places, pairs))
 

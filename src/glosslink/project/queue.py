@@ -176,7 +176,8 @@ def number(db: Database, headword: str, pos: str | None) -> int:
     where = f"{_any_spelling('= ?1')} AND {STATES['all']}"
     query = f"SELECT n, headword, key, pos FROM entries WHERE {where}"
     rows = db.execute(query, (spelling(headword),)).fetchall()
-    rows = [row for row in rows if pos in (row["pos"], None)]
+    mixed = [row for row in rows if not row["pos"]]  # it may have senses of any part of speech
+    rows = [row for row in rows if pos in (row["pos"], None)] or mixed
     rows = [row for row in rows if row["key"] == headword.lower()] or rows
     rows = [row for row in rows if row["headword"] == headword] or rows
     if not rows:

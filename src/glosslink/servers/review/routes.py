@@ -128,7 +128,13 @@ def senses(
 
 @router.get("/api/entries/{number}")
 def entry(project: Opened, number: Number) -> Response:
-    return _json(project.entry(number))
+    """Several dictionaries make too many pairs to explain at once, so the page asks for each."""
+    return _json(project.entry(number, reasons=len(project.dictionaries) == 2))
+
+
+@router.get("/api/entries/{number}/reasons")
+def reasons(project: Opened, number: Number, left: str, right: str) -> Response:
+    return _json(project.reasons(number, left, right))
 
 
 def _saved(project: Project, number: int) -> Response:

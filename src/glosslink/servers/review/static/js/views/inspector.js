@@ -93,3 +93,4 @@ function show() {
 }
 
 on("cursor", show);
+on("reasons", () => fill($("verdict"), verdict(state.sheet, state.sheet.pair())));

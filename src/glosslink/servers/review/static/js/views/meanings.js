@@ -2,7 +2,9 @@
 
 import { button, run } from "../commands.js";
 import { $, fill, h } from "../dom.js";
-import { nameOf, on, state } from "../state.js";
+import { get } from "../server.js";
+import { reading } from "../session.js";
+import { changed, nameOf, on, state } from "../state.js";
 import { RELATIONS, percent, stamped } from "../words.js";
 import { keepFocus, markShared, marks, point, text } from "./board.js";
 
@@ -123,17 +125,33 @@ function showMeanings() {
   fill($("meanings"), rows, h("p.vacant", apart, "Drop a sense here to split it off"));
 }
 
-function showCursor() {
+function showShared() {
   const { sheet } = state;
-  if (!sheet?.meanings) return;
-  const [{ left, right }, { own, target }, pair] = [sheet.cursor, sheet.chosen(), sheet.pair()];
+  const pair = sheet.pair();
   for (const sense of sheet.rows.left) {
     const element = cards.get(sense.id);
     const side = ["left", "right"].find((it) => pair?.[`${it}_id`] === sense.id);
     if (side || element.dataset.marked !== "") markShared(element, sense, pair?.shared, side);
     element.dataset.marked = side ?? "";
-    element.ariaSelected = sense.id === left;
-    element.classList.toggle("target", sense.id === right && right !== left);
+  }
+}
+
+/** An entry of several dictionaries comes without its pairs' reasons. */
+async function loadReasons(sheet, pair) {
+  const query = { left: pair.left_id, right: pair.right_id };
+  Object.assign(pair, await get(`entries/${sheet.entry.number}/reasons`, query));
+  if (state.sheet === sheet && sheet.pair() === pair) changed("reasons");
+}
+
+function showCursor() {
+  const { sheet } = state;
+  if (!sheet?.meanings) return;
+  const [{ left, right }, { own, target }, pair] = [sheet.cursor, sheet.chosen(), sheet.pair()];
+  if (pair?.proposed && !pair.reasons.length) reading(() => loadReasons(sheet, pair));
+  showShared();
+  for (const [id, element] of cards) {
+    element.ariaSelected = id === left;
+    element.classList.toggle("target", id === right && right !== left);
   }
   sheet.meanings.forEach((meaning, place) => {
     rows[place].classList.toggle("own", meaning === own);
@@ -154,3 +172,4 @@ function showCursor() {
 on("visit", () => $("meanings").scrollTo(0, 0));
 on("entry", showMeanings);
 on("cursor", showCursor);
+on("reasons", showShared);
