@@ -1,7 +1,9 @@
-"""Time a project of several dictionaries: review_several.py PROJECT DICTIONARY...
+"""Time a project of several dictionaries: review_several.py PROJECT DICTIONARY... [N]
 
 `merge` and the making of PROJECT each run in a process of their own. If PROJECT exists, only its
-page's server is timed, as in review_speed.py.
+page's server is timed, as in review_speed.py. With N, that many dictionaries are made from the
+given CSV files in turn: of their headwords in b, each has a random 70% of the senses, and 80% of
+each definition's words.
 """
 
 import os
@@ -11,6 +13,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 from review_speed import VISITS, resumed, work
 
 from glosslink.project.project import Project
@@ -22,7 +25,20 @@ JOBS = {
 }
 
 
+def thinned(file: Path, seed: int, folder: Path) -> Path:
+    chance, senses = random.Random(seed), pl.read_csv(file, infer_schema=False).fill_null("")
+    senses = senses.filter(pl.col("headword").str.starts_with("b")).sample(fraction=0.7, seed=seed)
+    texts = (text.split() for text in senses["definition"])
+    kept = [" ".join(word for word in words if chance.random() < 0.8) for words in texts]
+    senses.with_columns(definition=pl.Series(kept)).write_csv(copy := folder / f"d{seed}.csv")
+    return copy
+
+
 def main(path: Path, *files: Path) -> None:
+    if files and files[-1].name.isdigit():
+        *given, count = files
+        copies = range(int(count.name))
+        files = tuple(thinned(given[n % len(given)], n, path.parent) for n in copies)
     for name, job in () if path.exists() else JOBS.items():
         start, code = (
             time.perf_counter(),

@@ -34,6 +34,8 @@ def test_examples_run(page, folder):
     # `review` waits for a person, so its project is made here.
     if re.search(r"(audit|export|update) harbour.glosslink", PAGES[page]):
         glosslink.Project.create("harbour.glosslink", "harbour.csv", "pocket.ttl")
+    if "export all.glosslink" in PAGES[page]:
+        glosslink.Project.create("all.glosslink", "harbour.csv", "pocket.ttl", "lakeside.xml")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     blocks = re.findall(r"```(\w+)\n(.*?)```", PAGES[page], re.S)
     ran = 0

@@ -19,7 +19,7 @@ def judged(folder, monkeypatch):
     alone = glosslink.link("harbour.csv", "pocket.ttl", model=MODEL, threshold=0.3)
     said = {(it.left_id, it.right_id.removeprefix(POCKET)): it.relation for it in alone} | SAID
 
-    def consult(judge, candidates, scores):
+    def consult(judge, candidates, scores, _):
         pairs = candidates.pairs["left_id", "right_id"].rows()
         opinions = [said.get((left, right.removeprefix(POCKET)), "none") for left, right in pairs]
         return pl.DataFrame({"opinion": opinions, "judge": "<b>wise</b>"}), scores

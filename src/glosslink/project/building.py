@@ -199,6 +199,8 @@ def _link(
                 logger.info("%s and %s", *map(found.names.get, two), extra={"heading": True})
             decisions = pipeline.run(run, model, judge, explained=np.ones(len(run.pairs), bool))
             runs[two] = _beside_scorer(decisions, run, model)
+        if len(found.names) > 2:
+            logger.info("All the dictionaries", extra={"heading": True})
         return runs, edition.result()
 
 

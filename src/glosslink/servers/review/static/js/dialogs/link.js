@@ -82,7 +82,6 @@ export function askLink() {
   });
   const dictionary = h("select", {
     "aria-label": "Dictionary",
-    hidden: !hasSeveral(),
     onchange: () => (searching = guarded(() => search(PAGE, 0))),
   });
   const options = Object.entries(RELATIONS).map(([value, { name }]) =>
@@ -93,7 +92,7 @@ export function askLink() {
   const content = [
     subject,
     field,
-    dictionary,
+    hasSeveral() && dictionary,
     results,
     more,
     h("footer", relation, h("button.primary", "Link", h("kbd", { "aria-hidden": true }, "Enter"))),
