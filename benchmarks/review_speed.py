@@ -43,7 +43,7 @@ def resumed(path: Path) -> Iterator[tuple[httpx2.Client, Clocks]]:
             address, token = server.stdout.readline().split()[-1].split("?token=")
             headers = {"Authorization": f"Bearer {token}", "X-Reviewer": "editor-1"}
             with httpx2.Client(
-                base_url=f"{address}api", headers=headers, trust_env=False
+                base_url=f"{address}api", headers=headers, trust_env=False, timeout=60
             ) as client:
                 client.get("status").raise_for_status()
                 client.get(f"entries/{client.get('queue').json()['entries'][0]['number']}")
@@ -87,7 +87,7 @@ def work(client: httpx2.Client, clocks: Clocks, numbers: list[int]) -> dict[str,
         timed(
             "Filter the queue", "queue", **wanted, state=chance.choice(["to-review", "done", "all"])
         )
-    for _ in range(20):
+    for _ in range(5):
         timed("Open the largest entry", f"entries/{numbers[0]}")
     return times
 

@@ -49,5 +49,5 @@ def test_an_entry_opens_on_the_difference_with_both_opinions(judged, visit):
     press(page, "y")
     expect(page.locator("#board .doubted")).to_have_count(0)
     page.get_by_label("State").click()
-    press(page, "ArrowDown ArrowDown Enter")
+    press(page, "ArrowDown ArrowDown ArrowDown Enter")
     expect(page.locator("#queue .word")).to_have_text(["net"])

@@ -177,9 +177,19 @@ def test_a_project_of_an_earlier_format_takes_a_third_dictionary(folder, format)
     assert len(before) and "lakeside:bank-1" in [it.id for it in project.entry("bank").right]
 
 
+def test_left_is_the_first_dictionary_whatever_its_name(folder):
+    given = {"right": dictionary(*THREE["mine"]), "left": dictionary(*THREE["yours"])}
+    project = Project.create("p", given, model="word-overlap")
+    assert project.update(left=given["right"]).removed == 0
+    assert project.search("right", "net")
+
+
 def test_the_project_keeps_its_ids(three, cli):
     cli("export p.glosslink -o first.csv")
     first = ids(pl.read_csv("first.csv"))
+    unchanged = three.path.read_bytes()
+    assert three.inventory().to_polars()["edition"].max() == 1
+    assert three.path.read_bytes() == unchanged
     renumbered = dictionary(*THREE["mine"]).with_columns(id=pl.Series([*"4321"]))
     three.update({"mine": renumbered})
     second = ids(three.inventory().to_polars())

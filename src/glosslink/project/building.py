@@ -78,7 +78,7 @@ def update(
     columns: ColumnNames | None,
     judge: Judge | None,
 ) -> Update:
-    """`new` has the new editions, each after its dictionary's name or side."""
+    """`new` has the new editions, each after its dictionary's name."""
     if not (new or added):
         raise GlosslinkError("give a new edition: as FILE, NAME=FILE, --left or --right; or --add")
     with store.transaction(path) as db:

@@ -53,7 +53,8 @@ def write(
         two = sides.two(db, between)
         rows, comments = table(db, two, **wanted)
         settings = store.settings(db)
-        names = [store.value(db, "SELECT name FROM dictionaries WHERE side = ?", it) for it in two]
+        files = dict(db.execute("SELECT side, name FROM dictionaries"))
+        names = [(sides.names(db) if len(files) > 2 else files)[side] for side in two]
         stated = """SELECT min(language) FROM senses WHERE side IN (?, ?)
             HAVING min(language) = max(language)"""
         language = store.value(db, stated, *two) or ""

@@ -134,10 +134,10 @@ def _take_effect(db: Database, by: Reviewer, action: int, version: int) -> None:
         AND 0 IN (lift.left_sense, lift.right_sense)
         AND reviewer = (SELECT reviewer FROM actions WHERE n = {action})"""
     # The other links of those senses may come into dispute, or out of it.
-    beside = f"""SELECT s.left_sense, s.right_sense FROM decisions AS d CROSS JOIN standing AS s
-        ON s.left_sense IN (nullif(d.left_sense, 0), nullif(d.right_sense, 0))
-        OR s.right_sense = nullif(d.right_sense, 0) OR s.right_sense = nullif(d.left_sense, 0)
-        WHERE d.action = {action} AND s.relation != 'none'"""
+    senses = f"""(SELECT left_sense FROM decisions WHERE action = {action} AND left_sense
+        UNION SELECT right_sense FROM decisions WHERE action = {action} AND right_sense)"""
+    beside = f"""SELECT left_sense, right_sense FROM standing
+        WHERE (left_sense IN {senses} OR right_sense IN {senses}) AND relation != 'none'"""
     inferred = {}
     if derived.has_several(db):
         inferred = inferring.revise(db, by.name, (n for it in db.execute(decided) for n in it))

@@ -135,7 +135,8 @@ class Project:
         """One dictionary's senses whose headword starts with `text`. Given the id of a sense of
         another, a project that was linked by meaning puts those `near` it first."""
         with self._reading() as db:
-            settings, side = store.settings(db), sides.find(db, side)
+            settings = store.settings(db)
+            side = side if side in self.dictionaries else sides.find(db, side)
             if not near or settings["config"]["blocking"]["name"] != "meaning":
                 return senses.search(db, side, text, limit) if text or not near else []
             other = senses.find(db, near, "left" if side == "right" else "right")
@@ -307,7 +308,8 @@ class Project:
         from glosslink.pipeline.inventory.merging import by_name
         from glosslink.project import building
 
-        new = [*by_name(editions, 0).items(), ("left", left), ("right", right)]
+        names = Project(self.path, self.reviewer).dictionaries
+        new = [*by_name(editions, 0).items(), (names["left"], left), (names["right"], right)]
         given = [(name, source) for name, source in new if source is not None]
         added = [] if add is None else [*add] if isinstance(add, list | tuple) else [add]
         found = building.update(self.path, self._by, given, added, model, columns, judge)

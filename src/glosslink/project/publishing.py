@@ -25,7 +25,7 @@ def publish(path: store.File, previous: Input | None) -> Inventory:
         retired = pl.concat([retired, found.retired]).unique("meaning", keep="last")
         found = replace(found, retired=retired.sort("headword", "meaning"))
     senses = found.to_polars().drop("confidence")
-    if last is None or not senses.equals(last):
+    if last is None or not senses[last.columns].equals(last):
         with store.transaction(path, write=True) as db:
             if store.value(db, "SELECT edition FROM published") != edition:
                 raise Conflict(f"{path}: another export finished first; run this one again")

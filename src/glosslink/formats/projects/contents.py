@@ -15,7 +15,7 @@ from glosslink.formats.projects.tables import scan, select
 
 FOLLOWS = "It follows from the reviewer's other decisions"
 _ENDS = "LEFT JOIN senses AS a ON a.n = left_sense LEFT JOIN senses AS b ON b.n = right_sense"
-_TEXTS = ("id", "headword", "key", "pos", "definition")
+_TEXTS = ("id", "headword", "definition")
 
 
 def lexicons(path: File) -> dict[Side, Lexicon]:
@@ -117,7 +117,8 @@ def links(db: Database, two: sides.Two | None) -> pl.DataFrame:
     table = select(
         db,
         f"""SELECT a.side AS left, b.side AS right, {texts}, relation, confidence, status, reviewer,
-            time, bulk, disputed, model_confidence, judge, claim, (
+            time, bulk, disputed, model_confidence, judge, claim, coalesce(a.key, b.key) AS key,
+            coalesce(nullif(a.pos, ''), b.pos) AS pos, (
                 SELECT group_concat(entry) FROM members WHERE sense IN (a.n, b.n)
             ) AS entries
         FROM ({rows}) {_ENDS}""",
@@ -126,11 +127,8 @@ def links(db: Database, two: sides.Two | None) -> pl.DataFrame:
         **dict.fromkeys(("bulk", "disputed"), pl.Int8),
     )
     table = between(table, *two) if two else table
-    table = table.with_columns(
-        headword=pl.coalesce("left_headword", "right_headword"),
-        pos=pl.coalesce(pl.col("left_pos").replace("", None), "right_pos"),
-    ).sort(
-        [pl.coalesce("left_key", "right_key"), "pos", *IDS, *SIDES],
+    table = table.with_columns(headword=pl.coalesce("left_headword", "right_headword")).sort(
+        ["key", "pos", *IDS, *SIDES],
         nulls_last=[False, False, True, False, False, False],
     )
     return table.select(

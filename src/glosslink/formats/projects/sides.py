@@ -25,7 +25,7 @@ def names(db: Database) -> dict[Side, str]:
         ORDER BY place"""
     ):
         name = name or (side if format == "data frame" else dictionary_name(file))
-        found[side] = side if name in found.values() else name
+        found[side] = f"{name}_2" if name in found.values() else name
     return found
 
 
@@ -38,7 +38,7 @@ def save(db: Database, named: Mapping[Side, str | None]) -> None:
 
 
 def find(db: Database, name: str) -> Side:
-    """The dictionary that goes by a name, a side or a file."""
+    """The dictionary that goes by a name, or else by that side or file."""
     known = names(db)
     by_name = {side: side for side in known} | {it: side for side, it in known.items()}
     if side := by_name.get(name) or by_name.get(dictionary_name(name)):

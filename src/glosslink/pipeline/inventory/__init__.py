@@ -114,10 +114,13 @@ class Inventory(HasInputs):
         order = [sure >= states.SURE, pl.col("dictionaries"), defined, sure]
         return found.sort(state, *order, descending=[False] + [True] * 4, maintain_order=True)
 
-    def after(self, previous: pl.DataFrame) -> "Inventory":
-        """A copy whose meanings have the ids of an earlier inventory's table."""
+    def after(self, previous: pl.DataFrame, *, steady: bool = False) -> "Inventory":
+        """A copy whose meanings have the ids of an earlier inventory's table. If `steady`, it is
+        the same edition for as long as it has just those ids."""
         edition = inventories.edition(previous) + 1
         ids, retired = lineage.carry(previous, self._senses, edition)
+        if steady and retired.is_empty() and ids.n_unique() == previous["meaning"].n_unique():
+            edition -= 1
         names = pl.DataFrame({"was": self._senses["meaning"], "now": ids}).unique()
         ends = ["left_meaning", "right_meaning"]
         return replace(

@@ -109,7 +109,7 @@ def _grouped(
     with store.transaction(project) as db:
         model = Path(store.settings(db)["model_name"]).name
     grouped = merging.of_links(lexicons, pairs, pl.concat(obstacles), model, [project, *inputs])
-    return grouped if previous is None else grouped.after(previous)
+    return grouped if previous is None else grouped.after(previous, steady=True)
 
 
 def _file(project: PathLike, stored: Lexicon) -> Dictionary:

@@ -235,15 +235,15 @@ def formats() -> Response:
 def export(
     project: Opened,
     suffix: Suffix,
-    left: str = "left",
-    right: str = "right",
+    left: str = "",
+    right: str = "",
     reviewed: bool = False,
     with_bulk: bool = True,
     with_none: bool = False,
 ) -> Response:
     project.check_sighted("an export")
     write = partial(project.export, reviewed=reviewed, with_bulk=with_bulk, with_none=with_none)
-    return _download(suffix, partial(write, between=(left, right)))
+    return _download(suffix, partial(write, between=(left, right) if left else None))
 
 
 @router.post("/api/inventory")

@@ -25,10 +25,10 @@ const INVENTORIES = [".xlsx", ".csv", ".tsv", ".jsonl", ".parquet", ".ttl", ".dm
 
 /** The inventory, or the links of any two dictionaries. */
 function subjects({ dictionaries }) {
-  const links = dictionaries.flatMap(([left, one], place) =>
+  const links = dictionaries.flatMap(([, left], place) =>
     dictionaries
       .slice(place + 1)
-      .map(([right, other]) => [`${left} ${right}`, `Links of ${one} and ${other}`]),
+      .map(([, right]) => [JSON.stringify([left, right]), `Links of ${left} and ${right}`]),
   );
   const inventory = ["", "The inventory of meanings"];
   const all = hasSeveral() ? [inventory, ...links] : [...links, inventory];
@@ -91,7 +91,7 @@ export function askExport() {
     submitButton("Download"),
   ];
   show(hasSeveral() ? "Export" : "Export the links", content, async () => {
-    const [left, right] = subject.value.split(" ");
+    const [left, right] = JSON.parse(subject.value || "[]");
     const suffix = format.value;
     const wanted = {
       reviewed: !proposed[0].checked,

@@ -134,7 +134,7 @@ async function loadPartsOfSpeech() {
 function offerDictionaries() {
   form.gaps.hidden = form.state.querySelector("[value=conflict]").hidden = !hasSeveral();
   const added = state.status.dictionaries.slice(form.gaps.length - 1);
-  form.gaps.append(...added.map(([side, name]) => option(side, `Gaps in ${name}`)));
+  form.gaps.append(...added.map(([, name]) => option(name, `Gaps in ${name}`)));
 }
 
 function startsWithSample() {
