@@ -90,6 +90,7 @@ class Visit:
         self.ask("/api/audit")
         self.ask("/api/next", query={"state": "audit"})
         self.ask("/api/export", query={"suffix": ".csv"})
+        self.ask("/api/inventory", {}, {"suffix": ".csv"})
         for route in ("/api/parts-of-speech", "/api/agreement", "/api/formats", "/report"):
             self.ask(route)
 
@@ -102,6 +103,9 @@ class Visit:
                 self.change(number, "decide", rulings=[[left, None, None]])
             for pair in pairs[:1]:
                 self.change(number, "close", rulings=[[*pair, "exact"]])
+                self.change(number, "group", senses=pair)
+                query = {"left": pair[0], "right": pair[1]}
+                self.ask("/api/entries/{number}/reasons", query=query, number=number)
             rulings = [[*pair, chance.choice(LABELS)] for pair in pairs]
             self.change(number, chance.choice(["accept", "accept", "skip"]), rulings=rulings)
         self.change(entries[0], "accept", rulings=[])

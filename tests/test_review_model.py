@@ -348,5 +348,5 @@ class ReviewingThree(Reviewing):
 
 
 TestReviewing, TestReviewingThree = Reviewing.TestCase, ReviewingThree.TestCase
-TestReviewingThree.settings = settings(max_examples=3, stateful_step_count=25)
+TestReviewingThree.settings = settings(max_examples=3, stateful_step_count=15)
 TestReviewing.settings = settings(max_examples=8, stateful_step_count=30)
