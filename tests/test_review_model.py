@@ -12,7 +12,7 @@ import polars as pl
 from fastapi.testclient import TestClient
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 from reviewing import dictionary
 
 from glosslink.data.labels import INVERSE_NAMES, LABELS
@@ -345,6 +345,10 @@ class ReviewingThree(Reviewing):
     def decide_two_sides_of_a_triangle(self, name, turns, relation):
         self.decide(name, 0, turns[0], turns[1], "exact")
         self.decide(name, 2, turns[1], turns[2], relation)
+
+    @initialize(name=name, relation=st.sampled_from(LABELS))
+    def start_with_something_that_follows(self, name, relation):
+        self.decide_two_sides_of_a_triangle(name, (0, 0, 0), relation)
 
 
 TestReviewing, TestReviewingThree = Reviewing.TestCase, ReviewingThree.TestCase

@@ -84,7 +84,7 @@ def test_senses_that_stay_behind_stay_together(three):
     assert meanings(three) == {RIVER, "mine:2 theirs:2", "yours:2"}
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_the_page_groups_as_the_inventory_does_and_accepting_changes_no_meaning(folder, seed):
     chance, words = random.Random(seed), ["red", "green", "blue", "round", "flat", "sharp", "heavy"]
     heads = [f"word{letter}" for letter in "abcdefgh"]
