@@ -19,7 +19,7 @@ def judged(folder, monkeypatch):
     alone = glosslink.link("harbour.csv", "pocket.ttl", model=MODEL, threshold=0.3)
     said = {(it.left_id, it.right_id.removeprefix(POCKET)): it.relation for it in alone} | SAID
 
-    def consult(judge, candidates, scores):
+    def consult(judge, candidates, scores, _):
         pairs = candidates.pairs["left_id", "right_id"].rows()
         opinions = [said.get((left, right.removeprefix(POCKET)), "none") for left, right in pairs]
         return pl.DataFrame({"opinion": opinions, "judge": "<b>wise</b>"}), scores
@@ -49,5 +49,5 @@ def test_an_entry_opens_on_the_difference_with_both_opinions(judged, visit):
     press(page, "y")
     expect(page.locator("#board .doubted")).to_have_count(0)
     page.get_by_label("State").click()
-    press(page, "ArrowDown ArrowDown Enter")
+    press(page, "ArrowDown ArrowDown ArrowDown Enter")
     expect(page.locator("#queue .word")).to_have_text(["net"])
