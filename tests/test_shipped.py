@@ -25,8 +25,9 @@ def lone(whole, shared):
     """Pairs that are alone in their entries, by language."""
     (estonian,) = datasets.load(shared / "mwsa/train/estonian.tsv")
     sets = {"english": whole, "estonian": estonian}
+    worded = pl.col("left_definition").str.contains(r"\p{L}")  # a bare number is no definition
     return {
-        language: data.pairs.filter(pl.len().over("key") == 1).sort("key")
+        language: data.pairs.filter(pl.len().over("key") == 1, worded).sort("key")
         for language, data in sets.items()
     }
 

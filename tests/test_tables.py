@@ -55,6 +55,12 @@ def test_quotes_in_unquoted_tsv_are_text(save, ending):
     assert read(name).senses["definition"].to_list() == definitions
 
 
+@pytest.mark.parametrize("cell", ["a\tb\nc", "a\nb\tc\nd", "a\tb\nc\td"])
+def test_a_quoted_cell_of_a_tsv_may_hold_a_tab_and_a_line_break(save, cell):
+    name = save("a.tsv", f'headword\tdefinition\nw\t"{cell}"\nv\tplain\n')
+    assert read(name).senses["definition"].to_list() == [" ".join(cell.split()), "plain"]
+
+
 @settings(
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
     max_examples=60,

@@ -235,10 +235,13 @@ def _unquote(
 def _takes_in_rows(cells: list[str], separator: str, width: int) -> bool:
     """Whether a row that spans lines is really several rows, joined by two stray quotes. It is if
     each line has a full row's separators, and does not start like prose, with a space after a
-    comma."""
-    if separator == "\t":
-        return any("\n" in cell and "\t" in cell for cell in cells)
+    comma. Tabs are rare in prose, so there it is enough that the first and last line could be rows.
+    """
     lines = [line for line in separator.join(cells).split("\n") if line.strip()]
+    if separator == "\t":
+        ends = lines[:1] + lines[-1:]
+        could = len(cells) != width or all(0 < line.count("\t") < width for line in ends)
+        return could and any("\n" in cell and "\t" in cell for cell in cells)
     start = re.compile(rf"[^{separator}]*[{separator}](?!\s|\d{{3}}\b|$)")
     rows = [line.split(separator) for line in lines]
     full = all(len(row) >= width and sum(map(str.isalnum, "".join(row))) > width for row in rows)
