@@ -52,6 +52,8 @@ ENGLISH_WEIGHT, ENCODER_WEIGHT = 1.5, 1.7
 STORED_ENCODER_SHARE = 0.375  # of the blend, in the encoder's sets for stored models
 CONTEXT_WEIGHTS = {"example": 0.35, "synonyms": 0.5, "heading": 0.4}  # the definition has 1
 USUAL_ENCODER_COSINE = 0.3  # of two senses of one word; it stands in for a rival where none is
+CHANCE_ENCODER_COSINE = 0.2  # of senses of different words, in a language that the encoder knows
+PRIOR_HEADWORDS = 5  # an input's own chance cosine is smoothed as if so many more had that one
 EQUAL_WORDS_LOG_ODDS = -3  # the intercept of the classifier in `english_vectors.opposition`
 MAX_DIFFERING_WORDS = 7  # two definitions with more words apart are not a near miss
 

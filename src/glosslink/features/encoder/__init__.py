@@ -11,11 +11,12 @@ from scipy import sparse
 
 from glosslink.base.arrays import Array
 from glosslink.base.parallel import Blocks
-from glosslink.data.candidates import Candidates
+from glosslink.data.candidates import SIDES, Candidates
 from glosslink.features import constants
 from glosslink.features.block import Block, Features
 from glosslink.features.cleaning import gist
 from glosslink.features.grid import Grid
+from glosslink.features.meaning import null_sample
 from glosslink.features.rivals import softmax_shares
 from glosslink.features.stage import FeatureSet
 
@@ -45,7 +46,7 @@ class Encoded(FeatureSet):
     )
 
     def add_features(self, blocks: Blocks[Block], candidates: Candidates) -> Blocks[Block]:
-        return blocks.map(self._extended)
+        return blocks.map(self._extended, self._inflation(candidates.pairs))
 
     def checksum(self) -> str:
         return self._encoder().checksum
@@ -61,7 +62,20 @@ class Encoded(FeatureSet):
             return sentences.load(str(Path(folder).expanduser().resolve()))
         return sentences.load(self.encoder)
 
-    def _extended(self, block: Block) -> Block:
+    def _inflation(self, pairs: pl.DataFrame) -> float:
+        """How much more alike than usual the encoder finds definitions of different headwords. In a
+        language that it does not know, it finds all texts alike."""
+        some = pairs.filter(pl.col("entry").is_in(null_sample.entries_by_digest(pairs)))
+        texts = some.group_by("key").agg(pl.col(f"{side}_definition").min() for side in SIDES)
+        if (count := len(texts)) < 2:
+            return 0
+        left, right = (self.encode(gist(texts[f"{side}_definition"])) for side in SIDES)
+        cosines = left.astype(float) @ right.T
+        chance = (cosines.sum() - cosines.trace()) / (count * (count - 1))
+        trust = count / (count + constants.PRIOR_HEADWORDS)
+        return round(trust * (chance - constants.CHANCE_ENCODER_COSINE), 3)
+
+    def _extended(self, block: Block, inflation: float) -> Block:
         """The feature `encoded`, if there is one, says which pairs to encode. Others get zeros."""
         grid = block.grid
         wanted = np.zeros(len(grid.entry), bool)
@@ -69,16 +83,16 @@ class Encoded(FeatureSet):
         found = self.encode(gist(grid.glosses["definition"].filter(wanted)))
         vectors = np.zeros((len(wanted), found.shape[1]), np.float32)
         vectors[wanted] = found
-        return block.extended(self._features(block, vectors))
+        return block.extended(self._features(block, vectors, inflation))
 
-    def _features(self, block: Block, vectors: Array) -> Features:
+    def _features(self, block: Block, vectors: Array, inflation: float) -> Features:
         grid, encoded = block.grid, np.count_nonzero(vectors, axis=1) > 0
         weight = constants.ENCODER_WEIGHT
         share = weight / (weight + block.feature("likeness_trust"))
         headwords = self.encode(grid.glosses["key"].filter(encoded))
         typical = np.zeros(len(vectors))
-        typical[encoded] = np.einsum("gw,gw->g", vectors[encoded], headwords)
-        features = _compare(grid, vectors, block.feature(self.blended_with), share)
+        typical[encoded] = np.einsum("gw,gw->g", vectors[encoded], headwords) - inflation
+        features = _compare(grid, vectors, block.feature(self.blended_with), share, inflation)
         return features | {"meaning_typical": typical.round(5)[grid.ends]}
 
 
@@ -90,9 +104,12 @@ class EncodedV2(Encoded):
 
     name: str = "encoder.v2"
 
-    def _features(self, block: Block, vectors: Array) -> Features:
+    def _inflation(self, pairs: pl.DataFrame) -> float:
+        return 0
+
+    def _features(self, block: Block, vectors: Array, inflation: float) -> Features:
         other = block.feature(self.blended_with)
-        return _compare(block.grid, vectors, other, constants.STORED_ENCODER_SHARE)
+        return _compare(block.grid, vectors, other, constants.STORED_ENCODER_SHARE, inflation)
 
 
 class EncodedV1(EncodedV2):
@@ -104,9 +121,11 @@ class EncodedV1(EncodedV2):
     name: str = "encoder.v1"
 
 
-def _compare(grid: Grid, vectors: Array, other: Array, share: Array | float) -> Features:
-    """Features from a vector for each gloss. Their cosine is called `meaning`. It has this `share`
-    in the `blend` with an `other` measure of each pair."""
+def _compare(
+    grid: Grid, vectors: Array, other: Array, share: Array | float, inflation: float
+) -> Features:
+    """Features from a vector for each gloss. Their cosine, less its `inflation`, is called
+    `meaning`. It has this `share` in the `blend` with an `other` measure of each pair."""
 
     def cosine(rows: Array) -> Array:
         unit = rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-9)
@@ -119,7 +138,7 @@ def _compare(grid: Grid, vectors: Array, other: Array, share: Array | float) -> 
     # Subtracting the mean of an entry, or of one side of it, leaves what sets each sense apart.
     entry_sum, entry_size = _group_sums(grid.entry, vectors)
     side_sum, side_size = _group_sums(grid.entry_side, vectors)
-    meaning = cosine(vectors)
+    meaning = cosine(vectors) - inflation
     blend = share * meaning.clip(0) + (1 - share) * other
     features = {
         "meaning": meaning,
