@@ -182,7 +182,7 @@ def test_a_worker_may_die_in_mid_run(client, pair, monkeypatch):
 
     def collect_and_kill(blocks, *arguments):
         found = collect(blocks, *arguments)
-        if not killed and arguments[0].__name__ == "_second_pass":  # one that holds scored blocks
+        if not killed and arguments[0] is list:  # one that holds scored blocks
             address = client.who_has(blocks.shares)[blocks.shares[0].key][0]
             killed.append(client.run(os.getpid, workers=[address])[address])
             os.kill(killed[0], signal.SIGKILL)

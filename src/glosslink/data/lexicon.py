@@ -82,6 +82,7 @@ class Lexicon:
     encoding: str = field(default="", kw_only=True)  # of a file of text
     other_languages: Collection[str] = field(default=(), kw_only=True)  # in the file, but not read
     of_synsets: bool = field(default=False, kw_only=True)  # its concepts' senses were merged
+    unwritten: int = field(default=0, kw_only=True)  # how many definitions were placeholders
     sifted: bool = False  # whether senses that cannot pair were left out
     # The text of some senses that sifting left out, which `corpus` still needs.
     passed: pl.DataFrame = field(default_factory=_no_text)
@@ -109,14 +110,16 @@ class Lexicon:
         if senses.is_empty() and not entries:
             raise GlosslinkError(f"{name}: there are no entries in it")
         senses, repeats = _make_unique(_identify(senses))
-        senses = placeholders.cleared(_interpret(senses, records.columns))
+        written = _interpret(senses, records.columns)
+        senses = placeholders.cleared(written)
+        unwritten = int((senses["definition"] != written["definition"]).sum())
         relations = _no_relations() if relations is None else relations
         senses, relations = _name_concepts(*_resolve(senses, relations))
         problems = (*problems, *repeats, *_unusable(senses), *_listed_twice(senses))
         entries = entries or _count_entries(senses)
         own = senses[[name for name in senses.columns if name not in _READING_ONLY]]
         found = cls(name, format, own, entries, problems, origins=_origins(senses, records))
-        return found.with_relations(relations)
+        return replace(found.with_relations(relations), unwritten=unwritten)
 
     def with_relations(self, rows: pl.DataFrame) -> "Lexicon":
         """With these rows as its `relations` and its `equivalents`."""
@@ -132,7 +135,10 @@ class Lexicon:
 
     @property
     def lacks_definitions(self) -> bool:
-        return 2 * (self.senses["definition"] == "").sum() > len(self.senses)
+        """Whether it has none, or leaves most blank. Placeholders mark an unfinished dictionary,
+        and not a list of terms."""
+        empty, size = int((self.senses["definition"] == "").sum()), len(self.senses)
+        return 0 < empty == size or 2 * (empty - self.unwritten) > size
 
     @property
     def is_vocabulary(self) -> bool:

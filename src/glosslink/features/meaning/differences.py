@@ -130,7 +130,8 @@ def _of_near_misses(
     ends, count = sets.grid.ends[:, near], int(near.sum())
     one, other = sets.matrix[ends[0]], sets.matrix[ends[1]]
     only_left, only_right = one > other, other > one
-    pair, left, right = _combinations(only_left, only_right)
+    pair, *uses = _combinations(only_left, only_right)
+    left, right = only_left.indices[uses[0]], only_right.indices[uses[1]]
 
     def highest(values: Array) -> Array:
         return group_max(pair, values.astype(float), count)
@@ -151,16 +152,20 @@ def _of_near_misses(
             for word in (left, right)
         ]
         content = traits.weight[left] > 0, traits.weight[right] > 0
-        opposition = english_vectors.opposition(*vectors)
+        cosine = (vectors[0] * vectors[1]).sum(axis=1).clip(0)
+        # Only a word's nearest counterpart can be its opposite. In "rise and fall" against "rising
+        # and falling", that of "rise" is "rising", and not "falling".
+        nearest = [cosine == group_max(use, cosine, use.max(initial=0) + 1)[use] for use in uses]
+        opposition = english_vectors.opposition(*vectors) * np.logical_or(*nearest)
         features["opposition"] = highest(opposition * np.logical_or(*content))
-        cosine = (vectors[0] * vectors[1]).sum(axis=1)
         features["replacement"] = highest(cosine * np.logical_and(*content))
     return features
 
 
 def _combinations(left: sparse.csr_array, right: sparse.csr_array) -> tuple[Array, Array, Array]:
-    """Pair the words in each row of `left` with those in that row of `right`: (row, word, word)."""
+    """Pair the words in each row of `left` with those in that row of `right`. Return the row, and
+    both words' places in the matrices' `indices`."""
     lengths = np.diff(right.indptr)
     row, number = repeated(np.diff(left.indptr) * lengths)
     first, second = np.divmod(number, lengths[row])
-    return row, left.indices[left.indptr[row] + first], right.indices[right.indptr[row] + second]
+    return row, left.indptr[row] + first, right.indptr[row] + second
