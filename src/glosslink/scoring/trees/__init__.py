@@ -15,7 +15,7 @@ class Trees(TreeSettings):
     features, `encode_all` and `encode_share` apply, and may change after training."""
 
     def fit(self, datasets: Sequence[Candidates]) -> TreeScorer:
-        from glosslink.scoring.trees import augmentation, training  # LightGBM is slow to load
+        from glosslink.scoring.trees import augmentation, training  # only these need LightGBM
 
         checksum = self.checksum()  # without the encoder, this fails before the work
         forests = training.forests(augmentation.variants(datasets, self), self)

@@ -6,15 +6,16 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-import lightgbm
 import numpy as np
 import polars as pl
 
 from glosslink.base.arrays import Array
+from glosslink.base.extras import needs
 from glosslink.base.odds import expit
 from glosslink.base.parallel import Blocks, each
 from glosslink.data.labels import EXACT, NONE
 from glosslink.data.normalising import headword_folds
+from glosslink.errors import GlosslinkError
 from glosslink.features.block import Features
 from glosslink.features.second_pass import coverage, with_first_pass
 from glosslink.features.table import Table, column_names
@@ -23,6 +24,16 @@ from glosslink.scoring.trees.augmentation import Variant
 from glosslink.scoring.trees.forest import Forest
 from glosslink.scoring.trees.settings import FORESTS, TreeSettings
 from glosslink.scoring.trees.stored.rules import UNLEARNED
+
+try:
+    with needs("trees"):
+        import lightgbm
+except OSError as error:
+    raise GlosslinkError(
+        "training needs LightGBM, which cannot start. It needs the OpenMP runtime: "
+        "on macOS run brew install libomp, on Debian or Ubuntu apt install libgomp1, "
+        f"and on Windows install Microsoft's Visual C++ Redistributable.\n{error}"
+    ) from error
 
 log = logging.getLogger(__name__)
 
