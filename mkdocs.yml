@@ -21,7 +21,7 @@ plugins:
           paths: [src]
           options:
             extensions: [unpack_typeddict]
-            filters: ["!^_", "!^(as_filed|corpus|of|only|part|configured|checked|once|posed|nameable)$"]  # internal
+            filters: ["!^_", "!^(as_filed|corpus|of|only|part|configured|checked|once|posed|nameable|trained)$"]  # internal
             merge_init_into_class: true
             separate_signature: true
             show_bases: false

@@ -12,6 +12,7 @@ import numpy as np
 import polars as pl
 import pytest
 import test_docs
+import torch
 from conftest import ROOT, require
 from scipy.special import softmax
 
@@ -20,10 +21,12 @@ from glosslink import GlosslinkError
 from glosslink.data.labels import NONE, label_codes
 from glosslink.features.resources import vectors
 from glosslink.learning import datasets
+from glosslink.learning.evaluation import outcomes
 from glosslink.models.config import Config
 from glosslink.models.model import Model
+from glosslink.pipeline import run as pipeline
 from glosslink.scoring.neural import embeddings, fitting, glosses
-from glosslink.scoring.neural.calibration import Calibration
+from glosslink.scoring.neural.calibration import Calibration, best_threshold
 from glosslink.scoring.neural.stages import FrozenEncoder, PairEncoder, Siamese
 from glosslink.scoring.neural.tagging import Tagger
 
@@ -33,6 +36,7 @@ STAGES = {
     "frozen": FrozenEncoder(encoder="sentence-transformers/all-MiniLM-L6-v2", pooling="mean"),
     "lstm": Siamese(vectors="", epochs=6),
     "attention": Siamese(vectors="", epochs=6, attention=True),
+    "bidirectional": Siamese(vectors="", epochs=6, attention=True, bidirectional=True),
 }
 WORDS = "ship horse river stone bread music winter garden window doctor island letter forest candle"
 
@@ -167,6 +171,69 @@ def test_training_stops_early_and_keeps_the_best_epoch(seen):
     assert set(stopped.history[0]) == {"loss", "matthews", "f1", "balanced_accuracy"}
     best = stage.model_copy(update={"epochs": len(losses) - 2}).fit([noise])
     assert stopped.files()["weights.safetensors"] == best.files()["weights.safetensors"]
+
+
+def test_the_second_lstm_reads_backwards(seen):
+    network = Siamese(vectors="", bidirectional=True).untrained(seen.pairs).eval()
+    both = torch.nn.LSTM(300, 50, bidirectional=True)
+    backwards = {f"{name}_reverse": w for name, w in network.backwards.state_dict().items()}
+    both.load_state_dict(network.lstm.state_dict() | backwards)
+    gloss, mask = network.table[:5], torch.arange(5) < 3
+    _, (final, _) = both(gloss[mask])
+    assert torch.allclose(network._encode(gloss[None], mask[None])[0], final.ravel(), atol=1e-5)
+
+
+def test_the_best_threshold_has_the_best_f():
+    confidence = np.array([0.9, 0.4, 0.3, 0.2, 0.1])
+    assert best_threshold(confidence, np.array([1, 0, 1, 0, 0], bool)) == 0.26
+    assert best_threshold(confidence, np.array([1, 0, 0, 0, 0], bool)) == 0.66
+
+
+def lstm(system="unior-lstm", matcher=None, **scorer):
+    scorer = {"vectors": "", "epochs": 1} | scorer
+    return Config().updated({"base": system, "scorer": scorer, "matcher": matcher or {}})
+
+
+def test_a_model_stores_the_threshold_of_its_validation_pairs(seen, tmp_path):
+    glosslink.train(seen.name, config=dict(lstm())).save(tmp_path / "model")
+    model = Model.load(tmp_path / "model")
+    _, held = fitting.split(seen.pairs, model.config.scorer.validation)
+    confidence = model.scorer.score(replace(seen, pairs=held)).confidence
+    expected = best_threshold(confidence, label_codes(held["label"]) != NONE)
+    assert model.config.matcher.threshold == expected
+
+
+@pytest.mark.parametrize(
+    ("config", "expected"),
+    [
+        (lstm(matcher={"threshold": 0.123}), 0.123),
+        (lstm(matcher={"constraint": "bijection"}), None),
+        (lstm(choose_threshold=False), None),
+        (lstm(validation=0), None),
+    ],
+)
+def test_training_can_leave_the_threshold_alone(config, expected, seen):
+    assert glosslink.train(seen.name, config=dict(config)).config.matcher.threshold == expected
+
+
+def test_each_fold_is_matched_at_its_own_models_threshold(seen):
+    config, (fold,) = lstm(), outcomes.folds_of([seen], 2)
+    expected, thresholds = [], set()
+    for hidden in (fold == 0, fold == 1):
+        rest = with_pairs(seen, label=pl.when(pl.Series(~hidden)).then("label"))
+        scorer = config.scorer.fit([rest])
+        thresholds.add(scorer.threshold)
+        expected.extend(scorer.score(seen).confidence[hidden] >= scorer.threshold)
+    (table,) = outcomes.cross_validate([seen], [fold], config)
+    assert len(thresholds) == 2
+    assert (table["relation"] != "none").to_list() == expected
+
+
+def test_our_variant_links_each_sense_once(seen):
+    config = lstm("lstm-one-to-one", {"threshold": 0.001})
+    model = glosslink.train(seen.name, config=dict(config))
+    pairs = pipeline.run(seen, model).pairs.filter(pl.col("relation") != "none")
+    assert len(pairs) == pairs["left_id"].n_unique() == pairs["right_id"].n_unique() > 0
 
 
 def test_frozen_layers_stay_as_they_are(seen):

@@ -21,4 +21,4 @@ def train(data: Data, *, config: ConfigSource | None = None, lang: str | None = 
                 dataset.name,
                 skipped,
             )
-    return Model(settings, settings.scorer.fit(sets))
+    return Model.trained(settings, settings.scorer.fit(sets))

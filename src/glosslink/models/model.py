@@ -15,7 +15,7 @@ from glosslink.formats.files import replacing
 from glosslink.formats.source import PathLike
 from glosslink.models.config import Changes, Config, ConfigSource
 from glosslink.models.systems import SYSTEMS
-from glosslink.scoring import Scorer, ScorerStage
+from glosslink.scoring import Scorer, ScorerStage, TunedScorer
 
 FORMAT = 2
 DEFAULT = "standard"
@@ -68,6 +68,16 @@ class Model:
             return _untrained(settings, changes.name)
         digest = sha256(json.dumps(digests, sort_keys=True).encode()).hexdigest()
         return cls(settings, read(folder, settings.scorer), str(source), found, digest)
+
+    @classmethod
+    def trained(cls, config: Config, scorer: Scorer) -> "Model":
+        """A scorer fresh from training. A threshold that it chose goes to a matcher without one,
+        unless that wants a bijection, which links as many senses as it can."""
+        matcher = dict(config.matcher)
+        unset = matcher.get("threshold", 0) is None and matcher.get("constraint") != "bijection"
+        if isinstance(scorer, TunedScorer) and unset:
+            config = config.updated({"matcher": {"threshold": scorer.threshold}})
+        return cls(config, scorer)
 
     def save(self, folder: PathLike) -> None:
         """Write the model, in place of any earlier model there."""

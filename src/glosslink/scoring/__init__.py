@@ -28,6 +28,14 @@ class Scorer(Protocol):
 
 
 @runtime_checkable
+class TunedScorer(Protocol):
+    """A scorer whose training can choose the lowest confidence of a link."""
+
+    @property
+    def threshold(self) -> float | None: ...
+
+
+@runtime_checkable
 class StepwiseScorer(Protocol):
     """A scorer whose features are a step of their own, and that can explain its scores."""
 

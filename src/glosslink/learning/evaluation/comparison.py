@@ -100,7 +100,8 @@ def run(
             if model is None or not plan.together:
                 parts = [outcomes.part(dataset, FOLDS, test=False) for dataset in seen]
                 with _observed() as training:
-                    model = Model(config, _for_language(config.scorer, language).fit(parts))
+                    scorer = _for_language(config.scorer, language).fit(parts)
+                model = Model.trained(config, scorer)
             pairs, scores, linking = _test(max(own, key=lambda d: len(d.pairs)), model)
             result = Result(name, language, fingerprint, pairs, scores, training, linking)
             with replacing(Path(folder, f"{name}.{language}.json")) as draft:

@@ -1,7 +1,7 @@
 """Gold beside predictions, pair by pair: from a file, from a model, or by cross-validation."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -21,6 +21,7 @@ from glosslink.formats.links.ids import alike, one_way, oriented
 from glosslink.formats.shared_task import PairFile
 from glosslink.formats.source import PathLike
 from glosslink.learning.datasets import Dataset
+from glosslink.matching import MatcherStage
 from glosslink.models.config import Config
 from glosslink.models.model import Model
 from glosslink.pipeline.judge.settings import Judge
@@ -31,8 +32,7 @@ log = logging.getLogger(__name__)
 
 
 def of_decisions(dataset: Dataset, decisions: Decisions) -> pl.DataFrame:
-    likeliest = pl.Series(LABELS).gather(decisions.scores.likeliest())
-    return _with_misses(decisions.pairs.with_columns(likeliest=likeliest, candidate=True), dataset)
+    return _with_misses(_decided(decisions), dataset)
 
 
 def of_model(dataset: Dataset, model: Model, judge: Judge | None = None) -> pl.DataFrame:
@@ -43,7 +43,7 @@ def of_split(datasets: Sequence[Dataset], scored: int, config: Config) -> list[p
     """Test the first `scored` datasets on a tenth of their headwords."""
     tests = [part(dataset, 10, test=True) for dataset in datasets[:scored]]
     rests = [part(dataset, 10, test=False) for dataset in datasets]
-    model = Model(config, config.scorer.fit(rests))
+    model = Model.trained(config, config.scorer.fit(rests))
     return [of_model(dataset, model) for dataset in tests]
 
 
@@ -115,6 +115,7 @@ def cross_validate(
             "cross-validation needs at least two headwords, or two languages to leave out"
         )
     scores = [Scores(np.zeros(len(fold)), np.zeros((len(fold), 4))) for fold in folds]
+    matchers = {}
     for done, number in enumerate(numbers):
         log.info("Fold %d of %d", done + 1, len(numbers), extra={"heading": True})
         held = [fold == number for fold in folds]
@@ -126,16 +127,31 @@ def cross_validate(
             for dataset, hidden in zip(datasets, held, strict=True)
             if not hidden.all()
         ]
-        scorer = config.scorer.fit(rest)
+        model = Model.trained(config, config.scorer.fit(rest))
+        matchers[number] = model.config.matcher
         for dataset, hidden, kept in zip(datasets, held, scores, strict=True):
             if hidden.any():
-                found = scorer.score(dataset)
+                found = model.scorer.score(dataset)
                 kept.confidence[hidden] = found.confidence[hidden]
                 kept.relations[hidden] = found.relations[hidden]
     return [
-        of_decisions(dataset, match(dataset.pairs, found, config.matcher))
-        for dataset, found in zip(datasets, scores, strict=True)
+        _of_folds(dataset, found, fold, matchers)
+        for dataset, found, fold in zip(datasets, scores, folds, strict=True)
     ]
+
+
+def _of_folds(
+    dataset: Dataset, scores: Scores, fold: Array, matchers: Mapping[int, MatcherStage]
+) -> pl.DataFrame:
+    """Match the folds in one run, unless their models chose different thresholds in training."""
+    first, *others = matchers.values()
+    if all(matcher == first for matcher in others):
+        return of_decisions(dataset, match(dataset.pairs, scores, first))
+    parts = (
+        match(dataset.pairs.filter(fold == number), scores[fold == number], matchers[number])
+        for number in np.unique(fold)
+    )
+    return _with_misses(pl.concat(map(_decided, parts)), dataset)
 
 
 def folds_of(datasets: Sequence[Dataset], folds: int | None) -> list[Array]:
@@ -159,6 +175,11 @@ def _predictions(path: PathLike | Table, by_id: bool) -> pl.DataFrame:
         labels = file.labels().fill_null("none")
         rows = file.pairs().with_columns(file.confidences(), relation=labels)
     return rows.select(*IDS, "confidence", "relation", cs.ends_with("_curie"), likeliest="relation")
+
+
+def _decided(decisions: Decisions) -> pl.DataFrame:
+    likeliest = pl.Series(LABELS).gather(decisions.scores.likeliest())
+    return decisions.pairs.with_columns(likeliest=likeliest, candidate=True)
 
 
 def _with_misses(pairs: pl.DataFrame, dataset: Dataset) -> pl.DataFrame:

@@ -1,4 +1,4 @@
-"""Calibrating logits, which class weights and overfitting both distort."""
+"""Calibrating logits, which class weights and overfitting both distort, and the threshold."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -40,3 +40,12 @@ class Calibration:
             return change @ change / 2 - likelihood.sum()
 
         return moved(minimize(loss, np.zeros(1 + len(self.bias))).x)
+
+
+def best_threshold(confidence: Array, linked: Array) -> float:
+    """The threshold, in hundredths, with the best F of links. Of those that tie, the middle one."""
+    thresholds = np.arange(1, 100) / 100
+    found = confidence >= thresholds[:, None]
+    f = 2 * (found & linked).sum(axis=1) / (found.sum(axis=1) + linked.sum())
+    best = thresholds[f == f.max()]
+    return float(best[len(best) // 2])

@@ -75,6 +75,8 @@ def checkpoint_path(stage: Training, pairs: pl.DataFrame) -> Path | None:
         raise GlosslinkError(
             f"{stage.checkpoints}: cannot keep checkpoints there: {error.strerror}"
         ) from error
-    settings = stage.model_dump_json(exclude={"checkpoints", "checkpoint_seconds"})
+    settings = stage.model_dump_json(
+        exclude={"checkpoints", "checkpoint_seconds", "choose_threshold"}
+    )
     digest = sha256((FORMAT + settings + pairs.write_csv()).encode()).hexdigest()
     return Path(stage.checkpoints, f"{stage.name}-{digest[:16]}.safetensors")

@@ -3,6 +3,7 @@
 import logging
 import warnings
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +18,7 @@ from glosslink.data.candidates import Candidates
 from glosslink.data.labels import LABELS, NONE, label_codes
 from glosslink.data.normalising import headword_folds
 from glosslink.errors import GlosslinkError
-from glosslink.scoring.neural.calibration import Calibration
+from glosslink.scoring.neural.calibration import Calibration, best_threshold
 from glosslink.scoring.neural.checkpoints import History, State, checkpoint_path
 from glosslink.scoring.neural.networks import Network, Timer, device
 from glosslink.scoring.neural.scorer import NeuralScorer
@@ -40,7 +41,13 @@ def fit(
     with torch.random.fork_rng():  # the caller's own random numbers are not disturbed
         torch.manual_seed(stage.seed)
         network = untrained(pairs).to(device())
-        return Run(stage, network, training, validation, checkpoint).finish()
+        scorer = Run(stage, network, training, validation, checkpoint).finish()
+    if not stage.choose_threshold or validation.is_empty():
+        return scorer
+    confidence = scorer.score_pairs(validation).confidence
+    threshold = best_threshold(confidence, label_codes(validation["label"]) != NONE)
+    log.info("Threshold with the best F on the validation pairs: %.2f", threshold)
+    return replace(scorer, threshold=threshold)
 
 
 def split(pairs: pl.DataFrame, share: float) -> tuple[pl.DataFrame, pl.DataFrame]:

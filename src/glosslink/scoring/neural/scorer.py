@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass
 from typing import Self
 
 import numpy as np
+import polars as pl
 import safetensors.torch
 from scipy.special import softmax
 
@@ -28,6 +29,7 @@ class NeuralScorer:
     network: Network
     calibration: Calibration
     history: list[dict[str, float]]  # each epoch's figures on the validation pairs
+    threshold: float | None = None  # if training chose one; a saved model has it in its matcher
 
     @classmethod
     def restore(cls, network: Network, files: Mapping[str, bytes]) -> Self:
@@ -49,7 +51,9 @@ class NeuralScorer:
         }
 
     def score(self, candidates: Candidates, floor: float = 0.0) -> Scores:
-        pairs = candidates.pairs
+        return self.score_pairs(candidates.pairs)
+
+    def score_pairs(self, pairs: pl.DataFrame) -> Scores:
         parts = [np.empty((0, len(LABELS)))]
         for chunk in pairs.iter_slices(CHUNK):
             log.info("Scoring pairs: %d of %d done", sum(map(len, parts)), len(pairs))

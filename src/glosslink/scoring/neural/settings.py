@@ -51,6 +51,10 @@ class Training(ScorerStage):
     validation: float = Field(
         default=0.1, ge=0, le=0.5, description="Share of headwords kept to monitor and calibrate"
     )
+    choose_threshold: bool = Field(
+        default=False,
+        description="If `matcher.threshold` is unset, store the one with the best F on that share",
+    )
     monitor: Monitor = "loss"
     patience: Patience = 0
     checkpoints: str = Field(
@@ -77,6 +81,9 @@ class LstmSettings(Training):
     )
     max_length: MaxLength = 50
     units: int = Field(default=50, ge=1, le=2048, description="Size of a gloss's encoding")
+    bidirectional: bool = Field(
+        default=False, description="A second LSTM of as many units reads each gloss backwards"
+    )
     attention: bool = Field(default=False, description="Weigh all states, not only the last")
     pos_filter: bool = Field(
         default=False, description="Keep only words of the headword's part of speech"

@@ -31,14 +31,15 @@ class SiameseNetwork(Network):
         self.stage, self.words = stage, words
         self.tagger = tagging.Tagger(tagger) if tagger else None
         self.register_buffer("table", table)
-        self.lstm = nn.LSTM(table.shape[1], stage.units, batch_first=True)
-        with torch.no_grad():
-            self.lstm.get_parameter("bias_hh_l0").chunk(4)[1].fill_(FORGET)
+        self.lstm = _lstm(table.shape[1], stage.units)
+        # PyTorch's own bidirectional LSTM would start backwards from a batch's padding.
+        self.backwards = _lstm(table.shape[1], stage.units) if stage.bidirectional else None
+        size = stage.units * (2 if stage.bidirectional else 1)
         self.attention = None
         if stage.attention:
-            layers = nn.Linear(stage.units, stage.units), nn.Tanh(), nn.Linear(stage.units, 1)
+            layers = nn.Linear(size, stage.units), nn.Tanh(), nn.Linear(stage.units, 1)
             self.attention = nn.Sequential(*layers)
-        self.head = Head(stage.units, stage.dropout)
+        self.head = Head(size, stage.dropout)
 
     @classmethod
     def untrained(cls, stage: LstmSettings, pairs: pl.DataFrame) -> Self:
@@ -77,22 +78,42 @@ class SiameseNetwork(Network):
         def logits(rows: Array) -> Tensor:
             needed, places = np.unique(ends[rows], return_inverse=True)
             words, mask = padded(ids[needed])
-            encodings = self._encode(table[words], mask) * (UNITS / self.stage.units)
+            encodings = self._encode(table[words], mask)
+            encodings = encodings * (UNITS / encodings.shape[1])
             return self.head(*encodings[places].unbind(1))
 
         lengths = ids.list.len().to_numpy()[ends].max(axis=1)
         return Prepared(lengths, logits)
 
     def _encode(self, vectors: Tensor, mask: Tensor) -> Tensor:
+        rows, last = torch.arange(len(mask)), mask.sum(dim=1) - 1
+        states = self._read(self.lstm, vectors)
+        final = states[rows, last]
+        if self.backwards is not None:
+            # Turns each gloss round, and leaves the padding at its end.
+            places = last[:, None] - torch.arange(mask.shape[1], device=mask.device)
+            turned = rows[:, None], places.clamp(min=0)
+            back = self._read(self.backwards, vectors[turned])
+            final = torch.cat([final, back[rows, last]], dim=1)
+            states = torch.cat([states, back[turned]], dim=2)
+        if self.attention is None:
+            return final
+        shares = self.attention(states).masked_fill(~mask[..., None], -torch.inf).softmax(dim=1)
+        return (shares * states).sum(dim=1)
+
+    def _read(self, lstm: nn.LSTM, vectors: Tensor) -> Tensor:
         # Dropout on the weights' columns drops the same inputs for every word and both glosses.
         def with_dropout(name: str, rate: float) -> Tensor:
-            weights = self.lstm.get_parameter(name)
+            weights = lstm.get_parameter(name)
             return weights * dropout(weights.new_ones(weights.shape[1]), rate, self.training)
 
         rates = {"weight_ih_l0": self.stage.dropout, "weight_hh_l0": self.stage.recurrent_dropout}
         weights = {name: with_dropout(name, rate) for name, rate in rates.items()}
-        states, _ = functional_call(self.lstm, weights, vectors)
-        if self.attention is None:
-            return states[torch.arange(len(mask)), mask.sum(dim=1) - 1]
-        shares = self.attention(states).masked_fill(~mask[..., None], -torch.inf).softmax(dim=1)
-        return (shares * states).sum(dim=1)
+        return functional_call(lstm, weights, vectors)[0]
+
+
+def _lstm(dimensions: int, units: int) -> nn.LSTM:
+    lstm = nn.LSTM(dimensions, units, batch_first=True)
+    with torch.no_grad():
+        lstm.get_parameter("bias_hh_l0").chunk(4)[1].fill_(FORGET)
+    return lstm
