@@ -35,6 +35,7 @@ nav:
   - index.md
   - tutorial.md
   - How to:
+      - how-to/install.md
       - how-to/prepare.md
       - how-to/link.md
       - how-to/check.md
