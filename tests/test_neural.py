@@ -187,6 +187,7 @@ def test_the_best_threshold_has_the_best_f():
     confidence = np.array([0.9, 0.4, 0.3, 0.2, 0.1])
     assert best_threshold(confidence, np.array([1, 0, 1, 0, 0], bool)) == 0.26
     assert best_threshold(confidence, np.array([1, 0, 0, 0, 0], bool)) == 0.66
+    assert best_threshold(confidence / 4, np.ones(5, bool)) == 0.21  # never under 0.2
 
 
 def lstm(system="unior-lstm", matcher=None, **scorer):

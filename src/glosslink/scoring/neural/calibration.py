@@ -10,6 +10,7 @@ from scipy.special import log_softmax
 from glosslink.base.arrays import Array
 
 NEVER = -50.0  # the bias of a label that training never saw
+LOWEST_THRESHOLD = 0.2  # or a weak network gets its best F by linking nearly every pair
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class Calibration:
 
 def best_threshold(confidence: Array, linked: Array) -> float:
     """The threshold, in hundredths, with the best F of links. Of those that tie, the middle one."""
-    thresholds = np.arange(1, 100) / 100
+    thresholds = np.arange(round(100 * LOWEST_THRESHOLD), 100) / 100
     found = confidence >= thresholds[:, None]
     f = 2 * (found & linked).sum(axis=1) / (found.sum(axis=1) + linked.sum())
     best = thresholds[f == f.max()]
