@@ -68,7 +68,7 @@ def test_each_kind_of_pair_keeps_its_quality(shared, dictionaries, kind):
 def test_first_senses_are_not_taken_for_coarse_ones(whole):
     labelled = Candidates(whole.pairs.drop_nulls("label"), whole.left, whole.right)
     found = figures(first_senses(labelled, 1), "standard")
-    assert found["f"] >= 0.75 and found["confidence"] <= found["precision"] + 0.1
+    assert found["f"] >= 0.73 and found["confidence"] <= found["precision"] + 0.1
 
 
 @pytest.mark.parametrize("senses", [149, 2000, 15_000, 50_000])

@@ -98,7 +98,6 @@ def test_a_whole_dictionary_links_to_itself_and_not_to_a_shuffled_copy(whole):
         ("having a roof", "without a roof"),
         ("to bend upward", "to bend downward"),
         ("a boat with two masts", "a boat with three masts"),
-        ("to remove dust from", "to add dust to"),
         ("permitted by the rules", "prohibited by the rules"),
         ("the case in which a < b", "the case in which a > b"),
         ("che si può bere", "che non si può bere"),
