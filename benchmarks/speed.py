@@ -63,6 +63,14 @@ def respelled(table, letters):
     return table.with_columns(pl.col("headword", "definition", "example").str.replace_many(swaps))
 
 
+def in_characters(table):
+    """The same dictionary with two Chinese characters for each word, and no spaces."""
+    texts = pl.col("headword", "definition", "example").str.to_lowercase()
+    han = pl.Series([chr(0x4E00 + n) for n in range(4000)])
+    one, other = (pl.lit(han).gather(pl.element().hash(seed) % len(han)) for seed in (0, 1))
+    return table.with_columns(texts.str.extract_all("[a-z]+").list.eval(one + other).list.join(""))
+
+
 def copies(table, times):
     turns = (ascii_lowercase[n:] + ascii_lowercase[:n] for n in range(times))
     # The prefix keeps a respelled headword from meeting a real one.
@@ -106,6 +114,9 @@ def options(pair, mwsa):
     pl.read_csv("links.tsv", separator="\t").gather_every(2).write_csv("known.csv")
     row("`--known`, with half of the links", [*LINK, *pair, "--known", "known.csv"])
     row("`--blocking approximate`", [*LINK, *pair, "--blocking", "approximate"])
+    row("`--blocking meaning`", [*LINK, *pair, "--blocking", "meaning"], 3)
+    row("`duplicates` in GCIDE", [*GLOSSLINK, "duplicates", pair[1], "-o", "twice.tsv"])
+    row("`enrich` GCIDE from WordNet", [*GLOSSLINK, "enrich", *pair[::-1], "-o", "enriched.tsv"])
     row("`--cluster local`", [*LINK, *pair, "--cluster", "local"])
     row("`explain`", [*GLOSSLINK, "explain", *pair, "break"])
     row("`inspect` on WordNet", [*GLOSSLINK, "inspect", pair[0]])
@@ -117,7 +128,9 @@ def options(pair, mwsa):
 
 def shapes(pair, mwsa):
     tables = [read_pair_table(path) for path in pair]
-    row("The pair in Cyrillic letters", [*LINK, *saved(respelled(t, CYRILLIC) for t in tables)])
+    row("`link`", [*LINK, *pair], 3)
+    row("The pair in Cyrillic letters", [*LINK, *saved(respelled(t, CYRILLIC) for t in tables)], 3)
+    row("The pair in Chinese characters", [*LINK, *saved(map(in_characters, tables))], 3)
     numbered = pl.int_range(pl.len())
     for name, senses, size in (
         ("150,000 entries of 1 × 1", 150_000, 1),
@@ -145,6 +158,8 @@ def tenfold(pair, _mwsa):
     for format in ("tsv", "nt"):
         tables = (copies(read_pair_table(path), 10) for path in pair)
         row(f"Ten times the pair, as {format}", [*LINK, *saved(tables, format)])
+    row("`enrich` at that size", [*GLOSSLINK, "enrich", "right.tsv", "left.tsv", "-o", "rich.tsv"])
+    row("`duplicates` in its GCIDE", [*GLOSSLINK, "duplicates", "right.tsv", "-o", "twice.tsv"])
 
 
 def project(pair, _mwsa):
@@ -156,10 +171,13 @@ def project(pair, _mwsa):
     edited = pl.coalesce(reworded, "definition").alias("definition")
     left, right = saved(read_pair_table(path).with_columns(edited) for path in pair)
     row("`update`", [*GLOSSLINK, "update", "pair.glosslink", "--left", left, "--right", right])
+    row("`audit`", [*GLOSSLINK, "audit", "pair.glosslink"])
 
 
 def small(_pair, _mwsa):
     row("The README's example", [*LINK, *EXAMPLES], 3)
+    row("`enrich` on it", [*GLOSSLINK, "enrich", *EXAMPLES, "-o", "enriched.csv"], 3)
+    row("`duplicates` on it", [*GLOSSLINK, "duplicates", EXAMPLES[0]], 3)
     row("`--help`", [*GLOSSLINK, "--help"], 3)
     left, right = (glosslink.read(path).senses.filter(headword="bank") for path in EXAMPLES)
     entry = [side["id", "headword", "pos", "definition"] for side in (left, right)]

@@ -112,6 +112,8 @@ def test_entries_that_are_not_encoded_are_left_to_standard_and_a_warning_says_so
     assert links("best", encode_all=0, encode_share=0) == links("standard") != whole
     assert "the 0 most doubtful of 12 entries" in caplog.text
     assert links("best", encode_all=0, encode_share=0.5) not in (whole, links("standard"))
+    assert links("best", encode_english=0) == links("standard")
+    assert links("best", encode_english=0, encode_share=1) == whole
     with pytest.raises(GlosslinkError, match="in training only"):
         links("best", leaves=3)
 

@@ -34,7 +34,7 @@ class VectorSpace:
         """From the null `sample`, with the `side` and the `entry` of each of its definitions."""
         places = vectors.places(sample.vocabulary)
         used, row = np.unique(places.clip(0), return_inverse=True)
-        rows = vectors.rows[used].astype(np.float32, copy=False)
+        rows = vectors.rows.take(used, 0).astype(np.float32, copy=False)
         space = cls(rows, row, vectors.weight[places] * (places >= 0), vectors.blend_weight)
 
         texts = space.embed(sample).astype(float)

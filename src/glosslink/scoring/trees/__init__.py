@@ -12,7 +12,7 @@ from glosslink.scoring.trees.settings import FORESTS, TreeSettings
 
 class Trees(TreeSettings):
     """Boosted trees that see each pair among the others of its entry. With an encoder among its
-    features, `encode_all` and `encode_share` apply, and may change after training."""
+    features, the settings `encode_…` apply, and may change after training."""
 
     def fit(self, datasets: Sequence[Candidates]) -> TreeScorer:
         from glosslink.scoring.trees import augmentation, training  # only these need LightGBM

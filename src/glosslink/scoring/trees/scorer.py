@@ -190,7 +190,8 @@ class TreeScorer:
         rated = blocks.map(lambda block: (block, self._doubts(block)))
         doubt, senses = np.hstack(rated.collect(lambda both: both[1]))
         order = np.argsort(-doubt)
-        allowed = max(self.settings.encode_all, self.settings.encode_share * senses.sum())
+        english = all(rated.collect(lambda both: "english_whole" in both[0].pairs))
+        allowed = self.settings.encodable(senses.sum(), english)
         # The first entry that does not fit stays out, and so do those that tie with it.
         cut = doubt[order][senses[order].cumsum() > allowed].max(initial=-1)
         if cut >= 0:

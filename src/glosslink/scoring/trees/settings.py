@@ -23,7 +23,7 @@ FORESTS = (*FIRST_PASS, "link", "relation")
 
 
 class TreeSettings(ScorerStage):
-    adjustable: ClassVar = {"encode_all", "encode_share"}
+    adjustable: ClassVar = {"encode_all", "encode_share", "encode_english"}
 
     name: str = "trees"
     features: tuple[SerializeAsAny[FeatureStage], ...] = Field(
@@ -55,6 +55,12 @@ class TreeSettings(ScorerStage):
         le=1,
         description="Of more senses, the share that is encoded, from the most doubtful entries",
     )
+    encode_english: float = Field(
+        default=1,
+        ge=0,
+        le=1,
+        description="In English, the factor on both limits, unless `encode_share` is 1",
+    )
 
     @field_validator("features")
     @classmethod
@@ -64,6 +70,11 @@ class TreeSettings(ScorerStage):
             if one.partition(".")[0] == other.partition(".")[0]:
                 raise ValueError(f"they take both {one} and {other}, whose features' names clash")
         return stages
+
+    def encodable(self, senses: float, english: bool) -> float:
+        """How many of an input's senses the encoder may read."""
+        allowed = max(self.encode_all, self.encode_share * senses)
+        return allowed * self.encode_english if english and self.encode_share < 1 else allowed
 
     def columns(self) -> set[str]:
         return {column for stage in self.features for column in stage.columns()}
