@@ -30,7 +30,9 @@ def opposition(left: Array, right: Array) -> Array:
     """For two rows of unit vectors, the probability that their words are opposites, not synonyms.
     The cosine cannot tell those apart, but the direction of their difference can."""
     directions = np.load(FOLDER / "opposition.npy")  # in which opposites differ, and synonyms
-    opposite, synonymous = (((left - right) @ axes) ** 2 for axes in directions)
+    # Row by row: one large product would wake the threads of BLAS, which then compete with ours.
+    moves = ((left - right)[:, None] @ axes for axes in directions)
+    opposite, synonymous = (move[:, 0] ** 2 for move in moves)
     known = left.any(axis=1) & right.any(axis=1)
     return known * expit(opposite.sum(axis=1) - synonymous.sum(axis=1) + EQUAL_WORDS_LOG_ODDS)
 
