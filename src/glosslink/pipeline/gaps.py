@@ -14,8 +14,8 @@ from glosslink.features.meaning.null_sample import languages_differ
 STATES = ("absent", "could not be compared", "linked")
 SURE = 0.8  # the confidence from which a gap is listed ahead of the doubtful ones
 # The power to which a gap's confidence is raised: 1 takes the scorer's probabilities as they are,
-# and more makes gaps less sure. benchmarks/gaps.py tries others on pairs left out of training.
-POWER = 1.0
+# and more makes gaps less sure. From 1.2, nine in ten sure gaps are true: see benchmarks/gaps.py.
+POWER = 1.2
 OTHER_LANGUAGE = "other language"
 _BARE = pl.col("definition") == ""
 _FAULT = (
