@@ -18,7 +18,7 @@ KEY_LENGTH = 8  # characters; a batch request's id joins several keys
 BYTES_PER_TOKEN = 4  # a rough estimate, since the model's tokeniser is unknown
 ANSWER_TOKENS = 6  # for each sense
 # Pairs with a confidence beyond these are taken as settled, and serve to check the judge.
-SURE_LINK, SURE_NONE = 0.85, 0.05
+SURE_LINK, SURE_NONE = 0.8, 0.05
 # The share of a judge's tokens that goes to random entries, and the most of those that it reads.
 RANDOM_SHARE, MOST_RANDOM = 0.2, 300
 _SHOWN = {"example": 160, "labels": 80, "under": 160}  # at most so many characters

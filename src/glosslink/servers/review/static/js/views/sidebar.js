@@ -104,16 +104,17 @@ function row(listed) {
   );
 }
 
+// These stay in the page while a search refreshes the list, or a click under way would be lost.
+const tally = new Text();
+const clear = h("button.quiet", { onclick: () => setFilter(home()) }, "Clear filters");
+
 function showQueue() {
   if (!state.queue) return;
   const { total, entries } = state.queue;
   const filtered = narrowed();
-  const clear = h("button.quiet", { onclick: () => setFilter(home()) }, "Clear filters");
-  fill(
-    $("total"),
-    count(total, "entry", "entries"),
-    filtered ? clear : total > 1 && !state.blind && h("span", "most rewarding first"),
-  );
+  tally.data = count(total, "entry", "entries");
+  const order = total > 1 && !state.blind && h("span", "most rewarding first");
+  if (!(filtered && clear.isConnected)) fill($("total"), tally, filtered ? clear : order);
   const onclick = () => reading(() => lengthen(entries.length + 100));
   const more = h(
     "li",
