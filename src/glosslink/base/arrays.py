@@ -45,6 +45,13 @@ def repeated(counts: Array) -> tuple[Array, Array]:
     return index, np.arange(len(index)) - (counts.cumsum() - counts)[index]
 
 
+def combined(starts: Array, counts: Array) -> tuple[Array, Array]:
+    """Each item of a left run with each item of its right run. `starts` and `counts` give the runs,
+    in shape (2, pairs). Return each combination's pair, and the indices of its two items."""
+    pair, number = repeated(counts.prod(axis=0))
+    return pair, starts[:, pair] + np.divmod(number, counts[1, pair])
+
+
 def normalise(rows: Array) -> Array:
     """Scale each row to length 1, in place, and return the rows. A row of zeros stays zero."""
     rows *= 1 / (np.sqrt(np.einsum("rw,rw->r", rows, rows))[:, None] + np.float32(1e-9))

@@ -8,9 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
-from scipy import sparse
 
-from glosslink.base.arrays import Array, group_max, normalise, repeated
+from glosslink.base.arrays import Array, combined, group_max, normalise
 from glosslink.data.vectors import place
 from glosslink.features.block import Features
 from glosslink.features.constants import MAX_DIFFERING_WORDS, WEIGHT_BY_LETTERS
@@ -130,7 +129,8 @@ def _of_near_misses(
     ends, count = sets.grid.ends[:, near], int(near.sum())
     one, other = sets.matrix[ends[0]], sets.matrix[ends[1]]
     only_left, only_right = one > other, other > one
-    pair, *uses = _combinations(only_left, only_right)
+    bounds = np.stack([only_left.indptr, only_right.indptr])
+    pair, uses = combined(bounds[:, :-1], np.diff(bounds))
     left, right = only_left.indices[uses[0]], only_right.indices[uses[1]]
 
     def highest(values: Array) -> Array:
@@ -160,12 +160,3 @@ def _of_near_misses(
         features["opposition"] = highest(opposition * np.logical_or(*content))
         features["replacement"] = highest(cosine * np.logical_and(*content))
     return features
-
-
-def _combinations(left: sparse.csr_array, right: sparse.csr_array) -> tuple[Array, Array, Array]:
-    """Pair the words in each row of `left` with those in that row of `right`. Return the row, and
-    both words' places in the matrices' `indices`."""
-    lengths = np.diff(right.indptr)
-    row, number = repeated(np.diff(left.indptr) * lengths)
-    first, second = np.divmod(number, lengths[row])
-    return row, left.indptr[row] + first, right.indptr[row] + second

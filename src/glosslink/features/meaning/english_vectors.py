@@ -31,8 +31,8 @@ def opposition(left: Array, right: Array) -> Array:
     The cosine cannot tell those apart, but the direction of their difference can."""
     directions = np.load(FOLDER / "opposition.npy")  # in which opposites differ, and synonyms
     # Row by row: one large product would wake the threads of BLAS, which then compete with ours.
-    moves = ((left - right)[:, None] @ axes for axes in directions)
-    opposite, synonymous = (move[:, 0] ** 2 for move in moves)
+    differences = (left - right)[:, None]
+    opposite, synonymous = ((differences @ axes)[:, 0] ** 2 for axes in directions)
     known = left.any(axis=1) & right.any(axis=1)
     return known * expit(opposite.sum(axis=1) - synonymous.sum(axis=1) + EQUAL_WORDS_LOG_ODDS)
 

@@ -5,9 +5,8 @@ from rapidfuzz.distance import Indel, Levenshtein, Postfix, Prefix
 from rapidfuzz.process import cpdist
 from scipy import sparse
 
-from glosslink.base.arrays import Array, group_max, normalise, repeated
+from glosslink.base.arrays import Array, combined, group_max, normalise
 from glosslink.features.meaning.english_vectors import opposition
-from glosslink.features.terms.names import Names
 from glosslink.features.terms.profiles import Profiles, cosines, unit
 
 MATCHED = 0.75  # from this likeness, a word has a counterpart in the other name
@@ -16,7 +15,7 @@ MATCHED = 0.75  # from this likeness, a word has a counterpart in the other name
 def features(profiles: Profiles, ends: Array, paired: Array) -> dict[str, Array]:
     """`paired` says which pairs blocking found to have a headword in common."""
     names = profiles.names
-    pair, rows = _combinations(names, ends)
+    pair, rows = combined(names.first[ends], np.diff(names.first)[ends])
     spelling = cpdist(*names.joined[rows], scorer=Indel.normalized_similarity)
     one, other = (unit(names.words[end] * names.rarity) for end in rows)
     overlap = one.multiply(other).sum(axis=1)
@@ -50,26 +49,14 @@ def features(profiles: Profiles, ends: Array, paired: Array) -> dict[str, Array]
     return found | _left_over(profiles, chosen, ends)
 
 
-def _combinations(names: Names, ends: Array) -> tuple[Array, Array]:
-    """Each left name with each right name: the index of their pair, and their rows."""
-    pair, turns = _grid(np.diff(names.first)[ends])
-    return pair, names.first[ends[:, pair]] + turns
-
-
-def _grid(counts: Array) -> tuple[Array, Array]:
-    """For pairs of lists of these lengths, each cell's pair, and its place in both lists."""
-    pair, cell = repeated(counts.prod(axis=0))
-    return pair, np.stack(np.divmod(cell, counts[1, pair]))
-
-
 def _left_over(profiles: Profiles, rows: Array, ends: Array) -> dict[str, Array]:
     """Features of the words that one of two names has, and the other lacks."""
     names, size = profiles.names, rows.shape[1]
     words = [names.words[end] for end in rows]
     shared = words[0].multiply(words[1])
     rests = [sparse.csr_array(own - shared) for own in words]
-    pair, turns = _grid(np.stack([np.diff(rest.indptr) for rest in rests]))
-    places = [rest.indptr[pair] + turn for rest, turn in zip(rests, turns, strict=True)]
+    bounds = np.stack([rest.indptr for rest in rests])
+    pair, places = combined(bounds[:, :-1], np.diff(bounds))
     cells = np.stack([rest.indices[place] for rest, place in zip(rests, places, strict=True)])
     spelled, meant, opposed, edits, ending = _compared(profiles, cells)
 
