@@ -13,6 +13,7 @@ import polars as pl
 import polars.selectors as cs
 
 from glosslink import api
+from glosslink.blocking.listed import Listed
 from glosslink.data.candidates import MARKS, SIDES, Candidates
 from glosslink.data.labels import RELATIONS
 from glosslink.errors import GlosslinkError, NothingShared
@@ -102,7 +103,7 @@ def update(
     else:
         own = {name: before["config"][name] for name in ("input", "blocking", "matcher")}
         ready = api.configure(model, own, columns)
-    sources = {**contents.lexicons(path), **sources}
+    sources = {**contents.lexicons(path, names.keys() - sources), **sources}
     found = with_opinions(path, _paired(sources, names, ready, before["lang"]))
 
     def plan() -> Edition:
@@ -177,7 +178,7 @@ def _paired(
         return Paired({"left": found.left, "right": found.right}, names, {SIDES: found})
     if len(sources) > sides.MOST:
         raise GlosslinkError(f"a project takes up to {sides.MOST} dictionaries")
-    if model.config.blocking.name == "listed":
+    if isinstance(model.config.blocking, Listed):
         raise GlosslinkError("a list of candidates is about two dictionaries, and no more")
     side_of = {name or side: side for side, name in names.items()}
     options = merging.reading(model.config, lang)

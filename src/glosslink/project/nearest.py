@@ -27,7 +27,7 @@ def ranked(path: Path, edition: tuple[str, int], two: Two, side: Side, other: st
 def _searchable(path: Path, edition: tuple[str, int], two: Two) -> tuple[pl.DataFrame, Array]:
     """The meanings and their vectors. `edition` is only the cache's key: the project's id and the
     number of its edition."""
-    lexicons = contents.lexicons(path)
+    lexicons = contents.lexicons(path, two)
     left, right = (lexicons[side] for side in two)
     found = Profiles.of(left, right, learn([left.corpus(), right.corpus()]))
     return found.table["side", "ids"], found.vectors

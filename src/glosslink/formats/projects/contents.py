@@ -1,6 +1,6 @@
 """A project's dictionaries, decisions and links, as tables."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import polars as pl
 
@@ -18,9 +18,10 @@ _ENDS = "LEFT JOIN senses AS a ON a.n = left_sense LEFT JOIN senses AS b ON b.n 
 _TEXTS = ("id", "headword", "definition")
 
 
-def lexicons(path: File) -> dict[Side, Lexicon]:
+def lexicons(path: File, only: Collection[Side] | None = None) -> dict[Side, Lexicon]:
     with transaction(path) as db:
-        return {side: editions.current(db, side) for side in sides.names(db)}
+        wanted = sides.names(db) if only is None else only
+        return {side: editions.current(db, side) for side in wanted}
 
 
 def between(table: pl.DataFrame, left: Side, right: Side) -> pl.DataFrame:
@@ -49,10 +50,10 @@ def decisions(
     with transaction(path) as db:
         names = sides.names(db)
     if len(names) > 2:
-        found = {}
+        stored, found = lexicons(path), {}
         for place, lexicon in given.items():
             named = {dictionary_name(lexicon.name): lexicon} if lexicon else {}
-            rest = {side: it for side, it in lexicons(path).items() if side not in found}
+            rest = {side: it for side, it in stored.items() if side not in found}
             if not (known := sides.recognised(rest, named)):
                 listed = ", ".join(names.values())
                 raise GlosslinkError(f"{path}: the {place} dictionary must be one of {listed}")
