@@ -118,8 +118,9 @@ class Lexicon:
         problems = (*problems, *repeats, *_unusable(senses), *_listed_twice(senses))
         entries = entries or _count_entries(senses)
         own = senses[[name for name in senses.columns if name not in _READING_ONLY]]
-        found = cls(name, format, own, entries, problems, origins=_origins(senses, records))
-        return replace(found.with_relations(relations), unwritten=unwritten)
+        origins = _origins(senses, records)
+        found = cls(name, format, own, entries, problems, origins=origins, unwritten=unwritten)
+        return found.with_relations(relations)
 
     def with_relations(self, rows: pl.DataFrame) -> "Lexicon":
         """With these rows as its `relations` and its `equivalents`."""

@@ -1,7 +1,7 @@
 // An entry of three or more dictionaries, as its meanings. The left cursor is on the selected
 // sense, and the right one on its target: a sense to compare it with, whose meaning it can move to.
 
-import { Sheet, byLikelihood, outline } from "./sheet.js";
+import { Sheet, outline } from "./sheet.js";
 import { byDictionary } from "./state.js";
 
 const endsOf = (pair) => [pair.left_id, pair.right_id];
@@ -41,10 +41,6 @@ export class Meanings extends Sheet {
 
   touches(pair, { id }) {
     return endsOf(pair).includes(id);
-  }
-
-  candidates(_, id) {
-    return [...this.pairs.values()].filter((pair) => this.touches(pair, { id })).sort(byLikelihood);
   }
 
   /** The senses of a meaning that a dictionary keeps apart from this one. */

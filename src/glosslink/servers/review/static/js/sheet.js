@@ -8,7 +8,7 @@ const key = (left, right) => `${left}\n${right}`;
 const keyOf = (pair) => key(pair.left_id, pair.right_id);
 export const ruling = (pair, relation = pair.relation) => [pair.left_id, pair.right_id, relation];
 
-export const byLikelihood = (a, b) => isLink(b) - isLink(a) || b.confidence - a.confidence;
+const byLikelihood = (a, b) => isLink(b) - isLink(a) || b.confidence - a.confidence;
 
 const UNDECIDED = { reviewers: [], verdicts: {}, shared: "", reasons: [] };
 
