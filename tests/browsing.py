@@ -64,7 +64,9 @@ def press(page, keys):
 
 
 def shows(page, selector, text):
-    expect(page.locator(selector)).to_contain_text(text)
+    """Once the commands given so far are done: until then, the text may be an earlier one's."""
+    idle = page.locator("html:not(:has(body[aria-busy=true]))")
+    expect(idle.locator(selector)).to_contain_text(text)
 
 
 def click(page, name):

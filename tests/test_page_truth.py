@@ -77,7 +77,7 @@ def test_the_link_dialog_is_for_the_sense_chosen_and_for_other_entries(project, 
     page.set_viewport_size({"width": 1280, "height": 560})
     page.route("**/decide?", lambda route: held.append(route), times=1)
     press(page, "2 ArrowDown l b a")  # all before the first is saved
-    shows(page, "#saved", "Saving")
+    expect(page.locator("#saved")).to_contain_text("Saving")
     held[0].continue_()
     shows(page, "dialog", "Link left 2")
     shows(page, "#results", "No other headword")
