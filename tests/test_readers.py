@@ -114,6 +114,20 @@ def test_the_metadata_of_dictd_is_no_entry(save):
 
 
 @pytest.mark.parametrize(
+    "article", ["{}<br /><br />   {}", "{}\\n{}", '<div><div class="k"><b>{}</b></div>{}</div>']
+)
+def test_the_headword_above_an_article_is_no_part_of_its_definition(save, article):
+    senses = [("oar", "a pole"), ("keel", "keel of a boat")]
+    lines = "".join(f"{word}\t{article.format(word.title(), text)}\n" for word, text in senses)
+    assert rows(save("a.txt", f"##name\tBoats\n{lines}"), "headword", "definition") == senses
+
+
+def test_a_translation_that_is_spelled_like_its_headword_stays(save):
+    name = save("a.txt", "##name\tBarcos\ncanal\tcanal\\ncauce\noar\tremo\n")
+    assert rows(name, "definition") == [("canal cauce",), ("remo",)]
+
+
+@pytest.mark.parametrize(
     ("gloss", "tag", "see"),
     [
         ("past of sib", "form-of", "sib"),

@@ -22,6 +22,8 @@ FORMATS = ("tabfile", "json-map")
 INSTALL = "pip install pyglossary==5.2.1 lxml"  # 5.3 and 5.4 do not start on Python 3.11
 _METADATA = re.compile(r"(?:[^\t\n]*\n){0,30}##\w+\t")
 _ESCAPES = {"\\\\": "\\", "\\n": "\n", "\\t": "\t", "\\|": "|"}
+_XDXF_HEADING = r'<div class="k">.*?</div>'
+_FIRST_LINE = r"^(.*?)(?:<br ?/?>|\n)"
 _SCHEMA = dict.fromkeys(("place", "term", "article"), pl.String)
 # Formats that PyGlossary converts: the suffix of the file that it opens, and how a file starts.
 _CONVERTED = {
@@ -74,7 +76,20 @@ def read(source: Source, format: str, options: ReadOptions) -> Records:
     skipped = table.filter(~metadata, article.is_null())["place"]
     problems = [Problem(place, "no entry", "skipped, as it has no tab") for place in skipped]
     senses = table.filter(~aside).with_columns(language=pl.lit(language, pl.String))
-    return Records(senses, problems=problems)
+    return Records(_without_headings(senses), problems=problems)
+
+
+def _without_headings(senses: pl.DataFrame) -> pl.DataFrame:
+    """Drop the headword that starts each article from XDXF and dictd.
+
+    XDXF marks it. In dictd it is a plain first line, so most articles must have one: elsewhere it
+    can be a translation that is spelled like the headword.
+    """
+    article = pl.col("definition").str.replace_all(_XDXF_HEADING, "")
+    first = article.str.extract(_FIRST_LINE).str.strip_chars().str.to_lowercase()
+    headed = first.eq_missing(pl.col("headword").str.to_lowercase())
+    rest = pl.when(headed & (headed.mean() > 0.5)).then(article.str.replace(_FIRST_LINE, ""))
+    return senses.with_columns(definition=rest.otherwise(article))
 
 
 def _is_tabfile(head: str) -> bool:
