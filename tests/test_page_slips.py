@@ -255,3 +255,21 @@ def test_the_export_dialog(project, visit, rejections, rows):
     with page.expect_download() as download:
         click(page, "Download")
     assert len(pl.read_csv(download.value.path())) == rows
+
+
+def test_sssom_is_exported_with_its_id_and_licence(project, visit):
+    page = visit(project)
+    press(page, "e")
+    expect(page.get_by_label("Licence")).to_be_hidden()
+    page.get_by_label("Format").select_option(".sssom.tsv")
+    for label, text in [("The set's id", "https://example.org/set"), ("Licence", "free")]:
+        page.get_by_label(label).click()
+        page.keyboard.type(text)
+    click(page, "Download")
+    shows(page, "dialog .fault", "'free' is not a licence")
+    page.get_by_label("Licence").fill("https://example.org/terms")
+    with page.expect_download() as download:
+        click(page, "Download")
+    lines = download.value.path().read_text("utf-8").splitlines()
+    assert "#mapping_set_id: https://example.org/set" in lines
+    assert "#license: https://example.org/terms" in lines

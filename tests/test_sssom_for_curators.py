@@ -172,3 +172,11 @@ def test_bad_metadata_writes_nothing(folder, name, given, message):
     with pytest.raises(GlosslinkError, match=message):
         glosslink.convert("gold.csv", name, **given)
     assert not Path(name).exists()
+
+
+def test_converting_keeps_the_licence_unless_another_is_given(folder):
+    links = pl.DataFrame({"left_id": ["HP:1"], "right_id": ["MP:1"], "relation": ["exact"]})
+    glosslink.convert(links, "old.sssom.tsv", license=LICENCE)
+    for given, kept in [(None, LICENCE), ("https://example.org/terms",) * 2]:
+        glosslink.convert("old.sssom.tsv", "a.sssom.tsv", license=given)
+        assert written()[0]["license"] == kept

@@ -90,9 +90,7 @@ SSSOM: dict[str, Any] = {
     "set_id": Annotated[
         str | None, Option(metavar="URL", help="SSSOM: the mapping set's id. Default: made up.")
     ],
-    "license": Annotated[
-        str | None, Option(metavar="URL", help="SSSOM: its licence. Default: unspecified.")
-    ],
+    "license": Annotated[str | None, Option(metavar="URL", help="SSSOM: its licence.")],
     "prefixes": Annotated[
         list[str] | None,
         Option("--prefix", metavar="NAME=IRI", help="SSSOM: what a prefix of ids stands for."),

@@ -2,13 +2,14 @@
 
 import logging
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 
 from glosslink.data.candidates import IDS
 from glosslink.errors import GlosslinkError, by_row
-from glosslink.formats import inventories
+from glosslink.formats import archives, inventories
 from glosslink.formats.frames import Input, Table, named
 from glosslink.formats.inventories import changes
 from glosslink.formats.links import MappingSet, Provenance, ids, reading, terms, writing
@@ -34,7 +35,7 @@ def convert(
     """Write a file of links in the format that `target`'s name asks for, and count the rows.
 
     `reversed_skos` reads broadMatch as "the left sense is broader", as MWSA's RDF means it.
-    `set_id`, `license` and `prefixes` are those of SSSOM.
+    `set_id`, `license` and `prefixes` are those of SSSOM. The licence is the source's by default.
     """
     format, source = writing.check_output(target, inputs=[source]), named(source)
     mapping_set = MappingSet.checked(target, set_id, license, prefixes)
@@ -55,6 +56,11 @@ def convert(
         log.warning(
             ".%s has no place for these columns, which are left out: %s", format, ", ".join(lost)
         )
+    if format == "sssom.tsv" and not (license or isinstance(source, Table) or _is_pipe(source)):
+        from glosslink.formats.links import sssom  # linking does not wait for it
+
+        stated = sssom.stated_license(archives.find(source, reading.format_of))
+        mapping_set = replace(mapping_set, license=stated)
     writing.write(table if iris else shown, target, Provenance(mapping_set=mapping_set))
     return len(table)
 

@@ -95,6 +95,13 @@ def read(source: Source, others: bool) -> pl.DataFrame:
     return table.filter(~void).with_columns(denied=negated | absent).drop("modifier", strict=False)
 
 
+def stated_license(source: Source) -> str | None:
+    """The licence in the metadata, if there is any."""
+    metadata = f"{_embedded(_preamble(source))}\n{_external(source.name)}"
+    found = re.search(r"""(?m)^ *license: +["']?(https?://[^\s"']+)""", metadata)
+    return found[1] if found else None
+
+
 def write(links: pl.DataFrame, path: Path, provenance: Provenance) -> None:
     """Write the links. SSSOM has no `none`, so that becomes a denial of all four predicates."""
     rejected, absent = (

@@ -240,10 +240,13 @@ def export(
     reviewed: bool = False,
     with_bulk: bool = True,
     with_none: bool = False,
+    set_id: str | None = None,
+    license: str | None = None,
 ) -> Response:
     project.check_sighted("an export")
     write = partial(project.export, reviewed=reviewed, with_bulk=with_bulk, with_none=with_none)
-    return _download(suffix, partial(write, between=(left, right) if left else None))
+    between = (left, right) if left else None
+    return _download(suffix, partial(write, between=between, set_id=set_id, license=license))
 
 
 @router.post("/api/inventory")

@@ -23,6 +23,12 @@ const FORMATS = {
 
 const INVENTORIES = [".xlsx", ".csv", ".tsv", ".jsonl", ".parquet", ".ttl", ".dmlex.json", ".dmlex.xml"];
 
+const CC_BY = "https://creativecommons.org/licenses/by/4.0/";
+
+const address = (example) =>
+  h("input.address", { type: "text", placeholder: `Such as ${example}` });
+const typed = (field) => field.value.trim() || null;
+
 /** The inventory, or the links of any two dictionaries. */
 function subjects({ dictionaries }) {
   const links = dictionaries.flatMap(([, left], place) =>
@@ -56,6 +62,7 @@ export function askExport() {
   const limits = h("p.soft", { "aria-live": "polite" });
   const explain = () =>
     guarded(async () => {
+      mappingSet.hidden = format.value !== ".sssom.tsv";
       if (!subject.value) return fill(limits, "The project keeps the ids that its meanings get.");
       const lacks = (await get("formats"))[format.value];
       const text = lacks.length
@@ -75,6 +82,12 @@ export function askExport() {
     h("p", "The file has the reviewed links, and also:"),
     [proposed, bulk, none].map(([, label]) => label),
   );
+  const [setId, license] = [address("https://example.org/links.sssom.tsv"), address(CC_BY)];
+  const mappingSet = h(
+    "div.stack",
+    h("label.row", "The set's id", setId),
+    h("label.row", "Licence", license),
+  );
   function offer() {
     const names = subject.value ? FORMATS : { ...FORMATS, ".ttl": "OntoLex in Turtle" };
     const endings = subject.value ? Object.keys(FORMATS) : INVENTORIES;
@@ -87,6 +100,7 @@ export function askExport() {
     h("label.row", "Contents", subject),
     choices,
     h("label.row", "Format", format),
+    mappingSet,
     limits,
     submitButton("Download"),
   ];
@@ -97,6 +111,7 @@ export function askExport() {
       reviewed: !proposed[0].checked,
       with_bulk: bulk[0].checked,
       with_none: none[0].checked,
+      ...(!mappingSet.hidden && { set_id: typed(setId), license: typed(license) }),
     };
     const response = await (left
       ? request("export", { suffix, left, right, ...wanted })
