@@ -32,10 +32,11 @@ def visits(chromium, serve):
         contexts.append(chromium.new_context(viewport={"width": 1366, "height": 680}))
         page = contexts[-1].new_page()
         page.server = server or serve("--project", project.path)
+        own = page.server.origin
         page.on("pageerror", lambda error: faults.append(error))
+        page.on("request", lambda request: own in request.url or faults.append(request.url))
         # This also keeps interception on. A request can slip past a route that has to switch it on.
-        elsewhere = re.compile(f"^(?!{re.escape(page.server.origin)})")
-        page.route(elsewhere, lambda route: faults.append(route.request.url))
+        page.route(re.compile(f"^(?!{re.escape(own)})"), lambda route: route.abort())
         page.goto(page.server.address + (f"#{project.entry(headword).number}" if headword else ""))
         if name:
             sign_in(page, name)
